@@ -1,4 +1,4 @@
-sources += files('archive.c', '../bindings/zip.c')
+sources += files('archive.c', '../bindings/decode.c', '../bindings/zip.c')
 on_use += {'LIBZIP': {'dependency': dependency('libzip', include_type: 'system'), 'file': 'libzip.so'}}
 bundled += ['libdeflate']
-lua_modules += ['zip']
+lua_modules += ['decode', 'zip']
