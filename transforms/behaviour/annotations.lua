@@ -4,7 +4,7 @@ local weft = require("weft")
 
 local annotations = {}
 
-local TEXT_NOTATIONS = { plantuml = true, mermaid = true, markdown = true }
+local TEXT_NOTATIONS = { plantuml = true, mermaid = true, markdown = true, drawio = true }
 
 ---Whether an element was typed in a text notation, rather than drawn in a tool.
 ---@param element weft.Object

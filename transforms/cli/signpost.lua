@@ -10,7 +10,7 @@ local KINDS = {
   { name = "stylesheet", noun = "an XSLT stylesheet", try = "xslt %s FILE", marks = "xsl xslt" },
   { name = "suite", noun = "a test suite", try = "execute %s -- PROGRAM", marks = "jsonl ndjson :suite" },
   { name = "classes", noun = "compiled Java", try = "deps %s", marks = "jar war ear jmod class" },
-  { name = "diagram", noun = "a file of diagrams", try = "tests %s", marks = "puml plantuml pu wsd mmd mermaid uml mdj mdzip mdxml smty :behaviour :repository" },
+  { name = "diagram", noun = "a file of diagrams", try = "tests %s", marks = "puml plantuml pu wsd mmd mermaid uml mdj mdzip mdxml smty drawio dio :behaviour :repository" },
   { name = "machine", noun = "a state machine", try = "tests %s", marks = "dot gv kiss2 kiss :mealy" },
   { name = "graph", noun = "a state graph", try = "paths %s", marks = "graphml :graph" },
   { name = "parameters", noun = "a parameter model", try = "combine %s", marks = "pict acts :parameters" },

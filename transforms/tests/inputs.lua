@@ -8,13 +8,17 @@ local weft = require("weft")
 ---@field features weft.Object? a feature model
 ---@field repository weft.Object?
 
-local SEARCHED = strings.set("puml plantuml pu wsd mmd mermaid md markdown uml xmi mdxml mdzip mdj smty uvl")
+local SEARCHED = strings.set("puml plantuml pu wsd mmd mermaid md markdown uml xmi mdxml mdzip mdj smty uvl drawio dio")
 
--- Most XML files in a project are no models.
+-- Most XML files and pictures in a project are no models.
 local function may_hold_diagrams(path)
   local extension = weft.path.extension(path)
-  if extension ~= "xml" then
+  if extension ~= "xml" and extension ~= "svg" and extension ~= "png" then
     return SEARCHED[extension]
+  elseif require("transforms.drawio").recognise(weft.source(path)) then
+    return not require("transforms.drawio").is_export(path)
+  elseif extension ~= "xml" then
+    return false
   end
   local source = weft.source(path)
   return require("transforms.uml").recognise(source) or require("transforms.features.featureide").recognise(source)

@@ -1,0 +1,209 @@
+-- Finds which shapes the lines of a page join, whether they are attached, only touch, or run into each other.
+local Index = require("transforms.drawio.index")
+local Sets = require("transforms.drawio.sets")
+local geometry = require("transforms.drawio.geometry")
+local strings = require("weft.strings")
+local weft = require("weft")
+
+---@class drawio.Link
+---@field from drawio.Cell?
+---@field to drawio.Cell?
+---@field lines drawio.Cell[] those that draw it; their labels are its label
+---@field line drawio.Cell the one of them that has its arrowhead
+
+local links = {}
+
+local TOUCHING, NEAR, ON_LINE = 12, 40, 8
+local BACKDROPS = strings.set("group frame")
+local MAX_PIECES = 50
+
+-- A shape with others in it is reached at its outline, so that a line may end inside it on one of those.
+local function shape_at(point, reach, shapes, excluded)
+  return shapes:best(geometry.box(point), reach, function(shape)
+    if shape == excluded or shape.is_backdrop then
+      return nil
+    end
+    local distance = shape.is_holder and geometry.to_outline(point, shape) + 2
+      or geometry.gap(geometry.box(point), shape)
+    return distance <= reach and distance + geometry.area(shape) * 1e-7
+  end)
+end
+
+local function line_at(point, line, segments)
+  local segment = segments:best(geometry.box(point), ON_LINE, function(segment)
+    local _, distance = geometry.on_segment(point, segment.from, segment.to)
+    return segment.line ~= line and not segment.line.is_divider and distance <= ON_LINE and distance
+  end)
+  return segment and segment.line
+end
+
+local function attached_to(cell, point, shapes)
+  cell = cell and (cell.owner or cell)
+  if cell and (BACKDROPS[cell.form] or cell.is_backdrop) then
+    local inner = shape_at(point, TOUCHING, shapes)
+    return inner
+      or (cell.form ~= "lane" or cell.style.rounded == "1") and cell.is_holder and cell.label ~= "" and cell
+      or nil
+  end
+  return cell and not cell.taken and cell or nil
+end
+
+local function find_ends(lines, shapes, texts)
+  for _, line in ipairs(lines) do
+    local first, last = line.route[1], line.route[#line.route]
+    line.from, line.to = attached_to(line.source, first, shapes), attached_to(line.target, last, shapes)
+    local may_loop = #line.route > 2
+    line.from = line.from or shape_at(first, TOUCHING, shapes, not may_loop and line.to)
+    line.to = line.to or shape_at(last, TOUCHING, shapes, not may_loop and line.from)
+    line.is_divider = not line.head and (line.is_dashed or line.from and line.from == line.to)
+  end
+  local segments = Index.of_segments(lines)
+  for _, line in ipairs(lines) do
+    for side, other in pairs({ from = "to", to = "from" }) do
+      local point = line.route[side == "from" and 1 or #line.route]
+      line[side] = line[side]
+        or line_at(point, line, segments)
+        or line.head and (shape_at(point, NEAR, shapes, line[other]) or shape_at(point, TOUCHING, texts, line[other]))
+        or nil
+    end
+  end
+end
+
+local function is_line(cell)
+  return cell and cell.route ~= nil
+end
+
+-- Lines without heads that meet other lines are one junction, and a thick one is a bar.
+local function make_junctions(lines)
+  local sets, is_part = Sets.new(), {}
+  for _, line in ipairs(lines) do
+    for _, other in ipairs({ line.from or false, line.to or false }) do
+      if is_line(other) and not line.is_divider then
+        is_part[line], is_part[other] = not line.head, not other.head and not (other.from and other.to and line.head)
+        if not line.head and not other.head then
+          sets:join(line, other)
+        end
+      end
+    end
+  end
+  for _, line in ipairs(lines) do
+    local is_thick = not line.head and (tonumber(line.style.strokeWidth or "") or 1) >= 4
+    is_part[line] = is_part[line]
+      or is_thick and is_part[line] ~= nil
+      or not line.head and (is_line(line.from) or is_line(line.to))
+  end
+  for _, parts in
+    ipairs(sets:split(lines:select(function(line)
+      return is_part[line] == true
+    end)))
+  do
+    local junction = geometry.bounds(parts) ---@type table
+    local is_thick = (tonumber(parts[1].style.strokeWidth or "") or 1) >= 4
+    junction.form, junction.label, junction.style, junction.attributes = is_thick and "bar" or "point", "", {}, {}
+    junction.id, junction.where = parts[1].id, parts[1].where
+    for _, part in ipairs(parts) do
+      part.junction = junction
+    end
+  end
+end
+
+-- An arrow that ends on another goes where that one goes, and one that starts on it comes from where it comes.
+local function follow(line, side)
+  local cell = line[side]
+  for _ = 1, MAX_PIECES do
+    if not is_line(cell) then
+      return cell
+    end
+    cell = cell.junction or cell[side]
+  end
+end
+
+local function count(found)
+  local ins, outs = {}, {}
+  for _, link in ipairs(found) do
+    for side, cell in ipairs({ link.to or false, link.from or false }) do
+      local list = cell and (side == 1 and ins or outs) or {}
+      list[cell] = list[cell] or {}
+      table.insert(list[cell], link)
+    end
+  end
+  return ins, outs
+end
+
+-- A line without a head has no direction of its own: it supplies what its junction lacks.
+local function add_junction_links(found, lines)
+  local ins, outs = count(found)
+  for _, line in ipairs(lines) do
+    local junction = line.junction
+    for _, side in ipairs(junction and { "from", "to" } or {}) do
+      local cell, inwards = line[side], side == "from"
+      if is_line(cell) and cell.head then
+        -- An arrow that starts or ends on the junction has its link already.
+        inwards = false
+        cell = follow(cell, "from") ~= junction and follow(cell, "to") ~= junction and follow(cell, "to")
+      elseif (ins[junction] == nil) ~= (outs[junction] == nil) then
+        inwards = ins[junction] == nil
+      end
+      if cell and not is_line(cell) then
+        local from, to = inwards and cell or junction, inwards and junction or cell
+        found:add({ from = from, to = to, line = line, lines = { line } })
+      end
+    end
+  end
+end
+
+local function is_passage(cell)
+  local is_blank = cell.label == "" and (cell.form == "round" or cell.form == "box") and not cell.is_holder
+  return cell.form == "point" or cell.form == "text" or is_blank and math.max(geometry.size(cell)) <= 20
+end
+
+-- A junction, or a text that a line was split at, is no node if all that passes it has one source or one target.
+local function bypass(found)
+  local ins, outs = count(found)
+  for _, link in ipairs(found) do
+    local cell = link.to
+    local entering, leaving = ins[cell], outs[cell]
+    local is_cut = cell and (cell.form ~= "text" or not link.line.head or #cell.label <= 12)
+    if is_cut and leaving and is_passage(cell) and #entering == 1 and not link.is_gone and link.from ~= cell then
+      for _, onward in ipairs(leaving) do
+        if not onward.is_gone then
+          local lines = table.move(link.lines, 1, math.min(#link.lines, MAX_PIECES), 1, {})
+          lines[#lines + 1] = cell.form == "text" and cell or nil
+          onward.from, onward.lines = link.from, table.move(onward.lines, 1, #onward.lines, #lines + 1, lines)
+          table.insert(outs[link.from] or {}, onward)
+        end
+      end
+      link.is_gone, cell.taken = true, true
+    end
+  end
+  return found:reject(function(link)
+    return link.is_gone == true
+  end)
+end
+
+---The links that enter and leave each shape.
+---@type fun(found: drawio.Link[]): table<drawio.Cell, drawio.Link[]>, table<drawio.Cell, drawio.Link[]>
+links.count = count
+
+---@param lines weft.List
+---@param shapes drawio.Index
+---@param texts drawio.Index
+---@return weft.List links
+function links.find(lines, shapes, texts)
+  find_ends(lines, shapes, texts)
+  make_junctions(lines)
+  local found = weft.list()
+  for _, line in ipairs(lines) do
+    local from, to = follow(line, "from"), follow(line, "to")
+    -- Of an arrow drawn in two pieces, the second is the link.
+    local is_continued = is_line(line.to) and line.to.from == line and line.to.head
+    if not line.junction and not line.is_divider and not is_continued and (line.head or from and to) then
+      local before = is_line(line.from) and line.from.to == line and line.from
+      found:add({ from = from, to = to, line = line, lines = before and { before, line } or { line } })
+    end
+  end
+  add_junction_links(found, lines)
+  return bypass(found)
+end
+
+return links

@@ -1,0 +1,46 @@
+-- A cell's label, reduced to the text that is drawn.
+local strings = require("weft.strings")
+
+local BLOCKS = strings.set("br div p li tr ul ol table h1 h2 h3 h4 h5 h6 pre blockquote dl dt dd center")
+local INLINE = strings.set("a b i u s em strong code small big sub sup span font img strike tbody thead tt mark o wbr")
+local REPLACED = { hr = "\n\f", td = " ", th = " " }
+local ENTITIES =
+  { laquo = "«", raquo = "»", rarr = "→", larr = "←", le = "≤", ge = "≥", ne = "≠", ndash = "–" }
+
+-- Any other <word> is the author's text, as in List<Order>.
+local function without_tag(closing, name, rest)
+  name = name:lower()
+  if rest == "" or rest:find("^[%s/:]") then
+    return REPLACED[name] or BLOCKS[name] and "\n" or (INLINE[name] or closing ~= "" or rest:find('="')) and "" or nil
+  end
+end
+
+local function entity(name)
+  return ENTITIES[name] or strings.entity(name)
+end
+
+local function tidy(written)
+  local lines = {}
+  for line in written:gmatch("[^\r\n]+") do
+    lines[#lines + 1] = strings.squeeze(strings.filled(strings.one_line(line)))
+  end
+  return table.concat(lines, "\n")
+end
+
+---@param written string
+---@param is_html boolean
+---@return string label its lines, none of them blank
+---@return string? body what stands below a rule
+return function(written, is_html)
+  if written == "" then
+    return ""
+  elseif is_html then
+    written = written:gsub("<style[^<>]*>[^<]*", ""):gsub("<!%-%-[^<>]*>", "")
+    written = written:gsub("<(/?)(%a%w*)%f[%W]([^<>]*)>", without_tag):gsub("&(#?%w+);", entity)
+  end
+  -- Pasting a shape while a label is being edited leaves its source there, too small to see.
+  written = written:gsub("%%3CmxGraphModel[%w%%._~!*'()-]*", ""):gsub("\u{A0}", " "):gsub("\u{200B}", "")
+  local above, below = written:match("^([^\f]*)\f?(.*)")
+  local label, body = tidy(above), tidy(below)
+  return label == "" and body or label, label ~= "" and body ~= "" and body or nil
+end

@@ -1,0 +1,112 @@
+-- Reads a draw.io file page by page. A page that is broken stops no other.
+local Document = require("transforms.textual.document")
+local Figure = require("transforms.drawio.figure")
+local cells = require("transforms.drawio.cells")
+local embedded = require("transforms.drawio.embedded")
+local graphs = require("transforms.drawio.graphs")
+local notes = require("transforms.drawio.notes")
+local pages = require("transforms.drawio.pages")
+local sequences = require("transforms.drawio.sequences")
+local weft = require("weft")
+local words = require("transforms.drawio.words")
+
+local ROW = 200 -- diagrams whose tops differ by less are taken from left to right
+
+local function report(file, omission, page)
+  weft.warn(omission.where, "%s%s", omission.text, file.has_pages and page.title or "")
+  table.insert(file.omissions, omission)
+end
+
+local function source_of(file, page, figure)
+  local function read(document)
+    local diagram = figure.build(document, figure)
+    diagram.name = figure.title
+    for _, note in ipairs(figure.notes or {}) do
+      document:note(diagram, note.text, note.where)
+    end
+    for _, omission in ipairs(figure.omissions) do
+      omission.diagram = diagram
+      report(file, omission, page)
+    end
+    return diagram
+  end
+  return { where = figure.where, read = read }
+end
+
+local function figures_of(drawing, named)
+  local found = notes.take(drawing)
+  local figures = weft.list(sequences(drawing))
+  figures:addAll(graphs(drawing, named))
+  figures = figures:sortBy("left"):sortBy(function(figure)
+    return figure.top // ROW
+  end)
+  for _, note in ipairs(figures[1] and notes.place(found, figures) or {}) do
+    Figure.omit(figures[1], "note", note, "stands beside no step")
+  end
+  return figures
+end
+
+local function sources_of(file, page)
+  local root, where = page.open()
+  local drawing, sources = cells(root or {}, where), weft.list()
+  for _, shape in ipairs(drawing.shapes) do
+    sources:addAll(embedded(shape))
+  end
+  for _, figure in ipairs(figures_of(drawing, words.kind(page.name) or words.kind(file.stem))) do
+    sources:add(source_of(file, page, figure))
+  end
+  if not sources[1] and drawing.shapes[1] then
+    weft.warn(page.where, "skipped the drawing%s: not a sequence, activity or state diagram", page.title)
+  end
+  local name = page.name and not words.is_numbered_page(page.name) and page.name or nil
+  for at, source in ipairs(sources) do
+    source.name = source.name or name and name .. (sources[2] and " " .. at or "")
+  end
+  return sources
+end
+
+-- Notes each source that fails, which Document.read only warns of.
+local function watch(source, failed)
+  local read = source.read
+  function source.read(document)
+    failed[source.where] = true
+    local diagram = read(document)
+    failed[source.where] = nil
+    return diagram
+  end
+end
+
+---@param path string
+---@return weft.Model
+return function(path)
+  local all, sources, faults, failed = pages(path), weft.list(), {}, {}
+  local file = { omissions = {}, has_pages = #all > 1, stem = weft.path.stem(path):gsub("%.drawio$", "") }
+  for number, page in ipairs(all) do
+    page.title = page.name and (" on page '%s'"):format(page.name) or " on page " .. number
+    local ok, result = weft.try(sources_of, file, page)
+    sources:addAll(ok and result or {})
+    faults[#faults + 1] = not ok and { page = page, diagnostic = result } or nil
+  end
+  if faults[1] and not sources[1] then
+    error(faults[1].diagnostic, 0)
+  end
+  for _, fault in ipairs(faults) do
+    local cause = fault.diagnostic:gsub("^.-error: ", "")
+    report(file, { where = fault.page.where, text = cause }, fault.page)
+  end
+  for at, source in ipairs(sources) do
+    source.heading = file.stem .. (sources[2] and " " .. at or "")
+    watch(source, failed)
+  end
+  local model = Document.read(path, sources)
+  model.omissions = model.omissions or {}
+  for _, omission in ipairs(model.omissions) do
+    failed[omission.where] = nil
+  end
+  for _, source in ipairs(sources) do
+    file.omissions[#file.omissions + 1] = failed[source.where]
+      and { where = source.where, text = "a diagram is broken" }
+  end
+  table.move(file.omissions, 1, #file.omissions, #model.omissions + 1, model.omissions)
+  return model
+end

@@ -1,0 +1,159 @@
+-- Sorts the lifelines, messages and frames of a page into sequence diagrams.
+local Figure = require("transforms.drawio.figure")
+local Index = require("transforms.drawio.index")
+local Sets = require("transforms.drawio.sets")
+local captions = require("transforms.drawio.captions")
+local frames = require("transforms.drawio.frames")
+local geometry = require("transforms.drawio.geometry")
+local interaction = require("transforms.drawio.interaction")
+local messages = require("transforms.drawio.messages")
+local weft = require("weft")
+
+local NEIGHBOUR = 350
+
+-- Lifelines belong together if messages join them, or if they stand in one row and no name repeats.
+local function group(lifelines, arrows, columns)
+  local sets, names = Sets.new(), {}
+  for _, arrow in ipairs(arrows) do
+    sets:join(arrow.from or arrow.to, arrow.to or arrow.from)
+  end
+  for _, part in ipairs(sets:split(lifelines)) do
+    names[sets:find(part[1])] = weft.list(part):collect("label")
+  end
+  local known = {}
+  local function join(one, other)
+    if #names[one] < #names[other] then
+      one, other = other, one
+    end
+    known[one] = known[one] or names[one]:indexBy(tostring)
+    if not names[other]:exists(function(name)
+      return name ~= "" and known[one][name] ~= nil
+    end) then
+      for _, name in ipairs(names[other]) do
+        known[one][name], names[one][#names[one] + 1] = name, name
+      end
+      sets:join(one, other)
+    end
+  end
+  for _, lifeline in ipairs(lifelines) do
+    local row = { left = lifeline.x, right = lifeline.x + NEIGHBOUR, top = lifeline.top, bottom = lifeline.head.bottom }
+    local neighbour = columns:best(row, 0, function(other)
+      return other.x > lifeline.x and other.head.bottom >= lifeline.top and other.x
+    end)
+    if neighbour and sets:find(neighbour) ~= sets:find(lifeline) then
+      join(sets:find(lifeline), sets:find(neighbour))
+    end
+  end
+  return sets:split(lifelines)
+end
+
+local function figure_of(lifelines)
+  local figure = Figure.new(lifelines, interaction)
+  figure.lifelines, figure.items = lifelines, {}
+  for _, lifeline in ipairs(lifelines) do
+    lifeline.figure = figure
+  end
+  return figure
+end
+
+-- A frame round the heads is the diagram's own.
+local function fragments_of(drawing, columns)
+  return weft.list(frames.find(drawing, columns)):select(function(frame)
+    local first = columns:best(frame, 20, function(lifeline)
+      return lifeline.top + geometry.gap(lifeline, frame) * 1000
+    end)
+    frame.figure = first.figure
+    if not frame.operator and frame.top <= first.top + 5 then
+      if not frame.is_boxed and frame.left <= frame.figure.left + 20 and frame.right >= frame.figure.right - 20 then
+        frame.figure:entitle(frame.label)
+      end
+      return false
+    end
+    return true
+  end)
+end
+
+local function nest(arrows, fragments)
+  local index = Index.new(fragments)
+  local function put(item, frame)
+    table.insert(frame and frames.operand_at(frame, item.y).items or item.figure.items, item)
+  end
+  for _, frame in ipairs(fragments) do
+    local top = { left = frame.left, right = frame.right, top = frame.top, bottom = frame.top }
+    put(
+      frame,
+      index:best(top, 3, function(outer)
+        local is_around = frame.bottom - frame.top < outer.bottom - outer.top
+          and geometry.centre(frame).y < outer.bottom
+        return is_around and outer.figure == frame.figure and outer.operator ~= "ref" and outer.bottom - outer.top
+      end)
+    )
+  end
+  for _, arrow in ipairs(arrows) do
+    local span = { left = arrow.left + 1, right = arrow.right - 1, top = arrow.y, bottom = arrow.y }
+    put(
+      arrow,
+      index:best(span, 0, function(frame)
+        return frame.figure == arrow.figure and frame.operator ~= "ref" and frame.bottom - frame.top
+      end)
+    )
+  end
+end
+
+-- A message's text usually stands above it.
+local function handicap(_, middle, nearest)
+  return middle.y > nearest.y + 3 and 6 or 0
+end
+
+local function report_strays(drawing, figures)
+  local index = Index.new(figures)
+  local function around(cell)
+    return not cell.taken and index:near(geometry.box(geometry.centre(cell)), 0)[1]
+  end
+  for _, line in ipairs(drawing.lines) do
+    local figure = line.head and around(line)
+    if figure and (line.label ~= "" or line.right - line.left > line.bottom - line.top) then
+      figure:omit("arrow", line, "touches no lifeline")
+    end
+  end
+  for _, shape in ipairs(drawing.shapes) do
+    local figure = around(shape)
+    if figure and shape.form == "decision" then
+      figure:omit("decision", shape, "has no meaning in a sequence diagram; draw an alt frame")
+    elseif figure then
+      shape.taken = true
+    end
+  end
+end
+
+---@param drawing drawio.Drawing
+---@return drawio.Figure[]
+return function(drawing)
+  local arrows, lifelines = messages.find(drawing)
+  if not lifelines[1] then
+    return {}
+  end
+  lifelines = weft.list(lifelines):sortBy("x")
+  local columns = Index.new(lifelines)
+  local figures = weft.list(group(lifelines, arrows, columns))
+  for at, part in ipairs(figures) do
+    figures[at] = figure_of(part)
+  end
+  for _, arrow in ipairs(arrows) do
+    arrow.figure = (arrow.from or arrow.to).figure
+    table.insert(arrow.figure.steps, arrow)
+  end
+  local fragments = fragments_of(drawing, columns)
+  local texts = drawing.shapes:select(function(shape)
+    return shape.form == "text" and shape.label ~= ""
+  end)
+  texts = texts:sortBy("top")
+  nest(arrows, fragments)
+  frames.take_guards(texts, fragments, false)
+  captions.assign(texts, arrows, handicap)
+  frames.take_guards(texts, fragments, true)
+  report_strays(drawing, figures)
+  return figures:select(function(figure)
+    return figure.items[1] ~= nil or figure.omissions[1] ~= nil
+  end)
+end
