@@ -19,7 +19,7 @@ local SHAPES = {
 ---@return drawio.Cell[] steps what a note can be about
 function activity.steps(figure)
   return figure.nodes:select(function(node)
-    return not node.is_holder and (not SHAPES[node.form] or node.form == "call")
+    return not node.is_composite and (not SHAPES[node.form] or node.form == "call" or node.form == "stop")
   end)
 end
 
@@ -78,6 +78,21 @@ local function number_cases(node, leaving)
   end
 end
 
+-- What a flowchart cannot say: signals, and that flows which a bar forked wait for each other where they meet.
+local function refine(diagram, kinds)
+  local forks = diagram.nodes:exists(function(node)
+    return node:isKindOf("ControlNode") and node.kind == "fork"
+  end)
+  for _, node in ipairs(diagram.nodes) do
+    if node:isKindOf("Action") then
+      node.kind = kinds[node.id] or node:eIsSet("kind") and node.kind or nil
+    elseif forks and node.kind == "merge" and not node.id and #node.outgoing == 1 then
+      node.kind = node.outgoing[1].target:isKindOf("Action") and "join" or "merge"
+    end
+  end
+  return diagram
+end
+
 ---@param document textual.Document
 ---@param figure drawio.Figure
 ---@return weft.Object
@@ -113,13 +128,7 @@ function activity.build(document, figure)
       add(boxes:last(), to.box, link)
     end
   end
-  local diagram = flowchart.build(builder, boxes, arrows)
-  for _, node in ipairs(diagram.nodes) do
-    if kinds[node.id] and node:isKindOf("Action") then
-      node.kind = kinds[node.id]
-    end
-  end
-  return diagram
+  return refine(flowchart.build(builder, boxes, arrows), kinds)
 end
 
 return activity

@@ -6,7 +6,7 @@ local weft = require("weft")
 
 local captions = {}
 
-local REACH = 30
+local REACH = 45
 local TOUCHING = 12
 
 ---The part of a text's box that its letters fill, which is often much less.
@@ -32,9 +32,9 @@ end
 local function candidates(cell, segments, handicap)
   local ink, found = captions.ink(cell), {}
   local middle, nearest = geometry.centre(ink), math.huge
-  for _, segment in ipairs(segments:near(ink, REACH)) do
+  for _, segment in ipairs(segments:near(geometry.bounds({ ink, cell }), REACH)) do
     local point, distance = geometry.on_segment(middle, segment.from, segment.to)
-    local gap = geometry.gap(ink, geometry.box(point))
+    local gap = math.min(geometry.gap(ink, geometry.box(point)), geometry.gap(cell, geometry.box(point)) + TOUCHING)
     if gap <= REACH then
       local cost = gap + distance / 3 + handicap(segment.line, middle, point)
       found[#found + 1], nearest = { text = cell, line = segment.line, gap = gap, cost = cost }, math.min(nearest, cost)
@@ -42,7 +42,7 @@ local function candidates(cell, segments, handicap)
   end
   return weft.list(found):select(function(pair)
     pair.is_nearest = pair.cost == nearest
-    return pair.line.label == "" and pair.cost <= nearest + REACH / 2
+    return pair.line.label == "" and pair.cost <= nearest + TOUCHING
   end)
 end
 

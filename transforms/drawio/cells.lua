@@ -34,6 +34,7 @@ local MAX_DEPTH = 1000
 local FARTHEST = 1e9
 local FOLDED_AWAY = 1e5
 local DOTS = { oval = true, circle = true, sysMLFound = true, sysMLLost = true }
+local PLACEHOLDERS = { Label = true, Text = true }
 local NAMED_SHAPES = { "text", "edgeLabel", "ellipse", "rhombus", "swimlane", "triangle", "line", "image", "group" }
 
 local function number(written)
@@ -159,7 +160,8 @@ local function finish_line(line)
   line.is_two_way = line.head and line.tail and not line.is_found
   local parts = { line.label, line.body }
   for _, child in ipairs(line.children) do
-    parts[#parts + 1] = child.is_shown and child.label ~= parts[#parts] and child.label or nil
+    local is_new = child.is_shown and child.label ~= parts[#parts] and not PLACEHOLDERS[child.label]
+    parts[#parts + 1] = is_new and child.label or nil
   end
   line.label = text.one_line(table.concat(parts, "\n"))
   local bounds = geometry.bounds(weft.list(line.route):collect(function(point)
@@ -176,8 +178,23 @@ local function attach(line, by_id)
       return false
     end
     line[side] = other and other.form and (other.form == "caption" and other.parent or other)
+    line.lacks_end = line.lacks_end or not line[side] and not line.points[side .. "Point"]
   end
   return true
+end
+
+-- Slips of the mouse leave lines that draw.io shows as nothing.
+local function is_leftover(line)
+  local style = line.style
+  local is_unused_port = line.source
+    and line.source == line.target
+    and style.exitX
+    and not style.entryX
+    and not line.points[1]
+  local is_unseen = style.strokeColor == "none" and not style.fillColor
+  return is_unseen
+    or line.label == "" and (line.lacks_end or is_unused_port or math.max(geometry.size(line)) < 2)
+    or false
 end
 
 -- A cell that is its own ancestor would vanish without a word.
@@ -219,8 +236,6 @@ return function(root, where)
   for _, line in ipairs(drawing.lines) do
     finish_line(line)
   end
-  drawing.lines = drawing.lines:select(function(line)
-    return line.style.strokeColor ~= "none" or line.style.fillColor ~= nil
-  end)
+  drawing.lines = drawing.lines:reject(is_leftover)
   return drawing
 end

@@ -25,9 +25,11 @@ return function(shape)
   end
   local lines = lines_of(plantuml or mermaid, shape.where)
   if plantuml then
-    return require("transforms.plantuml.diagram").sources(
-      require("transforms.plantuml.preprocessor.source").blocks(lines)
-    )
+    local blocks = require("transforms.plantuml.preprocessor.source").blocks(lines)
+    for _, block in ipairs(blocks) do
+      block.unclosed = nil -- it was whole enough to be drawn
+    end
+    return require("transforms.plantuml.diagram").sources(blocks)
   end
   return { require("transforms.mermaid.diagram").source(lines, shape.where) }
 end

@@ -2,9 +2,13 @@
 local geometry = require("transforms.drawio.geometry")
 local text = require("transforms.textual.text")
 
+local PREFIXES = { "^[Ss][Dd][ :]+", "^act ", "^stm ", "^%$STATEMACHINE ?: ?" }
+local CAPTION_GAP = 100
+
 ---@class drawio.Figure: drawio.Box
 ---@field where weft.Position
----@field title string?
+---@field title string? on its frame
+---@field caption string?
 ---@field steps drawio.Cell[] what a note can be about
 ---@field notes { text: string, where: weft.Position }[]?
 ---@field omissions { where: weft.Position, text: string }[]
@@ -14,11 +18,10 @@ local Figure = {}
 Figure.__index = Figure
 
 ---@param parts table[] one or more boxes, the first with `where`
----@param build fun(document: textual.Document, figure: drawio.Figure): weft.Object
 ---@return drawio.Figure
-function Figure.new(parts, build)
+function Figure.new(parts)
   local self = geometry.bounds(parts) ---@type table
-  self.where, self.build, self.steps, self.omissions = parts[1].where, build, {}, {}
+  self.where, self.steps, self.omissions = parts[1].where, {}, {}
   return setmetatable(self, Figure)
 end
 
@@ -46,11 +49,28 @@ end
 ---Takes a frame's label as the title, without the kind of diagram that UML puts first.
 ---@param label string
 function Figure:entitle(label)
-  label = text.one_line(label)
-  self.heading = label
-  label = label:match("^[Ss][Dd][ :]+(.*)") or label:match("^act (.*)") or label:match("^stm (.*)") or label
-  self.title = label ~= "frame" and label ~= "sd" and text.present(label:match("^%$STATEMACHINE ?: ?(.*)") or label)
-    or nil
+  self.heading = text.one_line(label)
+  local title = self.heading
+  for _, prefix in ipairs(PREFIXES) do
+    title = title:match(prefix .. "(.*)") or title
+  end
+  self.title = title ~= "frame" and title ~= "sd" and text.present(title) or nil
+end
+
+local function stands_out(cell)
+  local written = cell.attributes.label or cell.attributes.value or ""
+  local size = tonumber(written:match("font%-size: ?(%d+)px") or cell.style.fontSize or "") or 0
+  return size >= 16 or (cell.style.fontStyle or ""):find("^[1357]$") or written:find("<b[ >]") or written:find("<h%d")
+end
+
+---Takes large or bold text above the figure as its `caption`.
+---@param texts drawio.Index
+function Figure:find_caption(texts)
+  local above = { left = self.left, right = self.right, top = self.top - CAPTION_GAP, bottom = self.top }
+  local cell = texts:best(above, 0, function(cell)
+    return not cell.taken and geometry.centre(cell).y < self.top and stands_out(cell) and self.top - cell.bottom
+  end)
+  self.caption = cell and cell.label:match("^[^\n]*")
 end
 
 return Figure

@@ -71,6 +71,20 @@ local function bpmn_form(shape, style)
   return (style.outline == "standard" or shape:find("_start$")) and "start" or "round"
 end
 
+-- A pool stacks its lanes, and a state with round corners its text, as a class does its members.
+local function stack_form(cell)
+  local first = cell.children[1]
+  local member = first and (first.attributes.value or ""):gsub("<[^<>]*>", "") or ""
+  local is_state = cell.style.rounded == "1" and not member:find("^%s*[-+#~]") and not member:find("%w: ")
+  return (is_state or first and first.shape == "swimlane") and "lane" or "structure"
+end
+
+local function is_bar(cell, width, height)
+  local thickness = math.min(width, height)
+  return math.max(width, height) >= 40
+    and (thickness <= 20 and forms.is_dark(cell) or thickness <= 12 and cell.label == "")
+end
+
 ---@param cell drawio.Cell
 ---@return drawio.Form
 function forms.of(cell)
@@ -81,15 +95,14 @@ function forms.of(cell)
   if form == "picture" and shape:find("^bpmn%.") then
     return bpmn_form(shape, style)
   elseif form == "lane" and style.childLayout == "stackLayout" and style.horizontalStack == "0" then
-    -- A pool stacks its lanes as a class does its members.
-    return cell.children[1] and cell.children[1].shape == "swimlane" and "lane" or "structure"
+    return stack_form(cell)
   elseif form == "text" and style.strokeColor and style.strokeColor ~= "none" and style.named ~= "edgeLabel" then
     return "box"
   elseif form == "rule" and style.dashed ~= "1" and (tonumber(style.strokeWidth or "") or 1) > 2 then
     return "bar"
   elseif form == "box" and (is_unseen or width + height == 0) then
     return cell.label == "" and "group" or "text"
-  elseif form == "box" and math.min(width, height) <= 20 and math.max(width, height) >= 40 and forms.is_dark(cell) then
+  elseif form == "box" and is_bar(cell, width, height) then
     return "bar"
   end
   return form == "box" and style.image and "picture" or form

@@ -18,6 +18,7 @@ local weft = require("weft")
 ---@field label string what follows the operator
 ---@field operands drawio.Operand[]
 ---@field is_boxed boolean a plain box, which is a frame only if something says so
+---@field is_guarded any a guard stands at its top
 ---@field y number
 
 local frames = {}
@@ -71,6 +72,11 @@ local function new_frame(shape, tabs)
     read_operator(frame, tab.label .. " " .. shape.label)
     tab.taken = true
   end
+  local top = { left = shape.left, right = shape.right, top = shape.top, bottom = shape.top + 30 }
+  frame.is_guarded = looks_like_guard(frame.label)
+    or tabs:best(top, 0, function(other)
+      return other.form == "text" and looks_like_guard(other.label) and geometry.holds(shape, captions.ink(other)) and 0
+    end)
   return frame
 end
 
@@ -110,7 +116,7 @@ function frames.find(drawing, columns)
   end
   return found:select(function(frame)
     frame.operands = weft.list(frame.operands):sortBy("top")
-    return not frame.is_boxed or frame.operator or frame.operands[2] or looks_like_guard(frame.label)
+    return not frame.is_boxed or frame.operator or frame.operands[2] or frame.is_guarded
   end)
 end
 
@@ -199,6 +205,7 @@ function frames.meaning(frame)
   end
   local guard = first.guard and looks_like_guard(first.guard) and first.guard
     or looks_like_guard(frame.label) and frame.label
+    or frame.label:match("%[[^][]*%]$")
   if second and (guard or second.guard) then
     return "alt", guard or first.guard or frame.label
   end

@@ -90,6 +90,17 @@ local function label_links(found, texts)
   end
 end
 
+-- Arrows are often drawn twice, one on the other.
+local function without_doubles(found)
+  local seen = {}
+  return found:select(function(link)
+    local key = ("%p %p %s"):format(link.from, link.to, link.label)
+    local is_first = not seen[key]
+    seen[key] = true
+    return is_first
+  end)
+end
+
 -- Gives each node the nearest linked shape around it as its `outer`, and the nearest `lane`.
 local function find_surroundings(node)
   local holder = node.holder
@@ -100,6 +111,9 @@ local function find_surroundings(node)
     node.outer = node.outer or holder.is_linked and holder or nil
     node.lane = node.lane or holder.form == "lane" and holder.is_backdrop and holder.label ~= "" and holder or nil
     holder = holder.holder
+  end
+  if node.outer then
+    node.outer.is_composite = true
   end
 end
 
@@ -121,50 +135,50 @@ local function connected_parts(linked, found)
   return parts
 end
 
-local function new_figure(part, backdrops, named, ins, outs)
-  local figure = Figure.new(part.nodes, error)
+local function new_figure(part, backdrops, texts, named, ins, outs)
+  local figure = Figure.new(part.nodes)
   local frame = backdrops:holder(figure)
   if frame then
     figure:entitle(frame.label)
   end
+  figure:find_caption(texts)
   figure.nodes, figure.links = part.nodes, part.links
-  figure.kind = kinds.of(part, words.kind(figure.heading) or named, ins, outs)
+  figure.kind = kinds.of(part, words.kind(figure.heading) or words.kind(figure.caption) or named, ins, outs)
   figure.has_start = part.nodes:exists(function(node)
     return node.form == "start" and not node.outer
   end)
   return figure
 end
 
--- What has no start of its own and stands among a larger diagram is a piece of it that the author left unconnected.
+-- A part with no start of its own that stands by a diagram is a piece of it, which the author left unconnected.
+local function is_piece_of(part, whole)
+  if part == whole or whole.host or part.has_start and whole.has_start then
+    return false
+  end
+  return part.kind == "piece" or whole.has_start or #whole.nodes > #part.nodes and geometry.gap(whole, part) == 0
+end
+
 local function gather(candidates)
   local wholes = candidates:select(function(figure)
     return BUILDERS[figure.kind] ~= nil
   end)
   local index = Index.new(wholes)
-  for _, figure in
-    ipairs(candidates:sortBy(function(candidate)
-      return #candidate.nodes
-    end))
-  do
-    local is_whole = BUILDERS[figure.kind]
-    local host = figure.kind
-      and index:best(figure, BESIDE, function(other)
-        local is_larger = #other.nodes > #figure.nodes or not is_whole or other.has_start
-        local may_join = not (figure.has_start and other.has_start) and is_larger
-        return other ~= figure
-          and not other.host
-          and may_join
-          and (not is_whole or geometry.gap(other, figure) == 0 or other.has_start)
-          and geometry.gap(other, figure)
+  local smallest_first = candidates:sortBy(function(figure)
+    return #figure.nodes
+  end)
+  for _, figure in ipairs(smallest_first) do
+    figure.host = figure.kind
+      and index:best(figure, BESIDE, function(whole)
+        return is_piece_of(figure, whole) and geometry.gap(whole, figure)
       end)
-    if host then
-      host.nodes:addAll(figure.nodes)
-      host.links:addAll(figure.links)
-      figure.host, host.has_start = host, host.has_start or figure.has_start
+    if figure.host then
+      figure.host.nodes:addAll(figure.nodes)
+      figure.host.links:addAll(figure.links)
+      figure.host.has_start = figure.host.has_start or figure.has_start
     end
   end
-  return wholes:reject(function(figure)
-    return figure.host ~= nil
+  return wholes:select(function(figure)
+    return not figure.host
   end)
 end
 
@@ -183,7 +197,8 @@ local function report_strays(figures, shapes, strays)
       :indexBy(look)
   end
   for _, shape in ipairs(shapes) do
-    local is_stray = not (shape.taken or shape.is_holder or shape.is_backdrop) and shape.label ~= ""
+    local is_content = shape.holder and shape.holder.is_linked and not shape.holder.is_composite
+    local is_stray = not (shape.taken or shape.is_holder or shape.is_backdrop or is_content) and #shape.label > 2
     local figure = is_stray and index:near(geometry.box(geometry.centre(shape)), 0)[1]
     if figure and figure.looks[look(shape)] and not shape.label:find("^%$") then
       figure:omit("shape", shape, "has no arrow")
@@ -197,7 +212,7 @@ local function report_strays(figures, shapes, strays)
   end
 end
 
-local function is_stray(link)
+local function is_loose(link)
   return not link.from and not link.to
 end
 
@@ -215,7 +230,7 @@ return function(drawing, named)
   local text_index = Index.new(texts)
   local all = links.find(lines, Index.new(shapes), text_index)
   join_connectors(all)
-  local found = without_data(all:reject(is_stray))
+  local found = without_data(all:reject(is_loose))
   local linked, ins, outs = linked_nodes(found), links.count(found)
   for _, node in ipairs(linked) do
     nodes.settle(node, ins[node], outs[node])
@@ -223,18 +238,20 @@ return function(drawing, named)
     find_surroundings(node)
   end
   label_links(all, texts)
+  found = without_doubles(found)
+  ins, outs = links.count(found)
   local backdrops = Index.new(shapes:select(function(shape)
     return (shape.form == "frame" or shape.label:find("^%$STATEMACHINE") ~= nil) and not shape.is_linked
   end))
   local candidates = weft.list()
   for _, part in ipairs(connected_parts(linked, found)) do
-    candidates:add(new_figure(part, backdrops, named, ins, outs))
+    candidates:add(new_figure(part, backdrops, text_index, named, ins, outs))
   end
   local figures = gather(candidates)
   for _, figure in ipairs(figures) do
     local builder = require(BUILDERS[figure.kind])
     figure.build, figure.steps = builder.build, builder.steps(figure)
   end
-  report_strays(figures, shapes, all:select(is_stray))
+  report_strays(figures, shapes, all:select(is_loose))
   return figures
 end

@@ -9,26 +9,22 @@ local drawio = {}
 local PNG_MARKS = { "tEXtmxfile", "tEXtmxGraphModel", "zTXtmxGraphModel" }
 local SVG_MARKS = { "&lt;mx", "%3Cmx", "PG14" }
 
+local function has_any(text, marks)
+  return weft.list(marks):exists(function(mark)
+    return text:find(mark, 1, true) ~= nil
+  end)
+end
+
 ---@param source weft.Source
 ---@return boolean
 function drawio.recognise(source)
-  local head = source.head
-  if head:find("^\x89PNG") then
-    return weft.list(PNG_MARKS):exists(function(mark)
-      return head:find(mark, 1, true) ~= nil
-    end)
+  if source.head:find("^\x89PNG") then
+    return has_any(source.head, PNG_MARKS)
   end
-  head = (head .. "-->"):gsub("<!%-%-.-%-%->", "") -- the head may end inside a comment
-  local root, after = head:match("<(%a+)([^<]*)")
-  local content = root == "svg" and after:match("%scontent=[\"'](.*)")
-  return head:find("^%s*<") ~= nil
-    and (
-      root == "mxfile"
-      or root == "mxGraphModel"
-      or weft.list(content and SVG_MARKS or {}):exists(function(mark)
-        return content:sub(1, 200):find(mark, 1, true) ~= nil
-      end)
-    )
+  local head = (source.head .. "-->"):gsub("<!%-%-.-%-%->", "") -- the head may end inside a comment
+  local root, attributes = (head:find("^%s*<") and head or ""):match("<(%a+)([^<]*)")
+  local content = root == "svg" and attributes:match("%scontent=[\"'](.*)")
+  return root == "mxfile" or root == "mxGraphModel" or has_any((content or ""):sub(1, 200), SVG_MARKS)
 end
 
 ---Whether a file lies beside the one that it was exported from, so that a folder holds its diagrams twice.

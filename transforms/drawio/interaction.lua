@@ -4,25 +4,36 @@ local frames = require("transforms.drawio.frames")
 local strings = require("weft.strings")
 local weft = require("weft")
 
-local SAME_HEIGHT = 3
+local SAME_PLACE = 4
 local DIVISIBLE = strings.set("alt opt par seq strict")
 
--- Arrows at one height follow each other the way they point, calls before replies.
 local function along(item)
   local from, to = item.route and item.route[1].x or 0, item.route and item.route[#item.route].x or 0
-  return not item.route and -math.huge or (item.sort == "reply" and 1e12 or 0) + (to >= from and from or 1e10 - from)
+  return not item.route and -math.huge or to >= from and from or 1e10 - from
+end
+
+-- Arrows at one height follow each other the way they point. If they cover each other, only the file has their order.
+local function level_order(level)
+  local right = -math.huge
+  for _, item in ipairs(level:sortBy("left")) do
+    if item.route and item.left < right - SAME_PLACE then
+      return level
+    end
+    right = item.route and item.right or right
+  end
+  return level:sortBy(along)
 end
 
 local function in_order(items)
   local ordered, level = weft.list(), weft.list()
   for _, item in ipairs(weft.list(items):sortBy("y")) do
-    if level[1] and item.y > level[1].y + SAME_HEIGHT then
-      ordered:addAll(level:sortBy(along))
+    if level[1] and item.y > level[1].y + SAME_PLACE then
+      ordered:addAll(level_order(level))
       level = weft.list()
     end
     level:add(item)
   end
-  ordered:addAll(level:sortBy(along))
+  ordered:addAll(level_order(level))
   return ordered
 end
 

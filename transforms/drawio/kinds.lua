@@ -18,18 +18,6 @@ local function is_relation(link)
   return not link.line.head or DEPENDENCIES[link.label:lower():gsub("%A", "")] or link.label:find("[01]%.%.[1*n]")
 end
 
----Whether a text has a line that only a state can have.
----@param written string?
----@return boolean
-function kinds.describes_state(written)
-  for word in ("\n" .. (written or ""):lower()):gmatch("\n(%a+) ?/") do
-    if word == "entry" or word == "enter" or word == "exit" or word == "do" then
-      return true
-    end
-  end
-  return false
-end
-
 local function tally(part, ins, outs)
   local seen = setmetatable({}, {
     __index = function()
@@ -43,20 +31,20 @@ local function tally(part, ins, outs)
     local form, leaving = node.form, outs[node] or {}
     count("foreign", FOREIGN[form])
     count("plain", not CONTROLS[form])
+    count("named", not CONTROLS[form] and node.label ~= "")
     count("round", form == "round" or form == "box" and node.style.rounded == "1")
     count("ends", (form == "start" or form == "stop") and not node.is_guessed or form == "terminal" and not ins[node])
-    count("guessed", node.is_guessed)
+    count("guessed " .. form, node.is_guessed and node.width <= 60)
     count("decisions", form == "decision" and leaving[2] and ins[node])
-    count(
-      "states",
-      form == "state" or form == "history" or kinds.describes_state(node.label) or kinds.describes_state(node.body)
-    )
+    count("states", form == "state" or form == "history")
+    count("blank", form == "point" and node.shape ~= "waypoint" and node.shape)
     count("automaton", node.shape == "doubleellipse")
     count("lanes", node.lane)
   end
   for _, link in ipairs(part.links) do
     local is_plain = link.from and link.to and not CONTROLS[link.from.form]
     count("relations", is_relation(link))
+    count("headless", not link.line.head)
     count("moves", is_plain)
     count("events", is_plain and link.label ~= "" and not words.is_answer(link.label))
     count("answers", words.is_answer(link.label))
@@ -74,14 +62,17 @@ function kinds.of(part, named, ins, outs)
   local seen = tally(part, ins, outs)
   local is_marked = seen.ends > 0 or seen.states > 0
   local share = is_marked and 0.5 or 0.3
-  if seen.plain == 0 and seen.decisions == 0 or seen.relations > #part.links * (is_marked and 0.8 or share) then
+  local is_bare_flow = seen.ends > 1 and seen.foreign == 0 and seen.relations == seen.headless
+  local is_blank = seen.named * 2 <= seen.plain and (seen.plain > 0 or seen.decisions == 0)
+    or seen.blank > seen.named + 3
+  if is_blank or seen.relations > #part.links * share and not is_bare_flow then
     return nil
   elseif seen.foreign > #part.nodes * share and not (seen.decisions > 0 and seen.answers > 1) then
     return nil
   end
   local has_events = seen.events * 2 >= seen.moves and seen.events > 0
   local is_automaton = has_events and seen.automaton > 0 and seen.round >= seen.plain and seen.plain > 1
-  local is_flow = seen.decisions > 0 or seen.answers > 1 or seen.guessed > 1
+  local is_flow = seen.decisions > 0 or seen.answers > 1 or seen["guessed start"] == 1 and seen["guessed stop"] > 0
   if named == "other" and not (is_marked and seen.foreign == 0 or seen.decisions > 0 and seen.answers > 1) then
     return "piece"
   elseif (named == "activity" or named == "state") and (is_marked or is_flow or #part.links > 1) then

@@ -2,7 +2,7 @@
 local Index = require("transforms.drawio.index")
 local Sets = require("transforms.drawio.sets")
 local geometry = require("transforms.drawio.geometry")
-local strings = require("weft.strings")
+
 local weft = require("weft")
 
 ---@class drawio.Link
@@ -14,7 +14,7 @@ local weft = require("weft")
 local links = {}
 
 local TOUCHING, NEAR, ON_LINE = 12, 40, 8
-local BACKDROPS = strings.set("group frame")
+
 local MAX_PIECES = 50
 
 -- A shape with others in it is reached at its outline, so that a line may end inside it on one of those.
@@ -29,21 +29,24 @@ local function shape_at(point, reach, shapes, excluded)
   end)
 end
 
+local function is_thick(line)
+  return not line.head and (tonumber(line.style.strokeWidth or "") or 1) >= 3
+end
+
 local function line_at(point, line, segments)
-  local segment = segments:best(geometry.box(point), ON_LINE, function(segment)
+  local segment = segments:best(geometry.box(point), TOUCHING + ON_LINE, function(segment)
     local _, distance = geometry.on_segment(point, segment.from, segment.to)
+    distance = distance - (is_thick(segment.line) and TOUCHING or 0)
     return segment.line ~= line and not segment.line.is_divider and distance <= ON_LINE and distance
   end)
   return segment and segment.line
 end
 
+-- A line that is attached to a group or a lane means the shape that it ends on, if there is one.
 local function attached_to(cell, point, shapes)
   cell = cell and (cell.owner or cell)
-  if cell and (BACKDROPS[cell.form] or cell.is_backdrop) then
-    local inner = shape_at(point, TOUCHING, shapes)
-    return inner
-      or (cell.form ~= "lane" or cell.style.rounded == "1") and cell.is_holder and cell.label ~= "" and cell
-      or nil
+  if cell and (cell.form == "group" or cell.is_backdrop) then
+    return shape_at(point, TOUCHING, shapes) or cell.form == "frame" and cell or nil
   end
   return cell and not cell.taken and cell or nil
 end
@@ -56,6 +59,12 @@ local function find_ends(lines, shapes, texts)
     line.from = line.from or shape_at(first, TOUCHING, shapes, not may_loop and line.to)
     line.to = line.to or shape_at(last, TOUCHING, shapes, not may_loop and line.from)
     line.is_divider = not line.head and (line.is_dashed or line.from and line.from == line.to)
+    local shape = not (line.from and line.to) and (line.from or line.to)
+    line.is_covered = shape
+      and not shape.is_holder
+      and not shape.route
+      and line.label == ""
+      and geometry.holds(shape, line)
   end
   local segments = Index.of_segments(lines)
   for _, line in ipairs(lines) do
@@ -79,28 +88,20 @@ local function make_junctions(lines)
   for _, line in ipairs(lines) do
     for _, other in ipairs({ line.from or false, line.to or false }) do
       if is_line(other) and not line.is_divider then
-        is_part[line], is_part[other] = not line.head, not other.head and not (other.from and other.to and line.head)
+        is_part[line], is_part[other] = not line.head, not other.head
         if not line.head and not other.head then
           sets:join(line, other)
         end
       end
     end
   end
-  for _, line in ipairs(lines) do
-    local is_thick = not line.head and (tonumber(line.style.strokeWidth or "") or 1) >= 4
-    is_part[line] = is_part[line]
-      or is_thick and is_part[line] ~= nil
-      or not line.head and (is_line(line.from) or is_line(line.to))
-  end
-  for _, parts in
-    ipairs(sets:split(lines:select(function(line)
-      return is_part[line] == true
-    end)))
-  do
+  local pieces = lines:select(function(line)
+    return is_part[line] == true
+  end)
+  for _, parts in ipairs(sets:split(pieces)) do
     local junction = geometry.bounds(parts) ---@type table
-    local is_thick = (tonumber(parts[1].style.strokeWidth or "") or 1) >= 4
-    junction.form, junction.label, junction.style, junction.attributes = is_thick and "bar" or "point", "", {}, {}
-    junction.id, junction.where = parts[1].id, parts[1].where
+    junction.form = weft.list(parts):exists(is_thick) and "bar" or "point"
+    junction.id, junction.where, junction.label, junction.style = parts[1].id, parts[1].where, "", {}
     for _, part in ipairs(parts) do
       part.junction = junction
     end
@@ -130,24 +131,33 @@ local function count(found)
   return ins, outs
 end
 
--- A line without a head has no direction of its own: it supplies what its junction lacks.
+-- What one end of a junction's line leads to, and whether it comes from there.
+local function beyond(line, side)
+  local cell = line[side]
+  if not is_line(cell) then
+    return cell, side == "from"
+  end
+  -- An arrow that starts or ends on the junction has its link already.
+  local is_crossed = cell.head and follow(cell, "from") ~= line.junction and follow(cell, "to") ~= line.junction
+  return is_crossed and follow(cell, "to") or nil, false
+end
+
+-- A line without a head runs as it was drawn, unless that leaves its junction with no way in, or none out.
 local function add_junction_links(found, lines)
-  local ins, outs = count(found)
+  local added = {}
   for _, line in ipairs(lines) do
-    local junction = line.junction
-    for _, side in ipairs(junction and { "from", "to" } or {}) do
-      local cell, inwards = line[side], side == "from"
-      if is_line(cell) and cell.head then
-        -- An arrow that starts or ends on the junction has its link already.
-        inwards = false
-        cell = follow(cell, "from") ~= junction and follow(cell, "to") ~= junction and follow(cell, "to")
-      elseif (ins[junction] == nil) ~= (outs[junction] == nil) then
-        inwards = ins[junction] == nil
-      end
-      if cell and not is_line(cell) then
-        local from, to = inwards and cell or junction, inwards and junction or cell
-        found:add({ from = from, to = to, line = line, lines = { line } })
-      end
+    for _, side in ipairs(line.junction and { "from", "to" } or {}) do
+      local cell, inwards = beyond(line, side)
+      local from, to = inwards and cell or line.junction, inwards and line.junction or cell
+      added[#added + 1] = cell and { from = from, to = to, line = line, lines = { line } }
+    end
+  end
+  found:addAll(added)
+  local ins, outs = count(found)
+  for _, link in ipairs(added) do
+    local junction = link.line.junction
+    if not ins[junction] and outs[junction][2] or not outs[junction] and ins[junction][2] then
+      link.from, link.to, ins[junction], outs[junction] = link.to, link.from, {}, {}
     end
   end
 end
@@ -197,7 +207,11 @@ function links.find(lines, shapes, texts)
     local from, to = follow(line, "from"), follow(line, "to")
     -- Of an arrow drawn in two pieces, the second is the link.
     local is_continued = is_line(line.to) and line.to.from == line and line.to.head
-    if not line.junction and not line.is_divider and not is_continued and (line.head or from and to) then
+    if
+      not line.junction
+      and not (line.is_divider or line.is_covered or is_continued)
+      and (line.head or from and to)
+    then
       local before = is_line(line.from) and line.from.to == line and line.from
       found:add({ from = from, to = to, line = line, lines = before and { before, line } or { line } })
     end

@@ -34,6 +34,15 @@ local function lifeline_at(point, attached, other, index, may_stop_short)
   return column and column.lifeline or own, cost
 end
 
+-- Where the widest stretch of a route starts.
+local function height_of(route)
+  local widest = 2
+  for at = 3, #route do
+    widest = math.abs(route[at].x - route[at - 1].x) > math.abs(route[widest].x - route[widest - 1].x) and at or widest
+  end
+  return route[widest - 1].y
+end
+
 local function connect(line, index)
   local first, last = line.route[1], line.route[#line.route]
   local function is_loose(attached, has_dot)
@@ -49,16 +58,18 @@ local function connect(line, index)
       to = nil
     end
   end
-  line.from, line.to, line.y = from, to, (from or not to) and first.y or last.y
-  if from == to then
-    line.y = math.min(first.y, last.y)
-  end
+  line.from, line.to = from, to
+  line.y = from == to and math.min(first.y, last.y) or height_of(line.route)
   line.touches = from_cost <= NEAR and to_cost <= NEAR
 end
 
 local function is_message(line)
   local is_across = line.from and line.to and line.from ~= line.to
-  return (line.from or line.to) and (line.head or is_across and line.label ~= "" and not line.is_dashed)
+  -- An upright arrow with two heads measures a time.
+  line.taken = line.from and line.from == line.to and line.is_two_way and line.right - line.left < 5
+  return not line.taken
+    and (line.from or line.to)
+    and (line.head or is_across and line.label ~= "" and not line.is_dashed)
 end
 
 -- Flowcharts have upright lines too, but their arrows end on boxes.

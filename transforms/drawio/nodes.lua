@@ -12,6 +12,7 @@ local nodes = {}
 
 local HOLDERS = strings.set("box lane frame state structure round call")
 local HISTORIES = { H = "shallowHistory", ["H*"] = "deepHistory", ["$H"] = "shallowHistory" }
+local BEHAVIOURS = strings.set("entry enter exit do")
 local MARK = 45 -- the size of a dot or an icon
 
 local function is_loose_text(shape)
@@ -84,6 +85,15 @@ function nodes.sort(drawing)
     end)
 end
 
+local function describes_state(written)
+  for word in written:lower():gmatch("\n(%a+) ?/") do
+    if BEHAVIOURS[word] then
+      return true
+    end
+  end
+  return false
+end
+
 local function role_of(node, ins, outs)
   local form, label = node.form, text.one_line(node.label)
   local is_small = math.max(geometry.size(node)) <= 2 * MARK
@@ -118,6 +128,9 @@ end
 ---@param outs table[]?
 function nodes.settle(node, ins, outs)
   node.form = not node.is_holder and role_of(node, ins, outs) or node.form
+  if describes_state(node.label .. "\n" .. (node.body or "")) then
+    node.form = "state"
+  end
 end
 
 ---Gives a shape that has no label the loose text beside it, if that cannot be an arrow's.

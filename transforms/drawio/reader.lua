@@ -7,13 +7,14 @@ local graphs = require("transforms.drawio.graphs")
 local notes = require("transforms.drawio.notes")
 local pages = require("transforms.drawio.pages")
 local sequences = require("transforms.drawio.sequences")
+local strings = require("weft.strings")
 local weft = require("weft")
 local words = require("transforms.drawio.words")
 
 local ROW = 200 -- diagrams whose tops differ by less are taken from left to right
 
 local function report(file, omission, page)
-  weft.warn(omission.where, "%s%s", omission.text, file.has_pages and page.title or "")
+  weft.warn(omission.where, "%s%s", omission.text, file.has_pages and (" (%s)"):format(page.title) or "")
   table.insert(file.omissions, omission)
 end
 
@@ -30,7 +31,7 @@ local function source_of(file, page, figure)
     end
     return diagram
   end
-  return { where = figure.where, read = read }
+  return { where = figure.where, read = read, heading = figure.caption }
 end
 
 local function figures_of(drawing, named)
@@ -56,33 +57,22 @@ local function sources_of(file, page)
     sources:add(source_of(file, page, figure))
   end
   if not sources[1] and drawing.shapes[1] then
-    weft.warn(page.where, "skipped the drawing%s: not a sequence, activity or state diagram", page.title)
+    weft.warn(page.where, "skipped %s: not a sequence, activity or state diagram", page.title)
   end
   local name = page.name and not words.is_numbered_page(page.name) and page.name or nil
   for at, source in ipairs(sources) do
-    source.name = source.name or name and name .. (sources[2] and " " .. at or "")
+    source.name = source.name or name and (sources[2] and (source.heading or name .. " " .. at) or name)
   end
   return sources
-end
-
--- Notes each source that fails, which Document.read only warns of.
-local function watch(source, failed)
-  local read = source.read
-  function source.read(document)
-    failed[source.where] = true
-    local diagram = read(document)
-    failed[source.where] = nil
-    return diagram
-  end
 end
 
 ---@param path string
 ---@return weft.Model
 return function(path)
-  local all, sources, faults, failed = pages(path), weft.list(), {}, {}
+  local all, sources, faults = pages(path), weft.list(), {}
   local file = { omissions = {}, has_pages = #all > 1, stem = weft.path.stem(path):gsub("%.drawio$", "") }
   for number, page in ipairs(all) do
-    page.title = page.name and (" on page '%s'"):format(page.name) or " on page " .. number
+    page.title = page.name and ("page '%s'"):format(strings.one_line(page.name)) or "page " .. number
     local ok, result = weft.try(sources_of, file, page)
     sources:addAll(ok and result or {})
     faults[#faults + 1] = not ok and { page = page, diagnostic = result } or nil
@@ -95,18 +85,10 @@ return function(path)
     report(file, { where = fault.page.where, text = cause }, fault.page)
   end
   for at, source in ipairs(sources) do
-    source.heading = file.stem .. (sources[2] and " " .. at or "")
-    watch(source, failed)
+    source.heading = source.heading or file.stem .. (sources[2] and " " .. at or "")
   end
   local model = Document.read(path, sources)
   model.omissions = model.omissions or {}
-  for _, omission in ipairs(model.omissions) do
-    failed[omission.where] = nil
-  end
-  for _, source in ipairs(sources) do
-    file.omissions[#file.omissions + 1] = failed[source.where]
-      and { where = source.where, text = "a diagram is broken" }
-  end
   table.move(file.omissions, 1, #file.omissions, #model.omissions + 1, model.omissions)
   return model
 end

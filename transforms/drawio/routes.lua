@@ -80,6 +80,32 @@ local function between(a, b)
   return (left <= right or top <= bottom) and { x = (left + right) / 2, y = (top + bottom) / 2 } or nil
 end
 
+-- Whether each end of a square line without waypoints is vertical.
+local function bearings(source, target)
+  local a, b = source.box, target.box
+  local is_stacked, is_level = a.left <= b.right and b.left <= a.right, a.top <= b.bottom and b.top <= a.bottom
+  local function bearing(tip, other, otherwise)
+    if tip.upright ~= nil then
+      return tip.upright
+    elseif is_stacked ~= is_level then
+      return is_stacked
+    end
+    return other.upright or other.upright == nil and otherwise
+  end
+  return bearing(source, target, false), bearing(target, source, true)
+end
+
+-- The middle of the side that faces the other end, or the place on it straight across from a fixed one.
+local function side_of(tip, other, upright)
+  local middle, towards = geometry.centre(tip.box), geometry.centre(other.box)
+  local x, y = clamp(towards.x, tip.box.left, tip.box.right), clamp(towards.y, tip.box.top, tip.box.bottom)
+  if upright then
+    return { x = other.point and x == towards.x and x or middle.x, y = y }
+  end
+  y = other.point and y == towards.y and y or middle.y
+  return { x = tip.shape and tip.shape.form == "lifeline" and middle.x or x, y = y }
+end
+
 local function with_corners(points, starts_upright, ends_upright)
   local route, upright = { points[1] }, starts_upright
   for at = 2, #points do
@@ -115,12 +141,15 @@ function routes.of_line(line)
     local x, y = source.box.right + LOOP, geometry.centre(source.box).y
     points = { { x = x, y = y - LOOP / 2 }, { x = x, y = y + LOOP / 2 } }
   end
-  local facing = is_square and between(source.box, target.box)
-  local enters_upright = not is_elbow and not source.upright or is_elbow and style.elbow == "vertical"
-  local last, ends_upright =
-    leave(target, points[#points] or facing or geometry.centre(source.box), is_square, enters_upright)
-  local leaves_upright = is_elbow and style.elbow == "vertical" or not is_elbow and ends_upright == false
-  local first, starts_upright = leave(source, points[1] or facing or last, is_square, leaves_upright)
+  local first, last, starts_upright, ends_upright
+  if is_square and not is_elbow and not points[1] then
+    starts_upright, ends_upright = bearings(source, target)
+    first, last = side_of(source, target, starts_upright), side_of(target, source, ends_upright)
+  else
+    local facing, upright = is_square and between(source.box, target.box), is_elbow and style.elbow == "vertical"
+    last, ends_upright = leave(target, points[#points] or facing or geometry.centre(source.box), is_square, upright)
+    first, starts_upright = leave(source, points[1] or facing or last, is_square, upright)
+  end
   table.insert(points, 1, first)
   points[#points + 1] = last
   return is_square and with_corners(points, starts_upright or false, ends_upright) or points

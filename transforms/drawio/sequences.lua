@@ -11,29 +11,31 @@ local weft = require("weft")
 
 local NEIGHBOUR = 350
 
+-- Joins two sets of lifelines unless they share a name. `names` has those of each set, as keys and as a list.
+local function join_distinct(sets, names, one, other)
+  if #names[one] < #names[other] then
+    one, other = other, one
+  end
+  for _, name in ipairs(names[other]) do
+    if name ~= "" and names[one][name] then
+      return
+    end
+  end
+  for _, name in ipairs(names[other]) do
+    names[one][name], names[one][#names[one] + 1] = true, name
+  end
+  sets:join(one, other)
+end
+
 -- Lifelines belong together if messages join them, or if they stand in one row and no name repeats.
 local function group(lifelines, arrows, columns)
   local sets, names = Sets.new(), {}
   for _, arrow in ipairs(arrows) do
     sets:join(arrow.from or arrow.to, arrow.to or arrow.from)
   end
-  for _, part in ipairs(sets:split(lifelines)) do
-    names[sets:find(part[1])] = weft.list(part):collect("label")
-  end
-  local known = {}
-  local function join(one, other)
-    if #names[one] < #names[other] then
-      one, other = other, one
-    end
-    known[one] = known[one] or names[one]:indexBy(tostring)
-    if not names[other]:exists(function(name)
-      return name ~= "" and known[one][name] ~= nil
-    end) then
-      for _, name in ipairs(names[other]) do
-        known[one][name], names[one][#names[one] + 1] = name, name
-      end
-      sets:join(one, other)
-    end
+  for _, lifeline in ipairs(lifelines) do
+    local own = names[sets:find(lifeline)] or {}
+    names[sets:find(lifeline)], own[lifeline.label], own[#own + 1] = own, true, lifeline.label
   end
   for _, lifeline in ipairs(lifelines) do
     local row = { left = lifeline.x, right = lifeline.x + NEIGHBOUR, top = lifeline.top, bottom = lifeline.head.bottom }
@@ -41,15 +43,15 @@ local function group(lifelines, arrows, columns)
       return other.x > lifeline.x and other.head.bottom >= lifeline.top and other.x
     end)
     if neighbour and sets:find(neighbour) ~= sets:find(lifeline) then
-      join(sets:find(lifeline), sets:find(neighbour))
+      join_distinct(sets, names, sets:find(lifeline), sets:find(neighbour))
     end
   end
   return sets:split(lifelines)
 end
 
 local function figure_of(lifelines)
-  local figure = Figure.new(lifelines, interaction)
-  figure.lifelines, figure.items = lifelines, {}
+  local figure = Figure.new(lifelines)
+  figure.build, figure.lifelines, figure.items = interaction, lifelines, {}
   for _, lifeline in ipairs(lifelines) do
     lifeline.figure = figure
   end
@@ -119,7 +121,7 @@ local function report_strays(drawing, figures)
   for _, shape in ipairs(drawing.shapes) do
     local figure = around(shape)
     if figure and shape.form == "decision" then
-      figure:omit("decision", shape, "has no meaning in a sequence diagram; draw an alt frame")
+      figure:omit("decision", shape, "has no meaning in a sequence diagram")
     elseif figure then
       shape.taken = true
     end
@@ -135,10 +137,7 @@ return function(drawing)
   end
   lifelines = weft.list(lifelines):sortBy("x")
   local columns = Index.new(lifelines)
-  local figures = weft.list(group(lifelines, arrows, columns))
-  for at, part in ipairs(figures) do
-    figures[at] = figure_of(part)
-  end
+  local figures = weft.list(group(lifelines, arrows, columns)):collect(figure_of)
   for _, arrow in ipairs(arrows) do
     arrow.figure = (arrow.from or arrow.to).figure
     table.insert(arrow.figure.steps, arrow)
@@ -153,6 +152,10 @@ return function(drawing)
   captions.assign(texts, arrows, handicap)
   frames.take_guards(texts, fragments, true)
   report_strays(drawing, figures)
+  local text_index = Index.new(texts)
+  for _, figure in ipairs(figures) do
+    figure:find_caption(text_index)
+  end
   return figures:select(function(figure)
     return figure.items[1] ~= nil or figure.omissions[1] ~= nil
   end)

@@ -22,7 +22,7 @@ local KINDS = {
   { "activity", "activit", "flow ?_?%-?chart", "flow[ _-]diagram", "workflow", "^act ", "a[ck]?tividad", "aktivit", "flujo", "fluxo", "ablauf", "деятельн", "активност", "блок%-схем", "流程", "活动", "フロー" },
 }
 local PAGES =
-  "page seite página pagina strona sayfa sida side sivu trang halaman stránka oldal страница сторінка 页 頁 ページ 페이지 หน้า"
+  "page seite página pagina strona sayfa sida side sivu trang halaman stránka oldal puslapis strana stran lapa страница сторінка 页 頁 ページ 페이지 หน้า"
 local PAGE_WORDS = strings.set(PAGES)
 
 local function key(label)
