@@ -18,7 +18,7 @@ WRITING_TESTS = """
     textual/test_preprocessor textual/test_state_machines notations/test_hutn notations/test_json notations/test_emfatic
     runtime/test_xmi machines/test_notations combine/test_files combine/test_pict paths/test_command refine/test_levels
     conform/test_archives conform/test_deps conform/test_allocation chain/test_product_lines generation/test_generation
-    plan/test_language plan/test_check
+    plan/test_language plan/test_check drawio/test_files drawio/test_sequences drawio/test_graphs
 """.split()
 
 

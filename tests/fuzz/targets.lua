@@ -183,6 +183,7 @@ return {
   { name = "preprocessor", read = plantuml, file = "a.puml", seeds = "*test_preprocessor/*.puml", source = "transforms/plantuml/preprocessor" },
   { name = "mermaid", read = load_as("mermaid"), file = "a.mmd", seeds = "*.mmd *.mermaid", source = "transforms/mermaid transforms/textual" },
   { name = "markdown", read = load_as("markdown"), file = "a.md", seeds = "*/mermaid/*.md */written/*.md */samples/*.md", source = "transforms/markdown" },
+  { name = "drawio", read = load_as("drawio"), file = "a.drawio", seeds = "*.drawio *.dio *drawio-test_files/*.svg *drawio-test_files/*.png", source = "transforms/drawio" },
   { name = "uml", read = load_as("uml"), file = "a.uml", seeds = "*.uml *test_dialects/*.xm? *test_sequences/*.xm? *.smty", source = "transforms/uml" },
   { name = "staruml", read = load_as("uml"), file = "a.mdj", seeds = "*.mdj", source = "transforms/uml/dialects/staruml" },
 

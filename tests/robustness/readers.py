@@ -19,6 +19,7 @@ READERS = {
     "sequence.mmd": "convert {}",
     "flowchart.mmd": "convert {}",
     "page.md": "convert {}",
+    "sequence.drawio": "convert {}",
     "features.uvl": "products {}",
     "features.xml": "products {}",
     "product.config": "tests line.puml --product {} --format jsonl",

@@ -34,10 +34,12 @@ local function candidates(cell, segments, handicap)
   local middle, nearest = geometry.centre(ink), math.huge
   for _, segment in ipairs(segments:near(geometry.bounds({ ink, cell }), REACH)) do
     local point, distance = geometry.on_segment(middle, segment.from, segment.to)
-    local gap = math.min(geometry.gap(ink, geometry.box(point)), geometry.gap(cell, geometry.box(point)) + TOUCHING)
+    local to_ink = geometry.gap(ink, geometry.box(point))
+    local gap = math.min(to_ink, geometry.gap(cell, geometry.box(point)) + TOUCHING)
     if gap <= REACH then
       local cost = gap + distance / 3 + handicap(segment.line, middle, point)
-      found[#found + 1], nearest = { text = cell, line = segment.line, gap = gap, cost = cost }, math.min(nearest, cost)
+      found[#found + 1], nearest =
+        { text = cell, line = segment.line, gap = to_ink, cost = cost }, math.min(nearest, cost)
     end
   end
   return weft.list(found):select(function(pair)

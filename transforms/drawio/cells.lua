@@ -103,6 +103,8 @@ local function place_shape(cell, origin)
   if cell.is_relative and parent then
     local offset = cell.points.offset or { x = 0, y = 0 }
     x, y = x * parent.width + offset.x, y * parent.height + offset.y
+  elseif cell.shape == "edgelabel" and cell.points.offset then
+    x, y = x + cell.points.offset.x, y + cell.points.offset.y
   end
   cell.origin = { x = origin.x + x, y = origin.y + y }
   local middle = { x = cell.origin.x + cell.width / 2, y = cell.origin.y + cell.height / 2 }

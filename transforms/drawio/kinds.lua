@@ -76,7 +76,8 @@ function kinds.of(part, named, ins, outs)
   if named == "other" and not (is_marked and seen.foreign == 0 or seen.decisions > 0 and seen.answers > 1) then
     return "piece"
   elseif (named == "activity" or named == "state") and (is_marked or is_flow or #part.links > 1) then
-    return seen.states > 0 and "state" or named
+    local is_flowchart = seen.events == 0 and seen.decisions > 0 and seen.answers > 1
+    return seen.states > 0 and "state" or is_flowchart and "activity" or named
   elseif not (is_marked or is_flow or is_automaton) then
     return "piece"
   end

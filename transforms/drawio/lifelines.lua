@@ -54,10 +54,17 @@ local function is_bar(shape)
   return is_plain and width <= BAR_WIDTH and (shape.label == "" and height >= width / 2 or height >= 2 * width)
 end
 
-local function is_upright(line)
+-- The x of a line's longest upright stretch, if that is nearly all of it. An arrowhead may show the way time runs.
+local function axis_of(line)
   local width, height = geometry.size(line)
-  local is_bare = not line.head or line.is_dashed and height > 200
-  return not line.taken and is_bare and height >= 10 and width <= 4 + height / 20
+  local is_bare = not line.head or height > 200 and (line.is_dashed or not line.target and line.label == "")
+  for at = 2, is_bare and not line.taken and height >= 10 and width <= height / 4 + 4 and #line.route or 0 do
+    local stretch = geometry.box(line.route[at - 1], line.route[at])
+    local across, down = geometry.size(stretch)
+    if down >= height / (width > 4 and 2 or #line.route) and across <= 4 + down / 20 then
+      return geometry.centre(stretch).x
+    end
+  end
 end
 
 local function head_above(piece, x, heads)
@@ -72,7 +79,7 @@ end
 
 -- Pieces come from the top down, so what one continues has been placed before it.
 local function place(piece, strokes, heads, found)
-  local x = geometry.centre(piece).x
+  local x = piece.axis or geometry.centre(piece).x
   local function above(reach)
     local box = { left = x - ASIDE, right = x + ASIDE, top = piece.top - reach, bottom = piece.top + 5 }
     local stroke = strokes:best(box, 0, function(other)
@@ -93,7 +100,8 @@ local function place(piece, strokes, heads, found)
     add_part(lifeline, piece)
     lifeline.bottom = math.max(lifeline.bottom, piece.bottom)
     lifeline.is_dashed = lifeline.is_dashed or piece.is_dashed
-    lifeline.left, lifeline.right = math.min(lifeline.left, piece.left), math.max(lifeline.right, piece.right)
+    lifeline.left = math.min(lifeline.left, piece.axis or piece.left)
+    lifeline.right = math.max(lifeline.right, piece.axis or piece.right)
   end
 end
 
@@ -116,7 +124,11 @@ end
 ---@param drawing drawio.Drawing
 ---@return drawio.Lifeline[]
 function lifelines.find(drawing)
-  local found, pieces, strokes, heads = {}, drawing.lines:select(is_upright), weft.list(), {}
+  local found, pieces, strokes, heads = {}, weft.list(), weft.list(), {}
+  for _, line in ipairs(drawing.lines) do
+    line.axis = axis_of(line)
+    pieces[#pieces + 1] = line.axis and line
+  end
   for _, shape in ipairs(drawing.shapes) do
     if shape.form == "lifeline" then
       found[#found + 1], strokes[#strokes + 1] = of_shape(shape), shape

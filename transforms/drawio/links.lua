@@ -29,6 +29,14 @@ local function shape_at(point, reach, shapes, excluded)
   end)
 end
 
+-- A frame that an arrow from outside ends on is a composite state or step.
+local function frame_at(point, line, shapes)
+  return shapes:best(geometry.box(point), TOUCHING, function(shape)
+    local is_outside = shape.form == "frame" and not geometry.holds(shape, line)
+    return is_outside and geometry.to_outline(point, shape) <= TOUCHING and geometry.area(shape)
+  end)
+end
+
 local function is_thick(line)
   return not line.head and (tonumber(line.style.strokeWidth or "") or 1) >= 3
 end
@@ -51,6 +59,20 @@ local function attached_to(cell, point, shapes)
   return cell and not cell.taken and cell or nil
 end
 
+-- Whether a line is no flow: it rules a shape off, lies hidden under one, or is a dashed remark or message to a pool.
+local function is_divider(line, shapes)
+  local is_to_pool = line.source and line.source.is_backdrop or line.target and line.target.is_backdrop
+  if line.is_dashed and (not line.head or is_to_pool) or not line.head and line.from and line.from == line.to then
+    return true
+  end
+  return line.label == ""
+    and not (line.source and line.target)
+    and shapes:holder(line, function(shape)
+        return not shape.is_holder and not shape.is_backdrop and #line.route == 2 and shape.form ~= "bar"
+      end)
+      ~= nil
+end
+
 local function find_ends(lines, shapes, texts)
   for _, line in ipairs(lines) do
     local first, last = line.route[1], line.route[#line.route]
@@ -58,13 +80,7 @@ local function find_ends(lines, shapes, texts)
     local may_loop = #line.route > 2
     line.from = line.from or shape_at(first, TOUCHING, shapes, not may_loop and line.to)
     line.to = line.to or shape_at(last, TOUCHING, shapes, not may_loop and line.from)
-    line.is_divider = not line.head and (line.is_dashed or line.from and line.from == line.to)
-    local shape = not (line.from and line.to) and (line.from or line.to)
-    line.is_covered = shape
-      and not shape.is_holder
-      and not shape.route
-      and line.label == ""
-      and geometry.holds(shape, line)
+    line.is_divider = is_divider(line, shapes)
   end
   local segments = Index.of_segments(lines)
   for _, line in ipairs(lines) do
@@ -73,6 +89,7 @@ local function find_ends(lines, shapes, texts)
       line[side] = line[side]
         or line_at(point, line, segments)
         or line.head and (shape_at(point, NEAR, shapes, line[other]) or shape_at(point, TOUCHING, texts, line[other]))
+        or line.head and frame_at(point, line, shapes)
         or nil
     end
   end
@@ -207,11 +224,7 @@ function links.find(lines, shapes, texts)
     local from, to = follow(line, "from"), follow(line, "to")
     -- Of an arrow drawn in two pieces, the second is the link.
     local is_continued = is_line(line.to) and line.to.from == line and line.to.head
-    if
-      not line.junction
-      and not (line.is_divider or line.is_covered or is_continued)
-      and (line.head or from and to)
-    then
+    if not line.junction and not (line.is_divider or is_continued) and (line.head or from and to) then
       local before = is_line(line.from) and line.from.to == line and line.from
       found:add({ from = from, to = to, line = line, lines = before and { before, line } or { line } })
     end

@@ -43,7 +43,7 @@ local function describe(chart, vertex, node)
       name[#name + 1] = line
     end
   end
-  vertex.id, vertex.label = node.id, table.concat(name, " ")
+  vertex.id, vertex.label = node.id, name[1] and table.concat(name, " ") or "unnamed state"
   chart:describe(vertex, node.body or "", node.where)
 end
 
@@ -150,7 +150,9 @@ function machine.build(document, figure)
   end
   add_vertices(state, state.members[figure] or {})
   for _, link in ipairs(figure.links) do
-    local from, to = link.from and link.from.vertex, link.to and link.to.vertex
+    -- An arrow from outside to a composite state's initial dot means that state.
+    local target = link.to and link.to.form == "start" and link.to.outer or link.to
+    local from, to = link.from and link.from.vertex, target and target.vertex
     if from and to then
       add_transition(chart, from, to, link)
       if link.line.is_two_way then

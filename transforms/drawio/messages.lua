@@ -65,9 +65,10 @@ end
 
 local function is_message(line)
   local is_across = line.from and line.to and line.from ~= line.to
-  -- An upright arrow with two heads measures a time.
-  line.taken = line.from and line.from == line.to and line.is_two_way and line.right - line.left < 5
-  return not line.taken
+  -- An upright arrow beside a lifeline measures time.
+  local is_upright = line.right - line.left < 5 and line.bottom - line.top > 5
+  line.is_measure = is_upright and (line.from or line.to) and (line.is_two_way or not (line.from and line.to))
+  return not line.is_measure
     and (line.from or line.to)
     and (line.head or is_across and line.label ~= "" and not line.is_dashed)
 end

@@ -46,6 +46,13 @@ local function is_part(shape, holder)
     or is_mark and shape.form == "picture" and holder.height <= 3 * MARK
 end
 
+-- An event on a task's outline is another way out of it.
+local function task_under(event, index)
+  return index:best(event, 0, function(other)
+    return other.form == "box" and geometry.to_outline(geometry.centre(event), other) < event.width / 3 and 0
+  end)
+end
+
 ---Gives shapes their `holder`, marks those that have members with `is_holder`, and gives mere parts their `owner`.
 ---@param drawing drawio.Drawing
 ---@return weft.List shapes
@@ -57,7 +64,10 @@ function nodes.sort(drawing)
   local index = Index.new(shapes)
   for _, shape in ipairs(shapes) do
     local holder = find_holder(shape, index)
-    if holder and is_part(shape, holder) then
+    local task = shape.form == "round" and shape.shape:find("^bpmn") and task_under(shape, index)
+    if task then
+      shape.owner = task
+    elseif holder and is_part(shape, holder) then
       shape.owner, holder.is_ringed = holder, shape.form == "round"
     elseif holder then
       shape.holder, holder.is_holder = holder, true
@@ -104,7 +114,8 @@ local function role_of(node, ins, outs)
   elseif form == "start" or form == "stop" then
     return position or form == "start" and form or "point"
   elseif (form == "round" or form == "terminal") and label == "" then
-    node.is_guessed = not (forms.is_dark(node) or node.is_ringed or node.shape:find("^flowchart"))
+    node.is_guessed = node.width > 2 * MARK
+      or not (forms.is_dark(node) or node.is_ringed or node.shape:find("^flowchart"))
     return position or "point"
   elseif
     form == "round"
@@ -114,6 +125,8 @@ local function role_of(node, ins, outs)
     and (node.width <= MARK or node.is_ringed)
   then
     return position
+  elseif (form == "round" or form == "terminal") and words.terminal(label) then
+    return position == words.terminal(label) and position or position and form or "point"
   elseif form ~= "decision" and position then
     local is_outlined = form == "round" or form == "terminal"
     local said = is_outlined and words.leading_terminal(label) or words.terminal(label)

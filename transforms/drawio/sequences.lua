@@ -107,13 +107,27 @@ local function handicap(_, middle, nearest)
   return middle.y > nearest.y + 3 and 6 or 0
 end
 
+-- It is a step all the same, as a found or lost message is.
+local function warn_if_loose(arrow)
+  local tip = not (arrow.from or arrow.is_found) and arrow.route[1]
+    or not (arrow.to or arrow.is_lost) and arrow.route[#arrow.route]
+  if tip and tip.x > arrow.figure.left and tip.x < arrow.figure.right then
+    weft.warn(
+      arrow.where,
+      "%s %s between lifelines",
+      Figure.describe("arrow", arrow),
+      arrow.from and "ends" or "starts"
+    )
+  end
+end
+
 local function report_strays(drawing, figures)
   local index = Index.new(figures)
   local function around(cell)
     return not cell.taken and index:near(geometry.box(geometry.centre(cell)), 0)[1]
   end
   for _, line in ipairs(drawing.lines) do
-    local figure = line.head and around(line)
+    local figure = line.head and not line.is_measure and around(line)
     if figure and (line.label ~= "" or line.right - line.left > line.bottom - line.top) then
       figure:omit("arrow", line, "touches no lifeline")
     end
@@ -141,10 +155,12 @@ return function(drawing)
   for _, arrow in ipairs(arrows) do
     arrow.figure = (arrow.from or arrow.to).figure
     table.insert(arrow.figure.steps, arrow)
+    warn_if_loose(arrow)
   end
   local fragments = fragments_of(drawing, columns)
   local texts = drawing.shapes:select(function(shape)
-    return shape.form == "text" and shape.label ~= ""
+    local is_boxed = shape.form == "box" and (shape.style.named == "text" or shape.label:find("%]$") ~= nil)
+    return (shape.form == "text" or is_boxed and shape.height <= 45) and shape.label ~= ""
   end)
   texts = texts:sortBy("top")
   nest(arrows, fragments)
