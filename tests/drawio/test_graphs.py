@@ -94,7 +94,7 @@ def test_blank_answers_are_not_guessed(weft):
     page = column("Open?", "Enter")
     page.chain("start", "Open?", "Enter", "end")
     page.line("Open?", "end", via=[(200, 200)])
-    assert {"Open? [case 1] Enter", "Open? [case 2] (final)"} < flows(read(weft, page))
+    assert {"Open? [branch 1] Enter", "Open? [branch 2] (final)"} < flows(read(weft, page))
 
 
 def test_a_state_diagram(weft):
@@ -146,6 +146,19 @@ def test_an_automaton_starts_at_an_arrow_from_nowhere(weft):
     page.line("q0", "q1", "a")
     page.line("q1", "q1", "b")
     assert transitions(read(weft, page)) == {"(initial) []/ q0", "q0 a[]/ q1", "q1 b[]/ q1"}
+
+
+def test_a_dot_on_a_loose_tail_is_a_start_and_a_frame_may_be_a_state(weft):
+    page = Page()
+    page.shape("Shut", 100, 0)
+    page.shape("Open", 300, 0, 300, 200, "shape=umlFrame;")
+    page.line(page.shape("Wide", 330, 100), page.shape("Ajar", 480, 100), "push")
+    page.line((20, 20), "Shut", style="startArrow=oval;")
+    page.line((380, 60), "Wide", style="startArrow=oval;")
+    page.line("Shut", (298, 20), "pull")
+    page.line((100, 30), (200, 30), style="endArrow=none;")
+    expected = {"(initial) []/ Shut", "Shut pull[]/ Open", "(initial) []/ Wide", "Wide push[]/ Ajar"}
+    assert transitions(read(weft, page, name="states.drawio")) == expected
 
 
 def triangle(shape="", arrow="", label="", middle=None):

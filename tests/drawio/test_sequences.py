@@ -80,6 +80,14 @@ def test_hand_made_lifelines_and_loose_labels(weft):
     assert outline(diagram) == ["user>:Shop:order", ":Shop>user:bill", "user>:Shop:pay"]
 
 
+def test_labels_may_stand_below_their_arrows(weft):
+    page = row("AB")
+    for label, y in [("first", 100), ("second", 126)]:
+        page.message("", y)
+        page.text(label, 200, y + 12)
+    assert messages(weft, page) == ["A>B:first", "A>B:second"]
+
+
 def test_fragments_nest_and_keep_their_empty_operands(weft):
     page = row()
     page.shape("sd Pay", 0, -40, 620, 660, FRAME)

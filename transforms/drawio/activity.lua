@@ -74,7 +74,7 @@ end
 local function number_cases(node, leaving)
   if node.form == "decision" and node.label ~= "" and #leaving == 2 and leaving[1].label .. leaving[2].label == "" then
     weft.warn(node.where, "the arrows that leave %s have no labels", Figure.describe("decision", node))
-    leaving[1].label, leaving[2].label = "case 1", "case 2"
+    leaving[1].label, leaving[2].label = "branch 1", "branch 2"
   end
 end
 

@@ -48,27 +48,56 @@ local function candidates(cell, segments, handicap)
   end)
 end
 
----The closest pairs go first, and each arrow takes one text, with any others that touch it.
----@param texts drawio.Cell[]
+-- The closest pairs go first. Then a text that is left takes an arrow whose own text can move to a free one.
+local function match(pairings)
+  local text_of, line_of, options = {}, {}, pairings:groupBy(function(pair)
+    return pair.text
+  end)
+  local function take(pair)
+    text_of[pair.line], line_of[pair.text] = pair.text, pair.line
+  end
+  local function is_free(pair)
+    return not text_of[pair.line]
+  end
+  for _, pair in ipairs(pairings) do
+    if not line_of[pair.text] and is_free(pair) then
+      take(pair)
+    end
+  end
+  for _, pair in ipairs(pairings) do
+    local other = not line_of[pair.text]
+      and pair.gap <= TOUCHING
+      and weft.list(options[text_of[pair.line]]):any(is_free)
+    if other then
+      take(other)
+      take(pair)
+    end
+  end
+  return line_of
+end
+
+---Each arrow takes one text, with any others that touch it and belong to no other.
+---@param texts drawio.Cell[] from the top down
 ---@param arrows drawio.Cell[]
 ---@param handicap fun(arrow: drawio.Cell, text: drawio.Point, nearest: drawio.Point): number added to the distance
 function captions.assign(texts, arrows, handicap)
-  local segments, pairings, parts = Index.of_segments(arrows), weft.list(), {}
+  local segments, pairings = Index.of_segments(arrows), weft.list()
   for _, cell in ipairs(texts) do
     pairings:addAll(not cell.taken and candidates(cell, segments, handicap) or {})
   end
-  pairings = pairings:sortBy("cost")
-  for _, is_first in ipairs({ true, false }) do
-    for _, pair in ipairs(pairings) do
-      local fits = is_first and not parts[pair.line] or not is_first and pair.is_nearest and pair.gap <= TOUCHING
-      if fits and not pair.text.taken then
-        pair.text.taken, parts[pair.line] = true, parts[pair.line] or weft.list()
-        parts[pair.line]:add(pair.text)
-      end
+  local line_of, parts = match(pairings:sortBy("cost")), {}
+  for _, pair in ipairs(pairings) do
+    line_of[pair.text] = line_of[pair.text] or pair.is_nearest and pair.gap <= TOUCHING and pair.line or nil
+  end
+  for _, cell in ipairs(texts) do
+    local line = line_of[cell]
+    if line then
+      cell.taken, parts[line] = true, parts[line] or {}
+      table.insert(parts[line], cell.label)
     end
   end
   for _, arrow in ipairs(arrows) do
-    arrow.label = parts[arrow] and text.one_line(parts[arrow]:sortBy("top"):collect("label"):join("\n")) or arrow.label
+    arrow.label = parts[arrow] and text.one_line(table.concat(parts[arrow], "\n")) or arrow.label
   end
 end
 

@@ -3,6 +3,7 @@ local forms = require("transforms.drawio.forms")
 local geometry = require("transforms.drawio.geometry")
 local markup = require("transforms.drawio.markup")
 local routes = require("transforms.drawio.routes")
+local strings = require("weft.strings")
 local text = require("transforms.textual.text")
 local weft = require("weft")
 
@@ -31,6 +32,7 @@ local weft = require("weft")
 ---@field lines weft.List
 
 local MAX_DEPTH = 1000
+local MAX_PLACEHOLDER = 300 -- characters, so that a short file cannot swell
 local FARTHEST = 1e9
 local FOLDED_AWAY = 1e5
 local DOTS = { oval = true, circle = true, sysMLFound = true, sysMLLost = true }
@@ -91,7 +93,7 @@ local function read_label(cell)
       while holder and not rawget(holder.attributes, name) do
         holder = holder.parent
       end
-      return holder and name ~= "label" and holder.attributes[name]:sub(1, 1000)
+      return holder and name ~= "label" and strings.shorten(holder.attributes[name], MAX_PLACEHOLDER)
     end
     written = lookup(cell.attributes.placeholder or "") or written:gsub("%%([^%%%s]+)%%", lookup)
   end
@@ -239,5 +241,10 @@ return function(root, where)
     finish_line(line)
   end
   drawing.lines = drawing.lines:reject(is_leftover)
+  for _, line in ipairs(drawing.lines) do
+    -- It may be attached to a line that is not drawn.
+    line.source = line.source and line.source.left and line.source
+    line.target = line.target and line.target.left and line.target
+  end
   return drawing
 end

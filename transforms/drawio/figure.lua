@@ -2,7 +2,7 @@
 local geometry = require("transforms.drawio.geometry")
 local text = require("transforms.textual.text")
 
-local PREFIXES = { "^[Ss][Dd][ :]+", "^act ", "^stm ", "^%$STATEMACHINE ?: ?" }
+local PREFIXES = { "^[Ss][Dd][ :]+", "^act ", "^st?m ", "^%$STATEMACHINE ?: ?" }
 local CAPTION_GAP = 100
 
 ---@class drawio.Figure: drawio.Box

@@ -159,10 +159,11 @@ end
 local function take_guard(cell, frame, y, is_plain)
   local operand, label = frames.operand_at(frame, y), text.one_line(cell.label):gsub("^[Ee]lse ?%f[[]", "")
   local has_guard = operand.guard or operand == frame.operands[1] and frame.operator and frame.label ~= ""
+  local is_early_else = operand == frame.operands[1] and ELSE[first_word(text.unbracket(label))]
   local is_on_top = y <= first_item(operand) + 10
   if frame.operator == "ref" then
     frame.label, cell.taken = strings.trim(frame.label .. " " .. label), true
-  elseif not has_guard and (is_on_top or not is_plain and not ELSE[first_word(text.unbracket(label))]) then
+  elseif not has_guard and (is_on_top or not is_plain and not is_early_else) then
     operand.guard, cell.taken = label, true
   elseif not is_plain and y > first_item(operand) and (frame.operator == "alt" or frame.operator == "opt") then
     frame.further = frame.further or {}

@@ -135,9 +135,17 @@ local function connected_parts(linked, found)
   return parts
 end
 
-local function new_figure(part, backdrops, texts, named, ins, outs)
+-- StateSmith draws its frame with a lane's shape.
+local function is_frame(shape)
+  return (shape.form == "frame" or shape.label:find("^%$STATEMACHINE")) and not shape.is_linked
+end
+
+local function new_figure(part, shapes, texts, named, ins, outs)
   local figure = Figure.new(part.nodes)
-  local frame = backdrops:holder(figure)
+  figure.box = shapes:holder(figure, function(shape)
+    return shape.form ~= "lane"
+  end)
+  local frame = shapes:holder(figure, is_frame)
   if frame then
     figure:entitle(frame.label)
   end
@@ -152,7 +160,8 @@ end
 
 -- A part with no start of its own that stands by a diagram is a piece of it, which the author left unconnected.
 local function is_piece_of(part, whole)
-  if part == whole or whole.host or part.has_start and whole.has_start then
+  local is_boxed_apart = part.box and whole.box and geometry.gap(part.box, whole.box) > 0
+  if part == whole or whole.host or part.has_start and whole.has_start or is_boxed_apart then
     return false
   end
   return part.kind == "piece" or whole.has_start or #whole.nodes > #part.nodes and geometry.gap(whole, part) == 0
@@ -227,8 +236,8 @@ return function(drawing, named)
     return {}
   end
   local shapes, texts = nodes.sort(drawing)
-  local text_index = Index.new(texts)
-  local all = links.find(lines, Index.new(shapes), text_index)
+  local shape_index, text_index = Index.new(shapes), Index.new(texts)
+  local all = links.find(lines, shape_index, text_index)
   join_connectors(all)
   local found = without_data(all:reject(is_loose))
   local linked, ins, outs = linked_nodes(found), links.count(found)
@@ -240,12 +249,9 @@ return function(drawing, named)
   label_links(all, texts)
   found = without_doubles(found)
   ins, outs = links.count(found)
-  local backdrops = Index.new(shapes:select(function(shape)
-    return (shape.form == "frame" or shape.label:find("^%$STATEMACHINE") ~= nil) and not shape.is_linked
-  end))
   local candidates = weft.list()
   for _, part in ipairs(connected_parts(linked, found)) do
-    candidates:add(new_figure(part, backdrops, text_index, named, ins, outs))
+    candidates:add(new_figure(part, shape_index, text_index, named, ins, outs))
   end
   local figures = gather(candidates)
   for _, figure in ipairs(figures) do

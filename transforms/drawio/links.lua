@@ -59,6 +59,17 @@ local function attached_to(cell, point, shapes)
   return cell and not cell.taken and cell or nil
 end
 
+-- The dot on an arrow's loose tail is a start.
+local function dot_of(line, shapes)
+  local point = line.route[1]
+  if line.is_found and not line.is_dashed and not shape_at(point, 3, shapes) then
+    local dot = geometry.box(point) ---@type table
+    dot.form, dot.label, dot.style, dot.id, dot.where, dot.width = "start", "", {}, line.id, line.where, 0
+    dot.is_guessed, dot.holder = true, shapes:holder(dot)
+    return dot
+  end
+end
+
 -- Whether a line is no flow: it rules a shape off, lies hidden under one, or is a dashed remark or message to a pool.
 local function is_divider(line, shapes)
   local is_to_pool = line.source and line.source.is_backdrop or line.target and line.target.is_backdrop
@@ -78,7 +89,7 @@ local function find_ends(lines, shapes, texts)
     local first, last = line.route[1], line.route[#line.route]
     line.from, line.to = attached_to(line.source, first, shapes), attached_to(line.target, last, shapes)
     local may_loop = #line.route > 2
-    line.from = line.from or shape_at(first, TOUCHING, shapes, not may_loop and line.to)
+    line.from = line.from or dot_of(line, shapes) or shape_at(first, TOUCHING, shapes, not may_loop and line.to)
     line.to = line.to or shape_at(last, TOUCHING, shapes, not may_loop and line.from)
     line.is_divider = is_divider(line, shapes)
   end

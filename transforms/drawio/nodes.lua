@@ -111,6 +111,12 @@ local function role_of(node, ins, outs)
   if form == "round" and is_small and HISTORIES[label] then
     node.history = HISTORIES[label]
     return "history"
+  elseif
+    form == "box"
+    and label == ""
+    and math.max(node.width, node.height) >= 5 * math.min(node.width, node.height)
+  then
+    return "bar"
   elseif form == "start" or form == "stop" then
     return position or form == "start" and form or "point"
   elseif (form == "round" or form == "terminal") and label == "" then

@@ -120,9 +120,10 @@ function notes.place(found, figures)
       unplaced[#unplaced + 1] = note
     else
       subject = subject
-        or figure_index:best(note, math.huge, function(figure)
+        or figure_index:best(note, 10 * REACH, function(figure)
           return geometry.gap(note, figure)
         end)
+        or figures[1]
       add(subject, note.body and note.label .. "\n" .. note.body or note.label, note.where)
     end
   end

@@ -130,6 +130,13 @@ local function report_strays(drawing, figures)
     local figure = line.head and not line.is_measure and around(line)
     if figure and (line.label ~= "" or line.right - line.left > line.bottom - line.top) then
       figure:omit("arrow", line, "touches no lifeline")
+    elseif
+      not (line.taken or line.is_dashed)
+      and line.touches
+      and line.from ~= line.to
+      and line.bottom - line.top < 5
+    then
+      line.from.figure:omit("line", line, "joins two lifelines, and has no arrowhead or label")
     end
   end
   for _, shape in ipairs(drawing.shapes) do

@@ -18,7 +18,7 @@ local ANSWERS = strings.set([[
 -- stylua: ignore
 local KINDS = {
   { "other", "class", "use ?_?%-?case", "architect", "deploy", "component", "network", "topolog", "data ?_?%-?flow", "%f[%a]dfd%f[%A]", "%f[%a]erd?%f[%A]", "communication", "mind ?map" },
-  { "state", "%f[%a]states?%f[%A]", "state[cdm]", "%f[%a]fsm%f[%A]", "^stm ", "life ?cycle", "estado", "[ée]tats?%f[%A]", "zustand", "состоян", "状态", "状態", "상태" },
+  { "state", "%f[%a]states?%f[%A]", "state[cdm]", "%f[%a]fsm%f[%A]", "^st?m ", "life ?cycle", "estado", "[ée]tats?%f[%A]", "zustand", "состоян", "状态", "状態", "상태" },
   { "activity", "activit", "flow ?_?%-?chart", "flow[ _-]diagram", "workflow", "^act ", "a[ck]?tividad", "aktivit", "flujo", "fluxo", "ablauf", "деятельн", "активност", "блок%-схем", "流程", "活动", "フロー" },
 }
 local PAGES =
