@@ -19,6 +19,7 @@ local weft = require("weft")
 ---@field operands drawio.Operand[]
 ---@field is_boxed boolean a plain box, which is a frame only if something says so
 ---@field is_guarded any a guard stands at its top
+---@field further table[]? operands that only a guard starts
 ---@field y number
 
 local frames = {}

@@ -259,5 +259,10 @@ return function(drawing, named)
     figure.build, figure.steps = builder.build, builder.steps(figure)
   end
   report_strays(figures, shapes, all:select(is_loose))
+  for _, part in ipairs(figures[1] and candidates or {}) do
+    if part.kind == "piece" and not part.host then
+      weft.warn(part.where, "skipped %s and those connected to it", Figure.describe("shape", part.nodes[1]))
+    end
+  end
   return figures
 end

@@ -77,7 +77,7 @@ function kinds.of(part, named, ins, outs)
     return "piece"
   elseif (named == "activity" or named == "state") and (is_marked or is_flow or #part.links > 1) then
     local is_flowchart = seen.events == 0 and seen.decisions > 0 and seen.answers > 1
-    return seen.states > 0 and "state" or is_flowchart and "activity" or named
+    return (seen.states > 0 or named == "state" and not is_flowchart) and "state" or "activity"
   elseif not (is_marked or is_flow or is_automaton) then
     return "piece"
   end

@@ -2,7 +2,6 @@
 local Index = require("transforms.drawio.index")
 local Sets = require("transforms.drawio.sets")
 local geometry = require("transforms.drawio.geometry")
-
 local weft = require("weft")
 
 ---@class drawio.Link
@@ -14,7 +13,6 @@ local weft = require("weft")
 local links = {}
 
 local TOUCHING, NEAR, ON_LINE = 12, 40, 8
-
 local MAX_PIECES = 50
 
 -- A shape with others in it is reached at its outline, so that a line may end inside it on one of those.
@@ -76,12 +74,11 @@ local function is_divider(line, shapes)
   if line.is_dashed and (not line.head or is_to_pool) or not line.head and line.from and line.from == line.to then
     return true
   end
-  return line.label == ""
-    and not (line.source and line.target)
-    and shapes:holder(line, function(shape)
-        return not shape.is_holder and not shape.is_backdrop and #line.route == 2 and shape.form ~= "bar"
-      end)
-      ~= nil
+  local function is_cover(shape)
+    return not shape.is_holder and not shape.is_backdrop and shape.form ~= "bar"
+  end
+  local joins = line.source and line.target or line.head and line.from and line.to
+  return line.label == "" and #line.route == 2 and not joins and shapes:holder(line, is_cover) ~= nil
 end
 
 local function find_ends(lines, shapes, texts)
@@ -115,7 +112,7 @@ local function make_junctions(lines)
   local sets, is_part = Sets.new(), {}
   for _, line in ipairs(lines) do
     for _, other in ipairs({ line.from or false, line.to or false }) do
-      if is_line(other) and not line.is_divider then
+      if other and other.route and not line.is_divider then
         is_part[line], is_part[other] = not line.head, not other.head
         if not line.head and not other.head then
           sets:join(line, other)
@@ -127,9 +124,10 @@ local function make_junctions(lines)
     return is_part[line] == true
   end)
   for _, parts in ipairs(sets:split(pieces)) do
+    local first = parts[1] --[[@as drawio.Cell]]
     local junction = geometry.bounds(parts) ---@type table
     junction.form = weft.list(parts):exists(is_thick) and "bar" or "point"
-    junction.id, junction.where, junction.label, junction.style = parts[1].id, parts[1].where, "", {}
+    junction.id, junction.where, junction.label, junction.style = first.id, first.where, "", {}
     for _, part in ipairs(parts) do
       part.junction = junction
     end
@@ -149,12 +147,15 @@ end
 
 local function count(found)
   local ins, outs = {}, {}
-  for _, link in ipairs(found) do
-    for side, cell in ipairs({ link.to or false, link.from or false }) do
-      local list = cell and (side == 1 and ins or outs) or {}
-      list[cell] = list[cell] or {}
-      table.insert(list[cell], link)
+  local function add(lists, cell, link)
+    if cell then
+      lists[cell] = lists[cell] or {}
+      table.insert(lists[cell], link)
     end
+  end
+  for _, link in ipairs(found) do
+    add(ins, link.to, link)
+    add(outs, link.from, link)
   end
   return ins, outs
 end
@@ -195,7 +196,7 @@ local function is_passage(cell)
   return cell.form == "point" or cell.form == "text" or is_blank and math.max(geometry.size(cell)) <= 20
 end
 
--- A junction, or a text that a line was split at, is no node if all that passes it has one source or one target.
+-- A junction, or a text that a line was split at, is no node if only one link enters it.
 local function bypass(found)
   local ins, outs = count(found)
   for _, link in ipairs(found) do

@@ -13,6 +13,7 @@ local nodes = {}
 local HOLDERS = strings.set("box lane frame state structure round call")
 local HISTORIES = { H = "shallowHistory", ["H*"] = "deepHistory", ["$H"] = "shallowHistory" }
 local BEHAVIOURS = strings.set("entry enter exit do")
+local LANE = 200 -- the least height of an empty lane
 local MARK = 45 -- the size of a dot or an icon
 
 local function is_loose_text(shape)
@@ -37,6 +38,15 @@ local function absorb(shape, holder)
   else
     holder.body = (holder.body and holder.body .. "\n" or "") .. shape.label
   end
+end
+
+-- On a shape with members, only text at the top is its own: a missing name, or what a composite state does.
+local function is_own_text(shape, holder)
+  if not holder.is_holder and (holder.form ~= "lane" or holder.height < LANE) then
+    return true
+  end
+  local is_behaviour = shape.parent == holder and holder.form ~= "frame" and shape.label:find("/")
+  return shape.top < holder.top + 35 and (holder.label == "" or is_behaviour)
 end
 
 local function is_part(shape, holder)
@@ -76,15 +86,13 @@ function nodes.sort(drawing)
   local texts = drawing.shapes:select(is_loose_text):sortBy("top")
   for _, shape in ipairs(texts) do
     local holder = not shape.taken and find_holder(shape, index)
-    local is_heading = holder and (holder.label == "" or shape.parent == holder and holder.form ~= "frame")
-    is_heading = is_heading and shape.top < holder.top + 35 and (holder.label == "" or shape.label:find("/"))
-    if holder and (not holder.is_holder and (holder.form ~= "lane" or holder.height < 200) or is_heading) then
+    if holder and is_own_text(shape, holder) then
       absorb(shape, holder.owner or holder)
     end
   end
   for _, shape in ipairs(shapes) do
     -- Lanes and frames lie behind the flow; a state drawn with a lane's shape has round corners, or nothing in it.
-    local is_lane = shape.form == "lane" and shape.style.rounded ~= "1" and (shape.is_holder or shape.height >= 200)
+    local is_lane = shape.form == "lane" and shape.style.rounded ~= "1" and (shape.is_holder or shape.height >= LANE)
     shape.is_backdrop = is_lane or shape.form == "frame" and shape.is_holder
   end
   return shapes:reject(function(shape)

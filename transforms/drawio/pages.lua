@@ -8,6 +8,7 @@ local MAX_UNPACKED_MIB = 32
 
 ---@class drawio.Page
 ---@field name string?
+---@field title string? how warnings call it
 ---@field where weft.Position
 ---@field open fun(): table?, weft.Position? gives its <root> element, and the place of all its cells if they are packed
 

@@ -121,6 +121,11 @@ local function warn_if_loose(arrow)
   end
 end
 
+local function is_bare_link(line)
+  local is_across = line.touches and line.from and line.to and line.from ~= line.to and line.bottom - line.top < 5
+  return is_across and not line.taken and not line.is_dashed
+end
+
 local function report_strays(drawing, figures)
   local index = Index.new(figures)
   local function around(cell)
@@ -130,12 +135,7 @@ local function report_strays(drawing, figures)
     local figure = line.head and not line.is_measure and around(line)
     if figure and (line.label ~= "" or line.right - line.left > line.bottom - line.top) then
       figure:omit("arrow", line, "touches no lifeline")
-    elseif
-      not (line.taken or line.is_dashed)
-      and line.touches
-      and line.from ~= line.to
-      and line.bottom - line.top < 5
-    then
+    elseif is_bare_link(line) then
       line.from.figure:omit("line", line, "joins two lifelines, and has no arrowhead or label")
     end
   end

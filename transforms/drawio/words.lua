@@ -15,15 +15,24 @@ local ANSWERS = strings.set([[
   yes no y n true false t f else ok ja nein nee oui non si sí sim não nao ya tidak tak nie evet hayır да нет так ні 是 否
   はい いいえ 예 아니오 có không
 ]])
--- stylua: ignore
+-- Patterns, the first kind that has a match winning.
 local KINDS = {
-  { "other", "class", "use ?_?%-?case", "architect", "deploy", "component", "network", "topolog", "data ?_?%-?flow", "%f[%a]dfd%f[%A]", "%f[%a]erd?%f[%A]", "communication", "mind ?map" },
-  { "state", "%f[%a]states?%f[%A]", "state[cdm]", "%f[%a]fsm%f[%A]", "^st?m ", "life ?cycle", "estado", "[ée]tats?%f[%A]", "zustand", "состоян", "状态", "状態", "상태" },
-  { "activity", "activit", "flow ?_?%-?chart", "flow[ _-]diagram", "workflow", "^act ", "a[ck]?tividad", "aktivit", "flujo", "fluxo", "ablauf", "деятельн", "активност", "блок%-схем", "流程", "活动", "フロー" },
+  other = [[
+    class use%W?case architect deploy component network topolog data%W?flow %f[%a]dfd%f[%A] %f[%a]erd?%f[%A]
+    communication mind%W?map
+  ]],
+  state = [[
+    %f[%a]states?%f[%A] state[cdm] %f[%a]fsm%f[%A] ^st?m%s life%W?cycle estado %f[%a]etat état zustand состоян 状态 状態 상태
+  ]],
+  activity = [[
+    activit flow%W?chart flow%Wdiagram workflow ^act%s a[ck]?tividad aktivit flujo fluxo ablauf деятельн активност
+    блок%-схем 流程 活动 フロー
+  ]],
 }
-local PAGES =
-  "page seite página pagina strona sayfa sida side sivu trang halaman stránka oldal puslapis strana stran lapa страница сторінка 页 頁 ページ 페이지 หน้า"
-local PAGE_WORDS = strings.set(PAGES)
+local PAGE_WORDS = strings.set([[
+  page seite página pagina strona sayfa sida side sivu trang halaman stránka oldal puslapis strana stran lapa страница
+  сторінка 页 頁 ページ 페이지 หน้า
+]])
 
 local function key(label)
   return (weft.casefold(label):gsub("[][().!:]", ""):gsub("%s+", "_"))
@@ -55,10 +64,10 @@ end
 ---@return "activity"|"state"|"other"|nil
 function words.kind(name)
   name = weft.casefold((name or ""):gsub("(%l)(%u)", "%1 %2"))
-  for _, row in ipairs(KINDS) do
-    for at = 2, #row do
-      if name:find(row[at]) then
-        return row[1]
+  for _, kind in ipairs({ "other", "state", "activity" }) do
+    for pattern in KINDS[kind]:gmatch("%S+") do
+      if name:find(pattern) then
+        return kind
       end
     end
   end
