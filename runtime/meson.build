@@ -11,6 +11,7 @@ sources = files(
   'bindings/buffer.c', 'bindings/conversion.c', 'bindings/files.c', 'bindings/json.c', 'bindings/lists.c', 'bindings/members.c',
   'bindings/methods.c', 'bindings/models.c', 'bindings/objects.c', 'bindings/store.c', 'bindings/streams.c',
   'bindings/system.c', 'bindings/trace.c', 'bindings/xmi.c', 'bindings/xml.c', 'bindings/yaml.c', 'bindings/dialogue.c',
+  'bindings/commonmark.c',
 )
 dependencies = [
   dependency('glib-2.0', version: '>= 2.74', include_type: 'system'),
@@ -21,13 +22,13 @@ dependencies = [
 ]
 
 # Linked statically into the command, which then starts sooner. NOTICE names each.
-bundled = ['lua5.4', 'lua5.4-lpeg', 'yaml-0.1']
+bundled = ['lua5.4', 'lua5.4-lpeg', 'yaml-0.1', 'libcmark']
 
 # Loaded by the command at their first call, for the same reason; see cli/on_use.c.
 on_use = {}
 
 # NAME here makes require("weft.NAME") call weft_open_NAME().
-lua_modules = ['host', 'buffer', 'store', 'files', 'system', 'trace', 'json', 'xml', 'yaml', 'dialogue']
+lua_modules = ['host', 'buffer', 'store', 'files', 'system', 'trace', 'json', 'xml', 'yaml', 'dialogue', 'commonmark']
 
 # Each family adds to sources, dependencies, bundled, on_use and lua_modules.
 foreach family : ['fsm', 'zip', 'bytecode', 'sat', 'xslt', 'xlsx', 'validation', 'covering', 'flow']
