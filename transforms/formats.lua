@@ -27,7 +27,7 @@ return {
 
   { name = "plantuml", module = "transforms.plantuml", extensions = { "puml", "plantuml", "pu", "iuml", "wsd" }, reads = true, writes = true, package = "behaviour" },
   { name = "mermaid", module = "transforms.mermaid", extensions = { "mmd", "mermaid" }, reads = true },
-  { name = "markdown", module = "transforms.markdown", extensions = { "md", "markdown" }, reads = true },
+  { name = "markdown", module = "transforms.markdown", extensions = { "md", "markdown", "mdx" }, reads = true },
 
   { name = "dot", module = "transforms.machine.dot", extensions = { "dot", "gv" }, reads = true, writes = true, package = "mealy" },
   { name = "kiss2", module = "transforms.machine.kiss2", extensions = { "kiss2", "kiss" }, reads = true, writes = true, package = "mealy" },

@@ -8,7 +8,7 @@ local weft = require("weft")
 ---@field features weft.Object? a feature model
 ---@field repository weft.Object?
 
-local SEARCHED = strings.set("puml plantuml pu wsd mmd mermaid md markdown uml xmi mdxml mdzip mdj smty uvl")
+local SEARCHED = strings.set("puml plantuml pu wsd mmd mermaid md markdown mdx uml xmi mdxml mdzip mdj smty uvl")
 
 -- Most XML files in a project are no models.
 local function may_hold_diagrams(path)
