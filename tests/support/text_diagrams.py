@@ -48,3 +48,19 @@ def suite(weft, path, *options):
 def runs(weft, path, *options):
     """The inputs of each test, in a set."""
     return {tuple(test["inputs"]) for test in suite(weft, path, *options)}
+
+
+OMISSIONS = """
+for _, omission in ipairs(weft.load(weft.params.path).omissions) do
+  print(("%d %s: %s"):format(omission.where.line, omission.diagram and omission.diagram.name or "-", omission.text))
+end
+"""
+
+
+def omissions(weft, path):
+    """'line diagram: text' for each thing that the reader left out and that may be a step."""
+    return weft.script(OMISSIONS, path, "-D", f"path={path}").stdout.splitlines()
+
+
+def puml(weft, body):
+    return weft.write("d.puml", f"@startuml\n{body}\n@enduml\n")

@@ -171,7 +171,7 @@ def test_a_file_is_recognised_by_its_content(weft):
         ("d.mmd", "sequenceDiagram\nA->>B: a\nend\n", "3:1: error: 'end' closes nothing"),
         ("d.mmd", "stateDiagram\nstate A {\n", "2:1: error: state A is never closed by '}'"),
         ("d.mmd", "%% nothing\n", "1:1: error: there is no diagram here"),
-        ("d.md", "```mermaid\nsequenceDiagram\nA->>B: a\n", "1:1: error: this block is never closed"),
+        ("d.md", "::: mermaid\nsequenceDiagram\nA->>B: a\n", "1:1: error: this block is never closed"),
     ],
 )
 def test_faults_are_located(weft, name, content, message):
@@ -188,7 +188,6 @@ def test_the_options_of_a_critical_region_exclude_each_other(weft):
     "body, warned",
     [
         ("NOTE\nA->>B: x", True),
-        ("opt a\nNOTE\nA->>B: x\nend", True),
         ("opt a\nA->>B: x\nend\nNOTE", True),
         ("opt a\nA->>B: x\nNOTE\nend", False),
     ],

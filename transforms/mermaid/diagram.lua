@@ -1,5 +1,6 @@
 -- Reads one Mermaid diagram: its front matter, its first word, and then the statements of that kind.
 local markup = require("transforms.mermaid.markup")
+local strings = require("weft.strings")
 local text = require("transforms.textual.text")
 local weft = require("weft")
 
@@ -13,6 +14,12 @@ local READERS = {
   ["flowchart-elk"] = "flowchart",
   graph = "flowchart",
 }
+
+-- Any other first word may be a slip. Mermaid's newest kinds end in "-beta".
+local OTHER_KINDS = strings.set([[
+  architecture block c4component c4container c4context c4deployment classdiagram erdiagram gantt gitgraph info ishikawa
+  journey kanban mindmap packet pie quadrantchart radar requirement requirementdiagram sankey timeline treemap xychart
+]])
 
 -- Blocks that say nothing of behaviour: how each opens, and how it closes.
 local ASIDES = { { "^%%%%{", "}%s*%%%%$" }, { "^accDescr%s*{", "}$" }, { "^%%%%", "" }, { "^accDescr%s*:", "" } }
@@ -63,6 +70,9 @@ local function read(document, lines, where)
   local reader = READERS[word:lower()]
   if not reader then
     weft.warn(first, "skipped '%s': not a sequence diagram, state diagram or flowchart", text.excerpt(first.text))
+    if not (OTHER_KINDS[word:lower():match("^%w*")] or word:find("%-beta$")) then
+      document:omit(first, "the diagram '%s' is not understood", text.excerpt(first.text))
+    end
     return nil
   end
   content[1] =

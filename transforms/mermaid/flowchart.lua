@@ -44,7 +44,8 @@ local shape = patterns.choice({
 })
 local class = ":::" * (patterns.letter + "-" * #patterns.letter) ^ 1
 local settings = "@{" * Cg(C((quoted / 0 + (1 - S("}@")) + "@" * -P("{")) ^ 0), "settings") * "}"
-local node = Ct(Cg(Cp(), "at") * Cg(id, "id") * class ^ -1 * (space * shape) ^ -1 * class ^ -1 * settings ^ -1)
+local node =
+  Ct(Cg(Cp(), "at") * Cg(id, "id") * class ^ -1 * ((blank * -P(">")) ^ -1 * shape) ^ -1 * class ^ -1 * settings ^ -1)
 local nodes = Ct(node * (space * "&" * space * node) ^ 0)
 
 local head = Cg(C(S(">xo")), "head")
@@ -63,7 +64,10 @@ local link = Ct(
     * (space * "|" * label(P("|"))) ^ -1
 )
 local line_end = space * (S(";\n") + "%%" * (1 - P("\n")) ^ 0 + -1)
-local rest_of_line = (1 - P("\n")) ^ 0
+-- Styles hold semicolons too, so one ends them only where an arrow follows.
+local any_arrow = P("-->") + "---" + "==>" + ".->"
+local more_statements = ";" * (1 - (S(";\n") + any_arrow)) ^ 0 * any_arrow
+local styling = (quoted / 0 + (1 - (P("\n") + more_statements))) ^ 0
 
 local function statement(kind, pattern)
   return Ct(flag("kind", kind) * pattern) * line_end * Cp()
@@ -79,7 +83,7 @@ local grammar = patterns.choice({
       * (Cg(id, "id") * space * "[" * label(P("]")) * class ^ -1 + Cg(quoted + before(S(";\n")), "id"))
   ),
   statement("chain", nodes * (gap * link * gap * nodes) ^ 1),
-  statement("layout", layout * blank * rest_of_line),
+  statement("layout", layout * blank * styling),
   statement("chain", nodes),
 })
 
@@ -131,7 +135,8 @@ end
 local handlers = {}
 
 local function add_arrow(state, from, to, written, where)
-  local arrow = { from = from, to = to, label = markup.label(written.label), where = where }
+  local arrow =
+    { from = from, to = to, label = markup.label(written.label), where = where, has_head = written.head ~= nil }
   state.arrows[#state.arrows + 1] = not written.hidden and arrow or nil
   if written.tail == "<" then
     state.arrows[#state.arrows + 1] = { from = to, to = from, label = arrow.label, where = where }
@@ -243,7 +248,22 @@ local function open_subgraphs(state)
   end
 end
 
--- A comment shape is a note on the box that it is linked to.
+-- A note that a branch leads to, or that the flow passes through, is a place in the flow.
+local function keep_notes_in_flow(state)
+  local leaving = weft.list(state.arrows):groupBy("from")
+  for _, box in ipairs(state.boxes) do
+    box.shape = box.shape == "action" and box.label:find("^expect:") and "note" or box.shape
+  end
+  for _, arrow in ipairs(state.arrows) do
+    local box = arrow.to
+    local is_branch = arrow.label ~= "" or arrow.has_head and arrow.from.shape == "decision"
+    if box.shape == "note" and (is_branch or arrow.has_head and leaving[box]) then
+      box.shape, box.notes = "point", { { text = box.label, where = box.where } }
+    end
+  end
+end
+
+-- Any other comment shape is a note on the box that it is linked to.
 local function attach_notes(state)
   state.arrows = weft.list(state.arrows):reject(function(arrow)
     local note, subject = arrow.from, arrow.to
@@ -298,13 +318,14 @@ return function(document, lines, where)
     if found then
       handlers[found.kind](state, found, place(at))
     else
-      Document.skip(place(at), "a flowchart")
+      document:skip(place(at), "a flowchart")
     end
     at = content:find("[^%s;]", after or content:find("\n", at, true) or #content + 1)
   end
   if state.open[1] then
     weft.fail(state.open[#state.open].where, "'subgraph' is never closed by 'end'")
   end
+  keep_notes_in_flow(state)
   attach_notes(state)
   open_subgraphs(state)
   return flowchart.build(state.builder, state.boxes, state.arrows)

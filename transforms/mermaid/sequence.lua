@@ -1,5 +1,4 @@
 -- Mermaid sequence diagrams.
-local Document = require("transforms.textual.document")
 local Interaction = require("transforms.textual.interaction")
 local lpeg = require("lpeg")
 local markup = require("transforms.mermaid.markup")
@@ -35,6 +34,7 @@ local settings = "@{" * Cg(before("}"), "settings") * "}"
 local participant = (keyword("create") * blank * flag("created")) ^ -1
   * Cg(C(keyword("participant", "actor")), "shape")
   * blank
+  * -(pointed + crossed)
   * Cg(before(alias + "@{") / strings.trim, "id")
   * settings ^ -1
   * (alias * Cg(rest, "text")) ^ -1
@@ -53,7 +53,7 @@ local grammar = patterns.choice({
     command("loop", "alt", "opt", "par_over", "par", "critical", "break", "rect", "box") * Cg(rest, "text")
   ),
   statement("divide", command("else", "and", "option") * Cg(rest, "text")),
-  statement("close", keyword("end") * finish),
+  statement("close", keyword("end") * (space * (P("%%") + "#") * P(1) ^ 0 + finish)),
   statement(
     "note",
     keyword("note") * blank * keyword("left of", "right of", "over") * Cg(names, "names") * ":" * Cg(rest, "text")
@@ -61,8 +61,8 @@ local grammar = patterns.choice({
   statement("title", command("title") * P(":") ^ -1 * Cg(rest, "text")),
   statement("autonumber", command("autonumber") * Cg(rest, "text")),
   statement("destroy", command("destroy") * Cg(rest / strings.trim, "id")),
-  statement("layout", command("activate", "deactivate", "links", "link", "properties", "details") * P(1) ^ 0),
   statement("message", message(pointed)),
+  statement("layout", command("activate", "deactivate", "links", "link", "properties", "details") * P(1) ^ 0),
   statement("message", message(crossed)),
 })
 
@@ -168,7 +168,7 @@ return function(document, lines, where)
       if found then
         handlers[found.kind](state, found, line)
       elseif content:find("^[^#]") then
-        Document.skip(line, "a sequence diagram")
+        document:skip(line, "a sequence diagram")
       end
     end
   end

@@ -1,5 +1,4 @@
 -- Mermaid state diagrams.
-local Document = require("transforms.textual.document")
 local Statechart = require("transforms.textual.statechart")
 local labels = require("transforms.textual.labels")
 local lpeg = require("lpeg")
@@ -54,14 +53,11 @@ end
 
 -- A state's first description is drawn in place of its name.
 local function describe(chart, vertex, written, line)
-  for description in markup.text(written):gmatch("[^\n]+") do
-    description = strings.trim(description)
-    if not chart:behaviour(vertex, description, line) then
-      if vertex.label or labels.states_expectation(description) then
-        chart:note(vertex, description, line)
-      else
-        vertex.label = description
-      end
+  for _, description in ipairs(chart:behaviours(vertex, markup.text(written), line)) do
+    if vertex.label or labels.states_expectation(description) then
+      chart:note(vertex, description, line)
+    else
+      vertex.label = description
     end
   end
 end
@@ -118,8 +114,10 @@ local function read_line(state, line)
   local content = strings.trim(line.text:gsub("%s%%%%.*", ""):gsub("&lt;&lt;(%a+)&gt;&gt;", "<<%1>>"))
   while content ~= "" and not content:find("^#") do
     local found = grammar:match(content)
-    if not found or found.kind == "mention" and content:find("->", 1, true) then
-      Document.skip(line, "a state diagram")
+    -- Almost any text is a name, an arrow that is mistyped too.
+    local names = found and (found.kind == "mention" or found.kind == "describe") and content:match('^[^:"]*')
+    if not found or names and (names:find("[<>]") or names:find("→", 1, true)) then
+      state.chart.document:skip(line, "a state diagram")
       return
     end
     handlers[found.kind](state, found, line)

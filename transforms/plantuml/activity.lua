@@ -2,6 +2,7 @@
 --
 -- `flow` is the one edge that waits for the next node, or nil where the flow has ended. Each open construct is a frame
 -- on `frames`, which gathers the flows of its branches in `ends` and joins them into one again when it closes.
+-- `bare` is the edge into the current branch, for as long as that has no action.
 local Activity = require("transforms.textual.activity")
 local Document = require("transforms.textual.document")
 local activity_syntax = require("transforms.plantuml.activity_syntax")
@@ -53,6 +54,7 @@ end
 
 local function gather(state, flows, kind, line)
   state.flow, state.may_start, state.connector = flows[1], false, nil
+  state.bare = #flows == 1 and flows[1].where and flows[1] or nil
   if #flows > 1 then
     local node = state.builder:control(kind, line)
     for _, flow in ipairs(flows) do
@@ -84,7 +86,7 @@ end
 
 local function branch(state, source, guard, line)
   state.flow, state.may_start, state.connector = { source = source, guard = guard, where = line }, false, nil
-  state.latest = nil
+  state.latest, state.bare = nil, state.flow
   return state.flow
 end
 
@@ -101,6 +103,7 @@ local function make_action(state, found)
     labels.stereotypes((decoration:gsub("<<#[^<>]*>>", ""):match("<<.*>>"))),
     found.line
   )
+  state.bare = nil
   local callee = action.name
   for _, stereotype in ipairs(action.stereotypes) do
     local kind = ACTION_KINDS[stereotype.name:lower()]
@@ -159,8 +162,8 @@ local function otherwise(state, frame, written, line)
   local yes, no = answers(frame.yes.guard, label_of(written))
   if not frame.yes.guard then
     frame.yes.guard = yes
-    if frame.decision.outgoing[1] then
-      frame.decision.outgoing[1].guard = yes
+    if frame.yes.edge then
+      frame.yes.edge.guard = yes
     end
   end
   branch(state, frame.decision, no, line).implied = not label_of(written)
@@ -362,9 +365,8 @@ function handlers.note(state, found)
   local note = markup.text(found.text)
   if state.connector and note == "<<join>>" then
     state.connector.node.kind = "join"
-  elseif not state.latest and state.flow and state.flow.where then
-    state.flow.notes = state.flow.notes or {}
-    table.insert(state.flow.notes, { text = note, where = found.line })
+  elseif state.bare and (not state.latest or labels.states_expectation(note)) then
+    state.builder:note(state.bare, note, found.line)
   else
     state.document:note(state.latest or state.builder.diagram, note, found.line)
   end

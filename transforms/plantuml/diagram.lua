@@ -1,10 +1,10 @@
 -- Reads one @startuml block. PlantUML does not declare a diagram's kind, so each kind's grammar is tried on it.
-local Document = require("transforms.textual.document")
 local markup = require("transforms.plantuml.markup")
 local preprocessor = require("transforms.plantuml.preprocessor")
 local strings = require("weft.strings")
 local syntax = require("transforms.plantuml.syntax")
 local text = require("transforms.textual.text")
+local unread = require("transforms.plantuml.unread")
 local weft = require("weft")
 
 local diagram = {}
@@ -14,7 +14,7 @@ local diagram = {}
 ---@field description string
 ---@field grammar any
 ---@field distinctive table<string, true> the statements that no other kind has; so is one flagged `distinctive`
----@field start fun(document: textual.Document, where: weft.Position): table
+---@field start fun(document: textual.Document, where: weft.Position, statements: plantuml.Statement[]): table
 ---@field handlers table<string, fun(state: table, found: plantuml.Statement)>
 ---@field finish fun(state: table): weft.Object?
 
@@ -34,12 +34,25 @@ local STRUCTURE_LINKS = {
   "<|[-.]",
   "%-%-[*o( ]",
   "[*o)]%-%-",
+  " [*o]%-%a",
+  " <?%-%a+%-[*o ]",
   "%.%.>",
   "<%.%.",
   '^%S+ +"[%d*.n]+" *[-.]',
+  "^note .*on link",
+  "^note as ",
+  '^note "',
 }
 
+-- Only state diagrams have [*], and only activities (*).
+local function has_start_or_end(content)
+  return content:find("^[[(]%*") ~= nil or content:find("> ?[[(]%*") ~= nil
+end
+
 local function is_structure(content)
+  if has_start_or_end(content) then
+    return false
+  end
   return STRUCTURE_KEYWORDS[content:lower():match("^%a+%f[^%w_]") or ""]
     or content:find("[-.]>%s*[[(]")
     or weft.list(STRUCTURE_LINKS):exists(function(link)
@@ -47,17 +60,26 @@ local function is_structure(content)
     end)
 end
 
+-- ":Name:" opens no action if no semicolon ends it.
+local function is_actor(found)
+  return found.kind == "action" and found.line.text:find("^:[^:]+:") and not found.last:find(";")
+end
+
 -- Whether the statements are enough to take the block for this kind of diagram.
 local function is_plausible(dialect, statements, unknown)
   local distinctive, structure, messages, participants = 0, 0, 0, 0
   for _, found in ipairs(statements) do
-    if found.distinctive or dialect.distinctive[found.kind] then
+    if is_actor(found) then
+      structure = structure + 1
+    elseif found.distinctive or dialect.distinctive[found.kind] then
       distinctive = distinctive + 1
     elseif found.kind == "item" and unknown == 0 then
       -- A bulleted line is an action only where it cannot be part of another diagram's label.
       distinctive = distinctive + 1
     elseif found.kind == "message" then
       messages = messages + 1
+    elseif found.kind == "participant" and (found.shape or ""):lower() == "participant" then
+      return true
     elseif found.kind == "participant" then
       participants = participants + 1
     elseif found.kind == "unknown" and is_structure(found.line.text) then
@@ -83,8 +105,8 @@ local function choose(lines)
 end
 
 local function build(document, block, dialect, statements)
-  local state = dialect.start(document, block)
-  local captions, legends = {}, {}
+  local state = dialect.start(document, block, statements)
+  local captions, legends, parties = {}, {}, nil
   for _, found in ipairs(statements) do
     if found.kind == "title" or found.kind == "frame" then
       captions[found.kind] = text.present(markup.label(found.text))
@@ -94,8 +116,9 @@ local function build(document, block, dialect, statements)
       weft.fail(found.line, "'%s' is never closed by '%s'", text.excerpt(found.line.text), found.unclosed)
     elseif dialect.handlers[found.kind] then
       dialect.handlers[found.kind](state, found)
-    elseif found.kind ~= "unlinked" then
-      Document.skip(found.line, dialect.description)
+    elseif found.kind == "unknown" then
+      parties = parties or unread.parties(statements)
+      document:skip(found.line, dialect.description, unread.is_no_step(found.line.text, block, parties))
     end
   end
   local result = dialect.finish(state)
@@ -108,17 +131,58 @@ local function build(document, block, dialect, statements)
   return result
 end
 
+local function omit_includes(document, block)
+  for _, skipped in ipairs(block.skipped) do
+    if unread.may_hold_steps(skipped) then
+      document:omit(skipped.where, "%s is not read", skipped.name)
+    end
+  end
+end
+
+local function omit_swallowed(document, statements)
+  for _, found in ipairs(statements) do
+    local swallowed = unread.swallowed(found)
+    if swallowed then
+      weft.warn(found.line, "this %s runs on over '%s'; is its end missing?", found.kind, text.excerpt(swallowed))
+      document:omit(found.line, "the lines up to '%s' are read as one %s", text.excerpt(swallowed), found.kind)
+    end
+  end
+end
+
+-- A block that fits no grammar is of another kind, or only styling, or else broken.
+local function pass_over(document, block, lines)
+  weft.warn(block, "skipped this block: not a sequence, activity or state diagram")
+  local is_behaviour, has_structure, has_steps = unread.is_scenario(block), nil, nil
+  for _, found in ipairs((syntax.parse(lines, require("transforms.plantuml.sequence").grammar))) do
+    local content = found.kind == "unknown" and found.line.text or ""
+    has_structure = has_structure or is_structure(content) or block.skipped[1] and content:find("^%$?[%w_]+%(")
+    is_behaviour = is_behaviour or has_start_or_end(content)
+    has_steps = has_steps or content:find("%->") or content:find("<%-") or content:find("^:")
+  end
+  if is_behaviour or has_steps and not has_structure then
+    document:omit(block, "a diagram is not understood")
+  elseif not has_structure then
+    omit_includes(document, block)
+  end
+end
+
 local function read(document, block)
   if block.kind ~= "uml" then
     weft.warn(block, "skipped @start%s: not a sequence, activity or state diagram", block.kind)
     return nil
   end
-  local dialect, statements = choose(preprocessor.expand(block))
+  local lines = preprocessor.expand(block)
+  local dialect, statements = choose(lines)
   if not dialect then
-    weft.warn(block, "skipped this block: not a sequence, activity or state diagram")
+    pass_over(document, block, lines)
     return nil
   end
-  return build(document, block, dialect, statements)
+  local result = build(document, block, dialect, statements)
+  if result then
+    omit_includes(document, block)
+    omit_swallowed(document, statements)
+  end
+  return result
 end
 
 ---@param blocks plantuml.Block[]

@@ -51,7 +51,7 @@ legacy.grammar = patterns.choice({
       * syntax.until_line((1 - syntax.quote) ^ 0 * syntax.quote, '"')
   ),
   statement("arrow", from * arrow * -keyword("if") * Cg(words, "to")) / function(found)
-    return not found.to.label:find(":", 1, true) and found or { kind = "unknown" }
+    return not found.to.label:gsub("%[%[.*%]%]", ""):find(":", 1, true) and found or { kind = "unknown" }
   end,
   statement("else", keyword("else")),
   statement("endif", keyword("end if")),
@@ -100,9 +100,15 @@ end
 
 local function connect(state, found, source, target)
   if not (found.shaft or ""):find("hidden") then
-    table.insert(state.arrows, { from = source, to = target, label = markup.label(found.text), where = found.line })
+    local drawn = { from = source, to = target, label = markup.label(found.text), where = found.line }
+    state.arrows[#state.arrows + 1] = drawn
+    if source.next_branch then
+      drawn.notes, source.next_branch.notes = source.next_branch.notes, nil
+    end
+    -- All flows share one end, so what is expected there is expected of this one.
+    state.expecting = target.shape == "stop" and (source.shape == "action" and source or drawn) or nil
   end
-  state.noted = target
+  state.noted, state.branch = target, nil
   state.latest = target.shape ~= "stop" and target or source
 end
 
@@ -115,10 +121,13 @@ handlers["if"] = function(state, found)
   local decision = add_box(state, found.id, "decision", markup.label(found.test), found.line)
   connect(state, found, source, decision)
   table.insert(state.decisions, decision)
+  decision.next_branch = {}
+  state.branch = decision.next_branch
 end
 
 handlers["else"] = function(state, found)
   state.latest = state.decisions[#state.decisions] or weft.fail(found.line, "'else' belongs to no 'if'")
+  state.branch = state.latest.next_branch
 end
 
 function handlers.endif(state, found)
@@ -139,7 +148,10 @@ function handlers.close(state, found)
 end
 
 function handlers.note(state, found)
-  local subject = found.link and state.arrows[#state.arrows] or state.noted
+  local expects = labels.states_expectation(markup.text(found.text))
+  local subject = found.link and state.arrows[#state.arrows]
+    or expects and (state.branch or state.expecting)
+    or state.noted
   if subject then
     subject.notes = subject.notes or {}
     table.insert(subject.notes, { text = markup.text(found.text), where = found.line })
@@ -160,6 +172,14 @@ function legacy.start(document, where)
 end
 
 function legacy.finish(state)
+  for _, decision in ipairs(state.boxes) do
+    -- A branch that holds a note and no arrow ends there.
+    local notes = decision.next_branch and decision.next_branch.notes
+    if notes then
+      local stop = box_of(state, { edge = true }, "stop", notes[1].where)
+      table.insert(state.arrows, { from = decision, to = stop, label = "else", where = notes[1].where, notes = notes })
+    end
+  end
   return flowchart.build(state.builder, state.boxes, state.arrows)
 end
 

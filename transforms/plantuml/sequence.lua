@@ -55,10 +55,10 @@ local reference = parallel * keyword("ref") * colours * keyword("over") * space 
 local sequence = { description = "a sequence diagram" }
 
 sequence.grammar = patterns.choice({
-  statement("message", message) / function(found)
+  lpeg.Cmt(statement("message", message), function(_, _, found)
     local has_head = (found.left .. found.right):find("[<>/\\xX]")
-    return has_head and (found.from or found.to) and found or { kind = "unknown" }
-  end,
+    return has_head and (found.from or found.to) and true, found
+  end),
   statement("participant", Cg(C(shape), "shape") * space * declaration),
   statement("participant", Cg(C(shape), "shape") * space * declaration * "[" * syntax.until_line("]" * finish, "]")),
   statement(

@@ -1,4 +1,6 @@
 -- PlantUML state diagrams.
+local Document = require("transforms.textual.document")
+local Names = require("transforms.plantuml.state_names")
 local Statechart = require("transforms.textual.statechart")
 local labels = require("transforms.textual.labels")
 local lpeg = require("lpeg")
@@ -14,7 +16,7 @@ local keyword, statement, flag = patterns.keyword, patterns.statement, patterns.
 local space, blank, rest = patterns.space, patterns.blank, patterns.rest
 local quoted, ornaments, decoration = syntax.quoted, syntax.ornaments, syntax.decoration
 
-local code = C(patterns.letter ^ 1 * ("." * patterns.letter ^ 1) ^ 0 - syntax.quote)
+local code = C(P(".") ^ -1 * patterns.letter ^ 1 * ((P(".") + "::") * patterns.letter ^ 1) ^ 0 - syntax.quote)
 local name = quoted + code
 local history = "[" * S("Hh") * Cg(C(P("*") ^ -1), "history") * "]"
 local endpoint = Ct(
@@ -59,6 +61,7 @@ state.grammar = patterns.choice({
   statement("floating", note * keyword("as") * space * Cg(name, "id") * syntax.note_text),
   statement("attach", Cg(name, "one") * space * S("-.") ^ 1 * space * Cg(name, "other")),
   statement("describe", Cg(name, "id") * space * ":" * Cg(rest, "text")),
+  statement("describe", Cg(C(patterns.letter ^ 1), "id") * ":" * Cg(rest, "text")),
 })
 
 state.distinctive = strings.set("state")
@@ -66,24 +69,24 @@ state.distinctive = strings.set("state")
 local handlers = {}
 state.handlers = handlers
 
--- "Outer.Inner" is Inner in the state Outer.
-local function vertex_named(chart, id, line, claims)
-  local outer, inner = id:match("^(.*)%.([^.]+)$")
-  local owner = not chart.named[id] and outer and (chart.named[outer] or chart.named[outer:match("[^.]*$")])
-  if not owner then
-    local vertex = chart:vertex(id, line, claims)
-    vertex.label = vertex.label or markup.label(id)
-    return vertex
-  elseif chart.named[inner] and chart.named[inner].region.owner == owner then
-    return chart.named[inner]
+local function vertex_of(reading, named, line, depth)
+  if not named.vertex then
+    Document.check_nesting(depth, line)
+    local chart = reading.chart
+    local owner = named.parent == reading.names.root and chart.top or vertex_of(reading, named.parent, line, depth + 1)
+    local id = chart.named[named.name] and (owner.id or "") .. "." .. named.name or named.name
+    named.vertex = chart:add("state", Statechart.inside(owner, named.region), line)
+    named.vertex.id, named.vertex.label, chart.named[id] = id, markup.label(named.name), named.vertex
   end
-  local vertex = chart:vertex(chart.named[inner] and id or inner, line)
-  vertex.region, vertex.label, chart.named[id] = Statechart.inside(owner), inner, vertex
-  return vertex
+  return named.vertex
 end
 
-local function vertex_at(chart, mention, kind_of_edge, line)
-  local vertex = mention.id and vertex_named(chart, mention.id, line)
+local function vertex_named(reading, written, line)
+  return vertex_of(reading, reading.names:resolve(written), line, 1)
+end
+
+local function vertex_at(reading, mention, kind_of_edge, line)
+  local chart, vertex = reading.chart, mention.id and vertex_named(reading, mention.id, line)
   if mention.history then
     return chart:special(mention.history == "*" and "deepHistory" or "shallowHistory", line, vertex)
   elseif mention.edge then
@@ -97,11 +100,11 @@ end
 function handlers.transition(reading, found)
   local chart = reading.chart
   if reading.floating[found.from.id or ""] or reading.floating[found.to.id or ""] then
-    handlers.attach(reading, { one = found.from.id or "", other = found.to.id or "" })
+    handlers.attach(reading, { one = found.from.id or "", other = found.to.id or "", line = found.line })
     return
   end
-  local source = vertex_at(chart, found.from, "initial", found.line)
-  local target = vertex_at(chart, found.to, "final", found.line)
+  local source = vertex_at(reading, found.from, "initial", found.line)
+  local target = vertex_at(reading, found.to, "final", found.line)
   reading.latest = target
   if not found.shaft:lower():find("hidden") then
     reading.link = chart:transition(source, target, markup.label(found.text), found.line)
@@ -109,18 +112,17 @@ function handlers.transition(reading, found)
 end
 
 function handlers.state(reading, found)
-  local vertex = vertex_named(reading.chart, found.id, found.line, true)
+  local vertex = vertex_of(reading, found.named, found.line, 1)
   local heading, description = markup.text(found.label):match("^([^\n]*)(.*)")
-  local name_lines = { heading }
-  for line in description:gmatch("[^\n]+") do
-    name_lines[#name_lines + 1] = not reading.chart:behaviour(vertex, line, found.line) and line or nil
-  end
+  local name_lines = reading.chart:behaviours(vertex, description, found.line)
+  table.insert(name_lines, 1, heading)
   vertex.label = text.present(table.concat(name_lines, " ")) or vertex.label
   Statechart.stereotype(vertex, labels.stereotypes(found.decoration:match("<<.*>>")))
   reading.chart:describe(vertex, markup.text(found.text), found.line)
   reading.latest = vertex
   if found.opens then
     reading.chart:enter(vertex, found.line)
+    reading.names:enter(found.named)
     reading.braces[#reading.braces + 1] = "state"
   end
 end
@@ -133,6 +135,7 @@ function handlers.close(reading, found)
   local closed = table.remove(reading.braces)
   if closed == "state" then
     reading.chart:leave(found.line)
+    reading.names:leave()
   elseif not closed then
     weft.warn(found.line, "skipped '%s': it closes nothing", found.line.text)
   end
@@ -140,16 +143,21 @@ end
 
 function handlers.divide(reading)
   reading.chart:divide()
+  reading.names:divide()
+end
+
+function handlers.separator(reading, found)
+  reading.names.separator = found.text:lower() ~= "none" and found.text or nil
 end
 
 function handlers.describe(reading, found)
-  reading.chart:describe(vertex_named(reading.chart, found.id, found.line), markup.text(found.text), found.line)
+  reading.chart:describe(vertex_named(reading, found.id, found.line), markup.text(found.text), found.line)
 end
 
 function handlers.note(reading, found)
   local subject = found.link and reading.link or reading.latest
   if found.at then
-    subject = vertex_at(reading.chart, found.at, "initial", found.line)
+    subject = vertex_at(reading, found.at, "initial", found.line)
   end
   reading.chart:note(subject, markup.text(found.text), found.line)
 end
@@ -168,11 +176,34 @@ function handlers.attach(reading, found)
     note_of.subject = other
   else
     weft.warn(found.line, "skipped the line between %s and %s: it has no arrowhead", found.one, found.other)
+    reading.chart.document:omit(found.line, "the line between %s and %s has no arrowhead", found.one, found.other)
   end
 end
 
-function state.start(document, where)
-  return { chart = Statechart.new(document, where), braces = {}, floating = {}, notes = {} }
+-- PlantUML places every declared state before it reads the first arrow.
+local function declare(statements)
+  local names, braces = Names.new(), {}
+  for _, found in ipairs(statements) do
+    found.named = found.kind == "state" and names:resolve(found.id) or nil
+    if found.opens or found.kind == "box" then
+      braces[#braces + 1] = found.kind
+    end
+    if found.opens then
+      names:enter(found.named)
+    elseif found.kind == "close" and table.remove(braces) == "state" then
+      names:leave()
+    elseif found.kind == "divide" then
+      names:divide()
+    elseif found.kind == "separator" then
+      handlers.separator({ names = names }, found)
+    end
+  end
+  names.open = { { state = names.root, region = 1 } }
+  return names
+end
+
+function state.start(document, where, statements)
+  return { chart = Statechart.new(document, where), names = declare(statements), braces = {}, floating = {}, notes = {} }
 end
 
 function state.finish(reading)
@@ -182,7 +213,8 @@ function state.finish(reading)
     weft.warn(unclosed.opened, "state %s has no '}'; it runs to the end of the diagram", unclosed.id)
   end
   for _, found in ipairs(reading.notes) do
-    chart:note(chart.named[found.subject or ""], markup.text(found.text), found.line)
+    local named = reading.names.by_name[(found.subject or ""):match("[^.]*$")]
+    chart:note(named and named[1].vertex, markup.text(found.text), found.line)
   end
   return chart:finish()
 end

@@ -63,7 +63,9 @@ syntax.note_text = syntax.ornaments
   * (":" * Cg(rest, "text") + "{" * syntax.until_brace + until_keyword("end note", "end hnote", "end rnote"))
 
 local alignment = (keyword("left", "right", "center", "top", "bottom") * space) ^ 0
-local not_an_arrow = -(space * ("-" * S("->[") + "<-" + "<<-"))
+-- A keyword that an arrow follows is the name of a participant or state.
+local arrow = S("ox") ^ -1 * ("-" * S("->[\\/") + syntax.shaft * ">" + S("<\\/") ^ 1 * "-")
+local not_an_arrow = -(("." * patterns.letter ^ 1) ^ 0 * space * arrow)
 local setting = keyword(
   "skinparam",
   "skinparamlocked",
@@ -76,8 +78,6 @@ local setting = keyword(
   "caption",
   "legend",
   "sprite",
-  "set separator",
-  "set namespaceSeparator",
   "allow_mixing",
   "allowmixing",
   "left to right direction",
@@ -94,6 +94,9 @@ local setting = keyword(
   "url for",
   "layout_new_line"
 )
+
+-- "Show the error;" is an action that lacks its colon.
+local lost_action = keyword("show", "hide", "remove", "restore", "rotate", "page") * (1 - ";" * finish) ^ 0 * ";"
 
 local style_end = (1 - "</" * keyword("style")) ^ 0 * "</" * keyword("style") * ">"
 
@@ -117,8 +120,9 @@ local common = patterns.choice({
       * (1 - P("</svg>")) ^ 0
       * syntax.until_line((1 - P("</svg>")) ^ 0 * "</svg>", "</svg>")
   ),
+  statement("separator", keyword("set separator", "set namespaceSeparator") * space * Cg(C((1 - S(" ")) ^ 1), "text")),
   statement("unlinked", keyword("hide") * space * P("@") ^ -1 * keyword("unlinked")),
-  statement("style", setting * not_an_arrow * -(space * ":") * P(1) ^ 0),
+  statement("style", -lost_action * setting * not_an_arrow * -(space * ":") * P(1) ^ 0),
 })
 
 ---@class plantuml.Statement

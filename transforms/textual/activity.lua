@@ -9,6 +9,7 @@ local weft = require("weft")
 ---@field guard string? as written, with any stereotypes
 ---@field name string?
 ---@field where weft.Position?
+---@field edge weft.Object? once it has its target
 ---@field notes { text: string, where: weft.Position }[]?
 
 ---@class textual.Activity
@@ -79,17 +80,30 @@ function Activity:connect(flow, target)
   local where = flow.where or assert(weft.position(target))
   local edge = self.document:create("Edge", { source = flow.source, target = target, name = flow.name }, where)
   if flow.guard then
-    local written = self.document:tag(edge, text.unbracket(flow.guard), where)
-    written, edge.minimum, edge.maximum = labels.bounds(written)
-    local guard, stereotypes = labels.guard(written)
-    edge.guard = guard
-    self.document:stereotype(edge, stereotypes, where)
+    local parts = labels.edge(flow.guard)
+    edge.guard, edge.minimum, edge.maximum = parts.guard, parts.minimum, parts.maximum
+    self.document:stereotype(edge, parts.stereotypes, where)
+    self.document:add_tags(edge, parts.tags, where)
   end
   self.diagram.edges:add(edge)
+  flow.edge = edge
   for _, note in ipairs(flow.notes or {}) do
     self.document:note(edge, note.text, note.where)
   end
   return edge
+end
+
+---Puts a note on a flow, whether or not that has its target yet.
+---@param flow textual.Flow
+---@param note string
+---@param where weft.Position
+function Activity:note(flow, note, where)
+  if flow.edge then
+    self.document:note(flow.edge, note, where)
+  else
+    flow.notes = flow.notes or {}
+    table.insert(flow.notes, { text = note, where = where })
+  end
 end
 
 -- A merge that one flow enters only marked a place, such as `start` or a label.

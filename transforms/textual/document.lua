@@ -4,7 +4,7 @@ local strings = require("weft.strings")
 local text = require("transforms.textual.text")
 local weft = require("weft")
 
-local NO_STEPS = strings.set("Interaction Lifeline Fragment Operand Activity ControlNode StateMachine")
+local NO_STEPS = strings.set("Interaction Lifeline Fragment Activity ControlNode StateMachine")
 
 ---@class textual.Document
 ---@field model weft.Model
@@ -12,6 +12,7 @@ local NO_STEPS = strings.set("Interaction Lifeline Fragment Operand Activity Con
 ---@field path string
 ---@field ids table<string, true>
 ---@field created weft.Object[] for the diagram being read
+---@field omitted weft.Omission[] from the diagram being read
 ---@field number integer of the diagram being read
 local Document = {}
 Document.__index = Document
@@ -46,6 +47,15 @@ function Document:stereotype(element, stereotypes, where)
   end
 end
 
+---@param element weft.Object
+---@param tags { name: string, values: string[] }[]
+---@param where weft.Position
+function Document:add_tags(element, tags, where)
+  for _, tag in ipairs(tags) do
+    element.tags:add(self.model:create("Tag", tag, where))
+  end
+end
+
 ---Moves the tagged values in a text to an element.
 ---@param element weft.Object
 ---@param written string
@@ -53,9 +63,7 @@ end
 ---@return string rest
 function Document:tag(element, written, where)
   local rest, tags = labels.tags(written)
-  for _, tag in ipairs(tags) do
-    element.tags:add(self.model:create("Tag", tag, where))
-  end
+  self:add_tags(element, tags, where)
   return rest
 end
 
@@ -80,11 +88,23 @@ function Document.check_nesting(depth, where)
   end
 end
 
+---Records that the diagram being read lacks something which may be a step, or may steer the flow.
+---@param where weft.Position
+---@param format string
+---@param ... any
+function Document:omit(where, format, ...)
+  self.omitted[#self.omitted + 1] = { where = where, text = format:format(...) }
+end
+
 ---Reports a line that no rule of the notation matches.
 ---@param line textual.Line
 ---@param kind string of the diagram
-function Document.skip(line, kind)
+---@param is_no_step boolean? it can only be styling or a declaration
+function Document:skip(line, kind, is_no_step)
   weft.warn(line, "skipped '%s': not a statement of %s", text.excerpt(line.text), kind)
+  if not is_no_step then
+    self:omit(line, "the line '%s' is not understood", text.excerpt(line.text))
+  end
 end
 
 function Document:add(diagram, source, several)
@@ -105,6 +125,8 @@ function Document:attempt(source)
     return true, result
   end
   weft.warn(source.where, "skipped this diagram: %s", (tostring(result):gsub(": error: ", ": ", 1)))
+  self.omitted = {}
+  self:omit(source.where, "a diagram cannot be read")
   local roots = weft.list(self.created):reject(function(element)
     return element:eContainer() ~= nil
   end)
@@ -119,12 +141,12 @@ end
 ---@return weft.Model
 function Document.read(path, sources)
   local model = weft.model("behaviour")
-  model.uncounted = {}
+  model.uncounted, model.omissions = {}, {}
   local root = model:create("Model", { name = weft.path.stem(path) }, { file = path, line = 1, column = 1 })
   local self = setmetatable({ model = model, root = root, path = path, ids = {} }, Document)
   local several, failures = #sources > 1, 0
   for number, source in ipairs(sources) do
-    self.number, self.created = number, {}
+    self.number, self.created, self.omitted = number, {}, {}
     local ok, diagram
     if several then
       ok, diagram = self:attempt(source)
@@ -135,6 +157,10 @@ function Document.read(path, sources)
       self:add(diagram, source, several)
     elseif not ok then
       failures = failures + 1
+    end
+    for _, omission in ipairs(self.omitted) do
+      omission.diagram = diagram
+      table.insert(model.omissions, omission)
     end
   end
   if failures > 0 and #root.diagrams == 0 then

@@ -1,5 +1,6 @@
 -- Boxes and arrows as an activity. In such drawings, arrows that meet are a merge and arrows that part are a choice,
 -- where UML would read a join and a fork; the nodes that say so are added here.
+local labels = require("transforms.textual.labels")
 local strings = require("weft.strings")
 local text = require("transforms.textual.text")
 local weft = require("weft")
@@ -98,6 +99,32 @@ local function entries_of(boxes, arrows, ins, shapes)
   return entries
 end
 
+local function chooses(box, outs)
+  return box.shape == "decision" or outs[box] > 1 and box.shape ~= "bar"
+end
+
+local function expects(note)
+  return labels.states_expectation(note.text)
+end
+
+-- What is expected at a box that is no step is expected of each branch that leads straight to it.
+local function move_expectations(arrows, outs)
+  local moved = {}
+  for _, arrow in ipairs(arrows) do
+    local box = arrow.to
+    local is_end = outs[box] == 0 and box.shape ~= "call" and STOPS[(box.label or ""):lower()]
+    local expected = weft.list(box.notes):select(expects)
+    if #expected > 0 and (is_end or box.shape == "stop" or box.shape == "point") then
+      local holder = (chooses(arrow.from, outs) or arrow.from.shape ~= "action") and arrow or arrow.from
+      holder.notes, moved[box] = weft.list(holder.notes):union(expected), true
+    end
+  end
+  for box in pairs(moved) do
+    local others = weft.list(box.notes):reject(expects)
+    box.notes = others[1] and others
+  end
+end
+
 ---@param builder textual.Activity
 ---@param boxes textual.Box[]
 ---@param arrows textual.Arrow[]
@@ -110,6 +137,7 @@ function flowchart.build(builder, boxes, arrows)
   for _, arrow in ipairs(arrows) do
     ins[arrow.to], outs[arrow.from] = ins[arrow.to] + 1, outs[arrow.from] + 1
   end
+  move_expectations(arrows, outs)
   for _, box in ipairs(boxes) do
     shapes[box] = shape_of(box, ins[box], outs[box])
   end
@@ -122,8 +150,7 @@ function flowchart.build(builder, boxes, arrows)
   end
   for _, arrow in ipairs(arrows) do
     local flow = { source = lasts[arrow.from], where = arrow.where, notes = arrow.notes }
-    local chooses = shapes[arrow.from] == "decision" or outs[arrow.from] > 1 and shapes[arrow.from] ~= "bar"
-    if chooses then
+    if chooses(arrow.from, outs) then
       flow.guard = text.present(arrow.label)
     else
       flow.name = text.present(arrow.label)

@@ -13,6 +13,7 @@ local weft = require("weft")
 local Interaction = {}
 Interaction.__index = Interaction
 
+local HAS_SECTIONS = { alt = true, par = true, seq = true, strict = true }
 local SORT_OF_STEREOTYPE = { create = "createMessage", destroy = "deleteMessage" }
 
 ---@param document textual.Document
@@ -97,7 +98,27 @@ function Interaction:open(keyword, operator, label, where)
   return frame.fragment
 end
 
----Starts the next operand of the open fragment.
+-- A group's first section is named by the label in brackets, else by its title. It is still drawn as a mere box.
+local function group_to_choice(self, fragment)
+  local first = fragment.operands[1]
+  local title, label = (first.guard or ""):match("^([^[]*)(%b[])$")
+  if label then
+    fragment.name, first.guard = text.present(text.one_line(title)), text.present(text.unbracket(label))
+  end
+  fragment.operator, self.document.model.uncounted[fragment] = "alt", true
+end
+
+-- The box becomes the first way of a choice.
+local function wrap_in_choice(self, frame)
+  local inner, items = frame.fragment, self.frames[#self.frames - 1].owner.items
+  local guard = inner.operands[1].guard
+  frame.fragment = self.document:create("Fragment", { operator = "alt" }, frame.where)
+  frame.fragment.operands:add(self.document:create("Operand", { guard = guard, items = { inner } }, frame.where))
+  items:add(frame.fragment)
+  self.document.model.uncounted[frame.fragment] = true
+end
+
+---Starts the next section of the open fragment. Sections are alternatives, unless the operator runs them all.
 ---@param keyword string as written
 ---@param label string
 ---@param where weft.Position
@@ -106,8 +127,18 @@ function Interaction:divide(keyword, label, where)
   if not frame.fragment then
     weft.fail(where, "'%s' stands outside any alt, par or other fragment", keyword)
   end
-  if frame.fragment.operator == "opt" or frame.fragment.operator == "critical" then
+  local operator = frame.fragment.operator
+  if operator == "break" then
+    -- What follows a break runs only if that is not taken.
+    self:close(where)
+    self:open(frame.keyword, "group", label, frame.where)
+    return
+  elseif operator == "group" then
+    group_to_choice(self, frame.fragment)
+  elseif operator == "opt" or operator == "critical" then
     frame.fragment.operator = "alt"
+  elseif not HAS_SECTIONS[operator] then
+    wrap_in_choice(self, frame)
   end
   self:add_operand(frame, label == "" and frame.fragment.operator == "alt" and "else" or label, where)
 end

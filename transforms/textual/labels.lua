@@ -1,4 +1,4 @@
--- What labels mean in every text notation: stereotypes, guards, and UML's "trigger [guard] / effect".
+-- What labels mean in text notations and in the files of UML tools: stereotypes, guards, and UML's "trigger [guard] / effect".
 local strings = require("weft.strings")
 local text = require("transforms.textual.text")
 
@@ -67,9 +67,10 @@ end
 
 ---Parts a label into its text and its stereotypes. What follows a stereotype is its argument, if text precedes it.
 ---@param label string
+---@param any_word boolean? every <<word>> is a stereotype, as in the name of a class
 ---@return string name
 ---@return textual.Stereotype[] stereotypes
-function labels.split(label)
+function labels.split(label, any_word)
   local stereotypes = {}
   if not label:find("<<", 1, true) and not label:find("«", 1, true) then
     return label, stereotypes
@@ -87,7 +88,7 @@ function labels.split(label)
   end
   for first, inside, after in written:gmatch("()<<([^<>]*)>>()") do
     local names = names_in(inside)
-    if is_meaningful(names) then
+    if is_meaningful(names) or any_word and inside:find("^ ?[%a_][%w_]* ?$") then
       take(written:sub(taken, first - 1))
       for _, stereotype in ipairs(names) do
         last = { name = stereotype }
@@ -144,6 +145,17 @@ function labels.bounds(written)
   return written
 end
 
+---All that the guard of an activity's edge may hold.
+---@param written string
+---@return { guard: string?, stereotypes: textual.Stereotype[], tags: table[], minimum: integer?, maximum: integer? }
+function labels.edge(written)
+  local parts = {}
+  written, parts.tags = labels.tags(text.unbracket(written))
+  written, parts.minimum, parts.maximum = labels.bounds(written)
+  parts.guard, parts.stereotypes = labels.guard(written)
+  return parts
+end
+
 -- Calls `visit` with each of `wanted` that stands outside all brackets, until it returns a value.
 local function outside_brackets(label, wanted, visit)
   local depth = 0
@@ -184,9 +196,13 @@ local function triggers_in(label)
 end
 
 ---@param label string "trigger [guard] / effect", each part optional
+---@param decides boolean? it leaves a choice, where only a guard can stand, with or without its brackets
+---@param others table<string, any>? the labels of the machine's other arrows
 ---@return { triggers: string[], guard: string?, effect: string? }
-function labels.transition(label)
-  local slash = effect_slash(label)
+function labels.transition(label, decides, others)
+  -- "ACK/NACK" is either event, not an event and its effect, if each is the whole label of another arrow.
+  local one, other = label:match("^([^%s/]+)/([^%s/]+)$")
+  local slash = not (one and others and others[one] and others[other]) and effect_slash(label) or nil
   local event = slash and strings.trim(label:sub(1, slash - 1)) or label
   local parts = { effect = slash and text.present(strings.trim(label:sub(slash + 1))) }
   local opening = outside_brackets(event, "[", function(position)
@@ -197,6 +213,9 @@ function labels.transition(label)
     local brackets = event:match("^%b[]", opening)
     parts.guard = text.present(text.unbracket(brackets))
     event = strings.trim(event:sub(1, opening - 1) .. event:sub(opening + #brackets))
+  end
+  if decides and not parts.guard then
+    parts.guard, event = text.present(event), ""
   end
   parts.triggers = triggers_in(event)
   return parts

@@ -3,8 +3,8 @@
 -- A name means one vertex in the whole diagram, and a later line may still change its kind or its place. So vertices,
 -- regions and transitions are plain records until `finish` makes the model of them.
 local Document = require("transforms.textual.document")
+local compartment = require("transforms.textual.compartment")
 local labels = require("transforms.textual.labels")
-local strings = require("weft.strings")
 local text = require("transforms.textual.text")
 local weft = require("weft")
 
@@ -12,7 +12,7 @@ local weft = require("weft")
 ---@field id string?
 ---@field label string?
 ---@field kind string "state", "final" or a kind of pseudostate
----@field region table {owner, and its own pseudostates by kind}
+---@field region table {owner, number, and its own pseudostates by kind}
 ---@field regions table[]
 ---@field where weft.Position
 ---@field stereotypes textual.Stereotype[]
@@ -20,7 +20,7 @@ local weft = require("weft")
 ---@field opened weft.Position? where its braces open
 ---@field claimed boolean? its place is settled
 ---@field element weft.Object? once it is made
----@field features table<string, any> of the State
+---@field behaviours textual.Behaviour[]
 
 ---@class textual.Statechart
 ---@field document textual.Document
@@ -49,10 +49,9 @@ local KIND_OF_STEREOTYPE = {
   outputpin = "exitPoint",
   expansionoutput = "exitPoint",
 }
-local BEHAVIOURS = { entry = "entry", enter = "entry", exit = "exit", ["do"] = "doActivity", invariant = "invariant" }
 
 local function add_region(owner)
-  owner.regions[#owner.regions + 1] = { owner = owner }
+  owner.regions[#owner.regions + 1] = { owner = owner, number = #owner.regions + 1 }
   return owner.regions[#owner.regions]
 end
 
@@ -68,7 +67,7 @@ end
 
 function Statechart:add(kind, region, where)
   local vertex = { kind = kind, region = region, where = where }
-  vertex.regions, vertex.stereotypes, vertex.notes, vertex.features = {}, {}, {}, {}
+  vertex.regions, vertex.stereotypes, vertex.notes, vertex.behaviours = {}, {}, {}, {}
   self.vertices[#self.vertices + 1] = vertex
   return vertex
 end
@@ -97,11 +96,15 @@ function Statechart:vertex(id, where, claims)
   return vertex
 end
 
----The first region of a state.
+---A region of a state.
 ---@param owner textual.Vertex
+---@param number integer? the first by default
 ---@return table
-function Statechart.inside(owner)
-  return owner.regions[1] or add_region(owner)
+function Statechart.inside(owner, number)
+  while not owner.regions[number or 1] do
+    add_region(owner)
+  end
+  return owner.regions[number or 1]
 end
 
 ---The initial, final or history vertex of the region being written, or of a state.
@@ -135,7 +138,8 @@ end
 
 ---Starts another region beside the one being written.
 function Statechart:divide()
-  self.open[#self.open] = add_region(self.open[#self.open].owner)
+  local region = self.open[#self.open]
+  self.open[#self.open] = Statechart.inside(region.owner, region.number + 1)
 end
 
 ---@param where weft.Position
@@ -169,40 +173,50 @@ function Statechart:note(subject, note, where)
   table.insert((subject or self.top).notes, { text = note, where = where })
 end
 
----Reads one line of a state's description as UML does, if it has that form.
+---Takes entry and exit actions and internal transitions from text in a state's box.
+---@param vertex textual.Vertex
+---@param description string
+---@param where weft.Position
+---@return string[] prose the other lines
+function Statechart:behaviours(vertex, description, where)
+  local known = #vertex.behaviours
+  local prose = compartment.read(vertex.behaviours, description, where)
+  for index = known + 1, #vertex.behaviours do
+    if not vertex.behaviours[index].feature then
+      self:transition(vertex, vertex, "", where).internal = vertex.behaviours[index]
+    end
+  end
+  return prose
+end
+
+---Whether one line of a state's box is taken as a behaviour, or as the rest of one.
 ---@param vertex textual.Vertex
 ---@param line string
 ---@param where weft.Position
 ---@return boolean
 function Statechart:behaviour(vertex, line, where)
-  local word, action = line:lower():match("^o?n?[ _]?(%a+)%s*[/:]%s*()%S")
-  local feature, features = BEHAVIOURS[word], vertex.features
-  if feature then
-    features[feature] = (features[feature] and features[feature] .. "; " or "") .. line:sub(action)
-    return true
-  end
-  local parts = labels.transition(line)
-  local trigger = parts.effect and (parts.guard or line:find("/%s")) and parts.triggers[1]
-  if not (trigger and trigger:gsub("^on ", ""):gsub("%s*%b()$", ""):find("^[%w_.\128-\255]+$")) then
-    return false
-  elseif parts.effect == "defer" then
-    features.deferred = weft.list(features.deferred):union(parts.triggers)
-  else
-    self:transition(vertex, vertex, line, where).internal = true
-  end
-  return true
+  return self:behaviours(vertex, line, where)[1] == nil
 end
 
----Text written in a state's box: entry and exit actions, internal transitions, and else a note.
+---Text written in a state's box: its behaviours, and else notes.
 ---@param vertex textual.Vertex
 ---@param description string
 ---@param where weft.Position
 function Statechart:describe(vertex, description, where)
-  for line in description:gmatch("[^\n]+") do
-    if not self:behaviour(vertex, strings.trim(line), where) then
-      self:note(vertex, line, where)
+  for _, line in ipairs(self:behaviours(vertex, description, where)) do
+    self:note(vertex, line, where)
+  end
+end
+
+local function actions_of(vertex)
+  local features = {}
+  for _, behaviour in ipairs(vertex.behaviours) do
+    local feature, action = behaviour.feature, compartment.text(behaviour)
+    if feature and action ~= "" then
+      features[feature] = features[feature] and features[feature]:gsub(";$", "") .. "; " .. action or action
     end
   end
+  return features
 end
 
 function Statechart:annotate(element, record)
@@ -218,7 +232,7 @@ function Statechart:make_vertex(vertex)
   local class = vertex.kind == "final" and "FinalState" or "Pseudostate"
   local features = { kind = class == "Pseudostate" and vertex.kind or nil }
   if vertex.kind == "state" or vertex.regions[1] then
-    class, features = "State", vertex.features
+    class, features = "State", actions_of(vertex)
   end
   features.name, features.id = text.present(name) or vertex.id, vertex.id
   local element = self.document:create(class, features, vertex.where, stereotypes)
@@ -227,23 +241,19 @@ function Statechart:make_vertex(vertex)
 end
 
 function Statechart:make_transition(transition, plain_labels)
-  local label, stereotypes = labels.split(transition.label)
-  local features = labels.transition(label) ---@type table
-  -- "ACK/NACK" is either event, not an event and its effect, if each is the whole label of another arrow.
-  local one, other = label:match("^([^%s/]+)/([^%s/]+)$")
-  if one and plain_labels[one] and plain_labels[other] then
-    features = { triggers = { label } }
+  local source, from = transition.source.element, transition.source.kind
+  local label, stereotypes =
+    labels.split(transition.internal and compartment.text(transition.internal) or transition.label)
+  local features = labels.transition(label, from == "choice" or from == "junction", plain_labels) ---@type table
+  if transition.internal and features.effect == "defer" and source:isKindOf("State") then
+    source.deferred:addAll(features.triggers)
+    return nil
   end
-  -- Only a guard can stand on an arrow that leaves a choice, with or without its brackets.
-  local from = transition.source.kind
-  if (from == "choice" or from == "junction") and not features.guard then
-    features.guard, features.triggers = text.present(table.concat(features.triggers, ", ")), {}
-  end
-  features.source, features.target = transition.source.element, transition.target.element
+  features.source, features.target = source, transition.target.element
   features.kind = transition.internal and "internal" or nil
   local element = self.document:create("Transition", features, transition.where, stereotypes)
   -- It is typed in a state's box, not drawn as an arrow.
-  self.document.model.uncounted[element] = transition.internal
+  self.document.model.uncounted[element] = transition.internal and true
   return self:annotate(element, transition)
 end
 
@@ -273,7 +283,7 @@ function Statechart:finish()
     return transition.label
   end)
   for _, transition in ipairs(self.transitions) do
-    machine.transitions:add(self:make_transition(transition, plain_labels))
+    machine.transitions:addAll({ self:make_transition(transition, plain_labels) })
   end
   return machine
 end

@@ -3,11 +3,18 @@ local classes = require("weft.classes")
 local list = require("weft.lists")
 local store = require("weft.store")
 
+---Something that a reader left out, and that may be a step or steer the flow.
+---@class weft.Omission
+---@field where weft.Position
+---@field text string a short phrase, such as "the line 'x' is not understood"
+---@field diagram? weft.Object the diagram that lacks it; nil if a whole diagram was left out
+
 ---@class weft.Model
 ---@field path? string its file
 ---@field name? string from --in or --out
 ---@field format? string the notation that it was read from
 ---@field needs weft.Model[] the models that its file refers to
+---@field omissions? weft.Omission[] from the readers of diagrams
 ---@field handle integer
 ---@field packages weft.List
 ---@field classes table<string|weft.Object, weft.Object>

@@ -186,7 +186,7 @@ directives.include_many, directives.include_once = directives.include, directive
 directives.includeurl = directives.include
 
 function directives.import(run, node)
-  table.insert(run.block.skipped, node.argument)
+  table.insert(run.block.skipped, { name = node.argument, where = run.line })
   weft.warn(run.line, "skipped %s: archives are not read", node.argument)
 end
 

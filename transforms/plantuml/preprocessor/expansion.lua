@@ -102,7 +102,7 @@ end
 ---@return string?
 function Expansion:local_file(name, optional)
   if name:find("^<") or name:find("^%a[%w+.-]+://") then
-    table.insert(self.block.skipped, name)
+    table.insert(self.block.skipped, { name = name, where = self.line })
     weft.warn(self.line, "skipped %s: only local files are read", name)
     return nil
   end

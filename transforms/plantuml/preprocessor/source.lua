@@ -26,7 +26,7 @@ local MODIFIERS = strings.set("unquoted final")
 ---@field name string?
 ---@field lines textual.Line[]
 ---@field unclosed boolean?
----@field skipped string[]? the includes that expanding it left out
+---@field skipped plantuml.Skipped[]? the includes that expanding it left out
 
 local function block_name(written)
   written = strings.trim(written)
@@ -55,7 +55,10 @@ function source.blocks(lines)
     end
   end
   if #blocks == 0 and lines[1] then
-    blocks[1] = { kind = "uml", lines = lines, file = lines[1].file, line = lines[1].line, column = 1 }
+    local body = weft.list(lines):reject(function(line)
+      return line.text == "@enduml"
+    end)
+    blocks[1] = { kind = "uml", lines = body, file = lines[1].file, line = lines[1].line, column = 1 }
   end
   return blocks
 end
