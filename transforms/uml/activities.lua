@@ -86,7 +86,7 @@ local function make_action(builder, element, kind)
   local callee, subject = element.callee, element.subject
   local name = element.name or callee and callee.name or subject and (subject.label or subject.name) or element.body
   local action = builder:create("Action", element, { name = name, kind = callee and "call" or kind })
-  builder:call(action, "target", callee)
+  builder:call(action, "target", element, callee)
   return action
 end
 
@@ -103,7 +103,7 @@ local function make_node(builder, element, degree, has_contents)
   elseif form == "structured" or degree.linked and (form == "activity" or form == "state" or form == "useCase") then
     -- Drawn as a step, though UML does not call it an action.
     local action = make_action(builder, element, "opaque")
-    builder:call(action, "target", form == "activity" and element or nil)
+    builder:call(action, "target", element, form == "activity" and element or nil)
     builder.model.uncounted[action] = true
     return action
   elseif form == "object" or degree.linked then
@@ -113,13 +113,17 @@ end
 
 -- Tools give every edge the guard `true`; it says something only beside an edge that is guarded `false`.
 local function edge_guard(link, source, has_false_branch)
-  local guard = labels.guard(sketch.label(link, labels.guard(link.guard)))
+  local guard = sketch.edge_guard(link, link.guard)
   if guard == "true" and not has_false_branch then
     guard = nil
   end
   local branches = source and source:isKindOf("ControlNode") and source.kind == "decision"
   local bracketed = link.name and link.name:find("^%[")
-  return guard or (branches or bracketed) and labels.guard(labels.chosen(link.name)) or nil
+  local name = labels.chosen(link.name)
+  if not guard and name and (branches or bracketed) then
+    return sketch.edge_guard(link, name), nil
+  end
+  return guard, sketch.guard(link, name) ~= guard and name or nil
 end
 
 ---Fills an Activity with the members of a drawing.
@@ -167,15 +171,17 @@ return function(builder, diagram, members, drawing)
   for _, link in ipairs(members) do
     if link.form == "link" then
       local source = nodes[node_of(link.source)]
-      local guard = edge_guard(link, source, has_false_branch[node_of(link.source)])
+      local guard, name = edge_guard(link, source, has_false_branch[node_of(link.source)])
       local edge = builder:create("Edge", link, {
         source = source,
         target = nodes[node_of(link.target)],
         guard = guard,
+        minimum = link.minimum,
+        maximum = link.maximum,
         objectFlow = link.object_flow,
         interrupting = link.interrupting,
       })
-      edge.name = labels.guard(link.name) ~= guard and labels.chosen(link.name) or nil
+      edge.name = name
       diagram.edges:add(edge)
     end
   end

@@ -94,13 +94,13 @@ end
 local reading = {}
 
 -- The diagram of a behaviour in another file, unless that file is itself waiting for this one.
-local function foreign_diagram(callee, where)
+local function foreign_diagram(source, callee, caller)
   if reading[weft.path.absolute(callee.file)] then
     return nil
   end
   local loaded, model = weft.try(weft.load, callee.file, { format = "uml" })
   if not loaded then
-    sketch.skip(weft.position(where), "the reference into", callee.file, model)
+    source:omit(caller, "the contents of", model)
     return nil
   end
   return model:root().diagrams:any(function(diagram)
@@ -111,7 +111,7 @@ end
 local function resolve_calls(builder, diagrams)
   for _, call in ipairs(builder.calls) do
     local object, callee = call.object, call.callee
-    local target = diagrams[callee] or callee.file and foreign_diagram(callee, object)
+    local target = diagrams[callee] or callee.file and foreign_diagram(builder.source, callee, call.caller)
     if target and (call.feature == "target" or target:isKindOf("StateMachine")) then
       object[call.feature] = target
       object.name = object:isKindOf("Reference") and target.name or object.name or target.name
@@ -189,6 +189,27 @@ local function add_variability(builder, by_form)
   end
 end
 
+-- An omission belongs to each diagram that shows the element, else to that of the behaviour which owns it.
+local function list_omissions(source, groups)
+  local holders, omissions = {}, {}
+  for _, group in ipairs(source.omissions[1] and groups or {}) do
+    for _, list in ipairs({ group.members, group.drawing and group.drawing.shown or {}, { group.behaviour } }) do
+      for _, element in ipairs(list) do
+        holders[element] = holders[element] or weft.list()
+        add_once(holders[element], group.diagram)
+      end
+    end
+  end
+  for _, omission in ipairs(source.omissions) do
+    local element = omission.element
+    for _, diagram in ipairs(holders[element] or holders[sketch.enclosing(element, NOTE_HOLDERS) or false] or { false }) do
+      local where = element.where or { file = source.path }
+      omissions[#omissions + 1] = { where = where, text = omission.text, diagram = diagram or nil }
+    end
+  end
+  return omissions
+end
+
 local function assemble(source)
   local builder = Builder.new(source)
   local by_form = {}
@@ -220,6 +241,7 @@ local function assemble(source)
       element.restore(builder:object(element))
     end
   end
+  builder.model.omissions = list_omissions(source, groups)
   return builder.model
 end
 

@@ -3,10 +3,11 @@ local weft = require("weft")
 
 ---@class uml.Builder
 ---@field model weft.Model
+---@field source uml.Sketch
 ---@field root weft.Object
 ---@field made table<uml.Element, weft.Object[]> an element drawn in several diagrams is made once for each
 ---@field attached table<uml.Element, boolean> the notes that found an object
----@field calls {object: weft.Object, feature: string, callee: uml.Element}[] resolved once all diagrams exist
+---@field calls {object: weft.Object, feature: string, caller: uml.Element, callee: uml.Element}[] resolved last
 local Builder = {}
 Builder.__index = Builder
 
@@ -17,7 +18,7 @@ function Builder.new(source)
   model.objects_in_file = source.objects
   model.uncounted = {}
   local root = model:create("Model", { name = source.name }, { file = source.path })
-  return setmetatable({ model = model, root = root, made = {}, attached = {}, calls = {} }, Builder)
+  return setmetatable({ source = source, model = model, root = root, made = {}, attached = {}, calls = {} }, Builder)
 end
 
 function Builder:add_tags(object, tags, where)
@@ -90,10 +91,11 @@ end
 ---Points a feature at the diagram of `callee`, once it exists.
 ---@param object weft.Object
 ---@param feature string
+---@param caller uml.Element the object's own element
 ---@param callee uml.Element?
-function Builder:call(object, feature, callee)
+function Builder:call(object, feature, caller, callee)
   if callee then
-    self.calls[#self.calls + 1] = { object = object, feature = feature, callee = callee }
+    self.calls[#self.calls + 1] = { object = object, feature = feature, caller = caller, callee = callee }
   end
 end
 

@@ -177,7 +177,12 @@ return function(source)
       local what = element.form == "link" and "edge"
         or FAMILIES[element.form] == "activity" and "action"
         or element.form
-      sketch.skip(element.where, what --[[@as string]], element.name, "it is in no diagram")
+      -- Tools keep what was deleted from a drawing. The diagram as drawn lacks nothing.
+      if drawn[behaviour_of(element) or element] or element.form == "link" and source.drawings[1] then
+        sketch.skip(element.where, what --[[@as string]], element.name, "it is in no diagram")
+      else
+        source:omit(element, what --[[@as string]], "it is in no diagram")
+      end
     end
   end
   return groups

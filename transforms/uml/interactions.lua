@@ -8,7 +8,6 @@
 --
 -- `rank` is an array of numbers that gives the order, and `within` the operand that the file says an item is in. Where
 -- either is missing, the drawing's geometry supplies it.
-local labels = require("transforms.uml.labels")
 local sketch = require("transforms.uml.sketch")
 local weft = require("weft")
 
@@ -247,7 +246,7 @@ return function(builder, diagram, members, drawing)
       sender = lifelines[message.sender or false],
       receiver = lifelines[message.receiver or false],
       operation = signature and signature.form == "operation" and signature.name or nil,
-      guard = labels.guard(message.guard),
+      guard = sketch.guard(message, message.guard),
       number = message.number,
     })
   end
@@ -255,11 +254,15 @@ return function(builder, diagram, members, drawing)
   function make.fragment(fragment)
     local operator = OPERATORS[tostring(fragment.operator or "seq"):lower()]
     if not operator then
-      weft.warn(fragment.where, "'%s' is no UML operator; its messages are taken in order", fragment.operator)
+      builder.source:omit(
+        fragment,
+        ("the operator '%s'"):format(fragment.operator),
+        "UML has none such, so its messages are taken in order"
+      )
     end
     local object = builder:create("Fragment", fragment, { operator = operator, messages = fragment.message_names })
     for _, operand in ipairs(operands[fragment]) do
-      local guard = labels.guard(sketch.label(operand, labels.guard(operand.guard)))
+      local guard = sketch.guard(operand, operand.guard)
       local features = { guard = guard, minimum = operand.minimum, maximum = operand.maximum }
       object.operands:add(builder:create("Operand", operand, features))
       fill(object.operands:last(), contents[operand])
@@ -275,7 +278,7 @@ return function(builder, diagram, members, drawing)
         object.covered:add(lifelines[element])
       end
     end
-    builder:call(object, "target", callee)
+    builder:call(object, "target", reference, callee)
     return object
   end
 
@@ -283,7 +286,7 @@ return function(builder, diagram, members, drawing)
   fill(diagram, contents[false])
   for _, item in ipairs(items) do
     if not placed[item] then
-      sketch.skip(item.where, item.form, item.name, "it lies in a fragment that lies in itself")
+      builder.source:omit(item, item.form, "it lies in a fragment that lies in itself")
     end
   end
 end

@@ -1,4 +1,4 @@
--- The text that people type into UML tools, made plain.
+-- The text that people type into UML tools, made plain. What a label means is in textual/labels.lua.
 local strings = require("weft.strings")
 
 local labels = {}
@@ -36,60 +36,6 @@ function labels.paragraphs(text, rich)
     lines[#lines + 1] = labels.line(line)
   end
   return lines[1] and table.concat(lines, "\n")
-end
-
----A condition without the brackets that some people type round it.
----@param text any
----@return string?
-function labels.guard(text)
-  text = labels.line(text)
-  if text and text:match("^%b[]") == text then
-    return labels.line(text:sub(2, -2))
-  end
-  return text
-end
-
----Takes typed stereotypes out of a label: `print() <<optional>> Receipt` is `print()`, with the argument `Receipt`.
----@param text string?
----@return string? label
----@return {name: string, argument: string?}[] stereotypes
-function labels.without_stereotypes(text)
-  local marked = (text or ""):gsub("«", "<<"):gsub("»", ">>")
-  local label, stereotypes, from = nil, {}, 1
-  local function take(piece)
-    piece = labels.line(piece)
-    if label then
-      stereotypes[#stereotypes].argument = piece
-    else
-      label = piece
-    end
-  end
-  for first, name, after in marked:gmatch("()<<%s?([%a_][%w_]*)%s?>>()") do
-    take(marked:sub(from, first - 1))
-    stereotypes[#stereotypes + 1] = { name = name }
-    from = after
-  end
-  if #stereotypes == 0 then
-    return text, stereotypes
-  end
-  take(marked:sub(from))
-  return label, stereotypes
-end
-
----The parts of a transition's label, `trigger [guard] / effect`.
----@param text string
----@return string? trigger
----@return string? guard
----@return string? effect
-function labels.transition(text)
-  local trigger, rest = text:match("^([^%[/]*)(.*)$")
-  local guard = rest:match("^%b[]") or ""
-  local tail = rest:sub(#guard + 1)
-  local effect = tail:match("^ ?/(.*)$")
-  if not effect and labels.line(tail) then
-    return text
-  end
-  return labels.line(trigger), labels.guard(guard), labels.line(effect)
 end
 
 local PLACEHOLDERS = strings.set([[

@@ -7,6 +7,7 @@
 --
 -- An event is any element: its `label`, else its `name`, is the trigger. One that is `typed` may hold a whole label.
 local labels = require("transforms.uml.labels")
+local meaning = require("transforms.textual.labels")
 local sketch = require("transforms.uml.sketch")
 local weft = require("weft")
 
@@ -53,10 +54,10 @@ local function make_vertex(builder, element, degree)
       entry = element.entry,
       exit = element.exit,
       doActivity = element.activity,
-      invariant = labels.guard(element.invariant),
+      invariant = sketch.guard(element, element.invariant),
       deferred = event_names(element.deferred),
     })
-    builder:call(state, "submachine", form == "machine" and element or element.callee)
+    builder:call(state, "submachine", element, form == "machine" and element or element.callee)
     builder.model.uncounted[state] = form ~= "state" or nil
     return state
   end
@@ -101,19 +102,22 @@ local function place_vertices(builder, diagram, members, vertices)
   end
 end
 
-local function make_transition(builder, link, source, target)
-  local triggers, guard, effect = event_names(link.triggers), labels.guard(link.guard), link.effect
-  -- Many people type the whole label as the transition's name, or as its trigger's.
-  local label = #triggers == 1 and link.triggers[1].typed and triggers[1] or #triggers == 0 and labels.chosen(link.name)
+-- Many people type the whole label as the transition's name, or as its trigger's.
+local function typed_label(link)
+  local triggers = event_names(link.triggers)
+  return #triggers == 1 and link.triggers[1].typed and sketch.label(link, triggers[1])
+    or #triggers == 0 and labels.chosen(link.name)
+end
+
+local function make_transition(builder, link, source, target, others)
+  local triggers, guard, effect = event_names(link.triggers), sketch.guard(link, link.guard), link.effect
+  local label, from = typed_label(link), source and source:isKindOf("Pseudostate") and source.kind
   if label then
-    local trigger, typed_guard, typed_effect = labels.transition(label)
-    local from_pseudostate = source and source:isKindOf("Pseudostate")
-    if from_pseudostate and #triggers == 0 then
-      typed_guard = typed_guard or (source.kind == "choice" or source.kind == "junction") and trigger or nil
-      trigger = nil
-    end
-    if not (guard and typed_guard or effect and typed_effect) then
-      triggers, guard, effect = { trigger }, guard or typed_guard, effect or typed_effect
+    local typed = meaning.transition(label, not guard and (from == "choice" or from == "junction"), others)
+    -- No event leaves a pseudostate, so that is only a name.
+    typed.triggers = from and #triggers == 0 and {} or typed.triggers
+    if not (guard and typed.guard or effect and typed.effect) then
+      triggers, guard, effect = typed.triggers, guard or typed.guard, effect or typed.effect
     end
   end
   local kind = link.transition_kind and link.transition_kind:lower()
@@ -121,7 +125,7 @@ local function make_transition(builder, link, source, target)
     source = source,
     target = target,
     triggers = triggers,
-    guard = labels.guard(sketch.label(link, guard)),
+    guard = guard,
     effect = effect,
     kind = (kind == "internal" or kind == "local") and kind or nil,
   })
@@ -154,8 +158,11 @@ return function(builder, diagram, members)
     end
   end
   place_vertices(builder, diagram, members, vertices)
+  local typed = links:indexBy(function(link)
+    return typed_label(link) or ""
+  end)
   for _, link in ipairs(links) do
     local source, target = vertices[link.source or false], vertices[link.target or false]
-    diagram.transitions:add(make_transition(builder, link, source, target))
+    diagram.transitions:add(make_transition(builder, link, source, target, typed))
   end
 end

@@ -4,6 +4,7 @@
 -- pass, whatever refers forwards; an element that is never defined keeps no `form`. Tools disagree on what contains
 -- what, so `owner` is only what the file says, and a drawing, where the file has one, overrules it.
 local labels = require("transforms.uml.labels")
+local meaning = require("transforms.textual.labels")
 local weft = require("weft")
 
 ---@class uml.Element
@@ -33,6 +34,7 @@ local weft = require("weft")
 ---@field objects integer? how many objects the file holds
 ---@field elements uml.Element[] the defined ones, in file order
 ---@field drawings uml.Drawing[]
+---@field omissions { element: uml.Element, text: string }[]
 ---@field by_id table<string, uml.Element>
 local Sketch = {}
 Sketch.__index = Sketch
@@ -80,7 +82,7 @@ sketch.PSEUDOSTATES = sketch.by_word({
 ---@param path string
 ---@return uml.Sketch
 function sketch.new(path)
-  return setmetatable({ path = path, elements = {}, drawings = {}, by_id = {} }, Sketch)
+  return setmetatable({ path = path, elements = {}, drawings = {}, by_id = {}, omissions = {} }, Sketch)
 end
 
 ---Makes an element of some fields, outside any sketch.
@@ -244,16 +246,46 @@ function sketch.tag(element, name, value)
   end
 end
 
+local STEPS = sketch.by_word({ step = "message reference operand action call send accept link state decision" })
+
+local function apply_typed(element, stereotypes)
+  for _, typed in ipairs(stereotypes) do
+    sketch.apply(element, typed.name).argument = typed.argument
+  end
+end
+
 ---A label on one line; the stereotypes typed into it are applied to the element instead.
 ---@param element uml.Element
 ---@param text any
 ---@return string?
 function sketch.label(element, text)
-  local label, stereotypes = labels.without_stereotypes(labels.line(text))
-  for _, typed in ipairs(stereotypes) do
-    sketch.apply(element, typed.name).argument = typed.argument
+  local label, stereotypes = meaning.split(labels.line(text) or "", not STEPS[element.form])
+  apply_typed(element, stereotypes)
+  return labels.line(label)
+end
+
+---A condition on one line, likewise, and without the brackets that some people type round it.
+---@param element uml.Element
+---@param text any
+---@return string?
+function sketch.guard(element, text)
+  local guard, stereotypes = meaning.guard(labels.line(text) or "")
+  apply_typed(element, stereotypes)
+  return guard
+end
+
+---The same for an activity's edge, which also takes the tags and bounds typed into it.
+---@param link uml.Element
+---@param text any
+---@return string?
+function sketch.edge_guard(link, text)
+  local parts = meaning.edge(labels.line(text) or "")
+  apply_typed(link, parts.stereotypes)
+  for _, tag in ipairs(parts.tags) do
+    sketch.tag(link, tag.name, tag.values[1])
   end
-  return label
+  link.minimum, link.maximum = parts.minimum, parts.maximum
+  return parts.guard
 end
 
 ---The nearest owner of an element that has one of the forms in a set.
@@ -278,6 +310,16 @@ end
 function sketch.skip(where, what, name, reason)
   where = where and { file = where.file, line = where.line, column = where.column }
   weft.warn(where, "skipped %s%s: %s", what, name and (" '" .. name .. "'") or "", (reason:gsub("error: ", "", 1)))
+end
+
+---Reports something left out that may be a step, or may steer the flow.
+---@param element uml.Element what is left out, or lacks it
+---@param what string
+---@param reason string
+function Sketch:omit(element, what, reason)
+  sketch.skip(element.where, what, element.name, reason)
+  local text = ("%s%s cannot be used"):format(what, element.name and (" '" .. element.name .. "'") or "")
+  self.omissions[#self.omissions + 1] = { element = element, text = text }
 end
 
 return sketch

@@ -188,7 +188,7 @@ end
 
 function read:other(element, node)
   if node.type == "CombinedFragment" or node.type == "InteractionUse" then
-    sketch.skip(element.where, node.type, element.name, "UML 1 has no such thing, so all messages are taken in order")
+    self.sketch:omit(element, node.type, "UML 1 has no such thing, so all messages are taken in order")
   elseif node.type == "Stereotype" then
     for _, extended in ipairs(Xmi1.all(self.sketch, node, "extendedElement")) do
       sketch.apply(extended, element.name)

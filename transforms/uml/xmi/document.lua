@@ -1,7 +1,7 @@
 -- An XMI 2 file of UML, read without UML's metamodel: types, references and texts in each form that tools write them.
 --
 -- Every node that defines something gets `type`, `parent`, `document` and `key`. The key is its id in the sketch: the
--- xmi:id, with the path in front for a file that is only referred to.
+-- xmi:id, with the path in front for a file that is only referred to. One that calls into an unreadable file `lacks` it.
 local labels = require("transforms.uml.labels")
 local sketch = require("transforms.uml.sketch")
 local strings = require("weft.strings")
@@ -51,6 +51,8 @@ local IMPLIED_TYPES = {
   outputValue = "OutputPin",
   result = "OutputPin",
 }
+
+local BEHAVIOUR_FEATURES = strings.set("behavior refersTo submachine")
 
 ---@param namespace string?
 ---@return boolean
@@ -130,6 +132,7 @@ function Document.new(root, path, library)
 end
 
 -- The document that an href leads to. A tool's own libraries (pathmap:, http:, .mdzip) are not the user's model.
+---@return uml.Document|false|nil document false if the file cannot be read
 function Document:open(location, where)
   local project_path = location:match("^platform:/resource/(.*)")
   location = strings.percent_decoded(project_path or location)
@@ -158,7 +161,7 @@ function Document:open(location, where)
       sketch.skip(where, "the references into", location, root)
     end
   end
-  return by_path[key] or nil
+  return by_path[key]
 end
 
 -- Follows a path such as `//@packagedElement.0/@lifeline.1`, which EMF writes in a file without ids.
@@ -181,13 +184,17 @@ function Document:find(fragment)
   return node and node.key and node
 end
 
-function Document:resolve(reference, where)
+function Document:resolve(reference, node, feature, where)
   local location, fragment = reference:match("^([^#]*)#(.*)$")
   if not location or location == "" then
     return self:find(fragment or reference)
   end
   local document = self:open(location, where)
-  return document and document:find(fragment)
+  if document then
+    return document:find(fragment)
+  elseif document == false and BEHAVIOUR_FEATURES[feature] then
+    node.lacks = location
+  end
 end
 
 ---The nodes that a feature refers to or contains, whether written as an attribute, an idref, an href or in place.
@@ -201,12 +208,12 @@ function Document.all(node, feature)
   end
   local self = node.document
   for reference in (node.attributes[feature] or ""):gmatch("%S+") do
-    found[#found + 1] = self:resolve(reference, node)
+    found[#found + 1] = self:resolve(reference, node, feature, node)
   end
   for _, child in ipairs(node) do
     if child.name == feature then
       local reference = child.attributes[self.xmi.idref] or child.attributes.href or child.attributes[self.xmi.id]
-      local target = child.key and child or reference and self:resolve(reference, child)
+      local target = child.key and child or reference and self:resolve(reference, node, feature, child)
       found[#found + 1] = target ~= found[#found] and target or nil
     end
   end

@@ -243,7 +243,7 @@ read.call, read.send, read.accept = read.action, read.action, read.action
 
 function read:structured(element, node)
   if node.type == "LoopNode" or node.type == "ConditionalNode" then
-    sketch.skip(element.where, "the tests of " .. node.type, element.name, "its contents are run once, by their edges")
+    self.sketch:omit(element, "the tests of " .. node.type, "its contents are run once, by their edges")
   end
 end
 
@@ -325,9 +325,15 @@ function read:note(element, node)
 end
 
 function read:other(element, node)
-  if node.type == "StateInvariant" or node.type == "Continuation" then
-    local what = node.type == "Continuation" and "continuation" or "state invariant"
-    sketch.skip(element.where, what, condition(one(node, "invariant")) or element.name, "it is no step of a test")
+  if node.type == "Continuation" then
+    self.sketch:omit(element, "continuation", "the flow goes straight on")
+  elseif node.type == "StateInvariant" then
+    sketch.skip(
+      element.where,
+      "state invariant",
+      condition(one(node, "invariant")) or element.name,
+      "it is no step of a test"
+    )
   elseif node.type == "Property" or node.type == "InstanceSpecification" then
     element.type = self:one(node, node.type == "Property" and "type" or "classifier")
   elseif node.type == "InterruptibleActivityRegion" then
@@ -354,6 +360,9 @@ function Reader:define(document)
     local element = self:element(node) --[[@as uml.Element]]
     if read[element.form] then
       read[element.form](self, element, node)
+    end
+    if node.lacks and not is_foreign then
+      self.sketch:omit(element, "the contents of", ("they are in %s, which cannot be read"):format(node.lacks))
     end
     element.partitions = self:all(node, "inPartition")
     annotations.read_keywords(element, node)

@@ -128,7 +128,7 @@ local function divide(source, drawing, fragment, operands)
   local top, unused = frame.top, weft.list(operands)
   for _, band in ipairs(bands) do
     local operand = unused:any(function(candidate)
-      return labels.guard(candidate.guard) == labels.guard(band.guard)
+      return sketch.guard(candidate, candidate.guard) == sketch.guard(sketch.element({}), band.guard)
     end) or source:define(nil, "operand", nil, fragment.where, fragment)
     unused:remove(operand)
     operand.guard = band.guard

@@ -168,9 +168,15 @@ read.operation = read.class
 function read:other(element, object)
   local type = type_of(object)
   element.type, element.type_name = self:get(object.type), labels.line(object.type)
-  if type == "StateInvariant" or type == "Continuation" then
-    local what = type == "Continuation" and "continuation" or "state invariant"
-    sketch.skip(element.where, what, labels.line(object.invariant) or element.name, "it is no step of a test")
+  if type == "Continuation" then
+    self.sketch:omit(element, "continuation", "the flow goes straight on")
+  elseif type == "StateInvariant" then
+    sketch.skip(
+      element.where,
+      "state invariant",
+      labels.line(object.invariant) or element.name,
+      "it is no step of a test"
+    )
   end
 end
 
