@@ -2,9 +2,11 @@
 local Marks = require("transforms.variability.marks")
 local annotations = require("transforms.behaviour.annotations")
 local formula = require("transforms.features.formula")
-local guards = require("transforms.flow.guards")
+local guards = require("transforms.conditions.tree")
+local rounds = require("transforms.conditions.rounds")
 local strings = require("weft.strings")
 local weft = require("weft")
+local wording = require("transforms.conditions.wording")
 
 ---@class activity.Meaning the features of a flow.Branch
 ---@field guard string?
@@ -14,8 +16,6 @@ local weft = require("weft")
 ---@field condition string?
 ---@field variant string?
 ---@field group string?
-
-local MAXIMUM_OPPOSITES = 3 -- with more guards than this beside it, "else" is shown as such
 
 -- Tools name elements after their kind until the user does.
 local function drawn_name(element)
@@ -67,12 +67,8 @@ local function ask(question, answer)
   return question and (question:find("[?:]$") and "%s %s" or "%s: %s"):format(question, answer) or answer
 end
 
-local function claims(question, label, negated, list)
-  list[#list + 1] = question and { text = question, answer = label, negated = negated }
-  if not (question and (question:find("%?$") or guards.answer(label) ~= nil)) then
-    list[#list + 1] = { text = label, negated = negated }
-  end
-  return list
+local function claim(question, label, negated)
+  return { text = question or label, answer = question and label, negated = negated }
 end
 
 local function drawn_meaning(edge, label, question, line, among_several)
@@ -85,33 +81,40 @@ local function drawn_meaning(edge, label, question, line, among_several)
   if asked then
     condition, about_features = answer and asked or formula.negate(asked), true
   end
-  local meaning = { condition = condition }
+  local meaning, is_condition = { condition = condition }, not (edge.minimum and label) or rounds.is_condition(label)
   if condition and not (asked and not answer) then
     meaning.variant, meaning.group = line:variant(condition)
   end
   if label and not asked then
     meaning.guard = about_features and label or ask(question, label)
-    meaning.claims = not about_features and claims(question, label, false, {}) or nil
+    meaning.claims = not about_features and { is_condition and claim(question, label) or nil } or nil
   end
   meaning.choice = meaning.claims and meaning.guard or not condition and (edge.target.name or "") or nil
   return meaning, label and not about_features and label or nil
 end
 
 local function otherwise(labels, question)
-  local meaning, opposites = { claims = {} }, {}
+  local meaning = { claims = {}, guard = #labels > 0 and ask(question, wording.none_of(labels)) or nil }
   for position, label in ipairs(labels) do
-    local answer = guards.answer(label)
-    claims(question, label, true, meaning.claims)
-    opposites[position] = answer == nil and guards.opposite(label) or answer and "no" or "yes"
+    meaning.claims[position] = claim(question, label, true)
   end
-  meaning.guard = #labels > 0
-      and ask(question, #labels > MAXIMUM_OPPOSITES and "else" or table.concat(opposites, " and "))
-    or nil
   return meaning
 end
 
+-- A loop is left when its condition fails, and at its bound whatever that says.
+local function loop_exits(edge, label)
+  local counted = label and "exit loop: " .. label or "exit loop"
+  if not (label and rounds.is_condition(label) and guards.parse(label)) then
+    return { { guard = counted, choice = counted } }
+  end
+  local failed, most = wording.none_of({ label }), edge.maximum or -1
+  local at_bound = most > 0 and { guard = ("exit loop after round %d"):format(most) } or nil
+  return { { guard = failed, choice = failed, forgets = label }, at_bound }
+end
+
 ---The ways of taking each of the edges that leave a node together. An "else" beside variants may have two: one for
----products that have a variant whose guard then fails, and one for products that have none.
+---products that have a variant whose guard then fails, and one for products that have none. So may the exit of a
+---loop: the second is for its bound.
 ---@param node weft.Object
 ---@param edges weft.Object[]
 ---@param line variability.Line
@@ -125,14 +128,13 @@ return function(node, edges, line)
       local meaning, label = drawn_meaning(edge, labels[position], question, line, #edges > 1)
       meanings[position], ordinary[#ordinary + 1], conditions[#conditions + 1] = { meaning }, label, meaning.condition
       always = always or not meaning.condition
-      loop = edge.minimum and { guard = label } or loop
+      loop = edge.minimum and { edge = edge, label = label } or loop
     end
   end
   local present = not always and formula.join("|", conditions) or nil
   for position = 1, #edges do
     if labels[position] == false and loop then
-      local guard = loop.guard and "exit loop: " .. loop.guard or "exit loop"
-      meanings[position] = { { guard = guard, choice = guard, forgets = loop.guard } }
+      meanings[position] = loop_exits(loop.edge, loop.label)
     elseif labels[position] == false then
       local failing, absent = otherwise(ordinary, question), present and { condition = formula.negate(present) }
       failing.condition, failing.choice = present, failing.guard or "else"

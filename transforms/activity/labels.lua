@@ -12,6 +12,9 @@ local weft = require("weft")
 ---@field step table<weft.Object, weft.Object> by action; and by edge, where the edge carries the test tags
 ---@field branches table<weft.Object, weft.Object[]> by edge; for a variant action, the ways into it and round it
 ---@field absent table<weft.Object, weft.Object> by the branch of a lone variant edge: the way on which its flow stops
+---@field at_bound table<weft.Object, weft.Object> by the exit of a loop: the way out once it has run its last round
+
+local READER, LEAVES = { reader = true }, { leaves = true }
 
 local function fill_step(step, action, tagged, body)
   local drawn = action.origin or action
@@ -30,6 +33,8 @@ local function fill_step(step, action, tagged, body)
   step.receiver = performer
   if drawn:isKindOf("behaviour.Message") then
     step.sender, step.receiver = annotations.participant(drawn.sender), annotations.participant(drawn.receiver)
+  elseif drawn:isKindOf("behaviour.Reference") then
+    step.reaches = drawn.covered:collect(annotations.participant):asSet()
   end
   machine.locate(step, action)
 end
@@ -42,6 +47,10 @@ local function create_rules(line, labels, leaving, body_of)
       return run:create("Claim", claim)
     end)
     meaning.decision = tostring(decisions)
+    if element:isKindOf("behaviour.Edge") then
+      meaning.reader, meaning.expected = annotations.tag(element, READER), annotations.stated(element)
+      meaning.lastResort = annotations.tag(element, LEAVES) == "alt" or nil
+    end
     local branch = run:create("Branch", meaning)
     machine.locate(branch, element)
     labels.flow.labels:add(branch)
@@ -57,6 +66,11 @@ local function create_rules(line, labels, leaving, body_of)
             meaning.choice = #edges > 1 and position ~= edges.usual and meaning.choice or nil
             return create_branch(run, meaning, edges[position])
           end)
+          local ways = labels.branches[edges[position]]
+          if ways[1].forgets and ways[2] then
+            ways[2].parts = { ways[1] }
+            labels.at_bound[edges[position]] = table.remove(ways)
+          end
         end
       end
       local alone = #edges == 1 and labels.branches[edges[1]] and labels.branches[edges[1]][1]
@@ -92,9 +106,10 @@ local function create_rules(line, labels, leaving, body_of)
       local is_tagged = #edge.tags + #edge.stereotypes > 0 and annotations.is_tagged(edge)
       return is_tagged and (edge.target:isKindOf("Action") or annotations.instruction(edge) ~= nil)
     end,
-    map = function(edge, step)
+    map = function(edge, step, run)
       if edge.target:isKindOf("Action") then
         fill_step(step, edge.target, edge, body_of(edge.target))
+        step.parts = { run:equivalent(edge.target) }
       else
         step.action, step.stated = annotations.instruction(edge), annotations.expected(edge) ~= nil
         step.expected = annotations.expected(edge) or ("Completed: " .. step.action)
@@ -139,7 +154,7 @@ end
 ---@param body_of fun(action: weft.Object): activity.Net?
 ---@return activity.Labels
 return function(flow, nets, line, body_of)
-  local labels, sources, leaving = { flow = flow, step = {}, branches = {}, absent = {} }, {}, {}
+  local labels, sources, leaving = { flow = flow, step = {}, branches = {}, absent = {}, at_bound = {} }, {}, {}
   for _, entry in ipairs(nets) do
     sources[#sources + 1] = entry.activity
     for _, node in ipairs(entry.net.nodes) do

@@ -3,7 +3,9 @@
 local Marks = require("transforms.variability.marks")
 local annotations = require("transforms.behaviour.annotations")
 local graph = require("transforms.lib.graph")
-local guards = require("transforms.flow.guards")
+local guards = require("transforms.conditions.tree")
+local omissions = require("transforms.behaviour.omissions")
+local counted = require("transforms.conditions.rounds")
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -28,7 +30,7 @@ local weft = require("weft")
 ---@field back boolean it closes a cycle
 ---@field chosen boolean? it is among its source's choices
 ---@field usual boolean? among choices, it is the one that tests take unless they are made for another
----@field rounds {least: integer, most: integer?, is_cut: boolean}? on the edge into a loop's body
+---@field rounds {least: integer, enough: integer, most: integer?, is_cut: boolean}? on the edge into a loop's body
 
 ---@class activity.Net
 ---@field nodes activity.Node[]
@@ -105,7 +107,7 @@ local function starts(nodes)
   return #initial > 0 and initial or { nodes[1] }
 end
 
--- Tests go round a bounded loop the least number of times, and once more: further rounds would show nothing new.
+-- Tests go round a bounded loop the least number of times, once more, and to a bound that is near enough.
 local function rounds(edge)
   local least, most = edge.minimum or 0, edge.maximum or -1
   if least > MAXIMUM_ROUNDS then
@@ -117,7 +119,8 @@ local function rounds(edge)
     )
   elseif least > 0 or most >= 0 then
     local enough = math.max(least, 1) + 1
-    return { least = least, most = most >= 0 and math.min(most, enough) or nil, is_cut = most > enough }
+    local tested = most > counted.LONGEST and math.min(most, enough) or most
+    return { least = least, enough = enough, most = most >= 0 and tested or nil, is_cut = tested < most }
   end
   return nil
 end
@@ -154,11 +157,14 @@ local function find_cycles(nodes, first)
   end
 end
 
+-- The second result tells whether anything is done on the way.
 local function ends_alone(node)
+  local acts = node.kind == "action"
   while #node.incoming == 1 and #node.outgoing == 1 do
     node = node.outgoing[1].target
+    acts = acts or node.kind == "action"
   end
-  return #node.incoming == 1 and #node.outgoing == 0
+  return #node.incoming == 1 and #node.outgoing == 0, acts
 end
 
 -- The usual way round a decision must not depend on how long the branches are, or test ids would. It is the empty
@@ -166,8 +172,12 @@ end
 local function unusualness(edge)
   local object = edge.object
   if edge.back or object.minimum or object.interrupting or annotations.tag(object, BREAK) then
+    return 6
+  end
+  local is_alone, acts = ends_alone(edge.target)
+  if is_alone and not acts then
     return 5
-  elseif ends_alone(edge.target) then
+  elseif is_alone then
     return (guards.is_else(object.guard) or not strings.squeeze(object.guard)) and 3 or 4
   end
   return #edge.target.incoming > 1 and 1 or 2
@@ -176,7 +186,7 @@ end
 local function add_edge(object, node_of)
   local source, target = node_of[object.source], node_of[object.target]
   if not source or not target then
-    return weft.warn(object, "skipped an edge whose %s is not in the activity", source and "target" or "source")
+    return omissions.skip(object, ("an edge whose %s is not in the activity"):format(source and "target" or "source"))
   end
   local edge = { object = object, source = source, target = target, rounds = rounds(object) }
   table.insert(source.outgoing, edge)

@@ -70,9 +70,33 @@ local function explore(flow, game, start, activity, limit)
   for position, entry in ipairs(queue) do
     for _, outcome in ipairs(entry.outcomes) do
       local name = outcome.is_step and "after " .. outcome.label.action or entry.point.name
-      machine.move(entry.point, outcome.label, settle(outcome.marking, name), entry.repeated)
+      machine.move(entry.point, outcome.label, settle(outcome.marking, name), entry.repeated or outcome.repeated)
     end
     queue[position] = false
+  end
+end
+
+-- Records why no test can have what the game never came to.
+local function explain_gaps(flow, nets, labels, game, body_of)
+  for _, entry in ipairs(nets) do
+    for _, node in ipairs(entry.net.nodes) do
+      local action, step = node.object, labels.step[node.object]
+      if step and game.recursive[action] then
+        local reason = "it leads back to a diagram that is running, so it is one step there"
+        machine.leave_out(flow, action, ("the steps of '%s'"):format(step.action), reason)
+      elseif step and body_of(action) and is_frame(action) then
+        weft.delete(step)
+      elseif step and not game.visited[node] then
+        step.reason = node.reachable and "the activity always ends, or runs on elsewhere, before a flow gets there"
+          or "no flow leads to it from the start"
+      end
+    end
+    local interaction = entry.activity.origin
+    for _, fragment in ipairs(interaction and interaction:eAllContents():selectByKind("behaviour.Fragment") or {}) do
+      if fragment.operator == "neg" then
+        machine.leave_out(flow, fragment, "this neg fragment", "what it shows must not happen")
+      end
+    end
   end
 end
 
@@ -89,17 +113,6 @@ return function(activity, context)
   local labels = create_labels(flow, nets, context.line, body_of)
   local game = Game.new({ labels = labels, body_of = body_of, is_frame = is_frame, interleave = context.orders ~= nil })
   explore(flow, game, game:start(net), activity, context.orders)
-  for _, node in ipairs(net.nodes) do
-    local step = labels.step[node.object]
-    if step and not game.visited[node] then
-      local reason = node.reachable and "the activity always ends, or runs on elsewhere, before a flow gets there"
-        or "no flow leads to it from the start"
-      weft.warn(node.object, "no test has '%s': %s", step.action, reason)
-    end
-  end
-  for call in pairs(game.recursive) do
-    local text = "'%s' leads back to a diagram that is running, so it is one step there"
-    weft.warn(call, text, labels.step[call].action)
-  end
+  explain_gaps(flow, nets, labels, game, body_of)
   return flow
 end

@@ -32,6 +32,7 @@ local weft = require("weft")
 ---@field label weft.Object?
 ---@field marking activity.Marking
 ---@field is_step boolean?
+---@field repeated boolean? it is one of the rounds between the first few and the last
 
 ---@class activity.Game
 ---@field labels activity.Labels
@@ -174,11 +175,23 @@ function Game:follow(marking, token, edges, chosen)
   return after
 end
 
+-- One round of the loops around it is enough for a loop to reach its bound in, or the rounds would multiply.
+local function last_round(marking, loop)
+  for _, round in ipairs(marking.rounds) do
+    if round.loop == loop then
+      break
+    elseif round.count > 1 and loop.rounds.most then
+      return math.min(loop.rounds.most, loop.rounds.enough)
+    end
+  end
+  return loop.rounds.most
+end
+
 local function is_open(marking, token, edge)
   for _, loop in ipairs(token.node.choices) do
     local rounds = loop.rounds
     local count = rounds and rounds_of(marking, loop, token.frame)
-    if rounds and (loop == edge and count == rounds.most or loop ~= edge and count < rounds.least) then
+    if rounds and (loop == edge and count == last_round(marking, loop) or loop ~= edge and count < rounds.least) then
       return false
     end
   end
@@ -192,7 +205,9 @@ function Game:leave(marking, token)
     return { { marking = self:follow(marking, token, node.outgoing) } }
   end
   local outcomes = {}
-  local others = weft.list(node.outgoing):reject("chosen")
+  local others, loop = weft.list(node.outgoing):reject("chosen"), weft.list(node.choices):any("rounds")
+  local done, rounds = loop and rounds_of(marking, loop, token.frame), loop and loop.rounds
+  local is_last = rounds and done == rounds.most and not rounds.is_cut
   for _, edge in ipairs(node.choices) do
     if is_open(marking, token, edge) then
       local after = self:follow(marking, token, { edge, table.unpack(others) }, edge)
@@ -200,8 +215,10 @@ function Game:leave(marking, token)
         local count = rounds_of(marking, edge, token.frame) + 1
         set_rounds(after, edge, token.frame, math.min(count, edge.rounds.most or edge.rounds.least))
       end
+      local repeated = rounds and rounds.most and done >= rounds.enough + (edge == loop and 0 or 1) and not is_last
       for _, branch in ipairs(self.labels.branches[edge.object]) do
-        outcomes[#outcomes + 1] = { label = branch, marking = after }
+        local label = is_last and self.labels.at_bound[edge.object] or branch
+        outcomes[#outcomes + 1] = { label = label, marking = after, repeated = repeated }
       end
     end
   end

@@ -110,6 +110,15 @@ function annotations.expected(element)
   return strings.squeeze(table.concat(results, "; "))
 end
 
+---The result that a note states in so many words, for a branch that has no step to bear it.
+---@param element weft.Object
+---@return string?
+function annotations.stated(element)
+  return strings.squeeze(element.notes:collect(function(note)
+    return (split_note(note))
+  end):join("; "))
+end
+
 ---What the tester is to do, where a tag says so.
 ---@param element weft.Object
 ---@return string?

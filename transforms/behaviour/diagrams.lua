@@ -22,6 +22,16 @@ function diagrams.kind(diagram)
   return KINDS[weft.class_name(diagram)]
 end
 
+---The diagram that an element is part of, or is.
+---@param element weft.Object?
+---@return weft.Object?
+function diagrams.around(element)
+  while element and not element:isKindOf("behaviour.Diagram") do
+    element = element:eContainer()
+  end
+  return element
+end
+
 ---The drawn name, or the id of a diagram that has none.
 ---@param diagram weft.Object
 ---@return string

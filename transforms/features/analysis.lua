@@ -1,10 +1,11 @@
 -- A feature model as clauses, and the questions that a SAT solver then answers.
+local create_circuit = require("transforms.lib.circuit")
 local formula = require("transforms.features.formula")
-local sat = require("weft.sat")
 local tree = require("transforms.features.tree")
 local weft = require("weft")
 
 ---@class features.Analysis
+---@field circuit lib.Circuit
 ---@field solver weft.Solver
 ---@field always integer a literal that holds in every product
 ---@field package features weft.List
@@ -15,47 +16,24 @@ local weft = require("weft")
 local Analysis = {}
 Analysis.__index = Analysis
 
----A literal that holds exactly when one of the given ones does.
----@param literals integer[]
----@return integer
-function Analysis:any(literals)
-  if #literals == 1 then
-    return literals[1]
-  end
-  local result = self.solver:variable()
-  for _, literal in ipairs(literals) do
-    self.solver:add({ -literal, result })
-  end
-  self.solver:add(table.move(literals, 1, #literals, 2, { -result }))
-  return result
-end
-
----A literal that holds exactly when both do.
----@param left integer
----@param right integer
----@return integer
-function Analysis:both(left, right)
-  return left == self.always and right or right == self.always and left or -self:any({ -left, -right })
-end
-
 ---@package
 function Analysis:encode(node)
   if type(node) == "string" then
     return self.variables[node] or -self.always
   end
-  local operator, operands = node[1], {}
+  local circuit, operator, operands = self.circuit, node[1], {}
   for index = 2, #node do
-    operands[index - 1] = self:encode(node[index]) * (operator == "&" and -1 or 1)
+    operands[index - 1] = self:encode(node[index])
   end
   local left, right = operands[1], operands[2]
   if operator == "!" then
     return -left
   elseif operator == "=>" then
-    return self:any({ -left, right })
+    return circuit:any({ -left, right })
   elseif operator == "<=>" then
-    return self:any({ self:both(left, right), self:both(-left, -right) })
+    return circuit:any({ circuit:all({ left, right }), circuit:all({ -left, -right }) })
   end
-  return self:any(operands) * (operator == "&" and -1 or 1)
+  return operator == "&" and circuit:all(operands) or circuit:any(operands)
 end
 
 ---The literal of a formula; of none, the one that always holds.
@@ -66,20 +44,6 @@ function Analysis:literal(text)
     self.literals[text] = self:encode(formula.parse(text) or weft.fail(nil, "'%s' is not a formula", text))
   end
   return text and self.literals[text] or self.always
-end
-
--- A sequential counter: after each literal, at_least[n] holds when n or more of those so far do.
----@package
-function Analysis:within(literals, least, most)
-  local highest = math.min(math.max(least, most + 1), #literals)
-  local at_least = { [0] = self.always }
-  for seen, literal in ipairs(literals) do
-    for count = math.min(seen, highest), 1, -1 do
-      at_least[count] = self:any({ self:both(literal, at_least[count - 1]), at_least[count] })
-    end
-  end
-  local too_many = most >= 0 and at_least[most + 1] or -self.always
-  return self:both(at_least[least] or -self.always, -too_many)
 end
 
 ---@package
@@ -94,7 +58,7 @@ function Analysis:add_group(parent, group)
     end
   end
   if group.kind == "choice" then
-    local literal = self:any({ -parent, self:within(members, group.minimum, group.maximum) })
+    local literal = self.circuit:any({ -parent, self.circuit:within(members, group.minimum, group.maximum) })
     self.rules[#self.rules + 1] = { literal = literal, source = group }
   end
 end
@@ -133,6 +97,23 @@ function Analysis:possible(literals)
     end
   end
   return witnessed
+end
+
+---The features of a valid product that meets a condition, and as many others as can be had by trying them in turn.
+---@param condition string?
+---@param wishes string[]
+---@return table<string, boolean>
+function Analysis:product(condition, wishes)
+  local assumed, chosen = { self:literal(condition) }, {}
+  for _, wish in ipairs(wishes) do
+    assumed[#assumed + 1] = self:literal(wish)
+    assumed[#assumed] = self.solver:solve(assumed) and assumed[#assumed] or nil
+  end
+  self.solver:solve(assumed)
+  for _, feature in ipairs(self.features) do
+    chosen[feature.name] = self.solver:holds(self.variables[feature.name])
+  end
+  return chosen
 end
 
 ---The features that no valid product has.
@@ -176,16 +157,16 @@ end
 ---@param feature_model weft.Object
 ---@return features.Analysis
 return function(feature_model)
-  local solver, features = sat.solver(), tree.features(feature_model)
+  local circuit, features = create_circuit(), tree.features(feature_model)
+  local solver = circuit.solver
   local self = setmetatable(
-    { solver = solver, features = features, variables = {}, literals = {}, witnessed = {}, rules = {} },
+    { circuit = circuit, solver = solver, features = features, variables = {}, literals = {}, witnessed = {}, rules = {} },
     Analysis
   )
   for _, feature in ipairs(features) do
-    self.variables[feature.name] = solver:variable()
+    self.variables[feature.name] = feature == feature_model.root and circuit.always or solver:variable()
   end
-  self.always = self.variables[feature_model.root.name]
-  solver:add({ self.always })
+  self.always = circuit.always
   for _, feature in ipairs(features) do
     for _, group in ipairs(feature.groups) do
       self:add_group(self.variables[feature.name], group)

@@ -1,4 +1,5 @@
 -- A flattened state diagram to a flow machine, so that guards and variability are treated as in other diagrams.
+local enabled = require("transforms.statemachine.enabled")
 local machine = require("transforms.flow.machine")
 local weft = require("weft")
 
@@ -8,7 +9,7 @@ local function details(transition, key)
   end)
 end
 
-local function create_rules(line, flow)
+local function create_rules(line, flow, parts_of)
   local rules, numbers, variation_points = weft.transformation({ from = "mealy", to = "flow" }), {}, {}
 
   rules:rule("State2Point", {
@@ -38,11 +39,13 @@ local function create_rules(line, flow)
       local step, branch, between = table.unpack(targets)
       local guards, source = details(transition, "guard"), run:equivalent(transition.source)
       step.action, step.expected = details(transition, "action")[1] or transition.input, transition.output
-      step.stated = true
+      step.stated, step.parts = true, parts_of(transition)
       numbers[source] = numbers[source] or tostring(#flow.labels)
-      branch.guard = #guards > 0 and guards:join("] [") or nil
+      local shown = details(transition, "case"):union(guards)
+      branch.guard = #shown > 0 and shown:join("] [") or nil
       branch.decision, branch.condition = numbers[source], transition.condition
-      branch.claims = guards:collect(function(guard)
+      -- Where an effect on the way changes a guard, that is no news about the next step.
+      branch.claims = weft.list(enabled.possible(guards) and guards or {}):collect(function(guard)
         return run:create("Claim", { text = guard })
       end)
       if branch.condition then
@@ -63,12 +66,27 @@ local function create_rules(line, flow)
 end
 
 ---@param mealy weft.Object
+---@param flat statemachine.Flat
 ---@param model weft.Model that is to hold the result
 ---@param line variability.Line
 ---@return weft.Object flow
-return function(mealy, model, line)
-  local flow = model:create("flow.Machine", { name = mealy.name, reactive = true }, mealy)
-  local _, run = create_rules(line, flow):apply(mealy.states:union(mealy.transitions), { target = model })
+return function(mealy, flat, model, line)
+  local features, parts = { name = mealy.name, reactive = true, observable = flat.observable or nil }, {}
+  local flow = model:create("flow.Machine", features, mealy)
+  for _, drawn in ipairs(flat.drawn) do
+    parts[drawn.object] = model:create("flow.Part", { text = drawn.text, reason = drawn.reason })
+    machine.locate(parts[drawn.object], drawn.object)
+    flow.labels:add(parts[drawn.object])
+  end
+  for _, gap in ipairs(flat.left_out) do
+    machine.leave_out(flow, gap.object, gap.text, gap.reason)
+  end
+  local function parts_of(transition)
+    return weft.list(flat.taken[transition]):asSet():collect(function(object)
+      return parts[object]
+    end)
+  end
+  local _, run = create_rules(line, flow, parts_of):apply(mealy.states:union(mealy.transitions), { target = model })
   flow.start = run:equivalent(mealy.initial)
   return flow
 end

@@ -17,23 +17,20 @@ local MAXIMUM_POINTS = 300000
 
 ---The arcs that leave each point that the start reaches, and those points in the order of graph.order.
 ---@param flow weft.Object
----@param keep? fun(move: weft.Object): boolean
 ---@return table<weft.Object, flow.Arc[]> arcs
 ---@return weft.Object[] points
 ---@return table<weft.Object, integer> index
-function machine.read(flow, keep)
+function machine.read(flow)
   local arcs = {}
   local points, index = graph.order(flow.start, function(point)
     local leaving, targets = {}, {}
     for _, move in ipairs(point.moves) do
-      if not keep or keep(move) then
         local label, target = move.label, move.target
         local step = label and label:isKindOf("flow.Step") and label or nil
         local branch = not step and label or nil
         leaving[#leaving + 1] =
           { move = move, target = target, label = label, step = step, branch = branch, repeated = move.repeated }
         targets[#leaving] = target
-      end
     end
     arcs[point] = leaving
     return targets
@@ -60,23 +57,6 @@ function machine.leading_to(arcs, points, goals, passable)
   end)
 end
 
----Dominance among points and arcs alike: an arc dominates what can be reached only through it.
----@param flow weft.Object
----@param arcs table<weft.Object, flow.Arc[]>
----@return graph.Dominance
-function machine.dominance(flow, arcs)
-  return graph.dominance(flow.start, function(node)
-    return arcs[node] or { node.target }
-  end)
-end
-
----A new machine of the same name beside `flow`, with no points yet.
----@param flow weft.Object
----@return weft.Object
-function machine.beside(flow)
-  return flow:eResource():create("flow.Machine", { name = flow.name, reactive = flow.reactive or nil }, flow)
-end
-
 ---@param flow weft.Object
 ---@param points number that it has, or would have
 function machine.check_size(flow, points)
@@ -98,35 +78,12 @@ function machine.point(flow, like)
   return point
 end
 
----A function that gives each point of another machine its copy in `flow`, and the list of points copied so far.
----@param flow weft.Object
----@return fun(point: weft.Object): weft.Object
----@return weft.Object[]
-function machine.copier(flow)
-  local copies, copied = {}, {}
-  return function(point)
-    if not copies[point] then
-      copies[point], copied[#copied + 1] = machine.point(flow, point), point
-    end
-    return copies[point]
-  end,
-    copied
-end
-
 ---@param from weft.Object
 ---@param label weft.Object?
 ---@param target weft.Object
 ---@param repeated boolean?
 function machine.move(from, label, target, repeated)
   from.moves:add(from:eResource():create("flow.Move", { label = label, target = target, repeated = repeated or nil }))
-end
-
----A step as an input: its guards, then its action.
----@param guards string[]
----@param step weft.Object
----@return string
-function machine.input(guards, step)
-  return (#guards > 0 and "[" .. table.concat(guards, "] [") .. "] " or "") .. step.action
 end
 
 ---Records on a label where it is drawn.
@@ -139,6 +96,17 @@ function machine.locate(label, element)
   if position then
     label.file, label.line = position.file, position.line
   end
+end
+
+---Records something drawn that no test can have.
+---@param flow weft.Object
+---@param element weft.Object
+---@param text string
+---@param reason string
+function machine.leave_out(flow, element, text, reason)
+  local part = flow:eResource():create("flow.Part", { text = text, reason = reason, leftOut = true })
+  machine.locate(part, element)
+  flow.labels:add(part)
 end
 
 ---The place of a label, for a diagnostic.

@@ -24,7 +24,7 @@ local STEPS_PER_PROGRESS = 500000
 ---@field to_final? boolean tests run on to a final state, and state counting is off unless asked for
 ---@field keep? string[][] words that the suite must hold; the first test to hold keep[i] has `kept = i`
 
-local generation = { shard = shard.select, summary = summary.lines }
+local generation = { shard = shard.select }
 
 generation.options = {
   { name = "method", value = "NAME", choices = METHODS, help = "hsi (default), shortest, w, wp or tour" },

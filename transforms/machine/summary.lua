@@ -29,8 +29,10 @@ local FALLBACKS = {
 
 local summary = {}
 
+---Why a suite may miss a fault.
 ---@param report machine.Report
-local function why_not_complete(report)
+---@return string
+function summary.weakness(report)
   if report.method == "tour" then
     return "a tour does not check the state that a transition leads to"
   elseif not report.inseparable then
@@ -61,7 +63,7 @@ function summary.judge(report)
       facts.minimal_states < facts.states and " (equivalent states count once)" or ""
     )
   elseif not report.complete then
-    report.guarantee = "covers every transition, but is not guaranteed complete: " .. why_not_complete(report)
+    report.guarantee = "covers every transition, but is not guaranteed complete: " .. summary.weakness(report)
   end
 end
 

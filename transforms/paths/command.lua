@@ -115,7 +115,11 @@ local function run(options, arguments, unsaved)
   else
     make_plan(graph, options, format)
   end
-  return 0
+  local omitted = weft.list(parts):collect("omitted")
+  for _, text in ipairs(omitted) do
+    weft.log("paths are missing: %s", text)
+  end
+  return omitted[1] and 1 or 0
 end
 
 ---@class paths.Command: weft.Command

@@ -42,6 +42,8 @@ local weft = require("weft")
 ---@field edges paths.DrawnEdge[]
 ---@field dependencies paths.Dependency[]
 ---@field diagram weft.Object?
+---@field is_derived boolean? it is made from a diagram
+---@field omitted string? what that diagram's file holds and no drawing does
 ---@field ends_anywhere boolean? whatever the diagram calls final
 ---@field default_start paths.DrawnNode? if none is marked
 ---@field where any

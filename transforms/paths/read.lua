@@ -15,6 +15,9 @@ local RULES = {
 
 read.options = {
   { name = "diagram", value = "NAME", many = true, help = "plan for the diagram with this name or id only" },
+  { name = "product", value = "A,B", many = true, help = "plan for this product of a diagram with variability" },
+  { name = "features", value = "FILE", help = "take the feature model from a UVL or FeatureIDE file" },
+  { name = "skip", value = "FILE[:LINE]", many = true, help = "accept that this line or file of diagrams cannot be read" },
   { name = "start", value = "NODE", many = true, help = "begin tests here, instead of where the graph says" },
   { name = "end", value = "NODE", many = true, help = "end tests here, instead of where the graph says" },
   { name = "include", value = "NODE", many = true, help = "make every test pass this node" },
@@ -120,6 +123,9 @@ function read.drawings(paths, options)
   local parts, has_start = weft.list(), false
   for _, path in ipairs(paths) do
     parts:addAll(parse(path, options))
+  end
+  if (options.features or options.product and options.product[1]) and not parts:exists("is_derived") then
+    weft.fail(paths[1], "--product and --features are for diagrams, and this is a graph")
   end
   mark(parts, options)
   each_element(parts, function(element)

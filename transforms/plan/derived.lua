@@ -44,16 +44,21 @@ local function read_tests(path)
 end
 
 local function derive_tests(path, suite)
-  local suites, tests = {}, {}
+  local suites, tests, line = {}, {}, nil
   if require("transforms.machine.files").holds_machine(path) then
     suites[1] = require("transforms.machine.generation").from_file(path, {}, {})
   else
     local options = { diagram = { suite.diagram }, product = { suite.product } }
-    suites = weft.list(require("transforms.tests.job")(options, { path })):collect("suite")
+    local results, source = require("transforms.tests.job")(options, { path })
+    local omitted = require("transforms.tests.verdict").omitted(source, options)
+    if omitted then
+      weft.fail(suite, "tests are missing: %s", (omitted:gsub(";.*", "")))
+    end
+    suites, line = weft.list(results):collect("suite"), source.line
   end
   for _, derived in ipairs(suites) do
     for test in derived.tests() do
-      for _, run in ipairs(require("transforms.suite.runs").of(test)) do
+      for _, run in ipairs(require("transforms.suite.runs").fixed(test, line)) do
         tests[#tests + 1] = run
       end
     end
@@ -132,7 +137,11 @@ local function bind_step(plan, suite, bind, step, bound)
       local next_guard, rest = action:match("^(%b[])%s*(.*)$")
       guard, action = next_guard, rest or action
     end
-    require_bound("When", action or step.input)
+    if (action or step.input) == "end" and step.output:find("Nothing further happens", 1, true) then
+      bound[#bound + 1] = bind("When", "end")
+    else
+      require_bound("When", action or step.input)
+    end
   end
   if step.output == "" or is_made_up(step.output, action or step.input) then
     bound[#bound + 1] = bind("Then", step.output)

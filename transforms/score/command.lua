@@ -3,34 +3,29 @@ local cli = require("transforms.cli.options")
 local files = require("transforms.machine.files")
 local measure = require("transforms.score.measure")
 local report = require("transforms.score.report")
-local source = require("transforms.machine.source")
 local suites = require("transforms.suite.read")
+local verdict = require("transforms.tests.verdict")
 local weft = require("weft")
 local words = require("transforms.lib.words")
 
 local FORMATS = { "text", "json" }
 
----A machine file, or the machine that `weft tests` makes of a diagram.
----@param path string
----@param options table
----@return machine.Source
-local function read_machine(path, options)
+---@return score.Result
+---@return string? omitted what the diagram's file holds and the score does not count
+local function score(path, tests, options, settings)
   if files.holds_machine(path) then
-    return files.read(path)
+    if options.product[1] or options.features or options.diagram[1] then
+      weft.fail(path, "--diagram, --product and --features are for diagrams, and this is a Mealy machine")
+    end
+    return measure(files.read(path), tests, settings)
   end
-  local results = weft.list(require("transforms.tests.job")(options, { path })):select("mealy")
+  local given = { diagram = options.diagram, product = options.product, features = options.features }
+  local results, source = require("transforms.tests.job")(given, { path })
   if #results ~= 1 then
-    local names = results:collect(function(result)
-      return result.suite.name
-    end)
+    local names = weft.list(results):collect("title")
     weft.fail(path, "a suite is scored against one diagram; choose with --diagram among %s", words.some(names, ", "))
   end
-  local machine = source.from_model(results[1].mealy)
-  local transition_at = machine.place
-  function machine.place(place)
-    return transition_at(place).origin or transition_at(place)
-  end
-  return machine
+  return require("transforms.score.drawn")(results[1].design, tests, settings), verdict.omitted(source, options)
 end
 
 ---@type weft.Command
@@ -45,6 +40,8 @@ return {
   options = {
     { name = "diagram", value = "NAME", many = true, help = "the diagram, if the file has several" },
     { name = "product", value = "A,B", many = true, help = "the product of a diagram with variability" },
+    { name = "features", value = "FILE", help = "take the feature model from a UVL or FeatureIDE file" },
+    verdict.option,
     {
       name = "extra-states",
       value = "K",
@@ -86,9 +83,12 @@ return {
       survivors = options.list,
       seed = (options.seed or 0) & 0xffffffff,
     }
-    local result = measure(read_machine(arguments[1], options), suites.open(arguments[2]), settings)
+    local result, omitted = score(arguments[1], suites.open(arguments[2]), options, settings)
     weft.write(options.output, report[format](result))
     local killed, survived = report.totals(result)
-    return (result.wrong_tests > 0 or report.percent(killed, killed + survived) < minimum) and 1 or 0
+    if omitted then
+      weft.log("the score is not for the whole diagram: %s", omitted)
+    end
+    return (omitted or result.wrong_tests > 0 or report.percent(killed, killed + survived) < minimum) and 1 or 0
   end,
 }

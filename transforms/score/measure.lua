@@ -9,6 +9,7 @@ local MOST_VECTOR_CLASSES = 1024
 ---@class score.Finding
 ---@field text string
 ---@field position? {file: string, line: integer}
+---@field is_wrong_target? boolean
 ---@field witness? string[] the inputs of a test that kills the mutant
 
 ---@class score.Result
@@ -21,6 +22,10 @@ local MOST_VECTOR_CLASSES = 1024
 ---@field wrong score.Finding[] the first few, as in the next two
 ---@field uncovered score.Finding[]
 ---@field survivors score.Finding[]
+---@field drawn? table<string, {covered: integer, total: integer, impossible: integer}> a diagram's branches, steps or transitions
+---@field missed? score.Finding[] the first few of those that no test takes
+---@field is_drawn_only? boolean no machine was scored
+---@field for_other_products? integer how many tests do not apply to the product
 
 ---@param written machine.Source
 ---@param tests fun(): fun(): suite.ReadTest?
@@ -88,7 +93,7 @@ local function describe_mutant(machine, mutant)
     parts[index] = ("leads to a copy of '%s', where '%s'"):format(rows:state(from), input)
   end
   local text = table.concat(parts, " ") .. " " .. fault
-  return { text = text, position = source.position(machine, mutant[1]), witness = mutant.witness }
+  return { text = text, position = source.position(machine, mutant[1]), witness = mutant.witness, is_wrong_target = mutant.target ~= nil and #mutant == 1 or nil }
 end
 
 ---@param machine machine.Source

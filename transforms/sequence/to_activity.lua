@@ -4,7 +4,9 @@
 local annotations = require("transforms.behaviour.annotations")
 local diagrams = require("transforms.behaviour.diagrams")
 local formula = require("transforms.features.formula")
-local guards = require("transforms.flow.guards")
+local guards = require("transforms.conditions.tree")
+local logic = require("transforms.conditions.logic")
+local reader_of = require("transforms.sequence.readers")
 local strings = require("weft.strings")
 local structure = require("transforms.sequence.structure")
 local weft = require("weft")
@@ -12,7 +14,6 @@ local wiring = require("transforms.sequence.wiring")
 local wording = require("transforms.sequence.wording")
 
 local MAXIMUM_NESTING = 1000
-local ELSE = { guard = "else" }
 
 local function operator_is(...)
   local operators = weft.list({ ... })
@@ -33,9 +34,45 @@ local function enclosing(element, test)
   return nil
 end
 
+local is_branching = operator_is("alt", "opt", "break", "loop")
 local is_critical, is_left_by_break = operator_is("critical"), operator_is("loop", "par")
 
-local function create_rules(library, line)
+local function stated_in(run, operand)
+  local stated = annotations.stated(operand)
+  return { stated and run:create("Note", { text = "expect: " .. stated }) }
+end
+
+local function conditions_of(fragment)
+  local conditions = {}
+  for _, operand in ipairs(fragment.operands) do
+    conditions[#conditions + 1] = guards.parse(operand.guard or "")
+  end
+  return conditions
+end
+
+-- The alts whose guards may all fail, going by what other fragments have settled.
+local function alts_at_risk(fragments)
+  local askers, at_risk = {}, {}
+  for _, fragment in ipairs(fragments) do
+    for _, condition in ipairs(conditions_of(fragment)) do
+      for _, subject in ipairs(logic.subjects(condition)) do
+        local first = askers[subject] or fragment
+        askers[subject] = first
+        if first ~= fragment then
+          at_risk[first], at_risk[fragment] = true, true
+        end
+      end
+    end
+  end
+  return function(alt)
+    local conditions = conditions_of(alt)
+    return at_risk[alt]
+      and #conditions == #alt.operands
+      and logic.possible({ guards.negate(guards.join("or", conditions)) })
+  end
+end
+
+local function create_rules(library, line, may_all_fail)
   local rules, marks = weft.transformation({ from = "behaviour", to = "behaviour" }), line.marks
 
   local function fill_action(action, message, run, receiver)
@@ -47,10 +84,23 @@ local function create_rules(library, line)
     action.notes:add(run:create("Note", { text = "expect: " .. wording.expected(message, receiver) }))
   end
 
+  -- The features of an edge whose guard the first actor of `element` reads.
+  local function read_by(run, element, edge, leaves)
+    local reader = reader_of(element, library)
+    edge.tags = { leaves and run:create("Tag", { name = "leaves", values = { leaves } }) }
+    edge.tags[#edge.tags + 1] = reader and run:create("Tag", { name = "reader", values = { reader } })
+    return edge
+  end
+
+  local function go_round(wire, node, element, target, leaves)
+    wire:connect({ node = node, edge = read_by(wire.run, element, { guard = "else", origin = element }, leaves) }, target)
+  end
+
   -- The flow from `node` into an operand, through it, and on to `target`.
-  local function branch(wire, node, operand, target, needed, edge)
-    edge.guard, edge.origin = edge.guard or strings.squeeze(operand.guard), operand
+  local function branch(wire, node, operand, target, needed, guard, leaves)
+    local edge = read_by(wire.run, operand, { guard = guard or strings.squeeze(operand.guard), origin = operand }, leaves)
     edge.stereotypes = wire:stereotypes(needed, edge.guard)
+    edge.notes = stated_in(wire.run, operand)
     wire:connect(wire:items({ node = node, edge = edge }, operand, needed), target)
   end
 
@@ -138,7 +188,8 @@ local function create_rules(library, line)
       local wire, guard = wiring(run, message, marks), strings.squeeze(message.guard)
       local classes = structure.implementers(message, library)
       for index = 1, math.max(#classes, 1) do
-        local class, action, edge = classes[index], run:create("Action"), { guard = guard, origin = message }
+        local class, action = classes[index], run:create("Action")
+        local edge = read_by(run, message, { guard = guard, origin = message })
         if class then
           local dispatch = ("%s is a %s"):format(annotations.participant(message.receiver), class.name)
           edge.guard = guard and guard .. " and " .. dispatch or dispatch
@@ -150,7 +201,7 @@ local function create_rules(library, line)
         wire:connect({ node = action }, merge)
       end
       if guard then
-        wire:connect({ node = decision, edge = ELSE }, merge)
+        go_round(wire, decision, message, merge)
       end
     end,
   })
@@ -170,7 +221,7 @@ local function create_rules(library, line)
     end,
   })
 
-  -- Rule 9. An alt with several operands is skipped only by a product that has none of them.
+  -- Rule 9. An alt with several operands is skipped only where none of them can be taken.
   fragment_rule(
     "Choice2Decision",
     operator_is("alt", "opt"),
@@ -183,12 +234,14 @@ local function create_rules(library, line)
         conditions[#conditions + 1] = line:branch_condition(operand, needed)
         local is_rest = index > 1 and index == #fragment.operands and not strings.squeeze(operand.guard)
         local after_guards = strings.squeeze(fragment.operands[1].guard) or #conditions > 0
-        branch(wire, from, operand, to, needed, { guard = is_rest and after_guards and #needed == 0 and "else" or nil })
+        branch(wire, from, operand, to, needed, is_rest and after_guards and #needed == 0 and "else" or nil)
       end
       local none = #conditions == #fragment.operands and -line:analysis():literal(formula.join("|", conditions))
       local only = #fragment.operands == 1 and fragment.operands[1]
       if only and not guards.is_else(only.guard) or none and line:analysis():possible({ none })[none] then
-        wire:connect({ node = from, edge = ELSE }, to)
+        go_round(wire, from, fragment, to)
+      elseif #conditions == 0 and may_all_fail(fragment) then
+        go_round(wire, from, fragment, to, "alt")
       end
     end
   )
@@ -199,9 +252,10 @@ local function create_rules(library, line)
     local operand = loop.operands[1]
     local minimum, maximum = wording.bounds(operand)
     local edge = { guard = strings.squeeze(operand.guard), origin = operand, minimum = minimum, maximum = maximum }
+    edge.notes = stated_in(wire.run, operand)
     wire:connect({ node = head }, decision)
-    wire:connect(in_order(wire, { node = decision, edge = edge }, loop.operands), head)
-    wire:connect({ node = decision, edge = ELSE }, after)
+    wire:connect(in_order(wire, { node = decision, edge = read_by(wire.run, loop, edge) }, loop.operands), head)
+    go_round(wire, decision, loop, after)
   end)
 
   -- Rule 10: a break leaves the nearest loop or concurrent operand around it, else the interaction.
@@ -216,10 +270,9 @@ local function create_rules(library, line)
       exit = wire.run:equivalent(operand)
     end
     for _, operand in ipairs(fragment.operands) do
-      local tag = wire.run:create("Tag", { name = "leaves", values = { left and left.operator or "interaction" } })
-      branch(wire, decision, operand, exit, marks:needed(operand), { tags = { tag } })
+      branch(wire, decision, operand, exit, marks:needed(operand), nil, left and left.operator or "interaction")
     end
-    wire:connect({ node = decision, edge = ELSE }, onward)
+    go_round(wire, decision, fragment, onward)
   end)
 
   rules:rule("ConcurrentOperand2Merge", {
@@ -262,10 +315,11 @@ local function add_sources(sources, holder, depth)
       sources[#sources + 1] = item
       for _, operand in ipairs(is_fragment and item.operands or {}) do
         sources[#sources + 1] = operand
+        if not is_branching(item) and annotations.stated(operand) then
+          weft.warn(operand, "no test has this expected result: put the note right after its message")
+        end
         add_sources(sources, operand, depth + 1)
       end
-    elseif is_fragment and item.operator == "neg" then
-      weft.warn(item, "skipped a neg fragment: what it shows must not happen, so no test does it")
     end
   end
 end
@@ -314,10 +368,11 @@ return function(interaction, library, line)
   local sources, model = weft.list({ interaction }):union(interaction.lifelines), weft.model("behaviour")
   local root = model:create("Model", { name = diagrams.title(interaction) })
   add_sources(sources, interaction, 0)
-  local _, run = create_rules(library, line):apply(sources, { target = model })
+  local fragments = sources:selectByKind("behaviour.Fragment")
+  local _, run = create_rules(library, line, alts_at_risk(fragments)):apply(sources, { target = model })
   root.diagrams:add(run:equivalent(interaction))
   remove_idle_merges(model)
-  if sources:selectByKind("behaviour.Fragment"):exists(is_critical) then
+  if fragments:exists(is_critical) then
     tag_critical_regions(model)
   end
   return root.diagrams[1]

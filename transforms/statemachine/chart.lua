@@ -2,7 +2,8 @@
 -- each transition what it leaves and enters.
 local annotations = require("transforms.behaviour.annotations")
 local formula = require("transforms.features.formula")
-local guards = require("transforms.flow.guards")
+local guards = require("transforms.conditions.tree")
+local omissions = require("transforms.behaviour.omissions")
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -26,6 +27,7 @@ local MAXIMUM_MOVES = 50000
 ---@field condition string?
 ---@field on_entry string[] its entry and do actions, its invariant, and the result that a note expects
 ---@field on_exit string?
+---@field recurs boolean? it runs a machine that is already running, and so is a simple state
 ---@field defers table<string, any> by event
 
 ---@class statemachine.Region
@@ -126,7 +128,7 @@ function Chart:add_state(vertex, vertex_of)
   vertex.on_exit, vertex.defers = strings.squeeze(state.exit), state.deferred:indexBy(strings.squeeze)
   self:add_contents(vertex, vertex.object, vertex_of, points)
   if submachine and self.running[submachine] then
-    weft.warn(vertex.object, "'%s' runs a machine that is already running, so it is a simple state there", vertex.name)
+    vertex.recurs = true
   elseif submachine then
     self:add_machine(vertex, submachine, points)
   end
@@ -155,7 +157,7 @@ function Chart:add_machine(owner, machine, points)
         condition = formula.join("&", conditions),
       })
     else
-      weft.warn(object, "skipped a transition whose %s is not in the state machine", source and "target" or "source")
+      omissions.skip(object, ("a transition whose %s is not in the state machine"):format(source and "target" or "source"))
     end
   end
 end

@@ -3,11 +3,12 @@
 -- a firing of its own.
 local Chart = require("transforms.statemachine.chart")
 local formula = require("transforms.features.formula")
-local guards = require("transforms.flow.guards")
+local guards = require("transforms.conditions.tree")
+local logic = require("transforms.conditions.logic")
 local weft = require("weft")
+local wording = require("transforms.conditions.wording")
 
 local MAXIMUM_FIRINGS = 10000
-local MAXIMUM_OPPOSITES = 3 -- with more guards than this beside it, "else" is shown as such
 
 ---@class statemachine.Firing
 ---@field event string? absent for a completion
@@ -31,13 +32,14 @@ local function none_of(edges)
   local firing = { edges = {}, guards = {}, conditions = {} }
   for _, edge in ipairs(edges) do
     if edge.guard and not guards.is_else(edge.guard) then
-      table.insert(firing.guards, guards.opposite(edge.guard))
+      table.insert(firing.guards, edge.guard)
     elseif edge.condition then
       table.insert(firing.conditions, formula.negate(edge.condition))
     else
       return nil
     end
   end
+  firing.guards = { firing.guards[1] and wording.none_of(firing.guards) }
   return firing
 end
 
@@ -47,30 +49,20 @@ end
 ---@return statemachine.Firing
 function enabled.firing(edge, rivals)
   local firing = guards.is_else(edge.guard) and none_of(weft.list(rivals):excluding(edge))
-  if not firing or #firing.guards > MAXIMUM_OPPOSITES then
-    firing = { guards = { edge.guard }, conditions = firing and firing.conditions or {} }
-  end
+  firing = firing or { guards = { edge.guard }, conditions = {} }
   firing.edges, firing.conditions[#firing.conditions + 1] = { edge }, edge.condition
   return firing
 end
 
-local function literals_of(firing)
-  firing.literals = firing.literals
-    or weft.list(firing.guards):collect(function(guard)
-      return guards.is_else(guard) and {} or guards.literals(guard, nil, true)
-    end)
-  return firing.literals
-end
-
-local function contradict(left, right)
-  for _, one in ipairs(#right.guards > 0 and literals_of(left) or {}) do
-    for _, other in ipairs(literals_of(right)) do
-      if guards.contradict(one, other) then
-        return true
-      end
-    end
+---Whether the guards can all hold at once.
+---@param texts string[]
+---@return boolean
+function enabled.possible(texts)
+  local conditions = {}
+  for _, text in ipairs(texts) do
+    conditions[#conditions + 1] = guards.parse(text)
   end
-  return false
+  return logic.possible(conditions)
 end
 
 -- Both firings at once, unless their guards exclude each other.
@@ -78,7 +70,7 @@ local function combined(left, right)
   if left == NOTHING or right == NOTHING then
     return left == NOTHING and right or left
   end
-  return not contradict(left, right)
+  return enabled.possible(concatenated(left.guards, right.guards))
       and {
         edges = concatenated(left.edges, right.edges),
         guards = concatenated(left.guards, right.guards),
@@ -124,7 +116,7 @@ local function own_firings(edges, defers)
   for index, edge in ipairs(edges) do
     firings[index] = enabled.firing(edge, edges)
   end
-  if unfired and not (#edges > 1 and contradict(unfired, unfired)) then
+  if unfired and enabled.possible(unfired.guards) then
     unfired.deferred = defers
     firings[#firings + 1] = unfired
   end

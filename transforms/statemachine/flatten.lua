@@ -6,6 +6,13 @@ local enabled = require("transforms.statemachine.enabled")
 local formula = require("transforms.features.formula")
 local run_step = require("transforms.statemachine.step")
 local weft = require("weft")
+local wording = require("transforms.conditions.wording")
+
+---@class statemachine.Flat what a Mealy machine does not say about the diagram that it was made from
+---@field taken table<weft.Object, weft.Object[]> the drawn transitions behind each of its own
+---@field drawn {object: weft.Object, text: string, reason: string?}[] each transition, and why it never fires
+---@field left_out {object: weft.Object, text: string, reason: string}[]
+---@field observable boolean every output names the state reached, and no two states have one name
 
 local START = { edges = {}, guards = {}, conditions = {} }
 
@@ -54,11 +61,11 @@ local function output_of(step, target)
     return edge.expected
   end)
   if #stated > 0 then
-    return stated:join("; ")
+    return stated:join("; "), true
   end
   local output =
     weft.list(step.results):including(target.final and "the machine ends" or "the state is " .. target.name)
-  return #step.results > 0 and output:join("; ") or (output[1]:gsub("^t", "T"))
+  return #step.results > 0 and output:join("; ") or (output[1]:gsub("^t", "T")), false
 end
 
 local function add_transition(model, source, target, firing, step)
@@ -66,11 +73,12 @@ local function add_transition(model, source, target, firing, step)
   local action = action_of(firing, step, labels)
   local guards = weft.list(step.guards):union(labels):asSet()
   local drawn = weft.list(step.edges):collect("object")[1] or source:eContainer().origin
+  local output, is_stated = output_of(step, target)
   local transition = model:create("mealy.Transition", {
     source = source,
     target = target,
-    input = #guards > 0 and ("[%s] %s"):format(guards:join("] ["), action) or action,
-    output = output_of(step, target),
+    input = wording.input(guards, action),
+    output = output,
     condition = formula.join("&", weft.list(step.conditions):asSet()),
     origin = drawn,
   }, drawn)
@@ -79,7 +87,7 @@ local function add_transition(model, source, target, firing, step)
     transition.details:add(model:create("mealy.Detail", { key = "guard", value = guard }))
   end
   source:eContainer().transitions:add(transition)
-  return transition
+  return transition, is_stated
 end
 
 -- Where the diagram leaves several outcomes for one input, they are numbered, so that the machine is deterministic.
@@ -87,13 +95,16 @@ local function number_rivals(transitions)
   for _, rivals in pairs(transitions:groupBy("input")) do
     for number, transition in ipairs(#rivals > 1 and rivals or {}) do
       transition.input = ("[case %d] %s"):format(number, transition.input)
+      transition.details:add(transition:eResource():create("mealy.Detail", { key = "case", value = "case " .. number }))
     end
   end
 end
 
-local function why_unfired(edge, reached)
+local function why_unfired(edge, reached, contradicted)
   local source = edge.source
-  if source.kind == "initial" and (#source.path == 1 or reached[source.parent]) then
+  if contradicted[edge.object] then
+    return "the guards on the way to it contradict each other"
+  elseif source.kind == "initial" and (#source.path == 1 or reached[source.parent]) then
     return ("%s is never entered by default"):format(source.parent.name)
   elseif source.kind == "join" and not reached[source] then
     return "the sources of the join are never active together"
@@ -112,25 +123,39 @@ local function why_unfired(edge, reached)
     or ("a state inside '%s' always takes or defers the event first"):format(source.name)
 end
 
-local function report_gaps(chart, fired, reached)
+local function drawn_transitions(chart, fired, reached, contradicted)
+  local drawn, listed = {}, {}
   for _, edge in ipairs(chart.edges) do
-    if edge.object and not fired[edge.object] then
-      fired[edge.object] = true
-      local reason = why_unfired(edge, reached)
-      weft.warn(
-        edge.object,
-        "no test has the transition from '%s' to '%s': %s",
-        edge.source.name,
-        (edge.target.kind == "waiting" and edge.target.outgoing[1] or edge).target.name,
-        reason
-      )
+    local object, target = edge.object, (edge.target.kind == "waiting" and edge.target.outgoing[1] or edge).target
+    if object and not listed[object] then
+      listed[object], drawn[#drawn + 1] = true, {
+        object = object,
+        text = ("the transition from '%s' to '%s'"):format(edge.source.name, target.name),
+        reason = not fired[object] and why_unfired(edge, reached, contradicted) or nil,
+      }
     end
+  end
+  return drawn
+end
+
+local function left_out(chart, reached)
+  local found = {}
+  local function add(vertex, text, reason)
+    found[#found + 1] = { object = vertex.object, text = text:format(vertex.name), reason = reason }
   end
   for _, vertex in ipairs(chart.vertices) do
     if vertex.kind == "state" and reached[vertex] and #vertex.object.deferred > 0 then
-      weft.warn(vertex.object, "no test sends '%s' an event that it defers", vertex.name)
+      add(vertex, "an event that '%s' defers", "tests send only events that fire a transition")
+    end
+    if vertex.recurs then
+      add(vertex, "the machine inside '%s'", "that is already running, so it is a simple state there")
+    end
+    local is_isolated = #vertex.incoming + #vertex.outgoing == 0 and not reached[vertex]
+    if vertex.kind == "state" and is_isolated and #vertex.regions == 0 then
+      add(vertex, "the state '%s'", "no transition leads to it")
     end
   end
+  return found
 end
 
 local function no_condition()
@@ -140,6 +165,7 @@ end
 ---@param diagram weft.Object a behaviour.StateMachine
 ---@param options {model: weft.Model?, condition: (fun(element: weft.Object): string?)?}?
 ---@return weft.Object machine a mealy.Machine, made in `options.model`
+---@return statemachine.Flat
 return function(diagram, options)
   options = options or {}
   local model, chart = options.model or weft.model("mealy"), Chart.new(diagram, options.condition or no_condition)
@@ -152,6 +178,8 @@ return function(diagram, options)
   machine.initial = model:create("mealy.State", { name = "start" }, diagram)
   machine.states:add(machine.initial)
   local queue, states, fired, reached = { { state = machine.initial, active = {}, history = {} } }, {}, {}, {}
+
+  local flat, contradicted = { taken = {}, observable = true }, {}
 
   local function state_of(step)
     local leaves, ended = leaves_of(step)
@@ -174,7 +202,16 @@ return function(diagram, options)
     local transitions = weft.list()
     for _, firing in ipairs(position == 1 and { START } or enabled.firings(chart.top, from.active)) do
       run_step(chart, from, firing, function(step)
-        transitions:add(add_transition(model, from.state, state_of(step), firing, step))
+        local drawn = weft.list(step.edges):collect("object")
+        if step.is_impossible or not enabled.possible(firing.guards) then
+          for _, object in ipairs(drawn) do
+            contradicted[object] = true
+          end
+          return
+        end
+        local transition, is_stated = add_transition(model, from.state, state_of(step), firing, step)
+        transitions:add(transition)
+        flat.taken[transition], flat.observable = drawn, flat.observable and not is_stated
         for _, edge in ipairs(step.edges) do
           fired[edge.object or edge] = true
           for _, vertex in ipairs(edge.target.path) do
@@ -186,6 +223,7 @@ return function(diagram, options)
     number_rivals(transitions)
     from.active, from.history = nil, nil
   end
-  report_gaps(chart, fired, reached)
-  return machine
+  flat.observable = flat.observable and machine.states:excluding(machine.initial):isUnique("name")
+  flat.drawn, flat.left_out = drawn_transitions(chart, fired, reached, contradicted), left_out(chart, reached)
+  return machine, flat
 end

@@ -14,7 +14,10 @@ local starts_of = require("transforms.statemachine.starts")
 ---@field guards string[]
 ---@field labels string[] triggers drawn on transitions that leave pseudostates, where UML allows none
 ---@field conditions string[]
+---@field settled integer how many of the guards were read before the last action ran
+---@field is_impossible boolean? guards with no action between them contradict each other
 ---@field terminated boolean?
+---@field private actions integer how many results there were when a guard was last read
 ---@field private pending statemachine.Vertex[] pseudostates that have been reached
 ---@field private queue statemachine.Edge[] transitions that the event has yet to fire
 local Step = {}
@@ -37,6 +40,7 @@ end
 
 local function continued(earlier)
   local self = { history = copy(earlier.history), taken = {} }
+  self.settled, self.actions, self.is_impossible = earlier.settled or 0, earlier.actions or 0, earlier.is_impossible
   for _, name in ipairs(LISTS) do
     self[name] = append({}, earlier[name] or {})
   end
@@ -139,7 +143,13 @@ end
 ---@private
 function Step:pass(edge, rivals)
   local firing = enabled.firing(edge, rivals)
+  if #self.results > self.actions then
+    self.settled, self.actions = #self.guards, #self.results
+  end
   append(self.guards, firing.guards)
+  if firing.guards[1] and not enabled.possible({ table.unpack(self.guards, self.settled + 1) }) then
+    self.is_impossible = true
+  end
   append(self.conditions, firing.conditions)
   self.labels[#self.labels + 1] = edge.triggers[1] and table.concat(edge.triggers, ", ")
   self:take(edge)

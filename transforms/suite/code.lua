@@ -1,6 +1,7 @@
 -- What the writers of runnable tests share: test files of bounded size, and an adapter that the user fills in.
 local Folder = require("weft.generation.folder")
 local identifiers = require("transforms.lib.identifiers")
+local needs = require("transforms.suite.needs")
 local regions = require("weft.generation.regions")
 local runs = require("transforms.suite.runs")
 local steps = require("transforms.suite.steps")
@@ -43,10 +44,10 @@ local function each_part(suites, format, visit)
     end
     for test in suite.tests() do
       for _, run in ipairs(runs.of(test)) do
-        if size + #run.steps >= STEPS_PER_PART then
+        if size + run.size >= STEPS_PER_PART then
           flush()
         end
-        pending[#pending + 1], size = run, size + #run.steps + 1
+        pending[#pending + 1], size = run, size + run.size + 1
       end
     end
     flush()
@@ -99,17 +100,25 @@ end
 ---@return table<string, boolean>
 local function render_tests(suites, format, options, one_file, put)
   local actions = {}
+  local rendered = steps.cache(function(step)
+    local action = step.action or step.input
+    if action then
+      actions[action] = true
+    end
+    return { plain = weft.render(format.step_template, { step = step, action = action, source = steps.source(step) }) }
+  end)
   local variables = {
     opening = true,
     alone = not one_file or #suites == 1,
     options = options,
     steps = steps,
     identifiers = identifiers,
-    code_of = steps.cache(function(step)
-      local action = step.action or step.input
-      actions[action] = true
-      return weft.raw(weft.render(format.step_template, { step = step, action = action, source = steps.source(step) }))
-    end),
+    needs = needs,
+    code_of = function(step, indent)
+      local texts = rendered[step]
+      texts[indent] = texts[indent] or weft.raw((texts.plain:gsub("[^\n]+", (" "):rep(indent) .. "%0")))
+      return texts[indent]
+    end,
   }
   each_part(suites, format, function(part)
     variables.part = part

@@ -20,7 +20,7 @@ function csv.write(suites, stream, options)
   for _, suite in ipairs(suites) do
     local name = escape.csv(suite.name) .. separator
     for test in suite.tests() do
-      local head, tail = escape.csv(test.id) .. separator, name .. escape.csv(test.name or "") .. "\n"
+      local head, tail = escape.csv(test.id) .. separator, name .. escape.csv(steps.name(test)) .. "\n"
       for number, step in ipairs(test.steps) do
         stream:write(head, number, cells[step], tail)
       end

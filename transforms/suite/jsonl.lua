@@ -4,11 +4,23 @@ local steps = require("transforms.suite.steps")
 
 local jsonl = {}
 
+local OPTIONAL = { "name", "status", "needs" }
+
+---@param variant suite.Variant
+---@return table
+function jsonl.variant(variant)
+  return json.object("feature", variant.feature, "input", variant.input, "output", variant.output, "condition", variant.condition)
+end
+
+local function names(features)
+  return json.encode(table.move(features, 1, #features, 1, {}))
+end
+
 ---@param step suite.Step
 local function encode_step(step)
   local variants = {}
   for index, variant in ipairs(step.variants or {}) do
-    variants[index] = json.object("feature", variant.feature, "input", variant.input, "output", variant.output)
+    variants[index] = jsonl.variant(variant)
   end
   return {
     input = json.encode(step.input),
@@ -24,7 +36,7 @@ end
 local function suite_members(suite)
   return (suite.id and ',"suite":' .. json.encode(suite.name) or "")
     .. (suite.group and ',"group":' .. json.encode(suite.group) or "")
-    .. (suite.product and ',"product":' .. json.encode(table.move(suite.product, 1, #suite.product, 1, {})) or "")
+    .. (suite.product and ',"product":' .. names(suite.product) or "")
 end
 
 ---@param test suite.Test
@@ -41,8 +53,13 @@ local function write_test(test, encoded, members, stream)
     located, varied = located or step.file ~= nil, varied or step.variants ~= nil
   end
   stream:write('{"id":', json.encode(test.id), members)
-  if test.name then
-    stream:write(',"name":', json.encode(test.name))
+  for _, member in ipairs(OPTIONAL) do
+    if test[member] then
+      stream:write(',"', member, '":', json.encode(test[member]))
+    end
+  end
+  for position, product in ipairs(test.products or {}) do
+    stream:write(position == 1 and ',"products":[' or ",", names(product.names), position == #test.products and "]" or "")
   end
   stream:write(',"inputs":[', table.concat(inputs, ","), '],"outputs":[', table.concat(outputs, ","), "]")
   if varied then

@@ -1,8 +1,8 @@
 -- Suites as a model of metamodels/suite.ecore. Unlike the other writers, this one holds every test at once.
 local weft = require("weft")
 
-local STEP_ATTRIBUTES = { "input", "output", "action", "guard", "sender", "receiver", "element", "file", "line" }
-local VARIANT_ATTRIBUTES = { "feature", "input", "output", "file", "line" }
+local STEP_ATTRIBUTES = { "input", "output", "action", "guard", "closing", "sender", "receiver", "element", "file", "line" }
+local VARIANT_ATTRIBUTES = { "feature", "condition", "input", "output", "file", "line" }
 local SUITE_ATTRIBUTES = { "name", "id", "group", "preconditions", "postconditions" }
 
 local suite_model = {}
@@ -13,7 +13,7 @@ local suite_model = {}
 local function pick(record, names)
   local picked = {}
   for _, name in ipairs(names) do
-    picked[name] = record[name]
+    picked[name] = record[name] or nil
   end
   return picked
 end
@@ -37,7 +37,11 @@ local function create_suite(model, suite)
       end
       sequence[index] = step_objects[step]
     end
-    object.tests:add(model:create("Test", { id = test.id, name = test.name, steps = sequence }))
+    local features = pick(test, { "id", "name", "needs", "status" })
+    features.steps, features.products = sequence, weft.list(test.products or {}):collect(function(product)
+      return model:create("Product", { features = product.names })
+    end)
+    object.tests:add(model:create("Test", features))
   end
   return object
 end

@@ -1,5 +1,6 @@
 -- Reads test suites: Weft's own JSON lines, CSV, XLSX and XMI, and the lines of inputs that other generators print.
 local csv = require("weft.csv")
+local formula = require("transforms.features.formula")
 local json = require("weft.json")
 local sheet = require("weft.sheet")
 local stored = require("transforms.lib.stored")
@@ -11,12 +12,16 @@ local COLUMNS = {
   input = { "action", "input" },
 }
 local OUTPUT_COLUMN = { output = { "expected result", "output", "expected" } }
+local SUITE_COLUMN = { suite = { "suite" } }
 
 ---@class suite.ReadTest
 ---@field id string
 ---@field inputs string[]
 ---@field outputs? string[]
 ---@field bits? boolean a `-` in an output is a bit that is not checked
+---@field suite? string the name of its diagram
+---@field needs? string
+---@field products? string[][]
 ---@field where any
 
 local suites = {}
@@ -86,7 +91,16 @@ local function from_json_lines(path, text)
       weft.fail(where, "this test has %d inputs but %d outputs", #inputs, #outputs)
     end
     local id = (type(test.id) == "string" or math.type(test.id)) and tostring(test.id) or "T" .. count
-    return { id = id, inputs = inputs, outputs = outputs, bits = test.bits == true, where = where }
+    local read = { id = id, inputs = inputs, outputs = outputs, bits = test.bits == true, where = where }
+    read.suite, read.needs = trimmed[test.suite or false], trimmed[test.needs or false]
+    for position, features in ipairs(getmetatable(test.products) == json.array and test.products or {}) do
+      read.products = read.products or {}
+      read.products[position] = check_labels(features, "products", where)
+    end
+    if read.needs and not formula.parse(read.needs) then
+      weft.fail(where, '"needs" must be a formula over features')
+    end
+    return read
   end
 end
 
@@ -118,7 +132,7 @@ local function from_rows(path, next_row)
     row = next_row() or weft.fail(path, "a suite needs the columns 'test case', 'action' and 'expected result'")
     columns, found = csv.columns(row, COLUMNS)
   until found
-  local output_column = csv.columns(row, OUTPUT_COLUMN).output
+  local output_column, suite_column = csv.columns(row, OUTPUT_COLUMN).output, csv.columns(row, SUITE_COLUMN).suite
   local function next_step()
     for step in next_row do
       if (step[columns.input] or "") .. (step[output_column] or "") ~= "" then
@@ -133,6 +147,7 @@ local function from_rows(path, next_row)
     end
     local where = { file = path, line = row.line, column = 1 }
     local test = { id = row[columns.id] or "", inputs = {}, outputs = output_column and {}, where = where }
+    test.suite = strings.filled(row[suite_column or false])
     repeat
       table.insert(test.inputs, row[columns.input] or "")
       if output_column then
@@ -193,7 +208,13 @@ local function from_model(path)
     for number, step in ipairs(test.steps) do
       inputs[number], outputs[number] = step.input or "", step.output or ""
     end
-    return { id = test.id or ("T" .. index), inputs = inputs, outputs = outputs, where = test }
+    local read = { id = test.id or ("T" .. index), inputs = inputs, outputs = outputs, where = test }
+    read.suite, read.needs = test:eContainer().name, test.needs
+    for position, product in ipairs(test.products) do
+      read.products = read.products or {}
+      read.products[position] = product.features:toArray()
+    end
+    return read
   end
 end
 

@@ -1,5 +1,7 @@
 -- What every writer says about steps, tests and suites, so that all say it alike.
+local needs = require("transforms.suite.needs")
 local strings = require("weft.strings")
+local weft = require("weft")
 
 local steps = {}
 
@@ -50,11 +52,33 @@ function steps.texts(step)
   return table.concat(actions, "\n"), table.concat(results, "\n")
 end
 
+---Which products a test is for and how it stands to an earlier suite, if there is anything to say.
+---@param test suite.Test|suite.Run
+---@return string?
+function steps.scope(test)
+  local products = test.products and "for " .. weft.list(test.products):collect("label"):join(", ")
+  local facts = weft.list({ test.status }):including(products or test.needs and "needs " .. needs.words(test.needs))
+  return facts[1] and strings.one_line(facts:join("; "))
+end
+
+---The name, with the scope.
+---@param test suite.Test|suite.Run
+---@return string
+function steps.name(test)
+  local name, scope = test.name or "", steps.scope(test)
+  return scope and (name ~= "" and ("%s (%s)"):format(name, scope) or scope) or name
+end
+
 ---The id and the name, on one line.
 ---@param test suite.Test|suite.Run
 ---@return string
 function steps.title(test)
-  return strings.one_line(test.name and test.name ~= "" and test.id .. ": " .. test.name or test.id)
+  local name = steps.name(test)
+  return strings.one_line(name ~= "" and test.id .. ": " .. name or test.id)
+end
+
+local function features(names)
+  return #names > 0 and table.concat(names, ", ") or "no features"
 end
 
 ---What a reader should know before the suite's tests.
@@ -68,7 +92,10 @@ function steps.facts(suite)
     end
   end
   add("Use case", { suite.group })
-  add("Product", { suite.product and (#suite.product > 0 and table.concat(suite.product, ", ") or "no features") })
+  add("Product", { suite.product and features(suite.product) })
+  for _, product in ipairs(suite.products or {}) do
+    add("Product " .. product.label, { features(product.names) })
+  end
   add("Precondition", suite.preconditions)
   add("Postcondition", suite.postconditions)
   return facts

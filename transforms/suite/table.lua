@@ -1,5 +1,6 @@
 -- The readable table. Column widths come from the first steps of each suite, so that it streams.
--- Cells wrap on a terminal; elsewhere a long cell runs over its column, so that a search finds it whole.
+-- Cells wrap on a terminal; elsewhere a long action stays whole, so that a search finds it, and its result goes
+-- on the next line.
 local steps = require("transforms.suite.steps")
 local strings = require("weft.strings")
 local wrap = require("transforms.lib.wrap")
@@ -8,7 +9,7 @@ local weft = require("weft")
 local HEADER = { "Test case", "Step", "Action", "Expected result" }
 local GAP = "  "
 local SAMPLED_STEPS = 5000
-local WIDEST_UNWRAPPED_COLUMN = 80
+local WIDEST_UNWRAPPED_COLUMN = 160
 local NARROWEST_COLUMN = 12
 
 local readable = {}
@@ -70,6 +71,9 @@ local function row_tail(step, widths, wraps)
     local results = wrap.lines(label .. row.expected, wraps and widths[4] or nil)
     for index = 1, math.max(#actions, #results) do
       local left, right = actions[index] or "", results[index] or ""
+      if right ~= "" and weft.width(left) > widths[3] then
+        lines[#lines + 1], left = left, ""
+      end
       lines[#lines + 1] = right == "" and left or pad(left, widths[3]) .. GAP .. right
     end
   end
@@ -108,7 +112,8 @@ local function write_suite(suite, stream, columns)
   local numbered, blank, separator = "%s" .. GAP .. "%" .. widths[2] .. "d", (" "):rep(widths[1]), ""
   local function write_test(test)
     local id = pad(strings.one_line(test.id), widths[1])
-    stream:write(separator, #test.steps == 0 and id .. "\n" or "")
+    local scope = steps.scope(test)
+    stream:write(separator, scope and ("(%s)\n"):format(scope) or "", #test.steps == 0 and id .. "\n" or "")
     for number, step in ipairs(test.steps) do
       stream:write(numbered:format(number == 1 and id or blank, number), tails[step])
     end

@@ -3,6 +3,7 @@ local weft = require("weft")
 
 ---@class suite.Variant
 ---@field feature string
+---@field condition string the products that take it
 ---@field input string empty, like the output, where a shorter variant is padded
 ---@field output string
 ---@field action? string
@@ -27,12 +28,19 @@ local weft = require("weft")
 ---@field file? string
 ---@field line? integer
 ---@field variants? suite.Variant[]
+---@field closing? boolean it ends the test, and checks that nothing further happens
+
+---Steps, guards that stand alone, and variation points whose columns hold the same.
+---@alias suite.Course (suite.Step|variability.Point|table)[]
 
 ---@class suite.Test
 ---@field id string unique among all suites written together
 ---@field name? string
 ---@field steps suite.Step[]
----@field via? weft.Object[] the drawn elements passed after the last step
+---@field needs? string the products that it applies to, as a formula over features
+---@field course? suite.Course in a test of a whole product line, the steps as a program takes them
+---@field products? variability.Product[] those of the suite's that it serves
+---@field status? "new"|"changed" against an earlier suite
 
 ---@class suite.Suite
 ---@field name string
@@ -42,6 +50,7 @@ local weft = require("weft")
 ---@field preconditions? string[]
 ---@field postconditions? string[]
 ---@field product? string[] the chosen features
+---@field products? variability.Product[] if it is for several
 ---@field diagram? weft.Object a behaviour.Diagram or mealy.Machine
 ---@field bit_vectors? boolean outputs are strings of 0, 1 and -, and - matches either bit
 ---@field native? table<string, fun(stream: weft.Stream)> by format, a faster way to write the same rows

@@ -51,7 +51,7 @@ function workbook_writer.write(suites, stream, options)
     for test in suite.tests() do
       for number, step in ipairs(test.steps) do
         local row = rows[step]
-        row[1], row[2], row[8], row[9] = test.id, number, suite.name, number == 1 and test.name or ""
+        row[1], row[2], row[8], row[9] = test.id, number, suite.name, number == 1 and steps.name(test) or ""
         workbook:row(row, number == 1)
       end
       test_count, step_count = test_count + 1, step_count + #test.steps

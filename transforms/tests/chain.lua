@@ -3,17 +3,21 @@ local annotations = require("transforms.behaviour.annotations")
 local diagrams = require("transforms.behaviour.diagrams")
 local from_mealy = require("transforms.flow.from_mealy")
 local machine = require("transforms.flow.machine")
-local reach = require("transforms.variability.reach")
+local dead_steps = require("transforms.variability.reach")
 local read_net = require("transforms.activity.net")
-local restrict = require("transforms.variability.restrict")
 local to_activity = require("transforms.sequence.to_activity")
 local to_flow = require("transforms.activity.to_flow")
 local weft = require("weft")
 
+---@class tests.ChainSettings
+---@field sut string[]? the names under which the lifelines under test appear in steps
+---@field black_box boolean?
+---@field orders integer?
+
 ---@class tests.Chain
 ---@field library tests.Library
 ---@field line variability.Line
----@field private settings {sut: string?, orders: integer?}
+---@field private settings tests.ChainSettings
 ---@field private activities table<weft.Object, weft.Object> by interaction
 ---@field private nets table<weft.Object, activity.Net> by activity
 local Chain = {}
@@ -43,7 +47,7 @@ end
 function Chain:unfold(diagram, model)
   local line = self.line
   if diagrams.kind(diagram) == "state" then
-    local mealy = require("transforms.statemachine.flatten")(diagram, {
+    local mealy, flat = require("transforms.statemachine.flatten")(diagram, {
       model = weft.model("mealy"),
       condition = function(element)
         local marks = line.marks:needed(element)
@@ -53,7 +57,7 @@ function Chain:unfold(diagram, model)
         return line:condition(marks)
       end,
     })
-    return from_mealy(mealy, model, line)
+    return from_mealy(mealy, flat, model, line)
   end
   return to_flow(assert(self:activity(diagram)), {
     model = model,
@@ -80,55 +84,61 @@ local function steps_of(flow)
   return steps
 end
 
-local function why_no_steps(diagram)
-  local class, contents = STEPS[diagrams.kind(diagram)], diagram:eAllContents()
-  if contents:selectByKind("behaviour." .. class):isEmpty() then
-    return ("it has no %ss"):format(class:lower())
-  end
-  return class == "Message" and "all its messages are hidden, or must not happen"
-    or ("none of its %ss can be reached from its start"):format(class:lower())
-end
-
----The names under which the lifeline of `--sut` appears in steps.
----@private
-function Chain:component_names(diagram, flow)
-  local sut = assert(self.settings.sut)
-  local names = weft.list(self.library:lifelines(sut)):collect(annotations.participant):asSet()
-  if diagrams.kind(diagram) ~= "sequence" then
-    weft.fail(diagram, "--sut needs a sequence diagram")
-  elseif
-    not steps_of(flow):exists(function(step)
-      return names:includes(step.sender) ~= names:includes(step.receiver)
-    end)
-  then
-    weft.fail(diagram, "%s exchanges no message with another lifeline in it", sut)
-  end
-  return names
-end
-
----Fails, with the reason, if the diagram has nothing to test.
+---Why a diagram has nothing that tests could be asked for, if so.
 ---@param diagram weft.Object
----@return weft.Object flow in a model of its own, after the machines that it was made from
----@return weft.Object[] dead_steps that no product reaches, and that it therefore lacks
----@return string[]? component the names of the lifeline under test
-function Chain:flow(diagram)
-  local flow = self:unfold(diagram, weft.model("flow"))
-  if steps_of(flow):isEmpty() then
-    weft.fail(diagram, "%s", why_no_steps(diagram))
+---@return string?
+function Chain:why_empty(diagram)
+  local class = STEPS[diagrams.kind(diagram)]
+  local contents = diagram:eAllContents()
+  if contents:selectByKind("behaviour." .. class):isEmpty() and contents:selectByKind("behaviour.Reference"):isEmpty() then
+    return ("it has no %ss"):format(class:lower())
+  elseif self.settings.sut and class ~= "Message" then
+    return "--sut needs a sequence diagram"
   end
-  local live, dead = nil, {}
-  if self.line.varies then
-    live, dead = reach(flow, self.line)
+  return nil
+end
+
+-- All but the actors, or else all but whoever speaks first.
+local function system_names(steps)
+  local messages = steps:collect("origin"):selectByKind("behaviour.Message")
+  local lifelines = messages:collect(function(message)
+    return weft.list({ message.sender }):including(message.receiver)
+  end)
+  local names, people = lifelines:collect(annotations.participant):asSet(), lifelines:select("actor")
+  people = people:collect(annotations.participant):asSet()
+  if #people == 0 or #people == #names then
+    people = weft.list({ messages[1] and annotations.participant(messages[1].sender) })
   end
-  flow = live and restrict(flow, function(move)
-    return live[move] == true
-  end) or flow
-  return flow, dead, self.settings.sut and self:component_names(diagram, flow)
+  return names:reject(function(name)
+    return people:includes(name)
+  end)
+end
+
+---Sets the entry's flow machine and, where only some lifelines are tested, its component.
+---@param entry tests.Entry
+---@return string? why_empty why there is nothing to test
+---@return weft.Object[] dead_steps that no product reaches
+function Chain:flow(entry)
+  local diagram, sut = assert(entry.diagram), weft.list(self.settings.sut or {})
+  local flow, kind = self:unfold(diagram, weft.model("flow")), diagrams.kind(diagram)
+  local steps = steps_of(flow)
+  if steps:isEmpty() and kind == "sequence" then
+    return "all its messages are hidden, or must not happen", {}
+  elseif steps:isEmpty() then
+    weft.fail(diagram, "none of its %ss can be reached from its start", STEPS[kind]:lower())
+  elseif sut[1] and not steps:exists(function(step)
+    return sut:includes(step.sender) ~= sut:includes(step.receiver)
+  end) then
+    return ("%s exchanges no message with another lifeline in it"):format(sut:join(" with ")), {}
+  end
+  entry.machine, entry.black_box = flow, self.settings.black_box and kind == "sequence" or nil
+  entry.component = sut[1] and sut or entry.black_box and system_names(steps) or nil
+  return nil, self.line.varies and dead_steps(flow, self.line) or {}
 end
 
 ---@param library tests.Library
 ---@param line variability.Line
----@param settings {sut: string?, orders: integer?}
+---@param settings tests.ChainSettings
 ---@return tests.Chain
 return function(library, line, settings)
   return setmetatable({ library = library, line = line, settings = settings, activities = {}, nets = {} }, Chain)

@@ -13,10 +13,11 @@ local weft = require("weft")
 ---@field postconditions string[]
 ---@field diagram weft.Object? absent if the entry comes from a repository
 ---@field machine weft.Object? the flow machine of all products
----@field component string[]? the names of the one lifeline that is tested
----@field domain weft.Object? the Mealy machine with the variants side by side
----@field suite suite.Suite? the domain sequences
----@field product weft.Object? the Mealy machine of the chosen product
+---@field component string[]? the names of the lifelines that are tested, if not all are
+---@field black_box boolean? they are the whole system, and the others are people
+---@field graph flow.Graph? the machine, read
+---@field knowledge flow.Knowledge?
+---@field family tests.Result? the domain sequences
 
 local USE_CASE, DERIVED_FROM = { usecase = true }, { derivedfrom = true }
 local CONDITIONS = {

@@ -7,6 +7,7 @@ local weft = require("weft")
 ---@field models weft.List behaviour models
 ---@field features weft.Object? a feature model
 ---@field repository weft.Object?
+---@field omissions weft.List of behaviour.Omission: the files in folders that could not be read
 
 local SEARCHED = strings.set("puml plantuml pu wsd mmd mermaid md markdown mdx uml xmi mdxml mdzip mdj smty uvl")
 
@@ -58,11 +59,18 @@ local function add(inputs, model)
   return true
 end
 
+-- A project's other models lack their metamodels here, and hold no diagrams.
+local function is_foreign(path)
+  local is_read, bytes = weft.try(weft.read_bytes, path)
+  return is_read and weft.path.extension(path) == "xmi" and not bytes:lower():find("uml") and not bytes:find("urn:weft:")
+end
+
 local function add_folder(inputs, folder)
   for _, path in ipairs(files_in(folder)) do
     local ok, result = weft.try(load, path)
     if not ok then
       weft.log("%s", (result:gsub("error: ", "warning: skipped this file: ", 1)))
+      inputs.omissions:add(not is_foreign(path) and { where = { file = path }, text = "this file" } or nil)
     elseif not add(inputs, result) or holds(result, "behaviour.Model") and #result:root():eContents() == 0 then
       -- It may be an earlier result, which this run is to replace.
       require("weft.outputs").allow_rewrite(path)
@@ -82,7 +90,7 @@ end
 ---@param features_path string? takes the place of any feature model among the paths
 ---@return tests.Inputs
 return function(paths, features_path)
-  local inputs = { models = weft.list(), feature_models = weft.list() }
+  local inputs = { models = weft.list(), feature_models = weft.list(), omissions = weft.list() }
   for _, path in ipairs(paths) do
     local model = weft.file_kind(path) ~= "folder" and load(path)
     if not model then

@@ -34,7 +34,9 @@ end
 ---@param folder string
 ---@param chain tests.Chain
 ---@param entries tests.Entry[]
-function keep.diagrams(folder, chain, entries)
+---@param results tests.Result[]
+function keep.diagrams(folder, chain, entries, results)
+  local resolved = weft.list(results):select("product"):indexBy("entry")
   local stem_for, features = stem_maker(folder), chain.line.model
   if chain.line.varies then
     local variables = { model = features, features = tree.features(features) }
@@ -51,9 +53,9 @@ function keep.diagrams(folder, chain, entries)
     end
     weft.save(entry.machine:eResource(), stem .. ".flow.xmi")
     weft.write(stem .. ".flow.dot", weft.render("templates/chain/flow.dot.tpl", { flow = entry.machine }))
-    save_machine(entry.domain:eResource(), stem .. ".mealy")
-    if entry.product then
-      save_machine(entry.product:eResource(), stem .. ".product.mealy")
+    save_machine(entry.family.design.mealy().machine:eResource(), stem .. ".mealy")
+    if resolved[entry] then
+      save_machine(resolved[entry].design.mealy().machine:eResource(), stem .. ".product.mealy")
     end
   end
 end

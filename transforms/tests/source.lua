@@ -1,8 +1,10 @@
 -- A product line as a command line gives it: its features, and an entry for each diagram that is asked for.
+local annotations = require("transforms.behaviour.annotations")
 local create_chain = require("transforms.tests.chain")
 local create_entries = require("transforms.tests.entries")
 local create_library = require("transforms.tests.library")
 local create_line = require("transforms.variability.line")
+local diagrams = require("transforms.behaviour.diagrams")
 local machine = require("transforms.flow.machine")
 local read_inputs = require("transforms.tests.inputs")
 local repository = require("transforms.variability.repository")
@@ -13,8 +15,11 @@ local weft = require("weft")
 ---@field entries tests.Entry[]
 ---@field chain tests.Chain? absent for a repository
 ---@field dead integer how many dead features and steps have been reported
+---@field has_skipped boolean? some diagram has no tests, if only because it is empty
+---@field package lost weft.List of behaviour.Omission, beside those of the models
+---@field package models weft.Model[]
 ---@field package path string
----@field package named boolean whether the user chose the diagrams
+---@field named boolean whether the user chose the diagrams
 local Source = {}
 Source.__index = Source
 
@@ -28,12 +33,18 @@ function Source:report_dead_features()
 end
 
 ---@package
+---@return string? why_empty
 function Source:unfold(entry)
-  local flow, dead, component = assert(self.chain):flow(entry.diagram)
+  local chain = assert(self.chain)
+  local why_empty, dead = chain:why_empty(entry.diagram), {}
+  if not why_empty then
+    why_empty, dead = chain:flow(entry)
+  end
   for _, step in ipairs(dead) do
     weft.warn(machine.place(step), "no valid product reaches '%s' in '%s'", step.action, entry.name)
   end
-  entry.machine, entry.component, self.dead = flow, component, self.dead + #dead
+  self.dead = self.dead + #dead
+  return why_empty
 end
 
 ---The entries that have a machine and pass `prepare`. The others are skipped with a warning, unless the user asked
@@ -44,9 +55,11 @@ end
 function Source:usable(prepare, may_be_empty)
   local usable, problems = weft.list(), weft.list()
   for _, entry in ipairs(self.entries) do
+    local why_empty
     local ok, problem = weft.try(function()
-      if not entry.machine then
-        self:unfold(entry)
+      why_empty = not entry.machine and self:unfold(entry)
+      if why_empty then
+        weft.fail(entry.diagram, "%s", why_empty)
       end
       prepare(entry)
     end)
@@ -56,6 +69,9 @@ function Source:usable(prepare, may_be_empty)
       error(problem, 0) -- It has no place, so it is not the diagram's.
     else
       problems:add({ entry = entry, text = problem })
+      local text = ("the diagram '%s'"):format(entry.name)
+      self.lost:add(not why_empty and { where = entry.diagram or entry.machine, text = text, diagram = entry.diagram } or nil)
+      self.has_skipped = true
     end
   end
   local usable_names = usable:groupBy("name")
@@ -73,23 +89,56 @@ function Source:usable(prepare, may_be_empty)
   return usable
 end
 
+---What the files draw and the tests lack, because it could not be read or used.
+---@return behaviour.Omission[]
+function Source:omissions()
+  local all = self.lost:union(weft.list(self.models):collect("omissions"))
+  if not self.named then
+    return all
+  end
+  -- A ref with no body may stand for a diagram that could not be read.
+  local used, has_bare_ref = {}, false
+  for _, entry in ipairs(self.entries) do
+    used[entry.diagram or entry] = true
+    for _, label in ipairs(entry.machine and entry.machine.labels or {}) do
+      used[label.origin and diagrams.around(label.origin) or entry] = true
+      has_bare_ref = has_bare_ref or label:isKindOf("flow.Step") and label.opaque
+    end
+  end
+  return all:select(function(omission)
+    return omission.diagram and used[omission.diagram] or not omission.diagram and has_bare_ref
+  end)
+end
+
+-- A lifeline's own name may hold a comma.
+local function names_under_test(library, given)
+  local names = weft.list()
+  for _, text in ipairs(given) do
+    local is_one, lifelines = weft.try(library.lifelines, library, text)
+    names:addAll(is_one and lifelines or {})
+    for name in is_one and next or text:gmatch("%s*([^,]*[^,%s])"), {} do
+      names:addAll(library:lifelines(name))
+    end
+  end
+  return names[1] and names:collect(annotations.participant):asSet()
+end
+
 ---@param paths string[]
 ---@param options table
 ---@return tests.Source
 return function(paths, options)
   local inputs = read_inputs(paths, options.features)
   local self = setmetatable({ path = paths[1], named = #(options.diagram or {}) > 0, dead = 0 }, Source)
+  self.lost, self.models = inputs.omissions, inputs.models
   if inputs.repository then
     self.line, self.entries = create_line(nil, inputs.features), repository.entries(inputs.repository, options.diagram)
     return self
   end
   local library = create_library(inputs.models, paths[1])
-  if options.sut then
-    library:lifelines(options.sut)
-  end
+  local sut = names_under_test(library, options.sut or {})
   local orders = options.interleave and (options.max_orders or DEFAULT_ORDERS) or nil
   self.line = create_line(library, inputs.features)
-  self.chain = create_chain(library, self.line, { sut = options.sut, orders = orders })
+  self.chain = create_chain(library, self.line, { sut = sut, black_box = options.black_box, orders = orders })
   self.entries = create_entries(library, library:choose(options.diagram))
   return self
 end

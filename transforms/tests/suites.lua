@@ -1,11 +1,7 @@
--- A Mealy machine that was made from a diagram, to a test suite whose steps lead back to what is drawn.
+-- A design as a test suite: its planned tests, or what a method makes of its Mealy machine.
 local generation = require("transforms.machine.generation")
-local machine = require("transforms.flow.machine")
 local strings = require("weft.strings")
 local weft = require("weft")
-
----@class tests.Step: suite.Step
----@field transition weft.Object
 
 local suites = {}
 
@@ -26,41 +22,16 @@ function suites.namer()
   end
 end
 
-local function exchange(step, guards)
-  return {
-    input = machine.input(guards, step),
-    output = step.expected,
-    action = step.action,
-    guard = #guards > 0 and table.concat(guards, " and ") or nil,
-    sender = step.sender,
-    receiver = step.receiver,
-    origin = step.origin,
-    element = step.element,
-    file = step.file,
-    line = step.line > 0 and step.line or nil,
-  }
-end
-
-local function drawn(branches)
-  return branches and #branches > 0 and weft.list(branches):collect("origin") or nil
-end
-
----@param transition weft.Object
----@param ways flow.Ways?
----@return tests.Step
-function suites.step(transition, ways)
-  local guards = transition.details:collect(function(detail)
-    return detail.key == "guard" and detail.value or nil
-  end)
-  local step = exchange(transition.origin, guards)
-  step.transition, step.via = transition, drawn(ways and ways.passed[transition])
-  for position, variant in ipairs(transition.origin.variants) do
-    step.variants = step.variants or {}
-    step.variants[position] = variant.step and exchange(variant.step, guards:union(variant.guards))
-      or { input = "", output = "" }
-    step.variants[position].feature = variant.feature
+---@param tests suite.Test[]
+---@return fun(): (fun(): suite.Test?)
+function suites.passes(tests)
+  return function()
+    local position = 0
+    return function()
+      position = position + 1
+      return tests[position]
+    end
   end
-  return step
 end
 
 ---@param entry tests.Entry
@@ -72,11 +43,11 @@ function suites.create(entry, tests)
   return suite
 end
 
--- The tests that hold a path come first, in the paths' order. There are no more of them than the paths in memory;
+-- The tests that hold a planned one come first, in that order. There are no more of them than are in memory already;
 -- the rest stream.
-local function ordered(generated, paths, identify)
-  local held, has_others = weft.list(), #paths == 0
-  for test in #paths > 0 and generated.tests() or next, {} do
+local function ordered(generated, planned, identify)
+  local held, has_others = weft.list(), #planned == 0
+  for test in #planned > 0 and generated.tests() or next, {} do
     held[#held + 1], has_others = test.kept and identify(test) or nil, has_others or not test.kept
   end
   held = held:sortBy(function(test)
@@ -99,19 +70,32 @@ local function ordered(generated, paths, identify)
   end
 end
 
+-- Where each step shows the state reached, or states have no inputs in common, HSI has nothing to add to a cover.
+local function needs_method(design, options)
+  local is_asked = (options.method or "hsi") ~= "hsi" or (options.extra_states or 0) > 0 or options.counting_limit
+  return design.is_seen_whole and (is_asked or design.graph.reactive and not design.graph.flow.observable)
+end
+
 ---@param entry tests.Entry
----@param mealy weft.Object
----@param ways flow.Ways
----@param paths tests.Path[] that the suite must hold
----@param settings tests.Settings
+---@param design tests.Design
+---@param options table
+---@param name_test fun(purpose: string): string
 ---@return suite.Suite
----@return table report for generation.summary
-function suites.generate(entry, mealy, ways, paths, settings)
-  local words = {}
-  for position, path in ipairs(paths) do
-    words[position] = path.inputs
+---@return machine.Report? report if a method made it
+function suites.generate(entry, design, options, name_test)
+  if not needs_method(design, options) then
+    for _, test in ipairs(design.tests) do
+      test.id = name_test(entry.key .. "\n" .. test.purpose)
+    end
+    return suites.create(entry, suites.passes(design.tests))
   end
-  local generated, report = generation.from_model(mealy, settings.options, {
+  local chooses_paths = options.method == "shortest" or options.method == "tour"
+  local planned = (chooses_paths or design.graph.reactive and design.knowledge.is_empty) and {} or design.tests
+  local mealy, words = design.mealy(), {}
+  for position, test in ipairs(planned) do
+    words[position] = weft.list(test.steps):collect("input")
+  end
+  local generated, report = generation.from_model(mealy.machine, options, {
     name = entry.name,
     to_final = true,
     keep = words,
@@ -119,22 +103,16 @@ function suites.generate(entry, mealy, ways, paths, settings)
       return strings.shorten(state.name or "", LONGEST_STATE_NAME)
     end,
     step = function(transition)
-      return suites.step(transition, ways)
+      return mealy.step_of[transition]
     end,
   })
   local function identify(test)
-    -- A state diagram has no usual way to name a test by.
-    local path, last = not entry.machine.reactive and paths[test.kept] or nil, test.steps[#test.steps]
-    local purpose = path and path.purpose or "\n" .. weft.list(test.steps):collect("input"):join("\n")
-    return {
-      id = settings.name_test(entry.key .. "\n" .. purpose),
-      name = path and path.name,
-      kept = test.kept,
-      steps = test.steps,
-      via = last and drawn(ways.ending[last.transition.target]),
-    }
+    local held = planned[test.kept]
+    local purpose = held and held.purpose or "\n" .. weft.list(test.steps):collect("input"):join("\n")
+    local id = name_test(entry.key .. "\n" .. purpose)
+    return { id = id, purpose = purpose, name = held and held.name, kept = test.kept, steps = test.steps }
   end
-  return suites.create(entry, ordered(generated, paths, identify)), report
+  return suites.create(entry, ordered(generated, planned, identify)), report
 end
 
 return suites

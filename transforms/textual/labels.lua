@@ -9,7 +9,7 @@ local MEANINGFUL = strings.set([[
   variability variationpoint mandatory optional alternativeor alternativexor requires mutex create destroy ref
   sendsignal acceptevent procedure
 ]])
-local TAGS = strings.set("tdaction tdexpectedresult feature critical leaves")
+local TAGS = strings.set("tdaction tdexpectedresult feature critical leaves reader")
 local HTTP_METHODS = strings.set("GET POST PUT PATCH DELETE HEAD OPTIONS")
 
 ---@class textual.Stereotype

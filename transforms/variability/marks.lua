@@ -1,6 +1,6 @@
 -- Which element is a variant of which feature: SMarty's variant stereotypes, and how they pass between elements.
 local annotations = require("transforms.behaviour.annotations")
-local guards = require("transforms.flow.guards")
+local guards = require("transforms.conditions.tree")
 local strings = require("weft.strings")
 local weft = require("weft")
 

@@ -9,6 +9,7 @@ local xml = require("weft.xml")
 ---@class variability.Product
 ---@field chosen table<string, boolean> every feature that it has
 ---@field names string[] the concrete ones among them that a product may lack
+---@field label string? among several
 
 local FILE_EXTENSIONS = { config = true, xml = true, txt = true, csv = true, csvconf = true }
 local MOST_SEPARATORS = 8

@@ -1,4 +1,4 @@
--- Which moves of a flow machine some valid product reaches.
+-- The steps of a flow machine that no valid product reaches.
 --
 -- The solver proposes a product, and a walk marks what that reaches. A product that reaches anything still unmarked
 -- must leave this walk's points by a branch that leads there, which is a clause for the next proposal. When no product
@@ -44,7 +44,6 @@ end
 
 ---@param flow weft.Object
 ---@param line variability.Line
----@return table<weft.Object, boolean>? live by move; nil if all are
 ---@return weft.Object[] dead_steps
 return function(flow, line)
   local arcs, points = machine.read(flow)
@@ -68,12 +67,11 @@ return function(flow, line)
     wanted = frontier(arcs, points, reached, live)
     solver:add(wanted:including(-switch))
   end
-  local dead, all_live = weft.list(), true
+  local dead = weft.list()
   for _, point in ipairs(points) do
     for _, arc in ipairs(arcs[point]) do
-      all_live = all_live and live[arc.move]
       dead[#dead + 1] = arc.step and not live_steps[arc.step] and arc.step or nil
     end
   end
-  return not all_live and live or nil, dead:asSet()
+  return dead:asSet()
 end

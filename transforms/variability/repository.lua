@@ -1,17 +1,22 @@
--- The test repository (metamodels/repository.ecore): domain sequences and their machines, to be resolved later.
-local suites = require("transforms.tests.suites")
+-- The test repository (metamodels/repository.ecore): domain sequences and their machines. Tests are made
+-- afresh from the feature-annotated machine, so one that an earlier release saved gives today's tests.
 local weft = require("weft")
 
 local repository = {}
 
 local function create_entry(model, entry)
-  local places, sequences = {}, {}
-  for position, transition in ipairs(entry.domain.transitions) do
-    places[transition] = position
+  local mealy, places, sequences = entry.family.design.mealy(), {}, {}
+  local transitions = mealy.machine.transitions:toArray()
+  for position, transition in ipairs(transitions) do
+    places[transition.source] = places[transition.source] or {}
+    places[transition.source][mealy.step_of[transition].input] = position
   end
-  for test in entry.suite.tests() do
+  for test in entry.family.all_tests() do
+    local state = mealy.machine.initial
     local steps = weft.list(test.steps):collect(function(step)
-      return places[step.transition]
+      local place = places[state] and places[state][step.input]
+      state = place and transitions[place].target
+      return place
     end)
     sequences[#sequences + 1] = model:create("Sequence", { id = test.id, name = test.name, steps = steps:join(" ") })
   end
@@ -21,10 +26,10 @@ local function create_entry(model, entry)
     group = entry.group,
     preconditions = entry.preconditions,
     postconditions = entry.postconditions,
-    derived = entry.machine:eResource():roots():excluding(entry.machine),
     machine = entry.machine,
     component = entry.component,
-    domain = entry.domain,
+    blackBox = entry.black_box,
+    domain = mealy.machine,
     sequences = sequences,
   })
 end
@@ -43,35 +48,13 @@ function repository.save(entries, line, path)
   weft.save(model, path, { format = "xmi" })
 end
 
-local function read_test(sequence, transitions, steps)
-  local test = { id = sequence.id, name = sequence.name, steps = {} }
-  for word in (sequence.steps or ""):gmatch("%S+") do
-    local transition = transitions[tonumber(word)]
-    if not (transition and transition.origin and transition.origin:isKindOf("flow.Step")) then
-      weft.fail(sequence, "the sequence has a step '%s' that its machine lacks", word)
-    end
-    ---@cast transition weft.Object
-    steps[transition] = steps[transition] or suites.step(transition)
-    test.steps[#test.steps + 1] = steps[transition]
-  end
-  return test
-end
-
 local function read_entry(object)
-  if not (object.name and object.key and object.machine and object.machine.start and object.domain) then
-    weft.fail(object, "the entry lacks its name, its key or a machine")
+  if not (object.name and object.key and object.machine and object.machine.start) then
+    weft.fail(object, "the entry lacks its name, its key or its machine")
   end
   local entry = { name = object.name, key = object.key, group = object.group, machine = object.machine }
   entry.preconditions, entry.postconditions = object.preconditions:toArray(), object.postconditions:toArray()
-  entry.component = object.component[1] and object.component:toArray()
-  local transitions, steps = object.domain.transitions:toArray(), {}
-  entry.suite = suites.create(entry, function()
-    local position = 0
-    return function()
-      position = position + 1
-      return object.sequences[position] and read_test(object.sequences[position], transitions, steps)
-    end
-  end)
+  entry.component, entry.black_box = (object.component[1] or object.blackBox) and object.component:toArray() or nil, object.blackBox
   return entry
 end
 

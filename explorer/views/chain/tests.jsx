@@ -4,7 +4,7 @@ import { Button } from "../../widgets/controls.jsx";
 import { List } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 
-/** @typedef {{id: string, name?: string, steps: number[], by: string[]}} Test */
+/** @typedef {{id: string, name?: string, steps: number[]}} Test */
 /** @typedef {{rows: {feature?: string, action: string, expected: string}[], on: string[], by: string[]}} Step */
 /** @typedef {{listed: Test[], total: number, steps: Step[], facts: {label: string, text: string}[]}} Suite */
 

@@ -21,6 +21,6 @@ export function follow(trace, suite, key, isInMachine) {
   return {
     related: new Set(isInMachine(key) ? outside : [...outside, ...alike]),
     hits,
-    through: new Set(suite?.listed.filter((test) => meets(test.by) || test.steps.some((number) => hits.has(number)))),
+    through: new Set(suite?.listed.filter((test) => test.steps.some((number) => hits.has(number)))),
   };
 }

@@ -12,7 +12,7 @@ import { nameOf, ProductChooser } from "./product.jsx";
 import { Tests } from "./tests.jsx";
 import { follow } from "./trace.js";
 
-/** @typedef {{diagram: string, product?: string[], method?: string, sut?: string, interleave?: boolean, ignore_guards?: boolean}} Choices */
+/** @typedef {{diagram: string, product?: string[], method?: string, sut?: string, black_box?: boolean, interleave?: boolean, ignore_guards?: boolean}} Choices */
 /** @typedef {{key: string, name: string, group?: string, kind: string, lifelines: string[]}} Diagram */
 /** @typedef {import("../../shell/app.js").App<Choices>} ChainApp */
 
@@ -40,7 +40,7 @@ const SHORTCUTS = [
 ];
 
 /** @param {ChainApp} app */
-function commandOf({ file, document: { diagram, product, method, sut, interleave, ignore_guards }, facts }) {
+function commandOf({ file, document: { diagram, product, method, sut, black_box, interleave, ignore_guards }, facts }) {
   const valued = {
     diagram: facts.diagrams.length > 1 ? diagram : undefined,
     features: facts.features,
@@ -53,6 +53,7 @@ function commandOf({ file, document: { diagram, product, method, sut, interleave
     "tests",
     file,
     ...words,
+    ...(black_box ? ["--black-box"] : []),
     ...(interleave ? ["--interleave"] : []),
     ...(ignore_guards ? ["--ignore-guards"] : []),
   ];
@@ -103,9 +104,15 @@ function Settings({ app, answer: { result, log = [], pending } }) {
             label="Under test"
             value={choices.sut}
             choices={[["", "The whole system"], ...lifelines]}
-            onChange={(sut) => choose("Choose a lifeline", { sut: sut || undefined })}
+            onChange={(sut) => choose("Choose a lifeline", { sut: sut || undefined, black_box: undefined })}
           />
         )}
+        <Check
+          label="Only what people do and see"
+          disabled={kind !== "sequence"}
+          value={choices.black_box}
+          onChange={(black_box) => choose("Change an option", { black_box, sut: undefined })}
+        />
         <Check
           label="Try every order of parallel branches"
           disabled={kind === "state"}
@@ -156,7 +163,7 @@ function usePlace(chain) {
   const test = suite?.listed[place.test];
   const marks = useMemo(() => {
     const steps = test?.steps.map((number) => /** @type {any} */ (suite).steps[number]) ?? [];
-    const walked = place.step < 0 ? [...steps, { on: [], by: test?.by ?? [] }] : steps.slice(0, place.step + 1);
+    const walked = place.step < 0 ? steps : steps.slice(0, place.step + 1);
     const taken = new Set(walked.flatMap((step) => [...step.on, ...step.by]));
     const current = place.step < 0 ? (found?.related ?? new Set()) : new Set(steps[place.step].on);
     return { taken, current, absent: new Set(/** @type {string[]} */ (chain?.absent)) };

@@ -20,7 +20,8 @@ end
 -- The text itself where a step's line can hold it and no other step definition would take it; else a JSON string.
 local function phrase(text)
   local plain = text:find('^[^%s"]') and not text:find("[%s:]$") and line(text) == text
-    and not text:find("^the product has ") and text ~= "the system is in its initial state"
+    and not text:find("^the product has ") and not text:find("^the product meets ") and not text:find("^the next steps need ")
+    and text ~= "the system is in its initial state" and text ~= "the test ends"
   return plain and text or escape_spaces(json.encode(text))
 end
 

@@ -1,9 +1,15 @@
 <% local spell = import("spelling.feature.tpl") %>
 <% if source ~= "" then %>
-    # at <%= spell.line(source) %>
+# at <%= spell.line(source) %>
 <% end %>
 <% if step.guard then %>
-    Given <%= spell.phrase(step.guard) %>
+Given <%= spell.phrase(step.guard) %>
 <% end %>
-    When <%= spell.phrase(action) %>
-    Then <%= spell.phrase(step.output) %>
+<% if step.closing then %>
+When the test ends
+<% elseif action then %>
+When <%= spell.phrase(action) %>
+<% end %>
+<% if action then %>
+Then <%= spell.phrase(step.output) %>
+<% end %>

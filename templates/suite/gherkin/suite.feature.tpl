@@ -19,10 +19,21 @@ Feature: <%== alone and line(part.suite.name) or "Test suites" %>
   <%== tag(run.id) %><% if not alone then %> <%== tag(part.unit) %><% end %>
   Scenario: <%== line(steps.title(run)) %>
     Given the system is in its initial state
-<% for _, feature in ipairs(run.features) do %>
+<% local features, rest = needs.split(run.needs) %>
+<% for _, feature in ipairs(features) do %>
     And the product has <%== phrase(feature) %>
 <% end %>
-<% for _, step in ipairs(run.steps) do %>
-<%= code_of[step] %>
+<% if rest then %>
+    And the product meets <%== line(needs.quoted(rest)) %>
+<% end %>
+<% for number, block in ipairs(run.blocks) do %>
+<% if block.condition then %>
+    Given the next steps need <%== line(needs.quoted(block.condition)) %>
+<% elseif number > 1 then %>
+    Given the next steps need no feature
+<% end %>
+<% for _, step in ipairs(block.steps) do %>
+<%= code_of(step, 4) %>
+<% end %>
 <% end %>
 <% end %>

@@ -69,8 +69,8 @@ end %>
 <% for test in suite.tests() do
   step_count = step_count + #test.steps
   local in_full = step_count <= MOST_STEPS_IN_FULL or #test.steps == 0 %>
-<article data-test="<%= test.id %>" data-via="<%= select(2, figures:keys_of(test)) %>">
-<h2><code><%= test.id %></code> <span><%= test.name or "" %></span></h2>
+<article data-test="<%= test.id %>">
+<h2><code><%= test.id %></code> <span><%= steps.name(test) %></span></h2>
 <table<% if not in_full then %> data-places="<%== places_of(test) %>"<% end %>>
 <thead><tr><th>Step</th><th>Action</th><th>Expected result</th></tr></thead>
 <% for number, step in ipairs(in_full and test.steps or {}) do local group = groups[step] %>

@@ -84,7 +84,8 @@ function prepareBadge(element, numbers) {
 function drawOnDiagrams(test) {
   /** @type {Map<Element, number[]>} */
   const numbers = new Map();
-  const passed = elementsOf(test.dataset.via);
+  /** @type {Element[]} */
+  const passed = [];
   all("tbody", test).forEach((row, index) => {
     passed.push(...elementsOf(row.dataset.via));
     for (const element of new Set(elementsOf(row.dataset.on))) {

@@ -22,8 +22,16 @@ abstract class Driver {
     }
   }
 
+  boolean has(String feature) throws Exception {
+    return adapter.has(feature);
+  }
+
   void needs(String feature) throws Exception {
-    assumeTrue(adapter.has(feature), "the product lacks " + feature);
+    skipUnless(has(feature), feature);
+  }
+
+  void skipUnless(boolean holds, String condition) {
+    assumeTrue(holds, "the product lacks " + condition);
   }
 
   void given(String guard) throws Exception {
@@ -31,11 +39,20 @@ abstract class Driver {
   }
 
   void step(String action, String expected, String source) throws Exception {
+    take(action, expected, source, false);
+  }
+
+  /** A closing step expects nothing, so the empty text is a right answer to it. */
+  void end(String expected, String source) throws Exception {
+    take("end", expected, source, true);
+  }
+
+  private void take(String action, String expected, String source, boolean closing) throws Exception {
     number++;
     try {
       String observed = perform(action);
       if (!Adapter.CHECKED.equals(observed)) {
-        adapter.check(expected, observed);
+        adapter.check(expected, closing && "".equals(observed) ? expected : observed);
       }
     } catch (AssertionError failure) {
       String place = source.isEmpty() ? "" : " (" + source + ")";

@@ -18,22 +18,34 @@ class <%= part.unit %>Test extends Driver {
   @Test
   @DisplayName("<%= steps.title(run) %>")
   void test_<%= method %>() throws Exception {
-<% for _, feature in ipairs(run.features) do %>
+<% local features, rest = needs.split(run.needs) %>
+<% for _, feature in ipairs(features) do %>
     needs("<%= feature %>");
 <% end %>
-<% if #run.steps <= STEPS_PER_METHOD then %>
-<% for _, step in ipairs(run.steps) do %>
-<%= code_of[step] %>
+<% if rest then %>
+    skipUnless(<%== needs.java(rest) %>, "<%= needs.words(rest) %>");
 <% end %>
-<% else for first = 1, #run.steps, STEPS_PER_METHOD do %>
+<% for _, block in ipairs(run.blocks) do %>
+<% if block.condition then %>
+    if (<%== needs.java(block.condition) %>) {
+<% end %>
+<% if run.size <= STEPS_PER_METHOD then %>
+<% for _, step in ipairs(block.steps) do %>
+<%= code_of(step, block.condition and 6 or 4) %>
+<% end %>
+<% else for first = 1, #block.steps, STEPS_PER_METHOD do %>
     new Object() {
       void run() throws Exception {
-<% for index = first, math.min(first + STEPS_PER_METHOD - 1, #run.steps) do %>
-    <%= code_of[run.steps[index]] %>
+<% for index = first, math.min(first + STEPS_PER_METHOD - 1, #block.steps) do %>
+<%= code_of(block.steps[index], 8) %>
 <% end %>
       }
     }.run();
 <% end end %>
+<% if block.condition then %>
+    }
+<% end %>
+<% end %>
   }
 <% end %>
 }

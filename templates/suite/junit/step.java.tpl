@@ -1,4 +1,8 @@
 <% if step.guard then %>
-    given("<%= step.guard %>");
+given("<%= step.guard %>");
 <% end %>
-    step("<%= action %>", "<%= step.output %>", "<%= source %>");
+<% if step.closing then %>
+end("<%= step.output %>", "<%= source %>");
+<% elseif action then %>
+step("<%= action %>", "<%= step.output %>", "<%= source %>");
+<% end %>

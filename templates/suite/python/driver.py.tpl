@@ -12,14 +12,24 @@ class Driver:
     def __exit__(self, *failure):
         self.adapter.close()
 
+    def has(self, feature):
+        return self.adapter.has(feature)
+
     def needs(self, feature):
-        if not self.adapter.has(feature):
-            pytest.skip(f"the product lacks {feature}")
+        self.skip_unless(self.has(feature), feature)
+
+    def skip_unless(self, holds, condition):
+        if not holds:
+            pytest.skip(f"the product lacks {condition}")
 
     def given(self, guard):
         self.adapter.given(guard)
 
-    def step(self, action, expected, source=""):
+    def end(self, expected, source=""):
+        __tracebackhide__ = True
+        self.step("end", expected, source, check_end)
+
+    def step(self, action, expected, source="", check=check):
         __tracebackhide__ = True
         self.number += 1
         try:

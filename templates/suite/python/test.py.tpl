@@ -21,13 +21,22 @@ class Test<%= (part.unit:gsub("^%l", string.upper):gsub("_(%l)", string.upper)) 
     def test_<%= numbered(identifiers.snake(run.id, "test")) %>(self):
         """<%= steps.title(run) %>"""
         with Driver() as driver:
-<% for _, feature in ipairs(run.features) do %>
+<% local features, rest = needs.split(run.needs) %>
+<% for _, feature in ipairs(features) do %>
             driver.needs("<%= feature %>")
 <% end %>
-<% for _, step in ipairs(run.steps) do %>
-<%= code_of[step] %>
+<% if rest then %>
+            driver.skip_unless(<%== needs.python(rest) %>, "<%= needs.words(rest) %>")
 <% end %>
-<% if #run.steps == 0 then %>
+<% for _, block in ipairs(run.blocks) do %>
+<% if block.condition then %>
+            if <%== needs.python(block.condition) %>:
+<% end %>
+<% for _, step in ipairs(block.steps) do %>
+<%= code_of(step, block.condition and 16 or 12) %>
+<% end %>
+<% end %>
+<% if run.size == 0 then %>
             pass
 <% end %>
 <% end %>

@@ -20,6 +20,7 @@ end
 ---@class explore.Stages
 ---@field chain tests.Chain
 ---@field figures suite.Figures
+---@field transitions table<suite.Step, weft.Object[]> those of the machine that each step stands for
 ---@field trace table<string, weft.List>
 ---@field derived table<weft.Object, weft.List> the activity's elements, by what they were made from
 local Stages = {}
@@ -49,7 +50,7 @@ function Stages:link_activity(activity)
 end
 
 local function drawn_by(step)
-  return weft.list({ step }):union(step.variants:collect("step")):collect("origin")
+  return weft.list({ step }):union(step.variants or {}):collect("origin"):asSet()
 end
 
 function Stages:derived_from(drawn)
@@ -62,12 +63,12 @@ end
 -- passed only if the way leads through it.
 function Stages:step(step)
   local parts = weft.list({ step }):union(step.variants or {})
-  local drawn = step.transition and drawn_by(step.transition.origin) or weft.list()
+  local drawn, transitions = drawn_by(step), self.transitions[step] or {}
   local via, actions = parts:collect("via"), self:derived_from(drawn):selectByKind("behaviour.Action")
-  local exercised = drawn:union(actions):including(step.transition)
+  local exercised = drawn:union(actions):union(transitions)
   local passed = passed_with(exercised:union(via):union(self:derived_from(via):selectByKind("behaviour.Edge")))
-  if step.transition then
-    self:link(step.transition, drawn:union(via))
+  for _, transition in ipairs(transitions) do
+    self:link(transition, drawn:union(via))
   end
   return { rows = steps.rows(step), on = self:keys(exercised), by = self:keys(passed), line = step.line }
 end
@@ -85,9 +86,7 @@ function Stages:tests(suite)
         end
         sequence[index] = numbers[step]
       end
-      local ending = weft.list():union(test.via or {})
-      local passed = passed_with(ending:union(self:derived_from(ending):selectByKind("behaviour.Edge")))
-      tests[total] = { id = test.id, name = test.name, steps = sequence, by = self:keys(passed) }
+      tests[total] = { id = test.id, name = steps.name(test), steps = sequence }
     end
   end
   return { listed = tests, total = total, steps = described, facts = steps.facts(suite) }
@@ -102,10 +101,6 @@ function Stages:picture(diagram, name)
     picture.svg, picture.reason = self.figures:draw(diagram)
   end
   return picture
-end
-
-local function diagram_of(element)
-  return element:isKindOf("behaviour.Diagram") and element or element:eContainer() and diagram_of(element:eContainer())
 end
 
 -- The steps of the diagrams that the machine has no transition for, as when the product lacks them.
@@ -127,12 +122,19 @@ end
 function stages.describe(chain, diagram, result)
   local self = setmetatable({ chain = chain, figures = Figures.new(), trace = {}, derived = {} }, Stages)
   local used, drawn = {}, weft.list({ diagram })
-  for _, transition in ipairs(result and result.mealy.transitions or {}) do
-    local elements = drawn_by(transition.origin)
+  local is_made, mealy = weft.try(function()
+    return result and result.design.mealy()
+  end)
+  local machine = is_made and mealy and mealy.machine
+  self.transitions = machine and machine.transitions:groupBy(function(transition)
+    return mealy.step_of[transition]
+  end) or {}
+  for _, transition in ipairs(machine and machine.transitions or {}) do
+    local elements = drawn_by(mealy.step_of[transition])
     self:link(transition, elements)
     self:link(transition.target, elements)
     for _, element in ipairs(elements) do
-      used[element], drawn[#drawn + 1] = true, diagram_of(element) or nil
+      used[element], drawn[#drawn + 1] = true, diagrams.around(element)
     end
   end
   drawn = weft.list(table.move(drawn:asSet(), 1, MOST_FIGURES, 1, {}))
@@ -150,7 +152,7 @@ function stages.describe(chain, diagram, result)
       self:link(state, state.incoming:including(state))
     end
   end
-  pictures.machine = { result and self:picture(result.mealy, result.suite.name) }
+  pictures.machine = { machine and self:picture(machine, assert(result).title) or nil }
   return {
     pictures = pictures,
     tests = result and self:tests(result.suite),

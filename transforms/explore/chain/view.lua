@@ -1,14 +1,16 @@
 -- A diagram's chain, from what is drawn to its tests: `weft tests` for the diagram and product that the page chose.
 local command = require("transforms.tests.command")
+local coverage = require("transforms.tests.coverage")
 local describe_line = require("transforms.explore.chain.line")
 local diagrams = require("transforms.behaviour.diagrams")
-local generation = require("transforms.machine.generation")
 local job = require("transforms.tests.job")
 local open_line = require("transforms.tests.source")
 local stages = require("transforms.explore.chain.stages")
+local summary = require("transforms.tests.summary")
+local verdict = require("transforms.tests.verdict")
 local weft = require("weft")
 
-local FROM_THE_PAGE = { "method", "sut", "interleave", "ignore_guards" }
+local FROM_THE_PAGE = { "method", "black_box", "interleave", "ignore_guards" }
 
 local function source_of(session)
   return open_line({ session.path }, { features = session.options.features })
@@ -20,6 +22,7 @@ local function options_of(session)
   for _, name in ipairs(FROM_THE_PAGE) do
     options[name] = document[name] or nil
   end
+  options.sut = { document.sut }
   -- Any other text might be taken for the name of a file.
   local line = document.product and source_of(session).line
   for _, name in ipairs(document.product or {}) do
@@ -56,21 +59,24 @@ local calls = {}
 
 -- The diagram is drawn even if it has no tests, and an invalid product leaves the tests of the whole line.
 function calls.chain(session)
-  local options, verdict = options_of(session), nil
+  local options, invalid = options_of(session), nil
   local is_done, results, source = weft.try(job, options, { session.path })
   if not is_done and options.product then
-    verdict, options.product = tostring(results):match("error: invalid product: (.*)"), nil
-    if verdict then
+    invalid, options.product = tostring(results):match("error: invalid product: (.*)"), nil
+    if invalid then
       is_done, results, source = weft.try(job, options, { session.path })
     end
   end
   source = is_done and source or open_line({ session.path }, { diagram = options.diagram, features = options.features })
   local result = is_done and results[1] or nil
   local answer = stages.describe(source.chain, source.entries[1].diagram, result)
-  answer.invalid = verdict
+  answer.invalid = invalid
   answer.failure = not is_done and tostring(results):gsub("^.-error: ", "") or nil
   answer.product = result and result.suite.product
-  answer.summary = result and weft.list(generation.summary(result.report)):union(result.remarks or {})
+  answer.summary = result
+    and weft.list(summary.lines(result))
+      :union(weft.list(result.design.coverage.misses):collect(coverage.describe))
+      :including((verdict.conclude(results, source, options)))
   return answer
 end
 

@@ -22,30 +22,34 @@ function machines.from_mealy(mealy)
 end
 
 -- A state diagram's tests may end anywhere; those of the others run to the end.
-local function from_entry(entry)
-  local flow = require("transforms.flow.consistent")(entry.machine, { domain = true })
-  local mealy, ways = require("transforms.flow.to_mealy")(require("transforms.variability.side_by_side")(flow))
-  local part = machines.from_mealy(mealy)
-  part.name, part.diagram, part.where = entry.name, entry.diagram, entry.diagram
+local function from_result(result)
+  local entry, mealy = result.entry, result.design.mealy()
+  local part = machines.from_mealy(mealy.machine)
+  part.name, part.diagram, part.where, part.is_derived = entry.name, entry.diagram, entry.diagram or entry.machine, true
   for position, edge in ipairs(part.edges) do
-    edge.step = require("transforms.tests.suites").step(mealy.transitions[position], ways)
+    edge.step = mealy.step_of[mealy.machine.transitions[position]]
     edge.key, edge.where = edge.step.element, edge.step.origin or edge.where
   end
-  part.ends_anywhere = flow.reactive or not weft.list(part.nodes):exists("final")
+  part.ends_anywhere = entry.machine.reactive or not weft.list(part.nodes):exists("final")
   return part
 end
 
 ---@param path string
----@param options {diagram: string[]?}
+---@param options table
 ---@return paths.Drawing[]
 function machines.from_diagrams(path, options)
-  local source, parts = require("transforms.tests.source")({ path }, { diagram = options.diagram }), weft.list()
-  if #source.entries == 0 then
-    weft.fail(path, "there is no graph, state machine or diagram in it")
+  local given = { diagram = options.diagram, product = options.product, features = options.features }
+  local results, source = require("transforms.tests.job")(given, { path }, "graph, state machine or diagram")
+  local parts = weft.list(results):collect(from_result)
+  if not parts[1] then
+    weft.fail(path, "the product has none of its steps")
   end
-  source:usable(function(entry)
-    parts:add(from_entry(entry))
-  end)
+  for _, result in ipairs(results) do
+    for _, miss in ipairs(result.design.coverage.misses) do
+      require("transforms.tests.coverage").warn(miss)
+    end
+  end
+  parts[1].omitted = require("transforms.tests.verdict").omitted(source, options)
   local has_ends = not parts:forAll("ends_anywhere")
   for _, part in ipairs(parts:select("ends_anywhere")) do
     for _, node in ipairs(part.nodes) do

@@ -2,6 +2,7 @@
 local choose = require("transforms.paths.choose")
 local goals = require("transforms.paths.goals")
 local json = require("weft.json")
+local jsonl = require("transforms.suite.jsonl")
 local steps = require("transforms.suite.steps")
 local weft = require("weft")
 
@@ -59,7 +60,7 @@ end
 local function variants_of(step)
   local variants = {}
   for number, variant in ipairs(step.variants) do
-    variants[number] = { feature = variant.feature, input = variant.input, output = variant.output }
+    variants[number] = jsonl.variant(variant)
   end
   return variants
 end

@@ -76,7 +76,7 @@ function Figures:key(element)
 end
 
 ---The keys of what a step and its variants exercise, and of what they pass on the way.
----@param step suite.Step|suite.Test
+---@param step suite.Step
 ---@return string exercised
 ---@return string passed
 function Figures:keys_of(step)

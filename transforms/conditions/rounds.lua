@@ -1,0 +1,68 @@
+-- What the words of a loop say about the number of its rounds.
+local strings = require("weft.strings")
+
+local rounds = {}
+
+-- A test runs a loop to a bound up to this one.
+rounds.LONGEST = 20
+
+local RANGES = { "^%(%s*(%d+)%s*[,.]+%s*([%w*]+)%s*%)", "^(%d+)%s*%.%.+%s*([%w*]+)", "^(%d+)%s*[,%-]%s*([%dn*]+)$" }
+local EXACT = { "^%(%s*(%d+)%s*%)", "^(%d+)$", "^(%d+) ?x$", "^x ?(%d+)$", "^(%d+) times?$", "^(%d+) iterations?$" }
+local COUNTERS = { "^%a%w* ?:?= ?(%d+) to (%d+)$", "^%a%w* ?:?= ?(%d+) ?%.%. ?(%d+)$", "^%a%w* from (%d+) to (%d+)$" }
+local AT_LEAST = { "at least (%d+) time", "^(%d+) or more" }
+-- stylua: ignore
+local AT_MOST = {
+  "at most (%d+) time", "up to (%d+) time", "no more than (%d+) time", "max[imu]*%.? o?f? ?(%d+) time",
+  "(%d+) times,? max", "(%d+) times at most", "%f[%a]max[imu]*[.:= ]+(%d+)%)?$", "^up to (%d+)$", "^retry (%d+) times?$",
+  "^(%d+) tries$",
+}
+-- stylua: ignore
+local SYNONYMS = {
+  once = "1 time", twice = "2 times", two = "2", three = "3", four = "4", five = "5", six = "6", seven = "7",
+  eight = "8", nine = "9", ten = "10", one = "1", forever = "1..*", attempts = "tries", retries = "tries",
+  rounds = "times",
+}
+local ITERATIONS = strings.set("for foreach forall each every")
+
+local function count(text)
+  return (text == "*" or text == "n") and -1
+    or text:find("^%d+$") and (#text > 9 and 999999999 or tonumber(text))
+    or nil
+end
+
+local function first_match(text, patterns)
+  for _, pattern in ipairs(patterns) do
+    local first, second = text:match(pattern)
+    if first then
+      return count(first), second and count(second)
+    end
+  end
+  return nil
+end
+
+---The least and greatest number of rounds, as far as the words give them; -1 is any number.
+---@param guard string?
+---@return integer? least
+---@return integer? most
+function rounds.bounds(guard)
+  local text = (strings.squeeze(guard) or ""):lower():gsub("%a+", SYNONYMS)
+  text = text:gsub("^repeat ", ""):gsub("^for ", ""):gsub("^exactly ", "")
+  local least, most = first_match(text:gsub("^(%d+) to (%d+) times$", "%1..%2"):gsub(" times$", ""), RANGES)
+  local from, to = first_match(text, COUNTERS)
+  -- A longer counter, unlike "1000 times", is seldom meant to be tested round by round.
+  local exact = first_match(text, EXACT) or to and to - from < rounds.LONGEST and to - from + 1 or nil
+  local as_times = text:gsub("(%d) tries", "%1 times"):gsub("(%d) iterations", "%1 times")
+  return least or exact or first_match(as_times, AT_LEAST),
+    most or exact or first_match(text, AT_MOST) or first_match(as_times, AT_MOST)
+end
+
+---Whether a loop's words say when it goes on, rather than how often it runs or over what.
+---@param guard string
+---@return boolean
+function rounds.is_condition(guard)
+  local least, most = rounds.bounds(guard)
+  local text = guard:lower()
+  return not (least or most or ITERATIONS[text:match("^%a*")] or text:find("^%a+ times$") or first_match(text, COUNTERS))
+end
+
+return rounds

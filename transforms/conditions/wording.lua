@@ -1,0 +1,103 @@
+-- Guards as a person would read them.
+local logic = require("transforms.conditions.logic")
+local tree = require("transforms.conditions.tree")
+local weft = require("weft")
+
+local wording = {}
+
+local MOST_DENIED, MOST_LISTED = 3, 8
+local OPPOSITES = { ["="] = "!=", ["!="] = "==", ["<"] = ">=", [">="] = "<", [">"] = "<=", ["<="] = ">" }
+
+local function is_compound(node)
+  return node.kind == "and" or node.kind == "or"
+end
+
+local function denies_something(node)
+  return node.kind == "not" or is_compound(node) and weft.list({ table.unpack(node) }):exists(denies_something)
+end
+
+-- The second result is the connective between its outermost parts.
+local function denial(node)
+  if node.kind == "not" then
+    return node[1].text, is_compound(node[1]) and node[1].kind or nil
+  elseif node.kind == "compare" then
+    return ("%s %s %s"):format(node[1].text, OPPOSITES[node.operator], node[2].text)
+  elseif node.kind == "and" and not denies_something(node) then
+    return ("not (%s)"):format(node.text)
+  elseif is_compound(node) then
+    local connective, parts = node.kind == "and" and "or" or "and", {}
+    for position, operand in ipairs(node) do
+      local text, inner = denial(operand)
+      parts[position] = inner and inner ~= connective and "(" .. text .. ")" or text
+    end
+    return table.concat(parts, " " .. connective .. " "), connective
+  end
+  local subject, rest = node.text:match("^(%S+ is) (.+)$")
+  if not subject then
+    subject, rest = node.text:match("^(%S+ %S+ is) (.+)$")
+  end
+  return subject and ("%s not %s"):format(subject, rest) or "not " .. node.text
+end
+
+---What holds when none of the guards does.
+---@param guards string[]
+---@return string
+function wording.none_of(guards)
+  local texts = weft.list(guards):asSet()
+  if #texts > MOST_DENIED then
+    return #texts > MOST_LISTED and "else" or "none of: " .. texts:join("; ")
+  end
+  local parts = texts:collect(function(guard)
+    local node, answer = tree.parse(guard), tree.answer(guard)
+    if not node then
+      return answer == nil and "not " .. guard or answer and "no" or "yes"
+    end
+    local text, connective = denial(node)
+    return connective == "or" and #texts > 1 and "(" .. text .. ")" or text
+  end)
+  return parts:join(" and ")
+end
+
+local function phrase(conjunct)
+  return conjunct.kind == "not" and (denial(conjunct[1]))
+    or conjunct.kind == "or" and "(" .. conjunct.text .. ")"
+    or conjunct.text
+end
+
+---The guards of one step, each thing said once. One that goes against an earlier one starts with "then".
+---@param guards string[]
+---@return string[]
+function wording.stack(guards)
+  if #guards < 2 then
+    return guards
+  end
+  local stack, written, said, by_subject = {}, {}, {}, {}
+  for _, guard in ipairs(guards) do
+    local node = not written[guard] and tree.parse(guard)
+    local conjuncts, fresh, changes = node and tree.conjuncts(node) or {}, weft.list(), false
+    for _, conjunct in ipairs(conjuncts) do
+      if not said[conjunct.key] then
+        local subject = logic.subjects(conjunct)[1]
+        local earlier = by_subject[subject]
+        changes = changes or earlier ~= nil and not logic.possible({ earlier, conjunct })
+        said[conjunct.key], by_subject[subject], fresh[#fresh + 1] = true, conjunct, conjunct
+      end
+    end
+    if #fresh > 0 or not node and not written[guard] then
+      local text = #fresh == #conjuncts and guard or fresh:collect(phrase):join(" and ")
+      stack[#stack + 1] = changes and "then " .. text or text
+    end
+    written[guard] = true
+  end
+  return stack
+end
+
+---A step as an input: its guards, then its action.
+---@param guards string[]
+---@param action string
+---@return string
+function wording.input(guards, action)
+  return #guards > 0 and ("[%s] %s"):format(table.concat(guards, "] ["), action) or action
+end
+
+return wording

@@ -1,0 +1,110 @@
+-- Scores a suite against a diagram as it is drawn. Each step has a mutant that gives a wrong result, and each branch
+-- one that goes the wrong way; a test that takes it kills that.
+local coverage = require("transforms.tests.coverage")
+local create_replayer = require("transforms.score.replay")
+local measure = require("transforms.score.measure")
+local planner = require("transforms.flow.planner")
+local source = require("transforms.machine.source")
+local weft = require("weft")
+
+local MUTANTS = { steps = "output", transitions = "output", branches = "branch" }
+local FAULTS = { output = "gives a wrong result", branch = "goes the wrong way" }
+
+local function replay(design, tests, listed)
+  local own = create_replayer(design.planner)
+  local whole = design.graph.conditions[1] and not design.is_family
+    and create_replayer(planner.new(design.graph, design.knowledge, tostring))
+  local result, taken = { tests = 0, steps = 0, wrong_tests = 0, wrong = {}, uncovered = {}, survivors = {} }, {}
+  for test in tests() do
+    local parts, cause = own:follow(test)
+    local is_for_others = cause and whole and not select(2, whole:follow(test))
+    for part in next, is_for_others and {} or parts do
+      taken[part] = true
+    end
+    if cause and not is_for_others then
+      local position = weft.is_object(test.where) and weft.position(test.where) or test.where
+      result.wrong_tests = result.wrong_tests + 1
+      result.wrong[#result.wrong + 1] = #result.wrong < listed and { text = test.id .. ", " .. cause, position = position } or nil
+    end
+    result.tests, result.steps = result.tests + 1, result.steps + #test.inputs
+    result.for_other_products = is_for_others and (result.for_other_products or 0) + 1 or result.for_other_products
+  end
+  return result, taken
+end
+
+local function machine_of(design)
+  local mealy = design.mealy()
+  local machine = source.from_model(mealy.machine)
+  local transition_at = machine.place
+  function machine.place(place)
+    return mealy.step_of[transition_at(place)].origin or transition_at(place)
+  end
+  return machine
+end
+
+local function add_mutants(result, kinds, listed)
+  result.mutants = {}
+  for _, kind in ipairs(kinds) do
+    local tally = result.drawn[kind]
+    result.mutants[MUTANTS[kind]] =
+      { killed = tally.covered, survived = tally.total - tally.covered, equivalent = tally.impossible, sampled = false }
+  end
+  for position = 1, math.min(#result.missed, listed) do
+    local finding = result.missed[position]
+    result.survivors[position] = { text = ("%s %s"):format(finding.text, FAULTS[MUTANTS[finding.kind]]), position = finding.position }
+  end
+end
+
+-- Where a step shows the state reached, a test that takes a transition also sees where it leads.
+local function observe_targets(result)
+  local others, taken = result.states.total - 1, result.transitions
+  result.mutants.target =
+    { killed = taken.covered * others, survived = (taken.total - taken.covered) * others, equivalent = 0, sampled = false }
+  result.survivors = weft.list(result.survivors):reject("is_wrong_target")
+end
+
+local function add_drawn(result, design, taken, kinds)
+  local measured = coverage.measure(design.graph, taken, design.gaps, not design.is_family and design.planner.routes or nil)
+  local impossible = weft.list(design.coverage.misses):reject(function(miss)
+    return miss.gap.is_unproved
+  end):indexBy("part")
+  result.drawn, result.missed = {}, {}
+  for _, kind in ipairs(kinds) do
+    result.drawn[kind], measured[kind].impossible = measured[kind], 0
+  end
+  for _, miss in ipairs(measured.misses) do
+    local tally = result.drawn[miss.kind or false]
+    if tally and impossible[miss.part] then
+      tally.total, tally.impossible = tally.total - 1, tally.impossible + 1
+    elseif tally then
+      local position = miss.part.file and { file = miss.part.file, line = miss.part.line }
+      table.insert(result.missed, { text = miss.text, kind = miss.kind, position = position })
+    end
+  end
+end
+
+---@param design tests.Design
+---@param tests fun(): fun(): suite.ReadTest?
+---@param settings {sample: integer, extra_states: integer, survivors: integer, seed: integer}
+---@return score.Result
+return function(design, tests, settings)
+  local reactive = design.graph.reactive
+  local kinds = reactive and { "transitions" } or { "branches", "steps" }
+  local result, taken = replay(design, tests, settings.survivors)
+  local uses_machine = design.is_seen_whole and (reactive and not result.for_other_products or settings.extra_states > 0)
+  if uses_machine then
+    result = measure(machine_of(design), tests, settings)
+  end
+  add_drawn(result, design, taken, kinds)
+  if not uses_machine then
+    add_mutants(result, kinds, settings.survivors)
+    local steps = result.drawn.steps or result.drawn.transitions
+    result.transitions = { covered = steps.covered, total = steps.total }
+    result.states = { covered = steps.covered + 1, total = steps.total + 1 }
+  elseif design.graph.flow.observable then
+    observe_targets(result)
+  end
+  result.is_drawn_only = not uses_machine
+  result.missed = table.move(result.missed, 1, settings.survivors, 1, {})
+  return result
+end

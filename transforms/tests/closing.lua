@@ -1,0 +1,103 @@
+-- A way that ends with no further step is tested by a step of its own, which says what must not happen.
+local formula = require("transforms.features.formula")
+local legs = require("transforms.flow.legs")
+local weft = require("weft")
+local words = require("transforms.lib.words")
+
+---@class tests.Closer
+---@field package passable fun(leg: flow.Leg): boolean
+---@field package view tests.View?
+---@field package steps table<string, flow.Label>
+local Closer = {}
+Closer.__index = Closer
+
+local MOST_NAMED = 4
+
+-- What the ways that were not taken would have done first.
+---@package
+function Closer:forbidden(passed)
+  local view, actions = self.view, weft.list()
+  for _, taken in ipairs(passed) do
+    for _, leg in ipairs(taken.source.legs) do
+      local steps = leg ~= taken and self.passable(leg) and legs.first_steps(leg, self.passable, view and view.is_seen)
+      for _, step in ipairs(steps or {}) do
+        actions[#actions + 1] = (not view or view.is_output(step)) and ("'%s'"):format(step.action) or nil
+      end
+    end
+  end
+  return actions:asSet()
+end
+
+---@package
+function Closer:leg(passed)
+  local forbidden, last = self:forbidden(passed), passed[#passed].branch
+  local expected = "Nothing further happens"
+  if forbidden[1] then
+    expected = ("%s: %s must not follow"):format(expected, words.some(forbidden, ", ", nil, MOST_NAMED))
+  end
+  local key = ("%p %s"):format(last, expected)
+  self.steps[key] = self.steps[key]
+    or setmetatable({ action = "end", expected = expected, closing = true, parts = {}, object = false }, { __index = last })
+  return { steps = { self.steps[key] }, guards = {} }
+end
+
+-- The decisions passed since the last step, and the products on which there are any: true for all, false for none.
+local function unfinished(items, passed, where)
+  for _, item in ipairs(items) do
+    if item.columns then
+      local conditions, all, is_everywhere = {}, weft.list(), true
+      for _, column in ipairs(item.columns) do
+        local own, inner = unfinished(column.items, passed, where)
+        conditions[#conditions + 1] = inner and formula.join("&", { column.condition, inner ~= true and inner or nil })
+          or nil
+        all, is_everywhere = all:union(own), is_everywhere and inner == true
+      end
+      passed, where = all:asSet(), is_everywhere or formula.join("|", conditions) or false
+    elseif item.steps[1] then
+      passed, where = {}, false
+    elseif item.branch and item.branch.is_decided then
+      passed, where = weft.list(passed):including(item), true
+    end
+  end
+  return passed, where
+end
+
+---@package
+function Closer:close_after(items, passed, where)
+  local last = #items
+  while last > 0 and not items[last].columns and not items[last].steps[1] do
+    if items[last].branch and items[last].branch.is_decided then
+      break
+    end
+    last = last - 1
+  end
+  local first = last
+  while first > 1 and (items[first].columns or not items[first].steps[1]) do
+    first = first - 1
+  end
+  local point = items[last] and items[last].columns and items[last]
+  passed, where = unfinished(table.move(items, math.max(first, 1), point and last - 1 or last, 1, {}), passed, where)
+  for _, column in ipairs(point and point.columns or {}) do
+    self:close_after(column.items, passed, where)
+  end
+  if not point and where == true then
+    items[#items + 1] = self:leg(passed)
+  elseif not point and where then
+    local columns = { { name = where, condition = where, items = { self:leg(passed) }, is_round = true } }
+    columns[2] = { name = "others", condition = formula.negate(where), items = {}, is_round = true }
+    items[#items + 1] = { columns = columns, is_exclusive = true }
+  end
+end
+
+---Adds the closing step where one is due.
+---@param items variability.Item[]
+function Closer:close(items)
+  self:close_after(items, {}, false)
+end
+
+---@param passable fun(leg: flow.Leg): boolean whether every product under test has a leg
+---@param view tests.View?
+---@return tests.Closer
+return function(passable, view)
+  return setmetatable({ passable = passable, view = view, steps = {} }, Closer)
+end

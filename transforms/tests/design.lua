@@ -1,0 +1,150 @@
+-- From an entry's flow machine to its planned tests: those of one product, or those of the whole line.
+local coverage = require("transforms.tests.coverage")
+local create_closer = require("transforms.tests.closing")
+local create_knowledge = require("transforms.flow.knowledge")
+local create_steps = require("transforms.tests.steps")
+local describe = require("transforms.tests.purpose")
+local formula = require("transforms.features.formula")
+local legs = require("transforms.flow.legs")
+local planner = require("transforms.flow.planner")
+local to_mealy = require("transforms.flow.to_mealy")
+local weft = require("weft")
+
+---@class tests.Test: suite.Test
+---@field purpose string unique in its design
+---@field steps tests.Step[]
+---@field items variability.Item[] the legs behind it
+
+---@class tests.Design
+---@field graph flow.Graph
+---@field knowledge flow.Knowledge
+---@field planner flow.Planner of the product; for a whole line, with every variant
+---@field tests tests.Test[] without their ids
+---@field gaps table<flow.Leg, flow.Gap>
+---@field coverage tests.Coverage
+---@field is_family boolean
+---@field is_seen_whole boolean it is of one product and all its lifelines, so its machine holds more than its tests
+---@field mealy fun(): flow.Mealy
+
+---@class tests.Scope
+---@field line variability.Line
+---@field product variability.Product?
+---@field ignore_guards boolean?
+
+local MAXIMUM_STEPS = 20000000
+
+local function add_legs(items, taken)
+  for _, item in ipairs(items) do
+    for _, column in ipairs(item.columns or {}) do
+      add_legs(column.items, taken)
+    end
+    taken[item] = not item.columns or nil
+  end
+end
+
+-- A test that another starts with checks nothing more, if that one is for the same products.
+local function without_prefixes(tests)
+  local roots, ends = {}, {}
+  for position, test in ipairs(tests) do
+    local node = roots[test.needs or ""] or {}
+    roots[test.needs or ""] = node
+    for _, step in ipairs(test.steps) do
+      node[step] = node[step] or {}
+      node = node[step]
+    end
+    ends[position] = node
+  end
+  local kept, seen = {}, {}
+  for position, test in ipairs(tests) do
+    local node = ends[position]
+    kept[#kept + 1], seen[node] = test.steps[1] and next(node) == nil and not seen[node] and test or nil, true
+  end
+  return kept
+end
+
+local function plan(self, scope)
+  if self.is_family then
+    local tests, gaps = require("transforms.variability.family")(self.graph, self.knowledge, scope.line:analysis())
+    return tests, gaps, {}
+  end
+  local runs, gaps = self.planner:plan()
+  local tests = {}
+  for position, run in ipairs(runs) do
+    tests[position] = { items = table.move(run.legs, 1, #run.legs, 1, {}), goal = run.legs[run.goal] }
+  end
+  return tests, gaps, runs
+end
+
+local function name_tests(self, tests)
+  local weight, uses = self.planner.routes.weight, {}
+  local function is_unusual(leg)
+    return weight[leg] == 1 and not (self.is_family and leg.condition and not leg.branch.choice)
+  end
+  for _, test in ipairs(tests) do
+    local goal = test.goal
+    if self.graph.reactive then
+      test.purpose = table.concat({ goal.source.name, goal.steps[1].action, table.unpack(goal.guards) }, "\n")
+    else
+      test.name, test.purpose = describe(test.items, is_unusual)
+    end
+    uses[test.purpose] = (uses[test.purpose] or 0) + 1
+    test.purpose = test.purpose .. "\n" .. uses[test.purpose]
+  end
+end
+
+local function write_steps(self, tests, steps, view)
+  local rows, total, may_repeat = {}, 0, self.graph.reactive or not self.is_seen_whole
+  for _, test in ipairs(tests) do
+    local course = steps:course(view and view:project(test.items) or test.items)
+    course[#course] = course[1] and (course[#course].input or course[#course].columns) and course[#course] or nil
+    test.steps = self.is_family and require("transforms.variability.side_by_side")(course, rows) or course
+    test.course, total = self.is_family and course or nil, total + #test.steps
+    local last = test.items[#test.items]
+    may_repeat = may_repeat or not (test.steps[1] and last.target and last.target.final and not last.target.legs[1])
+    if total > MAXIMUM_STEPS then
+      weft.fail(self.graph.flow, "its tests have more than %d steps", MAXIMUM_STEPS)
+    end
+  end
+  return may_repeat and without_prefixes(tests) or tests
+end
+
+---@param entry tests.Entry
+---@param scope tests.Scope
+---@return tests.Design
+return function(entry, scope)
+  entry.graph = entry.graph or legs.read(entry.machine)
+  entry.knowledge = entry.knowledge or create_knowledge(entry.graph, scope.ignore_guards)
+  local graph, product = entry.graph, scope.product
+  local self = { graph = graph, knowledge = entry.knowledge, is_family = not product and graph.conditions[1] ~= nil }
+  self.planner = planner.new(graph, self.knowledge, function(condition)
+    return not product or formula.holds(condition, product.chosen)
+  end)
+  local view = entry.component and require("transforms.tests.view")(graph, entry, scope.line)
+  local steps, routes = create_steps(not self.is_family), self.planner.routes
+  local closer = not graph.reactive and create_closer(function(leg)
+    return routes.weight[leg] ~= nil and not (self.is_family and leg.condition and not leg.branch.is_decided)
+  end, view) or nil
+  local tests, gaps, runs = plan(self, scope)
+  local taken = {}
+  for _, test in ipairs(tests) do
+    add_legs(test.items, taken)
+    if closer then
+      closer:close(test.items)
+    end
+  end
+  self.gaps, self.is_seen_whole = gaps, not (view or self.is_family)
+  self.coverage = coverage.measure(graph, coverage.parts(taken), gaps, product and routes)
+  self.tests = write_steps(self, tests, steps, view)
+  name_tests(self, self.tests)
+  local mealy
+  function self.mealy()
+    mealy = mealy
+      or to_mealy.create(
+        graph.flow,
+        self.is_seen_whole and require("transforms.flow.situations")(self.planner, runs, steps, closer)
+          or to_mealy.of_tests(self.tests)
+      )
+    return mealy
+  end
+  return self
+end

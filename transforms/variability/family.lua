@@ -1,0 +1,135 @@
+-- The tests of a whole product line. For each goal the solver proposes a valid product on which no test takes it yet.
+-- That product gets a run, widened to serve others too; or, where it has none, all that fail alike are ruled out.
+local create_sets = require("transforms.variability.sets")
+local create_widener = require("transforms.variability.widen")
+local planner = require("transforms.flow.planner")
+local weft = require("weft")
+
+---@class variability.Test
+---@field items variability.Item[]
+---@field needs string?
+---@field goal flow.Leg? the one that it was made for
+
+---@class variability.Family
+---@field sets variability.Sets
+---@field widener variability.Widener
+---@field graph flow.Graph
+---@field served table<flow.Leg, weft.List> the sets of products on which some test takes each leg
+---@field tests variability.Test[]
+---@field gaps table<flow.Leg, flow.Gap>
+local Family = {}
+Family.__index = Family
+
+local MOST_PROPOSALS = 256
+local TOO_VARIED = {
+  reason = ("its products need more than %d different tests; give --product"):format(MOST_PROPOSALS),
+  is_unproved = true,
+  is_partial = true,
+}
+
+---@package
+function Family:record(items, products)
+  for _, item in ipairs(items) do
+    for _, column in ipairs(item.columns or {}) do
+      self:record(column.items, self.sets:both(products, self.sets:meeting(column.condition)))
+    end
+    local served = not item.columns and (self.served[item] or weft.list())
+    if served and not served[tostring(products)] then
+      self.served[item], served[#served + 1], served[tostring(products)] = served, products, true
+    end
+  end
+end
+
+---@package
+function Family:add(run)
+  local items, needs = self.widener:widen(run)
+  self.tests[#self.tests + 1] = { items = items, needs = needs, goal = run.legs[run.goal] }
+  self:record(items, self.sets:meeting(needs))
+end
+
+-- The products that have a chance at a goal which one has not: those that meet one of a few conditions that it lacks.
+---@package
+function Family:hopeful(goal, met)
+  local sets, lacking = self.sets, weft.list(self.graph.conditions):reject(function(condition)
+    return met[condition]
+  end)
+  local decisive = {}
+  -- Grants as many of the conditions as leave the goal out of reach, halving a range that does not.
+  local function grant(first, last)
+    for position = first, last do
+      met[lacking[position]] = true
+    end
+    if sets:planner(met):find(goal) then
+      for position = first, last do
+        met[lacking[position]] = false
+      end
+      if first == last then
+        decisive[#decisive + 1] = sets:meeting(lacking[first])
+      else
+        grant(first, (first + last) // 2)
+        grant((first + last) // 2 + 1, last)
+      end
+    end
+  end
+  if lacking[1] then
+    grant(1, #lacking)
+  end
+  return decisive[1] and sets:any(decisive) or -sets.always
+end
+
+---@package
+function Family:unserved(goal, hopes)
+  local sets, open, arriving = self.sets, weft.list(), weft.list()
+  for _, leg in ipairs(goal) do
+    arriving:add(sets:arriving(leg))
+    for _, products in ipairs(self.served[leg] or {}) do
+      if products == sets.always or #goal == 1 and products == arriving[1] then
+        return nil
+      end
+      open:add(-products)
+    end
+  end
+  return sets:witness(open:asSet():union(hopes):including(sets:any(arriving:asSet())))
+end
+
+---@package
+function Family:pursue(goal)
+  local hopes, gap = weft.list(), nil
+  for proposal = 1, MOST_PROPOSALS + 1 do
+    local met = self:unserved(goal, hopes)
+    if not met or proposal > MOST_PROPOSALS then
+      gap = met and TOO_VARIED or gap
+      break
+    end
+    local run, missing = self.sets:planner(met):find(goal)
+    if run then
+      self:add(run)
+    else
+      local is_unproved = missing and missing.is_unproved
+      gap = is_unproved and setmetatable({ is_partial = true }, { __index = missing }) or gap or missing
+      hopes:add(self:hopeful(goal, met))
+    end
+  end
+  for _, leg in ipairs(goal) do
+    self.gaps[leg] = gap or self.gaps[leg]
+  end
+end
+
+---@param graph flow.Graph
+---@param knowledge flow.Knowledge
+---@param analysis features.Analysis
+---@return variability.Test[]
+---@return table<flow.Leg, flow.Gap>
+return function(graph, knowledge, analysis)
+  local sets = create_sets(graph, knowledge, analysis)
+  local self = setmetatable({ graph = graph, sets = sets, served = {}, tests = {}, gaps = {} }, Family)
+  self.widener = create_widener(graph, knowledge, sets)
+  local basic = not graph.reactive and sets:planner(assert(sets:witness({}))):find({})
+  if basic then
+    self:add(basic)
+  end
+  for _, goal in ipairs(planner.goals(graph)) do
+    self:pursue(goal)
+  end
+  return self.tests, self.gaps
+end

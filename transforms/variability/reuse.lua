@@ -1,0 +1,32 @@
+-- How many of a line's domain sequences a product runs as they stand.
+local create_design = require("transforms.tests.design")
+local formula = require("transforms.features.formula")
+local runs = require("transforms.suite.runs")
+local weft = require("weft")
+local words = require("transforms.lib.words")
+
+local function actions(steps)
+  return weft.list(steps):collect("action"):join("\n")
+end
+
+---@param result tests.Result of one product
+---@param scope tests.Scope of the whole line
+---@return string? remark none for a diagram that has no variants, or too many for tests of the whole line
+return function(result, scope)
+  local entry, chosen = result.entry, assert(result.product).chosen
+  local is_designed, family = weft.try(function()
+    return entry.graph.conditions[1] and (entry.family and entry.family.design or create_design(entry, scope))
+  end)
+  if not (is_designed and family) then
+    return nil
+  end
+  local own, reused = weft.list(result.design.tests):indexBy(function(test)
+    return actions(test.steps)
+  end), 0
+  for _, test in ipairs(family.tests) do
+    reused = reused + (weft.list(runs.of({ id = test.purpose, steps = test.steps, course = test.course, needs = test.needs })):exists(function(run)
+      return formula.holds(run.needs, chosen) and own[actions(runs.steps_on(run, chosen))] ~= nil
+    end) and 1 or 0)
+  end
+  return ("reused %d of %s"):format(reused, words.count(#family.tests, "domain sequence"))
+end
