@@ -88,7 +88,6 @@ return function(path)
     source.heading = source.heading or file.stem .. (sources[2] and " " .. at or "")
   end
   local model = Document.read(path, sources)
-  model.omissions = model.omissions or {}
   table.move(file.omissions, 1, #file.omissions, #model.omissions + 1, model.omissions)
   return model
 end
