@@ -67,7 +67,11 @@ local function ask(question, answer)
   return question and (question:find("[?:]$") and "%s %s" or "%s: %s"):format(question, answer) or answer
 end
 
+-- A question that counts or lists the rounds of a loop has no answer that lasts.
 local function claim(question, label, negated)
+  if question and rounds.is_count(question) then
+    return nil
+  end
   return { text = question or label, answer = question and label, negated = negated }
 end
 

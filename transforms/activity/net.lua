@@ -2,10 +2,10 @@
 -- edges as much as from its kind.
 local Marks = require("transforms.variability.marks")
 local annotations = require("transforms.behaviour.annotations")
+local bound_loops = require("transforms.activity.loops")
 local graph = require("transforms.lib.graph")
 local guards = require("transforms.conditions.tree")
 local omissions = require("transforms.behaviour.omissions")
-local counted = require("transforms.conditions.rounds")
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -28,15 +28,15 @@ local weft = require("weft")
 ---@field source activity.Node
 ---@field target activity.Node
 ---@field back boolean it closes a cycle
+---@field enters_loop boolean? its source is the head of a loop, and it stays in that
 ---@field chosen boolean? it is among its source's choices
 ---@field usual boolean? among choices, it is the one that tests take unless they are made for another
----@field rounds {least: integer, enough: integer, most: integer?, is_cut: boolean}? on the edge into a loop's body
+---@field rounds activity.Rounds? on the edge into a loop's body
 
 ---@class activity.Net
 ---@field nodes activity.Node[]
 ---@field starts activity.Node[]
 
-local MAXIMUM_ROUNDS = 10000
 local KINDS = { Action = "action", ObjectNode = "object", StructuredNode = "structured" }
 local CHOOSERS = { decision = true, merge = true, object = true, initial = true }
 local CRITICAL, BREAK = { critical = true }, { leaves = true }
@@ -107,24 +107,6 @@ local function starts(nodes)
   return #initial > 0 and initial or { nodes[1] }
 end
 
--- Tests go round a bounded loop the least number of times, once more, and to a bound that is near enough.
-local function rounds(edge)
-  local least, most = edge.minimum or 0, edge.maximum or -1
-  if least > MAXIMUM_ROUNDS then
-    weft.fail(
-      edge.origin or edge,
-      "this loop must run %d times, and a test takes at most %d rounds",
-      least,
-      MAXIMUM_ROUNDS
-    )
-  elseif least > 0 or most >= 0 then
-    local enough = math.max(least, 1) + 1
-    local tested = most > counted.LONGEST and math.min(most, enough) or most
-    return { least = least, enough = enough, most = most >= 0 and tested or nil, is_cut = tested < most }
-  end
-  return nil
-end
-
 -- A token can end at a node if it can along one of its choices and all its other edges.
 local function find_endless(nodes)
   local missing, ending = {}, {}
@@ -155,6 +137,7 @@ local function find_cycles(nodes, first)
       edge.back = node.reachable and index[edge.target] <= index[node]
     end
   end
+  return index
 end
 
 -- The second result tells whether anything is done on the way.
@@ -171,7 +154,9 @@ end
 -- branch, else the first that joins the others again; never a loop or a way out, if there is anything else.
 local function unusualness(edge)
   local object = edge.object
-  if edge.back or object.minimum or object.interrupting or annotations.tag(object, BREAK) then
+  if edge.rounds or object.minimum or edge.enters_loop then
+    return 7
+  elseif edge.back or object.interrupting or annotations.tag(object, BREAK) then
     return 6
   end
   local is_alone, acts = ends_alone(edge.target)
@@ -186,9 +171,14 @@ end
 local function add_edge(object, node_of)
   local source, target = node_of[object.source], node_of[object.target]
   if not source or not target then
-    return omissions.skip(object, ("an edge whose %s is not in the activity"):format(source and "target" or "source"))
+    -- What such an edge leaves unreached is named anyway; only a branch is lost with it.
+    local text = ("an edge whose %s is not in the activity"):format(source and "target" or "source")
+    if source and (source.kind == "decision" or strings.squeeze(object.guard)) then
+      return omissions.add(object, text)
+    end
+    return omissions.warn(object, "%s", text)
   end
-  local edge = { object = object, source = source, target = target, rounds = rounds(object) }
+  local edge = { object = object, source = source, target = target }
   table.insert(source.outgoing, edge)
   table.insert(target.incoming, edge)
 end
@@ -216,12 +206,8 @@ return function(activity, marks)
   end
   for _, node in ipairs(nodes) do
     node.choices, node.waits = choices(node, marks), waits(node)
-    for _, loop in ipairs(node.choices) do
-      loop.chosen = true
-      for _, exit in ipairs(loop.rounds and node.choices or {}) do
-        exit.target.ends_loops = exit ~= loop and weft.list(exit.target.ends_loops):including(loop)
-          or exit.target.ends_loops
-      end
+    for _, edge in ipairs(node.choices) do
+      edge.chosen = true
     end
     if node.kind == "structured" then
       node.starts, node.inside = starts(nodes_of(node.object.nodes)), {}
@@ -231,7 +217,7 @@ return function(activity, marks)
     end
   end
   local first = starts(nodes_of(activity.nodes))
-  find_cycles(nodes, first)
+  bound_loops(nodes, find_cycles(nodes, first))
   find_endless(nodes)
   for _, node in ipairs(nodes) do
     if #node.choices > 0 then

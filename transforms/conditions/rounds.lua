@@ -22,7 +22,7 @@ local SYNONYMS = {
   eight = "8", nine = "9", ten = "10", one = "1", forever = "1..*", attempts = "tries", retries = "tries",
   rounds = "times",
 }
-local ITERATIONS = strings.set("for foreach forall each every")
+local ITERATIONS = strings.set("forall each every all over per")
 
 local function count(text)
   return (text == "*" or text == "n") and -1
@@ -45,7 +45,7 @@ end
 ---@return integer? least
 ---@return integer? most
 function rounds.bounds(guard)
-  local text = (strings.squeeze(guard) or ""):lower():gsub("%a+", SYNONYMS)
+  local text = (strings.squeeze(guard) or ""):lower():gsub(" ?%?$", ""):gsub("%a+", SYNONYMS)
   text = text:gsub("^repeat ", ""):gsub("^for ", ""):gsub("^exactly ", "")
   local least, most = first_match(text:gsub("^(%d+) to (%d+) times$", "%1..%2"):gsub(" times$", ""), RANGES)
   local from, to = first_match(text, COUNTERS)
@@ -56,13 +56,25 @@ function rounds.bounds(guard)
     most or exact or first_match(text, AT_MOST) or first_match(as_times, AT_MOST)
 end
 
----Whether a loop's words say when it goes on, rather than how often it runs or over what.
+local counts = {}
+
+---Whether words plainly say how often a loop runs, or over what.
+---@param guard string
+---@return boolean
+function rounds.is_count(guard)
+  if counts[guard] == nil then
+    local text, least, most = guard:lower(), rounds.bounds(guard)
+    counts[guard] = (least or most or text:find("^for ?each") or text:find("^for ") or first_match(text, COUNTERS)) ~= nil
+  end
+  return counts[guard]
+end
+
+---Whether the guard of a loop frame says when it goes on.
 ---@param guard string
 ---@return boolean
 function rounds.is_condition(guard)
-  local least, most = rounds.bounds(guard)
   local text = guard:lower()
-  return not (least or most or ITERATIONS[text:match("^%a*")] or text:find("^%a+ times$") or first_match(text, COUNTERS))
+  return not (rounds.is_count(guard) or ITERATIONS[text:match("^%a*")] or text:find("^%a+ times$"))
 end
 
 return rounds

@@ -1,5 +1,6 @@
 -- Guards as a person would read them.
 local logic = require("transforms.conditions.logic")
+local rounds = require("transforms.conditions.rounds")
 local tree = require("transforms.conditions.tree")
 local weft = require("weft")
 
@@ -22,7 +23,7 @@ local function denial(node)
     return node[1].text, is_compound(node[1]) and node[1].kind or nil
   elseif node.kind == "compare" then
     return ("%s %s %s"):format(node[1].text, OPPOSITES[node.operator], node[2].text)
-  elseif node.kind == "and" and not denies_something(node) then
+  elseif is_compound(node) and not denies_something(node) then
     return ("not (%s)"):format(node.text)
   elseif is_compound(node) then
     local connective, parts = node.kind == "and" and "or" or "and", {}
@@ -39,6 +40,11 @@ local function denial(node)
   return subject and ("%s not %s"):format(subject, rest) or "not " .. node.text
 end
 
+local function implies(guard, other)
+  local premise, conclusion = tree.parse(guard), tree.parse(other)
+  return premise ~= nil and conclusion ~= nil and not logic.possible({ premise, tree.negate(conclusion) })
+end
+
 ---What holds when none of the guards does.
 ---@param guards string[]
 ---@return string
@@ -47,6 +53,12 @@ function wording.none_of(guards)
   if #texts > MOST_DENIED then
     return #texts > MOST_LISTED and "else" or "none of: " .. texts:join("; ")
   end
+  -- "n <= 3" says that n is not above 5 either.
+  texts = texts:reject(function(guard)
+    return texts:exists(function(other)
+      return implies(guard, other) and not implies(other, guard)
+    end)
+  end)
   local parts = texts:collect(function(guard)
     local node, answer = tree.parse(guard), tree.answer(guard)
     if not node then
@@ -71,23 +83,24 @@ function wording.stack(guards)
   if #guards < 2 then
     return guards
   end
-  local stack, written, said, by_subject = {}, {}, {}, {}
+  local stack, said, by_subject = {}, {}, {}
   for _, guard in ipairs(guards) do
-    local node = not written[guard] and tree.parse(guard)
-    local conjuncts, fresh, changes = node and tree.conjuncts(node) or {}, weft.list(), false
+    local node = not rounds.is_count(guard:match("^exit loop: (.*)") or guard) and tree.parse(guard)
+    local conjuncts, fresh, changes = node and tree.conjuncts(node) or { { key = guard } }, weft.list(), false
     for _, conjunct in ipairs(conjuncts) do
-      if not said[conjunct.key] then
-        local subject = logic.subjects(conjunct)[1]
-        local earlier = by_subject[subject]
-        changes = changes or earlier ~= nil and not logic.possible({ earlier, conjunct })
-        said[conjunct.key], by_subject[subject], fresh[#fresh + 1] = true, conjunct, conjunct
+      local subject = not said[conjunct.key] and (node and logic.subjects(conjunct)[1] or guard)
+      local earlier = node and by_subject[subject]
+      if earlier and not logic.possible({ earlier, conjunct }) then
+        changes, said[earlier.key] = true, nil
+      end
+      if subject then
+        said[conjunct.key], by_subject[subject], fresh[#fresh + 1] = true, node and conjunct, conjunct
       end
     end
-    if #fresh > 0 or not node and not written[guard] then
+    if fresh[1] then
       local text = #fresh == #conjuncts and guard or fresh:collect(phrase):join(" and ")
       stack[#stack + 1] = changes and "then " .. text or text
     end
-    written[guard] = true
   end
   return stack
 end

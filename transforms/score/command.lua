@@ -14,7 +14,7 @@ local FORMATS = { "text", "json" }
 ---@return string? omitted what the diagram's file holds and the score does not count
 local function score(path, tests, options, settings)
   if files.holds_machine(path) then
-    if options.product[1] or options.features or options.diagram[1] then
+    if options.product or options.features or options.diagram then
       weft.fail(path, "--diagram, --product and --features are for diagrams, and this is a Mealy machine")
     end
     return measure(files.read(path), tests, settings)

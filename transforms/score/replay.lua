@@ -34,14 +34,12 @@ end
 ---@package
 function Replayer:parse(input)
   if not self.inputs[input] then
-    local parsed, keys = { bits = {}, all = 0, keys = {} }, {}
+    local parsed, keys = { bits = {}, all = 0 }, {}
     local action = strings.squeeze(input) or ""
-    for guard, rest in function()
-      return action:match("^(%b[]) (.+)$")
-    end do
-      action = rest
-      guard_keys(guard:sub(2, -2), keys)
-    end
+    repeat
+      local guard, rest = action:match(action:find("^%b[] ") and "^(%b[]) (.+)$" or "^(%[.-%]) (.+)$")
+      action, keys = rest or action, guard and guard_keys(guard:sub(2, -2), keys) or keys
+    until not guard
     for position, key in ipairs(keys) do
       parsed.bits[key] = parsed.bits[key] or 1 << position % GUARD_BITS
       parsed.all = parsed.all | parsed.bits[key]
@@ -100,15 +98,24 @@ function Replayer:before_step(places, input)
   return open
 end
 
+-- At an end, or where no step and no end can follow.
 ---@package
 function Replayer:is_at_end(place)
-  local planner = self.planner
-  if not place.leg or place.done < #place.leg.steps then
-    return false
+  local knowledge, weight, open = self.planner.knowledge, self.planner.routes.weight, { place }
+  if not place.leg or place.done < #place.leg.steps or place.leg.target.final then
+    return place.leg ~= nil and place.done == #place.leg.steps
   end
-  return place.leg.target.final or not planner.routes.to_end.cost[place.leg.target] or not weft.list(place.leg.target.legs):exists(function(leg)
-    return planner.routes.weight[leg] ~= nil and planner.knowledge:after(place.memory, leg) ~= nil
-  end)
+  for _, from in ipairs(open) do
+    for _, leg in ipairs(from.leg.target.legs) do
+      local memory = weight[leg] and knowledge:after(from.memory, leg)
+      if memory and (leg.steps[1] or leg.target.final) then
+        return false
+      elseif memory then
+        place_in(open, ("%p %s"):format(leg, knowledge.key(memory)), leg, 0, memory)
+      end
+    end
+  end
+  return true
 end
 
 ---@package

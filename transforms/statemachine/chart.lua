@@ -157,7 +157,7 @@ function Chart:add_machine(owner, machine, points)
         condition = formula.join("&", conditions),
       })
     else
-      omissions.skip(object, ("a transition whose %s is not in the state machine"):format(source and "target" or "source"))
+      omissions.add(object, ("a transition whose %s is not in the state machine"):format(source and "target" or "source"))
     end
   end
 end

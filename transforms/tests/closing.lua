@@ -1,6 +1,7 @@
 -- A way that ends with no further step is tested by a step of its own, which says what must not happen.
 local formula = require("transforms.features.formula")
 local legs = require("transforms.flow.legs")
+local needs = require("transforms.suite.needs")
 local weft = require("weft")
 local words = require("transforms.lib.words")
 
@@ -29,9 +30,9 @@ function Closer:forbidden(passed)
 end
 
 ---@package
-function Closer:leg(passed)
-  local forbidden, last = self:forbidden(passed), passed[#passed].branch
-  local expected = "Nothing further happens"
+function Closer:leg(passed, goes_round)
+  local forbidden, last = self:forbidden(goes_round and { passed[#passed] } or passed), passed[#passed].branch
+  local expected = "Nothing further happens" .. (goes_round and " in this round" or "")
   if forbidden[1] then
     expected = ("%s: %s must not follow"):format(expected, words.some(forbidden, ", ", nil, MOST_NAMED))
   end
@@ -81,9 +82,11 @@ function Closer:close_after(items, passed, where)
     self:close_after(column.items, passed, where)
   end
   if not point and where == true then
-    items[#items + 1] = self:leg(passed)
+    -- A way back round a loop with no step in it cannot change the loop's guard, so its test ends there.
+    local reached = items[#items].target
+    items[#items + 1] = self:leg(passed, reached and not reached.final and reached.legs[1] ~= nil)
   elseif not point and where then
-    local columns = { { name = where, condition = where, items = { self:leg(passed) }, is_round = true } }
+    local columns = { { name = needs.words(where), condition = where, items = { self:leg(passed) }, is_round = true } }
     columns[2] = { name = "others", condition = formula.negate(where), items = {}, is_round = true }
     items[#items + 1] = { columns = columns, is_exclusive = true }
   end

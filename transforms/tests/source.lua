@@ -6,6 +6,7 @@ local create_library = require("transforms.tests.library")
 local create_line = require("transforms.variability.line")
 local diagrams = require("transforms.behaviour.diagrams")
 local machine = require("transforms.flow.machine")
+local omissions = require("transforms.behaviour.omissions")
 local read_inputs = require("transforms.tests.inputs")
 local repository = require("transforms.variability.repository")
 local weft = require("weft")
@@ -15,7 +16,6 @@ local weft = require("weft")
 ---@field entries tests.Entry[]
 ---@field chain tests.Chain? absent for a repository
 ---@field dead integer how many dead features and steps have been reported
----@field has_skipped boolean? some diagram has no tests, if only because it is empty
 ---@field package lost weft.List of behaviour.Omission, beside those of the models
 ---@field package models weft.Model[]
 ---@field package path string
@@ -71,7 +71,6 @@ function Source:usable(prepare, may_be_empty)
       problems:add({ entry = entry, text = problem })
       local text = ("the diagram '%s'"):format(entry.name)
       self.lost:add(not why_empty and { where = entry.diagram or entry.machine, text = text, diagram = entry.diagram } or nil)
-      self.has_skipped = true
     end
   end
   local usable_names = usable:groupBy("name")
@@ -81,6 +80,7 @@ function Source:usable(prepare, may_be_empty)
     if not may_be_empty and (#self.entries == 1 or self.named and not usable_names[name]) then
       error(("%serror: cannot test '%s': %s"):format(place, name, cause), 0)
     end
+    omissions.has_skipped = true
     weft.log("%swarning: skipped '%s': %s", place, name, cause)
   end
   if #usable == 0 and not may_be_empty then

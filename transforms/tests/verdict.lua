@@ -1,4 +1,5 @@
 -- Whether a run over diagrams did all that was asked of it.
+local omissions = require("transforms.behaviour.omissions")
 local summary = require("transforms.tests.summary")
 local weft = require("weft")
 local words = require("transforms.lib.words")
@@ -54,7 +55,7 @@ function verdict.conclude(results, source, options)
     return "tests are missing: " .. omitted, 1
   elseif not is_settled then
     return "tests are missing: the search gave up on some of what is drawn", 1
-  elseif is_whole and not (source.has_skipped or source:omissions()[1] or options.shard or options.previous) then
+  elseif is_whole and not (omissions.has_skipped or source:omissions()[1] or options.shard or options.previous) then
     return "complete: the tests take all that is drawn", 0
   end
   return nil, 0

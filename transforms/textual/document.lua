@@ -1,5 +1,6 @@
 -- The behaviour model of one text file, filled diagram by diagram.
 local labels = require("transforms.textual.labels")
+local omissions = require("transforms.behaviour.omissions")
 local strings = require("weft.strings")
 local text = require("transforms.textual.text")
 local weft = require("weft")
@@ -101,7 +102,7 @@ end
 ---@param kind string of the diagram
 ---@param is_no_step boolean? it can only be styling or a declaration
 function Document:skip(line, kind, is_no_step)
-  weft.warn(line, "skipped '%s': not a statement of %s", text.excerpt(line.text), kind)
+  omissions.warn(line, "'%s': not a statement of %s", text.excerpt(line.text), kind)
   if not is_no_step then
     self:omit(line, "the line '%s' is not understood", text.excerpt(line.text))
   end

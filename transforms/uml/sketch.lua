@@ -5,6 +5,7 @@
 -- what, so `owner` is only what the file says, and a drawing, where the file has one, overrules it.
 local labels = require("transforms.uml.labels")
 local meaning = require("transforms.textual.labels")
+local omissions = require("transforms.behaviour.omissions")
 local weft = require("weft")
 
 ---@class uml.Element
@@ -34,6 +35,7 @@ local weft = require("weft")
 ---@field objects integer? how many objects the file holds
 ---@field elements uml.Element[] the defined ones, in file order
 ---@field drawings uml.Drawing[]
+---@field continuations table<string, boolean> by name
 ---@field omissions { element: uml.Element, text: string }[]
 ---@field by_id table<string, uml.Element>
 local Sketch = {}
@@ -82,7 +84,7 @@ sketch.PSEUDOSTATES = sketch.by_word({
 ---@param path string
 ---@return uml.Sketch
 function sketch.new(path)
-  return setmetatable({ path = path, elements = {}, drawings = {}, by_id = {}, omissions = {} }, Sketch)
+  return setmetatable({ path = path, elements = {}, drawings = {}, by_id = {}, omissions = {}, continuations = {} }, Sketch)
 end
 
 ---Makes an element of some fields, outside any sketch.
@@ -309,7 +311,7 @@ end
 ---@param reason string may be the diagnostic of a failure
 function sketch.skip(where, what, name, reason)
   where = where and { file = where.file, line = where.line, column = where.column }
-  weft.warn(where, "skipped %s%s: %s", what, name and (" '" .. name .. "'") or "", (reason:gsub("error: ", "", 1)))
+  omissions.warn(where, "%s%s: %s", what, name and (" '" .. name .. "'") or "", (reason:gsub("error: ", "", 1)))
 end
 
 ---Reports something left out that may be a step, or may steer the flow.
@@ -320,6 +322,18 @@ function Sketch:omit(element, what, reason)
   sketch.skip(element.where, what, element.name, reason)
   local text = ("%s%s cannot be used"):format(what, element.name and (" '" .. element.name .. "'") or "")
   self.omissions[#self.omissions + 1] = { element = element, text = text }
+end
+
+---Reports a continuation. It steers the flow only if another has its name.
+---@param element uml.Element
+function Sketch:continuation(element)
+  local name, reason = element.name or "", "the flow goes straight on"
+  if self.continuations[name] then
+    self:omit(element, "continuation", reason)
+  else
+    sketch.skip(element.where, "continuation", element.name, reason)
+  end
+  self.continuations[name] = true
 end
 
 return sketch

@@ -326,7 +326,7 @@ end
 
 function read:other(element, node)
   if node.type == "Continuation" then
-    self.sketch:omit(element, "continuation", "the flow goes straight on")
+    self.sketch:continuation(element)
   elseif node.type == "StateInvariant" then
     sketch.skip(
       element.where,

@@ -169,7 +169,7 @@ function read:other(element, object)
   local type = type_of(object)
   element.type, element.type_name = self:get(object.type), labels.line(object.type)
   if type == "Continuation" then
-    self.sketch:omit(element, "continuation", "the flow goes straight on")
+    self.sketch:continuation(element)
   elseif type == "StateInvariant" then
     sketch.skip(
       element.where,
