@@ -54,7 +54,7 @@ local function explore(flow, game, start, activity, limit)
       end
       if #outcomes ~= 1 or outcomes[1].label then
         point = machine.point(flow, { name = name, final = #marking.tokens == 0 })
-        queue[#queue + 1] = { point = point, outcomes = outcomes, repeated = game:is_repetition(marking) }
+        queue[#queue + 1] = { point = point, outcomes = outcomes, marking = marking }
         break
       end
       marking = outcomes[1].marking
@@ -70,7 +70,8 @@ local function explore(flow, game, start, activity, limit)
   for position, entry in ipairs(queue) do
     for _, outcome in ipairs(entry.outcomes) do
       local name = outcome.is_step and "after " .. outcome.label.action or entry.point.name
-      machine.move(entry.point, outcome.label, settle(outcome.marking, name), entry.repeated or outcome.repeated)
+      local repeated = game:is_repetition(entry.marking, outcome)
+      machine.move(entry.point, outcome.label, settle(outcome.marking, name), repeated)
     end
     queue[position] = false
   end

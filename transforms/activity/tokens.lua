@@ -44,6 +44,7 @@ local weft = require("weft")
 ---@field private count integer
 ---@field recursive table<weft.Object, boolean> the calls at which recursion was cut
 ---@field private is_frame fun(action: weft.Object): boolean whether a call is a ref frame, and so no step itself
+---@field private happened table<weft.Object, table<string|integer, boolean>> by label: where its token stood
 ---@field private feeders table<activity.Edge, table<activity.Node, boolean>>
 local Game = {}
 Game.__index = Game
@@ -443,22 +444,35 @@ function Game:outcomes(marking)
   return outcomes
 end
 
----Whether what happens in a marking has happened before, in an earlier round of a bounded loop.
+---Whether an outcome has happened before: in an earlier round of a bounded loop, or while other tokens stood elsewhere.
 ---@param marking activity.Marking
+---@param outcome activity.Outcome
 ---@return boolean
-function Game:is_repetition(marking)
-  for _, round in ipairs(self.interleave and NONE or marking.rounds) do
-    if round.count > 1 and round.loop.source ~= self:ready(marking.tokens)[1].node then
+function Game:is_repetition(marking, outcome)
+  if self.interleave or not outcome.label then
+    return outcome.repeated == true
+  end
+  local tokens = marking.tokens
+  local mover = tokens[2] and self:ready(tokens)[1] or tokens[1]
+  for _, round in ipairs(marking.rounds) do
+    if round.count > 1 and round.loop.source ~= mover.node then
       return true
     end
   end
-  return false
+  local seen = tokens[2] and (self.happened[outcome.label] or {})
+  if outcome.repeated or not seen then
+    return outcome.repeated == true
+  end
+  local key = Game.key({ tokens = { mover }, rounds = marking.rounds, history = 0 })
+  local is_known = seen[key] ~= nil
+  self.happened[outcome.label], seen[key] = seen, true
+  return is_known
 end
 
 ---@param settings {labels: activity.Labels, body_of: function, is_frame: function, interleave: boolean?}
 ---@return activity.Game
 function Game.new(settings)
-  local self = { count = 0, orders = 1, least_orders = 1, feeders = {}, visited = {}, recursive = {} }
+  local self = { count = 0, orders = 1, least_orders = 1, feeders = {}, visited = {}, recursive = {}, happened = {} }
   self.labels, self.body_of, self.is_frame = settings.labels, settings.body_of, settings.is_frame
   self.interleave = settings.interleave
   return setmetatable(self, Game)

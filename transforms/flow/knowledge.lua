@@ -24,6 +24,7 @@ local weft = require("weft")
 ---@field is_empty boolean no guard bears on another
 ---@field readings table<flow.Label, flow.Reading[]> by branch
 ---@field package beliefs table<string, flow.Belief>
+---@field package blanks table<flow.Topic, flow.Belief> those with no facts
 ---@field package audiences table<flow.Leg|string, table>
 ---@field package count integer
 local Knowledge = {}
@@ -145,25 +146,50 @@ function Knowledge:aged(beliefs, leg)
   return count > 0 and memory or self.nothing
 end
 
+-- What a reading makes of its topic's belief, where that stands among the beliefs, and whether it is there yet.
+---@package
+function Knowledge:outcome(beliefs, reading)
+  local topic, place, last = reading.topic, 1, #beliefs + 1
+  while place < last do
+    local middle = (place + last) // 2
+    if beliefs[middle].topic.number < topic.number then
+      place = middle + 1
+    else
+      last = middle
+    end
+  end
+  local known = beliefs[place] and beliefs[place].topic == topic and beliefs[place]
+  self.blanks[topic] = self.blanks[topic] or self:belief(topic, {})
+  local belief = known or self.blanks[topic]
+  belief.after[reading] = belief.after[reading] or self:read(belief, reading)
+  return belief.after[reading], place, known
+end
+
+---Whether a leg goes against a memory, so that some change must come before it or with it.
 ---@param memory flow.Memory
 ---@param leg flow.Leg
----@param only table<flow.Topic, boolean>? guards on other topics are not looked at
+---@return boolean
+function Knowledge:resists(memory, leg)
+  for _, reading in ipairs(not leg.branch.lastResort and self.readings[leg.branch] or NONE) do
+    if self:outcome(memory, reading).changes ~= 0 then
+      return true
+    end
+  end
+  return false
+end
+
+---@param memory flow.Memory
+---@param leg flow.Leg
+---@param lens flow.Lens? other guards are not looked at
 ---@return flow.Memory? memory none if the leg cannot be taken
 ---@return integer changes how many it takes
 ---@return string? against the earlier guard that rules it out
-function Knowledge:after(memory, leg, only)
+function Knowledge:after(memory, leg, lens)
   local beliefs, changes = memory, 0
-  for _, reading in ipairs(self.readings[leg.branch] or NONE) do
-    local topic = reading.topic
-    if not only or only[topic] then
-      local place, number = 1, topic.number
-      while beliefs[place] and beliefs[place].topic.number < number do
-        place = place + 1
-      end
-      local known = beliefs[place] and beliefs[place].topic == topic and beliefs[place]
-      local belief = known or self:belief(topic, {})
-      local outcome = belief.after[reading] or self:read(belief, reading)
-      belief.after[reading] = outcome
+  for _, whole in ipairs(self.readings[leg.branch] or NONE) do
+    local reading = not lens and whole or lens and lens:reading(whole)
+    if reading then
+      local outcome, place, known = self:outcome(beliefs, reading)
       if not outcome.belief then
         return nil, 0, outcome.against
       end
@@ -198,24 +224,21 @@ function Knowledge:after_all(memory, legs, first)
   return memory, total
 end
 
----The same for memories that agree on the topics.
 ---@param memory flow.Memory
----@param only table<flow.Topic, boolean>?
 ---@return string
-function Knowledge.key(memory, only)
-  local key = ""
+function Knowledge.key(memory)
+  local ids = {}
   for position = 1, #memory do
-    local belief = memory[position]
-    key = (not only or only[belief.topic]) and key .. belief.id .. " " or key
+    ids[position] = memory[position].id
   end
-  return key
+  return table.concat(ids, " ")
 end
 
 ---@param graph flow.Graph
 ---@param ignores_guards boolean?
 ---@return flow.Knowledge
 return function(graph, ignores_guards)
-  local self = { readings = ignores_guards and {} or topics.read(graph), beliefs = {}, audiences = {}, count = 0 }
+  local self = { readings = ignores_guards and {} or topics.read(graph), beliefs = {}, blanks = {}, audiences = {}, count = 0 }
   self.nothing, self.is_empty = { expires = math.maxinteger, is_stale = true }, next(self.readings) == nil
   return setmetatable(self, Knowledge)
 end

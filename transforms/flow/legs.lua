@@ -132,7 +132,7 @@ function legs.read(flow)
     local key = point.final and not arcs[point][1] and not flow.reactive and "end" or point
     if not node_of[key] then
       local position = key == "end" and #points + 1 or index[point]
-      node_of[key] = { index = position, name = point.name or "", final = point.final, legs = {}, entries = {} }
+      node_of[key] = { index = position, name = key == "end" and key or point.name or "", final = point.final, legs = {}, entries = {} }
       graph.nodes[#graph.nodes + 1] = node_of[key]
     end
     return node_of[key]

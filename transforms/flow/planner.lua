@@ -1,8 +1,9 @@
 -- Finds a legal run for each thing that is to be tested, or the reason why there is none.
 --
 -- The plainest run usually fits its own guards. Where it does not, remembering every guard would make the search
--- exponential, so it tells ways apart by a few topics only. A second search looks at nothing but those topics, and so
--- bounds the changes that any run needs. While the two disagree, the topic that misled the second is added.
+-- exponential, so it tells ways apart by a few subjects only. A second search looks at nothing but those, and so
+-- bounds the changes that any run needs. While the two disagree, the subject that misled the second is added.
+local create_lens = require("transforms.flow.lens")
 local create_routes = require("transforms.flow.routes")
 local search = require("transforms.flow.search")
 local weft = require("weft")
@@ -17,13 +18,15 @@ local weft = require("weft")
 ---@field knowledge flow.Knowledge
 ---@field routes flow.Routes
 ---@field package impossible table<flow.Leg, flow.Gap>
----@field package spare integer work that is left for making legal runs better
+---@field package spare integer what is left of the work for the whole flow
 local Planner = {}
 Planner.__index = Planner
 
 local planner = {}
 
-local WORK_TO_FIND, WORK_TO_IMPROVE, ALL_WORK_TO_IMPROVE = 200000, 20000, 1000000
+-- Situations that searches may try: for one goal, and to better a legal run. Once the work for a whole flow is spent,
+-- a goal gets little, and legal runs stay as they are.
+local WORK_TO_FIND, WORK_TO_IMPROVE, WORK_FOR_FLOW, LITTLE_WORK = 100000, 20000, 1000000, 2000
 
 local ANYWHERE = setmetatable({}, {
   __index = function()
@@ -44,30 +47,21 @@ local ENDINGS = {
   end,
 }
 
+-- Tracks what a relaxed run overlooked: the subject nearest before its goal, else the first after it.
 ---@package
-function Planner:track(tracked, leg)
-  local is_new = false
-  for _, reading in ipairs(self.knowledge.readings[leg.branch] or {}) do
-    is_new, tracked[reading.topic] = is_new or not tracked[reading.topic], true
-  end
-  return is_new
-end
-
--- Tracks what a relaxed run overlooked: the topic nearest before its goal, else the first after it.
----@package
-function Planner:refine(tracked, run)
+function Planner:refine(lens, run)
   local knowledge, suspects = self.knowledge, {}
   local memory, relaxed = knowledge.nothing, knowledge.nothing
   for position, leg in ipairs(run.legs) do
     local later, changes = knowledge:after(memory, leg)
-    local later_relaxed, counted = knowledge:after(relaxed, leg, tracked)
+    local later_relaxed, counted = knowledge:after(relaxed, leg, lens)
     if not later or changes > counted then
       table.insert(suspects, position <= run.goal and 1 or #suspects + 1, leg)
     end
-    memory, relaxed = later or assert(knowledge:after(memory, leg, {})), assert(later_relaxed)
+    memory, relaxed = later or assert(knowledge:after(memory, leg, create_lens())), assert(later_relaxed)
   end
   return weft.list(suspects):exists(function(leg)
-    return self:track(tracked, leg)
+    return lens:add(knowledge.readings[leg.branch]) or lens:add(knowledge.readings[leg.branch], true)
   end)
 end
 
@@ -75,11 +69,11 @@ end
 ---@return flow.Run?
 ---@return flow.Outcome the last relaxed one
 function Planner:best(query)
-  local best, bound, left = nil, { work = 0 }, WORK_TO_FIND + #self.graph.legs
+  local best, bound, left = nil, { work = 0 }, (self.spare > 0 and WORK_TO_FIND or LITTLE_WORK) + 4 * #self.graph.legs
   local function attempt(relaxed)
     query.relaxed, query.budget = relaxed, best and math.min(left, WORK_TO_IMPROVE, self.spare) or left
     local outcome = search(query)
-    left, self.spare = left - outcome.work, self.spare - (best and outcome.work or 0)
+    left, self.spare = left - outcome.work, self.spare - outcome.work
     return outcome
   end
   repeat
@@ -96,7 +90,7 @@ function Planner:best(query)
     if memory and changes == bound.run.changes then
       return bound.run, bound
     end
-  until not self:refine(query.tracked, bound.run)
+  until not self:refine(query.lens, bound.run)
   return best, bound
 end
 
@@ -169,12 +163,15 @@ function Planner:find(goal)
   if plain and (plain.changes == 0 or self.spare <= 0) then
     return plain
   end
-  local tracked, above, parent = {}, #goal == 1 and goal[1], self.graph.dominance().parent
+  local lens, unavoidable = create_lens(), {}
+  local above, parent = #goal == 1 and goal[1], self.graph.dominance().parent
   while above do
     if self.impossible[above] then
       return nil, self.impossible[above]
     end
-    self:track(tracked, above)
+    local readings = self.knowledge.readings[above.branch]
+    lens:add(readings)
+    unavoidable[#unavoidable + 1] = readings and above
     above = parent[above]
   end
   local wanted, outcome = not is_basic and goal:indexBy(function(leg)
@@ -186,7 +183,7 @@ function Planner:find(goal)
       seeds[#seeds + 1] = rest[leg.target] and { node = leg.source, cost = routes.weight[leg] + rest[leg.target] }
     end
     local query = { knowledge = self.knowledge, weight = routes.weight, wanted = wanted, arrives = arrives }
-    query.start, query.memory, query.tracked = self.graph.start, self.knowledge.nothing, tracked
+    query.start, query.memory, query.lens, query.unavoidable = self.graph.start, self.knowledge.nothing, lens, unavoidable
     query.near, query.rest = routes:towards(seeds).cost, rest
     local run
     run, outcome = self:best(query)
@@ -260,7 +257,7 @@ function planner.new(graph, knowledge, has)
     local is_idle = leg.branch and leg.branch.lastResort and not knowledge.readings[leg.branch]
     return not is_idle and (not leg.condition or has(leg.condition))
   end)
-  local self = { graph = graph, knowledge = knowledge, routes = routes, impossible = {}, spare = ALL_WORK_TO_IMPROVE }
+  local self = { graph = graph, knowledge = knowledge, routes = routes, impossible = {}, spare = WORK_FOR_FLOW }
   return setmetatable(self, Planner)
 end
 

@@ -11,8 +11,9 @@ local create_queue = require("transforms.lib.queue")
 ---@field near table<flow.Node, integer>? the least cost of a run on from each node that has yet to take a wanted leg
 ---@field rest table<flow.Node, integer> and of one that has
 ---@field arrives fun(node: flow.Node, leg: flow.Leg?): boolean
----@field tracked table<flow.Topic, boolean>? ways that meet are told apart by these topics alone
----@field relaxed boolean? guards on other topics do not count at all
+---@field unavoidable flow.Leg[]? guarded legs that every way to a wanted one takes, the last first
+---@field lens flow.Lens? ways that meet are told apart by what shows through it
+---@field relaxed boolean? other guards do not count at all
 ---@field budget integer
 
 ---@class flow.Run
@@ -42,9 +43,20 @@ end
 ---@param query flow.Query
 ---@return flow.Outcome
 return function(query)
-  local knowledge, weight, wanted, tracked = query.knowledge, query.weight, query.wanted, query.tracked
-  local only, near, rest = query.relaxed and tracked or nil, query.near or {}, query.rest
+  local knowledge, weight, wanted, lens = query.knowledge, query.weight, query.wanted, query.lens
+  local only, near, rest = query.relaxed and lens or nil, query.near or {}, query.rest
   local queues, seen, outcome = { [0] = create_queue() }, { [true] = {}, [false] = {} }, { work = 0 }
+  local level = 0
+  local function needs_change(node, memory)
+    for _, leg in ipairs(memory[1] and query.unavoidable or {}) do
+      if leg.source.index < node.index then
+        return false
+      elseif knowledge:resists(memory, leg) then
+        return true
+      end
+    end
+    return false
+  end
   local function expand(visit)
     local legs = visit.node.legs
     for position = #legs, 1, -1 do
@@ -56,12 +68,13 @@ return function(query)
         local cost = visit.cost + weight[leg]
         changes = visit.changes + changes
         if memory then
-          for level = #queues + 1, changes do
-            queues[level] = create_queue()
+          local least = math.max(level, changes + (not has_passed and needs_change(leg.target, memory) and 1 or 0))
+          for missing = #queues + 1, least do
+            queues[missing] = create_queue()
           end
           local later = { node = leg.target, memory = memory, changes = changes, cost = cost }
           later.has_passed, later.leg, later.previous = has_passed, leg, visit
-          queues[changes]:push(cost + ahead, later)
+          queues[least]:push(cost + ahead, later)
         elseif not outcome.blocked or leg.source.index >= outcome.blocked.source.index then
           outcome.blocked, outcome.against = leg, against
         end
@@ -69,14 +82,13 @@ return function(query)
     end
   end
   queues[0]:push(0, { node = query.start, memory = query.memory, changes = 0, cost = 0, has_passed = not wanted })
-  local level = 0
   while queues[level] do
     for visit in queues[level].pop, queues[level] do
       if visit.has_passed and query.arrives(visit.node, visit.leg) then
         outcome.run = run_to(visit)
         return outcome
       end
-      local here, key = seen[visit.has_passed][visit.node] or {}, knowledge.key(visit.memory, tracked)
+      local here, key = seen[visit.has_passed][visit.node] or {}, lens and lens:key(visit.memory) or knowledge.key(visit.memory)
       if not here[key] then
         seen[visit.has_passed][visit.node], here[key], outcome.work = here, true, outcome.work + 1
         if outcome.work > query.budget then

@@ -86,7 +86,7 @@ return function(planner, runs, steps, closer)
   local ending, resting, chains, branches = { name = "end", final = true, ways = {} }, {}, {}, 0
   local function state_of(situation, name)
     if not situation.state then
-      situation.state = { name = planner.graph.reactive and situation.node.name or name, ways = {}, taken = {} }
+      situation.state = { name = (planner.graph.reactive or not situation.node.legs[1]) and situation.node.name or name, ways = {}, taken = {} }
       situation.state.final, resting[#resting + 1] = situation.node.final, situation
     end
     return situation.state

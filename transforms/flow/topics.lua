@@ -9,6 +9,7 @@ local weft = require("weft")
 ---@field theory conditions.Theory
 ---@field horizon integer the index of the last node from which it can be read again
 ---@field readers table<string, integer> a bit for each lifeline that reads it
+---@field subjects table<integer, string[]> by literal
 ---@field said table<integer, string> by literal: a guard that says so
 
 ---@class flow.Reading what taking a branch says about one topic
@@ -176,7 +177,7 @@ local function contested_topics(graph, meanings, topic_key)
     for _, conjunct in ipairs(meaning and meaning.conjuncts or {}) do
       local key = topic_key(conjunct)
       if not by_key[key] then
-        by_key[key] = { first = node, conditions = {}, decisions = {}, readers = {}, reader_count = 0, said = {} }
+        by_key[key] = { first = node, conditions = {}, decisions = {}, readers = {}, reader_count = 0, said = {}, subjects = {} }
         all:add(by_key[key])
       end
       local topic = by_key[key]
@@ -215,6 +216,7 @@ function topics.read(graph)
         end
         local literal = topic.theory:literal(conjunct)
         topic.said[literal] = topic.said[literal] or meaning.branch.guard
+        topic.subjects[literal] = topic.subjects[literal] or logic.subjects(conjunct)
         table.insert(by_topic[topic].literals, literal)
       end
     end

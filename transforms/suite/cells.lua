@@ -32,14 +32,15 @@ end
 ---@param output string?
 ---@return suite.Cell[]
 function cells.of(input, output)
-  local inputs = input:find("^{") and split(input) or {}
+  local guards, joined = input:match("^(%[[^{]*%] )({.*)$")
+  local inputs = (joined or input:find("^{")) and split(joined or input) or {}
   local outputs, found = inputs[1] and output and split(output), {}
   for position, part in ipairs(inputs) do
     local result = outputs and outputs[position]
     if outputs and not (#outputs == #inputs and result.heading == part.heading) then
       return { { input = input, output = output } }
     end
-    found[position] = { heading = part.heading, input = part.text, output = result and result.text or nil }
+    found[position] = { heading = part.heading, input = (guards or "") .. part.text, output = result and result.text or nil }
   end
   return found[1] and found or { { input = input, output = output } }
 end

@@ -78,14 +78,19 @@ function Closer:close_after(items, passed, where)
   end
   local point = items[last] and items[last].columns and items[last]
   passed, where = unfinished(table.move(items, math.max(first, 1), point and last - 1 or last, 1, {}), passed, where)
-  for _, column in ipairs(point and point.columns or {}) do
-    self:close_after(column.items, passed, where)
-  end
-  if not point and where == true then
+  if point then
+    -- Other tests may share the point.
+    items[last] = { columns = {}, is_exclusive = point.is_exclusive }
+    for position, column in ipairs(point.columns) do
+      local own = table.move(column.items, 1, #column.items, 1, {})
+      self:close_after(own, passed, where)
+      items[last].columns[position] = setmetatable({ items = own }, { __index = column })
+    end
+  elseif where == true then
     -- A way back round a loop with no step in it cannot change the loop's guard, so its test ends there.
     local reached = items[#items].target
     items[#items + 1] = self:leg(passed, reached and not reached.final and reached.legs[1] ~= nil)
-  elseif not point and where then
+  elseif where then
     local columns = { { name = needs.words(where), condition = where, items = { self:leg(passed) }, is_round = true } }
     columns[2] = { name = "others", condition = formula.negate(where), items = {}, is_round = true }
     items[#items + 1] = { columns = columns, is_exclusive = true }

@@ -32,13 +32,15 @@ local weft = require("weft")
 ---@field ignore_guards boolean?
 
 local MAXIMUM_STEPS = 20000000
+local NONE = {}
 
-local function add_legs(items, taken)
+local function add_legs(items, taken, points)
   for _, item in ipairs(items) do
-    for _, column in ipairs(item.columns or {}) do
-      add_legs(column.items, taken)
+    for _, column in ipairs(not points[item] and item.columns or NONE) do
+      add_legs(column.items, taken, points)
     end
-    taken[item] = not item.columns or nil
+    local seen = item.columns and points or taken
+    seen[item] = true
   end
 end
 
@@ -125,9 +127,9 @@ return function(entry, scope)
     return routes.weight[leg] ~= nil and not (self.is_family and leg.condition and not leg.branch.is_decided)
   end, view) or nil
   local tests, gaps, runs = plan(self, scope)
-  local taken = {}
+  local taken, points = {}, {}
   for _, test in ipairs(tests) do
-    add_legs(test.items, taken)
+    add_legs(test.items, taken, points)
     if closer then
       closer:close(test.items)
     end

@@ -8,7 +8,8 @@ local wording = require("transforms.conditions.wording")
 
 ---@class tests.Steps
 ---@field package names_features boolean a variant's name is shown as its guard
----@field package known table<flow.Label, table<string, tests.Step>>
+---@field package known table<flow.Label, table<any, tests.Step>> by their texts, and by the one leg before them
+---@field package points table<variability.Point, variability.Point> with steps in place of legs
 ---@field package tails table<flow.Leg, tests.Step[]>
 local Steps = {}
 Steps.__index = Steps
@@ -30,11 +31,16 @@ end
 ---@param passed flow.Leg[] the branches since the step before
 ---@return tests.Step
 function Steps:step(label, passed)
+  local only = not passed[2] and (passed[1] or NONE)
+  local known = self.known[label] or {}
+  if known[only] then
+    return known[only]
+  end
   local guards, stated, via = self:guards(passed), {}, {}
   for _, leg in ipairs(passed) do
     stated[#stated + 1], via[#via + 1] = leg.branch.expected, leg.branch.origin
   end
-  local known, input = self.known[label] or {}, wording.input(guards, label.action)
+  local input = wording.input(guards, label.action)
   local output = stated[1] and weft.list(stated):including(label.expected):join("; ") or label.expected
   local key = stated[1] and input .. "\n" .. output or input
   self.known[label] = known
@@ -55,6 +61,7 @@ function Steps:step(label, passed)
       file = label.file,
       line = label.line > 0 and label.line or nil,
     }
+  known[only or key] = known[key]
   return known[key]
 end
 
@@ -71,6 +78,17 @@ function Steps:tail(leg)
   return self.tails[leg] or NONE
 end
 
+---@package
+function Steps:point(point)
+  if not self.points[point] then
+    self.points[point] = { columns = {}, is_exclusive = point.is_exclusive }
+    for position, column in ipairs(point.columns) do
+      self.points[point].columns[position] = setmetatable({ items = self:course(column.items) }, { __index = column })
+    end
+  end
+  return self.points[point]
+end
+
 ---@param items variability.Item[]
 ---@return suite.Course
 function Steps:course(items)
@@ -82,11 +100,7 @@ function Steps:course(items)
   for _, item in ipairs(items) do
     if item.columns then
       add_guards()
-      local columns = {}
-      for position, column in ipairs(item.columns) do
-        columns[position] = setmetatable({ items = self:course(column.items) }, { __index = column })
-      end
-      course[#course + 1] = { columns = columns, is_exclusive = item.is_exclusive }
+      course[#course + 1] = self:point(item)
     else
       passed[#passed + 1] = item.branch and item
       if item.steps[1] then
@@ -103,5 +117,5 @@ end
 ---@param names_features boolean
 ---@return tests.Steps
 return function(names_features)
-  return setmetatable({ names_features = names_features, known = {}, tails = {} }, Steps)
+  return setmetatable({ names_features = names_features, known = {}, tails = {}, points = {} }, Steps)
 end

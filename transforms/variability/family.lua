@@ -14,7 +14,7 @@ local weft = require("weft")
 ---@field sets variability.Sets
 ---@field widener variability.Widener
 ---@field graph flow.Graph
----@field served table<flow.Leg, weft.List> the sets of products on which some test takes each leg
+---@field served table<variability.Item, table<integer, boolean>> the sets of products on which some test takes each leg
 ---@field tests variability.Test[]
 ---@field gaps table<flow.Leg, flow.Gap>
 local Family = {}
@@ -30,12 +30,12 @@ local TOO_VARIED = {
 ---@package
 function Family:record(items, products)
   for _, item in ipairs(items) do
-    for _, column in ipairs(item.columns or {}) do
-      self:record(column.items, self.sets:both(products, self.sets:meeting(column.condition)))
-    end
-    local served = not item.columns and (self.served[item] or weft.list())
-    if served and not served[tostring(products)] then
-      self.served[item], served[#served + 1], served[tostring(products)] = served, products, true
+    local served = self.served[item] or {}
+    if not served[products] then
+      self.served[item], served[products] = served, true
+      for _, column in ipairs(item.columns or {}) do
+        self:record(column.items, self.sets:both(products, self.sets:meeting(column.condition)))
+      end
     end
   end
 end
@@ -82,7 +82,7 @@ function Family:unserved(goal, hopes)
   local sets, open, arriving = self.sets, weft.list(), weft.list()
   for _, leg in ipairs(goal) do
     arriving:add(sets:arriving(leg))
-    for _, products in ipairs(self.served[leg] or {}) do
+    for products in pairs(self.served[leg] or {}) do
       if products == sets.always or #goal == 1 and products == arriving[1] then
         return nil
       end

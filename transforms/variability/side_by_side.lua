@@ -43,6 +43,7 @@ local function joined(course, position)
 end
 
 local lay_out
+local laid_out = setmetatable({}, { __mode = "k" })
 
 -- The rows of a point, and for each of its columns the guards that are still waiting after them.
 local function lay_columns(columns)
@@ -96,12 +97,15 @@ function lay_out(course)
       table.move(inner, 1, #inner, #rows + 1, rows)
     elseif columns then
       columns, position = joined(course, position)
-      local before = qualified(waiting)
-      local inner, left, may_be_empty = lay_columns(columns)
-      for number, cell in ipairs(before[1] and inner[1] or NONE) do
-        inner[1][number] = cell.step and with_guards(cell, before) or cell
-      end
+      local before = waiting[1] and qualified(waiting) or NONE
+      laid_out[columns] = laid_out[columns] or { lay_columns(columns) }
+      local inner, left, may_be_empty = table.unpack(laid_out[columns])
       table.move(inner, 1, #inner, #rows + 1, rows)
+      if before[1] and inner[1] then
+        rows[#rows - #inner + 1] = weft.list(inner[1]):collect(function(cell)
+          return cell.step and with_guards(cell, before) or cell
+        end)
+      end
       waiting = left[1] and left or (may_be_empty or #columns < #item.columns) and waiting or NONE
     elseif item.input and waiting[1] then
       rows[#rows + 1] = weft.list(waiting):collect(function(cell)
@@ -155,15 +159,16 @@ end
 return function(course, known)
   local rows = lay_out(course)
   for number, row in ipairs(rows) do
-    if not row.input then
+    if not row.input and not row.step then
       local parts = {}
       for position, cell in ipairs(row) do
         parts[position] = ("%s\n%s\n%p"):format(cell.conditions:join("&"), table.concat(cell.guards, "\n"), cell.step)
       end
       local key = table.concat(parts, "\n")
       known[key] = known[key] or row_step(row)
-      rows[number] = known[key]
+      row.step = known[key]
     end
+    rows[number] = row.input and row or row.step
   end
   return rows
 end

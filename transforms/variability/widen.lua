@@ -29,11 +29,12 @@ local weft = require("weft")
 ---@field graph flow.Graph
 ---@field knowledge flow.Knowledge
 ---@field sets variability.Sets
+---@field package points table a trie of the legs of one column
 ---@field package segments table<flow.Leg, table<string, flow.Leg[]|false>>
 local Widener = {}
 Widener.__index = Widener
 
-local MOST_MEMORIES, WORK = 32, 20000
+local MOST_MEMORIES, WORK = 100, 20000
 local MAXIMUM_NESTING = 1000
 
 local ANYWHERE = setmetatable({}, {
@@ -67,7 +68,17 @@ function Widener:segment(leg, exit, memory)
   return known[key] or nil
 end
 
--- The memories that the legs leave, and the most changes that they take; nothing if they are illegal from one.
+local function is_novel(memory, known)
+  for _, belief in ipairs(memory) do
+    if not known[belief] then
+      return true
+    end
+  end
+  return false
+end
+
+-- The memories that the legs leave, and the most changes that they take; nothing if they are illegal from one. Topics
+-- do not bear on each other, so a memory is kept only for a belief that no other has.
 ---@package
 function Widener:spread(memories, legs, found)
   local most = 0
@@ -77,8 +88,10 @@ function Widener:spread(memories, legs, found)
     if not later then
       return nil, 0
     end
-    local key = self.knowledge.key(later)
-    found[#found + 1], found[key], most = not found[key] and later or nil, true, math.max(most, changes)
+    found[#found + 1], most = (not found[1] or is_novel(later, found)) and later or nil, math.max(most, changes)
+    for _, belief in ipairs(later) do
+      found[belief] = true
+    end
   end
   return found, most
 end
@@ -102,7 +115,7 @@ function Widener:fits(segment, memories, accepted, rest)
     return false
   end
   return weft.list(after):forAll(function(memory)
-    return accepted[self.knowledge.key(memory)]
+    return not is_novel(memory, accepted)
       or #accepted < MOST_MEMORIES and self:changes_in(rest, memory) <= self:changes_in(rest, accepted[1])
   end)
 end
@@ -163,6 +176,23 @@ function Widener:point(own, memories, place)
   return { columns = columns }, needs(), after
 end
 
+-- Where no guard bears on another, tests that go through a variant alike share the point.
+---@package
+function Widener:shared_point(own, memories, place)
+  if place.goal or not self.knowledge.is_empty then
+    return self:point(own, memories, place)
+  end
+  local known = self.points
+  for _, leg in ipairs(own) do
+    known[leg] = known[leg] or {}
+    known = known[leg]
+  end
+  if not known.point then
+    known.point, known.needs = self:point(own, memories, place)
+  end
+  return known.point, known.needs, memories
+end
+
 ---@package
 ---@param place {goal: integer?, rest: variability.Rest?, depth: integer}
 ---@param position integer of the first leg that may be a variant
@@ -185,7 +215,7 @@ function Widener:items(legs, memories, place, position)
       local inner = { rest = { legs = legs, first = last + 1, outer = place.rest }, depth = place.depth + 1 }
       inner.goal = has_goal and place.goal - position + 1 or nil
       local own = table.move(legs, position, last, 1, {})
-      items[#items + 1], needs[#needs + 1], memories = self:point(own, (self:spread(memories, common)), inner)
+      items[#items + 1], needs[#needs + 1], memories = self:shared_point(own, (self:spread(memories, common)), inner)
       common = {}
     else
       items[#items + 1], common[#common + 1] = leg, leg
@@ -195,23 +225,25 @@ function Widener:items(legs, memories, place, position)
   return items, formula.join("&", needs:asSet()), assert((self:spread(memories, common)))
 end
 
--- Drops the columns that none of the products has.
+-- The items without the columns that none of the products has.
 ---@package
 function Widener:narrow(items, products)
-  local sets = self.sets
-  for _, point in ipairs(items) do
-    if point.columns then
-      local own = {}
-      point.columns = weft.list(point.columns):select(function(column)
-        return sets:overlap(products, sets:meeting(column.condition))
-      end)
-      for position, column in ipairs(point.columns) do
-        own[position] = sets:meeting(column.condition)
-        self:narrow(column.items, sets:both(products, own[position]))
+  local sets, narrowed = self.sets, {}
+  for position, item in ipairs(items) do
+    if item.columns and not item[products] then
+      local columns, own = {}, {}
+      for _, column in ipairs(item.columns) do
+        local meeting = sets:meeting(column.condition)
+        if sets:overlap(products, meeting) then
+          local inner = self:narrow(column.items, sets:both(products, meeting))
+          columns[#columns + 1], own[#own + 1] = setmetatable({ items = inner }, { __index = column }), meeting
+        end
       end
-      point.is_exclusive = #own < 2 or not sets:overlap(sets.always, -sets:at_most_one(own))
+      item[products] = { columns = columns, is_exclusive = #own < 2 or not sets:overlap(sets.always, -sets:at_most_one(own)) }
     end
+    narrowed[position] = item.columns and item[products] or item
   end
+  return narrowed
 end
 
 ---@param run flow.Run
@@ -219,8 +251,7 @@ end
 ---@return string? needs what a product must meet for the test to apply
 function Widener:widen(run)
   local items, needs = self:items(run.legs, { self.knowledge.nothing }, { goal = run.goal, depth = 0 }, 1)
-  self:narrow(items, self.sets:meeting(needs))
-  return items, needs
+  return self:narrow(items, self.sets:meeting(needs)), needs
 end
 
 ---@param graph flow.Graph
@@ -228,5 +259,5 @@ end
 ---@param sets variability.Sets
 ---@return variability.Widener
 return function(graph, knowledge, sets)
-  return setmetatable({ graph = graph, knowledge = knowledge, sets = sets, segments = {} }, Widener)
+  return setmetatable({ graph = graph, knowledge = knowledge, sets = sets, segments = {}, points = {} }, Widener)
 end
