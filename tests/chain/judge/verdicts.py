@@ -1,0 +1,86 @@
+"""The checks. Each fails with an assertion that names the rule broken."""
+
+import re
+
+from chain.judge.conditions import conjuncts
+from chain.judge.drawings import Fragment
+from chain.judge.printed import steps_of, summary_of, warned_lines
+from chain.suites import assert_prefix_free
+
+
+def describe(goals):
+    return sorted(f"{kind} {which} at line {element.line}" for kind, element, *which in goals)
+
+
+def check_wording(runs, step):
+    assert not step.closes or "othing further happens" in step.expected, f"wrong closing step: {step.expected}"
+    assert not any("not (not" in text for text in step.texts), f"double negation: {step}"
+    assert runs.logic.worlds(("and", *step.guards)) & runs.logic.possible, f"guards contradict each other: {step}"
+
+
+def check_no_repeats(runs, step):
+    assert len(set(step.texts)) == len(step.texts), f"guards repeat themselves: {step}"
+    said = set()
+    for guard in step.guards:
+        parts = set(map(runs.logic.worlds, conjuncts(guard)))
+        assert not parts <= said, f"guards repeat themselves: {step}"
+        said |= parts
+
+
+def check_runs(runs, tests, frugal=False):
+    """Every test is a legal run, and together they take all that is feasible. A test is a list of steps."""
+    taken = set()
+    for steps in tests:
+        for step in steps:
+            check_wording(runs, step)
+        found = runs.follow(steps)
+        assert found, f"no legal run: {steps}"
+        goals, changes = found
+        needed = max(runs.needs[goal] for goal in goals)
+        assert not frugal or changes <= needed, f"needless change: {changes} where {needed} would do in {steps}"
+        taken |= goals
+    assert runs.feasible <= taken, f"feasible but not taken: {describe(runs.feasible - taken)}"
+    assert runs.bounds <= taken, f"not run to its bound: {describe(runs.bounds - taken)}"
+
+
+def check_suite(runs, tests, frugal=False):
+    """The same for JSON lines, which also have ids and keep their guards apart."""
+    stepped = [steps_of(test) for test in tests]
+    for step in (step for steps in stepped for step in steps):
+        check_no_repeats(runs, step)
+    check_runs(runs, stepped, frugal)
+    assert len({test["id"] for test in tests}) == len(tests), "an id is repeated"
+    assert_prefix_free(tests)
+
+
+def check_summary(diagram, drawn, covered, tests, errors):
+    sizes, counts = summary_of(errors, diagram.name)
+    assert sizes == (len(tests), sum(len(test["inputs"]) for test in tests)), f"wrong size in the summary: {sizes}"
+    nouns = {"transition": "step"} if diagram.kind == "state" else {"branch": "branch", "step": "step"}
+    for noun, kind in nouns.items():
+        true = tuple(sum(goal[0] == kind for goal in goals) for goals in (covered, drawn))
+        assert counts.get(noun, (0, 0)) == true, f"wrong count: {counts}, but {noun} is {true}"
+    check_warnings(drawn, covered, errors)
+
+
+def check_warnings(drawn, covered, errors):
+    """Looks only at this diagram's lines, since a file holds many."""
+    lines = {goal[1].line for goal in drawn if goal[0] == "step"}
+    named = [line for line in warned_lines(errors, "no (?:test has|valid product reaches) ") if line in lines]
+    missed = sorted(goal[1].line for goal in drawn - covered if goal[0] == "step")
+    assert sorted(named) == missed, f"wrong steps named: lines {named} for {missed}"
+
+    def spans(goals):
+        return [range(goal[1].line, goal[1].last_line + 1) for goal in goals if isinstance(goal[1], Fragment)]
+
+    named = [at for at in warned_lines(errors, "no test takes the branch") if any(at in span for span in spans(drawn))]
+    # Inner fragments choose first, since an outer one spans their lines too.
+    for span in sorted(spans(drawn - covered), key=len):
+        line = next((line for line in named if line in span), None)
+        assert line, f"wrong branches named: none at line {span[0]}"
+        named.remove(line)
+    assert not named, f"wrong branches named: lines {named}"
+
+
+def check_complete(is_covered, errors):
+    assert len(re.findall(r"\bcomplete\b", errors, re.IGNORECASE)) == is_covered, "wrong use of the word 'complete'"
