@@ -7,6 +7,7 @@ import re
 
 import pytest
 from chain.judge import chance, printed, verdicts
+from chain.judge.conditions import leaves, subjects
 from chain.judge.drawings import plantuml
 from chain.judge.flows import alts, drawn_goals, logic_of
 from chain.judge.runs import Runs, TooLarge
@@ -16,14 +17,20 @@ KINDS = ["sequence", "activity", "state"]
 MOST_SITUATIONS = 1500
 
 
+def is_settled(diagram):
+    """The rules leave open alts that between them rule out an operand, and operands that only partly share a subject."""
+    logic = logic_of(diagram)
+    pairs = [("and", *pair) for alt in alts(diagram) for pair in itertools.combinations(alt, 2)]
+    if any(subjects(pair[1]) & subjects(pair[2]) and len(leaves(pair)) > 2 for pair in pairs):
+        return False
+    return all(logic.worlds(guard) & logic.possible for alt in alts(diagram) for guard in alt)
+
+
 def cases(kind, first_seed, varied=False):
     """Diagrams with the runs of each valid product."""
     for seed in itertools.count(first_seed):
         diagram = chance.draw(kind, seed, varied)
-        logic = logic_of(diagram)
-        # The rules give no meaning to alts whose exclusions, taken together, rule out one of their own operands.
-        is_meaningful = all(logic.worlds(guard) & logic.possible for alt in alts(diagram) for guard in alt)
-        if is_meaningful and bool(diagram.parents) == varied:
+        if is_settled(diagram) and bool(diagram.parents) == varied:
             with contextlib.suppress(TooLarge):
                 yield diagram, [Runs(diagram, product, MOST_SITUATIONS) for product in diagram.products()]
 
@@ -93,8 +100,9 @@ def check_family(weft, diagram, family):
         with naming("--product", product):
             tests, errors = derive(weft, *source, "--product", product)
             verdicts.check_suite(runs, tests)
-            verdicts.check_summary(diagram, runs.drawn, runs.feasible, tests, errors)
-            verdicts.check_complete(runs.drawn == runs.feasible, errors)
+            drawn = verdicts.counted(runs, errors)
+            verdicts.check_summary(diagram, drawn, runs.feasible, tests, errors)
+            verdicts.check_complete(drawn == runs.feasible, errors)
             assert set(re.findall(r"\bF\d+", json.dumps(tests))) <= runs.product, "another product's feature"
             if runs in (family[0], family[-1]):
                 assert content(derive(weft, "line.xmi", "--product", product)[0]) == content(tests), "the repository"

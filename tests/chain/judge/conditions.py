@@ -80,10 +80,11 @@ def conjuncts(tree):
 class Fact:
     worlds: int
     names: frozenset
+    subjects: set
 
 
 class Logic:
-    """The worlds of one diagram. `possible` holds those in which no two operands of an alt exclude each other."""
+    """The worlds of one diagram. `possible` holds those in which the operands of each alt exclude each other."""
 
     def __init__(self, guards, alts):
         sizes = {leaf[1]: len(NUMBERS) if leaf[0] == "compare" else 2 for tree in guards for leaf in leaves(tree)}
@@ -128,22 +129,24 @@ class Logic:
         """What holds when an operand is taken after the `earlier` ones."""
         taken = guard
         for other in earlier:
-            if self.are_ordered(guard, other) and self.worlds(("and", taken, ("not", other))):
+            if self.are_ordered(guard, other) and self.worlds(("and", guard, ("not", other))):
                 taken = ("and", taken, ("not", other))
         return taken
 
     def facts(self, tree):
         """One fact for each conjunct, so that one of them can change while the others stay."""
-        made = (Fact(self.worlds(part), frozenset(self.linked[leaves(part)[0][1]])) for part in conjuncts(tree))
+        names = {part: frozenset(self.linked[leaves(part)[0][1]]) for part in conjuncts(tree)}
+        made = (Fact(self.worlds(part), names[part], subjects(part)) for part in names)
         return frozenset(self.interned.setdefault(fact.worlds, fact) for fact in made)
 
     def agree(self, facts):
         return bool(functools.reduce(operator.and_, (fact.worlds for fact in facts), self.possible))
 
-    def read(self, known, facts, reader):
+    def read(self, known, facts, reader, by_value):
         """What may be known after reading `facts`, each with its number of changes.
 
         `known` is a set of pairs: a fact, and who has received a message since it was read.
+        `by_value` lets a number that changes take all that was known of it along.
         """
         older = {(fact, heard) for fact, heard in known if fact not in facts}
         fresh = {(fact, frozenset()) for fact in facts}
@@ -157,4 +160,7 @@ class Logic:
                     dropped.append(some)
             if dropped == [set()]:
                 break
+        for some in dropped if by_value else []:
+            changed = set().union(*(fact.subjects for fact, _ in some))
+            some.update(pair for pair in loose if pair[0].subjects & changed)
         return [(frozenset(older - some | fresh), int(bool(some))) for some in dropped]

@@ -20,7 +20,7 @@ class Way:
     """Reads its guard, then does its step. `holds` is the guard with all that follows from taking it.
 
     A goal is ("step", element), ("branch", fragment, which), ("round", loop, count) or ("rounds", loop, count).
-    `mark` is what a test says for a way of a loop that has no condition.
+    `mark` is what a test says for a way of a loop that has no condition. It counts as at least `changes`.
     """
 
     target: Node
@@ -30,6 +30,7 @@ class Way:
     holds: tuple = None
     mark: str = None
     step: object = None
+    changes: int = 0
 
 
 def guards(elements):
@@ -116,6 +117,7 @@ class Flow:
     def loop(self, loop, after):
         (least, most), (operand,) = loop.rounds, loop.operands
         guard = parse(operand.guard) if operand.guard else None
+        is_repeat = loop.operator == "repeat"
         # The last head of a loop without a bound stands for all later ones.
         heads = [Node() for _ in range((most or max(least, 2)) + 1)]
         for count, head in enumerate(heads):
@@ -123,11 +125,14 @@ class Flow:
             if count != most:
                 body = self.item(operand, heads[min(count + 1, len(heads) - 1)], after)
                 goals = (("branch", loop, 0), ("round", loop, count + 1))
-                is_forced = loop.operator == "repeat" and count == 0
-                head.ways.append(Way(body) if is_forced else Way(body, goals, guard, who, mark=loop.spelling))
-            if count >= max(least, loop.operator == "repeat"):
+                head.ways.append(Way(body) if count < is_repeat else Way(body, goals, guard, who, mark=loop.spelling))
+            if count >= max(least, is_repeat):
                 goals = (("branch", loop, 1), ("rounds", loop, count))
-                head.ways.append(Way(after, goals, ("not", guard), who) if guard else Way(after, goals, mark=EXIT))
+                # At its bound a loop ends whatever its guard says.
+                way = Way(after, goals, mark=EXIT)
+                if guard and count != most:
+                    way = Way(after, goals, ("not", guard), who, changes=int(count > is_repeat))
+                head.ways.append(way)
         return heads[0]
 
     def machine(self, transitions):

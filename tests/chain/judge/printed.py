@@ -10,7 +10,7 @@ from chain.judge.conditions import parse
 from chain.judge.flows import EXIT
 
 BOUNDS = "|".join(map(re.escape, filter(None, COUNTED)))
-MARK = re.compile(rf"{EXIT}(: ({BOUNDS}))?|{BOUNDS}|case \d+|F\d+")
+MARK = re.compile(rf"(then )?{EXIT}(: .*)?|{BOUNDS}|case \d+|F\d+")
 
 
 class Shown:
@@ -21,7 +21,7 @@ class Shown:
         self.closes = action == "end"
         self.line = None if self.closes else int(re.search(r":(\d+)", source)[1])
         marks = [text for text in texts if MARK.fullmatch(text)]
-        self.marks = {text.split(":")[0] for text in marks if not text.startswith(("case", "F"))}
+        self.marks = {EXIT if EXIT in text else text for text in marks if not text.startswith(("case", "F"))}
         self.guards = [parse(re.sub(r"^\(\d, [\d*]\) ", "", text)) for text in texts if text not in marks]
 
     def names(self, element):
@@ -46,9 +46,10 @@ def split_given(text):
         if parts[-1].count("(") == parts[-1].count(")") and ("? " in parts[-1] or "? " not in text):
             parts.append("")
     parts = [re.sub(r"^\((.*\? \w+)\)$", r"\1", part) for part in parts if part]
-    # An `or` outside brackets binds less than the `and` beside it.
     is_loose = "? " not in text and any(" or " in re.sub(r"\(.*\)", "", part) for part in parts)
-    return [text] if is_loose else parts
+    # An `or` outside brackets binds less than the `and` beside it, so the conditions stay in one piece.
+    marks = [part for part in parts if MARK.fullmatch(part)]
+    return marks + [" and ".join(part for part in parts if part not in marks)] if is_loose else parts
 
 
 class Skipped(Exception):
@@ -103,7 +104,8 @@ def tests_run_on(program, product):
 
 def summary_of(errors, name):
     """The numbers of tests and steps, and for `branch`, `step` or `transition` how many are covered, of how many."""
-    match = re.search(rf"^{name}: (\d+) tests?, (\d+) steps?.*\n  covers (.*)", errors.replace(",", ""), re.MULTILINE)
+    errors = re.sub(r"(?<=\d),(?=\d)", "", errors)
+    match = re.search(rf"^{name}: (\d+) tests?, (\d+) steps?.*\n  covers (.*)", errors, re.MULTILINE)
     assert match, f"no summary of {name}"
     counts = re.findall(r"(\d+) of (\d+) (branch|step|transition)", match[3])
     return (int(match[1]), int(match[2])), {what: (int(some), int(total)) for some, total, what in counts}

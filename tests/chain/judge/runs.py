@@ -46,12 +46,29 @@ def flat(graph):
     return [edge for edges in graph.values() for edge in edges]
 
 
-class Runs:
-    """`needs` maps each feasible goal to the fewest changes of conditions in a test that takes it."""
+def ways_from(node):
+    return [(way, 0, way.target) for way in node.ways + [node.otherwise] if way]
 
-    def __init__(self, diagram, product=frozenset(), limit=math.inf):
+
+def connected_goals(flow):
+    return {goal for edge in flat(explore(flow.start, ways_from)) for goal in edge.way.goals}
+
+
+class Runs:
+    """`needs` maps each feasible goal to the fewest changes of conditions in a test that takes it.
+
+    A change is a reading against what is known, or leaving a guarded loop after a round. `by_value` is the other fair
+    way to count: leaving costs nothing of its own, and a number that changes is then unknown.
+    """
+
+    def __init__(self, diagram, product=frozenset(), limit=math.inf, by_value=False):
+        self.by_value = by_value
         self.diagram, self.product, self.flow = diagram, product, Flow(diagram, product)
         self.logic, self.drawn = self.flow.logic, drawn_goals(diagram, product)
+        # Transitions to which only other products lead.
+        self.cut_off = set()
+        if diagram.kind == "state":
+            self.cut_off = self.drawn & connected_goals(Flow(diagram, None)) - connected_goals(self.flow)
         self.facts = functools.cache(self.logic.facts)
         self.ahead = self.readings_ahead(limit)
         self.start = (self.flow.start, frozenset())
@@ -60,13 +77,12 @@ class Runs:
         ends = [situation for situation in self.graph if situation[0] is self.flow.end]
         from_start = fewest_changes([self.start], edges)
         self.to_end = fewest_changes(ends, edges, backwards=True)
-        # Where no run ends, a goal still counts if a step comes with it or after it.
-        to_step = fewest_changes([edge.target for edge in edges if edge.way.step], edges, backwards=True)
+        # A loop with no step in it can hold a run for ever, and then too nothing further happens.
+        self.lively = fewest_changes(ends + [edge.source for edge in edges if edge.way.step], edges, backwards=True)
         best = {}
-        for edge in (edge for edge in edges if edge.target in to_step or edge.target in self.to_end):
-            is_endless = edge.target not in self.to_end
-            rest = (to_step if is_endless else self.to_end)[edge.target]
-            cost = (is_endless, from_start[edge.source] + edge.changes + rest)
+        for edge in edges:
+            changes = from_start[edge.source] + edge.changes + self.to_end.get(edge.target, 0)
+            cost = (edge.target not in self.to_end, changes)
             best.update({goal: min(best.get(goal, cost), cost) for goal in edge.way.goals})
         self.needs = {goal: changes for goal, (_, changes) in best.items()}
         self.feasible = self.drawn & set(self.needs)
@@ -74,11 +90,7 @@ class Runs:
 
     def readings_ahead(self, limit):
         """For each node, who may yet read what. To forget all else keeps the graph small."""
-
-        def ways(node):
-            return [(way, 0, way.target) for way in node.ways + [node.otherwise] if way]
-
-        graph = explore(self.flow.start, ways, limit)
+        graph = explore(self.flow.start, ways_from, limit)
         edges, sources = flat(graph), collections.defaultdict(set)
         for edge in (edge for edge in edges if edge.way.guard):
             for fact in self.facts(edge.way.holds or edge.way.guard):
@@ -95,14 +107,16 @@ class Runs:
         return found or (self.take(node.otherwise, known) if node.otherwise else [])
 
     def take(self, way, known):
-        outcomes = self.logic.read(known, self.facts(way.holds or way.guard), way.reader) if way.guard else [(known, 0)]
+        outcomes, least = [(known, 0)], 0 if self.by_value else way.changes
+        if way.guard:
+            outcomes = self.logic.read(known, self.facts(way.holds or way.guard), way.reader, self.by_value)
         hearers = {ANYONE, *getattr(way.step, "receivers", "")} if way.step else set()
         ahead = self.ahead[way.target]
 
         def kept(known):
             return frozenset((f, (heard | hearers) & ahead[f.names]) for f, heard in known if f.names in ahead)
 
-        return [(way, changes, (way.target, kept(known))) for known, changes in outcomes]
+        return [(way, max(changes, least), (way.target, kept(known))) for known, changes in outcomes]
 
     def follow(self, steps):
         """The goals of every legal run that reads as these steps, and the fewest changes in one; else None.
@@ -132,13 +146,11 @@ class Runs:
 
         def is_last(place):
             done, situation, (worlds, marks, branched) = place
+            has_ended = situation[0] is self.flow.end
             if steps and steps[-1].closes:
-                return (
-                    situation[0] is self.flow.end and done == len(steps) - 1 and branched and tells(done, worlds, marks)
-                )
-            return (
-                done == len(steps) and not branched and (situation[0] is self.flow.end or situation not in self.to_end)
-            )
+                is_over = has_ended or situation not in self.lively
+                return is_over and done == len(steps) - 1 and branched and tells(done, worlds, marks)
+            return done == len(steps) and not branched and (has_ended or situation not in self.to_end)
 
         start = (0, self.start, nothing)
         graph = explore(start, successors)

@@ -2,9 +2,11 @@
 
 import re
 
-from chain.judge.conditions import conjuncts
-from chain.judge.drawings import Fragment
+from chain.judge.conditions import conjuncts, leaves
+from chain.judge.drawings import Fragment, walk
+from chain.judge.flows import guards
 from chain.judge.printed import steps_of, summary_of, warned_lines
+from chain.judge.runs import Runs
 from chain.suites import assert_prefix_free
 
 
@@ -21,10 +23,16 @@ def check_wording(runs, step):
 def check_no_repeats(runs, step):
     assert len(set(step.texts)) == len(step.texts), f"guards repeat themselves: {step}"
     said = set()
-    for guard in step.guards:
+    # Each question gets its answer, even one that follows from another's.
+    for guard in [] if runs.diagram.kind == "activity" else step.guards:
         parts = set(map(runs.logic.worlds, conjuncts(guard)))
         assert not parts <= said, f"guards repeat themselves: {step}"
         said |= parts
+
+
+def excess(runs, found):
+    goals, changes = found
+    return changes - max(runs.needs[goal] for goal in goals)
 
 
 def check_runs(runs, tests, frugal=False):
@@ -34,11 +42,14 @@ def check_runs(runs, tests, frugal=False):
         for step in steps:
             check_wording(runs, step)
         found = runs.follow(steps)
-        assert found, f"no legal run: {steps}"
-        goals, changes = found
-        needed = max(runs.needs[goal] for goal in goals)
-        assert not frugal or changes <= needed, f"needless change: {changes} where {needed} would do in {steps}"
-        taken |= goals
+        if not found or frugal and excess(runs, found) > 0:
+            recount = Runs(runs.diagram, runs.product, by_value=True)
+            found = recount.follow(steps)
+            assert found, f"no legal run: {steps}"
+            # When `a and b` turns false, the rules do not say which of the two changed, and the count depends on it.
+            doubt = any(len(leaves(guard)) > 1 for guard in guards(walk(runs.diagram.items)))
+            assert not frugal or excess(recount, found) <= doubt, f"needless change: {steps}"
+        taken |= found[0]
     assert runs.feasible <= taken, f"feasible but not taken: {describe(runs.feasible - taken)}"
     assert runs.bounds <= taken, f"not run to its bound: {describe(runs.bounds - taken)}"
 
@@ -50,7 +61,14 @@ def check_suite(runs, tests, frugal=False):
         check_no_repeats(runs, step)
     check_runs(runs, stepped, frugal)
     assert len({test["id"] for test in tests}) == len(tests), "an id is repeated"
+    assert len({tuple(test["inputs"]) for test in tests}) == len(tests), "a test is repeated"
     assert_prefix_free(tests)
+
+
+def counted(runs, errors):
+    """What a product's summary counts. It may leave out a transition that is cut off, but else must name it."""
+    named = warned_lines(errors, "no test has the transition")
+    return runs.drawn - {goal for goal in runs.cut_off if goal[1].line not in named}
 
 
 def check_summary(diagram, drawn, covered, tests, errors):
