@@ -23,6 +23,7 @@ build-sanitize: packages
 	@ninja -C $@
 
 demo: build
+	build/weft tests examples/account/account.puml --black-box
 	build/weft tests examples/checkout/checkout.puml
 
 test: build build-sanitize

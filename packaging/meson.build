@@ -15,6 +15,6 @@ foreach format, place : {
 endforeach
 
 manual = data / 'doc/weft'
-install_data('../README.md', '../LICENSE', '../NOTICE', install_dir: manual)
+install_data('../README.md', '../CHANGELOG.md', '../LICENSE', '../NOTICE', install_dir: manual)
 install_subdir('../docs', install_dir: manual)
 install_subdir('../examples', install_dir: manual)

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.*;
 /**
  * Connects the tests to the system under test. Fill in perform, or the method of each action.
  * Each returns what it observed, or CHECKED after making its own assertions.
+ * The action "end" returns what has happened since the step before: "" if nothing has.
  */
 class Adapter {
   static final String CHECKED = "\0checked";
@@ -28,7 +29,7 @@ class Adapter {
     // protected region close end
   }
 
-  /** Whether the product has a feature. A test that needs one that it lacks is skipped. */
+  /** Whether the product has a feature. Tests take only the steps that it has. */
   boolean has(String feature) throws Exception {
     // protected region has on begin
     return true;

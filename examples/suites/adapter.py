@@ -11,6 +11,7 @@ class Adapter:
     """Connects the tests to the system under test. Fill in perform, or the method of each action.
 
     Each returns what it observed, or CHECKED after making its own assertions.
+    The action "end" returns what has happened since the step before: "" if nothing has.
     """
 
     # protected region members on begin
@@ -29,7 +30,7 @@ class Adapter:
         # protected region close end
 
     def has(self, feature):
-        """Whether the product has a feature. A test that needs one that it lacks is skipped."""
+        """Whether the product has a feature. Tests take only the steps that it has."""
         # protected region has on begin
         return True
         # protected region has end

@@ -85,13 +85,16 @@ local function drawn_meaning(edge, label, question, line, among_several)
   if asked then
     condition, about_features = answer and asked or formula.negate(asked), true
   end
-  local meaning, is_condition = { condition = condition }, not (edge.minimum and label) or rounds.is_condition(label)
+  local meaning, own = { condition = condition }, label
+  if label and edge.minimum then
+    own = rounds.condition(label)
+  end
   if condition and not (asked and not answer) then
     meaning.variant, meaning.group = line:variant(condition)
   end
   if label and not asked then
-    meaning.guard = about_features and label or ask(question, label)
-    meaning.claims = not about_features and { is_condition and claim(question, label) or nil } or nil
+    meaning.guard = about_features and label or ask(question, own or label)
+    meaning.claims = not about_features and { own and claim(question, own) } or nil
   end
   meaning.choice = meaning.claims and meaning.guard or not condition and (edge.target.name or "") or nil
   return meaning, label and not about_features and label or nil
@@ -108,12 +111,13 @@ end
 -- A loop is left when its condition fails, and at its bound whatever that says.
 local function loop_exits(edge, label)
   local counted = label and "exit loop: " .. label or "exit loop"
-  if not (label and rounds.is_condition(label) and guards.parse(label)) then
+  local condition = label and rounds.condition(label)
+  if not (condition and guards.parse(condition)) then
     return { { guard = counted, choice = counted } }
   end
-  local failed, most = wording.none_of({ label }), edge.maximum or -1
-  local at_bound = most > 0 and { guard = ("exit loop after round %d"):format(most) } or nil
-  return { { guard = failed, choice = failed, forgets = label }, at_bound }
+  local failed, most = wording.none_of({ condition }), edge.maximum or -1
+  local at_bound = most > 0 and { guard = ("exit loop: after round %d"):format(most) } or nil
+  return { { guard = failed, choice = failed, forgets = condition }, at_bound }
 end
 
 ---The ways of taking each of the edges that leave a node together. An "else" beside variants may have two: one for

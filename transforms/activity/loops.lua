@@ -18,7 +18,8 @@ local function tested(least, most, where)
   end
   local enough = math.max(least, 1) + 1
   local last = most > rounds.LONGEST and math.min(most, enough) or most
-  return (least > 0 or most >= 0) and { least = least, enough = enough, most = most >= 0 and last or nil, is_cut = last < most }
+  return (least > 0 or most >= 0)
+      and { least = least, enough = enough, most = most >= 0 and last or nil, is_cut = last < most }
     or nil
 end
 
@@ -76,12 +77,18 @@ return function(nodes, index)
     if node.choices[1] then
       mark_entries(node)
     end
-    if node.reachable and node.kind == "decision" and #node.choices == 2 and not weft.list(node.choices):exists("rounds") then
+    if
+      node.reachable
+      and node.kind == "decision"
+      and #node.choices == 2
+      and not weft.list(node.choices):exists("rounds")
+    then
       bound_by_question(node, index)
     end
     for _, loop in ipairs(node.choices) do
       for _, exit in ipairs(loop.rounds and node.choices or {}) do
-        exit.target.ends_loops = exit ~= loop and weft.list(exit.target.ends_loops):including(loop) or exit.target.ends_loops
+        exit.target.ends_loops = exit ~= loop and weft.list(exit.target.ends_loops):including(loop)
+          or exit.target.ends_loops
       end
     end
   end

@@ -176,10 +176,11 @@ function Game:follow(marking, token, edges, chosen)
   return after
 end
 
--- One round of the loops around it is enough for a loop to reach its bound in, or the rounds would multiply.
-local function last_round(marking, loop)
+-- One round of the loops around it is enough for a loop to reach its bound in, or the rounds would multiply. One
+-- that has a condition too keeps its bound, which may be its only way out.
+local function last_round(marking, loop, is_guarded)
   for _, round in ipairs(marking.rounds) do
-    if round.loop == loop then
+    if round.loop == loop or is_guarded then
       break
     elseif round.count > 1 and loop.rounds.most then
       return math.min(loop.rounds.most, loop.rounds.enough)
@@ -188,11 +189,14 @@ local function last_round(marking, loop)
   return loop.rounds.most
 end
 
-local function is_open(marking, token, edge)
+local function is_open(marking, token, edge, is_guarded)
   for _, loop in ipairs(token.node.choices) do
     local rounds = loop.rounds
     local count = rounds and rounds_of(marking, loop, token.frame)
-    if rounds and (loop == edge and count == last_round(marking, loop) or loop ~= edge and count < rounds.least) then
+    if
+      rounds
+      and (loop == edge and count == last_round(marking, loop, is_guarded) or loop ~= edge and count < rounds.least)
+    then
       return false
     end
   end
@@ -208,9 +212,13 @@ function Game:leave(marking, token)
   local outcomes = {}
   local others, loop = weft.list(node.outgoing):reject("chosen"), weft.list(node.choices):any("rounds")
   local done, rounds = loop and rounds_of(marking, loop, token.frame), loop and loop.rounds
+  local is_guarded = loop
+    and weft.list(node.choices):exists(function(edge)
+      return self.labels.at_bound[edge.object] ~= nil
+    end)
   local is_last = rounds and done == rounds.most and not rounds.is_cut
   for _, edge in ipairs(node.choices) do
-    if is_open(marking, token, edge) then
+    if is_open(marking, token, edge, is_guarded) then
       local after = self:follow(marking, token, { edge, table.unpack(others) }, edge)
       if edge.rounds then
         local count = rounds_of(marking, edge, token.frame) + 1

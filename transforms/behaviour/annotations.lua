@@ -114,9 +114,11 @@ end
 ---@param element weft.Object
 ---@return string?
 function annotations.stated(element)
-  return strings.squeeze(element.notes:collect(function(note)
-    return (split_note(note))
-  end):join("; "))
+  return strings.squeeze(element.notes
+    :collect(function(note)
+      return (split_note(note))
+    end)
+    :join("; "))
 end
 
 ---What the tester is to do, where a tag says so.

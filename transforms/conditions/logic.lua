@@ -37,14 +37,15 @@ end
 ---What a condition speaks of, once for each time that it does.
 ---@param node conditions.Tree
 ---@param found string[]?
+---@param compared_only boolean?
 ---@return string[]
-function logic.subjects(node, found)
+function logic.subjects(node, found, compared_only)
   found = found or {}
   if node.kind == "and" or node.kind == "or" or node.kind == "not" then
     for _, operand in ipairs(node) do
-      logic.subjects(operand, found)
+      logic.subjects(operand, found, compared_only)
     end
-  else
+  elseif node.kind == "compare" or not compared_only then
     found[#found + 1] = node.kind == "compare" and oriented(node) or node.key
   end
   return found

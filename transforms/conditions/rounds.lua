@@ -64,17 +64,23 @@ local counts = {}
 function rounds.is_count(guard)
   if counts[guard] == nil then
     local text, least, most = guard:lower(), rounds.bounds(guard)
-    counts[guard] = (least or most or text:find("^for ?each") or text:find("^for ") or first_match(text, COUNTERS)) ~= nil
+    counts[guard] = (least or most or text:find("^for ?each") or text:find("^for ") or first_match(text, COUNTERS))
+      ~= nil
   end
   return counts[guard]
 end
 
----Whether the guard of a loop frame says when it goes on.
+---The part of a loop frame's guard that says when it goes on: all of it, what follows its bounds, or nothing.
 ---@param guard string
----@return boolean
-function rounds.is_condition(guard)
+---@return string?
+function rounds.condition(guard)
+  local bounds, rest = guard:match("^(%b())%s*(%S.*)$")
+  if bounds and rounds.is_count(bounds) then
+    return rounds.condition(rest:match("^%[(.*)%]$") or rest)
+  end
   local text = guard:lower()
-  return not (rounds.is_count(guard) or ITERATIONS[text:match("^%a*")] or text:find("^%a+ times$"))
+  local is_count = rounds.is_count(guard) or ITERATIONS[text:match("^%a*")] or text:find("^%a*%s?times$")
+  return not is_count and guard or nil
 end
 
 return rounds

@@ -101,12 +101,10 @@ local TERM = C(number) * C(space * (letter + S("%$")) ^ 1) / read_number * -1
       "sum",
       sum = lpeg.Cf(V("product") * lpeg.Cg(C(S("+-")) * space * V("product")) ^ 0, arithmetic),
       product = lpeg.Cf(V("value") * lpeg.Cg(C(S("*/%")) * space * V("value")) ^ 0, arithmetic),
-      value = (
-        C(number) * lpeg.Cc("") / read_number
-        + leaf_of("string", quoted)
-        + leaf_of("name", letter * (letter + R("09") + ".") ^ 0)
-        + "(" * space * V("sum") * ")"
-      ) * space,
+      value = (C(number) * lpeg.Cc("") / read_number + leaf_of("string", quoted) + leaf_of(
+        "name",
+        letter * (letter + R("09") + ".") ^ 0
+      ) + "(" * space * V("sum") * ")") * space,
     })
     * -1
 
@@ -117,10 +115,11 @@ local function term(text)
 end
 
 local symbol = P("===") + "!==" + "==" + "!=" + "<>" + "/=" + "~=" + "<=" + ">=" + "≠" + "≤" + "≥" + S("<>=")
-local worded = (word("is") * " ") ^ -1
-    * C(word("more than") + word("greater than") + word("less than") + word("at least") + word("at most"))
-  + C(word("is not") + word("is"))
-local comparator = space * -P("=>") * C(symbol) * space + " " * worded * " " * #(number * (-1 + P(" ") * letter ^ 1 * -1))
+local worded = (word("is") * " ") ^ -1 * C(
+  word("more than") + word("greater than") + word("less than") + word("at least") + word("at most")
+) + C(word("is not") + word("is"))
+local comparator = space * -P("=>") * C(symbol) * space
+  + " " * worded * " " * #(number * (-1 + P(" ") * letter ^ 1 * -1))
 local side = C((P("->") + "=>" + quoted + bracketed + (1 - comparator)) ^ 1)
 local COMPARISONS = Ct(side * (comparator * side) ^ 1) * -1
 
@@ -156,9 +155,10 @@ local function atom(text)
 end
 
 local function chain(kind, operand, separator)
-  return C(Ct(operand * (separator * operand) ^ 0)) / function(text, operands)
-    return tree.join(kind, operands, text)
-  end
+  return C(Ct(operand * (separator * operand) ^ 0))
+    / function(text, operands)
+      return tree.join(kind, operands, text)
+    end
 end
 
 local function negation(prefix, operand)
@@ -173,10 +173,10 @@ local boundary = AND + OR + space * ")" + -1
 
 local GUARD = P({
   "guard",
-  guard = negation(word("until") + word("unless") + word("exit loop:"), V("guard"))
-    + negation(word("none of:"), chain("or", V("any"), P("; ")))
-    + (word("if") + word("when") + word("while")) * space * V("any")
-    + V("any"),
+  guard = negation(word("until") + word("unless") + word("exit loop:"), V("guard")) + negation(
+    word("none of:"),
+    chain("or", V("any"), P("; "))
+  ) + (word("if") + word("when") + word("while")) * space * V("any") + V("any"),
   any = chain("or", V("all"), OR),
   all = chain("and", V("unit"), AND),
   unit = negation(word("not") + word("no") + P("!") * -P("=") + "¬", V("unit"))

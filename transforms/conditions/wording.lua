@@ -56,7 +56,7 @@ function wording.none_of(guards)
   -- "n <= 3" says that n is not above 5 either.
   texts = texts:reject(function(guard)
     return texts:exists(function(other)
-      return implies(guard, other) and not implies(other, guard)
+      return implies(guard, other) and (not implies(other, guard) or texts:indexOf(other) < texts:indexOf(guard))
     end)
   end)
   local parts = texts:collect(function(guard)
@@ -71,9 +71,36 @@ function wording.none_of(guards)
 end
 
 local function phrase(conjunct)
-  return conjunct.kind == "not" and (denial(conjunct[1]))
-    or conjunct.kind == "or" and "(" .. conjunct.text .. ")"
-    or conjunct.text
+  local text, connective = conjunct.text, conjunct.kind
+  if conjunct.kind == "not" then
+    text, connective = denial(conjunct[1])
+  end
+  return connective == "or" and "(" .. text .. ")" or text
+end
+
+---A guard's tree; none for the answer to a question or the count of a loop, which say nothing in parts.
+---@param guard string
+---@return conditions.Tree?
+function wording.condition(guard)
+  local is_answer = guard:find("[?:] ") and not guard:find("^none of: ") and not guard:find("^exit loop: ")
+  return not (is_answer or rounds.is_count(guard:match("^exit loop: (.*)") or guard)) and tree.parse(guard) or nil
+end
+
+---The guards of one step as one text.
+---@param guards string[]
+---@return string?
+function wording.conjunction(guards)
+  if #guards < 2 then
+    return guards[1]
+  end
+  return weft
+    .list(guards)
+    :collect(function(guard)
+      local node = tree.parse(guard)
+      local is_open = node and (node.kind == "or" and not guard:find("^%b()$") or guard:find("^none of: "))
+      return is_open and "(" .. guard .. ")" or guard
+    end)
+    :join(" and ")
 end
 
 ---The guards of one step, each thing said once. One that goes against an earlier one starts with "then".
@@ -85,7 +112,7 @@ function wording.stack(guards)
   end
   local stack, said, by_subject = {}, {}, {}
   for _, guard in ipairs(guards) do
-    local node = not rounds.is_count(guard:match("^exit loop: (.*)") or guard) and tree.parse(guard)
+    local node = wording.condition(guard)
     local conjuncts, fresh, changes = node and tree.conjuncts(node) or { { key = guard } }, weft.list(), false
     for _, conjunct in ipairs(conjuncts) do
       local subject = not said[conjunct.key] and (node and logic.subjects(conjunct)[1] or guard)
@@ -99,6 +126,7 @@ function wording.stack(guards)
     end
     if fresh[1] then
       local text = #fresh == #conjuncts and guard or fresh:collect(phrase):join(" and ")
+      text = #fresh == 1 and #conjuncts > 1 and text:find("^%b()$") and text:sub(2, -2) or text
       stack[#stack + 1] = changes and "then " .. text or text
     end
   end

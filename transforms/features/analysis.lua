@@ -160,7 +160,15 @@ return function(feature_model)
   local circuit, features = create_circuit(), tree.features(feature_model)
   local solver = circuit.solver
   local self = setmetatable(
-    { circuit = circuit, solver = solver, features = features, variables = {}, literals = {}, witnessed = {}, rules = {} },
+    {
+      circuit = circuit,
+      solver = solver,
+      features = features,
+      variables = {},
+      literals = {},
+      witnessed = {},
+      rules = {},
+    },
     Analysis
   )
   for _, feature in ipairs(features) do

@@ -74,7 +74,8 @@ return function(mealy, flat, model, line)
   local features, parts = { name = mealy.name, reactive = true, observable = flat.observable or nil }, {}
   local flow = model:create("flow.Machine", features, mealy)
   for _, drawn in ipairs(flat.drawn) do
-    parts[drawn.object] = model:create("flow.Part", { text = drawn.text, reason = drawn.reason })
+    parts[drawn.object] =
+      model:create("flow.Part", { text = drawn.text, reason = drawn.reason, condition = drawn.condition })
     machine.locate(parts[drawn.object], drawn.object)
     flow.labels:add(parts[drawn.object])
   end

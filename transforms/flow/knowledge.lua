@@ -32,15 +32,20 @@ Knowledge.__index = Knowledge
 
 local NONE = {}
 
+local function all_readers(topic)
+  local bits = topics.ANYONE
+  for _, bit in next, topic.readers do
+    bits = bits | bit
+  end
+  return bits
+end
+
 ---@package
 function Knowledge:belief(topic, facts, loop)
   table.sort(facts, function(left, right)
     return left.literal < right.literal
   end)
-  local parts, everyone, is_stale = { topic.number, loop or "" }, topics.ANYONE, true
-  for _, bit in next, topic.readers do
-    everyone = everyone | bit
-  end
+  local parts, everyone, is_stale = { topic.number, loop or "" }, all_readers(topic), true
   for _, fact in ipairs(facts) do
     parts[#parts + 1], is_stale = fact.literal .. ":" .. fact.heard, is_stale and fact.heard == everyone
   end
@@ -57,6 +62,9 @@ local function reconcile(belief, reading)
   local theory, literals = reading.topic.theory, weft.list(reading.literals):toArray()
   -- A round of a loop can change the loop's own guard, or the loop would never end.
   local reader = reading.loop and reading.loop == belief.loop and topics.ANYONE or reading.reader
+  if theory:allows(literals:union(weft.list(belief.facts):collect("literal"))) then
+    return belief.facts, false
+  end
   local kept, loose, changed = {}, {}, false
   for _, fact in ipairs(belief.facts) do
     table.insert(fact.heard & reader == 0 and kept or loose, fact)
@@ -82,14 +90,20 @@ end
 function Knowledge:read(belief, reading)
   local kept, detail = reconcile(belief, reading)
   local topic = reading.topic
-  if not kept or weft.list(reading.rivals or {}):exists(function(rival)
-    return reconcile(belief, rival) ~= nil
-  end) then
+  if
+    not kept or weft.list(reading.rivals or {}):exists(function(rival)
+      return reconcile(belief, rival) ~= nil
+    end)
+  then
     return { against = not kept and detail and topic.said[detail.literal] or nil }
   end
-  -- After "n > 5", an earlier "n > 3" rules out nothing more, and would only tell memories apart.
+  -- After "n > 5", an earlier "n > 3" rules out nothing more, and would only tell memories apart; unless it
+  -- still binds one reader when another has changed the first.
+  local everyone = all_readers(topic)
   local facts = weft.list(kept):select(function(fact)
-    return topic.theory:allows(weft.list(reading.literals):including(-fact.literal))
+    local outlasts = fact.heard ~= everyone and (topic.has_loop or topic.reader_count > 1)
+    return not weft.list(reading.literals):includes(fact.literal)
+      and (outlasts or topic.theory:allows(weft.list(reading.literals):including(-fact.literal)))
   end)
   for _, literal in ipairs(weft.list(reading.literals):asSet()) do
     facts[#facts + 1] = { literal = literal, heard = 0 }
@@ -170,7 +184,7 @@ end
 ---@param leg flow.Leg
 ---@return boolean
 function Knowledge:resists(memory, leg)
-  for _, reading in ipairs(not leg.branch.lastResort and self.readings[leg.branch] or NONE) do
+  for _, reading in ipairs(leg.branch and not leg.branch.lastResort and self.readings[leg.branch] or NONE) do
     if self:outcome(memory, reading).changes ~= 0 then
       return true
     end
@@ -238,7 +252,8 @@ end
 ---@param ignores_guards boolean?
 ---@return flow.Knowledge
 return function(graph, ignores_guards)
-  local self = { readings = ignores_guards and {} or topics.read(graph), beliefs = {}, blanks = {}, audiences = {}, count = 0 }
+  local self =
+    { readings = ignores_guards and {} or topics.read(graph), beliefs = {}, blanks = {}, audiences = {}, count = 0 }
   self.nothing, self.is_empty = { expires = math.maxinteger, is_stale = true }, next(self.readings) == nil
   return setmetatable(self, Knowledge)
 end

@@ -98,9 +98,12 @@ local function number_cases(node)
   local decided = weft.list(node.legs):select(function(leg)
     return leg.branch and leg.branch.is_decided and not leg.condition
   end)
-  for _, rivals in next, decided:groupBy(function(leg)
-    return leg.branch.guard or ""
-  end) do
+  for _, rivals in
+    next,
+    decided:groupBy(function(leg)
+      return leg.branch.guard or ""
+    end)
+  do
     local is_needed = #rivals > 1 and start_alike(rivals)
     for number, leg in ipairs(#rivals > 1 and rivals or NONE) do
       leg.case = "case " .. number
@@ -132,7 +135,13 @@ function legs.read(flow)
     local key = point.final and not arcs[point][1] and not flow.reactive and "end" or point
     if not node_of[key] then
       local position = key == "end" and #points + 1 or index[point]
-      node_of[key] = { index = position, name = key == "end" and key or point.name or "", final = point.final, legs = {}, entries = {} }
+      node_of[key] = {
+        index = position,
+        name = key == "end" and key or point.name or "",
+        final = point.final,
+        legs = {},
+        entries = {},
+      }
       graph.nodes[#graph.nodes + 1] = node_of[key]
     end
     return node_of[key]
@@ -170,9 +179,10 @@ function legs.read(flow)
   graph.conditions = graph.legs:collect("condition"):asSet()
   local dominance
   function graph.dominance()
-    dominance = dominance or walks.dominance(graph.start, function(element)
-      return element.legs or { element.target }
-    end)
+    dominance = dominance
+      or walks.dominance(graph.start, function(element)
+        return element.legs or { element.target }
+      end)
     return dominance
   end
   return graph

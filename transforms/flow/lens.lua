@@ -9,9 +9,10 @@ Lens.__index = Lens
 
 ---@package
 function Lens:shows(topic, literal)
-  return self.subjects[topic] or weft.list(topic.subjects[literal]):forAll(function(subject)
-    return self.subjects[subject] == true
-  end)
+  return self.subjects[topic]
+    or weft.list(topic.subjects[literal]):forAll(function(subject)
+      return self.subjects[subject] == true
+    end)
 end
 
 ---Adds the subjects of the readings, or all of their topics.
@@ -57,7 +58,13 @@ function Lens:key(memory)
       seen[belief] = ""
       for _, fact in ipairs(belief.facts) do
         if self:shows(belief.topic, fact.literal) then
-          seen[belief] = ("%s%d %d %d %s;"):format(seen[belief], belief.topic.number, fact.literal, fact.heard, belief.loop)
+          seen[belief] = ("%s%d %d %d %s;"):format(
+            seen[belief],
+            belief.topic.number,
+            fact.literal,
+            fact.heard,
+            belief.loop
+          )
         end
       end
     end

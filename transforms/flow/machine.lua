@@ -25,12 +25,12 @@ function machine.read(flow)
   local points, index = graph.order(flow.start, function(point)
     local leaving, targets = {}, {}
     for _, move in ipairs(point.moves) do
-        local label, target = move.label, move.target
-        local step = label and label:isKindOf("flow.Step") and label or nil
-        local branch = not step and label or nil
-        leaving[#leaving + 1] =
-          { move = move, target = target, label = label, step = step, branch = branch, repeated = move.repeated }
-        targets[#leaving] = target
+      local label, target = move.label, move.target
+      local step = label and label:isKindOf("flow.Step") and label or nil
+      local branch = not step and label or nil
+      leaving[#leaving + 1] =
+        { move = move, target = target, label = label, step = step, branch = branch, repeated = move.repeated }
+      targets[#leaving] = target
     end
     arcs[point] = leaving
     return targets

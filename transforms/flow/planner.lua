@@ -1,8 +1,8 @@
 -- Finds a legal run for each thing that is to be tested, or the reason why there is none.
 --
 -- The plainest run usually fits its own guards. Where it does not, remembering every guard would make the search
--- exponential, so it tells ways apart by a few subjects only. A second search looks at nothing but those, and so
--- bounds the changes that any run needs. While the two disagree, the subject that misled the second is added.
+-- exponential, so one search looks at a few subjects only, which bounds the changes that any run needs. A second heeds
+-- all guards, but tells ways apart by those subjects alone. While the two disagree, what misled the first is added.
 local create_lens = require("transforms.flow.lens")
 local create_routes = require("transforms.flow.routes")
 local search = require("transforms.flow.search")
@@ -16,6 +16,7 @@ local weft = require("weft")
 ---@class flow.Planner
 ---@field graph flow.Graph
 ---@field knowledge flow.Knowledge
+---@field has fun(condition: string): boolean whether the product meets a condition
 ---@field routes flow.Routes
 ---@field package impossible table<flow.Leg, flow.Gap>
 ---@field package spare integer what is left of the work for the whole flow
@@ -77,43 +78,37 @@ function Planner:best(query)
     return outcome
   end
   repeat
-    local run = attempt(false).run
-    best = run and (not best or run.changes < best.changes) and run or best
-    if best and best.changes == 0 then
-      break
-    end
     bound = attempt(true)
-    if not bound.run or best and best.changes <= bound.run.changes then
+    if not bound.run then
       break
     end
     local memory, changes = self.knowledge:after_all(self.knowledge.nothing, bound.run.legs)
     if memory and changes == bound.run.changes then
       return bound.run, bound
     end
-  until not self:refine(query.lens, bound.run)
+    local run = attempt(false).run
+    best = run and (not best or run.changes < best.changes) and run or best
+  until best and best.changes <= bound.run.changes or not self:refine(query.lens, bound.run)
   return best, bound
 end
 
--- A flow with no way to an end goes on as usual, until it repeats itself.
+-- A run with no way to an end goes on, without a change, until it is stuck or repeats itself.
 ---@package
 function Planner:run_on(run)
-  local legs, taken = run.legs, weft.list(run.legs):indexBy(function(leg)
-    return leg
-  end)
-  local memory, last = self.knowledge:after_all(self.knowledge.nothing, legs), #legs
-  while legs[1] and memory do
-    local leg = weft.list(legs[#legs].target.legs):any(function(onward)
-      return self.routes.weight[onward] == 0 and not taken[onward]
-    end)
-    local later, changes = nil, 0
-    if leg then
-      later, changes = self.knowledge:after(memory, leg)
-    end
-    memory = changes == 0 and later or nil
-    if memory then
-      legs[#legs + 1], taken[leg] = leg, true
-      last = leg.steps[1] and #legs or last
-    end
+  local knowledge, weight, legs, last = self.knowledge, self.routes.weight, run.legs, #run.legs
+  local memory, taken = knowledge:after_all(knowledge.nothing, legs), {}
+  for _, leg in ipairs(legs) do
+    taken[leg] = true
+  end
+  local function is_open(leg)
+    local is_wanted = weight[leg] == 0 or weight[leg] and run.ending == 3
+    return is_wanted and not taken[leg] and knowledge:after(memory, leg) ~= nil and not knowledge:resists(memory, leg)
+  end
+  local leg = legs[1] and weft.list(legs[#legs].target.legs):any(is_open)
+  while leg do
+    legs[#legs + 1], taken[leg], memory = leg, true, knowledge:after(memory, leg)
+    last = (leg.steps[1] or run.ending == 3) and #legs or last
+    leg = weft.list(leg.target.legs):any(is_open)
   end
   run.legs = table.move(legs, 1, last, 1, {})
   return run
@@ -132,7 +127,10 @@ function Planner:plainest(goal)
   local memory, changes = self.knowledge:after_all(self.knowledge.nothing, legs)
   local last = legs[#legs]
   local is_whole = last and (last.target.final or self.graph.reactive and last.steps[1])
-  return memory and is_whole and { legs = legs, changes = changes, goal = position } or nil
+  return memory
+      and is_whole
+      and { legs = legs, changes = changes, goal = position, ending = last.target.final and 1 or 2 }
+    or nil
 end
 
 local function gap_of(outcome)
@@ -183,12 +181,16 @@ function Planner:find(goal)
       seeds[#seeds + 1] = rest[leg.target] and { node = leg.source, cost = routes.weight[leg] + rest[leg.target] }
     end
     local query = { knowledge = self.knowledge, weight = routes.weight, wanted = wanted, arrives = arrives }
-    query.start, query.memory, query.lens, query.unavoidable = self.graph.start, self.knowledge.nothing, lens, unavoidable
+    query.start, query.memory, query.lens, query.unavoidable =
+      self.graph.start, self.knowledge.nothing, lens, unavoidable
     query.near, query.rest = routes:towards(seeds).cost, rest
     local run
     run, outcome = self:best(query)
-    if run or plain then
-      return run and (rank == 2 and not self.graph.reactive and self:run_on(run) or run) or plain
+    if run then
+      run.ending = rank
+      return rank > 1 and not self.graph.reactive and self:run_on(run) or run
+    elseif plain and (plain.ending == rank or outcome.gave_up) then
+      return plain
     elseif outcome.gave_up then
       break
     end
@@ -211,7 +213,8 @@ function planner.goals(graph)
     if first then
       legs_of[first] = legs_of[first] or {}
       table.insert(legs_of[first], leg)
-      repeated[#repeated + 1], repeated[first] = leg.repeated and not repeated[first] and first or nil, repeated[first] or leg.repeated
+      repeated[#repeated + 1], repeated[first] =
+        leg.repeated and not repeated[first] and first or nil, repeated[first] or leg.repeated
     end
   end
   for _, label in ipairs(repeated) do
@@ -257,7 +260,8 @@ function planner.new(graph, knowledge, has)
     local is_idle = leg.branch and leg.branch.lastResort and not knowledge.readings[leg.branch]
     return not is_idle and (not leg.condition or has(leg.condition))
   end)
-  local self = { graph = graph, knowledge = knowledge, routes = routes, impossible = {}, spare = WORK_FOR_FLOW }
+  local self =
+    { graph = graph, knowledge = knowledge, has = has, routes = routes, impossible = {}, spare = WORK_FOR_FLOW }
   return setmetatable(self, Planner)
 end
 

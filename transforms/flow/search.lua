@@ -20,6 +20,7 @@ local create_queue = require("transforms.lib.queue")
 ---@field legs flow.Leg[]
 ---@field changes integer
 ---@field goal integer the position of the leg that it was made for; 0 for the basic flow
+---@field ending integer? 1 if it stops at an end, 2 after a step, 3 where it is stuck
 
 ---@class flow.Outcome
 ---@field run flow.Run?
@@ -88,7 +89,8 @@ return function(query)
         outcome.run = run_to(visit)
         return outcome
       end
-      local here, key = seen[visit.has_passed][visit.node] or {}, lens and lens:key(visit.memory) or knowledge.key(visit.memory)
+      local here, key =
+        seen[visit.has_passed][visit.node] or {}, lens and lens:key(visit.memory) or knowledge.key(visit.memory)
       if not here[key] then
         seen[visit.has_passed][visit.node], here[key], outcome.work = here, true, outcome.work + 1
         if outcome.work > query.budget then

@@ -59,11 +59,14 @@ local function drop_dead_ends(all, routes)
   local before = walks.predecessors(all, function(situation)
     return weft.list(situation.moves):collect("target")
   end)
-  local alive = walks.reach(weft.list(all):select(function(situation)
-    return situation.is_planned or situation.node.final or not routes.to_end.cost[situation.node]
-  end), function(situation)
-    return before[situation]
-  end)
+  local alive = walks.reach(
+    weft.list(all):select(function(situation)
+      return situation.is_planned or situation.node.final or not routes.to_end.cost[situation.node]
+    end),
+    function(situation)
+      return before[situation]
+    end
+  )
   for _, situation in ipairs(all) do
     situation.moves = weft.list(situation.moves):select(function(move)
       return alive[move.target]
@@ -86,7 +89,11 @@ return function(planner, runs, steps, closer)
   local ending, resting, chains, branches = { name = "end", final = true, ways = {} }, {}, {}, 0
   local function state_of(situation, name)
     if not situation.state then
-      situation.state = { name = (planner.graph.reactive or not situation.node.legs[1]) and situation.node.name or name, ways = {}, taken = {} }
+      situation.state = {
+        name = (planner.graph.reactive or not situation.node.legs[1]) and situation.node.name or name,
+        ways = {},
+        taken = {},
+      }
       situation.state.final, resting[#resting + 1] = situation.node.final, situation
     end
     return situation.state
@@ -129,9 +136,11 @@ return function(planner, runs, steps, closer)
     end
   end
   for _, situation in ipairs(resting) do
-    for _, moves in ipairs(walks.cover(situation, function(from)
-      return from.moves
-    end, has_steps)) do
+    for _, moves in
+      ipairs(walks.cover(situation, function(from)
+        return from.moves
+      end, has_steps))
+    do
       local last = moves[#moves]
       if last and (has_steps(last) or last.target.node.final) then
         add_way(situation.state, moves)

@@ -2,6 +2,7 @@
 -- machine is deterministic.
 local formula = require("transforms.features.formula")
 local weft = require("weft")
+local wording = require("transforms.conditions.wording")
 
 ---@class flow.State
 ---@field name string
@@ -17,7 +18,7 @@ local to_mealy = {}
 -- Where the diagram leaves several ways with one input, the later ones are numbered.
 local function numbered(step, number)
   local case = "case " .. number
-  local fields = { input = ("[%s] %s"):format(case, step.input), guard = step.guard and case .. " and " .. step.guard or case }
+  local fields = { input = ("[%s] %s"):format(case, step.input), guard = wording.conjunction({ case, step.guard }) }
   return setmetatable(fields, { __index = step })
 end
 

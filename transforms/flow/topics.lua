@@ -9,6 +9,8 @@ local weft = require("weft")
 ---@field theory conditions.Theory
 ---@field horizon integer the index of the last node from which it can be read again
 ---@field readers table<string, integer> a bit for each lifeline that reads it
+---@field reader_count integer
+---@field has_loop boolean? it is the guard of a loop
 ---@field subjects table<integer, string[]> by literal
 ---@field said table<integer, string> by literal: a guard that says so
 
@@ -51,12 +53,13 @@ local function grouping()
     end
     return subject
   end
-  return find, function(subjects)
-    for _, subject in ipairs(subjects) do
-      local first, other = find(subjects[1]), find(subject)
-      parent[other] = first ~= other and first or parent[other]
+  return find,
+    function(subjects)
+      for _, subject in ipairs(subjects) do
+        local first, other = find(subjects[1]), find(subject)
+        parent[other] = first ~= other and first or parent[other]
+      end
     end
-  end
 end
 
 -- For each node on a cycle, the highest index of those that may lead back to it.
@@ -78,9 +81,8 @@ local function cycle_ends(graph)
   return by_node
 end
 
-local function same_subject(left, right)
-  local subjects = weft.list(logic.subjects(right, logic.subjects(left)))
-  return #subjects:asSet() == 1
+local function compare_alike(left, right)
+  return weft.list(logic.subjects(left, {}, true)):intersection(logic.subjects(right, {}, true)):notEmpty()
 end
 
 -- The literals that say that a decision's guards exclude each other. Where that would go against what they mean, as
@@ -97,7 +99,7 @@ local function exclusions(theory, operands)
     for first = 1, second - 1 do
       local earlier, later = literals[first], literals[second]
       if theory:allows({ earlier, later }) and theory:allows({ -earlier, later }) then
-        if same_subject(guards[first], guards[second]) or not theory:allows({ earlier, -later }) then
+        if compare_alike(guards[first], guards[second]) or not theory:allows({ earlier, -later }) then
           table.insert(operands[second].conjuncts, tree.negate(guards[first]))
         else
           found[#found + 1] = -theory.circuit:all({ earlier, later })
@@ -138,6 +140,7 @@ local function reading_of(topic, meaning, loops)
     reader = topic.readers[branch.reader]
   end
   local loop = loops[branch.decision] and branch.decision
+  topic.has_loop = topic.has_loop or loop ~= false and loop ~= nil
   return { topic = topic, literals = {}, reader = reader, loop = loop, enters = loop and not branch.forgets }
 end
 
@@ -177,12 +180,14 @@ local function contested_topics(graph, meanings, topic_key)
     for _, conjunct in ipairs(meaning and meaning.conjuncts or {}) do
       local key = topic_key(conjunct)
       if not by_key[key] then
-        by_key[key] = { first = node, conditions = {}, decisions = {}, readers = {}, reader_count = 0, said = {}, subjects = {} }
+        by_key[key] =
+          { first = node, conditions = {}, decisions = {}, readers = {}, reader_count = 0, said = {}, subjects = {} }
         all:add(by_key[key])
       end
       local topic = by_key[key]
       topic.is_contested = topic.is_contested or topic.first ~= node or cycles[node] ~= nil or repeats_itself
-      topic.horizon, topic.conditions[#topic.conditions + 1] = cycles[node] and cycles[node].last or node.index, conjunct
+      topic.horizon, topic.conditions[#topic.conditions + 1] =
+        cycles[node] and cycles[node].last or node.index, conjunct
     end
   end
   return all:select("is_contested"), by_key

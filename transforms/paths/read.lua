@@ -17,7 +17,12 @@ read.options = {
   { name = "diagram", value = "NAME", many = true, help = "plan for the diagram with this name or id only" },
   { name = "product", value = "A,B", many = true, help = "plan for this product of a diagram with variability" },
   { name = "features", value = "FILE", help = "take the feature model from a UVL or FeatureIDE file" },
-  { name = "skip", value = "FILE[:LINE]", many = true, help = "accept that this line or file of diagrams cannot be read" },
+  {
+    name = "skip",
+    value = "FILE[:LINE]",
+    many = true,
+    help = "accept that this line or file of diagrams cannot be read",
+  },
   { name = "start", value = "NODE", many = true, help = "begin tests here, instead of where the graph says" },
   { name = "end", value = "NODE", many = true, help = "end tests here, instead of where the graph says" },
   { name = "include", value = "NODE", many = true, help = "make every test pass this node" },

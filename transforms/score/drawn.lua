@@ -12,8 +12,11 @@ local FAULTS = { output = "gives a wrong result", branch = "goes the wrong way" 
 
 local function replay(design, tests, listed)
   local own = create_replayer(design.planner)
-  local whole = design.graph.conditions[1] and not design.is_family
-    and create_replayer(planner.new(design.graph, design.knowledge, tostring))
+  local whole = design.graph.conditions[1]
+    and not design.is_family
+    and create_replayer(planner.new(design.graph, design.knowledge, function()
+      return true
+    end))
   local result, taken = { tests = 0, steps = 0, wrong_tests = 0, wrong = {}, uncovered = {}, survivors = {} }, {}
   for test in tests() do
     local parts, cause = own:follow(test)
@@ -24,7 +27,9 @@ local function replay(design, tests, listed)
     if cause and not is_for_others then
       local position = weft.is_object(test.where) and weft.position(test.where) or test.where
       result.wrong_tests = result.wrong_tests + 1
-      result.wrong[#result.wrong + 1] = #result.wrong < listed and { text = test.id .. ", " .. cause, position = position } or nil
+      result.wrong[#result.wrong + 1] = #result.wrong < listed
+          and { text = test.id .. ", " .. cause, position = position }
+        or nil
     end
     result.tests, result.steps = result.tests + 1, result.steps + #test.inputs
     result.for_other_products = is_for_others and (result.for_other_products or 0) + 1 or result.for_other_products
@@ -51,23 +56,31 @@ local function add_mutants(result, kinds, listed)
   end
   for position = 1, math.min(#result.missed, listed) do
     local finding = result.missed[position]
-    result.survivors[position] = { text = ("%s %s"):format(finding.text, FAULTS[MUTANTS[finding.kind]]), position = finding.position }
+    result.survivors[position] =
+      { text = ("%s %s"):format(finding.text, FAULTS[MUTANTS[finding.kind]]), position = finding.position }
   end
 end
 
 -- Where a step shows the state reached, a test that takes a transition also sees where it leads.
 local function observe_targets(result)
   local others, taken = result.states.total - 1, result.transitions
-  result.mutants.target =
-    { killed = taken.covered * others, survived = (taken.total - taken.covered) * others, equivalent = 0, sampled = false }
+  result.mutants.target = {
+    killed = taken.covered * others,
+    survived = (taken.total - taken.covered) * others,
+    equivalent = 0,
+    sampled = false,
+  }
   result.survivors = weft.list(result.survivors):reject("is_wrong_target")
 end
 
 local function add_drawn(result, design, taken, kinds)
-  local measured = coverage.measure(design.graph, taken, design.gaps, not design.is_family and design.planner.routes or nil)
-  local impossible = weft.list(design.coverage.misses):reject(function(miss)
-    return miss.gap.is_unproved
-  end):indexBy("part")
+  local measured = coverage.measure(design.graph, taken, design.gaps, not design.is_family and design.planner or nil)
+  local impossible = weft
+    .list(design.coverage.misses)
+    :reject(function(miss)
+      return miss.gap.is_unproved
+    end)
+    :indexBy("part")
   result.drawn, result.missed = {}, {}
   for _, kind in ipairs(kinds) do
     result.drawn[kind], measured[kind].impossible = measured[kind], 0
@@ -91,7 +104,8 @@ return function(design, tests, settings)
   local reactive = design.graph.reactive
   local kinds = reactive and { "transitions" } or { "branches", "steps" }
   local result, taken = replay(design, tests, settings.survivors)
-  local uses_machine = design.is_seen_whole and (reactive and not result.for_other_products or settings.extra_states > 0)
+  local uses_machine = design.is_seen_whole
+    and (reactive and not result.for_other_products or settings.extra_states > 0)
   if uses_machine then
     result = measure(machine_of(design), tests, settings)
   end

@@ -93,7 +93,12 @@ local function describe_mutant(machine, mutant)
     parts[index] = ("leads to a copy of '%s', where '%s'"):format(rows:state(from), input)
   end
   local text = table.concat(parts, " ") .. " " .. fault
-  return { text = text, position = source.position(machine, mutant[1]), witness = mutant.witness, is_wrong_target = mutant.target ~= nil and #mutant == 1 or nil }
+  return {
+    text = text,
+    position = source.position(machine, mutant[1]),
+    witness = mutant.witness,
+    is_wrong_target = mutant.target ~= nil and #mutant == 1 or nil,
+  }
 end
 
 ---@param machine machine.Source

@@ -6,6 +6,7 @@ local strings = require("weft.strings")
 local tree = require("transforms.conditions.tree")
 local walks = require("transforms.lib.graph")
 local weft = require("weft")
+local wording = require("transforms.conditions.wording")
 
 ---@class score.Place
 ---@field leg flow.Leg? none at the start
@@ -23,7 +24,7 @@ local GUARD_BITS = 62
 local NONE = {}
 
 local function guard_keys(guard, keys)
-  local node = tree.parse(guard:match("^then (.*)") or guard)
+  local node = wording.condition(guard:match("^then (.*)") or guard)
   for _, conjunct in ipairs(node and tree.conjuncts(node) or { { key = guard } }) do
     keys[#keys + 1] = conjunct.key
   end
@@ -81,7 +82,8 @@ end
 function Replayer:before_step(places, input)
   local knowledge, weight, open = self.planner.knowledge, self.planner.routes.weight, {}
   for position, place in ipairs(places) do
-    open[position] = { leg = place.leg, done = place.done, memory = place.memory, ways = { { from = place } }, used = 0 }
+    open[position] =
+      { leg = place.leg, done = place.done, memory = place.memory, ways = { { from = place } }, used = 0 }
   end
   for _, place in ipairs(open) do
     local node = not place.leg and self.planner.graph.start or place.done == #place.leg.steps and place.leg.target
@@ -134,7 +136,10 @@ function Replayer:advance(places, cell, found)
     elseif used == input.all and (fits or input.action == "end" and self:is_at_end(place)) then
       local done = place.done + (fits and 1 or 0)
       local key = ("%p %d %s"):format(place.leg, done, self.planner.knowledge.key(place.memory))
-      table.insert(place_in(found, key, place.leg, done, place.memory).ways, { from = place, label = fits and step or nil })
+      table.insert(
+        place_in(found, key, place.leg, done, place.memory).ways,
+        { from = place, label = fits and step or nil }
+      )
     end
   end
   return wrong_output

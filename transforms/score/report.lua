@@ -65,12 +65,17 @@ function report.text(result)
     ("%s, %s"):format(words.count(result.tests, "test"), words.count(result.steps, "step")),
   }
   if result.for_other_products then
-    lines[1] = ("%s; %s for other products"):format(lines[1], words.count(result.for_other_products, "test is", "tests are"))
+    lines[1] = ("%s; %s for other products"):format(
+      lines[1],
+      words.count(result.for_other_products, "test is", "tests are")
+    )
   end
   local missed = 0
   for kind, tally in pairs(result.drawn or {}) do
-    local impossible = tally.impossible > 0 and ("; no test could take %s more"):format(words.number(tally.impossible)) or ""
-    lines[#lines + 1] = share(kind == "transitions" and "drawn arrows" or kind, tally.covered, tally.total, " taken" .. impossible)
+    local impossible = tally.impossible > 0 and ("; no test could take %s more"):format(words.number(tally.impossible))
+      or ""
+    lines[#lines + 1] =
+      share(kind == "transitions" and "drawn arrows" or kind, tally.covered, tally.total, " taken" .. impossible)
     missed = missed + tally.total - tally.covered
   end
   if not result.is_drawn_only then
@@ -79,17 +84,28 @@ function report.text(result)
   end
   for _, kind in ipairs(KINDS) do
     local tally = result.mutants[kind.key]
-    local note = tally and (tally.sampled and " killed, in a sample" or " killed")
-      .. (tally.equivalent > 0 and ("; no test could kill %s more"):format(words.number(tally.equivalent)) or "")
+    local note = tally
+      and (tally.sampled and " killed, in a sample" or " killed")
+        .. (tally.equivalent > 0 and ("; no test could kill %s more"):format(words.number(tally.equivalent)) or "")
     if tally and tally.killed + tally.survived + tally.equivalent > 0 then
       lines[#lines + 1] = share(kind.label, tally.killed, tally.killed + tally.survived, note)
     end
   end
   lines[#lines + 1] = share("mutation score", killed, killed + survived)
-  add_findings(lines, ("Tests that contradict the %s, scored up to that step"):format(result.drawn and "diagram" or "machine"), result.wrong, result.wrong_tests)
+  add_findings(
+    lines,
+    ("Tests that contradict the %s, scored up to that step"):format(result.drawn and "diagram" or "machine"),
+    result.wrong,
+    result.wrong_tests
+  )
   add_findings(lines, "Drawn, but not taken", result.missed or {}, missed)
   if not result.is_drawn_only then
-    add_findings(lines, "Transitions not taken", result.uncovered, result.transitions.total - result.transitions.covered)
+    add_findings(
+      lines,
+      "Transitions not taken",
+      result.uncovered,
+      result.transitions.total - result.transitions.covered
+    )
     add_findings(lines, "Surviving mutants", result.survivors, survived)
   end
   return table.concat(lines, "\n") .. "\n"

@@ -93,12 +93,16 @@ local function create_rules(library, line, may_all_fail)
   end
 
   local function go_round(wire, node, element, target, leaves)
-    wire:connect({ node = node, edge = read_by(wire.run, element, { guard = "else", origin = element }, leaves) }, target)
+    wire:connect(
+      { node = node, edge = read_by(wire.run, element, { guard = "else", origin = element }, leaves) },
+      target
+    )
   end
 
   -- The flow from `node` into an operand, through it, and on to `target`.
   local function branch(wire, node, operand, target, needed, guard, leaves)
-    local edge = read_by(wire.run, operand, { guard = guard or strings.squeeze(operand.guard), origin = operand }, leaves)
+    local edge =
+      read_by(wire.run, operand, { guard = guard or strings.squeeze(operand.guard), origin = operand }, leaves)
     edge.stereotypes = wire:stereotypes(needed, edge.guard)
     edge.notes = stated_in(wire.run, operand)
     wire:connect(wire:items({ node = node, edge = edge }, operand, needed), target)

@@ -157,7 +157,10 @@ function Chart:add_machine(owner, machine, points)
         condition = formula.join("&", conditions),
       })
     else
-      omissions.add(object, ("a transition whose %s is not in the state machine"):format(source and "target" or "source"))
+      omissions.add(
+        object,
+        ("a transition whose %s is not in the state machine"):format(source and "target" or "source")
+      )
     end
   end
 end

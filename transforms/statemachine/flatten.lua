@@ -10,7 +10,7 @@ local wording = require("transforms.conditions.wording")
 
 ---@class statemachine.Flat what a Mealy machine does not say about the diagram that it was made from
 ---@field taken table<weft.Object, weft.Object[]> the drawn transitions behind each of its own
----@field drawn {object: weft.Object, text: string, reason: string?}[] each transition, and why it never fires
+---@field drawn {object: weft.Object, text: string, reason: string?, condition: string?}[] each transition, and why it never fires
 ---@field left_out {object: weft.Object, text: string, reason: string}[]
 ---@field observable boolean every output names the state reached, and no two states have one name
 
@@ -128,11 +128,13 @@ local function drawn_transitions(chart, fired, reached, contradicted)
   for _, edge in ipairs(chart.edges) do
     local object, target = edge.object, (edge.target.kind == "waiting" and edge.target.outgoing[1] or edge).target
     if object and not listed[object] then
-      listed[object], drawn[#drawn + 1] = true, {
-        object = object,
-        text = ("the transition from '%s' to '%s'"):format(edge.source.name, target.name),
-        reason = not fired[object] and why_unfired(edge, reached, contradicted) or nil,
-      }
+      listed[object], drawn[#drawn + 1] =
+        true, {
+          object = object,
+          condition = edge.condition,
+          text = ("the transition from '%s' to '%s'"):format(edge.source.name, target.name),
+          reason = not fired[object] and why_unfired(edge, reached, contradicted) or nil,
+        }
     end
   end
   return drawn

@@ -40,7 +40,8 @@ function cells.of(input, output)
     if outputs and not (#outputs == #inputs and result.heading == part.heading) then
       return { { input = input, output = output } }
     end
-    found[position] = { heading = part.heading, input = (guards or "") .. part.text, output = result and result.text or nil }
+    found[position] =
+      { heading = part.heading, input = (guards or "") .. part.text, output = result and result.text or nil }
   end
   return found[1] and found or { { input = input, output = output } }
 end

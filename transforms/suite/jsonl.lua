@@ -9,7 +9,16 @@ local OPTIONAL = { "name", "status", "needs" }
 ---@param variant suite.Variant
 ---@return table
 function jsonl.variant(variant)
-  return json.object("feature", variant.feature, "input", variant.input, "output", variant.output, "condition", variant.condition)
+  return json.object(
+    "feature",
+    variant.feature,
+    "input",
+    variant.input,
+    "output",
+    variant.output,
+    "condition",
+    variant.condition
+  )
 end
 
 local function names(features)
@@ -59,7 +68,11 @@ local function write_test(test, encoded, members, stream)
     end
   end
   for position, product in ipairs(test.products or {}) do
-    stream:write(position == 1 and ',"products":[' or ",", names(product.names), position == #test.products and "]" or "")
+    stream:write(
+      position == 1 and ',"products":[' or ",",
+      names(product.names),
+      position == #test.products and "]" or ""
+    )
   end
   stream:write(',"inputs":[', table.concat(inputs, ","), '],"outputs":[', table.concat(outputs, ","), "]")
   if varied then

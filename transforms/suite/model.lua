@@ -1,7 +1,8 @@
 -- Suites as a model of metamodels/suite.ecore. Unlike the other writers, this one holds every test at once.
 local weft = require("weft")
 
-local STEP_ATTRIBUTES = { "input", "output", "action", "guard", "closing", "sender", "receiver", "element", "file", "line" }
+local STEP_ATTRIBUTES =
+  { "input", "output", "action", "guard", "closing", "sender", "receiver", "element", "file", "line" }
 local VARIANT_ATTRIBUTES = { "feature", "condition", "input", "output", "file", "line" }
 local SUITE_ATTRIBUTES = { "name", "id", "group", "preconditions", "postconditions" }
 
@@ -38,9 +39,10 @@ local function create_suite(model, suite)
       sequence[index] = step_objects[step]
     end
     local features = pick(test, { "id", "name", "needs", "status" })
-    features.steps, features.products = sequence, weft.list(test.products or {}):collect(function(product)
-      return model:create("Product", { features = product.names })
-    end)
+    features.steps, features.products =
+      sequence, weft.list(test.products or {}):collect(function(product)
+        return model:create("Product", { features = product.names })
+      end)
     object.tests:add(model:create("Test", features))
   end
   return object

@@ -78,7 +78,13 @@ local function add_blocks(run, course, turn, conditions, is_needed)
       local passed = weft.list()
       for _, column in ipairs(weft.list({ slot.column }):union(is_sure and {} or item.columns):asSet()) do
         local own = is_sure and conditions or conditions:including(column.condition):union(passed)
-        add_blocks(run, column.items, column == slot.column and slot.turn or 1, own, is_sure and is_needed and open[1] == item and #open == 1)
+        add_blocks(
+          run,
+          column.items,
+          column == slot.column and slot.turn or 1,
+          own,
+          is_sure and is_needed and open[1] == item and #open == 1
+        )
         passed:add(not item.is_exclusive and formula.negate(column.condition) or nil)
       end
     else
@@ -96,13 +102,16 @@ end
 ---@return suite.Run[]
 function runs.of(test)
   if not test.course then
-    return { { id = test.id, name = test.name, needs = test.needs, blocks = { { steps = test.steps } }, size = #test.steps } }
+    return {
+      { id = test.id, name = test.name, needs = test.needs, blocks = { { steps = test.steps } }, size = #test.steps },
+    }
   end
   local result = {}
   for turn = 1, width(test.course) do
     local own, name = wanted(test.course, turn)
     local needs = formula.join("&", weft.list({ test.needs }):including(own):asSet())
-    result[turn] = { id = name and test.id .. "-" .. name or test.id, name = test.name, needs = needs, blocks = {}, size = 0 }
+    result[turn] =
+      { id = name and test.id .. "-" .. name or test.id, name = test.name, needs = needs, blocks = {}, size = 0 }
     add_blocks(result[turn], test.course, turn, weft.list(), true)
   end
   return result

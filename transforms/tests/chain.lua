@@ -90,7 +90,9 @@ end
 function Chain:why_empty(diagram)
   local class = STEPS[diagrams.kind(diagram)]
   local contents = diagram:eAllContents()
-  if contents:selectByKind("behaviour." .. class):isEmpty() and contents:selectByKind("behaviour.Reference"):isEmpty() then
+  if
+    contents:selectByKind("behaviour." .. class):isEmpty() and contents:selectByKind("behaviour.Reference"):isEmpty()
+  then
     return ("it has no %ss"):format(class:lower())
   elseif self.settings.sut and class ~= "Message" then
     return "--sut needs a sequence diagram"
@@ -126,9 +128,12 @@ function Chain:flow(entry)
     return "all its messages are hidden, or must not happen", {}
   elseif steps:isEmpty() then
     weft.fail(diagram, "none of its %ss can be reached from its start", STEPS[kind]:lower())
-  elseif sut[1] and not steps:exists(function(step)
-    return sut:includes(step.sender) ~= sut:includes(step.receiver)
-  end) then
+  elseif
+    sut[1]
+    and not steps:exists(function(step)
+      return sut:includes(step.sender) ~= sut:includes(step.receiver)
+    end)
+  then
     return ("%s exchanges no message with another lifeline in it"):format(sut:join(" with ")), {}
   end
   entry.machine, entry.black_box = flow, self.settings.black_box and kind == "sequence" or nil

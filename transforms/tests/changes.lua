@@ -48,7 +48,8 @@ local function compared(test, inputs, outputs, suite, products)
   for position, input in ipairs(inputs) do
     rows[position] = cells.of(input, outputs[position])
   end
-  local record = { id = test.id, suite = suite, name = test.name, needs = test.needs, rows = rows, content = content(rows) }
+  local record =
+    { id = test.id, suite = suite, name = test.name, needs = test.needs, rows = rows, content = content(rows) }
   for _, features in ipairs(products or {}) do
     record.products = record.products or {}
     record.products[table.concat(features, ",")] = true
@@ -94,9 +95,11 @@ end
 local function classify(current, earlier)
   local by_content, by_id, paired = earlier:groupBy("content"), earlier:indexBy("id"), {}
   local function pair(test, candidates)
-    test.earlier = test.earlier or weft.list(candidates):any(function(candidate)
-      return not paired[candidate] and (candidate.id == test.id or candidate.suite == test.suite or not candidate.suite)
-    end)
+    test.earlier = test.earlier
+      or weft.list(candidates):any(function(candidate)
+        return not paired[candidate]
+          and (candidate.id == test.id or candidate.suite == test.suite or not candidate.suite)
+      end)
     paired[test.earlier or test] = true
   end
   for _, test in ipairs(current) do
@@ -120,10 +123,13 @@ end
 local function must_retest(result, line, product)
   local key = table.concat(product.names, ",")
   local function seen(test)
-    local applies = test.products and test.products[key] or not test.products and formula.holds(test.needs, product.chosen)
-    return applies and content(test.rows, function(cell)
-      return cells.is_for(cell.heading, line, product.chosen)
-    end) or nil
+    local applies = test.products and test.products[key]
+      or not test.products and formula.holds(test.needs, product.chosen)
+    return applies
+        and content(test.rows, function(cell)
+          return cells.is_for(cell.heading, line, product.chosen)
+        end)
+      or nil
   end
   local had = result.obsolete:union(result.changed:collect("earlier")):collect(seen):indexBy(tostring)
   return result.new:union(result.changed):collect(seen):exists(function(steps)
@@ -144,7 +150,8 @@ local function all_products(line)
   end
   return weft.list(products):sortBy(function(product)
     return ("%09d%s"):format(#product.names, product.names:join(","))
-  end), not is_whole
+  end),
+    not is_whole
 end
 
 ---@param suites suite.Suite[]

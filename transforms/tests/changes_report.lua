@@ -18,7 +18,9 @@ local function add_lines(lines, label, texts, most)
   for position = 1, math.min(#texts, most) do
     lines:add(("  %-9s  %s"):format(label, texts[position]))
   end
-  lines:add(#texts > most and ("  %-9s  and %s more; --report lists all"):format(label, words.number(#texts - most)) or nil)
+  lines:add(
+    #texts > most and ("  %-9s  and %s more; --report lists all"):format(label, words.number(#texts - most)) or nil
+  )
 end
 
 ---@param found tests.Changes
@@ -36,9 +38,14 @@ function report.text(found, path, most)
   if found.retest then
     local among = words.count(found.products, "product") .. (found.has_more and " looked at; the line has more" or "")
     lines:add(("products to retest: %s of %s"):format(words.number(#found.retest), among))
-    add_lines(lines, "retest", weft.list(found.retest):collect(function(names)
-      return names[1] and table.concat(names, ",") or '""'
-    end), most or math.maxinteger)
+    add_lines(
+      lines,
+      "retest",
+      weft.list(found.retest):collect(function(names)
+        return names[1] and table.concat(names, ",") or '""'
+      end),
+      most or math.maxinteger
+    )
   end
   return lines:join("\n")
 end

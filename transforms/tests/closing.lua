@@ -38,7 +38,10 @@ function Closer:leg(passed, goes_round)
   end
   local key = ("%p %s"):format(last, expected)
   self.steps[key] = self.steps[key]
-    or setmetatable({ action = "end", expected = expected, closing = true, parts = {}, object = false }, { __index = last })
+    or setmetatable(
+      { action = "end", expected = expected, closing = true, parts = {}, object = false },
+      { __index = last }
+    )
   return { steps = { self.steps[key] }, guards = {} }
 end
 

@@ -129,6 +129,11 @@ return {
   reports = true,
   arguments = { min = 1 },
   formats = writers.names,
-  options = weft.list(DIAGRAM_OPTIONS):union(CHANGE_OPTIONS):including(KEEP_OPTION):union(generation.options):union(writers.options),
+  options = weft
+    .list(DIAGRAM_OPTIONS)
+    :union(CHANGE_OPTIONS)
+    :including(KEEP_OPTION)
+    :union(generation.options)
+    :union(writers.options),
   run = run,
 }

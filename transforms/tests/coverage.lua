@@ -63,9 +63,10 @@ end
 ---@param graph flow.Graph
 ---@param taken table<weft.Object, boolean> parts
 ---@param gaps table<flow.Leg, flow.Gap>
----@param routes flow.Routes? of the one product that is tested; what it lacks is not counted
+---@param product flow.Planner? of the one product that is tested; what it lacks is not counted
 ---@return tests.Coverage
-function coverage.measure(graph, taken, gaps, routes)
+function coverage.measure(graph, taken, gaps, product)
+  local routes = product and product.routes
   local drawn, present, why, parts = {}, {}, {}, graph.flow.labels:toArray()
   for _, leg in ipairs(graph.legs) do
     local is_present = not routes or routes.weight[leg] and routes.from_start.cost[leg.source]
@@ -82,7 +83,8 @@ function coverage.measure(graph, taken, gaps, routes)
   end
   for _, part in ipairs(parts:asSet()) do
     local kind, text = describe(part, graph.reactive)
-    if text and (present[part] or not drawn[part]) then
+    local is_lacking = product and not part:isKindOf("flow.Step") and part.condition and not product.has(part.condition)
+    if text and (present[part] or not drawn[part] and not is_lacking) then
       local is_covered, tally = taken[part] and not (why[part] and why[part].is_partial), result[kind] or {}
       tally.covered, tally.total = (tally.covered or 0) + (is_covered and 1 or 0), (tally.total or 0) + 1
       local gap = part.reason and { reason = part.reason } or why[part] or drawn[part] and DEAD or UNREACHED
@@ -98,7 +100,8 @@ end
 ---@param miss tests.Miss
 ---@return string
 function coverage.describe(miss)
-  local verb, tests = miss.kind == "branches" and "takes" or "has", miss.gap.is_partial and "on some products, no" or "no"
+  local verb, tests =
+    miss.kind == "branches" and "takes" or "has", miss.gap.is_partial and "on some products, no" or "no"
   local guard, rest = miss.gap.reason:match("^(%b[])(.*)$")
   local reason = guard and miss.text == "the branch " .. guard and "it" .. rest or miss.gap.reason
   return ("%s test %s %s: %s"):format(tests, verb, miss.text, reason)

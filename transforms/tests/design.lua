@@ -51,8 +51,9 @@ local function without_prefixes(tests)
     local node = roots[test.needs or ""] or {}
     roots[test.needs or ""] = node
     for _, step in ipairs(test.steps) do
-      node[step] = node[step] or {}
-      node = node[step]
+      local key = step.closing and step.input or step
+      node[key] = node[key] or {}
+      node = node[key]
     end
     ends[position] = node
   end
@@ -72,7 +73,7 @@ local function plan(self, scope)
   local runs, gaps = self.planner:plan()
   local tests = {}
   for position, run in ipairs(runs) do
-    tests[position] = { items = table.move(run.legs, 1, #run.legs, 1, {}), goal = run.legs[run.goal] }
+    tests[position] = { items = table.move(run.legs, 1, #run.legs, 1, {}) }
   end
   return tests, gaps, runs
 end
@@ -83,15 +84,32 @@ local function name_tests(self, tests)
     return weight[leg] == 1 and not (self.is_family and leg.condition and not leg.branch.choice)
   end
   for _, test in ipairs(tests) do
-    local goal = test.goal
+    -- A state diagram has no usual way to name a test by.
     if self.graph.reactive then
-      test.purpose = table.concat({ goal.source.name, goal.steps[1].action, table.unpack(goal.guards) }, "\n")
+      test.purpose = "\n" .. weft.list(test.steps):collect("input"):join("\n")
     else
       test.name, test.purpose = describe(test.items, is_unusual)
     end
     uses[test.purpose] = (uses[test.purpose] or 0) + 1
-    test.purpose = test.purpose .. "\n" .. uses[test.purpose]
+    if not self.graph.reactive or uses[test.purpose] > 1 then
+      test.purpose = test.purpose .. "\n" .. uses[test.purpose]
+    end
   end
+end
+
+-- Runs to an end differ in their steps, unless they differ only in rounds or branches that have none.
+local function is_distinct(items)
+  local passed = {}
+  for _, leg in ipairs(items) do
+    local decision = leg.branch and leg.branch.decision
+    if passed[decision] or leg.branch and not leg.guards[1] and not leg.steps[1] then
+      return false
+    end
+    passed[decision or leg] = true
+    passed = leg.steps[1] and {} or passed
+  end
+  local last = items[#items]
+  return last ~= nil and last.target ~= nil and last.target.final
 end
 
 local function write_steps(self, tests, steps, view)
@@ -101,8 +119,7 @@ local function write_steps(self, tests, steps, view)
     course[#course] = course[1] and (course[#course].input or course[#course].columns) and course[#course] or nil
     test.steps = self.is_family and require("transforms.variability.side_by_side")(course, rows) or course
     test.course, total = self.is_family and course or nil, total + #test.steps
-    local last = test.items[#test.items]
-    may_repeat = may_repeat or not (test.steps[1] and last.target and last.target.final and not last.target.legs[1])
+    may_repeat = may_repeat or not is_distinct(test.items)
     if total > MAXIMUM_STEPS then
       weft.fail(self.graph.flow, "its tests have more than %d steps", MAXIMUM_STEPS)
     end
@@ -123,9 +140,11 @@ return function(entry, scope)
   end)
   local view = entry.component and require("transforms.tests.view")(graph, entry, scope.line)
   local steps, routes = create_steps(not self.is_family), self.planner.routes
-  local closer = not graph.reactive and create_closer(function(leg)
-    return routes.weight[leg] ~= nil and not (self.is_family and leg.condition and not leg.branch.is_decided)
-  end, view) or nil
+  local closer = not graph.reactive
+      and create_closer(function(leg)
+        return routes.weight[leg] ~= nil and not (self.is_family and leg.condition and not leg.branch.is_decided)
+      end, view)
+    or nil
   local tests, gaps, runs = plan(self, scope)
   local taken, points = {}, {}
   for _, test in ipairs(tests) do
@@ -135,7 +154,7 @@ return function(entry, scope)
     end
   end
   self.gaps, self.is_seen_whole = gaps, not (view or self.is_family)
-  self.coverage = coverage.measure(graph, coverage.parts(taken), gaps, product and routes)
+  self.coverage = coverage.measure(graph, coverage.parts(taken), gaps, product and self.planner)
   self.tests = write_steps(self, tests, steps, view)
   name_tests(self, self.tests)
   local mealy

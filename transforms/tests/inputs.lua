@@ -68,7 +68,10 @@ end
 -- A project's other models lack their metamodels here, and hold no diagrams.
 local function is_foreign(path)
   local is_read, bytes = weft.try(weft.read_bytes, path)
-  return is_read and weft.path.extension(path) == "xmi" and not bytes:lower():find("uml") and not bytes:find("urn:weft:")
+  return is_read
+    and weft.path.extension(path) == "xmi"
+    and not bytes:lower():find("uml")
+    and not bytes:find("urn:weft:")
 end
 
 local function add_folder(inputs, folder)

@@ -23,6 +23,8 @@ local function result_of(entry, scope, options, name_test)
   local design = create_design(entry, scope)
   if not design.tests[1] then
     return nil
+  elseif design.is_family and design.graph.reactive and (options.extra_states or 0) > 0 then
+    weft.fail(nil, "--extra-states needs the machine of one product of '%s'; give --product or --products", entry.name)
   end
   local suite, report = suites.generate(entry, design, options, name_test)
   local result = { entry = entry, title = entry.name, design = design, suite = suite, all_tests = suite.tests }
@@ -94,8 +96,12 @@ return function(options, paths, wanted)
   local scope, resolves = { line = source.line, ignore_guards = options.ignore_guards }, is_given(options.product)
   local needs_family = not (resolves or options.products) or options.repository or options.keep
   local entries = source:usable(function(entry)
-    entry.family = needs_family and (result_of(entry, scope, options, name_test)
-      or weft.fail(entry.machine, "no run can reach any of its steps")) or nil
+    entry.family = needs_family
+        and (result_of(entry, scope, options, name_test) or weft.fail(
+          entry.machine,
+          "no run can reach any of its steps"
+        ))
+      or nil
   end)
   local results, merged = entries:collect("family"), nil
   if resolves then
@@ -108,7 +114,11 @@ return function(options, paths, wanted)
     results = weft.list()
     for number, product in ipairs(require("transforms.combine.products")(source.line, options)) do
       product.label = "P" .. number
-      weft.log("%s: %s", product.label, #product.names > 0 and table.concat(product.names, ", ") or "no optional feature")
+      weft.log(
+        "%s: %s",
+        product.label,
+        #product.names > 0 and table.concat(product.names, ", ") or "no optional feature"
+      )
       for _, result in ipairs(resolve(product, entries, scope, options, name_test)) do
         result.title, results[#results + 1] = ("%s (%s)"):format(result.title, product.label), result
       end

@@ -70,7 +70,9 @@ function Source:usable(prepare, may_be_empty)
     else
       problems:add({ entry = entry, text = problem })
       local text = ("the diagram '%s'"):format(entry.name)
-      self.lost:add(not why_empty and { where = entry.diagram or entry.machine, text = text, diagram = entry.diagram } or nil)
+      self.lost:add(
+        not why_empty and { where = entry.diagram or entry.machine, text = text, diagram = entry.diagram } or nil
+      )
     end
   end
   local usable_names = usable:groupBy("name")

@@ -51,7 +51,7 @@ function Steps:step(label, passed)
       output = output,
       action = label.action,
       guards = guards,
-      guard = guards[1] and table.concat(guards, " and "),
+      guard = wording.conjunction(guards),
       closing = label.closing,
       sender = label.sender or nil,
       receiver = label.receiver or nil,
@@ -95,7 +95,7 @@ function Steps:course(items)
   local course, passed = {}, {}
   local function add_guards()
     local guards = self:guards(passed)
-    course[#course + 1], passed = guards[1] and { guards = guards, guard = table.concat(guards, " and ") }, {}
+    course[#course + 1], passed = guards[1] and { guards = guards, guard = wording.conjunction(guards) }, {}
   end
   for _, item in ipairs(items) do
     if item.columns then

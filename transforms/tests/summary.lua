@@ -31,7 +31,8 @@ local function guarantee(result)
   elseif flow.observable then
     return OBSERVABLE
   end
-  return report and design.graph.reactive and "a wrong next state may go unseen: " .. machine_summary.weakness(report) or nil
+  return report and design.graph.reactive and "a wrong next state may go unseen: " .. machine_summary.weakness(report)
+    or nil
 end
 
 ---@param result tests.Result
@@ -42,10 +43,13 @@ function summary.lines(result)
     tests, steps = tests + 1, steps + #test.steps
   end
   local lines = weft.list({
-    "covers " .. summary.shares(design.coverage, design.graph.reactive) .. (design.is_family and ", each on every valid product that can reach it" or ""),
+    "covers "
+      .. summary.shares(design.coverage, design.graph.reactive)
+      .. (design.is_family and ", each on every valid product that can reach it" or ""),
   })
   lines = lines:including(guarantee(result)):including(design.graph.flow.cutsLoops and CUT or nil):union(result.remarks)
-  return weft.list({ ("%s: %s, %s"):format(result.title, words.count(tests, "test"), words.count(steps, "step")) })
+  return weft
+    .list({ ("%s: %s, %s"):format(result.title, words.count(tests, "test"), words.count(steps, "step")) })
     :union(lines:collect(function(line)
       return "  " .. line
     end))

@@ -36,7 +36,8 @@ function verdict.omitted(source, options)
     local place = position.line and ("%s:%d"):format(position.file, position.line) or position.file or omission.text
     return not is_waived(omission, options.skip or {}) and place or nil
   end)
-  return places[1] and ("what stands at %s was skipped; mend it, or accept that with --skip"):format(words.some(places:asSet(), ", "))
+  return places[1]
+    and ("what stands at %s was skipped; mend it, or accept that with --skip"):format(words.some(places:asSet(), ", "))
 end
 
 ---The last line of a summary, and the exit status.

@@ -151,7 +151,8 @@ function View:combinations(atoms, ways)
     local extended = {}
     for _, way in ipairs(ways) do
       for _, column in ipairs(atom.columns or NONE) do
-        local own = { names = way.names:including(column.name), conditions = way.conditions:including(column.condition) }
+        local own =
+          { names = way.names:including(column.name), conditions = way.conditions:including(column.condition) }
         local literal = analysis:literal(formula.join("&", own.conditions))
         own.atoms, own.is_round = way.atoms:toArray(), way.is_round and column.is_round
         local inner = analysis:possible({ literal })[literal] and self:combinations(self:atoms(column.items), { own })

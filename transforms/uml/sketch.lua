@@ -84,7 +84,10 @@ sketch.PSEUDOSTATES = sketch.by_word({
 ---@param path string
 ---@return uml.Sketch
 function sketch.new(path)
-  return setmetatable({ path = path, elements = {}, drawings = {}, by_id = {}, omissions = {}, continuations = {} }, Sketch)
+  return setmetatable(
+    { path = path, elements = {}, drawings = {}, by_id = {}, omissions = {}, continuations = {} },
+    Sketch
+  )
 end
 
 ---Makes an element of some fields, outside any sketch.

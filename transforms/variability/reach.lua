@@ -73,5 +73,10 @@ return function(flow, line)
       dead[#dead + 1] = arc.step and not live_steps[arc.step] and arc.step or nil
     end
   end
-  return dead:asSet()
+  local drawn = {}
+  return dead:select(function(step)
+    local is_first = not drawn[step.origin or step]
+    drawn[step.origin or step] = true
+    return is_first
+  end)
 end

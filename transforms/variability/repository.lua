@@ -54,7 +54,8 @@ local function read_entry(object)
   end
   local entry = { name = object.name, key = object.key, group = object.group, machine = object.machine }
   entry.preconditions, entry.postconditions = object.preconditions:toArray(), object.postconditions:toArray()
-  entry.component, entry.black_box = (object.component[1] or object.blackBox) and object.component:toArray() or nil, object.blackBox
+  entry.component, entry.black_box =
+    (object.component[1] or object.blackBox) and object.component:toArray() or nil, object.blackBox
   return entry
 end
 

@@ -24,9 +24,16 @@ return function(result, scope)
     return actions(test.steps)
   end), 0
   for _, test in ipairs(family.tests) do
-    reused = reused + (weft.list(runs.of({ id = test.purpose, steps = test.steps, course = test.course, needs = test.needs })):exists(function(run)
-      return formula.holds(run.needs, chosen) and own[actions(runs.steps_on(run, chosen))] ~= nil
-    end) and 1 or 0)
+    reused = reused
+      + (
+        weft
+            .list(runs.of({ id = test.purpose, steps = test.steps, course = test.course, needs = test.needs }))
+            :exists(function(run)
+              return formula.holds(run.needs, chosen) and own[actions(runs.steps_on(run, chosen))] ~= nil
+            end)
+          and 1
+        or 0
+      )
   end
   return ("reused %d of %s"):format(reused, words.count(#family.tests, "domain sequence"))
 end

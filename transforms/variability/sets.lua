@@ -7,6 +7,7 @@ local weft = require("weft")
 ---@field package analysis features.Analysis
 ---@field package graph flow.Graph
 ---@field package knowledge flow.Knowledge
+---@field package overlaps table<string, boolean>
 ---@field package meets table<string, integer>
 ---@field package arrivals table<flow.Node|flow.Leg, integer>
 ---@field package planners table<string, flow.Planner>
@@ -51,8 +52,11 @@ end
 ---@param right integer
 ---@return boolean
 function Sets:overlap(left, right)
-  local both = self:both(left, right)
-  return self.analysis:possible({ both })[both]
+  local key, solver = left .. " " .. right, self.analysis.solver
+  if self.overlaps[key] == nil then
+    self.overlaps[key] = solver:holds(left) and solver:holds(right) or solver:solve({ left, right })
+  end
+  return self.overlaps[key]
 end
 
 ---The products that meet the conditions which every way to a node or leg passes.
@@ -89,9 +93,12 @@ end
 ---@param met table<string, boolean>
 ---@return flow.Planner
 function Sets:planner(met)
-  local key = weft.list(self.graph.conditions):collect(function(condition)
-    return met[condition] and "1" or "0"
-  end):join("")
+  local key = weft
+    .list(self.graph.conditions)
+    :collect(function(condition)
+      return met[condition] and "1" or "0"
+    end)
+    :join("")
   self.planners[key] = self.planners[key]
     or planner.new(self.graph, self.knowledge, function(condition)
       return met[condition]
@@ -105,6 +112,7 @@ end
 ---@return variability.Sets
 return function(graph, knowledge, analysis)
   local self = { graph = graph, knowledge = knowledge, analysis = analysis, always = analysis.always }
+  self.overlaps = {}
   self.meets, self.arrivals, self.planners = {}, {}, setmetatable({}, { __mode = "v" })
   for _, condition in ipairs(graph.conditions) do
     analysis:literal(condition)

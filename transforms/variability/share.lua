@@ -30,7 +30,8 @@ local function merge(entry, results, name_test)
         local purpose = ("%s\n%s\n%s"):format(entry.key, test.purpose, needs)
         uses[purpose] = (uses[purpose] or 0) + 1
         local id = name_test(purpose .. ("\n"):rep(uses[purpose]))
-        by_content[key] = { id = id, name = test.name, steps = test.steps, products = weft.list(), either = weft.list() }
+        by_content[key] =
+          { id = id, name = test.name, steps = test.steps, products = weft.list(), either = weft.list() }
         tests[#tests + 1] = by_content[key]
       end
       by_content[key].products:add(result.product)

@@ -14,7 +14,12 @@ local BARE = weft.list()
 
 local function within(column, cell)
   local names, conditions = weft.list({ column.name }), weft.list({ column.condition })
-  return { names = names:union(cell.names), conditions = conditions:union(cell.conditions), guards = cell.guards, step = cell.step }
+  return {
+    names = names:union(cell.names),
+    conditions = conditions:union(cell.conditions),
+    guards = cell.guards,
+    step = cell.step,
+  }
 end
 
 local function cell_of(step, guards)
@@ -79,8 +84,8 @@ end
 -- Guards that wait in some columns alone, in front of another point.
 local function qualified(waiting)
   return weft.list(waiting):select(has_guards):collect(function(cell)
-    local text = table.concat(cell.guards, " and ")
-    return cell.names[1] and ("with %s: %s"):format(heading(cell), text) or text
+    local text = wording.conjunction(cell.guards)
+    return cell.names[1] and ("with %s: %s"):format(heading(cell), text) or cell.guards
   end)
 end
 
@@ -128,7 +133,7 @@ function lay_out(course)
 end
 
 local function guarded(step, guards, fields)
-  fields.input, fields.guard = wording.input(guards, step.action), guards[1] and table.concat(guards, " and ") or false
+  fields.input, fields.guard = wording.input(guards, step.action), wording.conjunction(guards) or false
   return setmetatable(fields, { __index = step })
 end
 

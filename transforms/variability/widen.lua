@@ -203,7 +203,8 @@ function Widener:items(legs, memories, place, position)
   if place.depth > MAXIMUM_NESTING then
     weft.fail(self.graph.flow, "its variants are nested more than %d deep", MAXIMUM_NESTING)
   end
-  local items, needs, dominates = table.move(legs, 1, position - 1, 1, {}), weft.list(), self.graph.dominance().dominates
+  local items, needs, dominates =
+    table.move(legs, 1, position - 1, 1, {}), weft.list(), self.graph.dominance().dominates
   local common = table.move(items, 1, #items, 1, {})
   while legs[position] do
     local leg, last = legs[position], position
@@ -225,8 +226,10 @@ function Widener:items(legs, memories, place, position)
   return items, formula.join("&", needs:asSet()), assert((self:spread(memories, common)))
 end
 
--- The items without the columns that none of the products has.
----@package
+---The items without the columns that none of the products has.
+---@param items variability.Item[]
+---@param products integer
+---@return variability.Item[]
 function Widener:narrow(items, products)
   local sets, narrowed = self.sets, {}
   for position, item in ipairs(items) do
@@ -235,11 +238,13 @@ function Widener:narrow(items, products)
       for _, column in ipairs(item.columns) do
         local meeting = sets:meeting(column.condition)
         if sets:overlap(products, meeting) then
-          local inner = self:narrow(column.items, sets:both(products, meeting))
+          local is_nested = weft.list(column.items):exists("columns")
+          local inner = is_nested and self:narrow(column.items, sets:both(products, meeting)) or column.items
           columns[#columns + 1], own[#own + 1] = setmetatable({ items = inner }, { __index = column }), meeting
         end
       end
-      item[products] = { columns = columns, is_exclusive = #own < 2 or not sets:overlap(sets.always, -sets:at_most_one(own)) }
+      item[products] =
+        { columns = columns, is_exclusive = #own < 2 or not sets:overlap(sets.always, -sets:at_most_one(own)) }
     end
     narrowed[position] = item.columns and item[products] or item
   end
@@ -251,7 +256,7 @@ end
 ---@return string? needs what a product must meet for the test to apply
 function Widener:widen(run)
   local items, needs = self:items(run.legs, { self.knowledge.nothing }, { goal = run.goal, depth = 0 }, 1)
-  return self:narrow(items, self.sets:meeting(needs)), needs
+  return items, needs
 end
 
 ---@param graph flow.Graph

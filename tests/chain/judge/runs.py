@@ -139,7 +139,7 @@ class Runs:
                 holds = way.holds or way.guard
                 passed = (worlds & logic.worlds(holds) if holds else worlds, marks | {way.mark} - {None})
                 if not way.step:
-                    is_branch = any(goal[0] == "branch" for goal in way.goals)
+                    is_branch = bool(holds) or any(goal[0] == "branch" for goal in way.goals)
                     yield way, changes, (done, target, (*passed, branched or is_branch))
                 elif done < len(steps) and steps[done].names(way.step) and tells(done, *passed):
                     yield way, changes, (done + 1, target, nothing)

@@ -126,9 +126,11 @@ function stages.describe(chain, diagram, result)
     return result and result.design.mealy()
   end)
   local machine = is_made and mealy and mealy.machine
-  self.transitions = machine and machine.transitions:groupBy(function(transition)
-    return mealy.step_of[transition]
-  end) or {}
+  self.transitions = machine
+      and machine.transitions:groupBy(function(transition)
+        return mealy.step_of[transition]
+      end)
+    or {}
   for _, transition in ipairs(machine and machine.transitions or {}) do
     local elements = drawn_by(mealy.step_of[transition])
     self:link(transition, elements)

@@ -74,7 +74,8 @@ function calls.chain(session)
   answer.failure = not is_done and tostring(results):gsub("^.-error: ", "") or nil
   answer.product = result and result.suite.product
   answer.summary = result
-    and weft.list(summary.lines(result))
+    and weft
+      .list(summary.lines(result))
       :union(weft.list(result.design.coverage.misses):collect(coverage.describe))
       :including((verdict.conclude(results, source, options)))
   return answer
