@@ -3,6 +3,7 @@ local Marks = require("transforms.variability.marks")
 local annotations = require("transforms.behaviour.annotations")
 local formula = require("transforms.features.formula")
 local guards = require("transforms.conditions.tree")
+local logic = require("transforms.conditions.logic")
 local rounds = require("transforms.conditions.rounds")
 local strings = require("weft.strings")
 local weft = require("weft")
@@ -16,6 +17,8 @@ local wording = require("transforms.conditions.wording")
 ---@field condition string?
 ---@field variant string?
 ---@field group string?
+
+local MOST_IN_TURN = 40
 
 -- Tools name elements after their kind until the user does.
 local function drawn_name(element)
@@ -93,7 +96,7 @@ local function drawn_meaning(edge, label, question, line, among_several)
     meaning.variant, meaning.group = line:variant(condition)
   end
   if label and not asked then
-    meaning.guard = about_features and label or ask(question, own or label)
+    meaning.guard = about_features and label or ask(question, label:find("^%b()") and own or label)
     meaning.claims = not about_features and { own and claim(question, own) } or nil
   end
   meaning.choice = meaning.claims and meaning.guard or not condition and (edge.target.name or "") or nil
@@ -106,6 +109,26 @@ local function otherwise(labels, question)
     meaning.claims[position] = claim(question, label, true)
   end
   return meaning
+end
+
+-- Of "n > 5" and "n > 3", the second is taken only if the first fails; unless it then never would be.
+local function take_in_turn(meanings)
+  local conditions, drawn = {}, weft.list(meanings):collect("guard")
+  for position, guard in ipairs(drawn) do
+    conditions[position] = guards.parse(guard) or false
+  end
+  for second = 2, math.min(#meanings, MOST_IN_TURN) do
+    local own, failed = { conditions[second] or nil }, {}
+    for first = 1, own[1] and second - 1 or 0 do
+      local earlier = conditions[first]
+      local overlaps = earlier and logic.are_ordered(earlier, own[1]) and logic.possible({ earlier, table.unpack(own) })
+      if overlaps and logic.possible({ guards.negate(earlier), table.unpack(own) }) then
+        own[#own + 1], failed[#failed + 1] = guards.negate(earlier), drawn[first]
+        table.insert(meanings[second].claims, claim(nil, drawn[first], true))
+      end
+    end
+    meanings[second].guard = wording.conjunction({ drawn[second], failed[1] and wording.none_of(failed) })
+  end
 end
 
 -- A loop is left when its condition fails, and at its bound whatever that says.
@@ -130,14 +153,18 @@ end
 return function(node, edges, line)
   local question = node:isKindOf("behaviour.ControlNode") and #edges > 1 and drawn_name(node) or nil
   local labels, meanings = read_labels(edges, question, node), {}
-  local ordinary, conditions, always, loop = {}, {}, false, nil
+  local ordinary, claiming, conditions, always, loop = {}, {}, {}, false, nil
   for position, edge in ipairs(edges) do
     if labels[position] ~= false then
       local meaning, label = drawn_meaning(edge, labels[position], question, line, #edges > 1)
       meanings[position], ordinary[#ordinary + 1], conditions[#conditions + 1] = { meaning }, label, meaning.condition
+      claiming[#claiming + 1] = meaning.claims and meaning or nil
       always = always or not meaning.condition
       loop = edge.minimum and { edge = edge, label = label } or loop
     end
+  end
+  if not question and not loop and claiming[2] then
+    take_in_turn(claiming)
   end
   local present = not always and formula.join("|", conditions) or nil
   for position = 1, #edges do

@@ -1,6 +1,7 @@
 -- Which conditions can hold together. Prose is a truth value. A subject that is compared has, for each constant, the
 -- two variables "below it" and "not above it", chained in the order of the numbers.
 local create_circuit = require("transforms.lib.circuit")
+local tree = require("transforms.conditions.tree")
 local weft = require("weft")
 
 local logic = {}
@@ -117,9 +118,8 @@ function logic.theory(conditions)
     for position = 2, #numbers do
       solver:add({ -numbers[position - 1].up_to, numbers[position].below })
     end
-    if #numbers < #marks then
-      solver:add({ self.circuit:within(marks:collect("equal"), 0, 1) })
-    end
+    -- Names differ from each other, but one may stand for a number.
+    solver:add({ self.circuit:within(marks:reject("value"):collect("equal"), 0, 1) })
   end
   return self
 end
@@ -158,6 +158,17 @@ function logic.possible(conditions)
     end))
   end
   return answers[key]
+end
+
+---Whether two guards of one decision are tried in turn, since what they mean does not let them exclude each other:
+---they compare one subject, or one implies the other.
+---@param first conditions.Tree
+---@param second conditions.Tree
+---@return boolean
+function logic.are_ordered(first, second)
+  return weft.list(logic.subjects(first, {}, true)):intersection(logic.subjects(second, {}, true)):notEmpty()
+    or not logic.possible({ first, tree.negate(second) })
+    or not logic.possible({ tree.negate(first), second })
 end
 
 return logic

@@ -80,7 +80,8 @@ function rounds.condition(guard)
   end
   local text = guard:lower()
   local is_count = rounds.is_count(guard) or ITERATIONS[text:match("^%a*")] or text:find("^%a*%s?times$")
-  return not is_count and guard or nil
+  -- "poll until done" says what a round does, and then when it goes on.
+  return not is_count and (guard:match("^.- (until .+)$") or guard:match("^.- while (.+)$") or guard) or nil
 end
 
 return rounds

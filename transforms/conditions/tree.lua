@@ -9,8 +9,8 @@ local weft = require("weft")
 ---@field text string as written
 ---@field key string the same for trees that differ only in spelling
 ---@field operator string? of a comparison: = != < <= > >=; or of arithmetic
----@field spelling string? of a comparison's operator
 ---@field value number? of a number
+---@field is_phrase boolean? a negation whose operand is no text to show
 ---@field unit string? what follows a number, as in "5 s"
 ---@field [integer] conditions.Tree
 
@@ -25,8 +25,10 @@ local NO = strings.set("no n false nein nee non não tidak không нет 否 い
 local OPERATORS = {
   ["=="] = "=", ["==="] = "=", ["!=="] = "!=", ["<>"] = "!=", ["/="] = "!=", ["~="] = "!=", ["≠"] = "!=",
   ["≤"] = "<=", ["≥"] = ">=", ["more than"] = ">", ["greater than"] = ">", ["less than"] = "<",
+  ["no more than"] = "<=", ["no less than"] = ">=",
   ["at least"] = ">=", ["at most"] = "<=", is = "=", ["is not"] = "!=",
 }
+local DENIABLE = strings.set("has have had is are was were with")
 local CONTRACTIONS = { ["can't"] = "can not", cannot = "can not", ["won't"] = "will not" }
 
 local function plain_key(text)
@@ -78,11 +80,11 @@ local space, digits = P(" ") ^ 0, R("09") ^ 1
 local letter = R("az", "AZ", "\128\255") + "_"
 local quoted = '"' * (1 - P('"')) ^ 0 * '"' + -B(letter) * "'" * (1 - P("'")) ^ 0 * "'"
 local bracketed = P({ "(" * (quoted + V(1) + (1 - S("()"))) ^ 0 * ")" })
-local number = P("-") ^ -1 * digits * ("." * digits) ^ -1
+local number = P("-") ^ -1 * digits * ("," * R("09") * R("09") * R("09")) ^ 0 * ("." * digits) ^ -1
 
 local function read_number(digits_written, unit)
   local node = leaf("number", digits_written .. unit)
-  node.value, node.unit = tonumber(digits_written), plain_key(unit)
+  node.value, node.unit = tonumber((digits_written:gsub(",", ""))), plain_key(unit)
   return node
 end
 
@@ -115,17 +117,22 @@ local function term(text)
 end
 
 local symbol = P("===") + "!==" + "==" + "!=" + "<>" + "/=" + "~=" + "<=" + ">=" + "≠" + "≤" + "≥" + S("<>=")
-local worded = (word("is") * " ") ^ -1 * C(
-  word("more than") + word("greater than") + word("less than") + word("at least") + word("at most")
-) + C(word("is not") + word("is"))
-local comparator = space * -P("=>") * C(symbol) * space
+local worded = (word("is") * " ") ^ -1
+    * C(
+      (word("no") * " ") ^ -1 * (word("more than") + word("less than"))
+        + word("greater than")
+        + word("at least")
+        + word("at most")
+    )
+  + C(word("is not") + word("is"))
+local comparator = space * -(P("=>") + "<- ") * C(symbol) * space
   + " " * worded * " " * #(number * (-1 + P(" ") * letter ^ 1 * -1))
 local side = C((P("->") + "=>" + quoted + bracketed + (1 - comparator)) ^ 1)
 local COMPARISONS = Ct(side * (comparator * side) ^ 1) * -1
 
 local function compare(left, spelling, right, text)
   local operator = OPERATORS[spelling:lower()] or spelling
-  local node = { kind = "compare", operator = operator, spelling = spelling, left, right }
+  local node = { kind = "compare", operator = operator, left, right }
   node.text = text or ("%s %s %s"):format(left.text, spelling, right.text)
   -- Of two opposite comparisons, one has the key of the other's negation.
   local opposite = ({ ["!="] = "=", [">="] = "<", [">"] = "<=" })[operator]
@@ -135,9 +142,17 @@ end
 
 local function prose(text)
   local spelt_out = text:gsub("’", "'"):gsub("[%a']+", CONTRACTIONS):gsub("n't%f[%A]", " not")
-  local before, after = spelt_out:match("^(.-) [Nn][Oo][Tt]?( .*)$")
+  local before, after = spelt_out:match("^(.-) [Nn][Oo][Tt]( .*)$")
+  if not before then
+    before, after = spelt_out:match("^(.-) no( .*)$")
+    before = before and DENIABLE[before:lower():match("%a*$")] and before
+  end
   if before then
-    return tree.negate(prose(before .. after), text)
+    local denial = tree.negate(prose(before .. after), text)
+    -- "404 Not Found" is the opposite of something, but not of a thing that anyone says.
+    local is_title = text:find(" Not ") and not text:find("^%a+ Not %a+$")
+    denial.is_phrase = denial.kind == "not" and (is_title or text:find("^%d")) and true or nil
+    return denial
   end
   return leaf(text:find("^[%a_][%w_.]*$") and "name" or "prose", text)
 end

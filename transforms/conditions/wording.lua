@@ -13,18 +13,16 @@ local function is_compound(node)
   return node.kind == "and" or node.kind == "or"
 end
 
-local function denies_something(node)
-  return node.kind == "not" or is_compound(node) and weft.list({ table.unpack(node) }):exists(denies_something)
-end
-
 -- The second result is the connective between its outermost parts.
 local function denial(node)
-  if node.kind == "not" then
+  -- Prose may hold "and" or "or" in its own right, so it is taken apart only to avoid "not (not …)".
+  local starts_denying = node.text:lower():find("^%(*not%f[%A]") or node.text:find("^%(*!")
+  if node.is_phrase or is_compound(node) and not starts_denying then
+    return ("not (%s)"):format(node.text)
+  elseif node.kind == "not" then
     return node[1].text, is_compound(node[1]) and node[1].kind or nil
   elseif node.kind == "compare" then
     return ("%s %s %s"):format(node[1].text, OPPOSITES[node.operator], node[2].text)
-  elseif is_compound(node) and not denies_something(node) then
-    return ("not (%s)"):format(node.text)
   elseif is_compound(node) then
     local connective, parts = node.kind == "and" and "or" or "and", {}
     for position, operand in ipairs(node) do
@@ -72,7 +70,7 @@ end
 
 local function phrase(conjunct)
   local text, connective = conjunct.text, conjunct.kind
-  if conjunct.kind == "not" then
+  if conjunct.kind == "not" and text:find("^not %(") then
     text, connective = denial(conjunct[1])
   end
   return connective == "or" and "(" .. text .. ")" or text
@@ -83,6 +81,7 @@ end
 ---@return conditions.Tree?
 function wording.condition(guard)
   local is_answer = guard:find("[?:] ") and not guard:find("^none of: ") and not guard:find("^exit loop: ")
+  is_answer = is_answer or guard:find(" until ") or guard:find(" while ")
   return not (is_answer or rounds.is_count(guard:match("^exit loop: (.*)") or guard)) and tree.parse(guard) or nil
 end
 

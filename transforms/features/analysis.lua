@@ -159,18 +159,15 @@ end
 return function(feature_model)
   local circuit, features = create_circuit(), tree.features(feature_model)
   local solver = circuit.solver
-  local self = setmetatable(
-    {
-      circuit = circuit,
-      solver = solver,
-      features = features,
-      variables = {},
-      literals = {},
-      witnessed = {},
-      rules = {},
-    },
-    Analysis
-  )
+  local self = setmetatable({
+    circuit = circuit,
+    solver = solver,
+    features = features,
+    variables = {},
+    literals = {},
+    witnessed = {},
+    rules = {},
+  }, Analysis)
   for _, feature in ipairs(features) do
     self.variables[feature.name] = feature == feature_model.root and circuit.always or solver:variable()
   end

@@ -91,7 +91,8 @@ function Knowledge:read(belief, reading)
   local kept, detail = reconcile(belief, reading)
   local topic = reading.topic
   if
-    not kept or weft.list(reading.rivals or {}):exists(function(rival)
+    not kept
+    or weft.list(reading.rivals or {}):exists(function(rival)
       return reconcile(belief, rival) ~= nil
     end)
   then

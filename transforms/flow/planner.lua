@@ -70,7 +70,8 @@ end
 ---@return flow.Run?
 ---@return flow.Outcome the last relaxed one
 function Planner:best(query)
-  local best, bound, left = nil, { work = 0 }, (self.spare > 0 and WORK_TO_FIND or LITTLE_WORK) + 4 * #self.graph.legs
+  local best, bound
+  local left = (self.spare > 0 and WORK_TO_FIND or LITTLE_WORK) + 4 * #self.graph.legs
   local function attempt(relaxed)
     query.relaxed, query.budget = relaxed, best and math.min(left, WORK_TO_IMPROVE, self.spare) or left
     local outcome = search(query)

@@ -15,10 +15,14 @@ local wording = require("transforms.conditions.wording")
 
 local to_mealy = {}
 
--- Where the diagram leaves several ways with one input, the later ones are numbered.
-local function numbered(step, number)
+---Where the diagram leaves several ways with one input, the later ones are numbered.
+---@param step tests.Step
+---@param number integer
+---@return tests.Step
+function to_mealy.numbered(step, number)
   local case = "case " .. number
   local fields = { input = ("[%s] %s"):format(case, step.input), guard = wording.conjunction({ case, step.guard }) }
+  fields.given = { case, table.unpack(step.given or {}) }
   return setmetatable(fields, { __index = step })
 end
 
@@ -42,7 +46,7 @@ function to_mealy.create(flow, start)
     for _, way in ipairs(state.ways) do
       local step = way.step
       uses[step.input] = (uses[step.input] or 0) + 1
-      step = uses[step.input] > 1 and numbered(step, uses[step.input]) or step
+      step = uses[step.input] > 1 and to_mealy.numbered(step, uses[step.input]) or step
       local transition = model:create("Transition", {
         source = objects[state],
         target = object_of(way.target),

@@ -81,12 +81,7 @@ local function cycle_ends(graph)
   return by_node
 end
 
-local function compare_alike(left, right)
-  return weft.list(logic.subjects(left, {}, true)):intersection(logic.subjects(right, {}, true)):notEmpty()
-end
-
--- The literals that say that a decision's guards exclude each other. Where that would go against what they mean, as
--- with "n > 5" and "n > 3", the later is taken only if the earlier fails.
+-- The literals that say that a decision's guards exclude each other.
 local function exclusions(theory, operands)
   local guards, literals, found = {}, {}, {}
   for position, operand in ipairs(operands) do
@@ -97,13 +92,8 @@ local function exclusions(theory, operands)
   end
   for second = 2, math.min(#operands, MOST_COMPARED) do
     for first = 1, second - 1 do
-      local earlier, later = literals[first], literals[second]
-      if theory:allows({ earlier, later }) and theory:allows({ -earlier, later }) then
-        if compare_alike(guards[first], guards[second]) or not theory:allows({ earlier, -later }) then
-          table.insert(operands[second].conjuncts, tree.negate(guards[first]))
-        else
-          found[#found + 1] = -theory.circuit:all({ earlier, later })
-        end
+      if not logic.are_ordered(guards[first], guards[second]) then
+        found[#found + 1] = -theory.circuit:all({ literals[first], literals[second] })
       end
     end
   end

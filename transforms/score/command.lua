@@ -25,7 +25,7 @@ local function score(path, tests, options, settings)
     local names = weft.list(results):collect("title")
     weft.fail(path, "a suite is scored against one diagram; choose with --diagram among %s", words.some(names, ", "))
   end
-  return require("transforms.score.drawn")(results[1].design, tests, settings), verdict.omitted(source, options)
+  return require("transforms.score.drawn")(results[1], source.line, tests, settings), verdict.omitted(source, options)
 end
 
 ---@type weft.Command

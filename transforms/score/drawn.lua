@@ -3,38 +3,39 @@
 local coverage = require("transforms.tests.coverage")
 local create_replayer = require("transforms.score.replay")
 local measure = require("transforms.score.measure")
-local planner = require("transforms.flow.planner")
 local source = require("transforms.machine.source")
 local weft = require("weft")
 
 local MUTANTS = { steps = "output", transitions = "output", branches = "branch" }
 local FAULTS = { output = "gives a wrong result", branch = "goes the wrong way" }
 
-local function replay(design, tests, listed)
-  local own = create_replayer(design.planner)
-  local whole = design.graph.conditions[1]
-    and not design.is_family
-    and create_replayer(planner.new(design.graph, design.knowledge, function()
-      return true
-    end))
-  local result, taken = { tests = 0, steps = 0, wrong_tests = 0, wrong = {}, uncovered = {}, survivors = {} }, {}
-  for test in tests() do
-    local parts, cause = own:follow(test)
-    local is_for_others = cause and whole and not select(2, whole:follow(test))
-    for part in next, is_for_others and {} or parts do
-      taken[part] = true
+local function single_trial(design, line)
+  local replayer, trial = create_replayer(design.planner, line, {}), { design = design, taken = {} }
+  return { trial }, function(test)
+    local parts, cause = replayer:follow(test)
+    for part in next, parts do
+      trial.taken[part] = true
     end
-    if cause and not is_for_others then
+    return true, cause
+  end
+end
+
+local function replay(judge, tests, listed)
+  local result = { tests = 0, steps = 0, wrong_tests = 0, wrong = {}, uncovered = {}, survivors = {} }
+  for test in tests() do
+    local applies, cause = judge(test)
+    if cause then
       local position = weft.is_object(test.where) and weft.position(test.where) or test.where
       result.wrong_tests = result.wrong_tests + 1
       result.wrong[#result.wrong + 1] = #result.wrong < listed
           and { text = test.id .. ", " .. cause, position = position }
         or nil
+    elseif not applies then
+      result.for_other_products = (result.for_other_products or 0) + 1
     end
     result.tests, result.steps = result.tests + 1, result.steps + #test.inputs
-    result.for_other_products = is_for_others and (result.for_other_products or 0) + 1 or result.for_other_products
   end
-  return result, taken
+  return result
 end
 
 local function machine_of(design)
@@ -73,14 +74,37 @@ local function observe_targets(result)
   result.survivors = weft.list(result.survivors):reject("is_wrong_target")
 end
 
-local function add_drawn(result, design, taken, kinds)
-  local measured = coverage.measure(design.graph, taken, design.gaps, not design.is_family and design.planner or nil)
-  local impossible = weft
+local function impossible_parts(design)
+  return weft
     .list(design.coverage.misses)
     :reject(function(miss)
       return miss.gap.is_unproved
     end)
     :indexBy("part")
+end
+
+-- A part is taken if the suite takes it on every product on which some run can.
+local function taken_parts(trials)
+  local taken, missed = {}, {}
+  for _, trial in ipairs(trials) do
+    local design = trial.design
+    local impossible = impossible_parts(design)
+    for _, miss in ipairs(coverage.measure(design.graph, trial.taken, design.gaps, design.planner).misses) do
+      missed[miss.part] = missed[miss.part] or not impossible[miss.part]
+    end
+    for part in next, trial.taken do
+      taken[part] = true
+    end
+  end
+  for part in next, taken do
+    taken[part] = not missed[part] or nil
+  end
+  return taken
+end
+
+local function add_drawn(result, design, taken, kinds)
+  local measured = coverage.measure(design.graph, taken, design.gaps, not design.is_family and design.planner or nil)
+  local impossible = impossible_parts(design)
   result.drawn, result.missed = {}, {}
   for _, kind in ipairs(kinds) do
     result.drawn[kind], measured[kind].impossible = measured[kind], 0
@@ -96,20 +120,29 @@ local function add_drawn(result, design, taken, kinds)
   end
 end
 
----@param design tests.Design
+---@param derived tests.Result
+---@param line variability.Line
 ---@param tests fun(): fun(): suite.ReadTest?
 ---@param settings {sample: integer, extra_states: integer, survivors: integer, seed: integer}
 ---@return score.Result
-return function(design, tests, settings)
-  local reactive = design.graph.reactive
+return function(derived, line, tests, settings)
+  local design = derived.design
+  local reactive, varies = design.graph.reactive, design.graph.conditions[1] ~= nil
   local kinds = reactive and { "transitions" } or { "branches", "steps" }
-  local result, taken = replay(design, tests, settings.survivors)
-  local uses_machine = design.is_seen_whole
-    and (reactive and not result.for_other_products or settings.extra_states > 0)
-  if uses_machine then
-    result = measure(machine_of(design), tests, settings)
+  local trials, judge
+  if varies then
+    trials, judge = require("transforms.score.products")(derived, line)
+  else
+    trials, judge = single_trial(design, line)
   end
-  add_drawn(result, design, taken, kinds)
+  local result = replay(judge, tests, settings.survivors)
+  local on_machine = design.is_seen_whole
+    and (reactive or settings.extra_states > 0)
+    and measure(machine_of(design), tests, settings)
+  -- The machine knows each step in one wording, and of one product.
+  local uses_machine = on_machine and on_machine.wrong_tests <= result.wrong_tests
+  result = uses_machine and on_machine or result
+  add_drawn(result, design, taken_parts(trials), kinds)
   if not uses_machine then
     add_mutants(result, kinds, settings.survivors)
     local steps = result.drawn.steps or result.drawn.transitions

@@ -16,6 +16,9 @@ local wording = require("transforms.conditions.wording")
 
 ---@class score.Replayer
 ---@field planner flow.Planner
+---@field package line variability.Line
+---@field package chosen table<string, boolean>
+---@field package is_lenient boolean? the test at hand has variants, and so may show guards that only others read
 ---@field package inputs table<string, {action: string, bits: table<string, integer>, all: integer}>
 local Replayer = {}
 Replayer.__index = Replayer
@@ -24,7 +27,7 @@ local GUARD_BITS = 62
 local NONE = {}
 
 local function guard_keys(guard, keys)
-  local node = wording.condition(guard:match("^then (.*)") or guard)
+  local node = wording.condition(guard:match("^then (.*)") or guard:match("^with .-: (.*)") or guard)
   for _, conjunct in ipairs(node and tree.conjuncts(node) or { { key = guard } }) do
     keys[#keys + 1] = conjunct.key
   end
@@ -52,7 +55,10 @@ end
 
 -- The bits of a leg's guards; none if the input lacks one. A variant's name may be left out.
 local function bits_of(leg, input)
-  local bits = 0
+  local bits, claims = 0, leg.branch and leg.branch.object.claims
+  if input.bits["else"] and claims and claims[1] and claims:forAll("negated") then
+    return input.bits["else"]
+  end
   for _, guard in ipairs(leg.guards) do
     for _, key in ipairs(guard_keys(guard, {})) do
       if not input.bits[key] and leg.branch.is_decided then
@@ -126,7 +132,7 @@ function Replayer:advance(places, cell, found)
   local input, wrong_output = self:parse(cell.input), nil
   for _, place in ipairs(self:before_step(places, input)) do
     local step = place.leg and place.leg.steps[place.done + 1]
-    local drawn, used = step and self:parse(step.action), place.used
+    local drawn, used = step and self:parse(step.action), self.is_lenient and input.all or place.used
     for key in next, drawn and drawn.bits or NONE do
       used = used | (input.bits[key] or 0)
     end
@@ -145,21 +151,41 @@ function Replayer:advance(places, cell, found)
   return wrong_output
 end
 
--- At a variation point a product takes the step of one of its variants, or those of all in turn, or none.
+-- A product takes the step of one of its variants, or those of all in turn. It may take none if it has none, or
+-- another that is shorter.
 ---@package
-function Replayer:advance_variants(places, row)
-  local found, in_turn = {}, places
+function Replayer:advance_variants(places, row, may_skip)
+  local found, in_turn, wrong_output = {}, places, nil
   for _, cell in ipairs(row) do
     local later = {}
-    self:advance(places, cell, found)
+    wrong_output = self:advance(places, cell, found) or wrong_output
     self:advance(in_turn, cell, later)
-    in_turn = later[1] and later or in_turn
+    in_turn = later
   end
-  for _, place in ipairs(weft.list(places):union(in_turn)) do
+  for _, place in ipairs(weft.list(in_turn):union(may_skip and places or {})) do
     local key = ("%p %d %s"):format(place.leg, place.done, self.planner.knowledge.key(place.memory))
     table.insert(place_in(found, key, place.leg, place.done, place.memory).ways, { from = place })
   end
-  return found
+  return found, wrong_output
+end
+
+-- Each row with the cells that the product has, and whether a row before it in its point has others.
+---@package
+function Replayer:rows(test)
+  local rows, most = cells.rows(test.inputs, test.outputs, test.variants), 0
+  self.is_lenient = false
+  for position, row in ipairs(rows) do
+    if row[1].heading and self.planner.graph.conditions[1] then
+      rows[position] = weft.list(row):select(function(cell)
+        return cells.is_for(cell, self.line, self.chosen)
+      end)
+      most, self.is_lenient = math.max(most, #rows[position]), true
+      rows[position].may_skip = #rows[position] < most
+    else
+      rows[position], most = { { input = test.inputs[position], output = test.outputs and test.outputs[position] } }, 0
+    end
+  end
+  return rows
 end
 
 ---@param test suite.ReadTest
@@ -167,13 +193,18 @@ end
 ---@return string? cause why it is no run of the diagram
 function Replayer:follow(test)
   local places, cause = { { done = 0, memory = self.planner.knowledge.nothing, ways = {} } }, nil
-  for number, input in ipairs(test.inputs) do
-    local output, found = test.outputs and test.outputs[number], {}
-    local wrong_output = self:advance(places, { input = input, output = output }, found)
-    local row = not found[1] and self.planner.graph.conditions[1] and cells.of(input, output)
-    found = row and row[1].heading and self:advance_variants(places, row) or found
+  for number, row in ipairs(self:rows(test)) do
+    local found = {}
+    local wrong_output
+    if #row == 1 and not row.may_skip then
+      wrong_output = self:advance(places, row[1], found)
+    else
+      found, wrong_output = self:advance_variants(places, row, row.may_skip)
+    end
     if not found[1] then
-      cause = wrong_output and ("'%s' gives '%s' in the diagram, not '%s'"):format(input, wrong_output, output)
+      local input = test.inputs[number]
+      cause = wrong_output
+          and ("'%s' gives '%s' in the diagram, not '%s'"):format(input, wrong_output, test.outputs[number])
         or ("the diagram does not allow '%s' here"):format(input)
       cause = ("step %d: %s"):format(number, cause)
       break
@@ -193,7 +224,9 @@ function Replayer:follow(test)
 end
 
 ---@param planner flow.Planner
+---@param line variability.Line
+---@param chosen table<string, boolean> the features of the product
 ---@return score.Replayer
-return function(planner)
-  return setmetatable({ planner = planner, inputs = {} }, Replayer)
+return function(planner, line, chosen)
+  return setmetatable({ planner = planner, line = line, chosen = chosen, inputs = {} }, Replayer)
 end

@@ -1,9 +1,11 @@
 -- The variants in a step of a suite that was read back, from the texts in which the writers join them.
 local formula = require("transforms.features.formula")
+local strings = require("weft.strings")
 local weft = require("weft")
 
 ---@class suite.Cell
 ---@field heading string? the variants that it is for; none for a step of all products
+---@field condition string? the same as a formula, where the suite has it
 ---@field input string
 ---@field output string?
 
@@ -28,10 +30,7 @@ local function split(text)
   return parts
 end
 
----@param input string
----@param output string?
----@return suite.Cell[]
-function cells.of(input, output)
+local function cells_of(input, output)
   local guards, joined = input:match("^(%[[^{]*%] )({.*)$")
   local inputs = (joined or input:find("^{")) and split(joined or input) or {}
   local outputs, found = inputs[1] and output and split(output), {}
@@ -46,12 +45,51 @@ function cells.of(input, output)
   return found[1] and found or { { input = input, output = output } }
 end
 
----Whether a product has the variants of a heading. A feature that the line no longer has is in no product.
----@param heading string?
+---The cells of each step.
+---@param inputs string[]
+---@param outputs string[]?
+---@param variants (suite.Variant[]?)[]? those of each step, if the suite holds them apart
+---@return suite.Cell[][]
+function cells.rows(inputs, outputs, variants)
+  local rows = {}
+  for position, input in ipairs(inputs) do
+    rows[position] = weft.list(variants and variants[position] or {}):collect(function(variant)
+      local cell =
+        { heading = variant.feature, condition = variant.condition, input = variant.input, output = variant.output }
+      return variant.input ~= "" and cell or nil
+    end)
+    rows[position] = rows[position][1] and rows[position] or cells_of(input, outputs and outputs[position])
+  end
+  return rows
+end
+
+---The same for tests that say the same.
+---@param rows suite.Cell[][]
+---@param keeps? fun(cell: suite.Cell): boolean gives the test as one product sees it
+---@return string
+function cells.content(rows, keeps)
+  local texts = {}
+  for _, row in ipairs(rows) do
+    for _, cell in ipairs(row) do
+      if not keeps or keeps(cell) then
+        local heading = not keeps and cell.heading or ""
+        texts[#texts + 1] = ("%s\t%s\t%s"):format(heading, strings.squeeze(cell.input), strings.squeeze(cell.output))
+      end
+    end
+  end
+  return table.concat(texts, "\n")
+end
+
+---Whether a product has the variants of a cell. A feature that the line no longer has is in no product.
+---@param cell suite.Cell
 ---@param line variability.Line
 ---@param chosen table<string, boolean>
 ---@return boolean
-function cells.is_for(heading, line, chosen)
+function cells.is_for(cell, line, chosen)
+  local heading = cell.heading
+  if cell.condition and formula.parse(cell.condition) then
+    return formula.holds(cell.condition, chosen)
+  end
   local whole = heading and line:find(heading)
   if not heading or whole then
     return not heading or chosen[assert(whole).name] == true

@@ -12,7 +12,7 @@ local COLUMNS = {
   input = { "action", "input" },
 }
 local OUTPUT_COLUMN = { output = { "expected result", "output", "expected" } }
-local SUITE_COLUMN = { suite = { "suite" } }
+local SUITE_COLUMN, TITLE_COLUMN = { suite = { "suite" } }, { title = { "title" } }
 
 ---@class suite.ReadTest
 ---@field id string
@@ -20,7 +20,9 @@ local SUITE_COLUMN = { suite = { "suite" } }
 ---@field outputs? string[]
 ---@field bits? boolean a `-` in an output is a bit that is not checked
 ---@field suite? string the name of its diagram
+---@field name? string
 ---@field needs? string
+---@field variants? suite.Variant[][]
 ---@field products? string[][]
 ---@field where any
 
@@ -64,6 +66,23 @@ local function check_labels(value, name, where)
   return value
 end
 
+-- What is not as Weft writes it is left to the joined texts.
+local function read_variants(steps)
+  local variants = {}
+  for position, written in ipairs(getmetatable(steps) == json.array and steps or {}) do
+    local is_whole = getmetatable(written) == json.array
+      and weft.list(table.move(written, 1, #written, 1, {})):forAll(function(cell)
+        return type(cell) == "table"
+          and type(cell.feature) == "string"
+          and type(cell.input) == "string"
+          and type(cell.output) == "string"
+          and type(cell.condition or "") == "string"
+      end)
+    variants[position] = is_whole and written or nil
+  end
+  return variants
+end
+
 ---@param path string
 ---@param text string
 ---@return fun(): suite.ReadTest?
@@ -93,6 +112,8 @@ local function from_json_lines(path, text)
     local id = (type(test.id) == "string" or math.type(test.id)) and tostring(test.id) or "T" .. count
     local read = { id = id, inputs = inputs, outputs = outputs, bits = test.bits == true, where = where }
     read.suite, read.needs = trimmed[test.suite or false], trimmed[test.needs or false]
+    read.name, read.variants = trimmed[test.name or false], read_variants(test.variants)
+    test.products = test.products or test.product and setmetatable({ test.product }, json.array)
     for position, features in ipairs(getmetatable(test.products) == json.array and test.products or {}) do
       read.products = read.products or {}
       read.products[position] = check_labels(features, "products", where)
@@ -133,6 +154,7 @@ local function from_rows(path, next_row)
     columns, found = csv.columns(row, COLUMNS)
   until found
   local output_column, suite_column = csv.columns(row, OUTPUT_COLUMN).output, csv.columns(row, SUITE_COLUMN).suite
+  local title_column = csv.columns(row, TITLE_COLUMN).title
   local function next_step()
     for step in next_row do
       if (step[columns.input] or "") .. (step[output_column] or "") ~= "" then
@@ -147,7 +169,7 @@ local function from_rows(path, next_row)
     end
     local where = { file = path, line = row.line, column = 1 }
     local test = { id = row[columns.id] or "", inputs = {}, outputs = output_column and {}, where = where }
-    test.suite = strings.filled(row[suite_column or false])
+    test.suite, test.name = strings.filled(row[suite_column or false]), strings.filled(row[title_column or false])
     repeat
       table.insert(test.inputs, row[columns.input] or "")
       if output_column then
@@ -209,7 +231,11 @@ local function from_model(path)
       inputs[number], outputs[number] = step.input or "", step.output or ""
     end
     local read = { id = test.id or ("T" .. index), inputs = inputs, outputs = outputs, where = test }
-    read.suite, read.needs = test:eContainer().name, test.needs
+    read.suite, read.name, read.needs = test:eContainer().name, test.name, test.needs
+    read.variants = {}
+    for number, step in ipairs(test.steps) do
+      read.variants[number] = step.variants:toArray()
+    end
     for position, product in ipairs(test.products) do
       read.products = read.products or {}
       read.products[position] = product.features:toArray()

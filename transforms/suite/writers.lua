@@ -20,6 +20,7 @@ local weft = require("weft")
 ---@field output string
 ---@field action? string the input without its guard
 ---@field guard? string
+---@field given? string[] its guards one by one, without those that only name a variant
 ---@field sender? string
 ---@field receiver? string
 ---@field origin? weft.Object the element of the suite's diagram that the step exercises
@@ -59,6 +60,7 @@ local weft = require("weft")
 ---@field name string
 ---@field extensions string[]
 ---@field module string has `write(suites, stream, options)`, `save(suites, path, options)`, or both
+---@field is_code? boolean it writes programs, and an adapter that the user fills in
 ---@field draws? boolean it uses the steps' origins, so a machine should be loaded as a model
 
 local writers = {}
@@ -73,9 +75,9 @@ writers.rows = {
   { name = "html", extensions = { "html", "htm" }, module = "transforms.suite.html", draws = true },
   { name = "xlsx", extensions = { "xlsx" }, module = "transforms.suite.xlsx" },
   { name = "azure", extensions = {}, module = "transforms.suite.azure" },
-  { name = "gherkin", extensions = { "feature" }, module = "transforms.suite.gherkin" },
-  { name = "junit", extensions = { "java" }, module = "transforms.suite.junit" },
-  { name = "pytest", extensions = { "py" }, module = "transforms.suite.pytest" },
+  { name = "gherkin", extensions = { "feature" }, module = "transforms.suite.gherkin", is_code = true },
+  { name = "junit", extensions = { "java" }, module = "transforms.suite.junit", is_code = true },
+  { name = "pytest", extensions = { "py" }, module = "transforms.suite.pytest", is_code = true },
   { name = "xmi", extensions = { "xmi", "suite" }, module = "transforms.suite.model" },
 }
 

@@ -109,7 +109,10 @@ local function system_names(steps)
   local names, people = lifelines:collect(annotations.participant):asSet(), lifelines:select("actor")
   people = people:collect(annotations.participant):asSet()
   if #people == 0 or #people == #names then
-    people = weft.list({ messages[1] and annotations.participant(messages[1].sender) })
+    local first = messages:any(function(message)
+      return message.sender ~= message.receiver
+    end) or messages[1]
+    people = weft.list({ first and annotations.participant(first.sender) })
   end
   return names:reject(function(name)
     return people:includes(name)

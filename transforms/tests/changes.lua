@@ -3,8 +3,7 @@
 local cells = require("transforms.suite.cells")
 local formula = require("transforms.features.formula")
 local read = require("transforms.suite.read")
-local strings = require("weft.strings")
-local tree = require("transforms.features.tree")
+local sample = require("transforms.variability.sample")
 local weft = require("weft")
 
 ---@class tests.Compared
@@ -24,32 +23,16 @@ local weft = require("weft")
 ---@field untouched tests.Compared[]
 ---@field retest string[][]? the features of each product that must be tested again, if there is a line
 ---@field products integer? how many were looked at
----@field has_more boolean? the line has more products than those
+---@field is_sample boolean? the line has more products than those
 
 local changes = {}
 
-local MOST_PRODUCTS = 1000
+local MOST_LISTED = 1000
 
-local function content(rows, keeps)
-  local texts = {}
-  for _, row in ipairs(rows) do
-    for _, cell in ipairs(row) do
-      if not keeps or keeps(cell) then
-        local heading = not keeps and cell.heading or ""
-        texts[#texts + 1] = ("%s\t%s\t%s"):format(heading, strings.squeeze(cell.input), strings.squeeze(cell.output))
-      end
-    end
-  end
-  return table.concat(texts, "\n")
-end
-
-local function compared(test, inputs, outputs, suite, products)
-  local rows = {}
-  for position, input in ipairs(inputs) do
-    rows[position] = cells.of(input, outputs[position])
-  end
-  local record =
-    { id = test.id, suite = suite, name = test.name, needs = test.needs, rows = rows, content = content(rows) }
+local function compared(test, suite, products)
+  local record = { id = test.id, suite = suite, name = test.name, needs = test.needs }
+  record.rows = cells.rows(test.inputs, test.outputs, test.variants)
+  record.content = cells.content(cells.rows(test.inputs, test.outputs))
   for _, features in ipairs(products or {}) do
     record.products = record.products or {}
     record.products[table.concat(features, ",")] = true
@@ -60,9 +43,13 @@ end
 local function read_earlier(path, names)
   local tests = weft.list()
   for test in read.open(path)() do
-    local outputs = test.outputs or weft.fail(test.where, "--previous needs a suite that has its expected results")
-    local is_asked = not (names and test.suite) or names[test.suite]
-    tests:add(is_asked and compared(test, test.inputs, outputs, test.suite, test.products) or nil)
+    if not test.outputs then
+      weft.fail(test.where, "--previous needs a suite that has its expected results")
+    end
+    -- A title ends with the test's products, and release 0.1.0 had a suite for each.
+    local suite = test.suite and test.suite:gsub(" %(P%d+%)$", "")
+    test.name = test.name and test.name:gsub(" %(needs .*%)$", ""):gsub(" %(for P%d.*%)$", "")
+    tests:add((not (names and suite) or names[suite]) and compared(test, suite, test.products) or nil)
   end
   return tests
 end
@@ -71,11 +58,16 @@ local function read_current(suites)
   local tests = weft.list()
   for _, suite in ipairs(suites) do
     for test in suite.tests() do
-      local steps, products = weft.list(test.steps), {}
-      for position, product in ipairs(test.products or {}) do
+      local written, products = { id = test.id, name = test.name, needs = test.needs }, {}
+      written.inputs, written.outputs, written.variants = {}, {}, {}
+      for position, step in ipairs(test.steps) do
+        written.inputs[position], written.outputs[position], written.variants[position] =
+          step.input, step.output, step.variants
+      end
+      for position, product in ipairs(test.products or { suite.product and { names = suite.product } }) do
         products[position] = product.names
       end
-      tests:add(compared(test, steps:collect("input"), steps:collect("output"), suite.id and suite.name, products))
+      tests:add(compared(written, suite.id and suite.name, products))
     end
   end
   return tests
@@ -91,26 +83,33 @@ local function serves_more(test, earlier)
   return earlier.needs ~= nil and earlier.needs ~= test.needs and not test.products
 end
 
--- Tests with the same steps are paired first, whatever their ids; then those with the same id.
+-- Tests with the same steps are one, whatever products they were written for.
+local function merged(tests)
+  local first = {}
+  return tests:select(function(test)
+    local key = test.products and (test.suite or "") .. "\n" .. test.content or test
+    first[key] = first[key] or test
+    for features in next, test.products or {} do
+      first[key].products[features] = true
+    end
+    return first[key] == test
+  end)
+end
+
+-- Tests are paired by their steps first, whatever their ids; then by their ids, and last by their names.
 local function classify(current, earlier)
-  local by_content, by_id, paired = earlier:groupBy("content"), earlier:indexBy("id"), {}
-  local function pair(test, candidates)
-    test.earlier = test.earlier
-      or weft.list(candidates):any(function(candidate)
-        return not paired[candidate]
-          and (candidate.id == test.id or candidate.suite == test.suite or not candidate.suite)
+  local paired, result = {}, { new = weft.list(), changed = weft.list(), untouched = weft.list() }
+  for _, keys in ipairs({ { "id", "content" }, { "content" }, { "id" }, { "name" } }) do
+    local candidates = earlier:select(keys[1]):groupBy(keys[1])
+    for _, test in ipairs(current:reject("earlier"):select(keys[1])) do
+      test.earlier = weft.list(candidates[test[keys[1]]] or {}):any(function(candidate)
+        local is_of_suite = candidate.id == test.id or candidate.suite == test.suite or not candidate.suite
+        return not paired[candidate] and is_of_suite and (not keys[2] or candidate.content == test.content)
       end)
-    paired[test.earlier or test] = true
+      paired[test.earlier or test] = true
+    end
   end
   for _, test in ipairs(current) do
-    pair(test, { by_id[test.id] and by_id[test.id].content == test.content and by_id[test.id] or nil })
-  end
-  for _, test in ipairs(current) do
-    pair(test, by_content[test.content] or {})
-  end
-  local result = { new = weft.list(), changed = weft.list(), untouched = weft.list() }
-  for _, test in ipairs(current) do
-    pair(test, { by_id[test.id] })
     local is_same = test.earlier and test.earlier.content == test.content and not serves_more(test, test.earlier)
     result[is_same and "untouched" or test.earlier and "changed" or "new"]:add(test)
   end
@@ -126,8 +125,8 @@ local function must_retest(result, line, product)
     local applies = test.products and test.products[key]
       or not test.products and formula.holds(test.needs, product.chosen)
     return applies
-        and content(test.rows, function(cell)
-          return cells.is_for(cell.heading, line, product.chosen)
+        and cells.content(test.rows, function(cell)
+          return cells.is_for(cell, line, product.chosen)
         end)
       or nil
   end
@@ -137,34 +136,17 @@ local function must_retest(result, line, product)
   end)
 end
 
-local function all_products(line)
-  local products, found, is_whole = {}, line:analysis():products(MOST_PRODUCTS)
-  for position, features in ipairs(found) do
-    local names = weft.list(features):select(tree.is_variable):collect("name")
-    products[position] = { names = names, chosen = {} }
-    for _, feature in ipairs(features) do
-      while feature do
-        products[position].chosen[feature.name], feature = true, tree.parent(feature)
-      end
-    end
-  end
-  return weft.list(products):sortBy(function(product)
-    return ("%09d%s"):format(#product.names, product.names:join(","))
-  end),
-    not is_whole
-end
-
 ---@param suites suite.Suite[]
 ---@param path string of the earlier suite
 ---@param scope {line: variability.Line?, products: variability.Product[], is_partial: boolean?}
 ---@return tests.Changes
 function changes.find(suites, path, scope)
   local names = scope.is_partial and weft.list(suites):indexBy("name") or nil
-  local result = classify(read_current(suites), read_earlier(path, names))
+  local result = classify(read_current(suites), merged(read_earlier(path, names)))
   if scope.line and scope.line.varies then
     local products = scope.products
     if not products[1] then
-      products, result.has_more = all_products(scope.line)
+      products, result.is_sample = sample(scope.line, MOST_LISTED)
     end
     result.retest, result.products = {}, #products
     for _, product in ipairs(products) do

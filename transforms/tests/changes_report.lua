@@ -36,7 +36,8 @@ function report.text(found, path, most)
     add_lines(lines, status, weft.list(found[status]):collect(title), most or math.maxinteger)
   end
   if found.retest then
-    local among = words.count(found.products, "product") .. (found.has_more and " looked at; the line has more" or "")
+    local among = words.count(found.products, "product")
+      .. (found.is_sample and ", a pairwise sample of the line" or "")
     lines:add(("products to retest: %s of %s"):format(words.number(#found.retest), among))
     add_lines(
       lines,
@@ -53,7 +54,7 @@ end
 ---@param found tests.Changes
 ---@return string
 function report.json(found)
-  local members = { retest = found.retest, products = found.products, more_products = found.has_more or nil }
+  local members = { retest = found.retest, products = found.products, sampled = found.is_sample or nil }
   for _, status in ipairs(STATUSES) do
     members[status] = weft.list(found[status]):collect(function(test)
       return { id = test.id, suite = test.suite, name = test.name, previous_id = test.earlier and test.earlier.id }

@@ -49,18 +49,20 @@ end
 local function unfinished(items, passed, where)
   for _, item in ipairs(items) do
     if item.columns then
-      local conditions, all, is_everywhere = {}, weft.list(), true
+      local conditions, common, last, is_everywhere = {}, nil, nil, true
       for _, column in ipairs(item.columns) do
         local own, inner = unfinished(column.items, passed, where)
         conditions[#conditions + 1] = inner and formula.join("&", { column.condition, inner ~= true and inner or nil })
           or nil
-        all, is_everywhere = all:union(own), is_everywhere and inner == true
+        common = own[1] and (common and common:intersection(own) or weft.list(own):toArray()) or common
+        last, is_everywhere = own[#own] or last, is_everywhere and inner == true
       end
-      passed, where = all:asSet(), is_everywhere or formula.join("|", conditions) or false
+      passed = common and common[1] and common or { last }
+      where = is_everywhere or formula.join("|", conditions) or false
     elseif item.steps[1] then
       passed, where = {}, false
     elseif item.branch and item.branch.is_decided then
-      passed, where = weft.list(passed):including(item), true
+      passed, where = weft.list(where == true and passed or {}):including(item), true
     end
   end
   return passed, where
@@ -95,7 +97,8 @@ function Closer:close_after(items, passed, where)
     items[#items + 1] = self:leg(passed, reached and not reached.final and reached.legs[1] ~= nil)
   elseif where then
     local columns = { { name = needs.words(where), condition = where, items = { self:leg(passed) }, is_round = true } }
-    columns[2] = { name = "others", condition = formula.negate(where), items = {}, is_round = true }
+    columns[2] =
+      { name = needs.words(formula.negate(where)), condition = formula.negate(where), items = {}, is_round = true }
     items[#items + 1] = { columns = columns, is_exclusive = true }
   end
 end

@@ -49,14 +49,18 @@ local function from_machines(options, paths)
   return results
 end
 
--- Tests that lack something never take the place of earlier ones.
+local function holds_something(path)
+  local kind = path and not path:find("^/dev/") and weft.file_kind(path)
+  return kind == "file" and weft.read_output(path) ~= "" or kind == "folder" and weft.list_folder(path)[1] ~= nil
+end
+
+-- Tests that lack something never take the place of earlier ones. A saved model would pass for the whole diagram.
 local function protect_earlier(source, options)
-  local omitted = verdict.omitted(source, options)
-  for _, path in ipairs(omitted and weft.list({ options.output }):including(options.repository) or {}) do
-    local kind = not path:find("^/dev/") and weft.file_kind(path)
-    if kind == "file" and weft.read_output(path) ~= "" or kind == "folder" and weft.list_folder(path)[1] then
-      weft.fail(path, "this is left as it is, since %s", omitted)
-    end
+  local omitted, model = verdict.omitted(source, options), options.repository or options.activity
+  if omitted and holds_something(options.output) then
+    weft.fail(options.output, "this is left as it is, since %s", omitted)
+  elseif omitted and model then
+    weft.fail(model, "this is not written, since %s", omitted)
   end
 end
 
@@ -76,12 +80,14 @@ local function keep_changes(suites, results, source, options)
 end
 
 local function run(options, arguments)
-  writers.choose(options)
+  local writer = writers.choose(options)
   local machines = weft.list(arguments):select(machine_files.holds_machine)
   if #machines > 0 and #machines < #arguments then
     weft.fail(machines[1], "a Mealy machine cannot be tested in one run with diagrams")
   elseif options.report and not options.previous then
     weft.fail(nil, "--report needs --previous")
+  elseif options.previous and writer.is_code and holds_something(options.output) then
+    weft.fail(options.output, "the new and changed tests would replace the untouched ones here; give -o a new folder")
   end
   -- Diagrams and their stages stay, among much that is garbage at once.
   collectgarbage("generational")

@@ -8,6 +8,7 @@ local formula = require("transforms.features.formula")
 local legs = require("transforms.flow.legs")
 local planner = require("transforms.flow.planner")
 local to_mealy = require("transforms.flow.to_mealy")
+local tree = require("transforms.conditions.tree")
 local weft = require("weft")
 
 ---@class tests.Test: suite.Test
@@ -65,6 +66,23 @@ local function without_prefixes(tests)
   return kept
 end
 
+-- Seen from outside, one input may have several results that no guard tells apart, as with concurrent steps.
+local function number_rivals(tests)
+  local root = {}
+  for _, test in ipairs(tests) do
+    local node = root
+    for position, step in ipairs(test.steps) do
+      local rivals = node[step.input] or { [0] = 0 }
+      local result = step.closing or step.output
+      if not rivals[result] then
+        rivals[0] = rivals[0] + 1
+        rivals[result] = { step = rivals[0] > 1 and to_mealy.numbered(step, rivals[0]) or step, after = {} }
+      end
+      node[step.input], node, test.steps[position] = rivals, rivals[result].after, rivals[result].step
+    end
+  end
+end
+
 local function plan(self, scope)
   if self.is_family then
     local tests, gaps = require("transforms.variability.family")(self.graph, self.knowledge, scope.line:analysis())
@@ -79,7 +97,7 @@ local function plan(self, scope)
 end
 
 local function name_tests(self, tests)
-  local weight, uses = self.planner.routes.weight, {}
+  local weight, uses, results = self.planner.routes.weight, {}, {}
   local function is_unusual(leg)
     return weight[leg] == 1 and not (self.is_family and leg.condition and not leg.branch.choice)
   end
@@ -88,11 +106,18 @@ local function name_tests(self, tests)
     if self.graph.reactive then
       test.purpose = "\n" .. weft.list(test.steps):collect("input"):join("\n")
     else
-      test.name, test.purpose = describe(test.items, is_unusual)
+      test.name, test.purpose, results[test] = describe(test.items, is_unusual)
     end
     uses[test.purpose] = (uses[test.purpose] or 0) + 1
     if not self.graph.reactive or uses[test.purpose] > 1 then
       test.purpose = test.purpose .. "\n" .. uses[test.purpose]
+    end
+  end
+  -- Where guards are as bare as "no" or "invalid", what they lead to tells tests apart.
+  local namesakes = weft.list(tests):select("name"):groupBy("name")
+  for _, test in ipairs(tests) do
+    if results[test] and (namesakes[test.name][2] or tree.answer(test.name) ~= nil) then
+      test.name = ("%s: %s"):format(test.name, results[test])
     end
   end
 end
@@ -115,7 +140,7 @@ end
 local function write_steps(self, tests, steps, view)
   local rows, total, may_repeat = {}, 0, self.graph.reactive or not self.is_seen_whole
   for _, test in ipairs(tests) do
-    local course = steps:course(view and view:project(test.items) or test.items)
+    local course = steps:course(view and view:test(test.items) or test.items)
     course[#course] = course[1] and (course[#course].input or course[#course].columns) and course[#course] or nil
     test.steps = self.is_family and require("transforms.variability.side_by_side")(course, rows) or course
     test.course, total = self.is_family and course or nil, total + #test.steps
@@ -123,6 +148,9 @@ local function write_steps(self, tests, steps, view)
     if total > MAXIMUM_STEPS then
       weft.fail(self.graph.flow, "its tests have more than %d steps", MAXIMUM_STEPS)
     end
+  end
+  if view and not self.is_family then
+    number_rivals(tests)
   end
   return may_repeat and without_prefixes(tests) or tests
 end

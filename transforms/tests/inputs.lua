@@ -79,7 +79,11 @@ local function add_folder(inputs, folder)
     local ok, result = weft.try(load, path)
     if not ok then
       weft.log("%s", (result:gsub("error: ", "warning: skipped this file: ", 1)))
-      inputs.omissions:add(not is_foreign(path) and { where = { file = path }, text = "this file" } or nil)
+      inputs.omissions:add(
+        not is_foreign(path)
+            and { where = { file = path, line = tonumber(result:match(":(%d+):%d+: error: ")) }, text = "this file" }
+          or nil
+      )
     elseif not add(inputs, result) or holds(result, "behaviour.Model") and #result:root():eContents() == 0 then
       -- It may be an earlier result, which this run is to replace.
       require("weft.outputs").allow_rewrite(path)

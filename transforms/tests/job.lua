@@ -1,10 +1,12 @@
 -- The tests of the diagrams, or the repository, that a command line names.
 local choose_product = require("transforms.variability.product")
 local create_design = require("transforms.tests.design")
+local omissions = require("transforms.behaviour.omissions")
 local open_line = require("transforms.tests.source")
 local repository = require("transforms.variability.repository")
 local suites = require("transforms.tests.suites")
 local weft = require("weft")
+local words = require("transforms.lib.words")
 
 ---@class tests.Result the tests of one diagram, for one product or for the whole line
 ---@field entry tests.Entry
@@ -31,6 +33,7 @@ local function result_of(entry, scope, options, name_test)
   result.report, result.product, suite.product = report, scope.product, scope.product and scope.product.names
   local is_asked = options.method or (options.extra_states or 0) > 0
   result.remarks = weft.list({ is_asked and not design.is_seen_whole and NO_METHOD or nil })
+  result.remarks:add(entry.black_box and "the system is " .. words.some(assert(entry.component), ", ") or nil)
   return result
 end
 
@@ -53,7 +56,7 @@ local function save_models(source, entries, results, options)
     require("transforms.tests.keep").diagrams(options.keep, source.chain, entries, options.products and {} or results)
   end
   if options.repository then
-    repository.save(entries, source.line, options.repository)
+    repository.save(entries, source.line, options.repository, omissions.has_skipped or source:omissions()[1] ~= nil)
   end
   if options.activity then
     require("transforms.activity.export")(source.chain, entries:collect("diagram"), options.activity)

@@ -32,6 +32,7 @@ end
 ---@param is_unusual fun(leg: flow.Leg): boolean
 ---@return string name
 ---@return string purpose
+---@return string? action the one after its last unusual way
 return function(items, is_unusual)
   local found, names, counts, purposes = gather(items, is_unusual, {}), weft.list(), {}, {}
   found[#found + 1] = found.waiting and { ways = found.waiting, action = "" }
@@ -45,5 +46,7 @@ return function(items, is_unusual)
     return counts[name] > 1 and ("%s (%d×)"):format(name, counts[name]) or name
   end)
   local shown = table.concat(names, ", ", math.max(#names - NAMED_WAYS + 1, 1))
-  return #names == 0 and "basic flow" or (#names > NAMED_WAYS and "..., " or "") .. shown, table.concat(purposes, "\n")
+  return #names == 0 and "basic flow" or (#names > NAMED_WAYS and "..., " or "") .. shown,
+    table.concat(purposes, "\n"),
+    found[1] and found[#found].action
 end

@@ -17,11 +17,12 @@ Steps.__index = Steps
 local NONE = {}
 
 ---@param passed flow.Leg[]
+---@param names_features boolean?
 ---@return string[] guards
-function Steps:guards(passed)
+local function guards_of(passed, names_features)
   local guards = {}
   for _, leg in ipairs(passed) do
-    local is_shown = self.names_features or not leg.condition or leg.branch.is_decided
+    local is_shown = names_features or not leg.condition or leg.branch.is_decided
     table.move(leg.guards, 1, is_shown and #leg.guards or 0, #guards + 1, guards)
   end
   return wording.stack(guards)
@@ -36,7 +37,7 @@ function Steps:step(label, passed)
   if known[only] then
     return known[only]
   end
-  local guards, stated, via = self:guards(passed), {}, {}
+  local guards, stated, via = guards_of(passed, self.names_features), {}, {}
   for _, leg in ipairs(passed) do
     stated[#stated + 1], via[#via + 1] = leg.branch.expected, leg.branch.origin
   end
@@ -51,6 +52,7 @@ function Steps:step(label, passed)
       output = output,
       action = label.action,
       guards = guards,
+      given = weft.list(passed):exists("condition") and guards_of(passed) or guards,
       guard = wording.conjunction(guards),
       closing = label.closing,
       sender = label.sender or nil,
@@ -94,8 +96,8 @@ end
 function Steps:course(items)
   local course, passed = {}, {}
   local function add_guards()
-    local guards = self:guards(passed)
-    course[#course + 1], passed = guards[1] and { guards = guards, guard = wording.conjunction(guards) }, {}
+    local guards = guards_of(passed)
+    course[#course + 1], passed = guards[1] and { guards = guards, given = guards }, {}
   end
   for _, item in ipairs(items) do
     if item.columns then

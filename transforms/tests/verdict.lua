@@ -56,8 +56,12 @@ function verdict.conclude(results, source, options)
     return "tests are missing: " .. omitted, 1
   elseif not is_settled then
     return "tests are missing: the search gave up on some of what is drawn", 1
-  elseif is_whole and not (omissions.has_skipped or source:omissions()[1] or options.shard or options.previous) then
-    return "complete: the tests take all that is drawn", 0
+  elseif
+    is_whole
+    and not (omissions.has_skipped or source:omissions()[1] or options.products and source.dead > 0 or options.shard or options.previous)
+  then
+    local scope = options.products and "these products have" or results[1].product and "the product has" or "is drawn"
+    return "complete: the tests take all that " .. scope, 0
   end
   return nil, 0
 end

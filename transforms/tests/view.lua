@@ -3,6 +3,7 @@
 local formula = require("transforms.features.formula")
 local walks = require("transforms.lib.graph")
 local weft = require("weft")
+local words = require("transforms.lib.words")
 
 ---@class tests.View
 ---@field is_input fun(step: flow.Label): boolean
@@ -69,7 +70,9 @@ end
 ---@package
 function View:is_reacting(leg)
   local first = weft.list(leg.steps):any(self.is_seen)
-  return self.inside[leg.branch.reader] ~= nil or self.speaking[leg.source] and not (first and self.is_input(first))
+  local reader = leg.branch.reader
+  return self.inside[reader] ~= nil
+    or (self.speaking[leg.source] or not reader) and not (first and self.is_input(first))
 end
 
 -- Whether variants differ in anything that can be seen or has to be arranged.
@@ -98,8 +101,40 @@ function View:atoms(items)
   return atoms
 end
 
+local function leaves_loop(branch)
+  return branch.forgets ~= nil or (branch.guard or ""):find("^exit loop") ~= nil
+end
+
+-- All rounds of a loop may lie in one step, whose guards must then say how many there are.
+local function count_rounds(legs)
+  local rounds = {}
+  for _, leg in ipairs(legs) do
+    local branch = leg.branch
+    if not branch then
+      rounds = {}
+    elseif leaves_loop(branch) then
+      local entries, counted = rounds[branch.decision] or {}, branch.guard:match("^exit loop: (.*)")
+      local is_counted = counted and entries[1] and entries[1].branch.guard == counted
+      for _, entry in ipairs(is_counted and entries or NONE) do
+        entry.guards = NONE
+      end
+      local text = words.count(#entries, "round")
+      if is_counted then
+        entries[1].guards, leg.guards = { ("%s: %s"):format(counted, text) }, NONE
+      elseif branch.forgets and entries[2] then
+        leg.guards = leg.guards:including("after " .. text)
+      end
+      rounds[branch.decision] = nil
+    else
+      rounds[branch.decision] = weft.list(rounds[branch.decision] or {}):including(leg)
+    end
+  end
+  return legs
+end
+
 ---@package
-function View:react(atoms, result)
+function View:react(atoms)
+  local result = weft.list()
   local waiting, current = weft.list(), nil
   local function finish()
     result[#result + 1] = current and { steps = { self:reaction(current.input, current.outputs) }, guards = NONE }
@@ -122,8 +157,7 @@ function View:react(atoms, result)
     end
   end
   finish()
-  result:addAll(waiting)
-  return result
+  return count_rounds(result:union(waiting))
 end
 
 -- Whether nothing from an atom on belongs to the reaction before it, given that of what follows it.
@@ -171,21 +205,21 @@ end
 ---@package
 function View:project_together(atoms, result)
   if not weft.list(atoms):exists("columns") then
-    return self:react(atoms, result)
+    result:addAll(self:react(atoms))
+    return result
   end
   local columns = {}
   local start = { names = weft.list(), conditions = weft.list(), atoms = weft.list(), is_round = true }
   for position, way in ipairs(self:combinations(atoms, { start })) do
     local condition = formula.join("&", way.conditions:asSet())
     columns[position] = { name = way.names:asSet():join(", "), condition = condition, is_round = way.is_round }
-    columns[position].items = self:react(way.atoms, weft.list())
+    columns[position].items = self:react(way.atoms)
   end
   result:add({ columns = columns })
   return result
 end
 
----@param items variability.Item[]
----@return variability.Item[]
+---@package
 function View:project(items)
   local atoms, apart, result = self:atoms(items), {}, weft.list()
   apart[#atoms + 1] = true
@@ -203,6 +237,21 @@ function View:project(items)
     elseif apart[position + 1] then
       result, first = self:project_together(table.move(atoms, first, position, 1, {}), result), position + 1
     end
+  end
+  return result
+end
+
+---A whole test from outside. Guards after its last step have no other to go with.
+---@param items variability.Item[]
+---@return variability.Item[]
+function View:test(items)
+  local result = self:project(items)
+  local last = #result
+  while last > 0 and result[last].branch do
+    last = last - 1
+  end
+  if last > 0 and result[last].steps then
+    table.insert(result, table.remove(result, last))
   end
   return result
 end

@@ -6,7 +6,6 @@
 local labels = require("transforms.uml.labels")
 local meaning = require("transforms.textual.labels")
 local omissions = require("transforms.behaviour.omissions")
-local weft = require("weft")
 
 ---@class uml.Element
 ---@field id string

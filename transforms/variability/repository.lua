@@ -1,5 +1,7 @@
 -- The test repository (metamodels/repository.ecore): domain sequences and their machines. Tests are made
 -- afresh from the feature-annotated machine, so one that an earlier release saved gives today's tests.
+local omissions = require("transforms.behaviour.omissions")
+local update_flow = require("transforms.variability.earlier_flow")
 local weft = require("weft")
 
 local repository = {}
@@ -38,9 +40,10 @@ end
 ---@param entries tests.Entry[]
 ---@param line variability.Line
 ---@param path string
-function repository.save(entries, line, path)
+---@param has_skipped boolean something in the files was not read
+function repository.save(entries, line, path, has_skipped)
   local model = weft.model("repository")
-  local root = model:create("Repository")
+  local root = model:create("Repository", { partial = has_skipped or nil })
   root.features = weft.copy(line.model, model)
   for _, entry in ipairs(entries) do
     root.entries:add(create_entry(model, entry))
@@ -52,6 +55,7 @@ local function read_entry(object)
   if not (object.name and object.key and object.machine and object.machine.start) then
     weft.fail(object, "the entry lacks its name, its key or its machine")
   end
+  update_flow(object.machine, object.key:find("^sequence ") ~= nil)
   local entry = { name = object.name, key = object.key, group = object.group, machine = object.machine }
   entry.preconditions, entry.postconditions = object.preconditions:toArray(), object.postconditions:toArray()
   entry.component, entry.black_box =
@@ -64,6 +68,9 @@ end
 ---@return tests.Entry[]
 function repository.entries(root, names)
   local chosen, entries = weft.list(), {}
+  if root.partial then
+    omissions.warn(root, "something in the diagrams when this was saved")
+  end
   for _, name in ipairs(names or {}) do
     local found = root.entries:select(function(entry)
       return (entry.name or ""):lower() == name:lower()

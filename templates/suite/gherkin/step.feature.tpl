@@ -2,8 +2,8 @@
 <% if source ~= "" then %>
 # at <%= spell.line(source) %>
 <% end %>
-<% if step.guard then %>
-Given <%= spell.phrase(step.guard) %>
+<% for _, guard in ipairs(step.given or { step.guard }) do %>
+Given <%= spell.phrase(guard) %>
 <% end %>
 <% if step.closing then %>
 When the test ends

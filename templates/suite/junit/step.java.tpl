@@ -1,5 +1,5 @@
-<% if step.guard then %>
-given("<%= step.guard %>");
+<% for _, guard in ipairs(step.given or { step.guard }) do %>
+given("<%= guard %>");
 <% end %>
 <% if step.closing then %>
 end("<%= step.output %>", "<%= source %>");

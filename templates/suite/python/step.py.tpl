@@ -1,5 +1,5 @@
-<% if step.guard then %>
-driver.given("<%= step.guard %>")
+<% for _, guard in ipairs(step.given or { step.guard }) do %>
+driver.given("<%= guard %>")
 <% end %>
 <% if step.closing then %>
 driver.end("<%= step.output %>"<% if source ~= "" then %>, "<%= source %>"<% end %>)
