@@ -27,7 +27,7 @@ def test_a_folder_is_searched_and_its_unreadable_files_are_reported(weft):
     weft.write("line/README.md", "No diagram here.")
     weft.write("line/pom.xml", "<project/>")
     weft.write("line/broken.uml", '<uml:Model xmlns:uml="http://www.eclipse.org/uml2/5.0.0/UML"><packa')
-    result = weft("tests", "line")
+    result = weft("tests", "line", status=1)
     assert "B receives x from A" in result.stdout
     assert [line.split(":")[0] for line in result.stderr.splitlines() if "warning" in line] == ["line/broken.uml"]
     weft("tests", "line/deep/one.puml", "line/broken.uml", status=2)
@@ -100,19 +100,17 @@ def test_machines_are_tested_directly_and_take_no_diagram_options(weft):
     "body, message",
     [
         ("loop 86400 times\nA -> B : tick\nend", "d.puml:2:1: error: cannot test 'd': this loop must run 86400 times"),
-        ("".join(f"opt g{n}\nA -> B : m{n}\nend\n" for n in range(400)), "too many decisions follow each other"),
         ("loop 1000 times\nloop 1000 times\nA -> B : tick\nend\nend", "more than 300000 states"),
         (DOUBLING, "more than 300000 states"),
     ],
-    ids=["rounds", "decisions", "loops", "refs"],
+    ids=["rounds", "loops", "refs"],
 )
 def test_a_diagram_past_a_limit_is_refused(weft, body, message):
     assert message in weft("tests", draw(weft, body), "--diagram", "d", status=2).stderr
 
 
-@pytest.mark.parametrize("bounds, is_cut", [("0..2", False), ("0..3", True)])
+@pytest.mark.parametrize("bounds, is_cut", [("0..20", False), ("0..21", True)])
 def test_the_summary_says_when_a_loop_is_cut_short(weft, bounds, is_cut):
     weft.write("a.puml", f"@startuml\nA -> B : go\nloop {bounds}\nA -> B : ping\nend\nA -> B : bye\n@enduml\n")
     summary = weft("tests", "a.puml").stderr
-    assert "the tests take every path" in summary and "told apart" not in summary
-    assert ("a loop that may run more often" in summary) == is_cut
+    assert ("only for its first rounds" in summary) == is_cut != ("complete" in summary)

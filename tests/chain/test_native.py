@@ -30,4 +30,4 @@ def test_the_solver_refuses_what_is_no_literal(weft, call):
 def test_all_models_can_be_saved_in_one_run(weft):
     saving = ["--keep", "kept", "--repository", "line.xmi", "--activity", "activity.uml"]
     tests = suite(weft, ROOT / "examples/checkout/checkout.puml", "--product", "Card,Wallet", *saving)
-    assert len(tests) == 5 and suite(weft, "line.xmi", "--product", "Card,Wallet") == tests
+    assert len(tests) == 4 and suite(weft, "line.xmi", "--product", "Card,Wallet") == tests

@@ -94,7 +94,7 @@ def test_variants_stand_side_by_side_and_the_shorter_is_padded(weft):
 
 def test_a_product_reuses_the_domain_sequences(weft):
     assert inputs(weft, SHOP, "--product", "cash, receipt") == ["order; [Cash] count; [Receipt] print; done"]
-    assert "reused 1 of 1 domain sequence, as " in weft("tests", "d.puml", "--product", "Card").stderr
+    assert "reused 1 of 1 domain sequence\n" in weft("tests", "d.puml", "--product", "Card").stderr
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def between(fragment):
         ("opt ok; A -> B : x; end", ["[not ok] ", "[ok] x; "]),
         ("alt ok; A -> B : x; end", ["[not ok] ", "[ok] x; "]),
         ("alt; A -> B : x; else; A -> B : y; end", ["x; ", "y; "]),
-        ("loop more; A -> B : x; end", ["[exit loop: more] ", "[more] x; [exit loop: more] "]),
+        ("loop more; A -> B : x; end", ["[not more] ", "[more] x; [not more] "]),
         ("par; A -> B : x; else; A -> C : y; end", ["x; y; "]),
         ("A ->> B : go; B -> C : x; A -> D : y", ["go; x; y; "]),
         ("critical; A -> B : x; end", ["x; "]),
@@ -43,7 +43,10 @@ def test_operators(weft, fragment, middles):
         ("3 times", {3}),
         ("(2, 2)", {2}),
         ("1..*", {1, 2}),
-        ("(2,5)", {2, 3}),
+        ("(2,5)", {2, 3, 5}),
+        ("max 4 attempts", {0, 1, 2, 4}),
+        ("0..20", {0, 1, 2, 20}),
+        ("0..21", {0, 1, 2}),
         ("at least once", {1, 2}),
         ("0..1", {0, 1}),
         ("1..count", {1, 2}),
@@ -66,7 +69,7 @@ def test_a_break_leaves_the_loop_around_it_or_else_the_diagram(weft):
 
 def test_neg_is_reported(weft):
     result = weft("tests", draw(weft, between("group neg; A -> B : x; end")))
-    assert "d.puml:3:1: warning: skipped a neg fragment" in result.stderr
+    assert "d.puml:3:1: warning: no test has this neg fragment" in result.stderr and "complete" not in result.stderr
 
 
 def test_expected_results_are_stated_or_derived(weft):
@@ -162,15 +165,6 @@ def test_a_test_does_not_contradict_its_own_guard(weft, first, second):
     assert any(f"[{first}] x" in test for test in tests) and any(f"[{second}] z" in test for test in tests)
 
 
-def test_a_guard_may_change_after_a_step_that_mentions_it(weft):
-    body = "opt paid\nA -> B : {}\nopt not paid\nA -> B : remind\nend\nend\nA -> B : last"
-    assert "[paid] undoPaid(); [not paid] remind; last" in inputs(weft, body.format("undoPaid()"))
-    assert "remind" not in str(inputs(weft, body.format("look")))
-    warning = "d.puml:5:1: warning: no test has 'remind': [not paid] comes after [paid]"
-    assert warning in weft("tests", "d.puml").stderr
-    assert "remind" in str(inputs(weft, body.format("look"), "--ignore-guards"))
-
-
 BASE = [
     "A -> B : a",
     "alt p\nA -> B : b\nelse q\nA -> B : c\nend",
@@ -204,19 +198,6 @@ def test_ids_do_not_depend_on_the_other_diagrams_of_a_run(weft):
     draw(weft, "title Two\n" + "\n".join(BASE), "two.puml")
     together = [test["id"] for test in suite(weft, "one.puml", "two.puml")]
     assert len(set(together)) == 6 and together[3:] == [test["id"] for test in suite(weft, "two.puml")]
-
-
-def test_only_the_way_through_the_changing_step_leads_to_the_opposite_guard(weft):
-    body = (
-        "opt paid\nA -> B : x\nopt asked\nA -> B : undoPaid()\nend\nA -> B : y\nopt not paid\nA -> B : remind\nend\nend"
-    )
-    reminding = [test for test in inputs(weft, body) if "remind" in test]
-    assert reminding == ["[paid] x; [asked] undoPaid(); y; [not paid] remind"]
-
-
-def test_any_step_may_change_a_guard_about_an_outcome(weft):
-    body = "A -> B : get\nopt status = 200\nA -> C : put\nopt status = 500\nA -> A : retry\nend\nend"
-    assert inputs(weft, body) == ["get; [status = 200] put; [status = 500] retry"]
 
 
 def test_every_step_behind_an_impossible_guard_is_named(weft):

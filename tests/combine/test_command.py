@@ -154,7 +154,8 @@ def test_each_sampled_product_gets_the_suite_that_it_gets_alone(weft):
     def suites(*options):
         tests = [json.loads(line) for line in weft("tests", CHECKOUT, "--format=jsonl", *options).stdout.splitlines()]
         assert len({test["id"] for test in tests}) == len(tests)
-        return {tuple(t["product"]): [u["inputs"] for u in tests if u["product"] == t["product"]] for t in tests}
+        served = [(tuple(each), test["inputs"]) for test in tests for each in test.get("products") or [test["product"]]]
+        return {product: sorted(inputs for other, inputs in served if other == product) for product, _ in served}
 
     def pairs(products):
         rows = [{name: str(name in chosen) for name in ("Card", "Wallet", "Receipt")} for chosen in products]
@@ -173,7 +174,7 @@ def test_a_mandatory_feature_of_an_optional_abstract_one_tells_products_apart(we
     weft.write("till.puml", "@startuml\nA -> B : pay\nopt <<optional>> Receipt\nB -> A : print\nend\n@enduml\n")
     for sample in ("all", "pairwise"):
         result = weft("tests", "till.puml", "--features=line.uvl", "--products", sample, "--format=jsonl")
-        assert {tuple(json.loads(line)["product"]) for line in result.stdout.splitlines()} == {(), ("Receipt",)}
+        assert [json.loads(line)["products"] for line in result.stdout.splitlines()] == [[[]], [["Receipt"]]]
 
 
 def test_the_result_does_not_depend_on_the_cores(weft):

@@ -170,9 +170,9 @@ def test_a_suite_as_people_type_it(weft):
 def test_score_takes_a_diagram(weft):
     weft.write("d.puml", "@startuml\nA -> B: ask\nalt known\nB --> A: yes\nelse\nB --> A: no\nend\n@enduml\n")
     weft("tests", "d.puml", "-o", "s.jsonl")
-    assert "transitions     100.00%  3 of 3" in weft("score", "d.puml", "s.jsonl").stdout
+    assert "steps           100.00%  3 of 3" in weft("score", "d.puml", "s.jsonl").stdout
     weft.write("s.jsonl", weft.read("s.jsonl").splitlines()[0])
-    assert "Transitions not taken (1):\n  d.puml:6: " in weft("score", "d.puml", "s.jsonl", status=1).stdout
+    assert "Drawn, but not taken (2):\n  d.puml:5: " in weft("score", "d.puml", "s.jsonl", status=1).stdout
 
 
 def test_a_workbook_scores_as_the_same_suite_in_csv_does(weft):

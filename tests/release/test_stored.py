@@ -48,6 +48,11 @@ def test_a_repository_and_saved_diagrams_give_their_tests(saved):
     assert steps("repository.xmi") == steps("pay.uml") == steps("pay.xmi") == [["pay", "[Cash] open", "thanks"]]
 
 
+def test_a_repository_keeps_to_its_conditions_as_its_diagram_does(saved):
+    stored, drawn = (saved("tests", source) for source in ("guards-repository.xmi", "upgrade.puml"))
+    assert stored.stdout == drawn.stdout and "no test has 'advertise'" in stored.stderr
+
+
 @pytest.mark.parametrize("extension", ["jsonl", "csv", "xmi"])
 def test_a_suite_is_still_complete(saved, extension):
     assert saved("score", "door.dot", f"door-suite.{extension}").stdout.startswith("3 tests, 8 steps\n")

@@ -84,7 +84,7 @@ SMALL = [
     ("tests a.uml", fragments(1001), "nested more than 1000 deep"),
     ("tests a.puml", plantuml("loop 10001 times\nA -> B : m\nend"), "must run 10001 times"),
     ("tests a.puml", plantuml("loop 1000 times\nloop 1000 times\nA -> B : m\nend\nend"), "more than 300000 states"),
-    ("tests a.puml", plantuml(each(400, "opt g<n>\nA -> B : m<n>\nend")), "too many decisions"),
+    ("paths a.puml", plantuml(each(400, "opt g<n>\nA -> B : m<n>\nend")), "too many decisions"),
     ("tests a.puml --interleave", plantuml("par\n" + each(7, "A<n> -> B<n> : m", "\nelse\n") + "\nend"), "more than 1000 orders"),
     ("products a.uvl", "features\n" + "".join(f"{' ' * (2 * n + 1)}F{n}\n{' ' * (2 * n + 2)}optional\n" for n in range(202)), "nested more than 200 deep"),
     ("products a.xml", "<featureModel><struct>" + nest(202, '<and name="F<n>">', "</and>") + "</struct></featureModel>", "nested more than 200 deep"),

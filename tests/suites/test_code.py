@@ -41,8 +41,10 @@ def test_the_example_passes_and_catches_a_planted_fault(weft, language):
 @each_language
 @pytest.mark.unsanitized
 def test_text_variants_and_long_tests_reach_the_adapter_unchanged(weft, write_suites, language):
-    variants = [step("pay", feature="Card"), step("", feature="Free"), step("count", feature="Cash")]
-    suites = awkward_suites() + suite_of(step("choose"), step("either", variants=variants), name="Line")
+    variants = {"Card": [step("pay")], "Free": [], "Cash": [step("count")]}
+    point = {"columns": [{"name": name, "condition": name, "items": items} for name, items in variants.items()]}
+    suites = awkward_suites() + suite_of(name="Line")
+    suites[-1]["tests"][0]["course"] = [step("choose"), point]
     suites += suite_of(*(step(f"[{text}] go", guard=text, action="go", output="go") for text in AWKWARD))
     suites[-1]["tests"] += [{"id": "T2", "steps": [step("again")] * (7000 if language == "junit" else 2)}]
     write_suites(suites, "out", format=language, package="org.example")
@@ -61,7 +63,7 @@ def test_text_variants_and_long_tests_reach_the_adapter_unchanged(weft, write_su
     assert counts == (len(AWKWARD) + 4, 0, 1), report
     heard = (weft.folder / "out/log").read_bytes().decode().split("\0")
     assert [heard.count(text) for text in AWKWARD] == [2] * len(AWKWARD)
-    assert [heard.count(text) for text in ("choose", "pay", "count", "either")] == [2, 1, 0, 0]
+    assert [heard.count(text) for text in ("choose", "pay", "count")] == [2, 1, 0]
     assert heard.count("again") == len(suites[-1]["tests"][1]["steps"])
 
 
@@ -113,3 +115,36 @@ def test_identifiers_keep_accented_letters_as_plain_ones(weft):
     weft.write("d.puml", "@startuml\ntitle Übergröße\nA -> B : validação do cartão\n@enduml\n")
     weft("tests", "d.puml", "--format", "pytest", "-o", "out")
     assert "def do_validacao_do_cartao(" in weft.read("out/adapter.py") and weft.read("out/test_ubergrosse.py")
+
+
+@each_language
+@pytest.mark.unsanitized
+def test_a_runner_takes_a_products_steps_and_checks_the_closing_step(weft, language):
+    diagram = """
+        @startuml
+        U -> S : go
+        alt <<alternative_XOR>> Ca"rd
+          S -> B : charge
+        else <<alternative_XOR>> Cash
+          S -> T : open
+        end
+        S -> M : mail <<optional>> Mail
+        S -> L : log <<optional>> Log
+        opt <<optional>> Log
+          opt late
+            S -> U : remind
+          end
+        end
+        @enduml
+        """
+    weft("tests", weft.write("d.puml", diagram), "--format", language, "-o", "out")
+    adapter, is_java = weft.folder / "out" / ADAPTERS[language], language == "junit"
+    has = 'return feature.equals("Cash") || feature.equals("Log");' if is_java else 'return feature in ("Cash", "Log")'
+    fill_region(adapter, "has", has)
+    fill_region(adapter, "perform", "return action;")
+    for action in ("go", "open", "log", "remind"):
+        fill_region(adapter, rf"{action}-\w+", "return CHECKED;")
+    for observed, failed in [("", 0), ("remind", 1)]:
+        fill_region(adapter, r"end-\w+", f'return "{observed}";')
+        counts, report = run_tests(language, weft.folder / "out")
+        assert counts == (2 - failed, failed, 2), report

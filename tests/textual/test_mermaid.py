@@ -156,7 +156,7 @@ def test_markdown_blocks_are_named_after_their_headings(weft):
         "README.md:17:1: warning: skipped 'pie title Share': not a sequence diagram, state diagram or flowchart",
         "README.md:19:1: warning: skipped this diagram: README.md:22:3: 'loop' is never closed by 'end'",
     ]
-    found = [(test["suite"], test["inputs"], test["sources"]) for test in suite(weft, "README.md")]
+    found = [(test["suite"], test["inputs"], test["sources"]) for test in suite(weft, "README.md", "--skip=.")]
     assert found == [("Log in", ["one"], ["README.md:4"]), ("Log out", ["two"], ["README.md:14"])]
 
 

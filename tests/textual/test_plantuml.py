@@ -169,7 +169,7 @@ def test_what_is_skipped_is_reported_and_stops_no_other_diagram(weft):
         "d.puml:5:1: warning: skipped this diagram: d.puml:7:1: 'end' closes nothing",
         "d.puml:9:1: warning: skipped this block: not a sequence, activity or state diagram",
     ]
-    assert runs(weft, "d.puml") == {("a",), ("c",)}
+    assert runs(weft, "d.puml", "--skip", "d.puml") == {("a",), ("c",)}
     assert runs(weft, "d.puml", "--diagram", "Last") == {("c",)}
 
 

@@ -169,7 +169,9 @@ def test_conflicting_transitions_are_tested_one_at_a_time(weft):
 def test_a_deferred_event_blocks_outer_transitions(weft):
     body = "[*] --> S\nstate S {\n[*] --> A\nA --> B : n\nA : e / defer\n}\nS --> T : e"
     assert {before for before, given, _ in steps(weft, body) if given == "e"} == {"The state is S.B"}
-    assert warnings(weft, body) == ["m.puml:4:1: warning: no test sends 'S.A' an event that it defers"]
+    assert warnings(weft, body) == [
+        "m.puml:4:1: warning: no test has an event that 'S.A' defers: tests send only events that fire a transition"
+    ]
 
 
 def test_submachines_and_local_transitions(weft):

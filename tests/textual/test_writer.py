@@ -81,15 +81,15 @@ def test_a_derived_activity_is_written_in_nested_blocks(weft):
     assert_reads_back(weft, "pay.puml")
     lines = [line for line in weft.read("saved.puml").splitlines() if "receives" not in line]
     assert lines[4 : lines.index("stop")] == [
-        "while () is (items left {0..*})",
+        "while () is (items left {0..*} {reader = User})",
         "  :scan;",
-        "  if () then (unknown {leaves = loop})",
+        "  if () then (unknown {leaves = loop} {reader = Shop})",
         "    |User|",
         "    :call staff;",
         "    break",
-        "  else (else)",
+        "  else (else {reader = Shop})",
         "  endif",
-        "endwhile (else)",
+        "endwhile (else {reader = User})",
         "if () then ([] <<optional>> Receipt)",
         "  |Printer|",
         "  :print;",

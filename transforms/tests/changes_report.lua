@@ -19,7 +19,7 @@ local function add_lines(lines, label, texts, most)
     lines:add(("  %-9s  %s"):format(label, texts[position]))
   end
   lines:add(
-    #texts > most and ("  %-9s  and %s more; --report lists all"):format(label, words.number(#texts - most)) or nil
+    #texts > most and ("  %-9s  and %s more; --changes lists all"):format(label, words.number(#texts - most)) or nil
   )
 end
 

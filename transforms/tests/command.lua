@@ -24,7 +24,7 @@ local DIAGRAM_OPTIONS = {
 -- stylua: ignore
 local CHANGE_OPTIONS = {
   { name = "previous", value = "SUITE", help = "write only the tests that are new or changed since this suite, and report on all" },
-  { name = "report", value = "FILE", writes = true, help = "save that report, as text or .json" },
+  { name = "changes", value = "FILE", writes = true, help = "save that report, as text or .json" },
 }
 local LISTED_CHANGES = 20
 local KEEP_OPTION = { name = "keep", value = "DIR", help = "save each intermediate model as XMI and DOT" }
@@ -72,9 +72,9 @@ local function keep_changes(suites, results, source, options)
     is_partial = source and (source.named or source:omissions()[1] ~= nil),
   })
   changes.restrict(suites, found)
-  if options.report then
-    local is_json = weft.path.extension(options.report) == "json"
-    weft.write(options.report, (is_json and report.json(found) or report.text(found, options.previous)) .. "\n")
+  if options.changes then
+    local is_json = weft.path.extension(options.changes) == "json"
+    weft.write(options.changes, (is_json and report.json(found) or report.text(found, options.previous)) .. "\n")
   end
   return report.text(found, options.previous, LISTED_CHANGES)
 end
@@ -84,8 +84,8 @@ local function run(options, arguments)
   local machines = weft.list(arguments):select(machine_files.holds_machine)
   if #machines > 0 and #machines < #arguments then
     weft.fail(machines[1], "a Mealy machine cannot be tested in one run with diagrams")
-  elseif options.report and not options.previous then
-    weft.fail(nil, "--report needs --previous")
+  elseif options.changes and not options.previous then
+    weft.fail(nil, "--changes needs --previous")
   elseif options.previous and writer.is_code and holds_something(options.output) then
     weft.fail(options.output, "the new and changed tests would replace the untouched ones here; give -o a new folder")
   end

@@ -38,20 +38,6 @@ def steps_of(test):
     ]
 
 
-def split_given(text):
-    """Undoes the joining by `and`. A question runs on to its answer, whatever it holds."""
-    parts = [""]
-    for piece in text.split(" and "):
-        parts[-1] += (" and " if parts[-1] else "") + piece
-        if parts[-1].count("(") == parts[-1].count(")") and ("? " in parts[-1] or "? " not in text):
-            parts.append("")
-    parts = [re.sub(r"^\((.*\? \w+)\)$", r"\1", part) for part in parts if part]
-    is_loose = "? " not in text and any(" or " in re.sub(r"\(.*\)", "", part) for part in parts)
-    # An `or` outside brackets binds less than the `and` beside it, so the conditions stay in one piece.
-    marks = [part for part in parts if MARK.fullmatch(part)]
-    return marks + [" and ".join(part for part in parts if part not in marks)] if is_loose else parts
-
-
 class Skipped(Exception):
     pass
 
@@ -77,7 +63,7 @@ class Driver:
             raise Skipped(text)
 
     def given(self, guard):
-        self.texts += split_given(guard)
+        self.texts.append(guard)
 
     def step(self, action, expected, source):
         self.steps.append(Shown(self.texts, action, expected, source))
