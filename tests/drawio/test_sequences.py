@@ -88,6 +88,29 @@ def test_labels_may_stand_below_their_arrows(weft):
     assert messages(weft, page) == ["A>B:first", "A>B:second"]
 
 
+def test_each_diagram_has_its_own_side_for_labels(weft):
+    page = row("AB")
+    page.lifelines("AB", y=800)
+    for number in range(8):
+        page.message("", 100 + 30 * number)
+        page.text(f"under {number}", 200, 120 + 30 * number)
+        page.message("", 900 + 30 * number)
+        page.text(f"over {number}", 200, 884 + 30 * number)
+    assert [outline(diagram) for diagram in read_all(weft, page)] == [
+        [f"A>B:under {number}" for number in range(8)],
+        [f"A800>B800:over {number}" for number in range(8)],
+    ]
+
+
+def test_a_guard_is_no_label_of_the_arrow_above_its_frame(weft):
+    page = row("AB")
+    page.message("", 100)
+    page.shape("opt", 60, 125, 300, 70, FRAME)
+    page.text("in stock", 200, 138)
+    page.message("ship", 165)
+    assert messages(weft, page) == ["A>B:", ("opt", ("in stock", ["A>B:ship"]))]
+
+
 def test_fragments_nest_and_keep_their_empty_operands(weft):
     page = row()
     page.shape("sd Pay", 0, -40, 620, 660, FRAME)

@@ -1,13 +1,18 @@
 -- Gives arrows that have no label the loose text that stands beside them.
 local Index = require("transforms.drawio.index")
 local geometry = require("transforms.drawio.geometry")
+local matching = require("transforms.drawio.matching")
 local text = require("transforms.textual.text")
 local weft = require("weft")
 
-local captions = {}
-
 local REACH = 45
 local TOUCHING = 12
+local MAX_OPTIONS = 8
+
+local captions = { REACH = REACH }
+
+---What a habit of placing labels adds to the distance between a text's middle and the nearest point of an arrow.
+---@alias drawio.Handicap fun(arrow: drawio.Cell, text: drawio.Point, nearest: drawio.Point): number
 
 ---The part of a text's box that its letters fill, which is often much less.
 ---@param cell drawio.Cell
@@ -42,52 +47,37 @@ local function candidates(cell, segments, handicap)
         { text = cell, line = segment.line, gap = to_ink, cost = cost }, math.min(nearest, cost)
     end
   end
-  return weft.list(found):select(function(pair)
+  local options = weft.list(found):select(function(pair)
     pair.is_nearest = pair.cost == nearest
     return pair.line.label == "" and pair.cost <= nearest + TOUCHING
   end)
+  return table.move(options:sortBy("cost"), 1, MAX_OPTIONS, 1, {})
 end
 
--- The closest pairs go first. Then a text that is left takes an arrow whose own text can move to a free one.
-local function match(pairings)
-  local text_of, line_of, options = {}, {}, pairings:groupBy(function(pair)
-    return pair.text
-  end)
-  local function take(pair)
-    text_of[pair.line], line_of[pair.text] = pair.text, pair.line
+local function match(texts, segments, handicap)
+  local options = {}
+  for _, cell in ipairs(texts) do
+    options[cell] = cell.taken and {} or candidates(cell, segments, handicap)
   end
-  local function is_free(pair)
-    return not text_of[pair.line]
+  local line_of, cost = matching(texts, options)
+  for _, cell in ipairs(texts) do
+    local pair = options[cell][1]
+    line_of[cell] = line_of[cell] or pair and pair.is_nearest and pair.gap <= TOUCHING and pair.line or nil
   end
-  for _, pair in ipairs(pairings) do
-    if not line_of[pair.text] and is_free(pair) then
-      take(pair)
-    end
-  end
-  for _, pair in ipairs(pairings) do
-    local other = not line_of[pair.text]
-      and pair.gap <= TOUCHING
-      and weft.list(options[text_of[pair.line]]):any(is_free)
-    if other then
-      take(other)
-      take(pair)
-    end
-  end
-  return line_of
+  return line_of, cost
 end
 
 ---Each arrow takes one text, with any others that touch it and belong to no other.
 ---@param texts drawio.Cell[] from the top down
 ---@param arrows drawio.Cell[]
----@param handicap fun(arrow: drawio.Cell, text: drawio.Point, nearest: drawio.Point): number added to the distance
-function captions.assign(texts, arrows, handicap)
-  local segments, pairings = Index.of_segments(arrows), weft.list()
-  for _, cell in ipairs(texts) do
-    pairings:addAll(not cell.taken and candidates(cell, segments, handicap) or {})
-  end
-  local line_of, parts = match(pairings:sortBy("cost")), {}
-  for _, pair in ipairs(pairings) do
-    line_of[pair.text] = line_of[pair.text] or pair.is_nearest and pair.gap <= TOUCHING and pair.line or nil
+---@param habits drawio.Handicap[] the first decides, unless another fits the whole drawing clearly better
+function captions.assign(texts, arrows, habits)
+  local segments, parts, line_of, least = Index.of_segments(arrows), {}, {}, math.huge
+  for _, handicap in ipairs(habits) do
+    local lines, cost = match(texts, segments, handicap)
+    if cost < least - TOUCHING then
+      line_of, least = lines, cost
+    end
   end
   for _, cell in ipairs(texts) do
     local line = line_of[cell]

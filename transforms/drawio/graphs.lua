@@ -82,9 +82,10 @@ local function label_links(found, texts)
       chooses[line] = link.from ~= nil and link.from.form == "decision"
     end
   end
-  captions.assign(texts, arrows, function(line)
+  local function answers_first(line)
     return chooses[line] and 0 or 10
-  end)
+  end
+  captions.assign(texts, arrows, { answers_first })
   for _, link in ipairs(found) do
     link.label = text.one_line(weft.list(link.lines):collect("label"):asSet():join("\n"))
   end

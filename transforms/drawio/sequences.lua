@@ -10,6 +10,7 @@ local messages = require("transforms.drawio.messages")
 local weft = require("weft")
 
 local NEIGHBOUR = 350
+local OTHER_SIDE = 6
 
 -- Joins two sets of lifelines unless they share a name. `names` has those of each set, as keys and as a list.
 local function join_distinct(sets, names, one, other)
@@ -102,9 +103,28 @@ local function nest(arrows, fragments)
   end
 end
 
--- A message's text usually stands above it.
-local function handicap(_, middle, nearest)
-  return middle.y > nearest.y + 3 and 6 or 0
+-- `side` is -1 for labels above their arrows, 1 for below. A text in a frame under an arrow is more likely a guard.
+local function habit(side, fragments)
+  return function(arrow, middle, nearest)
+    local frame = middle.y > nearest.y and fragments:holder(geometry.box(middle))
+    local is_shut_off = frame and frame.top > arrow.bottom
+    return ((nearest.y - middle.y) * side > 3 and OTHER_SIDE or 0) + (is_shut_off and 2 * OTHER_SIDE or 0)
+  end
+end
+
+-- Each diagram has its own habit of writing above or below its arrows.
+local function label_messages(texts, arrows, figures, fragments)
+  local index, frame_index = Index.new(arrows), Index.new(fragments)
+  local texts_of = texts:groupBy(function(cell)
+    local ink = captions.ink(cell)
+    local arrow = index:best(geometry.bounds({ cell, ink }), captions.REACH, function(arrow)
+      return geometry.gap(ink, arrow)
+    end)
+    return arrow and arrow.figure or cell
+  end)
+  for _, figure in ipairs(figures) do
+    captions.assign(texts_of[figure] or {}, figure.steps, { habit(-1, frame_index), habit(1, frame_index) })
+  end
 end
 
 -- It is a step all the same, as a found or lost message is.
@@ -172,7 +192,7 @@ return function(drawing)
   texts = texts:sortBy("top")
   nest(arrows, fragments)
   frames.take_guards(texts, fragments, false)
-  captions.assign(texts, arrows, handicap)
+  label_messages(texts, arrows, figures, fragments)
   frames.take_guards(texts, fragments, true)
   report_strays(drawing, figures)
   local text_index = Index.new(texts)
