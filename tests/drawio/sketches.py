@@ -86,6 +86,14 @@ def omissions(weft, path):
     return [tuple(json.loads(line)) for line in printed.splitlines()]
 
 
+def skipped(weft, page):
+    """What is warned of as skipped. The run must succeed, and be called complete only if there is nothing."""
+    result = weft("tests", weft.write("d.drawio", file_of(page.xml())))
+    found = [line.split("warning: skipped ")[1] for line in result.stderr.splitlines() if "warning: skipped " in line]
+    assert ("complete:" in result.stderr) == (not found)
+    return found
+
+
 def read_all(weft, page, name="d.drawio", omitted=()):
     path = weft.write(name, file_of(page.xml()))
     assert [text for _, text, _ in omissions(weft, path)] == list(omitted)

@@ -1,7 +1,7 @@
 """Activities and state diagrams in draw.io, and the drawings that are neither."""
 
 import pytest
-from drawio.sketches import DASHED, END, START, Page, file_of, flows, read, read_all, transitions
+from drawio.sketches import DASHED, END, START, Page, file_of, flows, read, read_all, skipped, transitions
 
 ROUND = "rounded=1;"
 
@@ -88,6 +88,38 @@ def test_what_is_left_unconnected_is_an_omission(weft):
     page.shape("Legend", 600, 0, style=ROUND)
     omitted = ["the shape 'Forgotten' has no arrow", "the arrow 'no' leads to no shape"]
     assert "Open? [no] (flowFinal)" in flows(read(weft, page, omitted=omitted))
+
+
+def test_a_branch_that_can_only_return_to_its_fork_is_an_omission(weft):
+    page = column("Order", "Pack", "Full?")
+    page.shape("", 0, 165, 300, 10, "shape=line;strokeWidth=6;", id="fork")
+    page.shape("Look up", 200, 200)
+    page.chain("start", "Order", "fork", "Pack", "Full?")
+    page.chain("fork", "Look up")
+    page.line("Look up", "fork", "price", "dashed=1;")
+    page.line("Full?", "end", "yes")
+    page.line("Full?", "fork", "no", via=[(-50, 320), (-50, 170)])
+    activity = read(weft, page, omitted=["the arrow 'price' leads back to the bar that starts its branch"])
+    assert {"Look up [] (flowFinal)", "Full? [no] (join)"} < flows(activity)
+
+
+def test_labelled_lines_that_are_no_flows_are_reported(weft):
+    page = column("Order", "Pay")
+    page.chain("start", "Order", "Pay", "end")
+    page.line("Order", "Pay")
+    assert skipped(weft, page) == []
+    page.line("Order", page.shape("Stock", 300, 90, 60, 60, "shape=cylinder3;"), "reserve")
+    page.line("Pay", page.shape("Bank", 500, 0, 200, 400, "swimlane;"), "charge", "dashed=1;")
+    assert skipped(weft, page) == [f"the arrow '{name}': it does not join two steps" for name in ("reserve", "charge")]
+    page.line("Pay", "Order", "declined", DASHED, via=[(-50, 220), (-50, 120)])
+    read(weft, page, omitted=["the line 'declined' joins two steps, and is not read as a flow"])
+
+
+def test_boxes_apart_from_a_diagram_keep_the_run_from_being_complete(weft):
+    page = column("Order")
+    page.chain("start", "Order", "end")
+    page.chain(page.shape("Pack", 600, 0), page.shape("Ship", 600, 100))
+    assert skipped(weft, page) == ["the shape 'Pack' and those connected to it"]
 
 
 def test_blank_answers_are_not_guessed(weft):

@@ -12,6 +12,7 @@ local CAPTION_GAP = 100
 ---@field steps drawio.Cell[] what a note can be about
 ---@field notes { text: string, where: weft.Position }[]?
 ---@field omissions { where: weft.Position, text: string }[]
+---@field skipped { where: weft.Position, text: string }[] what is not read either, but cannot steer the flow
 ---@field build fun(document: textual.Document, figure: drawio.Figure): weft.Object
 ---@field [string] any what `build` needs
 local Figure = {}
@@ -21,7 +22,7 @@ Figure.__index = Figure
 ---@return drawio.Figure
 function Figure.new(parts)
   local self = geometry.bounds(parts) ---@type table
-  self.where, self.steps, self.omissions = parts[1].where, {}, {}
+  self.where, self.steps, self.omissions, self.skipped = parts[1].where, {}, {}, {}
   return setmetatable(self, Figure)
 end
 
@@ -44,6 +45,15 @@ end
 function Figure:omit(noun, cell, fault)
   cell.taken = true
   table.insert(self.omissions, { where = cell.where, text = Figure.describe(noun, cell) .. " " .. fault })
+end
+
+---Records that a cell says something which the diagram lacks, though it is no step.
+---@param noun string
+---@param cell table
+---@param reason string
+function Figure:skip(noun, cell, reason)
+  cell.taken = true
+  table.insert(self.skipped, { where = cell.where, text = Figure.describe(noun, cell) .. ": " .. reason })
 end
 
 ---Takes a frame's label as the title, without the kind of diagram that UML puts first.

@@ -7,7 +7,9 @@ local geometry = require("transforms.drawio.geometry")
 local kinds = require("transforms.drawio.kinds")
 local links = require("transforms.drawio.links")
 local nodes = require("transforms.drawio.nodes")
+local omissions = require("transforms.behaviour.omissions")
 local text = require("transforms.textual.text")
+local unread = require("transforms.drawio.unread")
 local weft = require("weft")
 local words = require("transforms.drawio.words")
 
@@ -248,21 +250,25 @@ return function(drawing, named)
     find_surroundings(node)
   end
   label_links(all, texts)
-  found = without_doubles(found)
-  ins, outs = links.count(found)
+  local distinct = without_doubles(found)
+  ins, outs = links.count(distinct)
   local candidates = weft.list()
-  for _, part in ipairs(connected_parts(linked, found)) do
+  for _, part in ipairs(connected_parts(linked, distinct)) do
     candidates:add(new_figure(part, shape_index, text_index, named, ins, outs))
   end
   local figures = gather(candidates)
   for _, figure in ipairs(figures) do
     local builder = require(BUILDERS[figure.kind])
     figure.build, figure.steps = builder.build, builder.steps(figure)
+    if figure.kind == "activity" then
+      unread.drop_returns(figure)
+    end
   end
   report_strays(figures, shapes, all:select(is_loose))
+  unread.report(drawing.lines, found, figures)
   for _, part in ipairs(figures[1] and candidates or {}) do
     if part.kind == "piece" and not part.host then
-      weft.warn(part.where, "skipped %s and those connected to it", Figure.describe("shape", part.nodes[1]))
+      omissions.warn(part.where, "%s and those connected to it", Figure.describe("shape", part.nodes[1]))
     end
   end
   return figures

@@ -5,6 +5,7 @@ local cells = require("transforms.drawio.cells")
 local embedded = require("transforms.drawio.embedded")
 local graphs = require("transforms.drawio.graphs")
 local notes = require("transforms.drawio.notes")
+local omissions = require("transforms.behaviour.omissions")
 local pages = require("transforms.drawio.pages")
 local sequences = require("transforms.drawio.sequences")
 local strings = require("weft.strings")
@@ -13,8 +14,12 @@ local words = require("transforms.drawio.words")
 
 local ROW = 200 -- diagrams whose tops differ by less are taken from left to right
 
+local function on_page(file, page)
+  return file.has_pages and (" (%s)"):format(page.title) or ""
+end
+
 local function report(file, omission, page)
-  weft.warn(omission.where, "%s%s", omission.text, file.has_pages and (" (%s)"):format(page.title) or "")
+  weft.warn(omission.where, "%s%s", omission.text, on_page(file, page))
   table.insert(file.omissions, omission)
 end
 
@@ -28,6 +33,9 @@ local function source_of(file, page, figure)
     for _, omission in ipairs(figure.omissions) do
       omission.diagram = diagram
       report(file, omission, page)
+    end
+    for _, skipped in ipairs(figure.skipped) do
+      omissions.warn(skipped.where, "%s%s", skipped.text, on_page(file, page))
     end
     return diagram
   end
