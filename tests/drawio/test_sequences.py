@@ -1,6 +1,6 @@
 """Sequence diagrams in draw.io."""
 
-from drawio.sketches import DASHED, LIFELINE, Page, file_of, messages, omissions, read, read_all
+from drawio.sketches import DASHED, LIFELINE, Page, file_of, messages, omissions, read, read_all, skipped
 from support.text_diagrams import outline, suite
 
 FRAME = "shape=umlFrame;"
@@ -109,6 +109,30 @@ def test_a_guard_is_no_label_of_the_arrow_above_its_frame(weft):
     page.text("in stock", 200, 138)
     page.message("ship", 165)
     assert messages(weft, page) == ["A>B:", ("opt", ("in stock", ["A>B:ship"]))]
+
+
+def test_a_loose_text_is_a_note_unless_an_arrow_near_it_is_blank(weft):
+    page = row()
+    page.message("order", 100)
+    page.text("thinks it over", 420, 170)
+    page.shape("B", 250, 550, id="foot")
+    assert [note["text"] for note in read(weft, page)["notes"]] == ["thinks it over"]
+    assert skipped(weft, page) == []
+    page.message("", 230)
+    assert skipped(weft, page) == ["the text 'thinks it over': it labels no arrow, though one near it has no label"]
+
+
+def test_labelled_lines_that_are_no_messages_are_reported(weft):
+    page = row("AB")
+    page.message("order", 100)
+    page.line((80, 100), (80, 200), "{5 ms}", "startArrow=open;endArrow=open;")
+    page.line((0, 300), (400, 300), "next day", DASHED)
+    assert skipped(weft, page) == [
+        "the arrow '{5 ms}': it runs along a lifeline, and is no message",
+        "the line 'next day': it is no message",
+    ]
+    page.message("bill", 400, 300, 100, DASHED)
+    read(weft, page, omitted=["the line 'bill' joins two lifelines, and has no arrowhead"])
 
 
 def test_fragments_nest_and_keep_their_empty_operands(weft):

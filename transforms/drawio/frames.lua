@@ -14,6 +14,7 @@ local weft = require("weft")
 
 ---@class drawio.Frame: drawio.Box
 ---@field where weft.Position
+---@field shape drawio.Cell
 ---@field operator string? or "ref", or "else" for one that continues the frame above
 ---@field label string what follows the operator
 ---@field operands drawio.Operand[]
@@ -62,7 +63,7 @@ end
 local function new_frame(shape, tabs)
   local frame = geometry.bounds({ shape }) ---@type table
   frame.where, frame.y, frame.is_boxed = shape.where, shape.top, shape.form ~= "frame"
-  frame.operands = { { top = -math.huge, where = shape.where, items = {} } }
+  frame.shape, frame.operands = shape, { { top = -math.huge, where = shape.where, items = {} } }
   read_operator(frame, shape.label)
   local corner = geometry.box({ x = shape.left, y = shape.top })
   local tab = not frame.operator

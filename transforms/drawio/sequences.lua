@@ -11,6 +11,7 @@ local weft = require("weft")
 
 local NEIGHBOUR = 350
 local OTHER_SIDE = 6
+local NEAR_BLANK = 100
 
 -- Joins two sets of lifelines unless they share a name. `names` has those of each set, as keys and as a list.
 local function join_distinct(sets, names, one, other)
@@ -143,21 +144,60 @@ end
 
 local function is_bare_link(line)
   local is_across = line.touches and line.from and line.to and line.from ~= line.to and line.bottom - line.top < 5
-  return is_across and not line.taken and not line.is_dashed
+  return is_across and not line.taken and (not line.is_dashed or line.label ~= "")
 end
 
-local function report_strays(drawing, figures)
-  local index = Index.new(figures)
+-- An arrow that is attached to other shapes may belong to a flowchart beside the lifelines.
+local function is_time_span(line)
+  local function is_free(cell)
+    return not cell or cell.lifeline or cell.route
+  end
+  return line.is_measure and not line.taken and is_free(line.source) and is_free(line.target)
+end
+
+local function report_line(line, figure)
+  local is_labelled, is_level = line.label ~= "", line.right - line.left > line.bottom - line.top
+  if figure and line.head and not line.is_measure and (is_labelled or is_level) then
+    figure:omit("arrow", line, "touches no lifeline")
+  elseif is_bare_link(line) then
+    local lack = is_labelled and "arrowhead" or "arrowhead or label"
+    line.from.figure:omit("line", line, "joins two lifelines, and has no " .. lack)
+  elseif is_labelled and is_time_span(line) then
+    (line.from or line.to).figure:skip("arrow", line, "it runs along a lifeline, and is no message")
+  elseif is_labelled and figure then
+    figure:skip("line", line, "it is no message")
+  end
+end
+
+-- A remark stays in the model as a note, unless a message near it may have lost it.
+local function keep_remark(shape, figure, blanks)
+  local ink = captions.ink(shape)
+  local band =
+    { left = figure.left, right = figure.right, top = ink.top - NEAR_BLANK, bottom = ink.bottom + NEAR_BLANK }
+  if (shape.form == "text" or shape.form == "box" and shape.height <= 45) and blanks:near(band, 0)[1] then
+    figure:skip("text", shape, "it labels no arrow, though one near it has no label")
+  else
+    figure.notes = figure.notes or {}
+    table.insert(figure.notes, { text = shape.label .. (shape.body and "\n" .. shape.body or ""), where = shape.where })
+  end
+end
+
+local function report_strays(drawing, figures, arrows, fragments)
+  local index, names = Index.new(figures), {}
+  local blanks = Index.new(arrows:select(function(arrow)
+    return arrow.label == ""
+  end))
   local function around(cell)
     return not cell.taken and index:near(geometry.box(geometry.centre(cell)), 0)[1]
   end
   for _, line in ipairs(drawing.lines) do
-    local figure = line.head and not line.is_measure and around(line)
-    if figure and (line.label ~= "" or line.right - line.left > line.bottom - line.top) then
-      figure:omit("arrow", line, "touches no lifeline")
-    elseif is_bare_link(line) then
-      line.from.figure:omit("line", line, "joins two lifelines, and has no arrowhead or label")
-    end
+    report_line(line, around(line))
+  end
+  for _, frame in ipairs(fragments) do
+    frame.shape.taken = frame.shape.taken or frames.meaning(frame) ~= nil
+  end
+  for _, lifeline in ipairs(figures:collect("lifelines")) do
+    names[lifeline.label] = true
   end
   for _, shape in ipairs(drawing.shapes) do
     local figure = around(shape)
@@ -165,6 +205,9 @@ local function report_strays(drawing, figures)
       figure:omit("decision", shape, "has no meaning in a sequence diagram")
     elseif figure then
       shape.taken = true
+      if shape.label ~= "" and shape.top > figure.top and not names[shape.label] then
+        keep_remark(shape, figure, blanks)
+      end
     end
   end
 end
@@ -194,7 +237,7 @@ return function(drawing)
   frames.take_guards(texts, fragments, false)
   label_messages(texts, arrows, figures, fragments)
   frames.take_guards(texts, fragments, true)
-  report_strays(drawing, figures)
+  report_strays(drawing, figures, arrows, fragments)
   local text_index = Index.new(texts)
   for _, figure in ipairs(figures) do
     figure:find_caption(text_index)
