@@ -45,7 +45,7 @@ local function bound_by_question(node, index)
   local first, second = landing(node.choices[1], index), landing(node.choices[2], index)
   if first ~= second then
     local stays = (not second or first and index[first] > index[second]) and 1 or 2
-    local head = stays == 1 and first or second
+    local head = assert(stays == 1 and first or second)
     local is_asked_first = head == node or head.kind == "merge" and head.outgoing[1].target == node
     local done = is_asked_first and 0 or 1
     most = most and most > 0 and most - done or -1

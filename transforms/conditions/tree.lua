@@ -46,7 +46,7 @@ function tree.negate(operand, text)
   if operand.kind == "not" then
     return operand[1]
   end
-  local key = operand.key:match("^!(%(.*)$") or "!" .. operand.key
+  local key = operand.key:match("^!(%(.*)$") or ("!" .. operand.key)
   return { kind = "not", text = text or ("not (%s)"):format(operand.text), key = key, operand }
 end
 

@@ -76,13 +76,14 @@ local function phrase(conjunct)
   return connective == "or" and "(" .. text .. ")" or text
 end
 
----A guard's tree; none for the answer to a question or the count of a loop, which say nothing in parts.
+---A guard's tree; none for the answer to a question or the words of a loop, which say nothing in parts.
 ---@param guard string
 ---@return conditions.Tree?
 function wording.condition(guard)
   local is_answer = guard:find("[?:] ") and not guard:find("^none of: ") and not guard:find("^exit loop: ")
-  is_answer = is_answer or guard:find(" until ") or guard:find(" while ")
-  return not (is_answer or rounds.is_count(guard:match("^exit loop: (.*)") or guard)) and tree.parse(guard) or nil
+  local says_more = guard:find(" until ") or guard:find(" while ")
+  return not (is_answer or says_more or rounds.is_count(guard:match("^exit loop: (.*)") or guard)) and tree.parse(guard)
+    or nil
 end
 
 ---The guards of one step as one text.

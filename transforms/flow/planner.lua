@@ -29,12 +29,6 @@ local planner = {}
 -- a goal gets little, and legal runs stay as they are.
 local WORK_TO_FIND, WORK_TO_IMPROVE, WORK_FOR_FLOW, LITTLE_WORK = 100000, 20000, 1000000, 2000
 
-local ANYWHERE = setmetatable({}, {
-  __index = function()
-    return 0
-  end,
-})
-
 -- Where a run may stop, from the best to the worst: at an end, after a step, or where it is stuck.
 local ENDINGS = {
   function(node)
@@ -74,7 +68,7 @@ function Planner:best(query)
   local left = (self.spare > 0 and WORK_TO_FIND or LITTLE_WORK) + 4 * #self.graph.legs
   local function attempt(relaxed)
     query.relaxed, query.budget = relaxed, best and math.min(left, WORK_TO_IMPROVE, self.spare) or left
-    local outcome = search(query)
+    local outcome = search.run(query)
     left, self.spare = left - outcome.work, self.spare - outcome.work
     return outcome
   end
@@ -97,7 +91,7 @@ end
 ---@package
 function Planner:run_on(run)
   local knowledge, weight, legs, last = self.knowledge, self.routes.weight, run.legs, #run.legs
-  local memory, taken = knowledge:after_all(knowledge.nothing, legs), {}
+  local memory, taken = assert((knowledge:after_all(knowledge.nothing, legs))), {}
   for _, leg in ipairs(legs) do
     taken[leg] = true
   end
@@ -107,7 +101,7 @@ function Planner:run_on(run)
   end
   local leg = legs[1] and weft.list(legs[#legs].target.legs):any(is_open)
   while leg do
-    legs[#legs + 1], taken[leg], memory = leg, true, knowledge:after(memory, leg)
+    legs[#legs + 1], taken[leg], memory = leg, true, assert((knowledge:after(memory, leg)))
     last = (leg.steps[1] or run.ending == 3) and #legs or last
     leg = weft.list(leg.target.legs):any(is_open)
   end
@@ -177,7 +171,7 @@ function Planner:find(goal)
     return leg
   end) or nil, nil
   for rank, arrives in ipairs(ENDINGS) do
-    local rest, seeds = rank == 1 and routes.to_end.cost or ANYWHERE, {}
+    local rest, seeds = rank == 1 and routes.to_end.cost or search.ANYWHERE, {}
     for _, leg in ipairs(goal) do
       seeds[#seeds + 1] = rest[leg.target] and { node = leg.source, cost = routes.weight[leg] + rest[leg.target] }
     end

@@ -29,6 +29,16 @@ local create_queue = require("transforms.lib.queue")
 ---@field blocked flow.Leg? the last leg on the way that could not be taken
 ---@field against string? the guard that ruled it out
 
+local search = {}
+
+---Distances that say nothing.
+---@type table<flow.Node, integer>
+search.ANYWHERE = setmetatable({}, {
+  __index = function()
+    return 0
+  end,
+})
+
 local function run_to(visit)
   local backwards, run = {}, { legs = {}, changes = visit.changes, goal = 0 }
   while visit.leg do
@@ -43,7 +53,7 @@ end
 
 ---@param query flow.Query
 ---@return flow.Outcome
-return function(query)
+function search.run(query)
   local knowledge, weight, wanted, lens = query.knowledge, query.weight, query.wanted, query.lens
   local only, near, rest = query.relaxed and lens or nil, query.near or {}, query.rest
   local queues, seen, outcome = { [0] = create_queue() }, { [true] = {}, [false] = {} }, { work = 0 }
@@ -104,3 +114,5 @@ return function(query)
   end
   return outcome
 end
+
+return search

@@ -12,7 +12,7 @@ local wording = require("transforms.conditions.wording")
 ---@field leg flow.Leg? none at the start
 ---@field done integer how many of the leg's steps are behind it
 ---@field memory flow.Memory after the whole leg
----@field ways {from: score.Place, label: flow.Label?, leg: flow.Leg?}[]
+---@field ways {from: score.Place, label: flow.Label?}[]
 
 ---@class score.Replayer
 ---@field planner flow.Planner
@@ -45,7 +45,7 @@ function Replayer:parse(input)
       action, keys = rest or action, guard and guard_keys(guard:sub(2, -2), keys) or keys
     until not guard
     for position, key in ipairs(keys) do
-      parsed.bits[key] = parsed.bits[key] or 1 << position % GUARD_BITS
+      parsed.bits[key] = parsed.bits[key] or (1 << position % GUARD_BITS)
       parsed.all = parsed.all | parsed.bits[key]
     end
     parsed.action, self.inputs[input] = action, parsed
@@ -172,7 +172,7 @@ end
 -- Each row with the cells that the product has, and whether a row before it in its point has others.
 ---@package
 function Replayer:rows(test)
-  local rows, most = cells.rows(test.inputs, test.outputs, test.variants), 0
+  local rows, skippable, most = cells.rows(test.inputs, test.outputs, test.variants), {}, 0
   self.is_lenient = false
   for position, row in ipairs(rows) do
     if row[1].heading and self.planner.graph.conditions[1] then
@@ -180,12 +180,12 @@ function Replayer:rows(test)
         return cells.is_for(cell, self.line, self.chosen)
       end)
       most, self.is_lenient = math.max(most, #rows[position]), true
-      rows[position].may_skip = #rows[position] < most
+      skippable[position] = #rows[position] < most
     else
       rows[position], most = { { input = test.inputs[position], output = test.outputs and test.outputs[position] } }, 0
     end
   end
-  return rows
+  return rows, skippable
 end
 
 ---@param test suite.ReadTest
@@ -193,13 +193,14 @@ end
 ---@return string? cause why it is no run of the diagram
 function Replayer:follow(test)
   local places, cause = { { done = 0, memory = self.planner.knowledge.nothing, ways = {} } }, nil
-  for number, row in ipairs(self:rows(test)) do
+  local rows, skippable = self:rows(test)
+  for number, row in ipairs(rows) do
     local found = {}
     local wrong_output
-    if #row == 1 and not row.may_skip then
+    if #row == 1 and not skippable[number] then
       wrong_output = self:advance(places, row[1], found)
     else
-      found, wrong_output = self:advance_variants(places, row, row.may_skip)
+      found, wrong_output = self:advance_variants(places, row, skippable[number])
     end
     if not found[1] then
       local input = test.inputs[number]

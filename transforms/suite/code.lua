@@ -105,7 +105,7 @@ local function render_tests(suites, format, options, one_file, put)
     if action then
       actions[action] = true
     end
-    return { plain = weft.render(format.step_template, { step = step, action = action, source = steps.source(step) }) }
+    return { [0] = weft.render(format.step_template, { step = step, action = action, source = steps.source(step) }) }
   end)
   local variables = {
     opening = true,
@@ -116,7 +116,7 @@ local function render_tests(suites, format, options, one_file, put)
     needs = needs,
     code_of = function(step, indent)
       local texts = rendered[step]
-      texts[indent] = texts[indent] or weft.raw((texts.plain:gsub("[^\n]+", (" "):rep(indent) .. "%0")))
+      texts[indent] = texts[indent] or weft.raw((texts[0]:gsub("[^\n]+", (" "):rep(indent) .. "%0")))
       return texts[indent]
     end,
   }

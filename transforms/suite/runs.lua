@@ -129,7 +129,7 @@ function runs.steps_on(run, chosen)
         local input = waiting[1] and wording.input(waiting, step.input)
         steps[#steps + 1], waiting = input and setmetatable({ input = input }, { __index = step }) or step, weft.list()
       else
-        waiting:addAll(step.guards)
+        waiting:addAll(step.given)
       end
     end
   end

@@ -95,7 +95,7 @@ function Closer:close_after(items, passed, where)
     -- A way back round a loop with no step in it cannot change the loop's guard, so its test ends there.
     local reached = items[#items].target
     items[#items + 1] = self:leg(passed, reached and not reached.final and reached.legs[1] ~= nil)
-  elseif where then
+  elseif type(where) == "string" then
     local columns = { { name = needs.words(where), condition = where, items = { self:leg(passed) }, is_round = true } }
     columns[2] =
       { name = needs.words(formula.negate(where)), condition = formula.negate(where), items = {}, is_round = true }

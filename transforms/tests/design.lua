@@ -161,7 +161,7 @@ end
 return function(entry, scope)
   entry.graph = entry.graph or legs.read(entry.machine)
   entry.knowledge = entry.knowledge or create_knowledge(entry.graph, scope.ignore_guards)
-  local graph, product = entry.graph, scope.product
+  local graph, product = assert(entry.graph), scope.product
   local self = { graph = graph, knowledge = entry.knowledge, is_family = not product and graph.conditions[1] ~= nil }
   self.planner = planner.new(graph, self.knowledge, function(condition)
     return not product or formula.holds(condition, product.chosen)

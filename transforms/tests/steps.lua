@@ -107,7 +107,7 @@ function Steps:course(items)
       passed[#passed + 1] = item.branch and item
       if item.steps[1] then
         course[#course + 1], passed = self:step(item.steps[1], passed), passed[1] and {} or passed
-        local tail = self:tail(item)
+        local tail = self:tail(item --[[@as flow.Leg]])
         table.move(tail, 1, #tail, #course + 1, course)
       end
     end

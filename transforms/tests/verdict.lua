@@ -58,7 +58,13 @@ function verdict.conclude(results, source, options)
     return "tests are missing: the search gave up on some of what is drawn", 1
   elseif
     is_whole
-    and not (omissions.has_skipped or source:omissions()[1] or options.products and source.dead > 0 or options.shard or options.previous)
+    and not (
+      omissions.has_skipped
+      or source:omissions()[1]
+      or options.products and source.dead > 0
+      or options.shard
+      or options.previous
+    )
   then
     local scope = options.products and "these products have" or results[1].product and "the product has" or "is drawn"
     return "complete: the tests take all that " .. scope, 0

@@ -12,14 +12,13 @@ local wording = require("transforms.conditions.wording")
 local NONE = {}
 local BARE = weft.list()
 
+-- The cells of one column share their names and conditions.
 local function within(column, cell)
-  local names, conditions = weft.list({ column.name }), weft.list({ column.condition })
-  return {
-    names = names:union(cell.names),
-    conditions = conditions:union(cell.conditions),
-    guards = cell.guards,
-    step = cell.step,
-  }
+  column.headings = rawget(column, "headings") or {}
+  column.headings[cell.names] = column.headings[cell.names]
+    or { weft.list({ column.name }):union(cell.names), weft.list({ column.condition }):union(cell.conditions) }
+  local names, conditions = table.unpack(column.headings[cell.names])
+  return { names = names, conditions = conditions, guards = cell.guards, step = cell.step }
 end
 
 local function cell_of(step, guards)
@@ -40,7 +39,7 @@ local function joined(course, position)
   local first, last = only_variant(course[position]), position
   local columns, names = { first }, { [first and first.name or ""] = true }
   local following = first and only_variant(course[position + 1])
-  while following and following.group == first.group and not names[following.name] do
+  while first and following and following.group == first.group and not names[following.name] do
     last, columns[#columns + 1], names[following.name] = last + 1, following, true
     following = only_variant(course[last + 1])
   end
@@ -73,7 +72,8 @@ local function lay_columns(columns)
 end
 
 local function heading(cell)
-  return cell.names:asSet():join(", ")
+  cell.names.text = cell.names.text or cell.names:asSet():join(", ")
+  return cell.names.text
 end
 
 local function with_guards(cell, guards, step)
@@ -89,7 +89,7 @@ local function qualified(waiting)
   end)
 end
 
----@return (tests.Step|variability.Cell[])[] rows
+---@return table[] rows each a step, or the cells of one
 ---@return variability.Cell[] waiting
 function lay_out(course)
   local rows, waiting, position = {}, NONE, 1
@@ -141,11 +141,12 @@ local function row_step(cells)
   if #cells == 1 and not cells[1].names[1] then
     return guarded(cells[1].step, cells[1].guards, {})
   end
-  local variants, inputs, outputs, first = {}, {}, {}, nil
+  local variants, inputs, outputs = {}, {}, {}
   for position, cell in ipairs(cells) do
-    local fields = { feature = heading(cell), condition = formula.join("&", cell.conditions:asSet()) }
+    cell.conditions.text = cell.conditions.text or formula.join("&", cell.conditions:asSet())
+    local fields = { feature = heading(cell), condition = cell.conditions.text }
     if cell.step then
-      variants[position], first = guarded(cell.step, cell.guards, fields), first or cell.step
+      variants[position] = guarded(cell.step, cell.guards, fields)
       inputs[#inputs + 1] = ("%s: %s"):format(fields.feature, fields.input)
       outputs[#outputs + 1] = ("%s: %s"):format(fields.feature, cell.step.output)
     else
@@ -153,6 +154,7 @@ local function row_step(cells)
     end
   end
   local input, output = "{" .. table.concat(inputs, " | ") .. "}", "{" .. table.concat(outputs, " | ") .. "}"
+  local first = weft.list(cells):collect("step")[1]
   local step = { input = input, action = input, output = output, variants = variants }
   step.origin, step.element, step.file, step.line = first.origin, first.element, first.file, first.line
   return step

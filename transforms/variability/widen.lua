@@ -37,12 +37,6 @@ Widener.__index = Widener
 local MOST_MEMORIES, WORK = 100, 20000
 local MAXIMUM_NESTING = 1000
 
-local ANYWHERE = setmetatable({}, {
-  __index = function()
-    return 0
-  end,
-})
-
 -- The plainest legal way from a variant's leg to an exit, through nothing that other variants lead to as well.
 ---@package
 function Widener:segment(leg, exit, memory)
@@ -58,11 +52,11 @@ function Widener:segment(leg, exit, memory)
       end,
     })
     local query = { knowledge = self.knowledge, weight = weight, start = leg.source, memory = memory, budget = WORK }
-    query.wanted, query.near, query.rest = { [leg] = true }, ANYWHERE, ANYWHERE
+    query.wanted, query.near, query.rest = { [leg] = true }, search.ANYWHERE, search.ANYWHERE
     function query.arrives(node)
       return node == exit
     end
-    local run = search(query).run
+    local run = search.run(query).run
     known[key] = run and run.legs or false
   end
   return known[key] or nil
@@ -122,8 +116,8 @@ end
 
 local function name_of(condition)
   local parsed = formula.parse(condition)
-  local is_plain = type(parsed) == "table" and parsed[1] == "!" and type(parsed[2]) == "string"
-  return is_plain and "not " .. parsed[2] or (condition:gsub("^!", "not "))
+  local lacked = type(parsed) == "table" and parsed[1] == "!" and parsed[2]
+  return type(lacked) == "string" and "not " .. lacked or (condition:gsub("^!", "not "))
 end
 
 ---@package
