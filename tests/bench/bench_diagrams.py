@@ -41,11 +41,29 @@ def time_per_step(folder, points, in_a_row, resolved):
     return cost.cpu_seconds / steps
 
 
+def related_guards(folder):
+    """5,000 messages in 100 or 200 fragments whose guards bear on each other."""
+    shapes = {
+        "x > 1 to x > 100": [f"opt x > {n}" for n in range(1, 101)],
+        "100 guards, then their opposites": [f"opt {word}g{n}" for word in ("", "not ") for n in range(100)],
+        "100 guarded loops": [f"loop more{n}" for n in range(100)],
+    }
+    diagram = Path(folder, "related.puml")
+    for label, headings in shapes.items():
+        calls = (f"P{n % 7} -> P{(n + 1) % 7} : call{n}()" for n in itertools.count())
+        lines = ["@startuml"]
+        for heading in headings:
+            lines += [*itertools.islice(calls, 5000 // len(headings) - 4), heading, *itertools.islice(calls, 4), "end"]
+        diagram.write_text("\n".join(lines + ["@enduml\n"]))
+        measure(label, [WEFT, "tests", diagram, "-o", Path(folder, "suite.jsonl")], runs=3)
+
+
 def main():
     with start("Diagrams: time per step written") as folder:
         for in_a_row, resolved in itertools.product((True, False), (False, True)):
             small, large = (time_per_step(folder, points, in_a_row, resolved) for points in (10, 100))
             ratio("ten times the size: growth of time per step", large / small, at_most=1.2)
+        related_guards(folder)
 
 
 if __name__ == "__main__":
