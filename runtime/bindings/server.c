@@ -105,13 +105,6 @@ static int to_base64(lua_State *L) {
   return weft_push_owned(L, g_base64_encode((const guchar *)bytes, length));
 }
 
-static int from_base64(lua_State *L) {
-  gsize length;
-  const char *bytes = weft_scoped(L, g_base64_decode(luaL_checkstring(L, 1), &length), g_free);
-  lua_pushlstring(L, bytes, length);
-  return 1;
-}
-
 static int unless_confined(lua_State *L) {
   if (weft_access_is_confined())
     return luaL_error(L, "a script may not use weft.server, unless --unconfined");
@@ -120,13 +113,8 @@ static int unless_confined(lua_State *L) {
 
 int weft_open_server(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"serve", serve},
-      {"isolated", isolated},
-      {"token", token},
-      {"browse", browse},
-      {"substitute", substitute},
-      {"to_base64", to_base64},
-      {"from_base64", from_base64},
+      {"serve", serve},   {"isolated", isolated},     {"token", token},
+      {"browse", browse}, {"substitute", substitute}, {"to_base64", to_base64},
   };
   lua_newtable(L);
   for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {

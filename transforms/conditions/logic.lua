@@ -160,6 +160,13 @@ function logic.possible(conditions)
   return answers[key]
 end
 
+---@param premise conditions.Tree
+---@param conclusion conditions.Tree
+---@return boolean
+function logic.entails(premise, conclusion)
+  return not logic.possible({ premise, tree.negate(conclusion) })
+end
+
 ---Whether two guards of one decision are tried in turn, since what they mean does not let them exclude each other:
 ---they compare one subject, or one implies the other.
 ---@param first conditions.Tree
@@ -167,8 +174,8 @@ end
 ---@return boolean
 function logic.are_ordered(first, second)
   return weft.list(logic.subjects(first, {}, true)):intersection(logic.subjects(second, {}, true)):notEmpty()
-    or not logic.possible({ first, tree.negate(second) })
-    or not logic.possible({ tree.negate(first), second })
+    or logic.entails(first, second)
+    or logic.entails(second, first)
 end
 
 return logic

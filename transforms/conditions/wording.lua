@@ -38,13 +38,9 @@ local function denial(node)
   return subject and ("%s not %s"):format(subject, rest) or "not " .. node.text
 end
 
-local function entails(premise, conclusion)
-  return not logic.possible({ premise, tree.negate(conclusion) })
-end
-
 local function implies(guard, other)
   local premise, conclusion = tree.parse(guard), tree.parse(other)
-  return premise ~= nil and conclusion ~= nil and entails(premise, conclusion)
+  return premise ~= nil and conclusion ~= nil and logic.entails(premise, conclusion)
 end
 
 ---What holds when none of the guards does.
@@ -123,7 +119,7 @@ function wording.stack(guards)
       local earlier = node and by_subject[subject]
       if earlier and not logic.possible({ earlier, conjunct }) then
         changes, said[earlier.key] = true, nil
-      elseif earlier and entails(earlier, conjunct) and entails(conjunct, earlier) then
+      elseif earlier and logic.entails(earlier, conjunct) and logic.entails(conjunct, earlier) then
         subject = false
       end
       if subject then

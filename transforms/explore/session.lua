@@ -1,4 +1,5 @@
 -- What a view gets for one call: the file, the page's document, and ways to pass files to and from the page.
+local decode = require("weft.decode")
 local server = require("weft.server")
 local weft = require("weft")
 
@@ -77,7 +78,7 @@ end
 ---@return string path
 function Session.upload(file)
   local path = temporary(file.name)
-  weft.write(path, server.from_base64(file.base64))
+  weft.write(path, decode.base64(file.base64))
   return path
 end
 

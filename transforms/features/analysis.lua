@@ -99,17 +99,34 @@ function Analysis:possible(literals)
   return witnessed
 end
 
+---Leaves the solver with a product in which a literal holds, and as many others as can be had by trying them in turn.
+---@param required integer
+---@param wanted integer[]
+---@return boolean is_possible
+function Analysis:prefer(required, wanted)
+  local solver, assumed = self.solver, { required }
+  if not solver:solve(assumed) then
+    return false
+  end
+  for _, literal in ipairs(wanted) do
+    assumed[#assumed + 1] = literal
+    if not solver:holds(literal) and not solver:solve(assumed) then
+      assumed[#assumed] = nil
+    end
+  end
+  return solver:solve(assumed)
+end
+
 ---The features of a valid product that meets a condition, and as many others as can be had by trying them in turn.
 ---@param condition string?
 ---@param wishes string[]
 ---@return table<string, boolean>
 function Analysis:product(condition, wishes)
-  local assumed, chosen = { self:literal(condition) }, {}
-  for _, wish in ipairs(wishes) do
-    assumed[#assumed + 1] = self:literal(wish)
-    assumed[#assumed] = self.solver:solve(assumed) and assumed[#assumed] or nil
+  local required, wanted, chosen = self:literal(condition), {}, {}
+  for position, wish in ipairs(wishes) do
+    wanted[position] = self:literal(wish)
   end
-  self.solver:solve(assumed)
+  self:prefer(required, wanted)
   for _, feature in ipairs(self.features) do
     chosen[feature.name] = self.solver:holds(self.variables[feature.name])
   end

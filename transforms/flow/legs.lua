@@ -124,13 +124,8 @@ end
 ---@return flow.Graph
 function legs.read(flow)
   local arcs, points, index = machine.read(flow)
-  local entries, labels, node_of = { [flow.start] = 1 }, {}, {}
+  local entries, labels, node_of = machine.entries(arcs, flow.start), {}, {}
   local graph = { flow = flow, reactive = flow.reactive, nodes = {}, legs = weft.list() }
-  for _, point in ipairs(points) do
-    for _, arc in ipairs(arcs[point]) do
-      entries[arc.target] = (entries[arc.target] or 0) + 1
-    end
-  end
   local function node_at(point)
     local key = point.final and not arcs[point][1] and not flow.reactive and "end" or point
     if not node_of[key] then

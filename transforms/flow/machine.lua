@@ -9,9 +9,8 @@ local MAXIMUM_POINTS = 300000
 ---@class flow.Arc a move, read into a table
 ---@field move weft.Object
 ---@field target weft.Object
----@field label weft.Object?
----@field step weft.Object? the label, if it is a step
----@field branch weft.Object? the label, if it is a branch
+---@field step weft.Object? its label, if it is a step
+---@field branch weft.Object? its label, if it is a branch
 ---@field repeated boolean
 ---@field [string] any what a reader notes about it
 
@@ -28,14 +27,27 @@ function machine.read(flow)
       local label, target = move.label, move.target
       local step = label and label:isKindOf("flow.Step") and label or nil
       local branch = not step and label or nil
-      leaving[#leaving + 1] =
-        { move = move, target = target, label = label, step = step, branch = branch, repeated = move.repeated }
+      leaving[#leaving + 1] = { move = move, target = target, step = step, branch = branch, repeated = move.repeated }
       targets[#leaving] = target
     end
     arcs[point] = leaving
     return targets
   end)
   return arcs, points, index
+end
+
+---How many ways lead into each point; the start has one from outside.
+---@param arcs table<weft.Object, flow.Arc[]>
+---@param start weft.Object
+---@return table<weft.Object, integer>
+function machine.entries(arcs, start)
+  local entries = { [start] = 1 }
+  for _, leaving in pairs(arcs) do
+    for _, arc in ipairs(leaving) do
+      entries[arc.target] = (entries[arc.target] or 0) + 1
+    end
+  end
+  return entries
 end
 
 ---The points from which one of `goals` can be reached.
@@ -67,7 +79,7 @@ end
 
 ---Adds a point; the first is the start.
 ---@param flow weft.Object
----@param like? {name: string?, final: boolean?}|weft.Object
+---@param like? {name: string?, final: boolean?}
 ---@return weft.Object
 function machine.point(flow, like)
   local point = flow:eResource():create("flow.Point", like and { name = like.name, final = like.final or nil })

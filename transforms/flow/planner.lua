@@ -191,7 +191,9 @@ function Planner:find(goal)
     end
   end
   local gap = gap_of(outcome)
-  self.impossible[goal[1] or self] = #goal == 1 and gap or nil
+  if #goal == 1 then
+    self.impossible[goal[1]] = gap
+  end
   return nil, gap
 end
 

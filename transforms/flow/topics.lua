@@ -193,7 +193,9 @@ function topics.read(graph)
   local meanings, decisions, loops = read_meanings(graph, unite)
   local contested, by_key = contested_topics(graph, meanings, topic_key)
   for _, operands in ipairs(decisions) do
-    table.insert(by_key[topic_key(operands[1].guard)].decisions, operands[2] and operands or nil)
+    if operands[2] then
+      table.insert(by_key[topic_key(operands[1].guard)].decisions, operands)
+    end
   end
   for number, topic in ipairs(contested) do
     topic.number, topic.theory = number, logic.theory(topic.conditions)

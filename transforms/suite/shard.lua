@@ -1,4 +1,5 @@
 -- --shard K/N: deals the tests out, each to the shard with the fewest steps so far, and keeps those of shard K.
+local filter = require("transforms.suite.filter")
 local weft = require("weft")
 local words = require("transforms.lib.words")
 
@@ -68,13 +69,9 @@ local function restrict(suite, start_dealing)
   local all_lines = suite.native and suite.native.jsonl --[[@as fun(stream: weft.Stream, wanted: function)?]]
   function suite.tests()
     local next_test, takes = all_tests(), start_dealing()
-    return function()
-      for test in next_test do
-        if takes(#test.steps) then
-          return test
-        end
-      end
-    end
+    return filter(next_test, function(test)
+      return takes(#test.steps)
+    end)
   end
   suite.native = all_lines and {
     jsonl = function(stream)

@@ -1,5 +1,4 @@
 -- What every writer says about steps, tests and suites, so that all say it alike.
-local needs = require("transforms.suite.needs")
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -57,8 +56,9 @@ end
 ---@return string?
 function steps.scope(test)
   local products = test.products and "for " .. weft.list(test.products):collect("label"):join(", ")
-  local facts = weft.list({ test.status }):including(products or test.needs and "needs " .. needs.words(test.needs))
-  return facts[1] and strings.one_line(facts:join("; "))
+    or test.needs and "needs " .. require("transforms.suite.needs").words(test.needs)
+  local scope = test.status and products and test.status .. "; " .. products or test.status or products
+  return scope and strings.one_line(scope)
 end
 
 ---The name, with the scope.

@@ -1,6 +1,7 @@
 -- A run's suites against an earlier one: which tests are new, changed, obsolete or untouched, and which products
 -- have a test that they did not have.
 local cells = require("transforms.suite.cells")
+local filter = require("transforms.suite.filter")
 local formula = require("transforms.features.formula")
 local read = require("transforms.suite.read")
 local sample = require("transforms.variability.sample")
@@ -170,16 +171,10 @@ function changes.restrict(suites, found)
     local all_tests = suite.tests
     suite.native = nil
     function suite.tests()
-      local next_test = all_tests()
-      return function()
-        for test in next_test do
-          test.status = statuses[test.id]
-          if test.status then
-            return test
-          end
-        end
-        return nil
-      end
+      return filter(all_tests(), function(test)
+        test.status = statuses[test.id]
+        return test.status
+      end)
     end
   end
 end

@@ -1,7 +1,6 @@
 -- weft tests: test sequences from diagrams, from a test repository, or from state machines.
 local generation = require("transforms.machine.generation")
 local machine_files = require("transforms.machine.files")
-local summary = require("transforms.tests.summary")
 local verdict = require("transforms.tests.verdict")
 local weft = require("weft")
 local writers = require("transforms.suite.writers")
@@ -105,7 +104,7 @@ local function run(options, arguments)
   end)
   for _, result in ipairs(results) do
     if source then
-      summary.log(result)
+      require("transforms.tests.summary").log(result)
     else
       generation.summarise(result.report)
     end

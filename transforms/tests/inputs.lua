@@ -18,12 +18,13 @@ local function may_hold_diagrams(path)
   local extension = weft.path.extension(path)
   if extension ~= "xml" and extension ~= "svg" and extension ~= "png" then
     return SEARCHED[extension]
-  elseif require("transforms.drawio").recognise(weft.source(path)) then
-    return not require("transforms.drawio").is_export(path)
+  end
+  local drawio, source = require("transforms.drawio"), weft.source(path)
+  if drawio.recognise(source) then
+    return not drawio.is_export(path)
   elseif extension ~= "xml" then
     return false
   end
-  local source = weft.source(path)
   return require("transforms.uml").recognise(source) or require("transforms.features.featureide").recognise(source)
 end
 
@@ -67,11 +68,11 @@ end
 
 -- A project's other models lack their metamodels here, and hold no diagrams.
 local function is_foreign(path)
+  if weft.path.extension(path) ~= "xmi" then
+    return false
+  end
   local is_read, bytes = weft.try(weft.read_bytes, path)
-  return is_read
-    and weft.path.extension(path) == "xmi"
-    and not bytes:lower():find("uml")
-    and not bytes:find("urn:weft:")
+  return is_read and not bytes:lower():find("uml") and not bytes:find("urn:weft:")
 end
 
 local function add_folder(inputs, folder)

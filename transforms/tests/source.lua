@@ -117,9 +117,12 @@ local function names_under_test(library, given)
   local names = weft.list()
   for _, text in ipairs(given) do
     local is_one, lifelines = weft.try(library.lifelines, library, text)
-    names:addAll(is_one and lifelines or {})
-    for name in is_one and next or text:gmatch("%s*([^,]*[^,%s])"), {} do
-      names:addAll(library:lifelines(name))
+    if is_one then
+      names:addAll(lifelines)
+    else
+      for name in text:gmatch("%s*([^,]*[^,%s])") do
+        names:addAll(library:lifelines(name))
+      end
     end
   end
   return names[1] and names:collect(annotations.participant):asSet()

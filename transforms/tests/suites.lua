@@ -1,4 +1,5 @@
 -- A design as a test suite: its planned tests, or what a method makes of its Mealy machine.
+local filter = require("transforms.suite.filter")
 local generation = require("transforms.machine.generation")
 local strings = require("weft.strings")
 local weft = require("weft")
@@ -43,6 +44,10 @@ function suites.create(entry, tests)
   return suite
 end
 
+local function is_unplanned(test)
+  return not test.kept
+end
+
 -- The tests that hold a planned one come first, in that order. There are no more of them than are in memory already;
 -- the rest stream.
 local function ordered(generated, planned, identify)
@@ -54,18 +59,14 @@ local function ordered(generated, planned, identify)
     return test.kept
   end)
   return function()
-    local position, next_test = 0, has_others and generated.tests()
+    local position, next_other = 0, has_others and filter(generated.tests(), is_unplanned)
     return function()
       position = position + 1
-      if held[position] or not next_test then
+      if held[position] or not next_other then
         return held[position]
       end
-      for test in next_test do
-        if not test.kept then
-          return identify(test)
-        end
-      end
-      return nil
+      local test = next_other()
+      return test and identify(test)
     end
   end
 end

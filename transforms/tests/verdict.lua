@@ -1,6 +1,5 @@
 -- Whether a run over diagrams did all that was asked of it.
 local omissions = require("transforms.behaviour.omissions")
-local summary = require("transforms.tests.summary")
 local weft = require("weft")
 local words = require("transforms.lib.words")
 
@@ -49,7 +48,7 @@ end
 function verdict.conclude(results, source, options)
   local omitted, is_whole, is_settled = verdict.omitted(source, options), results[1] ~= nil, true
   for _, result in ipairs(results) do
-    local whole, settled = summary.judge(result)
+    local whole, settled = require("transforms.tests.summary").judge(result)
     is_whole, is_settled = is_whole and whole, is_settled and settled
   end
   if omitted then

@@ -203,10 +203,9 @@ function View:combinations(atoms, ways)
 end
 
 ---@package
-function View:project_together(atoms, result)
+function View:project_together(atoms)
   if not weft.list(atoms):exists("columns") then
-    result:addAll(self:react(atoms))
-    return result
+    return self:react(atoms)
   end
   local columns = {}
   local start = { names = weft.list(), conditions = weft.list(), atoms = weft.list(), is_round = true }
@@ -215,8 +214,7 @@ function View:project_together(atoms, result)
     columns[position] = { name = way.names:asSet():join(", "), condition = condition, is_round = way.is_round }
     columns[position].items = self:react(way.atoms)
   end
-  result:add({ columns = columns })
-  return result
+  return { { columns = columns } }
 end
 
 ---@package
@@ -235,7 +233,8 @@ function View:project(items)
       end
       result[#result + 1], first = { columns = columns, is_exclusive = atom.is_exclusive }, position + 1
     elseif apart[position + 1] then
-      result, first = self:project_together(table.move(atoms, first, position, 1, {}), result), position + 1
+      result:addAll(self:project_together(table.move(atoms, first, position, 1, {})))
+      first = position + 1
     end
   end
   return result

@@ -14,20 +14,15 @@ end
 
 local function add_readers(flow)
   local arcs, points = machine.read(flow)
-  local entries = { [flow.start] = 1 }
-  for _, arc in
-    ipairs(weft.list(points):collect(function(point)
-      return arcs[point]
-    end))
-  do
-    entries[arc.target] = (entries[arc.target] or 0) + 1
-  end
+  local entries = machine.entries(arcs, flow.start)
   for _, point in ipairs(points) do
-    local senders = weft.list(arcs[point]):collect(function(arc)
-      return arc.branch and not arc.branch.forgets and first_sender(arc, arcs, entries) or nil
-    end)
-    for _, arc in ipairs(weft.list(arcs[point]):select("branch")) do
-      arc.branch.reader = arc.branch.reader or not arc.branch.forgets and first_sender(arc, arcs, entries) or senders[1]
+    local branching, senders, first = weft.list(arcs[point]):select("branch"), {}, nil
+    for _, arc in ipairs(branching) do
+      senders[arc] = not arc.branch.forgets and first_sender(arc, arcs, entries)
+      first = first or senders[arc] or nil
+    end
+    for _, arc in ipairs(branching) do
+      arc.branch.reader = arc.branch.reader or senders[arc] or first
     end
   end
 end

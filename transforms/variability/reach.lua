@@ -7,21 +7,6 @@ local graph = require("transforms.lib.graph")
 local machine = require("transforms.flow.machine")
 local weft = require("weft")
 
--- A product in which as many of the literals hold as can be had by trying them in turn.
-local function propose(solver, wanted, switch)
-  local assumed = { switch }
-  if not solver:solve(assumed) then
-    return false
-  end
-  for _, literal in ipairs(wanted) do
-    assumed[#assumed + 1] = literal
-    if not solver:holds(literal) and not solver:solve(assumed) then
-      assumed[#assumed] = nil
-    end
-  end
-  return solver:solve(assumed)
-end
-
 -- The literals of the arcs that leave the reached points towards an arc that is not live yet.
 local function frontier(arcs, points, reached, live)
   local unmarked = weft.list(points):select(function(point)
@@ -54,7 +39,7 @@ return function(flow, line)
       arc.literal = arc.branch and arc.branch.condition and analysis:literal(arc.branch.condition)
     end
   end
-  while propose(solver, wanted, switch) do
+  while analysis:prefer(switch, wanted) do
     local reached = graph.reach({ flow.start }, function(point)
       local targets = {}
       for _, arc in ipairs(arcs[point]) do

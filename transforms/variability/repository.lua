@@ -1,7 +1,6 @@
 -- The test repository (metamodels/repository.ecore): domain sequences and their machines. Tests are made
 -- afresh from the feature-annotated machine, so one that an earlier release saved gives today's tests.
 local omissions = require("transforms.behaviour.omissions")
-local update_flow = require("transforms.variability.earlier_flow")
 local weft = require("weft")
 
 local repository = {}
@@ -55,7 +54,7 @@ local function read_entry(object)
   if not (object.name and object.key and object.machine and object.machine.start) then
     weft.fail(object, "the entry lacks its name, its key or its machine")
   end
-  update_flow(object.machine, object.key:find("^sequence ") ~= nil)
+  require("transforms.variability.earlier_flow")(object.machine, object.key:find("^sequence ") ~= nil)
   local entry = { name = object.name, key = object.key, group = object.group, machine = object.machine }
   entry.preconditions, entry.postconditions = object.preconditions:toArray(), object.postconditions:toArray()
   entry.component, entry.black_box =

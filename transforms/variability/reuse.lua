@@ -20,20 +20,14 @@ return function(result, scope)
   if not (is_designed and family) then
     return nil
   end
-  local own, reused = weft.list(result.design.tests):indexBy(function(test)
+  local own = weft.list(result.design.tests):indexBy(function(test)
     return actions(test.steps)
-  end), 0
-  for _, test in ipairs(family.tests) do
-    reused = reused
-      + (
-        weft
-            .list(runs.of({ id = test.purpose, steps = test.steps, course = test.course, needs = test.needs }))
-            :exists(function(run)
-              return formula.holds(run.needs, chosen) and own[actions(runs.steps_on(run, chosen))] ~= nil
-            end)
-          and 1
-        or 0
-      )
-  end
-  return ("reused %d of %s"):format(reused, words.count(#family.tests, "domain sequence"))
+  end)
+  local reused = weft.list(family.tests):select(function(test)
+    local of_test = runs.of({ id = test.purpose, steps = test.steps, course = test.course, needs = test.needs })
+    return weft.list(of_test):exists(function(run)
+      return formula.holds(run.needs, chosen) and own[actions(runs.steps_on(run, chosen))] ~= nil
+    end)
+  end)
+  return ("reused %d of %s"):format(#reused, words.count(#family.tests, "domain sequence"))
 end

@@ -37,6 +37,10 @@ Widener.__index = Widener
 local MOST_MEMORIES, WORK = 100, 20000
 local MAXIMUM_NESTING = 1000
 
+local function choice_weight(leg)
+  return leg.branch and leg.branch.choice and 1 or 0
+end
+
 -- The plainest legal way from a variant's leg to an exit, through nothing that other variants lead to as well.
 ---@package
 function Widener:segment(leg, exit, memory)
@@ -48,7 +52,7 @@ function Widener:segment(leg, exit, memory)
       __index = function(_, inner)
         local is_inside = inner == leg or not self.graph.reactive and dominates(leg, inner)
         local is_open = is_inside and met and (not inner.condition or met[inner.condition])
-        return is_open and (inner.branch and inner.branch.choice and 1 or 0) or nil
+        return is_open and choice_weight(inner) or nil
       end,
     })
     local query = { knowledge = self.knowledge, weight = weight, start = leg.source, memory = memory, budget = WORK }
@@ -129,10 +133,6 @@ function Widener:column(legs, condition, memories, place)
   return column, after
 end
 
-local function is_usual(leg)
-  return leg.branch and leg.branch.choice and 1 or 0
-end
-
 ---@package
 ---@return variability.Point
 ---@return string? needs
@@ -153,7 +153,7 @@ function Widener:point(own, memories, place)
       self:spread(later, {}, after)
     end
   end
-  local others = weft.list(place.goal and {} or source.legs):sortBy(is_usual)
+  local others = weft.list(place.goal and {} or source.legs):sortBy(choice_weight)
   for _, leg in ipairs(others:select("condition")) do
     try(leg, leg.condition)
   end

@@ -36,8 +36,4 @@ function server.substitute(path, copy) end
 ---@return string
 function server.to_base64(bytes) end
 
----@param text string
----@return string
-function server.from_base64(text) end
-
 return server

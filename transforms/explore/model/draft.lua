@@ -4,10 +4,10 @@
 -- The page names the objects of the opened file by number, and those that edit N makes "N.1", "N.2" and so on. Those
 -- of other files, which may change meanwhile, go by their URI.
 local classes = require("transforms.notation.classes")
+local decode = require("weft.decode")
 local edits = require("transforms.explore.model.edits")
 local generics = require("transforms.explore.model.generics")
 local models = require("weft.models")
-local server = require("weft.server")
 local weft = require("weft")
 
 ---@class explore.Draft
@@ -31,7 +31,7 @@ local function load(session)
     models.place(model, session.path)
     return model
   end
-  session:pretend(server.from_base64(document.source))
+  session:pretend(decode.base64(document.source))
   local is_renamed = document.extension ~= session.extension
   return weft.load(session.path, { format = is_renamed and document.format or nil, to_validate = true })
 end

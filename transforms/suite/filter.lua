@@ -1,0 +1,15 @@
+-- A pass over a suite's tests, with only some of them.
+
+---@param next_test fun(): suite.Test?
+---@param keeps fun(test: suite.Test): any
+---@return fun(): suite.Test?
+return function(next_test, keeps)
+  return function()
+    for test in next_test do
+      if keeps(test) then
+        return test
+      end
+    end
+    return nil
+  end
+end
