@@ -121,3 +121,12 @@ def test_results_stay_in_their_column_beside_wide_and_long_actions(weft):
     before = [line[: line.index("B receives")] for line in lines if "B receives" in line]
     widths = {sum(1 + (unicodedata.east_asian_width(letter) == "W") for letter in text) for text in before}
     assert len(before) == 4 and widths == {lines[2].index("Expected")}
+
+
+def test_score_offers_diagrams_of_one_name_by_ids_that_choose_them(weft):
+    weft.write("d.puml", "".join(f"@startuml\ntitle Heat\nA -> B : {name}\n@enduml\n" for name in ("on", "off")))
+    weft.write("suite.txt", "off\n")
+    refusal = weft("score", "d.puml", "suite.txt", "--diagram", "Heat", status=2).stderr
+    first, second = refusal.strip().rsplit("among ", 1)[1].split(", ")
+    assert "does not allow 'off'" in weft("score", "d.puml", "suite.txt", "--diagram", first, status=1).stdout
+    assert "100" in weft("score", "d.puml", "suite.txt", "--diagram", second).stdout

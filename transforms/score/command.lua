@@ -10,6 +10,14 @@ local words = require("transforms.lib.words")
 
 local FORMATS = { "text", "json" }
 
+-- What to give --diagram for each. A name that several share chooses them all.
+local function choices(entries)
+  local namesakes = entries:groupBy("name")
+  return entries:collect(function(entry)
+    return namesakes[entry.name][2] and entry.id or entry.name
+  end)
+end
+
 ---@return score.Result
 ---@return string? omitted what the diagram's file holds and the score does not count
 local function score(path, tests, options, settings)
@@ -22,7 +30,7 @@ local function score(path, tests, options, settings)
   local given = { diagram = options.diagram, product = options.product, features = options.features }
   local results, source = require("transforms.tests.job")(given, { path })
   if #results ~= 1 then
-    local names = weft.list(results):collect("title")
+    local names = choices(weft.list(results):collect("entry"))
     weft.fail(path, "a suite is scored against one diagram; choose with --diagram among %s", words.some(names, ", "))
   end
   return require("transforms.score.drawn")(results[1], source.line, tests, settings), verdict.omitted(source, options)
