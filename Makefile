@@ -50,7 +50,7 @@ fuzz: build
 package: packages
 	@tools/install.sh package
 	@test -f build-package/build.ninja || meson setup build-package -Dexplorer=$(EXPLORER) --prefix /usr
-	@packaging/deb.sh build-package
+	@tools/packaging/deb.sh build-package
 
 # Two more builds and a debootstrap, so not a part of `test`.
 test-package:

@@ -16,13 +16,9 @@ if get_option('b_sanitize') != 'none'
   add_project_arguments('-DWEFT_SANITIZED', language: 'c')
 endif
 
-page = []
-if get_option('explorer')
-  subdir('explorer')
-endif
 subdir('runtime')
 
-weft = executable('weft', 'runtime/cli/main.c', 'runtime/cli/on_use.c',
+weft = executable('weft', 'runtime/cli/main.c',
   dependencies: runtime,
   # For the native modules of an unconfined script.
   link_args: cc.get_supported_link_arguments('-Wl,--export-dynamic-symbol=lua*'),
@@ -30,5 +26,5 @@ weft = executable('weft', 'runtime/cli/main.c', 'runtime/cli/on_use.c',
 )
 meson.override_find_program('weft', weft)
 
-subdir('packaging')
+subdir('tools/packaging')
 subdir('tests/fuzz')

@@ -11,7 +11,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-FOLDERS = ["metamodels", "transforms", "templates", "viewpoints", "engines", "runtime/lua"]
+FOLDERS = ["metamodels", "transforms", "templates", "viewpoints", "runtime/lua"]
+# Their C and JavaScript are compiled by other steps.
+FRONT_ENDS = ["runtime/cli", "runtime/explorer"]
+PAGE = "runtime/explorer/page"
 
 # The digest makes the table differ whenever the blob does, which compiler caches do not look at.
 # The label is global because link-time optimisation may put the table in another unit.
@@ -27,10 +30,11 @@ const size_t weft_builtin_count = sizeof weft_builtins / sizeof *weft_builtins;
 
 def find(root: Path) -> tuple[list[Path], list[Path]]:
     files, folders = [], []
-    for top in FOLDERS:
+    for top in FOLDERS + FRONT_ENDS:
         for folder, inner, names in os.walk(root / top):
-            inner[:] = [name for name in inner if name != "example"]
+            inner[:] = [name for name in inner if name not in ("example", "page")]
             folders.append(Path(folder))
+            names = [name for name in names if name.endswith(".lua") or top in FOLDERS]
             files += [Path(folder, name) for name in names if not name.startswith(".") and not name.endswith("~")]
     return files, folders
 
@@ -42,7 +46,7 @@ def precompile(root: Path, lua: Path, names: list[str]) -> dict[str, bytes]:
 
 def main(root: Path, lua: Path, table: Path, blob_file: Path, depfile: Path, *page: Path) -> None:
     files, folders = find(root)
-    paths = {str(path.relative_to(root)): path for path in files} | {f"runtime/explore/{p.name}": p for p in page}
+    paths = {str(path.relative_to(root)): path for path in files} | {f"{PAGE}/{p.name}": p for p in page}
     names = sorted(paths, key=os.fsencode)
     bytecode = precompile(root, lua, [name for name in names if name.endswith(".lua")])
     blob, rows = bytearray(), ""

@@ -51,8 +51,8 @@ check black --quiet --check --diff $(sources '*.py')
 check flake8 $(sources '*.py')
 check tsc --allowJs --checkJs --noEmit --strict --target es2020 --lib es2020,dom,dom.iterable $(sources 'templates/*.js')
 check tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --module nodenext --types node $(sources 'engines/*.js')
-check tsc --project explorer
-check prettier --log-level warn --check $(sources 'explorer/*.js' 'explorer/*.jsx' 'explorer/*.css')
+check tsc --project runtime/explorer/page
+check prettier --log-level warn --check $(sources 'runtime/explorer/page/*.js' 'runtime/explorer/page/*.jsx' 'runtime/explorer/page/*.css')
 check tidy
 echo "lint: lua-language-server"
 wait $typing || failed=1

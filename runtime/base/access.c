@@ -86,9 +86,10 @@ gboolean weft_access_check(const char *path, WeftAccess access, GError **error) 
       return TRUE;
   }
   if (access == WEFT_ACCESS_WRITE)
-    return weft_fail(error, "cannot write %s: a script writes only under its output path, unless --unconfined", path);
-  return weft_fail(error, "cannot read %s: it is not among the script's inputs; add --allow-read or --unconfined",
-                   path);
+    return weft_fail(error, "script/confined",
+                     "cannot write %s: a script writes only under its output path, unless --unconfined", path);
+  return weft_fail(error, "script/confined",
+                   "cannot read %s: it is not among the script's inputs; add --allow-read or --unconfined", path);
 }
 
 static Record *record_of(WeftAccess access) {

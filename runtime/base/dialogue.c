@@ -28,7 +28,7 @@ WeftDialogue *weft_dialogue_start(char **argv, GError **error) {
   g_autoptr(GError) cause = NULL;
   if (!g_spawn_async_with_pipes(NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, detach, NULL,
                                 &dialogue.child, &dialogue.to_child, &dialogue.from_child, NULL, &cause)) {
-    weft_fail(error, "%s", cause->message);
+    weft_fail(error, "program/not-started", "%s", cause->message);
     return NULL;
   }
   fcntl(dialogue.to_child, F_SETFL, O_NONBLOCK);

@@ -1,5 +1,5 @@
-/* Errors. A located error's message is the whole diagnostic, `file:line:column: error: cause`;
- * any other holds the cause alone, and its caller supplies the place. */
+/* Diagnostics, and the GErrors that carry them. Code branches on a diagnostic's id, never on its message.
+ * diagnostics.tsv lists every id. */
 #pragma once
 
 #include <glib.h>
@@ -7,7 +7,7 @@
 #define WEFT_ERROR (weft_error_quark())
 GQuark weft_error_quark(void);
 
-typedef enum { WEFT_ERROR_CAUSE, WEFT_ERROR_LOCATED } WeftErrorCode;
+enum { WEFT_STATUS_ERROR = 2 };
 
 /* A place in a file. Lines and columns count from 1; line 0 means the file as a whole. */
 typedef struct {
@@ -16,15 +16,27 @@ typedef struct {
   unsigned column;
 } WeftPosition;
 
-/* Both return FALSE, so that a caller can `return weft_fail(...)`. */
-gboolean weft_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-gboolean weft_fail_at(GError **error, WeftPosition position, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* It borrows its strings. */
+typedef struct {
+  const char *id;
+  gboolean is_warning;
+  WeftPosition position;
+  const char *message;
+} WeftDiagnostic;
+
+/* `file:line:column: severity: message`, to be freed by the caller. */
+char *weft_diagnostic_text(const WeftDiagnostic *diagnostic);
+
+/* Both return FALSE, so that a caller can `return weft_fail(...)`. The first leaves the place to its caller. */
+gboolean weft_fail(GError **error, const char *id, const char *format, ...) G_GNUC_PRINTF(3, 4);
+gboolean weft_fail_at(GError **error, const char *id, WeftPosition position, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
 
 /* Gives `error` a place unless it has one, and returns it. */
 GError *weft_error_locate(GError *error, WeftPosition position);
 
-/* `file:line:column: severity: cause`, to be freed by the caller. */
-char *weft_diagnostic(WeftPosition position, const char *severity, const char *cause);
+/* Lent by `error`, which may be one of GLib's own. */
+WeftDiagnostic weft_error_diagnostic(const GError *error);
 
-/* Writes a warning to standard error. */
-void weft_warn_at(WeftPosition position, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void weft_report(const WeftDiagnostic *diagnostic);
+void weft_warn_at(const char *id, WeftPosition position, const char *format, ...) G_GNUC_PRINTF(3, 4);

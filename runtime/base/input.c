@@ -11,11 +11,11 @@ static char *text_encoding;
 static GHashTable *spooled; /* pipe or substituted file -> its copy */
 
 static gboolean fail_to_read(const char *path, GError **error) {
-  return weft_fail_at(error, (WeftPosition){.file = path}, "cannot read it: %s", g_strerror(errno));
+  return weft_fail_at(error, "file/unreadable", (WeftPosition){.file = path}, "cannot read it: %s", g_strerror(errno));
 }
 
 static gboolean fail_as_too_large(const char *path, GError **error) {
-  return weft_fail_at(error, (WeftPosition){.file = path}, "it is larger than the limit of 1 GiB");
+  return weft_fail_at(error, "limit/file-size", (WeftPosition){.file = path}, "it is larger than the limit of 1 GiB");
 }
 
 static GString *read_stream(FILE *stream, const char *path, size_t limit, GError **error) {
@@ -111,7 +111,7 @@ gboolean weft_input_set_encoding(const char *encoding, GError **error) {
       encoding = meant[i][1];
   GIConv decoder = encoding ? g_iconv_open("UTF-8", encoding) : NULL;
   if (decoder == (GIConv)-1)
-    return weft_fail_at(error, (WeftPosition){0}, "--encoding: '%s' is not a known encoding", encoding);
+    return weft_fail_at(error, "option/value", (WeftPosition){0}, "--encoding: '%s' is not a known encoding", encoding);
   if (decoder)
     g_iconv_close(decoder);
   g_free(text_encoding);
@@ -134,8 +134,8 @@ static gboolean decode(GString *text, const char *path, GError **error) {
   gsize read = 0, written = 0;
   g_autofree char *utf8 = g_convert(text->str, (gssize)text->len, "UTF-8", text_encoding, &read, &written, NULL);
   if (!utf8 || read < text->len)
-    return weft_fail_at(error, position_at(path, text->str, read), "this is not %s text; check --encoding",
-                        text_encoding);
+    return weft_fail_at(error, "file/encoding", position_at(path, text->str, read),
+                        "this is not %s text; check --encoding", text_encoding);
   g_string_append_len(g_string_truncate(text, 0), utf8, (gssize)written);
   return TRUE;
 }
@@ -161,7 +161,7 @@ GString *weft_input_text(const char *path, GError **error) {
     return NULL;
   const char *end;
   if (!g_utf8_validate_len(text->str, text->len, &end)) {
-    weft_fail_at(error, position_at(path, text->str, end - text->str),
+    weft_fail_at(error, "file/encoding", position_at(path, text->str, end - text->str),
                  "this is not UTF-8 text; name its encoding with --encoding, such as windows-1252 or UTF-16");
     return NULL;
   }

@@ -22,7 +22,7 @@ static GPtrArray *waiting;        /* finished outputs and removals of the open t
 static GArray *transaction_marks; /* length of `waiting` when each began */
 
 static gboolean fail_to_write(const WeftOutput *output, GError **error) {
-  return weft_fail_at(error, (WeftPosition){.file = output->path}, "cannot write %s: %s",
+  return weft_fail_at(error, "file/unwritable", (WeftPosition){.file = output->path}, "cannot write %s: %s",
                       output->path ? "it" : "to standard output", g_strerror(errno));
 }
 

@@ -1,7 +1,7 @@
 /* require("weft.bytecode"). Whatever a call allocates belongs to the class path's userdata, so an error leaks nothing.
  */
+#include "algorithms/bytecode/summaries.h"
 #include "base/access.h"
-#include "bytecode/summaries.h"
 #include "lua_modules.h"
 #include "script/support.h"
 

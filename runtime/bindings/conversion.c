@@ -1,9 +1,9 @@
 /* Between Lua values and the store's objects and texts. */
 #include "base/suggest.h"
 #include "bindings/store.h"
+#include "model/store/ecore.h"
+#include "model/store/literals.h"
 #include "script/limits.h"
-#include "store/ecore.h"
-#include "store/literals.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -55,9 +55,9 @@ WeftText weft_check_text(lua_State *L, int index) {
   size_t length;
   const char *text = luaL_checklstring(L, index, &length);
   if (length > WEFT_TEXT_LIMIT)
-    luaL_error(L, "a text is longer than the limit of 256 MiB");
+    weft_throw(L, "limit/text-size", "a text is longer than the limit of 256 MiB");
   if (!g_utf8_validate_len(text, length, NULL))
-    luaL_error(L, "a model holds UTF-8 text without NUL characters, and this is not");
+    weft_throw(L, "model/not-utf8", "a model holds UTF-8 text without NUL characters, and this is not");
   WeftText added = weft_text_add(weft_store_of(L), text, length);
   weft_limits_check_store(L);
   return added;
@@ -70,8 +70,8 @@ static WeftValue refuse(lua_State *L, int index, WeftObject holder, const WeftFe
     given = lua_pushfstring(L, "the string '%s'", lua_tostring(L, index));
   else if (!lua_istable(L, index) && !weft_to_list(L, index, &unused))
     given = luaL_tolstring(L, index, NULL);
-  return luaL_error(L, "%s.%s takes %s, not %s%s", weft_object_class(weft_store_of(L), holder)->name, feature->name,
-                    feature->type_name, given, hint);
+  return weft_throw(L, "model/wrong-type", "%s.%s takes %s, not %s%s",
+                    weft_object_class(weft_store_of(L), holder)->name, feature->name, feature->type_name, given, hint);
 }
 
 static WeftValue enum_value(lua_State *L, int index, WeftObject holder, const WeftFeature *feature) {

@@ -1,5 +1,5 @@
 /* require("weft.covering"): see runtime/lua/types/covering.lua. */
-#include "covering/covering.h"
+#include "algorithms/covering/covering.h"
 #include "lua_modules.h"
 #include "script/support.h"
 
@@ -67,7 +67,7 @@ static WeftProblem *read_parameters(lua_State *L, GArray *numbers) {
   for (guint i = 0; i < numbers->len; i++)
     cells += g_array_index(numbers, guint, i);
   if (cells == 0 || cells > MAX_CELLS)
-    luaL_error(L, "the parameters must have from 1 to %d values in all", MAX_CELLS);
+    weft_throw(L, "limit/combinations", "the parameters must have from 1 to %d values in all", MAX_CELLS);
   WeftProblem *problem =
       weft_scoped(L, weft_problem_new((const guint *)numbers->data, numbers->len), (GDestroyNotify)weft_problem_free);
   if (push_list(L, "weights") > 0) {

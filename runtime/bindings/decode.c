@@ -27,7 +27,7 @@ static int deflated(lua_State *L) {
   luaL_argcheck(L, limit >= 0, 2, "the limit is negative");
   struct libdeflate_decompressor *inflater = weft_scoped(L, libdeflate_alloc_decompressor(), free_inflater);
   if (!inflater)
-    return luaL_error(L, "not enough memory");
+    return weft_throw(L, "limit/memory", "not enough memory");
   for (size_t room = MIN(8 * length + 64, (size_t)limit);; room = MIN(2 * room, (size_t)limit)) {
     char *bytes = lua_newuserdatauv(L, room, 0);
     enum libdeflate_result result = libdeflate_deflate_decompress(inflater, packed, length, bytes, room, &size);

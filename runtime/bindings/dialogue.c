@@ -67,7 +67,7 @@ static int start(lua_State *L) {
   size_t count = lua_rawlen(L, 1);
   luaL_argcheck(L, count > 0, 1, "no program is named");
   if (weft_access_is_confined())
-    return luaL_error(L, "a confined script cannot start programs");
+    return weft_throw(L, "script/confined", "a confined script cannot start programs");
   const char **argv = lua_newuserdatauv(L, (count + 1) * sizeof *argv, 0);
   for (size_t i = 0; i < count; i++) {
     luaL_argcheck(L, lua_rawgeti(L, 1, (lua_Integer)i + 1) == LUA_TSTRING, 1, "an array of strings expected");

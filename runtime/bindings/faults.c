@@ -1,5 +1,5 @@
 /* require("weft.faults"): see runtime/lua/types/faults.lua. */
-#include "validation/faults.h"
+#include "model/validation/faults.h"
 #include "lua_modules.h"
 #include "script/support.h"
 

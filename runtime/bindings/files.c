@@ -4,8 +4,8 @@
 #include "base/scratch.h"
 #include "bindings/streams.h"
 #include "lua_modules.h"
+#include "model/store/location.h"
 #include "script/support.h"
-#include "store/location.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* require("weft.flow") */
-#include "flow/circulation.h"
+#include "algorithms/circulation/circulation.h"
 #include "lua_modules.h"
 
 #include <lauxlib.h>

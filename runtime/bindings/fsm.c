@@ -1,7 +1,7 @@
 /* require("weft.fsm"): transition tables. */
 #include "bindings/fsm.h"
 
-#include "fsm/dot.h"
+#include "algorithms/fsm/dot.h"
 #include "lua_modules.h"
 
 uint32_t weft_fsm_check_index(lua_State *L, int index, size_t count) {

@@ -2,7 +2,7 @@
  * Each userdata keeps the one that it borrows from alive, as its user value. */
 #pragma once
 
-#include "fsm/reduction.h"
+#include "algorithms/fsm/reduction.h"
 #include "script/support.h"
 
 #define WEFT_FSM_TABLE "weft.fsm.Table"

@@ -1,7 +1,7 @@
 /* require("weft.fsm"): deterministic machines, and what can be asked of them. */
+#include "algorithms/fsm/mutation.h"
+#include "algorithms/fsm/plan.h"
 #include "bindings/fsm.h"
-#include "fsm/mutation.h"
-#include "fsm/plan.h"
 
 #define SCRATCH "weft.fsm.Scratch"
 

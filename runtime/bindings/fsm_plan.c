@@ -1,7 +1,7 @@
 /* require("weft.fsm"): test plans, and passes over their tests. */
+#include "algorithms/fsm/lines.h"
+#include "algorithms/fsm/plan.h"
 #include "bindings/fsm.h"
-#include "fsm/lines.h"
-#include "fsm/plan.h"
 
 #define PLAN "weft.fsm.Plan"
 #define PASS "weft.fsm.Pass"

@@ -126,7 +126,7 @@ static int engine_new(lua_State *L) {
   Engine *engine = weft_push_userdata(L, ENGINE, sizeof *engine, 0);
   engine->state = js_newstate(allocate, engine, 0);
   if (!engine->state)
-    return luaL_error(L, "JavaScript cannot be started");
+    return weft_throw(L, "limit/memory", "JavaScript cannot be started");
   last_words = "weft: error: the JavaScript driver does not end\n";
   set_timer(MAX_SECONDS);
   const char *cause = install_driver(engine->state, source) ? js_trystring(engine->state, -1, "an error") : NULL;

@@ -70,8 +70,9 @@ static int decode(lua_State *L) {
   size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL | (weft_option_flag(L, 3, "unique") ? JSON_REJECT_DUPLICATES : 0);
   json_t *json = json_loadb(text, length, flags, &problem);
   GError *error = NULL;
-  if (!json && !weft_fail_at(&error, (WeftPosition){path, MAX(problem.line, 1), MAX(problem.column, 1)},
-                             "this is not JSON: %s", problem.text))
+  if (!json &&
+      !weft_fail_at(&error, "json/malformed", (WeftPosition){path, MAX(problem.line, 1), MAX(problem.column, 1)},
+                    "this is not JSON: %s", problem.text))
     return weft_raise(L, error);
   push_json(L, weft_scoped(L, json, release), ordered);
   return 1;
@@ -127,7 +128,7 @@ static json_t *new_shell(lua_State *L, int index, int *digits) {
   if (type == LUA_TBOOLEAN)
     return json_boolean(lua_toboolean(L, index));
   if ((type != LUA_TTABLE && type != LUA_TLIGHTUSERDATA) || weft_to_object(L, index))
-    luaL_error(L, "JSON cannot hold %s", luaL_tolstring(L, index, NULL));
+    weft_throw(L, "json/unwritable", "JSON cannot hold %s", luaL_tolstring(L, index, NULL));
   return is_array(L, index) ? json_array() : json_object();
 }
 
@@ -151,7 +152,7 @@ static void fill(lua_State *L, int index, json_t *json, int depth, int *digits) 
   if (!json_is_array(json) && !json_is_object(json))
     return;
   if (depth > DEPTH_LIMIT)
-    luaL_error(L, "the value holds itself, or is nested deeper than %d", DEPTH_LIMIT);
+    weft_throw(L, "limit/depth", "the value holds itself, or is nested deeper than %d", DEPTH_LIMIT);
   luaL_checkstack(L, 8, NULL);
   int top = lua_gettop(L);
   if (json_is_object(json))
@@ -167,7 +168,7 @@ static void fill(lua_State *L, int index, json_t *json, int depth, int *digits) 
     }
     json_t *part = new_shell(L, lua_gettop(L), digits);
     if (key ? json_object_set_new(json, key, part) : json_array_append_new(json, part))
-      luaL_error(L, "a JSON key must be UTF-8");
+      weft_throw(L, "json/unwritable", "a JSON key must be UTF-8");
     fill(L, lua_gettop(L), part, depth + 1, digits);
   }
   lua_settop(L, top);

@@ -1,10 +1,10 @@
 /* require("weft.libxslt"): what weft/xslt.lua stands on. */
 #include "base/scratch.h"
+#include "files/xslt/transform.h"
 #include "lua_modules.h"
 #include "script/diagnostics.h"
 #include "script/limits.h"
 #include "script/support.h"
-#include "xslt/transform.h"
 
 #include <unistd.h>
 
@@ -32,7 +32,8 @@ static const char **check_parameters(lua_State *L) {
 }
 
 static void stop_for_memory(void *host) {
-  weft_print_line(weft_limits_memory_message(host));
+  WeftDiagnostic diagnostic = weft_error_diagnostic(weft_limits_memory_error(host));
+  weft_report(&diagnostic);
   weft_scratch_sweep();
   _exit(WEFT_STATUS_ERROR);
 }

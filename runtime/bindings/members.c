@@ -142,7 +142,8 @@ static int get_member(lua_State *L) {
   feature = find_feature(L, class);
   if (feature) {
     if (feature->derived && !feature->container && !weft_value_is_set(store, object, feature))
-      return luaL_error(L, "%s.%s is derived, and nothing defines it; see weft.define", class->name, feature->name);
+      return weft_throw(L, "model/undefined-feature", "%s.%s is derived, and nothing defines it; see weft.define",
+                        class->name, feature->name);
     weft_push_feature(L, object, feature);
   } else if (lua_istable(L, -1)) {
     lua_rawgeti(L, -1, 1);

@@ -1,9 +1,9 @@
 /* Models and the registry of packages. weft/models.lua wraps these. */
 #include "bindings/store.h"
+#include "model/store/ecore.h"
+#include "model/store/fragments.h"
+#include "model/store/location.h"
 #include "script/limits.h"
-#include "store/ecore.h"
-#include "store/fragments.h"
-#include "store/location.h"
 
 static int new_model(lua_State *L) {
   lua_pushinteger(L, weft_model_new(weft_store_of(L)));
@@ -58,7 +58,7 @@ static int create(lua_State *L) {
   WeftModel model = weft_check_model(L, 1);
   WeftClass *class = weft_check_class(L, 2);
   if (class->abstract)
-    return luaL_error(L, "class %s is abstract, so it has no objects of its own", class->name);
+    return weft_throw(L, "model/abstract-class", "class %s is abstract, so it has no objects of its own", class->name);
   WeftObject object = weft_object_new(store, model, class);
   weft_limits_check_store(L);
   if (!lua_isnoneornil(L, 4))

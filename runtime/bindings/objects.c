@@ -1,9 +1,9 @@
 /* The functions of the `weft` module that take an object. */
 #include "bindings/store.h"
+#include "model/store/ecore.h"
+#include "model/store/fragments.h"
+#include "model/store/location.h"
 #include "script/limits.h"
-#include "store/ecore.h"
-#include "store/fragments.h"
-#include "store/location.h"
 
 #include <string.h>
 

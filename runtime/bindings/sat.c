@@ -1,6 +1,6 @@
 /* require("weft.sat") */
+#include "algorithms/sat/solver.h"
 #include "lua_modules.h"
-#include "sat/solver.h"
 #include "script/support.h"
 
 #include <lauxlib.h>

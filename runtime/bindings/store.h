@@ -1,8 +1,8 @@
 /* The parts of require("weft.store"), which the `weft` module builds on. */
 #pragma once
 
+#include "model/store/values.h"
 #include "script/support.h"
-#include "store/values.h"
 
 /* conversion.c: between Lua values and the store's. */
 void weft_push_value(lua_State *L, const WeftFeature *feature, WeftValue value);

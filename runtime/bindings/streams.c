@@ -41,7 +41,7 @@ static int stream_close(lua_State *L) {
   if (stream->output)
     return weft_output_commit(g_steal_pointer(&stream->output), &error) ? 0 : weft_raise(L, error);
   if (fclose(file) != 0)
-    return luaL_error(L, "not enough memory");
+    return weft_throw(L, "limit/memory", "not enough memory");
   lua_pushlstring(L, stream->text, stream->length);
   return 1;
 }
@@ -87,7 +87,7 @@ static int open_output(lua_State *L) {
 static int open_memory(lua_State *L) {
   Stream *stream = push_stream(L);
   stream->file = open_memstream(&stream->text, &stream->length);
-  return stream->file ? 1 : luaL_error(L, "not enough memory");
+  return stream->file ? 1 : weft_throw(L, "limit/memory", "not enough memory");
 }
 
 static int remove_file(lua_State *L) {
@@ -102,7 +102,7 @@ static int transaction(lua_State *L) {
   GError *error = NULL;
   if (!weft_output_end_transaction(succeeded, &error))
     return weft_raise(L, error);
-  return succeeded ? lua_gettop(L) : lua_error(L);
+  return succeeded ? lua_gettop(L) : weft_raise_again(L);
 }
 
 const luaL_Reg weft_stream_functions[] = {

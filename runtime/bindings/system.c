@@ -19,7 +19,7 @@ static void close_file(void *file) {
 static FILE *scoped_memory_file(lua_State *L) {
   FILE *file = fdopen(memfd_create("weft", MFD_CLOEXEC), "w+");
   if (!file)
-    luaL_error(L, "too many files are open");
+    weft_throw(L, "system/failure", "too many files are open");
   return weft_scoped(L, file, close_file);
 }
 
@@ -54,7 +54,7 @@ static int run_program(lua_State *L, const char *const *argv, const char *folder
 
 static int spawn(lua_State *L) {
   if (weft_access_is_confined())
-    return luaL_error(L, "a script may not start programs, unless --unconfined");
+    return weft_throw(L, "script/confined", "a script may not start programs, unless --unconfined");
   lua_Integer count = luaL_len(L, 1);
   luaL_argcheck(L, count > 0, 1, "no program is named");
   lua_settop(L, 2);
@@ -77,7 +77,8 @@ static int graphviz(lua_State *L) {
   const char *dot = luaL_checklstring(L, 1, &length);
   const char *format = formats[luaL_checkoption(L, 2, "svg", formats)];
   if (weft_access_is_confined())
-    return luaL_error(L, "drawing starts Graphviz, and a script may not start programs, unless --unconfined");
+    return weft_throw(L, "script/confined",
+                      "drawing starts Graphviz, and a script may not start programs, unless --unconfined");
   const char *program = weft_scoped(L, g_find_program_in_path("dot"), g_free);
   if (!program) {
     lua_pushliteral(L, "drawing needs Graphviz's 'dot', which is not installed");

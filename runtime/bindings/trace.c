@@ -1,11 +1,11 @@
 /* require("weft.trace"): the inner loops and the trace of one run of a transformation. Links and rules are numbers.
  * weft/transformation/run.lua decides what matches and what a body is. */
-#include "store/trace.h"
+#include "rules/trace.h"
 
 #include "lua_modules.h"
+#include "model/store/values.h"
 #include "script/limits.h"
 #include "script/support.h"
-#include "store/values.h"
 
 #define TRACE "weft.Trace"
 

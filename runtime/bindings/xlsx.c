@@ -1,9 +1,9 @@
 /* require("weft.xlsx"): workbooks of tables. */
 #include "base/scratch.h"
 #include "bindings/streams.h"
+#include "files/xlsx/workbook.h"
 #include "lua_modules.h"
 #include "script/support.h"
-#include "xlsx/workbook.h"
 
 #define WORKBOOK "weft.Workbook"
 

@@ -1,11 +1,11 @@
 /* XMI for weft/xmi.lua, which finds the metamodels and the other files that a model needs. */
-#include "xmi/xmi.h"
+#include "model/xmi/xmi.h"
 
 #include "base/input.h"
 #include "bindings/store.h"
 #include "bindings/streams.h"
+#include "model/store/ecore.h"
 #include "script/diagnostics.h"
-#include "store/ecore.h"
 
 enum { MODEL = 1, PATH, FINDER, TEXT, TO_VALIDATE };
 
@@ -22,9 +22,12 @@ static WeftObject find_package(void *data, const char *uri, const char *location
   WeftStore *store = weft_store_of(L);
   if (package && !weft_class_is_a(weft_object_class(store, package), weft_ecore(store)->EPackage))
     package = WEFT_NONE;
-  if (!package)
-    g_set_error_literal(error, WEFT_ERROR, succeeded ? WEFT_ERROR_CAUSE : WEFT_ERROR_LOCATED,
-                        lua_isstring(L, -1) ? lua_tostring(L, -1) : "no package was found");
+  if (!succeeded) {
+    WeftDiagnostic raised = weft_check_diagnostic(L, -1);
+    weft_fail_at(error, raised.id, raised.position, "%s", raised.message);
+  } else if (!package) {
+    weft_fail(error, "metamodel/not-found", "%s", lua_isstring(L, -1) ? lua_tostring(L, -1) : "no package was found");
+  }
   lua_settop(L, top);
   return package;
 }
@@ -40,7 +43,7 @@ static int load_xmi(lua_State *L) {
   GError *error = NULL;
   FILE *stream = text ? fmemopen((char *)text, length, "r") : weft_input_open(path, &error);
   if (!stream)
-    return error ? weft_raise(L, error) : luaL_error(L, "not enough memory");
+    return error ? weft_raise(L, error) : weft_throw(L, "limit/memory", "not enough memory");
   gboolean loaded = weft_xmi_load(store, model, stream, path, lua_toboolean(L, TO_VALIDATE), find_package, L, &error);
   fclose(stream);
   return loaded ? 0 : weft_raise(L, error);

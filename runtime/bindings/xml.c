@@ -1,8 +1,8 @@
 /* require("weft.xml"): a document as Lua tables. The open elements stand on the Lua stack. */
 #include "lua_modules.h"
+#include "model/xml/markup.h"
+#include "model/xml/reader.h"
 #include "script/support.h"
-#include "xml/markup.h"
-#include "xml/reader.h"
 
 enum { BYTES = 1, PATH };
 
@@ -127,7 +127,7 @@ static int parse(lua_State *L) {
   weft_scoped(L, recording, recording_free);
   FILE *stream = fmemopen((char *)bytes, length, "r");
   if (!stream)
-    return luaL_error(L, "not enough memory");
+    return weft_throw(L, "limit/memory", "not enough memory");
   GError *error = NULL;
   gboolean is_read = weft_xml_read(stream, path, &handler, recording, &error);
   fclose(stream);

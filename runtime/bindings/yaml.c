@@ -21,7 +21,8 @@ typedef struct {
 
 static void fail(lua_State *L, yaml_mark_t mark, const char *cause) {
   GError *error = NULL;
-  weft_fail_at(&error, (WeftPosition){lua_tostring(L, PATH), mark.line + 1, mark.column + 1}, "%s", cause);
+  weft_fail_at(&error, "yaml/malformed", (WeftPosition){lua_tostring(L, PATH), mark.line + 1, mark.column + 1}, "%s",
+               cause);
   weft_raise(L, error);
 }
 

@@ -1,8 +1,8 @@
 /* require("weft.zip") */
 #include "base/error.h"
+#include "files/zip/archive.h"
 #include "lua_modules.h"
 #include "script/support.h"
-#include "zip/archive.h"
 
 #define ARCHIVE "weft.Archive"
 
@@ -41,7 +41,7 @@ static int archive_read(lua_State *L) {
   GError *error = NULL;
   self->unpacked += MIN(weft_archive_size(self->archive, entry), WEFT_ARCHIVE_ENTRY_LIMIT);
   if (self->unpacked > WEFT_UNPACKED_LIMIT)
-    weft_fail(&error, "with this entry the archive unpacks past the limit of %u MiB",
+    weft_fail(&error, "limit/archive", "with this entry the archive unpacks past the limit of %u MiB",
               (guint)(WEFT_UNPACKED_LIMIT >> 20));
   g_bytes_unref(self->content);
   self->content = error ? NULL : weft_archive_read(self->archive, entry, WEFT_ARCHIVE_ENTRY_LIMIT, &error);

@@ -1,4 +1,4 @@
-/* transforms/main.lua chooses what to run; this file lends it the option parser. */
+/* runtime/cli/main.lua chooses what to run; this file lends it the option parser. */
 #include "cli/command.h"
 
 #include "base/memory.h"
@@ -89,14 +89,14 @@ static int parse_options(lua_State *L) {
 static int run_command(lua_State *L) {
   char **argv = lua_touserdata(L, 1);
   lua_getglobal(L, "require");
-  lua_pushliteral(L, "transforms.main");
+  lua_pushliteral(L, "runtime.cli.main");
   lua_call(L, 1, 1);
   push_strings(L, argv + 1);
   lua_pushcfunction(L, parse_options);
   lua_pushstring(L, argv[0]);
   lua_call(L, 3, 1);
   if (fflush(stdout) != 0 || ferror(stdout))
-    return luaL_error(L, "cannot write to standard output");
+    return weft_throw(L, "file/unwritable", "cannot write to standard output");
   return 1;
 }
 

@@ -7,7 +7,7 @@ endforeach
 libweft = shared_library('weft', 'weft.c',
   link_with: core,
   include_directories: include_directories('..'),
-  dependencies: [dependencies, deferred, unbundled],
+  dependencies: [dependencies, unbundled],
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'weft.map',
   link_depends: 'weft.map',
   version: meson.project_version(),

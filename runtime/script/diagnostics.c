@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+#define DIAGNOSTIC "weft.Diagnostic"
+#define RAISED "weft.raised"
+#define RAISED_TEXT "weft.raised_text"
+
 enum { LEVELS_SEARCHED = 200 };
 
 static gboolean is_users(const char *source) {
@@ -46,26 +50,136 @@ static const char *after_lua_prefix(const char *message, const lua_Debug *frame,
   return end + 2;
 }
 
-static char *finish_message(lua_State *L, const char *message) {
+static const char *string_field(lua_State *L, int index, const char *key) {
+  const char *text = lua_getfield(L, index, key) == LUA_TSTRING ? lua_tostring(L, -1) : "";
+  lua_pop(L, 1);
+  return text;
+}
+
+static gboolean is_diagnostic(lua_State *L, int index) {
+  if (!lua_getmetatable(L, index))
+    return FALSE;
+  luaL_getmetatable(L, DIAGNOSTIC);
+  gboolean is_one = lua_rawequal(L, -1, -2);
+  lua_pop(L, 2);
+  return is_one && lua_istable(L, index);
+}
+
+WeftDiagnostic weft_check_diagnostic(lua_State *L, int index) {
+  luaL_argexpected(L, is_diagnostic(L, index), index, "diagnostic");
+  return (WeftDiagnostic){string_field(L, index, "id"), g_str_equal(string_field(L, index, "severity"), "warning"),
+                          weft_to_position(L, index), string_field(L, index, "message")};
+}
+
+static int diagnostic_text(lua_State *L) {
+  WeftDiagnostic diagnostic = weft_check_diagnostic(L, 1);
+  return weft_push_owned(L, weft_diagnostic_text(&diagnostic));
+}
+
+static int push_diagnostic(lua_State *L, WeftDiagnostic diagnostic) {
+  if (diagnostic.position.file)
+    weft_push_position(L, diagnostic.position);
+  else
+    lua_newtable(L);
+  weft_set_string(L, "id", diagnostic.id);
+  weft_set_string(L, "severity", diagnostic.is_warning ? "warning" : "error");
+  weft_set_string(L, "message", diagnostic.message);
+  if (luaL_newmetatable(L, DIAGNOSTIC)) {
+    lua_pushcfunction(L, diagnostic_text);
+    lua_setfield(L, -2, "__tostring");
+  }
+  lua_setmetatable(L, -2);
+  return 1;
+}
+
+/* Pushes the text of the diagnostic on top, and notes that the two belong together. */
+static void push_raised_text(lua_State *L) {
+  lua_pushvalue(L, -1);
+  lua_setfield(L, LUA_REGISTRYINDEX, RAISED);
+  luaL_tolstring(L, -1, NULL);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, LUA_REGISTRYINDEX, RAISED_TEXT);
+}
+
+int weft_raise_again(lua_State *L) {
+  push_raised_text(L);
+  return lua_error(L);
+}
+
+static WeftDiagnostic placed(lua_State *L, WeftDiagnostic diagnostic) {
+  if (!diagnostic.position.file)
+    diagnostic.position = weft_script_position(L, 0);
+  return diagnostic;
+}
+
+int weft_raise(lua_State *L, GError *error) {
+  weft_scoped(L, error, (GDestroyNotify)g_error_free);
+  push_diagnostic(L, placed(L, weft_error_diagnostic(error)));
+  return weft_raise_again(L);
+}
+
+int weft_throw(lua_State *L, const char *id, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  weft_push_owned(L, message);
+  push_diagnostic(L, placed(L, (WeftDiagnostic){.id = id, .message = lua_tostring(L, -1)}));
+  return weft_raise_again(L);
+}
+
+/* A fault in built-in code has a line of its own, which would tell a user nothing. */
+static int push_fault_in_frame(lua_State *L, int level, const lua_Debug *frame, unsigned line, const char *cause) {
+  WeftPosition position = {frame->source + 1, line, 1};
+  if (!is_users(frame->source))
+    position = weft_script_position(L, level);
+  if (is_users(frame->source) || (position.file && !is_outside_library(frame->source)))
+    return push_diagnostic(L, (WeftDiagnostic){"script/error", FALSE, position, cause});
+  const char *message = lua_pushfstring(L, "Weft did not expect this: %s; WEFT_TRACEBACK=1 shows where", cause);
+  return push_diagnostic(L, (WeftDiagnostic){"internal/fault", FALSE, position, message});
+}
+
+/* A script may raise an earlier diagnostic again by its text alone, which is not to get a second place. */
+static int push_from_text(lua_State *L, const char *text) {
+  enum { FILE_NAME = 1, LINE, COLUMN, MESSAGE };
+  char **parts = g_regex_split_simple("^([^\\n]*?)(?::(\\d+):(\\d+))?: error: (.*)", text, G_REGEX_RAW | G_REGEX_DOTALL,
+                                      G_REGEX_MATCH_DEFAULT);
+  WeftDiagnostic diagnostic = placed(L, (WeftDiagnostic){.id = "script/error", .message = text});
+  if (g_strv_length(parts) > MESSAGE) {
+    diagnostic.position = (WeftPosition){parts[FILE_NAME], g_ascii_strtoull(parts[LINE], NULL, 10),
+                                         g_ascii_strtoull(parts[COLUMN], NULL, 10)};
+    diagnostic.message = parts[MESSAGE];
+  }
+  weft_scoped(L, parts, (GDestroyNotify)g_strfreev);
+  return push_diagnostic(L, diagnostic);
+}
+
+/* Pushes the diagnostic for the error at index 1. */
+static int push_for_error(lua_State *L) {
+  if (is_diagnostic(L, 1))
+    return push_diagnostic(L, weft_check_diagnostic(L, 1));
+  const char *text = luaL_tolstring(L, 1, NULL);
+  /* On its way out of a coroutine, a text gets a place put in front. */
+  if (lua_getfield(L, LUA_REGISTRYINDEX, RAISED_TEXT) == LUA_TSTRING && g_str_has_suffix(text, lua_tostring(L, -1)))
+    return lua_getfield(L, LUA_REGISTRYINDEX, RAISED);
   lua_Debug frame;
   for (int level = 0; level < LEVELS_SEARCHED && lua_getstack(L, level, &frame); level++) {
     lua_getinfo(L, "Sl", &frame);
-    WeftPosition position = position_of(&frame);
-    const char *cause = after_lua_prefix(message, &frame, &position.line);
-    if (cause && !is_users(frame.source))
-      position = is_outside_library(frame.source) ? (WeftPosition){0} : weft_script_position(L, level);
-    if (cause && position.file)
-      return weft_diagnostic(position, "error", cause);
+    unsigned line;
+    const char *cause = after_lua_prefix(text, &frame, &line);
+    if (cause)
+      return push_fault_in_frame(L, level, &frame, line, cause);
   }
-  if (g_strstr_len(message, (gssize)strcspn(message, "\n"), ": error: "))
-    return g_strdup(message);
-  return weft_diagnostic(weft_script_position(L, 0), "error", message);
+  return push_from_text(L, text);
 }
 
 static int handle_error(lua_State *L) {
-  weft_push_owned(L, finish_message(L, luaL_tolstring(L, 1, NULL)));
-  if (g_getenv("WEFT_TRACEBACK") && !strstr(lua_tostring(L, -1), "\nstack traceback:"))
-    luaL_traceback(L, L, lua_tostring(L, -1), 1);
+  push_for_error(L);
+  const char *message = string_field(L, -1, "message");
+  if (g_getenv("WEFT_TRACEBACK") && !strstr(message, "\nstack traceback:")) {
+    luaL_traceback(L, L, message, 1);
+    lua_setfield(L, -2, "message");
+  }
   return 1;
 }
 
@@ -75,22 +189,21 @@ gboolean weft_protected_call(lua_State *L, int arguments, int results) {
   lua_insert(L, handler);
   int status = lua_pcall(L, arguments, results, handler);
   lua_remove(L, handler);
-  if (status == LUA_ERRMEM) {
-    /* The message needs a little room of its own. */
-    WeftHost *host = weft_host_of(L);
-    char *message = weft_limits_memory_message(host);
-    size_t limit = host->memory_limit;
-    host->memory_limit = SIZE_MAX;
-    weft_push_owned(L, message);
-    lua_remove(L, -2);
-    host->memory_limit = limit;
-  }
-  return status == LUA_OK;
-}
-
-void weft_print_line(const char *text) {
-  fflush(stdout);
-  fprintf(stderr, "%s\n", text);
+  if (status == LUA_OK || status == LUA_ERRRUN)
+    return status == LUA_OK;
+  /* The diagnostic needs a little room of its own. */
+  WeftHost *host = weft_host_of(L);
+  size_t limit = host->memory_limit;
+  g_autoptr(GError) error = NULL;
+  if (status == LUA_ERRMEM)
+    error = weft_limits_memory_error(host);
+  else
+    weft_fail(&error, "script/error", "%s", lua_tostring(L, -1));
+  host->memory_limit = SIZE_MAX;
+  lua_pop(L, 1);
+  push_diagnostic(L, weft_error_diagnostic(error));
+  host->memory_limit = limit;
+  return FALSE;
 }
 
 /* Formats the arguments from `first` on as string.format does; a format alone is taken as it stands. */
@@ -104,25 +217,49 @@ static const char *format_arguments(lua_State *L, int first) {
   return luaL_checkstring(L, first);
 }
 
-static void push_diagnostic(lua_State *L, const char *severity) {
-  const char *cause = format_arguments(L, 2);
-  WeftPosition position = weft_to_position(L, 1);
-  weft_push_owned(L, weft_diagnostic(position.file ? position : weft_script_position(L, 0), severity, cause));
+/* Pushes the diagnostic of the arguments: (id, where, format, ...), or one that is made already. */
+static int push_from_arguments(lua_State *L, gboolean is_warning) {
+  if (is_diagnostic(L, 1))
+    return push_diagnostic(L, weft_check_diagnostic(L, 1));
+  const char *id = luaL_checkstring(L, 1), *message = format_arguments(L, 3);
+  return push_diagnostic(L, placed(L, (WeftDiagnostic){id, is_warning, weft_to_position(L, 2), message}));
 }
 
-static int script_fail(lua_State *L) {
-  push_diagnostic(L, "error");
-  return lua_error(L);
+static int script_diagnostic(lua_State *L) {
+  return push_from_arguments(L, FALSE);
 }
 
-static int script_warn(lua_State *L) {
-  push_diagnostic(L, "warning");
-  weft_print_line(lua_tostring(L, -1));
+static int script_raise(lua_State *L) {
+  push_from_arguments(L, FALSE);
+  return weft_raise_again(L);
+}
+
+static int script_report(lua_State *L) {
+  push_from_arguments(L, TRUE);
+  WeftDiagnostic diagnostic = weft_check_diagnostic(L, -1);
+  weft_report(&diagnostic);
   return 0;
 }
 
+static int call_with_id(lua_State *L, lua_CFunction function, const char *id) {
+  luaL_checkstring(L, 2);
+  lua_pushstring(L, id);
+  lua_insert(L, 1);
+  return function(L);
+}
+
+static int script_fail(lua_State *L) {
+  return call_with_id(L, script_raise, "script/failure");
+}
+
+static int script_warn(lua_State *L) {
+  return call_with_id(L, script_report, "script/warning");
+}
+
 static int script_log(lua_State *L) {
-  weft_print_line(format_arguments(L, 1));
+  const char *line = format_arguments(L, 1);
+  fflush(stdout);
+  fprintf(stderr, "%s\n", line);
   return 0;
 }
 
@@ -131,12 +268,21 @@ static int script_progress(lua_State *L) {
   return 0;
 }
 
-static int script_try(lua_State *L) {
+static int script_catch(lua_State *L) {
   luaL_checkany(L, 1);
   gboolean succeeded = weft_protected_call(L, lua_gettop(L) - 1, LUA_MULTRET);
-  luaL_checkstack(L, 1, NULL);
+  luaL_checkstack(L, 3, NULL);
   lua_pushboolean(L, succeeded);
   lua_insert(L, 1);
+  return lua_gettop(L);
+}
+
+static int script_try(lua_State *L) {
+  script_catch(L);
+  if (!lua_toboolean(L, 1)) {
+    push_raised_text(L);
+    lua_replace(L, 2);
+  }
   return lua_gettop(L);
 }
 
@@ -163,6 +309,16 @@ static int script_suggest(lua_State *L) {
 }
 
 const luaL_Reg weft_diagnostic_functions[] = {
-    {"fail", script_fail}, {"warn", script_warn},     {"log", script_log},         {"progress", script_progress},
-    {"try", script_try},   {"caller", script_caller}, {"suggest", script_suggest}, {NULL, NULL},
+    {"diagnostic", script_diagnostic},
+    {"raise", script_raise},
+    {"report", script_report},
+    {"fail", script_fail},
+    {"warn", script_warn},
+    {"log", script_log},
+    {"progress", script_progress},
+    {"catch", script_catch},
+    {"try", script_try},
+    {"caller", script_caller},
+    {"suggest", script_suggest},
+    {NULL, NULL},
 };

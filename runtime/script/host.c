@@ -55,7 +55,7 @@ static int host_builtins(lua_State *L) {
 static int host_system_libraries(lua_State *L) {
   static const luaL_Reg libraries[] = {{"io", luaopen_io}, {"os", luaopen_os}, {"package", luaopen_package}};
   if (weft_access_is_confined())
-    return luaL_error(L, "the script is confined");
+    return weft_throw(L, "script/confined", "the script is confined");
   lua_newtable(L);
   for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
     luaL_requiref(L, libraries[i].name, libraries[i].func, 0);
@@ -125,6 +125,7 @@ int weft_host_run(WeftHost *host, lua_CFunction entry, void *data) {
   lua_pushlightuserdata(L, data);
   if (weft_protected_call(L, 2, 1))
     return (int)lua_tointeger(L, -1);
-  weft_print_line(lua_tostring(L, -1));
+  WeftDiagnostic diagnostic = weft_check_diagnostic(L, -1);
+  weft_report(&diagnostic);
   return WEFT_STATUS_ERROR;
 }

@@ -1,12 +1,12 @@
 /* The script host: one Lua state over one store. */
 #pragma once
 
+#include "model/store/store.h"
 #include "script/spares.h"
-#include "store/store.h"
 
 #include <lua.h>
 
-enum { WEFT_STATUS_ERROR = 2, WEFT_RECENT_FEATURES = 512 };
+enum { WEFT_RECENT_FEATURES = 512 };
 
 /* See bindings/members.c. */
 typedef struct {

@@ -30,24 +30,25 @@ void *weft_limits_allocate(void *data, void *block, size_t old_size, size_t new_
   return resized;
 }
 
-char *weft_limits_memory_message(const WeftHost *host) {
+GError *weft_limits_memory_error(const WeftHost *host) {
   g_autofree char *cause = host->script ? g_strdup_printf("the script needs more than its %zu MiB of memory; "
                                                           "--memory-limit allows more",
                                                           host->memory_limit >> 20)
                                         : g_strdup("out of memory");
-  return weft_diagnostic((WeftPosition){.file = host->script}, "error", cause);
+  GError *error = NULL;
+  weft_fail_at(&error, "limit/memory", (WeftPosition){.file = host->script}, "%s", cause);
+  return error;
 }
 
 void weft_limits_check_store(lua_State *L) {
   const WeftHost *host = weft_host_of(L);
   size_t size = weft_store_size(host->store);
   if (size > WEFT_STORE_LIMIT)
-    luaL_error(L, "the models take more than the limit of 3 GiB");
+    weft_throw(L, "limit/memory", "the models take more than the limit of 3 GiB");
   if (size + host->lua_bytes > host->memory_limit)
     lua_gc(L, LUA_GCCOLLECT);
   if (size + host->lua_bytes > host->memory_limit) {
-    weft_push_owned(L, weft_limits_memory_message(host));
-    lua_error(L);
+    weft_raise(L, weft_limits_memory_error(host));
   }
 }
 
@@ -55,7 +56,8 @@ void weft_limits_check_store(lua_State *L) {
 static void stop_at_line(lua_State *L, lua_Debug *event) {
   (void)event;
   WeftPosition position = weft_script_position(L, 0);
-  weft_print_line(position.file ? weft_diagnostic(position, "error", time_cause) : time_message);
+  weft_report(&(WeftDiagnostic){
+      "limit/time", FALSE, position.file ? position : (WeftPosition){.file = weft_host_of(L)->script}, time_cause});
   weft_scratch_sweep();
   _exit(WEFT_STATUS_ERROR);
 }
@@ -85,7 +87,7 @@ int weft_limits_set(lua_State *L) {
   host->memory_limit = bytes > 0 ? (size_t)bytes : SIZE_MAX;
   timed_state = host->state;
   time_cause = g_strdup_printf("the script ran past its limit of %g s; --time-limit allows more", seconds);
-  time_message = weft_diagnostic((WeftPosition){.file = script}, "error", time_cause);
+  time_message = weft_diagnostic_text(&(WeftDiagnostic){"limit/time", FALSE, {.file = script}, time_cause});
   sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_timer, .sa_flags = SA_RESTART}, NULL);
   /* Processor time, so that a busy machine does not fail a build. */
   struct timeval first = {(time_t)seconds, (suseconds_t)((seconds - (double)(time_t)seconds) * 1e6)};

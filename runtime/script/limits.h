@@ -13,4 +13,4 @@ int weft_limits_set(lua_State *L);
 void weft_limits_check_store(lua_State *L);
 
 /* The diagnostic for a failed allocation. */
-char *weft_limits_memory_message(const WeftHost *host);
+GError *weft_limits_memory_error(const WeftHost *host);

@@ -9,12 +9,6 @@ typedef struct {
   GDestroyNotify release;
 } Box;
 
-int weft_raise(lua_State *L, GError *error) {
-  weft_scoped(L, error, (GDestroyNotify)g_error_free);
-  lua_pushstring(L, error->message);
-  return lua_error(L);
-}
-
 static int close_box(lua_State *L) {
   Box *box = lua_touserdata(L, 1);
   g_clear_pointer(&box->pointer, box->release);

@@ -4,8 +4,9 @@
  * An object is a light userdata that holds its index. A live list is the same, with its feature in the upper half. */
 #pragma once
 
+#include "model/store/classes.h"
+#include "script/diagnostics.h"
 #include "script/host.h"
-#include "store/classes.h"
 
 #include <lauxlib.h>
 
@@ -16,9 +17,6 @@
 static inline WeftStore *weft_store_of(lua_State *L) {
   return weft_host_of(L)->store;
 }
-
-/* Frees `error` and raises its message. */
-int weft_raise(lua_State *L, GError *error);
 
 /* Pushes a box that calls `release` on `pointer` when the running C function ends, by an error too. Leave the box
  * where it is on the stack. Returns `pointer`. */

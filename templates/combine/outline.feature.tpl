@@ -1,5 +1,5 @@
 <% local one_line = require("weft.strings").one_line
-local identifiers = require("transforms.lib.identifiers")
+local identifiers = require("weft.identifiers")
 local numbered = identifiers.numbering()
 local id_column, outcome_column = numbered("test"), numbered("outcome")
 local columns = array.space.parameters:collect(function(parameter)

@@ -1,4 +1,4 @@
-<% local outcomes = require("transforms.plan.results.outcomes")
+<% local outcomes = require("transforms.plans.results.outcomes")
 
 local function badge(verdict) %><span class="verdict <%= (verdict:gsub(" ", "-")) %>"><%= verdict %></span><% end
 

@@ -1,6 +1,6 @@
 # `make fuzz` builds this, with clang.
 executable('fuzzer', 'fuzzer.c', 'mutator.c',
-  dependencies: [runtime, deferred],
+  dependencies: runtime,
   link_args: '-fsanitize=fuzzer',
   build_by_default: false,
 )

@@ -14,11 +14,18 @@ from support import ROOT, SHARED
 LARGEST = 32768
 FOLDERS = ["examples", "viewpoints", "templates", "metamodels", "runtime", "tests/robustness/samples"]
 WRITING_TESTS = """
-    uml/test_dialects uml/test_sequences uml/test_smarty uml/test_writer textual/test_plantuml textual/test_mermaid
-    textual/test_preprocessor textual/test_state_machines notations/test_hutn notations/test_json notations/test_emfatic
-    runtime/test_xmi machines/test_notations combine/test_files combine/test_pict paths/test_command refine/test_levels
-    conform/test_archives conform/test_deps conform/test_allocation chain/test_product_lines generation/test_generation
-    plan/test_language plan/test_check drawio/test_files drawio/test_sequences drawio/test_graphs
+    runtime/lua/generation/test_generation runtime/model/test_xmi transforms/combinatorial/refinement/test_levels
+    transforms/combinatorial/test_files transforms/combinatorial/test_pict transforms/conformance/test_allocation
+    transforms/conformance/test_archives transforms/conformance/test_deps transforms/diagrams/test_product_lines
+    transforms/notations/diagrams/drawio/test_files transforms/notations/diagrams/drawio/test_graphs
+    transforms/notations/diagrams/drawio/test_sequences transforms/notations/diagrams/textual/test_mermaid
+    transforms/notations/diagrams/textual/test_plantuml transforms/notations/diagrams/textual/test_preprocessor
+    transforms/notations/diagrams/textual/test_state_machines transforms/notations/diagrams/uml/test_dialects
+    transforms/notations/diagrams/uml/test_sequences transforms/notations/diagrams/uml/test_smarty
+    transforms/notations/diagrams/uml/test_writer transforms/notations/generic/test_emfatic
+    transforms/notations/generic/test_hutn transforms/notations/generic/test_json
+    transforms/notations/machines/test_notations transforms/paths/test_command transforms/plans/test_check
+    transforms/plans/test_language
 """.split()
 
 

@@ -20,7 +20,7 @@ end
 
 -- Many inputs loop without end, and should reach the limit on steps sooner.
 local function plantuml(path)
-  local Expansion = require("transforms.plantuml.preprocessor.expansion")
+  local Expansion = require("transforms.notations.diagrams.plantuml.preprocessor.expansion")
   local spend = Expansion.spend
   function Expansion:spend(bytes)
     self.steps = self.steps + (self.steps > 0 and 500 or 0)
@@ -40,18 +40,18 @@ end
 
 local function parameters(format)
   return function(path)
-    require("transforms.parameters.space")(weft.load(path, { format = format }):root())
+    require("transforms.models.parameters.space")(weft.load(path, { format = format }):root())
   end
 end
 
 local function features(format)
   return function(path)
-    require("transforms.features.tree").check(weft.load(path, { format = format }):root())
+    require("transforms.models.features.tree").check(weft.load(path, { format = format }):root())
   end
 end
 
 local function machine(path)
-  require("transforms.machine.files").read(path)
+  require("transforms.notations.machines.files").read(path)
 end
 
 local function class_file(path)
@@ -86,7 +86,7 @@ local function workbook(path)
 end
 
 local function levels(path)
-  require("transforms.refine.levels")(path, function() end)
+  require("transforms.combinatorial.refinement.levels")(path, function() end)
 end
 
 local function earlier_plan(path)
@@ -94,26 +94,26 @@ local function earlier_plan(path)
 end
 
 local function suite(path)
-  for _ in require("transforms.suite.read").open(path)() do
+  for _ in require("transforms.suites.read").open(path)() do
   end
 end
 
 local line
 local function product(path)
-  line = line or require("transforms.tests.source")({ root .. "/examples/checkout/checkout.puml" }, {}).line
-  require("transforms.variability.product")(line, path, {})
+  line = line or require("transforms.diagrams.tests.source")({ root .. "/examples/checkout/checkout.puml" }, {}).line
+  require("transforms.diagrams.variability.product")(line, path, {})
 end
 
 local function test_plan(path)
-  local plans = require("transforms.plan")
+  local plans = require("weft.plans")
   local plan = plans.open(path)
   if plans.check(plan):status() == 0 then
-    require("transforms.plan.command").run({ max_tests = 200, format = "text" }, { "expand", path })
+    require("runtime.cli.commands.plan").run({ max_tests = 200, format = "text" }, { "expand", path })
   end
 end
 
 local function results(path)
-  require("transforms.plan.results.read")({ path })
+  require("transforms.plans.results.read")({ path })
 end
 
 local function template(path)
@@ -129,11 +129,11 @@ local function regions(path)
 end
 
 local function includes(path)
-  require("transforms.conform.code.includes").read({ weft.path.folder(path) }, false)
+  require("transforms.conformance.code.includes").read({ weft.path.folder(path) }, false)
 end
 
 local function components(path)
-  require("transforms.conform.components")(path)
+  require("transforms.notations.views.components")(path)
 end
 
 local function owners(path)
@@ -141,7 +141,7 @@ local function owners(path)
 end
 
 local function baseline(path)
-  require("transforms.conform.baseline").apply(path, {}, {})
+  require("transforms.conformance.baseline").apply(path, {}, {})
 end
 
 local function without_options(_, words)
@@ -150,17 +150,17 @@ end
 
 local function command(name)
   return function(path)
-    require("transforms.main")({ name, path }, without_options, "weft")
+    require("runtime.cli.main")({ name, path }, without_options, "weft")
   end
 end
 
 local function combination(path)
-  require("transforms.parameters.space")((require("transforms.combine.source")({ path })))
+  require("transforms.models.parameters.space")((require("transforms.combinatorial.source")({ path })))
 end
 
 local function view(path)
   local options = { junit_version = 5, depth = 1, root = weft.path.folder(path), sources = { root .. "/runtime/flow" } }
-  require("transforms.conform.command").run(options, { path })
+  require("runtime.cli.commands.conform").run(options, { path })
 end
 
 local function every_notation(path)
@@ -173,60 +173,60 @@ end
 
 -- stylua: ignore
 return {
-  { name = "xmi", read = model("xmi"), file = "a.xmi", seeds = "*.ecore *.xmi *.model", source = "runtime/xmi runtime/xml runtime/store/bootstrap.c" },
-  { name = "dot", read = machine, file = "a.dot", seeds = "*.dot *.gv", source = "runtime/fsm/dot.c runtime/fsm/dot_label.c" },
-  { name = "class", read = class_file, file = "A.class", seeds = "*.class", source = "runtime/bytecode" },
-  { name = "archive", read = class_file, file = "a.jar", seeds = "*.jar *.war *.jmod", source = "runtime/bytecode/class_path.c" },
+  { name = "xmi", read = model("xmi"), file = "a.xmi", seeds = "*.ecore *.xmi *.model", source = "runtime/model/xmi runtime/model/xml runtime/model/store/bootstrap.c" },
+  { name = "dot", read = machine, file = "a.dot", seeds = "*.dot *.gv", source = "runtime/algorithms/fsm/dot.c runtime/algorithms/fsm/dot_label.c" },
+  { name = "class", read = class_file, file = "A.class", seeds = "*.class", source = "runtime/algorithms/bytecode" },
+  { name = "archive", read = class_file, file = "a.jar", seeds = "*.jar *.war *.jmod", source = "runtime/algorithms/bytecode/class_path.c" },
   { name = "yaml", read = services, file = "compose.yaml", seeds = "*.yaml *.yml", source = "runtime/bindings/yaml.c viewpoints/deployment/services.lua" },
 
-  { name = "plantuml", read = plantuml, file = "a.puml", seeds = "*.puml", source = "transforms/plantuml transforms/textual" },
-  { name = "preprocessor", read = plantuml, file = "a.puml", seeds = "*test_preprocessor/*.puml", source = "transforms/plantuml/preprocessor" },
-  { name = "mermaid", read = load_as("mermaid"), file = "a.mmd", seeds = "*.mmd *.mermaid", source = "transforms/mermaid transforms/textual" },
-  { name = "markdown", read = load_as("markdown"), file = "a.md", seeds = "*/mermaid/*.md */written/*.md */samples/*.md", source = "transforms/markdown" },
-  { name = "drawio", read = load_as("drawio"), file = "a.drawio", seeds = "*.drawio *.dio *drawio-test_files/*.svg *drawio-test_files/*.png", source = "transforms/drawio" },
-  { name = "uml", read = load_as("uml"), file = "a.uml", seeds = "*.uml *test_dialects/*.xm? *test_sequences/*.xm? *.smty", source = "transforms/uml" },
-  { name = "staruml", read = load_as("uml"), file = "a.mdj", seeds = "*.mdj", source = "transforms/uml/dialects/staruml" },
+  { name = "plantuml", read = plantuml, file = "a.puml", seeds = "*.puml", source = "transforms/notations/diagrams/plantuml transforms/notations/diagrams/textual" },
+  { name = "preprocessor", read = plantuml, file = "a.puml", seeds = "*test_preprocessor/*.puml", source = "transforms/notations/diagrams/plantuml/preprocessor" },
+  { name = "mermaid", read = load_as("mermaid"), file = "a.mmd", seeds = "*.mmd *.mermaid", source = "transforms/notations/diagrams/mermaid transforms/notations/diagrams/textual" },
+  { name = "markdown", read = load_as("markdown"), file = "a.md", seeds = "*/mermaid/*.md */written/*.md */samples/*.md", source = "transforms/notations/diagrams/markdown" },
+  { name = "drawio", read = load_as("drawio"), file = "a.drawio", seeds = "*.drawio *.dio *drawio-test_files/*.svg *drawio-test_files/*.png", source = "transforms/notations/diagrams/drawio" },
+  { name = "uml", read = load_as("uml"), file = "a.uml", seeds = "*.uml *test_dialects/*.xm? *test_sequences/*.xm? *.smty", source = "transforms/notations/diagrams/uml" },
+  { name = "staruml", read = load_as("uml"), file = "a.mdj", seeds = "*.mdj", source = "transforms/notations/diagrams/uml/dialects/staruml" },
 
-  { name = "hutn", read = model("hutn"), file = "a.hutn", seeds = "*.hutn", source = "transforms/hutn transforms/notation" },
-  { name = "emfatic", read = model("emfatic"), file = "a.emf", seeds = "*.emf", source = "transforms/emfatic transforms/notation" },
-  { name = "json", read = model("json"), file = "a.json", seeds = "*test_json/*.json */samples/model.json", source = "transforms/json" },
+  { name = "hutn", read = model("hutn"), file = "a.hutn", seeds = "*.hutn", source = "transforms/notations/generic/hutn transforms/notations/generic" },
+  { name = "emfatic", read = model("emfatic"), file = "a.emf", seeds = "*.emf", source = "transforms/notations/generic/emfatic transforms/notations/generic" },
+  { name = "json", read = model("json"), file = "a.json", seeds = "*test_json/*.json */samples/model.json", source = "transforms/notations/generic/json" },
 
-  { name = "pict", read = parameters("pict"), file = "a.pict", seeds = "*.pict *test_pict/*.txt", source = "transforms/parameters" },
-  { name = "acts", read = parameters("acts"), file = "a.acts", seeds = "*.acts", source = "transforms/parameters" },
-  { name = "levels", read = levels, file = "a.levels", seeds = "*.levels", source = "transforms/refine/notation.lua transforms/parameters" },
-  { name = "uvl", read = features("uvl"), file = "a.uvl", seeds = "*.uvl", source = "transforms/features" },
-  { name = "featureide", read = features("featureide"), file = "a.xml", seeds = "*/fm/*.xml */samples/features.xml", source = "transforms/features/featureide.lua" },
-  { name = "product", read = product, file = "a.config", seeds = "*.config", source = "transforms/variability/product.lua" },
+  { name = "pict", read = parameters("pict"), file = "a.pict", seeds = "*.pict *test_pict/*.txt", source = "transforms/models/parameters" },
+  { name = "acts", read = parameters("acts"), file = "a.acts", seeds = "*.acts", source = "transforms/models/parameters" },
+  { name = "levels", read = levels, file = "a.levels", seeds = "*.levels", source = "transforms/notations/parameters/levels.lua transforms/models/parameters" },
+  { name = "uvl", read = features("uvl"), file = "a.uvl", seeds = "*.uvl", source = "transforms/models/features" },
+  { name = "featureide", read = features("featureide"), file = "a.xml", seeds = "*/fm/*.xml */samples/features.xml", source = "transforms/notations/features/featureide.lua" },
+  { name = "product", read = product, file = "a.config", seeds = "*.config", source = "transforms/diagrams/variability/product.lua" },
 
-  { name = "kiss2", read = machine, file = "a.kiss2", seeds = "*.kiss2", source = "transforms/machine/kiss2.lua" },
-  { name = "csv", read = machine, file = "a.csv", seeds = "*.csv", source = "transforms/machine/csv.lua runtime/lua/weft/csv.lua" },
+  { name = "kiss2", read = machine, file = "a.kiss2", seeds = "*.kiss2", source = "transforms/notations/machines/kiss2.lua" },
+  { name = "csv", read = machine, file = "a.csv", seeds = "*.csv", source = "transforms/notations/machines/csv.lua runtime/lua/weft/csv.lua" },
   { name = "xlsx", read = workbook, file = "a.parts", seeds = "*.xlsx", source = "runtime/lua/weft/sheet" },
-  { name = "suite", read = suite, file = "a.txt", seeds = "*.jsonl */samples/suite.*", source = "transforms/suite/read.lua" },
+  { name = "suite", read = suite, file = "a.txt", seeds = "*.jsonl */samples/suite.*", source = "transforms/suites/read.lua" },
 
-  { name = "graph-dot", read = graph, file = "a.dot", seeds = "*.dot *.gv", source = "transforms/paths/formats" },
-  { name = "graphwalker", read = graph, file = "a.json", seeds = "*/graphwalker/*.json *paths-*/*.json */samples/graphwalker.json", source = "transforms/paths/formats" },
-  { name = "graphml", read = graph, file = "a.graphml", seeds = "*.graphml", source = "transforms/paths/formats" },
-  { name = "edge-list", read = graph, file = "a.csv", seeds = "*paths-*/*.csv */samples/edges.csv", source = "transforms/paths/formats" },
+  { name = "graph-dot", read = graph, file = "a.dot", seeds = "*.dot *.gv", source = "transforms/notations/graphs" },
+  { name = "graphwalker", read = graph, file = "a.json", seeds = "*/graphwalker/*.json *paths-*/*.json */samples/graphwalker.json", source = "transforms/notations/graphs" },
+  { name = "graphml", read = graph, file = "a.graphml", seeds = "*.graphml", source = "transforms/notations/graphs" },
+  { name = "edge-list", read = graph, file = "a.csv", seeds = "*paths-*/*.csv */samples/edges.csv", source = "transforms/notations/graphs" },
   { name = "earlier-plan", read = earlier_plan, file = "a.txt", seeds = "*paths-*/*.txt *paths-*/*.jsonl", source = "transforms/paths/previous.lua" },
 
-  { name = "plan", read = test_plan, file = "a.hutn", seeds = "*/piggybank/*.hutn */plan-test*/*.hutn */samples/plan.hutn", source = "transforms/plan metamodels/plan.ecore" },
-  { name = "results", read = results, file = "a.txt", seeds = "*/samples/results.*", source = "transforms/plan/results" },
+  { name = "plan", read = test_plan, file = "a.hutn", seeds = "*/piggybank/*.hutn */plan-test*/*.hutn */samples/plan.hutn", source = "transforms/plans metamodels/plan.ecore" },
+  { name = "results", read = results, file = "a.txt", seeds = "*/samples/results.*", source = "transforms/plans/results" },
 
   { name = "template", read = template, file = "a.tpl", seeds = "*.tpl", source = "runtime/lua/weft/template/compiler.lua" },
   { name = "regions", read = regions, file = "a.java", seeds = "*test_generation/*/out/*", source = "runtime/lua/weft/generation/regions.lua" },
-  { name = "includes", read = includes, file = "a.c", seeds = "*.c *.h", source = "transforms/conform/code/includes.lua" },
-  { name = "components", read = components, file = "a.puml", seeds = "*/view.puml", source = "transforms/conform/components.lua" },
+  { name = "includes", read = includes, file = "a.c", seeds = "*.c *.h", source = "transforms/conformance/code/includes.lua" },
+  { name = "components", read = components, file = "a.puml", seeds = "*/view.puml", source = "transforms/notations/views/components.lua" },
   { name = "codeowners", read = owners, file = "CODEOWNERS", seeds = "*/CODEOWNERS", source = "viewpoints/work-assignment/codeowners.lua" },
-  { name = "baseline", read = baseline, file = "a.txt", seeds = "*/samples/baseline.txt", source = "transforms/conform/baseline.lua" },
+  { name = "baseline", read = baseline, file = "a.txt", seeds = "*/samples/baseline.txt", source = "transforms/conformance/baseline.lua" },
 
   -- What comes after parsing gets the odd models that the parsers let through.
-  { name = "write-ecore", read = every_notation, file = "a.ecore", seeds = "*.ecore", source = "runtime/store/bootstrap.c" },
-  { name = "test-plantuml", read = command("tests"), file = "a.puml", seeds = "*.puml", source = "transforms/textual" },
-  { name = "test-uml", read = command("tests"), file = "a.uml", seeds = "*.uml *test_dialects/*.xm?", source = "transforms/uml" },
+  { name = "write-ecore", read = every_notation, file = "a.ecore", seeds = "*.ecore", source = "runtime/model/store/bootstrap.c" },
+  { name = "test-plantuml", read = command("tests"), file = "a.puml", seeds = "*.puml", source = "transforms/notations/diagrams/textual" },
+  { name = "test-uml", read = command("tests"), file = "a.uml", seeds = "*.uml *test_dialects/*.xm?", source = "transforms/notations/diagrams/uml" },
   { name = "test-xmi", read = command("tests"), file = "a.xmi", seeds = "*/converted/*.puml.xmi */converted/*.dot.xmi", source = "metamodels/behaviour.ecore" },
   { name = "paths-xmi", read = command("paths"), file = "a.xmi", seeds = "*/converted/graph*.xmi */converted/machine*", source = "metamodels/graph.ecore" },
   { name = "combine-xmi", read = combination, file = "a.xmi", seeds = "*/converted/parameters* */converted/features*", source = "metamodels/parameters.ecore" },
   { name = "conform", read = view, file = "a.hutn", seeds = "*/example/view.hutn */archt/*.hutn", source = "metamodels/view.ecore" },
   { name = "plan-paths", read = command("paths"), file = "a.hutn", seeds = "*paths*/*.hutn", source = "metamodels/graph.ecore" },
-  { name = "refine", read = command("refine"), file = "a.levels", seeds = "*.levels", source = "transforms/refine/notation.lua" },
+  { name = "refine", read = command("refine"), file = "a.levels", seeds = "*.levels", source = "transforms/notations/parameters/levels.lua" },
 }

@@ -70,7 +70,7 @@ def test_the_notice_names_all_that_is_bundled():
     link = run("ninja", "-C", BUILDS[0], "-t", "query", "weft")
     archives = set(re.findall(r"/usr/\S*/(lib\S+\.a)$", link, re.M)) - {"libdl.a", "libm.a", "libstdc++.a"}
     assert archives and [name for name in archives if name not in notice] == []
-    lock = json.loads((ROOT / "explorer/package-lock.json").read_text())["packages"]
+    lock = json.loads((ROOT / "runtime/explorer/page/package-lock.json").read_text())["packages"]
     packages = [path.removeprefix("node_modules/") for path in lock if path and "esbuild" not in path]
     assert packages and [name for name in packages if name not in notice] == []
 

@@ -1,5 +1,5 @@
 -- The differences between two models, once their objects are paired.
-local classes = require("transforms.notation.classes")
+local classes = require("weft.ecore.classes")
 local matching = require("transforms.diff.matching")
 local values = require("transforms.diff.values")
 local weft = require("weft")

@@ -6,7 +6,7 @@
 --   4. among the children still left: equal contents under another name, a like first child, or just the class of
 --      objects that have no names.
 local Signatures = require("transforms.diff.signatures")
-local classes = require("transforms.notation.classes")
+local classes = require("weft.ecore.classes")
 local weft = require("weft")
 
 local matching = {}

@@ -1,11 +1,11 @@
 -- Differences as lines for people, and as JSON.
-local classes = require("transforms.notation.classes")
+local classes = require("weft.ecore.classes")
 local escape = require("weft.escape").json
 local json = require("weft.json")
-local literals = require("transforms.notation.literals")
+local literals = require("transforms.notations.generic.literals")
 local values = require("transforms.diff.values")
 local weft = require("weft")
-local words = require("transforms.lib.words")
+local words = require("weft.words")
 
 local report = {}
 

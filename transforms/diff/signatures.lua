@@ -1,6 +1,6 @@
 -- A number for each object, equal for two objects when their contents look the same. A reference counts by its target's
 -- own attributes and its container's name, so that no signature depends on a cycle.
-local classes = require("transforms.notation.classes")
+local classes = require("weft.ecore.classes")
 local values = require("transforms.diff.values")
 local weft = require("weft")
 

@@ -1,5 +1,5 @@
 -- Attribute values in a form in which equal values are equal texts.
-local literals = require("transforms.notation.literals")
+local literals = require("transforms.notations.generic.literals")
 local weft = require("weft")
 
 local values = {}

@@ -1,6 +1,6 @@
 -- A command that completes a user's tests may write over their file, unless that loses some of it.
 local weft = require("weft")
-local words = require("transforms.lib.words")
+local words = require("weft.words")
 
 ---@param path string of the user's tests
 ---@param output string? where the result goes

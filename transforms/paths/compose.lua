@@ -1,5 +1,5 @@
 -- Drawings to the one graph that tests walk: shared states are merged, and each call gets a copy of its graph.
-local drawing = require("transforms.paths.drawing")
+local drawing = require("transforms.models.graphs")
 local weft = require("weft")
 
 ---@class paths.Node

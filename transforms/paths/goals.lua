@@ -1,5 +1,5 @@
 -- Coverage criteria. Each lists its goals, and is a machine that reads a path and tells which goals each step meets.
-local drawing = require("transforms.paths.drawing")
+local drawing = require("transforms.models.graphs")
 local weft = require("weft")
 
 ---@class paths.Goal

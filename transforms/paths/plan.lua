@@ -3,11 +3,11 @@ local choose = require("transforms.paths.choose")
 local costs = require("transforms.paths.costs")
 local create_pool = require("transforms.paths.pool")
 local create_rules = require("transforms.paths.rules")
-local drawing = require("transforms.paths.drawing")
+local drawing = require("transforms.models.graphs")
 local goals = require("transforms.paths.goals")
 local solve = require("transforms.paths.solve")
 local weft = require("weft")
-local words = require("transforms.lib.words")
+local words = require("weft.words")
 
 ---@class paths.Test
 ---@field id string

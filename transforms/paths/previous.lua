@@ -1,7 +1,7 @@
 -- An earlier plan, as its team has edited it: the text, JSON lines or the workbook.
 local csv = require("weft.csv")
 local json = require("weft.json")
-local stored = require("transforms.lib.stored")
+local stored = require("weft.stored")
 local strings = require("weft.strings")
 local suite = require("transforms.paths.writers.suite")
 local weft = require("weft")

@@ -1,5 +1,5 @@
 -- The drawings in the files of a command line, with the marks that its options add.
-local drawing = require("transforms.paths.drawing")
+local drawing = require("transforms.models.graphs")
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -31,7 +31,7 @@ read.options = {
 }
 
 local function format(name)
-  return require("transforms.paths.formats." .. name)
+  return require(name == "machines" and "transforms.paths.from_machines" or "transforms.notations.graphs." .. name)
 end
 
 local function parse(path, options)
@@ -39,15 +39,15 @@ local function parse(path, options)
   local name = BY_EXTENSION[source.extension]
     or format("graphwalker").recognise(source) and "graphwalker"
     or format("graphml").recognise(source) and "graphml"
-    or require("transforms.machine.dot").recognise(source) and "dot"
-    or require("transforms.machine.csv").recognise(source) and "edge_list"
+    or require("transforms.notations.machines.dot").recognise(source) and "dot"
+    or require("transforms.notations.machines.csv").recognise(source) and "edge_list"
   if name then
     return format(name).parse(path)
   end
   local root = weft.load(path):root()
   local package = root and select(2, weft.class_name(root))
   if package == "graph" and root:isKindOf("graph.Graph") then
-    return format("model").read(root)
+    return require("transforms.models.graphs.model").read(root)
   elseif package == "mealy" and root:isKindOf("mealy.Machine") then
     return { format("machines").from_mealy(root) }
   end

@@ -1,11 +1,11 @@
 -- What a plan achieves, in words.
 local costs = require("transforms.paths.costs")
-local drawing = require("transforms.paths.drawing")
+local drawing = require("transforms.models.graphs")
 local goals = require("transforms.paths.goals")
 local size_of = require("transforms.paths.plan").size
 local strings = require("weft.strings")
 local weft = require("weft")
-local words = require("transforms.lib.words")
+local words = require("weft.words")
 
 local report = {}
 

@@ -1,6 +1,6 @@
 -- What makes a path legal, as a machine that reads it edge by edge. Its memory is what the rules need of the past:
 -- which watched nodes were visited, the variables, and the length up to the minimum. The maximum is not its concern.
-local drawing = require("transforms.paths.drawing")
+local drawing = require("transforms.models.graphs")
 local open_scripts = require("transforms.paths.scripts")
 local weft = require("weft")
 

@@ -1,6 +1,6 @@
 -- Guards and actions. Each graph has variables of its own, and all share the object `global`. A valuation is the
 -- source text of all of these, numbered so that equal ones are one.
-local drawing = require("transforms.paths.drawing")
+local drawing = require("transforms.models.graphs")
 local javascript = require("weft.javascript")
 local weft = require("weft")
 

@@ -4,7 +4,7 @@ local exact = require("transforms.paths.exact")
 local goals = require("transforms.paths.goals")
 local search = require("transforms.paths.search")
 local tours = require("transforms.paths.tours")
-local unfold = require("transforms.paths.space")
+local unfold = require("transforms.paths.unfolding")
 
 ---@class paths.Problem
 ---@field rules paths.Rules

@@ -1,7 +1,7 @@
 -- What the structure of a graph says about its starts, ends and weights.
 local goals = require("transforms.paths.goals")
 local strings = require("weft.strings")
-local unfold = require("transforms.paths.space")
+local unfold = require("transforms.paths.unfolding")
 local weft = require("weft")
 
 local suggest = {}

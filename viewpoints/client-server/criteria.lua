@@ -1,5 +1,5 @@
-local criteria = require("transforms.conform.criteria")
-local views = require("transforms.conform.views")
+local criteria = require("transforms.conformance.criteria")
+local views = require("transforms.conformance.views")
 local weft = require("weft")
 
 local call = {

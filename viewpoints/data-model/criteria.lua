@@ -1,7 +1,7 @@
 local weft = require("weft")
-local criteria = require("transforms.conform.criteria")
-local hierarchy = require("transforms.conform.code.hierarchy")
-local patterns = require("transforms.conform.patterns")
+local criteria = require("transforms.conformance.criteria")
+local hierarchy = require("transforms.conformance.code.hierarchy")
+local patterns = require("transforms.conformance.patterns")
 
 local MANY = { OneToMany = true, ManyToMany = true, Aggregation = true }
 local JPA = { "OneToOne", "ManyToOne", "OneToMany", "ManyToMany" }

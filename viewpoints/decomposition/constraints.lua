@@ -1,6 +1,6 @@
 -- Containment already rules out loops and second parents.
-local constraints = require("transforms.conform.constraints")
-local views = require("transforms.conform.views")
+local constraints = require("transforms.conformance.constraints")
+local views = require("transforms.conformance.views")
 
 local validation = constraints.new("Decomposition")
 

@@ -1,6 +1,6 @@
 local weft = require("weft")
-local criteria = require("transforms.conform.criteria")
-local views = require("transforms.conform.views")
+local criteria = require("transforms.conformance.criteria")
+local views = require("transforms.conformance.views")
 
 local placement = {
   id = "placement",

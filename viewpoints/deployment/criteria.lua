@@ -1,8 +1,8 @@
 local weft = require("weft")
-local criteria = require("transforms.conform.criteria")
+local criteria = require("transforms.conformance.criteria")
 local quantities = require("viewpoints.deployment.quantities")
 local services = require("viewpoints.deployment.services")
-local tree = require("transforms.conform.tree")
+local tree = require("transforms.conformance.tree")
 
 local function of_files(id, category, about, check, applies)
   local unsettled = "the JDK has no reader for YAML"

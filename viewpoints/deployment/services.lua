@@ -1,6 +1,6 @@
 -- The services that compose and Kubernetes files describe, in one form.
 local weft = require("weft")
-local tree = require("transforms.conform.tree")
+local tree = require("transforms.conformance.tree")
 local yaml = require("weft.yaml")
 
 ---@class deployment.Service

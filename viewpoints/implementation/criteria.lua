@@ -1,7 +1,7 @@
 local weft = require("weft")
-local criteria = require("transforms.conform.criteria")
-local patterns = require("transforms.conform.patterns")
-local tree = require("transforms.conform.tree")
+local criteria = require("transforms.conformance.criteria")
+local patterns = require("transforms.conformance.patterns")
+local tree = require("transforms.conformance.tree")
 
 local SOURCES = { java = true, kt = true, scala = true, groovy = true }
 

@@ -1,9 +1,9 @@
 local weft = require("weft")
-local criteria = require("transforms.conform.criteria")
+local criteria = require("transforms.conformance.criteria")
 local listing = require("viewpoints.install.listing")
-local patterns = require("transforms.conform.patterns")
-local tree = require("transforms.conform.tree")
-local views = require("transforms.conform.views")
+local patterns = require("transforms.conformance.patterns")
+local tree = require("transforms.conformance.tree")
+local views = require("transforms.conformance.views")
 
 local function is_installed(check, artifact)
   local glob, is_folder = views.qualified_name(artifact), artifact:isKindOf("Install.Folder")

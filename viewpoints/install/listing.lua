@@ -1,9 +1,9 @@
 -- What is installed. An archive is listed like a folder, so a path may run through one: lib/app.jar/shop/Main.class.
 local weft = require("weft")
-local Code = require("transforms.conform.code")
-local patterns = require("transforms.conform.patterns")
-local tree = require("transforms.conform.tree")
-local views = require("transforms.conform.views")
+local Code = require("transforms.conformance.code")
+local patterns = require("transforms.conformance.patterns")
+local tree = require("transforms.conformance.tree")
+local views = require("transforms.conformance.views")
 local zip = require("weft.zip")
 
 local ARCHIVES = { jar = true, war = true, ear = true, zip = true }

@@ -1,4 +1,4 @@
-local criteria = require("transforms.conform.criteria")
+local criteria = require("transforms.conformance.criteria")
 local verdict = require("viewpoints.layered.permissions")
 
 local function use(id, about, reason)

@@ -1,4 +1,4 @@
-local constraints = require("transforms.conform.constraints")
+local constraints = require("transforms.conformance.constraints")
 
 local validation = constraints.new("MultiTier")
 

@@ -1,6 +1,6 @@
 local weft = require("weft")
-local criteria = require("transforms.conform.criteria")
-local patterns = require("transforms.conform.patterns")
+local criteria = require("transforms.conformance.criteria")
+local patterns = require("transforms.conformance.patterns")
 
 local function tier_of(part)
   return weft.enclosing(part, "MultiTier.Tier")

@@ -1,5 +1,5 @@
 local weft = require("weft")
-local constraints = require("transforms.conform.constraints")
+local constraints = require("transforms.conformance.constraints")
 
 local validation = constraints.new("PipeAndFilter")
 

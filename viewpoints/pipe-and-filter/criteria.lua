@@ -1,6 +1,6 @@
 local weft = require("weft")
-local criteria = require("transforms.conform.criteria")
-local hierarchy = require("transforms.conform.code.hierarchy")
+local criteria = require("transforms.conformance.criteria")
+local hierarchy = require("transforms.conformance.code.hierarchy")
 
 local port = {
   id = "port",

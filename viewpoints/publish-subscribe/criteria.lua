@@ -1,8 +1,8 @@
 local weft = require("weft")
-local criteria = require("transforms.conform.criteria")
-local hierarchy = require("transforms.conform.code.hierarchy")
-local patterns = require("transforms.conform.patterns")
-local references = require("transforms.conform.references")
+local criteria = require("transforms.conformance.criteria")
+local hierarchy = require("transforms.conformance.code.hierarchy")
+local patterns = require("transforms.conformance.patterns")
+local references = require("transforms.conformance.references")
 
 -- The methods of a component that handle the event. A lambda may be a handler, but need not be.
 local function handlers(check, component, event, with_lambdas)

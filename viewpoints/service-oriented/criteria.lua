@@ -1,6 +1,6 @@
 local weft = require("weft")
-local criteria = require("transforms.conform.criteria")
-local references = require("transforms.conform.references")
+local criteria = require("transforms.conformance.criteria")
+local references = require("transforms.conformance.references")
 
 local endpoint = {
   id = "endpoint",

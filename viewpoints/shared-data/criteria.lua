@@ -1,8 +1,8 @@
 local weft = require("weft")
-local calls = require("transforms.conform.code.calls")
-local criteria = require("transforms.conform.criteria")
-local hierarchy = require("transforms.conform.code.hierarchy")
-local references = require("transforms.conform.references")
+local calls = require("transforms.conformance.code.calls")
+local criteria = require("transforms.conformance.criteria")
+local hierarchy = require("transforms.conformance.code.hierarchy")
+local references = require("transforms.conformance.references")
 
 local function method_of(attachment)
   return attachment.method or attachment.name

@@ -1,4 +1,4 @@
-local criteria = require("transforms.conform.criteria")
+local criteria = require("transforms.conformance.criteria")
 
 local unused = {
   id = "unused",

@@ -1,6 +1,6 @@
 -- CODEOWNERS as GitHub and GitLab read it: the last rule that matches wins, in each of GitLab's sections.
 local weft = require("weft")
-local patterns = require("transforms.conform.patterns")
+local patterns = require("transforms.conformance.patterns")
 
 local codeowners = {}
 

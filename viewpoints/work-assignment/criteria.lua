@@ -1,7 +1,7 @@
 local weft = require("weft")
 local codeowners = require("viewpoints.work-assignment.codeowners")
-local criteria = require("transforms.conform.criteria")
-local tree = require("transforms.conform.tree")
+local criteria = require("transforms.conformance.criteria")
+local tree = require("transforms.conformance.tree")
 
 local function locate(check)
   local places = weft.list(check.settings.codeowners and { check.settings.codeowners } or codeowners.PLACES)

@@ -105,6 +105,15 @@ function Stream:discard() end
 ---@field prepare? fun(arguments: string[]) is called before the metamodels of -m are loaded
 ---@field run fun(options: table, arguments: any): integer?
 
+---`tostring` gives its text, `file:line:column: severity: message`.
+---@class weft.Diagnostic
+---@field id string
+---@field severity "error"|"warning"
+---@field file? string
+---@field line? integer
+---@field column? integer
+---@field message string
+
 ---@class weft.Context
 ---@field inputs weft.Model[]|weft.List
 ---@field output? string
@@ -121,10 +130,14 @@ function Stream:discard() end
 ---@field params table<string, string> from -D
 ---@field inputs weft.Model[]|weft.List the models given to `weft run`
 ---@field output_path string|false its -o
+---@field diagnostic fun(id: string, where: weft.Where, format: string, ...): weft.Diagnostic
+---@field raise fun(id: string|weft.Diagnostic, where?: weft.Where, format?: string, ...): any
+---@field report fun(id: string|weft.Diagnostic, where?: weft.Where, format?: string, ...)
 ---@field fail fun(where: weft.Where, format: string, ...): any
 ---@field warn fun(where: weft.Where, format: string, ...)
 ---@field log fun(format: string, ...)
 ---@field progress fun(text?: string)
+---@field catch fun(action: function, ...): boolean, any, any, any
 ---@field try fun(action: function, ...): boolean, any, any, any
 ---@field caller fun(): weft.Position
 ---@field suggest fun(name: string, candidates: string[]|weft.List): string

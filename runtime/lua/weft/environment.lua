@@ -4,8 +4,9 @@ local host, files = natives["weft.host"](), natives["weft.files"]()
 
 ---@class weft.Environment
 ---@field folders string[] where users' modules are looked for
+---@field roots string[] the built-in folders that hold `weft` modules
 ---@field overlay? string a folder whose files replace the built-in ones of the same name
-local environment = { folders = {} }
+local environment = { folders = {}, roots = { "runtime/lua/" } }
 
 ---@type table<string, any>
 local loaded = { ["weft.host"] = host, ["weft.files"] = files, ["weft.environment"] = environment }
@@ -43,17 +44,24 @@ function environment.compile(text, chunk_name)
   return chunk --[[@as function]]
 end
 
+local function builtin_chunk(name)
+  local replacement = replacement_of(name)
+  if replacement then
+    return environment.compile(files.read_text(replacement), "@" .. replacement)
+  end
+  return host.builtin_chunk(name)
+end
+
 ---@param name string
 ---@return function?
 local function find_module(name)
   local stem = name:gsub("%.", "/")
   for _, file in ipairs({ stem .. ".lua", stem .. "/init.lua" }) do
-    local built_in = (name .. "."):find("^weft%.") and "runtime/lua/" .. file or file
-    local replacement = replacement_of(built_in)
-    local chunk = replacement and environment.compile(files.read_text(replacement), "@" .. replacement)
-      or host.builtin_chunk(built_in)
-    if chunk then
-      return chunk
+    for _, root in ipairs((name .. "."):find("^weft%.") and environment.roots or { "" }) do
+      local chunk = builtin_chunk(root .. file)
+      if chunk then
+        return chunk
+      end
     end
     for _, folder in ipairs(environment.folders) do
       local path = folder == "." and file or folder .. "/" .. file

@@ -155,7 +155,7 @@ local function admit(model)
   local root = notations.GENERIC[model.format] and not admitted[model] and model:roots()[1]
   local package = root and store.class_of(root).ePackage
   if package and (package.nsURI or ""):find("^urn:weft:") then
-    require("transforms.notation.nulls")(model)
+    require("weft.validation.nulls")(model)
   end
   admitted[model] = true
   return model

@@ -3,7 +3,7 @@ local choose = require("transforms.paths.choose")
 local goals = require("transforms.paths.goals")
 local one_line = require("weft.strings").one_line
 local report = require("transforms.paths.report")
-local stored = require("transforms.lib.stored")
+local stored = require("weft.stored")
 local suite = require("transforms.paths.writers.suite")
 
 local function write_step(stream, path, position)

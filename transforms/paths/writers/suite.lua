@@ -2,8 +2,8 @@
 local choose = require("transforms.paths.choose")
 local goals = require("transforms.paths.goals")
 local json = require("weft.json")
-local jsonl = require("transforms.suite.jsonl")
-local steps = require("transforms.suite.steps")
+local jsonl = require("transforms.suites.writers.jsonl")
+local steps = require("transforms.suites.steps")
 local weft = require("weft")
 
 local suite = {}

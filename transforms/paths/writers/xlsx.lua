@@ -2,10 +2,10 @@
 local choose = require("transforms.paths.choose")
 local goals = require("transforms.paths.goals")
 local report = require("transforms.paths.report")
-local stored = require("transforms.lib.stored")
+local stored = require("weft.stored")
 local suite = require("transforms.paths.writers.suite")
 local weft = require("weft")
-local words = require("transforms.lib.words")
+local words = require("weft.words")
 local xlsx = require("weft.xlsx")
 
 local LISTED_TESTS = 200

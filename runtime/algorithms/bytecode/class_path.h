@@ -1,0 +1,43 @@
+/* A class path: the class files in folders, archives and archives within archives. */
+#pragma once
+
+#include "algorithms/bytecode/class_file.h"
+#include "files/zip/archive.h"
+
+#define WEFT_CLASS_SIZE_LIMIT ((guint64)64 << 20)
+#define WEFT_ARCHIVE_DEPTH_LIMIT 4
+
+/* A folder or an archive. One within another has a path like `app.war!/WEB-INF/lib/core.jar`. */
+typedef struct {
+  char *path;
+  WeftArchive *archive; /* NULL for a folder */
+  guint depth;          /* the number of archives around it */
+  guint argument;       /* the index of the path that led to it */
+} WeftOrigin;
+
+/* A class file, or a list of providers under META-INF/services. */
+typedef struct {
+  const WeftOrigin *origin;
+  const char *path; /* within the origin */
+  guint index;      /* within the origin's archive */
+  gboolean is_class;
+} WeftClassEntry;
+
+typedef struct WeftClassPath WeftClassPath;
+
+/* Lists the entries under `paths`, in an order that depends on nothing but the files.
+ * `unpacked_limit` bounds, in bytes, what is read from each archive together with those inside it. */
+WeftClassPath *weft_class_path_open(const char *const *paths, guint64 unpacked_limit, GError **error);
+void weft_class_path_free(WeftClassPath *class_path);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftClassPath, weft_class_path_free)
+
+guint weft_class_path_count(const WeftClassPath *class_path);
+const WeftClassEntry *weft_class_path_entry(const WeftClassPath *class_path, guint index);
+
+/* The path that messages name an entry by, to be freed by the caller. */
+char *weft_class_entry_locate(const WeftClassEntry *entry);
+
+GBytes *weft_class_entry_read(const WeftClassEntry *entry, GError **error);
+
+/* Parses an entry into `file`, and returns the bytes that `file` points into. */
+GBytes *weft_class_entry_parse(const WeftClassEntry *entry, WeftClassFile *file, GError **error);

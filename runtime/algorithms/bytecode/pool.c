@@ -1,0 +1,152 @@
+/* The constant pool (JVMS 4.4), and the uses that its entries stand for. */
+#include "algorithms/bytecode/parser.h"
+
+#include <string.h>
+
+static const guint8 BODY_SIZES[] = {
+    [POOL_INTEGER] = 4,       [POOL_FLOAT] = 4,          [POOL_LONG] = 8,
+    [POOL_DOUBLE] = 8,        [POOL_CLASS] = 2,          [POOL_STRING] = 2,
+    [POOL_FIELD] = 4,         [POOL_METHOD] = 4,         [POOL_INTERFACE_METHOD] = 4,
+    [POOL_NAME_AND_TYPE] = 4, [POOL_METHOD_HANDLE] = 3,  [POOL_METHOD_TYPE] = 2,
+    [POOL_DYNAMIC] = 4,       [POOL_INVOKE_DYNAMIC] = 4, [POOL_MODULE] = 2,
+    [POOL_PACKAGE] = 2,
+};
+
+void weft_pool_read(Parser *parser, Cursor *cursor) {
+  parser->pool_count = parser_u2(parser, cursor);
+  parser->pool = g_new0(PoolEntry, parser->pool_count + 1);
+  for (guint index = 1; index < parser->pool_count && parser_ok(parser); index++) {
+    guint tag = parser_u1(parser, cursor);
+    parser->pool[index] = (PoolEntry){.body = cursor->at, .tag = tag};
+    if (tag == POOL_UTF8)
+      parser_take(parser, cursor, parser_u2(parser, cursor));
+    else if (tag < G_N_ELEMENTS(BODY_SIZES) && BODY_SIZES[tag])
+      parser_take(parser, cursor, BODY_SIZES[tag]);
+    else
+      parser_fail(parser, "its constant pool has an entry of no known kind");
+    if (tag == POOL_LONG || tag == POOL_DOUBLE)
+      index++;
+  }
+}
+
+/* The entry, if its tag is between `first` and `last`. */
+static PoolEntry *entry_at(Parser *parser, guint index, PoolTag first, PoolTag last) {
+  if (index >= parser->pool_count || parser->pool[index].tag < first || parser->pool[index].tag > last)
+    parser_fail(parser, "it refers to a constant that is missing or of the wrong kind");
+  return parser_ok(parser) ? &parser->pool[index] : NULL;
+}
+
+static guint operand(const PoolEntry *entry, guint offset) {
+  return entry ? (guint)entry->body[offset] << 8 | entry->body[offset + 1] : 0;
+}
+
+WeftClassText weft_pool_text(Parser *parser, guint index) {
+  const PoolEntry *entry = entry_at(parser, index, POOL_UTF8, POOL_UTF8);
+  return (WeftClassText){entry ? (const char *)entry->body + 2 : NULL, operand(entry, 0)};
+}
+
+WeftClassText weft_pool_name(Parser *parser, guint index, PoolTag tag) {
+  WeftClassText name = weft_pool_text(parser, operand(entry_at(parser, index, tag, tag), 0));
+  if (name.length == 0)
+    parser_fail(parser, "it has an empty name");
+  return name;
+}
+
+/* Notes a use of an entry whose index has been checked, and tells whether to record it. */
+static gboolean account(Parser *parser, guint index) {
+  if (!parser_ok(parser))
+    return FALSE;
+  gboolean is_repeat = parser->pool[index].accounted;
+  parser->pool[index].accounted = TRUE;
+  return !(is_repeat && parser->file->targets_only);
+}
+
+WeftClassText weft_pool_own_name(Parser *parser, guint index) {
+  WeftClassText name = weft_pool_name(parser, index, POOL_CLASS);
+  account(parser, index);
+  return name;
+}
+
+WeftClassText weft_pool_use_signature(Parser *parser, guint index, WeftUseKind kind) {
+  WeftClassText signature = weft_pool_text(parser, index);
+  if (account(parser, index))
+    weft_types_use_signature(parser, signature, kind);
+  return signature;
+}
+
+static WeftClassText use_class(Parser *parser, guint index, WeftClassUse use) {
+  use.target = weft_pool_name(parser, index, POOL_CLASS);
+  if (!account(parser, index))
+    return use.target;
+  if (use.target.text[0] == '[')
+    weft_types_use_descriptor(parser, use.target, use.kind, use.kind);
+  else
+    weft_parser_use(parser, use);
+  return use.target;
+}
+
+WeftClassText weft_pool_use_class(Parser *parser, guint index, WeftUseKind kind) {
+  return index ? use_class(parser, index, (WeftClassUse){.kind = kind}) : (WeftClassText){0};
+}
+
+static const PoolEntry *use_name_and_type(Parser *parser, guint index, WeftUseKind result_kind) {
+  const PoolEntry *entry = entry_at(parser, index, POOL_NAME_AND_TYPE, POOL_NAME_AND_TYPE);
+  if (account(parser, index))
+    weft_types_use_descriptor(parser, weft_pool_text(parser, operand(entry, 2)), WEFT_USE_DESCRIPTOR, result_kind);
+  return entry;
+}
+
+void weft_pool_use_member(Parser *parser, guint index, WeftUseKind kind) {
+  const PoolEntry *reference = entry_at(parser, index, POOL_FIELD, POOL_INTERFACE_METHOD);
+  if (!account(parser, index))
+    return;
+  const PoolEntry *member = use_name_and_type(parser, operand(reference, 2), WEFT_USE_DESCRIPTOR);
+  WeftClassUse use = {.kind = kind,
+                      .target_member = weft_pool_text(parser, operand(member, 0)),
+                      .target_descriptor = weft_pool_text(parser, operand(member, 2))};
+  use_class(parser, operand(reference, 0), use);
+}
+
+/* A lambda, a string concatenation or a computed constant: what it refers to is in its bootstrap's arguments. */
+static void use_dynamic(Parser *parser, const PoolEntry *entry) {
+  guint bootstrap = operand(entry, 0);
+  if (bootstrap >= parser->bootstrap_count)
+    parser_fail(parser, "it refers to a bootstrap method that is missing");
+  if (!weft_parser_enter(parser))
+    return;
+  use_name_and_type(parser, operand(entry, 2), WEFT_USE_LAMBDA);
+  Cursor cursor = parser->bootstraps[bootstrap];
+  weft_pool_use_constant(parser, parser_u2(parser, &cursor), WEFT_USE_CLASS_LITERAL);
+  PARSER_EACH(parser, &cursor, arguments) {
+    weft_pool_use_constant(parser, parser_u2(parser, &cursor), WEFT_USE_CLASS_LITERAL);
+  }
+  parser->depth--;
+}
+
+void weft_pool_use_constant(Parser *parser, guint index, WeftUseKind class_kind) {
+  const PoolEntry *entry = entry_at(parser, index, POOL_INTEGER, POOL_INVOKE_DYNAMIC);
+  if (!weft_parser_spend(parser, 16) || !entry)
+    return;
+  if (entry->tag == POOL_CLASS)
+    weft_pool_use_class(parser, index, class_kind);
+  else if (entry->tag == POOL_METHOD_HANDLE)
+    weft_pool_use_member(parser, operand(entry, 1), WEFT_USE_METHOD_REFERENCE);
+  else if (entry->tag == POOL_METHOD_TYPE && account(parser, index))
+    weft_types_use_descriptor(parser, weft_pool_text(parser, operand(entry, 0)), WEFT_USE_DESCRIPTOR,
+                              WEFT_USE_DESCRIPTOR);
+  else if (entry->tag == POOL_DYNAMIC || entry->tag == POOL_INVOKE_DYNAMIC)
+    use_dynamic(parser, entry);
+  else if (entry->tag == POOL_NAME_AND_TYPE)
+    use_name_and_type(parser, index, WEFT_USE_DESCRIPTOR);
+}
+
+/* An inlined constant leaves only its owner's class entry, which nothing refers to. */
+void weft_pool_use_rest(Parser *parser) {
+  for (guint index = 1; index < parser->pool_count && parser_ok(parser); index++) {
+    const PoolEntry *entry = &parser->pool[index];
+    gboolean names_types =
+        entry->tag == POOL_CLASS || entry->tag == POOL_NAME_AND_TYPE || entry->tag == POOL_METHOD_TYPE;
+    if (names_types && !entry->accounted)
+      weft_pool_use_constant(parser, index, WEFT_USE_CONSTANT);
+  }
+}

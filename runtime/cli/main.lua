@@ -1,0 +1,131 @@
+-- From the words on the command line to an exit status.
+local catalogue = require("runtime.cli.catalogue")
+local environment = require("weft.environment")
+local files = require("weft.files")
+local metamodels = require("weft.metamodels")
+local option_table = require("runtime.cli.options")
+local outputs = require("weft.outputs")
+local weft = require("weft")
+
+-- Ahead of the parser, since the folder may replace the very command.
+local function apply_overlay(words)
+  for index, word in ipairs(words) do
+    local folder = word == "--builtins" and words[index + 1] or word:match("^%-%-builtins=(.+)")
+    if word == "--" then
+      return
+    elseif folder and weft.file_kind(folder) ~= "folder" then
+      weft.fail(folder, "--builtins takes a folder, and this is none")
+    elseif folder then
+      environment.overlay = folder
+      files.grant(folder, "read")
+    end
+  end
+end
+
+local function apply_common(options)
+  files.set_encoding(options.encoding)
+  math.randomseed(options.seed or 1)
+  for _, mapping in ipairs(options.map or {}) do
+    metamodels.map(option_table.pair("--map", mapping, "URI=FILE"))
+  end
+  local given = weft.list(options.metamodel):groupBy(function(path)
+    return weft.file_kind(path) or "file"
+  end)
+  for _, folder in ipairs(given.folder or {}) do
+    weft.search_metamodels(folder)
+  end
+  metamodels.load_all(given.file or {})
+  if options.depfile then
+    files.grant(options.depfile, "write")
+  end
+end
+
+local function check_count(command, arguments)
+  local bounds = command.arguments or {}
+  if #arguments < (bounds.min or 0) then
+    weft.fail(nil, "an argument is missing\nUsage: weft %s", command.usage)
+  elseif bounds.max and #arguments > bounds.max then
+    weft.fail(nil, "'%s' is one argument too many\nUsage: weft %s", arguments[bounds.max + 1], command.usage)
+  end
+end
+
+local function protect_inputs(command, options, arguments)
+  for _, row in ipairs(command.all:select("writes")) do
+    local path = options[row.name:gsub("-", "_")]
+    if path and path ~= "-" then
+      outputs.guard(path, row.short and "-" .. row.short or "--" .. row.name)
+    end
+  end
+  -- If its value is forgotten, the option takes an input's name.
+  local extension = options.depfile and weft.file_kind(options.depfile) and weft.path.extension(options.depfile)
+  if
+    extension and weft.list(require("transforms.formats")):collect("extensions"):including("lua"):includes(extension)
+  then
+    weft.fail(options.depfile, "--depfile would replace this file; give it a name such as out.d")
+  end
+  -- Known before the work is done, and before the inputs are read.
+  if command.reports and options.output and not options.fix and weft.file_kind(options.output) == "file" then
+    for _, input in ipairs(weft.list(arguments):union(options.metamodel or {})) do
+      if weft.same_file(input, options.output) then
+        weft.fail(options.output, "the result would replace this input; give -o another file")
+      end
+    end
+  end
+end
+
+local function run(command, options, arguments)
+  local given = weft.list():union(arguments)
+  local done, result = weft.try(command.run, options, arguments)
+  local unnamable = not done and result:find("UTF%-8 text without NUL") and given:reject(utf8.len)[1]
+  if unnamable then
+    weft.fail(unnamable, "its name is not UTF-8, so results cannot hold it; rename it")
+  elseif not done then
+    error(result .. require("runtime.cli.signpost").note(command.name, given, result), 0)
+  end
+  return result or 0
+end
+
+local function show(text)
+  weft.write(nil, text)
+  return 0
+end
+
+---@param words string[]
+---@param parse function
+---@param program string a link named pict stands for `weft pict`
+---@return integer status
+return function(words, parse, program)
+  if weft.path.stem(program) == "pict" then
+    table.insert(words, 1, "pict")
+  elseif words[1] == "--version" or words[1] == "-V" then
+    return show(("weft %s\n"):format(weft.version))
+  elseif not words[1] or words[1] == "--help" or words[1] == "-h" then
+    words[1] = "help"
+  end
+  apply_overlay(words)
+  table.insert(environment.roots, "transforms/")
+  local command = catalogue.find(words[1])
+  if command.raw and words[2] ~= "--help" and words[2] ~= "-h" then
+    return run(command, {}, table.move(words, 2, #words, 1, {}))
+  end
+  local options, arguments = { help = true }, {}
+  if not command.raw then
+    options, arguments = option_table.parse(command, words, parse)
+  end
+  if options.help then
+    return show(require("runtime.cli.help.text")(command))
+  end
+  check_count(command, arguments)
+  options.output = options.output ~= "-" and options.output or nil
+  protect_inputs(command, options, arguments)
+  if command.prepare then
+    command.prepare(arguments)
+  end
+  apply_common(options)
+  local status = run(command, options, arguments)
+  if options.depfile then
+    require("runtime.cli.depfile")(options)
+  end
+  weft.progress()
+  return status
+end

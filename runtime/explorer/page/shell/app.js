@@ -1,0 +1,221 @@
+// The state that all views share: the document with its history, the calls to the server, and the console.
+//
+// A view is the default export of views/NAME/view.jsx: a Preact component that takes `{app}` and returns a Frame
+// (frame.jsx). Its Lua half is described in runtime/explorer/views/init.lua. It draws `app.document`, changes it only
+// through `app.edit`, and asks the server through `app.call` or `useAnswer` (hooks.js). Undo, saving and the warning
+// about unsaved work then need no code. Users' text goes in as JSX text, never as HTML.
+import { post } from "./server.js";
+
+/** @typedef {{text: string, kind: "info" | "warning" | "error" | "command", time: Date}} Line */
+/** @typedef {{label?: string, controller: AbortController}} Job */
+/**
+ * @typedef {object} Opened
+ * @property {string} file
+ * @property {string} view
+ * @property {{name: string, title: string}[]} views those that suit the file
+ * @property {any} document
+ * @property {any} facts
+ * @property {Record<string, string>} versions
+ * @property {string[]} extensions what the view saves as; none if it saves nothing
+ * @property {string[]} common options of the command line, which every shown command needs
+ * @property {number} [seed]
+ */
+
+const UNDO_STEPS = 200;
+const CONSOLE_LINES = 500;
+
+/** @param {string} word */
+const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** @template [D=any] the document */
+export class App {
+  /** @type {{label: string, document: D}[]} */ past = [];
+  /** @type {{label: string, document: D}[]} */ future = [];
+  /** @type {Line[]} */ lines = [];
+  /** @type {Map<string, Job>} */ jobs = new Map();
+  /** @type {Line | undefined} */ toast;
+  /** @type {import("preact").ComponentChild} */ dialog;
+  /** @type {string | undefined} */ #merging;
+  /** Draws the page again. */
+  redraw = () => {};
+
+  /** @param {Opened} opened */
+  constructor(opened) {
+    this.opened = opened;
+    this.file = opened.file;
+    this.facts = opened.facts;
+    this.versions = opened.versions;
+    /** @type {D} never changed in place, so that `===` tells whether it is the same */
+    this.document = opened.document;
+    this.saved = this.document;
+  }
+
+  get edited() {
+    return this.document !== this.saved;
+  }
+
+  get canSave() {
+    return this.opened.extensions.length > 0;
+  }
+
+  /** The file's name, without its folder. */
+  get name() {
+    return this.file.replace(/.*\//, "");
+  }
+
+  /**
+   * One step of undo.
+   * @param {string} label such as "Add state"
+   * @param {(draft: D) => D | void} change changes a copy of the document, or returns another one
+   * @param {string} [merge] edits in a row with the same key are one step, as for typing in a field
+   */
+  edit(label, change, merge) {
+    const draft = structuredClone(this.document);
+    const next = change(draft) ?? draft;
+    if (JSON.stringify(next) === JSON.stringify(this.document)) return;
+    if (!merge || merge !== this.#merging || !this.edited) {
+      this.past = [...this.past.slice(1 - UNDO_STEPS), { label, document: this.document }];
+    }
+    this.future = [];
+    this.#show(next, merge);
+  }
+
+  undo() {
+    this.#travel(this.past, this.future);
+  }
+
+  redo() {
+    this.#travel(this.future, this.past);
+  }
+
+  /**
+   * @param {{label: string, document: D}[]} from
+   * @param {{label: string, document: D}[]} to
+   */
+  #travel(from, to) {
+    const step = from.pop();
+    if (!step) return;
+    to.push({ label: step.label, document: this.document });
+    this.#show(step.document);
+  }
+
+  /**
+   * @param {D} document
+   * @param {string} [merge]
+   */
+  #show(document, merge) {
+    this.document = document;
+    this.#merging = merge;
+    this.redraw();
+  }
+
+  /**
+   * Runs work that the user can cancel, in place of any that runs under the same name.
+   * @template T
+   * @param {string} name
+   * @param {string | undefined} label for the status line, such as "Generating"; without one, it runs unseen
+   * @param {(signal: AbortSignal) => Promise<T>} work
+   * @returns {Promise<T | undefined>} undefined if it was cancelled or replaced
+   */
+  async track(name, label, work) {
+    this.jobs.get(name)?.controller.abort();
+    const job = { label, controller: new AbortController() };
+    this.jobs.set(name, job);
+    this.redraw();
+    const result = await work(job.controller.signal);
+    if (this.jobs.get(name) === job) this.jobs.delete(name);
+    this.redraw();
+    return job.controller.signal.aborted ? undefined : result;
+  }
+
+  /** Stops all work that shows in the status line. */
+  cancel() {
+    for (const job of this.jobs.values()) {
+      if (!job.label) continue;
+      job.controller.abort();
+      this.log(`${job.label} was cancelled.`);
+    }
+  }
+
+  /**
+   * A call of the view's Lua module, with the document as it is now. It shows nothing of the outcome.
+   * @param {string} name
+   * @param {object} [parameters]
+   * @param {string} [label] as for `track`
+   */
+  request(name, parameters = {}, label) {
+    const { document, versions, edited } = this;
+    const body = { view: this.opened.view, document, versions, edited, parameters };
+    return this.track(name, label, (signal) => post(name, body, signal));
+  }
+
+  /**
+   * The same, with what it printed in the console, and a failure shown.
+   * @param {string} name
+   * @param {object} [parameters]
+   * @param {string} [label]
+   * @returns {Promise<any>} undefined if it failed or was cancelled
+   */
+  async call(name, parameters = {}, label = "Working") {
+    const outcome = await this.request(name, parameters, label);
+    this.report(outcome?.log ?? []);
+    if (outcome?.error) this.notify(outcome.error, "error");
+    return outcome?.result;
+  }
+
+  /** @param {string[]} log lines that the server printed */
+  report(log) {
+    for (const line of log) {
+      this.log(line, line.includes(": error: ") ? "error" : line.includes(": warning: ") ? "warning" : "info");
+    }
+  }
+
+  /**
+   * Adds a line to the console.
+   * @param {string} text
+   * @param {Line["kind"]} [kind]
+   */
+  log(text, kind = "info") {
+    this.lines = [...this.lines.slice(1 - CONSOLE_LINES), { text, kind, time: new Date() }];
+    this.redraw();
+  }
+
+  /**
+   * Shows a message for a moment; without a text, hides it.
+   * @param {string} [text]
+   * @param {Line["kind"]} [kind]
+   */
+  notify(text, kind = "info") {
+    this.toast = text ? { text, kind, time: new Date() } : undefined;
+    this.redraw();
+  }
+
+  /** @param {import("preact").ComponentChild} [dialog] a Dialog; none closes it */
+  show(dialog) {
+    this.dialog = dialog;
+    this.redraw();
+  }
+
+  /**
+   * A command line, as a shell takes it.
+   * @param {(string | number)[]} words those after `weft`
+   */
+  command(words) {
+    return ["weft", ...words, ...this.opened.common].map((word) => quoted(String(word))).join(" ");
+  }
+
+  /**
+   * Hands a file to the browser.
+   * @param {{name: string, base64?: string, text?: string} | undefined} file such as a result of `Session.download`
+   */
+  download(file) {
+    if (!file) return;
+    const bytes = file.text ?? Uint8Array.from(atob(file.base64 ?? ""), (character) => character.charCodeAt(0));
+    const link = Object.assign(document.createElement("a"), { download: file.name });
+    link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+    link.click();
+    URL.revokeObjectURL(link.href);
+    this.log(`Exported ${file.name}.`);
+    this.notify(`Exported ${file.name}`);
+  }
+}

@@ -1,0 +1,276 @@
+// What all panes of the plan editor share: the selection, what the server has found, and the edits.
+import { createContext } from "preact";
+import { useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useAnswer } from "../../shell/hooks.js";
+import { create, isNamed, isPart, KINDS, titleOf } from "./kinds.js";
+import { freeName, Index } from "./nodes.js";
+import { partsOf } from "./parts.js";
+
+/** @typedef {import("./nodes.js").Node} Node */
+/** @typedef {import("./nodes.js").Place} Place */
+/** @typedef {{severity: string, message: string, file?: string, line?: number, id?: string}} Finding */
+/** @typedef {{id?: string, class: string, pool: string, name: string, reference: string, says?: string, inputs: import("./nodes.js").Pair[]}} Element */
+/** @typedef {{verdict?: string, summary?: string, total: number}} Tally */
+/**
+ * @typedef {object} Survey runtime/explorer/views/plan/survey.lua
+ * @property {Finding[]} findings
+ * @property {import("./parts.js").Surveyed[]} projects
+ * @property {Element[]} elements
+ * @property {{id?: string, name: string, fields: string[], rows: string[][], count: number}[]} data
+ * @property {string[]} requirements
+ * @property {import("./nodes.js").Use[]} uses
+ */
+/**
+ * @typedef {object} Results
+ * @property {(Tally & {path: string})[]} parts
+ * @property {(Tally & {number: number, engine: string, time?: string, changes: number})[]} history
+ * @property {(Tally & {name: string, description?: string, stale: number})[]} requirements
+ */
+/** @typedef {"diagram" | "context" | "tests" | "generate" | "results"} Tab */
+/** @typedef {ReturnType<typeof useEditorState>} Editor */
+
+/** @type {Survey} */
+const NO_SURVEY = { findings: [], projects: [], elements: [], data: [], requirements: [], uses: [] };
+/** @type {Results} */
+const NO_RESULTS = { parts: [], history: [], requirements: [] };
+const CONTEXT = ["parameters", "setUp", "tearDown"];
+
+export const EditorContext = createContext(/** @type {any} */ (undefined));
+
+/** @returns {Editor} */
+export const useEditor = () => useContext(EditorContext);
+
+/**
+ * The last result that there was, so that the page stays steady while the plan is faulty.
+ * @template T
+ * @param {{result?: any}} answer
+ * @param {T} first
+ * @returns {T}
+ */
+function useLastResult(answer, first) {
+  const last = useRef(first);
+  return (last.current = answer.result ?? last.current);
+}
+
+/**
+ * The findings at each node, and the worst severity at or under it.
+ * @param {Index} index
+ * @param {Finding[]} findings
+ */
+function locate(index, findings) {
+  /** @type {Map<string, string>} */
+  const worst = new Map();
+  for (const finding of findings) {
+    for (const { id } of index.lineage(finding.id)) if (worst.get(id) !== "error") worst.set(id, finding.severity);
+  }
+  return worst;
+}
+
+/**
+ * Whether a node has a diagram of its own.
+ * @param {Index} index
+ * @param {Node} node
+ */
+export const hasDiagram = (index, node) =>
+  isPart(node) || ["", "roots", "elements", "bindings"].includes(index.entries.get(node.id)?.feature ?? "none");
+
+/** @param {import("../../shell/app.js").App<import("./nodes.js").Plan>} app */
+export function useEditorState(app) {
+  const index = useMemo(() => new Index(app.document, app.facts.schema), [app.document]);
+  const [rereads, reread] = useState(0);
+  // Data files and results change while the user is in another window.
+  useEffect(() => addEventListener("focus", () => reread((count) => count + 1)), []);
+  const checked = useAnswer(app, "survey", { rereads });
+  const survey = useLastResult(checked, NO_SURVEY);
+  const { projects, byKey: parts } = useMemo(() => partsOf(index, survey.projects), [index, survey]);
+  const project = projects.find((part) => part.path === "");
+  // It follows the survey, so that the findings come first.
+  const counted = useAnswer(app, "results", project && survey !== NO_SURVEY && { rereads }, undefined, survey);
+  const results = useLastResult(counted, NO_RESULTS);
+  const tallies = useMemo(() => new Map(results.parts.map((part) => [part.path, part])), [results]);
+  const faults = useMemo(() => locate(index, survey.findings), [index, survey]);
+
+  // Keys of parts, or ids. Each is followed by what holds it, to fall back on once it is deleted.
+  const [opened, setOpened] = useState(/** @type {string[]} */ ([]));
+  const [picked, setPicked] = useState(/** @type {string[]} */ ([]));
+  const [tab, setTab] = useState(/** @type {Tab} */ ("diagram"));
+  const [renaming, setRenaming] = useState(/** @type {string | undefined} */ (undefined));
+  const clipboard = useRef(/** @type {Node | undefined} */ (undefined));
+  /** @param {string} key */
+  const nodeAt = (key) => parts.get(key)?.node ?? index.find(key);
+  const openKey = opened.find(nodeAt) ?? project?.key ?? index.files[0].roots?.[0]?.id ?? index.files[0].id;
+  const selectedKey = picked.find(nodeAt) ?? openKey;
+  const selected = index.find(nodeAt(selectedKey)?.id) ?? index.files[0];
+  /** @param {string} key */
+  const trail = (key) => [
+    key,
+    ...index
+      .lineage(nodeAt(key)?.id)
+      .map(({ id }) => id)
+      .reverse(),
+  ];
+
+  /**
+   * @param {string} label
+   * @param {(draft: Index) => void} change
+   * @param {string} [merge]
+   */
+  const edit = (label, change, merge) => app.edit(label, (plan) => void change(new Index(plan, index.schema)), merge);
+
+  /** @param {string} key */
+  const select = (key) => setPicked(trail(key));
+
+  /**
+   * @param {string} key
+   * @param {Tab} [wanted]
+   */
+  function open(key, wanted) {
+    setOpened(trail(key));
+    select(key);
+    setTab(wanted ?? (parts.get(key)?.borrowed === "derived" ? "tests" : isPart(nodeAt(key)) ? tab : "diagram"));
+  }
+
+  /** @param {string} id opens the diagram that shows it */
+  function reveal(id) {
+    const line = index.lineage(id);
+    const at = line.findLastIndex((node) => hasDiagram(index, node));
+    if (at < 0) return;
+    open(line[at].id, CONTEXT.includes(index.placeOf(line[at + 1]?.id)?.feature ?? "") ? "context" : "diagram");
+    select(id);
+  }
+
+  /**
+   * @param {Node} node which gets a name that its peers do not have
+   * @param {Place} place
+   * @param {string} [verb]
+   */
+  function insert(node, place, verb = "Add") {
+    const taken = index.peers(place, node).map((peer) => peer.name);
+    if (node.name && isNamed(node)) node.name = freeName(node.name, taken);
+    edit(`${verb} ${KINDS[node.class].noun.toLowerCase()}`, (draft) => draft.insert(place, node));
+    const holders = index.lineage(place.owner).slice(node.class === "Case" || node.class === "Scenario" ? -1 : 0);
+    const isInSight = holders.some(({ id }) => id === nodeAt(openKey)?.id);
+    if (place.feature === "roots") setOpened([node.id, ...opened]);
+    else if (!isInSight)
+      setOpened(trail(index.lineage(place.owner).findLast((each) => hasDiagram(index, each))?.id ?? ""));
+    if (isPart(node) || place.feature === "roots") setTab("diagram");
+    setPicked([node.id, ...trail(place.owner)]);
+  }
+
+  /**
+   * Adds a new node, and lets the user name it.
+   * @param {string} name of a class
+   * @param {string} [near] by default, the selection
+   */
+  function add(name, near = selected.id) {
+    const [node, file] = [create(name), index.files[0]];
+    const before = file.roots?.findLastIndex((/** @type {Node} */ root) => root.class !== "Project") ?? -1;
+    const atTop = { owner: file.id, feature: "roots", index: name === "Project" ? file.roots?.length : before + 1 };
+    const isRoot = index.schema.Plan.roots.includes(name);
+    const place = isRoot && index.get(near).class !== name ? atTop : index.placeNear(near, node);
+    if (!place) return;
+    insert(node, place);
+    if (isNamed(node)) setRenaming(node.id);
+  }
+
+  /**
+   * Sets a feature, or unsets it with an empty text. Typing is one step of undo.
+   * @param {Node} node
+   * @param {string} feature
+   * @param {any} value
+   * @param {string} [field] what is being typed in
+   */
+  function set(node, feature, value, field) {
+    const label = `Change ${KINDS[node.class].noun.toLowerCase()}`;
+    const merge = field === undefined ? undefined : `${node.id} ${feature} ${field}`;
+    edit(label, (draft) => void (draft.get(node.id)[feature] = value || undefined), merge);
+  }
+
+  /**
+   * What is wrong with a new name.
+   * @param {Node} node
+   * @param {string} name
+   */
+  function faultOfName(node, name) {
+    const place = index.placeOf(node.id);
+    const others = place?.feature === "elements" ? survey.elements.filter(({ id }) => id !== node.id) : [];
+    if (!name.trim()) return "A name is needed.";
+    const isTaken = [...(place ? index.peers(place, node) : []), ...others].some((other) => other.name === name);
+    return isTaken && name !== node.name && "That name is taken.";
+  }
+
+  /**
+   * @param {Node} node
+   * @param {string} name
+   */
+  const rename = (node, name) => edit("Rename", (draft) => draft.rename(node.id, name, survey.uses), `name ${node.id}`);
+
+  /**
+   * @param {string} id
+   * @param {Place} place
+   */
+  function move(id, place) {
+    edit("Move", (draft) => {
+      draft.move(id, place);
+      if (place.owner !== index.placeOf(id)?.owner) new Index(draft, index.schema).relink(id, survey.uses);
+    });
+    select(id);
+  }
+
+  const place = parts.get(selectedKey)?.borrowed ? undefined : index.placeOf(selected.id);
+  const movable = place && place.feature !== "holds" && selected.class !== "Project" ? place : undefined;
+  /** @type {Node[]} */
+  const list = movable ? index.get(movable.owner)[movable.feature] : [];
+  const row = list.filter((node) => movable?.feature !== "roots" || node.class === selected.class);
+
+  /** @param {1 | -1} step */
+  function shifter(step) {
+    const other = row[row.indexOf(selected) + step];
+    return movable && other && (() => move(selected.id, { ...movable, index: list.indexOf(other) + Number(step > 0) }));
+  }
+
+  function remove() {
+    const next = row[row.indexOf(selected) + 1] ?? row[row.indexOf(selected) - 1];
+    edit(`Delete ${KINDS[selected.class].noun.toLowerCase()}`, (draft) => draft.remove(selected.id));
+    select(next?.id ?? movable?.owner ?? "");
+  }
+
+  function paste() {
+    const node = clipboard.current && index.copy(clipboard.current);
+    const after = node && node.class === selected.class && index.placeBy(selected.id, "after", node);
+    const target = node && (after || index.placeNear(selected.id, node));
+    if (node && target) return insert(node, target, "Paste");
+    app.notify(
+      node ? `Select something that can hold this ${KINDS[node.class].noun.toLowerCase()}.` : "Nothing is copied.",
+      "warning",
+    );
+  }
+
+  function copy() {
+    clipboard.current = selected;
+  }
+
+  /** What can be done with the selection; each is absent where it cannot. */
+  const commands = {
+    rename: place && isNamed(selected) ? () => setRenaming(selected.id) : undefined,
+    earlier: shifter(-1),
+    later: shifter(1),
+    duplicate: movable && (() => insert(index.copy(selected), { ...movable, index: movable.index + 1 }, "Duplicate")),
+    copy,
+    cut: movable && (() => (copy(), remove())),
+    paste,
+    remove: movable && (() => (remove(), app.notify(`Deleted ${titleOf(selected)}. Ctrl+Z brings it back.`))),
+  };
+
+  return {
+    ...{ app, index, survey, checked, counted, results, rereads, reread, projects, project, parts, faults },
+    ...{ openKey, selectedKey, selected, tab, setTab, renaming, setRenaming, commands },
+    ...{ select, open, reveal, edit, insert, add, set, rename, faultOfName, move },
+    opened: /** @type {Node} */ (nodeAt(openKey)),
+    /** @param {import("./parts.js").Part | undefined} part */
+    tallyOf: (part) => (part?.path === undefined ? undefined : tallies.get(part.path)),
+    /** @param {Node} step */
+    elementOf: (step) =>
+      survey.elements.find((each) => step.name === each.name || step.name === `${each.pool}/${each.name}`),
+  };
+}

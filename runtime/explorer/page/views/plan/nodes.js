@@ -1,0 +1,232 @@
+// The document: the files of a plan as trees of nodes (runtime/explorer/views/plan/nodes.lua), and ways to change them.
+
+/** @typedef {{name: string, value?: string, text?: string}} Pair */
+/** @typedef {{id: string, class: string, name?: string, [feature: string]: any}} Node */
+/** @typedef {{files: Node[]}} Plan */
+/** @typedef {Record<string, Record<string, string[]>>} Schema by class, the classes that each containment takes */
+/** @typedef {{node: Node, parent?: Entry, feature: string}} Entry */
+/** @typedef {{owner: string, feature: string, index: number}} Place */
+/** @typedef {"before" | "after" | "into"} Zone */
+/** @typedef {{target: string, id: string, feature: string, half?: "name" | "value", before: string, after: string}} Use */
+
+// Lists that take a node only when they are asked for by name.
+const SIDE_LISTS = ["setUp", "tearDown", "afterwards", "holds", "otherwise"];
+
+let made = 0;
+export const newId = () => `new-${++made}`;
+
+/** The nodes of a plan by id. Its methods that change something are for the draft inside `app.edit`. */
+export class Index {
+  /** @type {Map<string, Entry>} */ entries = new Map();
+
+  /**
+   * @param {Plan} plan
+   * @param {Schema} schema
+   */
+  constructor(plan, schema) {
+    this.files = plan.files;
+    this.schema = schema;
+    for (const file of plan.files) this.#add({ node: file, feature: "" });
+  }
+
+  /** @param {Entry} entry */
+  #add(entry) {
+    this.entries.set(entry.node.id, entry);
+    for (const feature of Object.keys(this.schema[entry.node.class])) {
+      for (const node of entry.node[feature] ?? []) this.#add({ node, parent: entry, feature });
+    }
+  }
+
+  /** @param {string | undefined} id */
+  find = (id) => this.entries.get(id ?? "")?.node;
+
+  /** @param {string} id of a node that exists */
+  get = (id) => /** @type {Node} */ (this.find(id));
+
+  /**
+   * The file, and then each node down to this one.
+   * @param {string | undefined} id
+   */
+  lineage(id) {
+    const nodes = [];
+    for (let entry = this.entries.get(id ?? ""); entry; entry = entry.parent) nodes.unshift(entry.node);
+    return nodes;
+  }
+
+  /**
+   * What stands at the top of any file.
+   * @param {string} name of a class
+   * @returns {Node[]}
+   */
+  roots = (name) => this.files.flatMap((file) => file.roots ?? []).filter((node) => node.class === name);
+
+  /**
+   * @param {Node} node
+   * @returns {Node[]}
+   */
+  children = (node) => Object.keys(this.schema[node.class]).flatMap((feature) => node[feature] ?? []);
+
+  /**
+   * @param {string} id
+   * @returns {Place | undefined}
+   */
+  placeOf(id) {
+    const { parent, feature, node } = this.entries.get(id) ?? {};
+    if (parent && feature) return { owner: parent.node.id, feature, index: parent.node[feature].indexOf(node) };
+  }
+
+  /**
+   * Whether a node may go there: the list takes its class, and is not inside it.
+   * @param {Place} place
+   * @param {Node} node
+   */
+  takes({ owner, feature }, node) {
+    const fits = feature !== "holds" && this.schema[this.get(owner).class][feature]?.includes(node.class);
+    return fits && node.class !== "Project" && !this.lineage(owner).some(({ id }) => id === node.id);
+  }
+
+  /**
+   * @param {string} id
+   * @param {Zone} zone
+   * @param {Node} node
+   * @returns {Place | undefined}
+   */
+  placeBy(id, zone, node) {
+    const [own, target] = [this.placeOf(id), this.get(id)];
+    const inside = Object.keys(this.schema[target.class])
+      .filter((feature) => !SIDE_LISTS.includes(feature))
+      .map((feature) => ({ owner: id, feature, index: target[feature]?.length ?? 0 }));
+    const places = zone === "into" ? inside : own ? [{ ...own, index: own.index + Number(zone === "after") }] : [];
+    return places.find((place) => this.takes(place, node));
+  }
+
+  /**
+   * The nearest place for a node: in this one, after it, or the same further up.
+   * @param {string | undefined} id
+   * @param {Node} node
+   */
+  placeNear(id, node) {
+    for (const near of this.lineage(id).reverse()) {
+      const [into, after] = [this.placeBy(near.id, "into", node), this.placeBy(near.id, "after", node)];
+      if (into || after) return into ?? after;
+    }
+  }
+
+  /**
+   * The others of its class in a list.
+   * @param {Place} place
+   * @param {Node} node
+   * @returns {Node[]}
+   */
+  peers({ owner, feature }, node) {
+    const all = feature === "roots" ? this.roots(node.class) : this.children(this.get(owner));
+    return all.filter((other) => other.id !== node.id && (other.class === node.class || feature === "elements"));
+  }
+
+  /**
+   * @param {Place} place
+   * @param {Node} node
+   */
+  insert({ owner, feature, index }, node) {
+    (this.get(owner)[feature] ??= []).splice(index, 0, node);
+  }
+
+  /** @param {string} id */
+  remove(id) {
+    const place = this.placeOf(id);
+    if (place) this.get(place.owner)[place.feature].splice(place.index, 1);
+  }
+
+  /**
+   * @param {string} id
+   * @param {Place} place as it is before the node leaves
+   */
+  move(id, place) {
+    const from = this.placeOf(id);
+    const shifts = from?.owner === place.owner && from.feature === place.feature && from.index < place.index;
+    this.remove(id);
+    this.insert({ ...place, index: place.index - Number(shifts) }, this.get(id));
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} name
+   * @param {Use[]} uses those that no longer read as they did are left alone
+   */
+  rename(id, name, uses) {
+    const old = this.get(id).name;
+    this.get(id).name = name;
+    for (const { id: user, feature, half, before, after } of uses.filter((use) => use.target === id)) {
+      /** @param {string} text */
+      const follow = (text) => (text === before + old + after ? before + name + after : text);
+      const [node, value] = [this.find(user), this.find(user)?.[feature]];
+      if (!node || !value) continue;
+      if (half) for (const pair of value) pair[half] = follow(pair[half]);
+      else node[feature] = Array.isArray(value) ? value.map(follow) : follow(value);
+    }
+  }
+
+  /**
+   * Mends the paths that lead through a part that has moved within its project.
+   * @param {string} id
+   * @param {Use[]} uses
+   */
+  relink(id, uses) {
+    const [, project, ...line] = this.lineage(id);
+    for (const { target, id: user, feature, before, after } of uses) {
+      const isPath = target === id && ["startsFrom", "reuses"].includes(feature) && this.lineage(user)[1] === project;
+      if (isPath && this.get(user)[feature] === before + this.get(id).name + after) {
+        this.get(user)[feature] = line.map(({ name }) => name).join("/") + after;
+      }
+    }
+  }
+
+  /**
+   * A copy in which every node has a new id.
+   * @param {Node} node
+   */
+  copy(node) {
+    const copied = structuredClone(node);
+    /** @param {Node} each */
+    const renew = (each) => {
+      each.id = newId();
+      this.children(each).forEach(renew);
+    };
+    renew(copied);
+    return copied;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {(string | undefined)[]} taken
+ */
+export function freeName(name, taken) {
+  const [, stem, number] = name.match(/^(.*?)(\d+)$/s) ?? [name, `${name} `, "1"];
+  let free = name;
+  for (let next = Number(number) + 1; taken.includes(free); next++) free = stem + next;
+  return free;
+}
+
+/**
+ * The pair that gives an input its value. Letter case, spaces, `_` and `-` do not count.
+ * @param {Pair[] | undefined} pairs
+ * @param {string} name
+ */
+export function pairFor(pairs, name) {
+  /** @param {string} text */
+  const key = (text) => text.toLowerCase().replace(/[\s_-]/g, "");
+  return pairs?.find((pair) => key(pair.name) === key(name));
+}
+
+/**
+ * The pairs with another value for that name, or with none.
+ * @param {Pair[] | undefined} pairs
+ * @param {string} name
+ * @param {string | undefined} value
+ */
+export function withValue(pairs = [], name, value) {
+  const old = pairFor(pairs, name);
+  if (value === undefined) return pairs.filter((pair) => pair !== old);
+  return old ? pairs.map((pair) => (pair === old ? { ...pair, value } : pair)) : [...pairs, { name, value }];
+}

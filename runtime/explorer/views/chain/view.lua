@@ -1,0 +1,119 @@
+-- A diagram's chain, from what is drawn to its tests: `weft tests` for the diagram and product that the page chose.
+local command = require("runtime.cli.commands.tests")
+local coverage = require("transforms.diagrams.tests.coverage")
+local describe_line = require("runtime.explorer.views.chain.line")
+local diagrams = require("transforms.models.behaviour.diagrams")
+local job = require("transforms.diagrams.tests.job")
+local open_line = require("transforms.diagrams.tests.source")
+local stages = require("runtime.explorer.views.chain.stages")
+local summary = require("transforms.diagrams.tests.summary")
+local verdict = require("transforms.diagrams.tests.verdict")
+local weft = require("weft")
+
+local FROM_THE_PAGE = { "method", "black_box", "interleave", "ignore_guards" }
+
+local function source_of(session)
+  return open_line({ session.path }, { features = session.options.features })
+end
+
+local function options_of(session)
+  local document = session.document
+  local options = { diagram = { document.diagram }, features = session.options.features }
+  for _, name in ipairs(FROM_THE_PAGE) do
+    options[name] = document[name] or nil
+  end
+  options.sut = { document.sut }
+  -- Any other text might be taken for the name of a file.
+  local line = document.product and source_of(session).line
+  for _, name in ipairs(document.product or {}) do
+    line:feature(name)
+  end
+  options.product = document.product and { table.concat(document.product, ",") }
+  return options
+end
+
+-- A diagram goes by its name where that tells it from the others.
+local function describe(entries)
+  local namesakes = entries:groupBy("name")
+  return entries:collect(function(entry)
+    local diagram, kind = entry.diagram, diagrams.kind(entry.diagram)
+    return {
+      key = #namesakes[entry.name] == 1 and entry.name or entry.id,
+      name = entry.name,
+      group = entry.group,
+      kind = kind,
+      is_empty = not diagram:eAllContents():exists(stages.is_step),
+      lifelines = kind == "sequence" and diagram.lifelines:collect("name"):asSet():excluding("") or {},
+    }
+  end)
+end
+
+-- Of the diagram that --diagram names.
+local function named_position(session, source)
+  local options = { diagram = { session.options.diagram }, features = session.options.features }
+  local named = options.diagram[1] and open_line({ session.path }, options).entries[1]
+  return named and weft.list(source.entries):collect("id"):indexOf(named.id) or 0
+end
+
+local calls = {}
+
+-- The diagram is drawn even if it has no tests, and an invalid product leaves the tests of the whole line.
+function calls.chain(session)
+  local options, invalid = options_of(session), nil
+  local is_done, results, source = weft.try(job, options, { session.path })
+  if not is_done and options.product then
+    invalid, options.product = tostring(results):match("error: invalid product: (.*)"), nil
+    if invalid then
+      is_done, results, source = weft.try(job, options, { session.path })
+    end
+  end
+  source = is_done and source or open_line({ session.path }, { diagram = options.diagram, features = options.features })
+  local result = is_done and results[1] or nil
+  local answer = stages.describe(source.chain, source.entries[1].diagram, result)
+  answer.invalid = invalid
+  answer.failure = not is_done and tostring(results):gsub("^.-error: ", "") or nil
+  answer.product = result and result.suite.product
+  answer.summary = result
+    and weft
+      .list(summary.lines(result))
+      :union(weft.list(result.design.coverage.misses):collect(coverage.describe))
+      :including((verdict.conclude(results, source, options)))
+  return answer
+end
+
+function calls.export(session, parameters)
+  return session.download(parameters.name, function(path)
+    local options = options_of(session)
+    options.output = path
+    command.run(options, { session.path })
+  end)
+end
+
+---@type explore.View
+return {
+  calls = calls,
+
+  accepts = function(session)
+    local package = session:package()
+    if package ~= "behaviour" and package ~= "uml" then
+      return false
+    end
+    local is_read, model = weft.try(weft.load, session.path, { format = package == "uml" and package or nil })
+    return is_read and #model:all("behaviour.Diagram") > 0
+  end,
+
+  open = function(session)
+    local source = source_of(session)
+    local all = describe(weft.list(source.entries))
+    local first = all[named_position(session, source)]
+      or all:reject("is_empty")[1]
+      or all[1]
+      or weft.fail(session.path, "there is no diagram in it")
+    source:report_dead_features()
+    return { diagram = first.key }, {
+      diagrams = all,
+      line = describe_line(source.line),
+      features = session.options.features,
+    }
+  end,
+}

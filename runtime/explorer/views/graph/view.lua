@@ -1,0 +1,120 @@
+-- The graph planner: `weft paths` on the page's graph.
+local catalogue = require("runtime.cli.catalogue")
+local command = require("runtime.cli.commands.paths")
+local compose = require("transforms.paths.compose")
+local document = require("runtime.explorer.views.graph.document")
+local drawing = require("transforms.models.graphs")
+local model = require("transforms.models.graphs.model")
+local option_table = require("runtime.cli.options")
+local plan = require("transforms.paths.plan")
+local read = require("transforms.paths.read")
+local report = require("transforms.paths.report")
+local weft = require("weft")
+
+local FORMATS = { hutn = "hutn", xmi = "xmi", json = "graphwalker" }
+local GRAPH_NOTATIONS = weft.list({ "dot", "gv", "csv", "tsv", "xlsx", "graphml" })
+local PLANNED = { graph = "graph.Graph", mealy = "mealy.Machine", behaviour = "behaviour.Diagram" }
+
+-- No option that names a file is taken from the page, and what marks nodes is part of the document.
+local WITHHELD =
+  weft.list():union(read.options):union(option_table.common):collect("name"):union({ "previous", "export" })
+
+local function options_of(session, parameters)
+  local given = parameters.options or {}
+  local function values_of(rows)
+    local values = {}
+    for index, row in ipairs(rows) do
+      local is_taken = row.name == "seed" or row.name == "format" or not WITHHELD:includes(row.name)
+      local value = is_taken and given[row.name] or {}
+      local texts = weft.list():union(type(value) == "table" and value or { value }):collect(tostring)
+      values[index] = texts[1] and (not row.value or texts)
+    end
+    return values, {}
+  end
+  local options = option_table.parse(catalogue.find("paths"), { "paths" }, values_of)
+  options.previous = parameters.previous and session.upload(parameters.previous)
+  command.check(options)
+  math.randomseed(options.seed or 1)
+  return options
+end
+
+local function read_file(session)
+  return read.drawings({ session.path }, { diagram = { session.options.diagram } })
+end
+
+-- A diagram knows more of its steps than the page does, so the file is used while it is the same graph.
+local function drawings_of(session)
+  if session:is_saved() then
+    return read_file(session)
+  end
+  return model.read(document.to_model(session.document, session.path):root())
+end
+
+local function graph_of(session)
+  local parts = drawings_of(session)
+  return compose(parts, parts[2] and weft.path.stem(session.path) or parts[1].name),
+    document.ids(session.document, parts)
+end
+
+local calls = {}
+
+function calls.plan(session, parameters)
+  local graph, ids = graph_of(session)
+  local result = plan.make(graph, options_of(session, parameters))
+  report.log(result)
+  return require("runtime.explorer.views.graph.result")(result, ids)
+end
+
+function calls.count(session, parameters)
+  local options = options_of(session, parameters)
+  options.count = true
+  local pool, is_complete = plan.count(graph_of(session), options)
+  local text = (is_complete and "" or "at least ") .. plan.size(pool)
+  return { text = text, explodes = pool.total > (options.max_paths or plan.MAX_PATHS) }
+end
+
+function calls.suggest(session)
+  local graph, ids = graph_of(session)
+  local hints = {}
+  for _, hint in ipairs(require("transforms.paths.suggest").all(graph)) do
+    local node = ids[hint.node.members[1] or false]
+    hints[#hints + 1] = node and { kind = hint.kind, node = node, reason = hint.reason, weight = hint.weight }
+  end
+  return hints
+end
+
+function calls.export(session, parameters)
+  return session.download(parameters.name, function(path)
+    local parts, options = drawings_of(session), options_of(session, parameters)
+    options.output = path
+    command.run(options, { session.path }, parts)
+  end)
+end
+
+---@type explore.View
+return {
+  extensions = { "hutn", "xmi", "json" },
+  calls = calls,
+  losses = require("runtime.explorer.views.graph.losses"),
+
+  accepts = function(session)
+    if session:is_new() then
+      return FORMATS[session.extension] ~= nil
+    end
+    if GRAPH_NOTATIONS:includes(session.extension) then
+      return true
+    end
+    local class = PLANNED[session:package() or ""]
+    return class and #weft.load(session.path):all(class) > 0
+  end,
+
+  open = function(session)
+    local blank = session:is_new() and { drawing.new(weft.path.stem(session.path), session.path) }
+    local diagram = session.path == session.given and session.options.diagram or false
+    return document.from_drawings(blank or read_file(session)), { diagram = diagram }
+  end,
+
+  serialise = function(session, path)
+    return weft.serialize(document.to_model(session.document, path), FORMATS[weft.path.extension(path)], path)
+  end,
+}

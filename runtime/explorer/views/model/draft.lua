@@ -1,0 +1,131 @@
+-- The model as the page has it: the file as it was opened, and the edits since. Replaying them keeps all that a
+-- notation's reader and writer keep, and the page needs to know nothing of Ecore.
+--
+-- The page names the objects of the opened file by number, and those that edit N makes "N.1", "N.2" and so on. Those
+-- of other files, which may change meanwhile, go by their URI.
+local classes = require("weft.ecore.classes")
+local decode = require("weft.decode")
+local edits = require("runtime.explorer.views.model.edits")
+local generics = require("runtime.explorer.views.model.generics")
+local models = require("weft.models")
+local weft = require("weft")
+
+---@class explore.Draft
+---@field model weft.Model
+---@field others weft.Model[] those that it may refer to
+---@field packages weft.List whose classes it may use
+---@field ids table<weft.Object, string>
+---@field objects table<string, weft.Object>
+---@field refused? string why the last edit could not be made
+---@field lost? string a target in another file, which has gone from there
+---@field result? weft.Object what the last edit made or moved
+local Draft = {}
+Draft.__index = Draft
+
+local ECORE = "http://www.eclipse.org/emf/2002/Ecore"
+
+local function load(session)
+  local document = session.document
+  if not document.source then
+    local model = weft.model()
+    models.place(model, session.path)
+    return model
+  end
+  session:pretend(decode.base64(document.source))
+  local is_renamed = document.extension ~= session.extension
+  return weft.load(session.path, { format = is_renamed and document.format or nil, to_validate = true })
+end
+
+local function packages_of(model, session)
+  local found, seen = weft.list(), {}
+  for _, class in model:objects() do
+    found[#found + 1], seen[class] = not seen[class] and class.ePackage or nil, true
+  end
+  if #found == 0 and session.extension == "ecore" then
+    return weft.list({ weft.metamodel(ECORE) })
+  end
+  local given = weft.list(weft.packages()):reject(require("weft.metamodels").is_built_in)
+  return found:union(given):collect(require("weft.classes").outermost):asSet():collect(classes.packages_under):asSet()
+end
+
+local function others_of(model, packages)
+  local found, seen = weft.list({ model }), { [model] = true }
+  local function add(other)
+    found[#found + 1], seen[other] = not seen[other] and other or nil, true
+  end
+  for _, known in ipairs(found) do
+    for _, needed in ipairs(known.needs) do
+      add(needed)
+    end
+  end
+  if packages:includes(weft.metamodel(ECORE)) then
+    add(weft.metamodel(ECORE):eResource())
+  end
+  found:removeAt(1)
+  return found
+end
+
+---@param object weft.Object
+---@param id string
+function Draft:name(object, id)
+  self.ids[object], self.objects[id] = id, object
+end
+
+---@param id any
+---@return weft.Object
+function Draft:object(id)
+  local object, fragment = self.objects[id or false], tostring(id):match("#(.*)")
+  for _, other in ipairs(fragment and self.others or {}) do
+    local found = other:find(fragment)
+    object = found and weft.uri(found) == id and found or object
+  end
+  self.lost = self.lost or fragment and not object and id or nil
+  return object and not weft.is_deleted(object) and object or weft.fail(nil, "that object no longer exists")
+end
+
+---An object that may be changed.
+---@param id any
+---@return weft.Object
+function Draft:own(id)
+  local object = self:object(id)
+  return object:eResource() == self.model and object or weft.fail(nil, "that object belongs to another file")
+end
+
+---The classes that a containment can hold objects of; without one, all that can have objects.
+---@param feature weft.Feature?
+---@return weft.List
+function Draft:classes_for(feature)
+  local wanted = feature and feature.type_name ~= "EObject" and feature.type or nil
+  if wanted and wanted:eIsProxy() then
+    return weft.list()
+  end
+  local all = self.packages:including(wanted and wanted.ePackage):asSet():collect("eClassifiers")
+  return all
+    :selectByKind("ecore.EClass")
+    :select(function(class)
+      local fits = not wanted or class == wanted or class.eAllSuperTypes:includes(wanted)
+      return fits and not class.abstract and not class.interface
+    end)
+    :sortBy(function(class)
+      return class.name or ""
+    end)
+end
+
+---@param session explore.Session
+---@return explore.Draft
+return function(session)
+  local model, count = load(session), 0
+  local self = setmetatable({ model = model, ids = {}, objects = {}, packages = packages_of(model, session) }, Draft)
+  self.others = others_of(model, self.packages)
+  for object in model:objects() do
+    count = count + 1
+    self:name(object, tostring(count))
+  end
+  for number, edit in ipairs(session.document.edits) do
+    local is_done, outcome = weft.try(edits[edit.kind] or error, self, edit, number)
+    self.result = is_done and outcome or nil
+    self.refused = not is_done and tostring(outcome):gsub("^.-error: ", "") or nil
+  end
+  generics.erase(model)
+  return self
+end

@@ -1,0 +1,126 @@
+-- The small notations inside a plan's texts, taken apart for the page's forms and put together again. What the user
+-- has not changed goes back as it was spelt.
+local nodes = require("runtime.explorer.views.plan.nodes")
+local parameters = require("transforms.plans.parameters")
+local strings = require("weft.strings")
+local texts = require("transforms.plans.texts")
+local weft = require("weft")
+
+local forms = {}
+
+local function holds_pairs(node, name)
+  return name == "with" or name == "renames" or name == "inputs" or name == "values" and node.class == "Record"
+end
+
+local function to_pair(text)
+  local name, value = texts.assignment(text)
+  return { name = name or strings.trim(text), value = name and value, text = text }
+end
+
+local function from_pair(pair)
+  local read = pair.text and to_pair(pair.text)
+  if read and read.name == pair.name and read.value == pair.value then
+    return pair.text
+  end
+  return pair.value and ("%s =%s%s"):format(pair.name, pair.value == "" and "" or " ", pair.value) or pair.name
+end
+
+local function parameter_nodes(list, id)
+  local result = {}
+  for index, parameter in ipairs(list) do
+    local node = { class = "Parameter", id = ("%s-%d"):format(id, index), name = parameter.name, options = {} }
+    for place, option in ipairs(parameter.options) do
+      local own = ("%s-%d"):format(node.id, place)
+      node.options[place] =
+        { class = "Option", id = own, name = option.name, parameters = parameter_nodes(option.parameters, own) }
+    end
+    result[index] = node
+  end
+  return result
+end
+
+local function signature_of(list)
+  return nodes.signature({ class = "Option", parameters = list })
+end
+
+-- Parameters in short become nodes, unless one is malformed: then the page shows their text.
+local function unfold_short(node, plan, object)
+  local faults = #plan.report:findings()
+  local all = parameters.of(plan, object)
+  if #plan.report:findings() > faults then
+    return
+  end
+  local added = parameter_nodes(table.move(all, #object.parameters + 1, #all, 1, {}), node.id)
+  node.short = { texts = node.configure, count = #added, signature = signature_of(added) }
+  node.parameters, node.configure = weft.list(node.parameters or {}):union(added), nil
+end
+
+local function fold_short(node)
+  local all = node.parameters or {}
+  local first = #all - node.short.count + 1
+  if first >= 1 and signature_of(table.move(all, first, #all, 1, {})) == node.short.signature then
+    node.configure, node.parameters = node.short.texts, table.move(all, 1, first - 1, 1, {})
+  end
+end
+
+---Changes a node as it was read into what the page edits.
+---@param node explore.PlanNode
+---@param plan plan.Plan
+---@param objects table<string, weft.Object> by id
+---@return explore.PlanNode
+function forms.raise(node, plan, objects)
+  for _, child in ipairs(nodes.children(node)) do
+    forms.raise(child, plan, objects)
+  end
+  for _, feature in ipairs(nodes.features[node.class]) do
+    for index, text in ipairs(holds_pairs(node, feature.name) and node[feature.name] or {}) do
+      node[feature.name][index] = to_pair(text)
+    end
+  end
+  if node.configure then
+    unfold_short(node, plan, objects[node.id])
+  elseif node.class == "Parameter" then
+    node.options = node.options or {}
+    for index, value in ipairs(node.values or {}) do
+      table.insert(node.options, { class = "Option", id = ("%s-%d"):format(node.id, index), name = value })
+    end
+    node.values = nil
+  end
+  return node
+end
+
+-- A parameter's values come after its options, so only the last plain options can be written as values.
+local function fold_values(node)
+  local options, seen = weft.list(node.options or {}), {}
+  local function is_plain(option)
+    return option and not (option.origin or option.description or (option.parameters or {})[1] or seen[option.name])
+  end
+  node.values = {}
+  while is_plain(options:last()) do
+    local name = table.remove(options).name or ""
+    table.insert(node.values, 1, name)
+    seen[name] = true
+  end
+end
+
+---The reverse, in place too.
+---@param node explore.PlanNode
+---@return explore.PlanNode
+function forms.lower(node)
+  if node.short then
+    fold_short(node)
+  elseif node.class == "Parameter" then
+    fold_values(node)
+  end
+  for _, feature in ipairs(nodes.features[node.class]) do
+    if holds_pairs(node, feature.name) and node[feature.name] then
+      node[feature.name] = weft.list(node[feature.name]):collect(from_pair)
+    end
+  end
+  for _, child in ipairs(nodes.children(node)) do
+    forms.lower(child)
+  end
+  return node
+end
+
+return forms

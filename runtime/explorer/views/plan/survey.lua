@@ -1,0 +1,87 @@
+-- What the page learns of a plan after each edit: the findings of `weft plan check`, the tree with reuse resolved, and
+-- what the plan's names can mean.
+local data = require("transforms.plans.data")
+local elements = require("transforms.plans.elements")
+local plans = require("weft.plans")
+local texts = require("transforms.plans.texts")
+local tree = require("transforms.plans.tree")
+local uses = require("runtime.explorer.views.plan.uses")
+local weft = require("weft")
+
+local SHOWN_RECORDS = 200
+
+local function findings(report, ids)
+  local found = {}
+  for index, finding in ipairs(report:findings()) do
+    found[index] = { severity = finding.severity, message = finding.message, file = finding.file, line = finding.line }
+    found[index].id = ids[finding.element or false]
+  end
+  return found
+end
+
+local function parts(plan, node, ids)
+  local part =
+    { name = node.name, id = ids[node.object], class = node.derived and "Case" or weft.class_name(node.object) }
+  part.derived, part.reused, part.children = node.derived and true, ids[node.layers[#node.layers - 1] or false], {}
+  for index, child in ipairs(node.children) do
+    part.children[index] = parts(plan, child, ids)
+  end
+  return part
+end
+
+-- By the shortest name that means each in the main file.
+local function behaviour(plan, ids)
+  local found, all = {}, weft.list(plan:tiers(plan.files[1].model:root())):flatten()
+  local meanings = all
+    :collect(function(file)
+      return file.model:all("steps.Pool"):collect("elements")
+    end)
+    :select("name")
+  local namesakes = meanings:groupBy("name")
+  for index, element in ipairs(meanings) do
+    local pool, class = element:eContainer().name or "", weft.class_name(element)
+    local entry = { id = ids[element], class = class, pool = pool, name = element.name, inputs = {} }
+    entry.reference = namesakes[element.name][2] and pool .. "/" .. element.name or element.name
+    entry.says = class ~= "Group" and elements.describe(plan, element).says or nil
+    for place, input in ipairs(elements.inputs(plan, element)) do
+      entry.inputs[place] = { name = input.name, value = input.value }
+    end
+    found[index] = entry
+  end
+  return found
+end
+
+local function records(plan, pool, ids)
+  local read = data.read(plan, pool)
+  local fields, rows = weft.list(read.fields):toArray(), {}
+  for index = 1, pool.file and math.min(#read.choices, SHOWN_RECORDS) or 0 do
+    rows[#rows + 1] = not weft.is_object(read.choices[index].where)
+        and fields:collect(function(field)
+          return field.secret and texts.MASK or read.choices[index].values[field.key] or ""
+        end)
+      or nil
+  end
+  return { id = ids[pool], name = read.name, fields = fields:collect("name"), rows = rows, count = #read.choices }
+end
+
+---@param plan plan.Plan
+---@param ids table<weft.Object, string>
+---@return table
+return function(plan, ids)
+  local survey = { findings = findings(plans.check(plan), ids) }
+  local function all(class)
+    return plan.files:collect(function(file)
+      return file.model:roots():selectByType(class)
+    end)
+  end
+  survey.projects, survey.data = {}, {}
+  for index, project in ipairs(all("structure.Project")) do
+    survey.projects[index] = parts(plan, tree.of(plan, project), ids)
+  end
+  for index, pool in ipairs(all("data.Data")) do
+    survey.data[index] = records(plan, pool, ids)
+  end
+  survey.requirements = all("plan.Requirement"):collect("name")
+  survey.elements, survey.uses = plan.files[1].model:root() and behaviour(plan, ids) or {}, uses(plan, ids)
+  return survey
+end

@@ -1,0 +1,117 @@
+-- The expanded tests of a plan and their verdicts, as the page shows them.
+local listing = require("transforms.plans.listing")
+local plans = require("weft.plans")
+local store = require("transforms.plans.results.store")
+local verdicts = require("transforms.plans.results.verdicts")
+local weft = require("weft")
+
+local SHOWN_TESTS = 5000
+
+local tests = {}
+
+local function tally(entry, fields)
+  fields.verdict, fields.summary, fields.total = entry.verdict, verdicts.summary(entry), entry.total
+  return fields
+end
+
+local function add_verdicts(part, found)
+  found[#found + 1] = tally(part, { path = part.node.path })
+  for _, child in ipairs(part.children) do
+    add_verdicts(child, found)
+  end
+  return found
+end
+
+-- Without a run, no test need be made to count them.
+local function counts(expansion)
+  local found, by_node = {}, {}
+  for _, scenario in ipairs(expansion.scenarios) do
+    local node = scenario.node
+    repeat
+      if not by_node[node] then
+        by_node[node] = { path = node.path, total = 0 }
+        found[#found + 1] = by_node[node]
+      end
+      by_node[node].total, node = by_node[node].total + scenario.count, node.parent
+    until not node
+  end
+  return found
+end
+
+---The number of tests under each part and, once there is a run, its verdict, the history and the requirements'.
+---@param expansion plan.Expansion
+---@return table
+function tests.results(expansion)
+  local runs = store.read(expansion.plan, {})
+  if not runs[1] then
+    return { parts = counts(expansion), history = {}, requirements = {} }
+  end
+  local all, history, requirements = verdicts.of(expansion, runs), {}, {}
+  for index, run in ipairs(all.history) do
+    history[index] = tally(run, { number = run.number, engine = run.engine, time = run.time, changes = #run.changes })
+  end
+  for index, entry in ipairs(all.requirements) do
+    local requirement = entry.requirement
+    requirements[index] = tally(entry, { name = requirement.name, description = requirement.description })
+    requirements[index].stale = #entry.stale
+  end
+  return { parts = add_verdicts(all.project, {}), history = history, requirements = requirements }
+end
+
+local function verdicts_by_id(expansion)
+  local found = {}
+  local function add(part)
+    for _, judged in ipairs(part.tests) do
+      found[judged.test.id] = judged
+    end
+    for _, child in ipairs(part.children) do
+      add(child)
+    end
+  end
+  if weft.file_kind(store.folder(expansion.plan, {})) then
+    add(plans.verdicts(expansion).project)
+  end
+  return found
+end
+
+-- The first tests, which are all that the page lists.
+local function first_tests(expansion)
+  local found = weft.list()
+  for _, scenario in ipairs(expansion.scenarios) do
+    for test in scenario:tests() do
+      if #found == SHOWN_TESTS then
+        return found
+      end
+      found:add(test)
+    end
+  end
+  return found
+end
+
+---@param expansion plan.Expansion
+---@return table
+function tests.list(expansion)
+  local judged, rows = verdicts_by_id(expansion), {}
+  for index, test in ipairs(first_tests(expansion)) do
+    local verdict = judged[test.id] and judged[test.id].verdict
+    rows[index] = { id = test.id, label = test.label, path = test.scenario.node.path, verdict = verdict }
+  end
+  return { tests = rows, count = expansion.count }
+end
+
+---A test's values, steps and last executions.
+---@param expansion plan.Expansion
+---@param id string
+---@return table
+function tests.detail(expansion, id)
+  local test = first_tests(expansion):indexBy("id")[id] or weft.fail(nil, "the plan no longer has the test %s", id)
+  local detail = { id = id, values = test.scenario:data(test), steps = listing.steps(test), executions = {} }
+  for index, last in ipairs((verdicts_by_id(expansion)[id] or {}).latest or {}) do
+    local execution = last.execution
+    detail.executions[index] = { engine = last.engine, number = last.number, verdict = execution.verdict }
+    detail.executions[index].messages = execution.messages:toArray()
+  end
+  return detail
+end
+
+return tests

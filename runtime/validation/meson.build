@@ -1,2 +1,0 @@
-sources += files('../bindings/faults.c', '../bindings/xsd.c', 'faults.c')
-lua_modules += ['faults', 'xsd']

@@ -1,0 +1,144 @@
+"""The plan editor in Chromium, by mouse and keyboard."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from selenium.webdriver import ActionChains, Keys
+from support.explorer import until
+
+pytestmark = pytest.mark.unsanitized
+
+EXAMPLE = Path(__file__).parents[3] / "examples/piggybank"
+MARKUP = "<img src=x onerror=\"document.title='run'\">"
+FIND = """
+const [selector, text] = arguments;
+const found = [...document.querySelectorAll(selector)].find((element) => element.innerText.includes(text));
+found?.scrollIntoView({block: "nearest"});
+const box = found?.getBoundingClientRect();
+return box && [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)];
+"""
+
+
+def point(page, text, selector=".plan-row .plan-name"):
+    return until(lambda: page.driver.execute_script(FIND, selector, text), f"{text!r} in {selector}")
+
+
+def click(page, *where):
+    page.mouse(point(page, *where), "down", "up")
+
+
+def name(page, text):
+    until(lambda: page.all(".plan-renamer:focus"), "the field for the name")
+    page.type(text, Keys.ENTER)
+
+
+def add_step(page, element, first_input):
+    page.type("a")
+    page.control("Find a step").send_keys(element, Keys.ENTER)
+    until(lambda: page.all(".plan-inputs input:focus"), "the step's first input")
+    page.type(first_input, Keys.ENTER)
+
+
+def test_a_plan_is_made_from_nothing_and_passes_the_check(weft, explore):
+    page = explore("shop.hutn", "--view", "plan")
+    page.click("Add data")
+    name(page, "people")
+    for number, user in enumerate(["ann", MARKUP], 1):
+        page.click("Add record")
+        page.fill("Field 1", "user")
+        page.fill(f"user of record {number}", user)
+
+    click(page, "shop")
+    page.click("Context")
+    page.click("Add parameter")
+    name(page, "Language")
+    for language in ("en", "de"):
+        page.click("Add value to Language")
+        name(page, language)
+    add_step(page, "open", "http://shop.test/${Language}")
+
+    page.type("s")
+    name(page, MARKUP)
+    page.type("c")
+    name(page, "greets")
+    click(page, "greets")
+    add_step(page, "text is", "h1")
+    page.fill("text", "Hello, ${user}")
+    page.wait_for("${user} has no value", ".plan-finding")
+    page.drag(point(page, "reload", ".plan-offers .plan-name"), point(page, "", ".plan-lane .plan-gap"))
+    page.click("+ Scenario")
+    name(page, "everyone")
+    page.choose("Add data pool", "people")
+    page.wait_for("The check finds nothing wrong")
+    page.wait_for("4 tests", ".summary")
+
+    page.save()
+    assert weft(*shlex.split(page.command())[1:]).stderr == "shop.hutn: no errors\n"
+    page.click("Tests")
+    page.wait_for("Hello, ann", ".plan-script")
+    page.type(Keys.ARROW_RIGHT)
+    page.wait_for(f"Hello, {MARKUP}", ".plan-script")
+    assert page.texts(".plan-script td:nth-child(2)") == ['open "http://shop.test/en"', "reload the page"]
+    assert page.texts(".plan-detail code")[0] == weft(*shlex.split(page.command())[1:]).stdout.splitlines()[1][:14]
+    assert MARKUP in page.texts(".plan-row .plan-name") and not page.all("img")
+
+
+def test_a_plan_of_several_files_is_edited_and_shows_its_verdicts(weft, explore):
+    shutil.copytree(EXAMPLE, weft.folder, dirs_exist_ok=True)
+    before = {file: weft.read(file) for file in ("plan.hutn", "access.hutn", "pools.hutn")}
+    (failed,) = re.findall(r"T-\w+", weft("plan", "expand", "plan.hutn", "--suite", "overdrawn").stdout)
+    weft.write(
+        "run.xml", f'<testsuite><testcase name="{failed}"><failure message="&lt;img&gt;"/></testcase></testsuite>'
+    )
+    weft("plan", "results", "plan.hutn", "run.xml", status=1)
+    page = explore("plan.hutn")
+    page.wait_for("overdrawn", ".plan-row:has(.plan-verdict.error)")
+    failing = page.texts(".plan-row:has(.plan-verdict.error) .plan-name")
+    assert failing == ["PiggyBank", "Account", "Balance", "shows the balance", "overdrawn"]
+
+    # Renaming a reused case changes its own file, and the path to it in this one.
+    click(page, "right password")
+    page.fill("Name", "good password")
+    page.drag(point(page, "ends the session"), point(page, "Balance"))
+    click(page, "Logout")
+    page.type(Keys.DELETE)
+    click(page, "too much")
+    ActionChains(page.driver).key_down(Keys.ALT).send_keys(Keys.ARROW_UP).key_up(Keys.ALT).perform()
+    click(page, "customers")
+    page.type(Keys.DELETE)
+    click(page, "there is no data pool 'customers'", ".plan-finding")
+    page.wait_for("there is no data pool", ".plan-inspector")
+    page.ctrl("z")
+    page.ctrl("z")
+    page.ctrl("y")
+    page.wait_for("The check finds nothing wrong", ".plan-findings[aria-busy=false]")
+    page.drag(point(page, "Login"), point(page, "By diagram"))
+    click(page, "bank")
+    page.type(Keys.ARROW_RIGHT, Keys.ARROW_DOWN, Keys.ARROW_DOWN, Keys.F2)
+    name(page, "pay")
+    page.type(Keys.ARROW_DOWN)
+    page.wait_for("log out", ".plan-heading nav")
+    page.save()
+
+    assert 'startsFrom: "By diagram/Login/Password/good password"' in weft.read("plan.hutn")
+    assert weft("plan", "check", "plan.hutn").stderr == "plan.hutn: no errors\n"
+    paths = re.findall(r"  ([^[\n]*?)(?: \[|\n)", weft("plan", "expand", "plan.hutn", "--suite", "Account").stdout)
+    assert paths[3:5] == ["Account/Balance/ends the session", "Account/Transfer/moves money/too much"]
+    assert weft.read("access.hutn") == before["access.hutn"].replace("right password", "good password")
+    assert weft.read("pools.hutn") == before["pools.hutn"].replace('Group "transfer"', 'Group "pay"')
+    assert set(re.findall("// .*", weft.read("plan.hutn"))) == set(re.findall("// .*", before["plan.hutn"]))
+
+    page.click("Results")
+    page.click("Account › Balance › shows the balance › overdrawn")
+    page.wait_for("<img>", ".plan-detail .notice")
+    page.click("Generate")
+    page.choose("Engine", "Gherkin")
+    page.wait_for("Feature:", ".plan-detail")
+    page.click("Download")
+    shutil.unpack_archive(page.download("plan-gherkin.zip"), weft.folder / "unpacked")
+    weft(*shlex.split(page.command())[1:])
+    (feature,) = weft.folder.glob("plan-gherkin/**/*.feature")
+    assert weft.read(Path("unpacked") / feature.relative_to(weft.folder)) == feature.read_text()

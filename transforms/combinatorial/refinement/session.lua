@@ -1,0 +1,123 @@
+-- A file as one command sees it: its views and plans, and those that --level and --operation select.
+local alerts = require("transforms.combinatorial.refinement.alerts")
+local create_views = require("transforms.combinatorial.refinement.views")
+local load_levels = require("transforms.combinatorial.refinement.levels")
+local plans = require("transforms.combinatorial.refinement.plans")
+local weft = require("weft")
+
+---@class refine.Session
+---@field options table
+---@field levels weft.List of refine.Level
+---@field views refine.Views
+---@field plans refine.Plans
+---@field private warned table<refine.View|refine.Level, boolean>
+local Session = {}
+Session.__index = Session
+
+local function named(name, names, noun)
+  local found = names:any(function(candidate)
+    return weft.casefold(candidate) == weft.casefold(name)
+  end)
+  local choices = #names > 0 and "; choose from " .. names:join(", ") or ""
+  return found or weft.fail(nil, "there is no %s '%s'%s", noun, name, choices)
+end
+
+---The one that --level names.
+---@return refine.Level?
+function Session:level()
+  local name = self.options.level and named(self.options.level, self.levels:collect("name"), "level")
+  return name and self.levels:indexBy("name")[name]
+end
+
+---The one that --operation names.
+---@return string?
+function Session:operation()
+  local level = self:level()
+  local names = level and level.operations or self.levels:collect("operations"):asSet()
+  return self.options.operation and named(self.options.operation, names, "operation")
+end
+
+---@return weft.List views
+function Session:selected()
+  local level, operation = self:level(), self:operation()
+  return self.views:all():select(function(view)
+    return (not level or view.level == level) and (not operation or view.operation == operation)
+  end)
+end
+
+---Without --level, that of the lowest level, unless there are branches.
+---@return refine.View
+function Session:one()
+  local views = self:selected()
+  local levels = views:collect("level"):asSet()
+  local lowest = levels:reject(function(level)
+    return levels:collect("parent"):includes(level)
+  end)
+  if #lowest > 1 then
+    weft.fail(nil, "there are several branches; give --level: %s", levels:collect("name"):join(", "))
+  end
+  views = views:groupBy("level")[lowest[1]]
+  if #views > 1 then
+    weft.fail(
+      nil,
+      "%s has several operations; give --operation: %s",
+      lowest[1].name,
+      views:collect("operation"):join(", ")
+    )
+  end
+  return views[1]
+end
+
+---Prints errors and warnings, as warnings.
+---@param found findings.Description[]
+function Session.warn(found)
+  for _, alert in ipairs(found) do
+    if alert.severity ~= "note" then
+      weft.warn(alert.where, "%s", alert.message)
+    end
+  end
+end
+
+---The plan of a view, after warning of what is wrong with it or with those above. Fails if no test is valid.
+---@param view refine.View
+---@return refine.Plan
+function Session:checked_plan(view)
+  local plan = self.plans:get(view)
+  if plan.above then
+    self:checked_plan(plan.above.view)
+  end
+  if not self.warned[view] then
+    local found = alerts.of_plan(plan, 0)
+    if plan.clash then
+      weft.fail(found[1].where, "%s", found[1].message)
+    end
+    Session.warn(self.warned[view.level] and {} or alerts.of_level(self.views, view.level))
+    Session.warn(alerts.of_view(view):union(found))
+    self.warned[view], self.warned[view.level] = true, true
+  end
+  return plan
+end
+
+---Writes lines, or with --format json the data.
+---@param lines string[]
+---@param data any
+function Session:write(lines, data)
+  local options = self.options
+  local format = require("weft.options").format(options, { "text", "json" })
+  local text = format == "json" and require("weft.json").encode(data, { indent = 2 }) or table.concat(lines, "\n")
+  weft.write(options.output, text .. "\n")
+end
+
+---@param path string
+---@param options table
+---@param complain? refine.Complain without it, a file that is not well formed is a failure
+---@return refine.Session
+return function(path, options, complain)
+  local levels = load_levels(path, complain or weft.fail)
+  local views = create_views(levels, options.strength)
+  local settings = { effort = options.effort == "low" and "none" or options.effort, seed = options.seed }
+  return setmetatable(
+    { options = options, levels = levels, views = views, plans = plans.new(settings), warned = {} },
+    Session
+  )
+end

@@ -1,0 +1,228 @@
+-- A view is one operation on one level: the conjuncts that hold there, and what became of each one above.
+local create_space = require("transforms.models.parameters.space")
+local expression = require("transforms.models.parameters.expression")
+local formulas = require("transforms.combinatorial.refinement.formulas")
+local translate = require("transforms.combinatorial.refinement.translate")
+local weft = require("weft")
+
+---@class refine.Conjunct
+---@field expression parameters.Expression
+---@field text string
+---@field where any the line that it goes back to
+---@field origin? refine.Conjunct on the level above
+
+---@class refine.Step
+---@field origin refine.Conjunct
+---@field status "unchanged"|"suggested"|"accepted"|"corrected"|"dropped"
+---@field expression parameters.Expression what holds below
+---@field where any
+
+---@class refine.View
+---@field level refine.Level
+---@field operation? string
+---@field name string
+---@field where any
+---@field above? refine.View whose conjuncts it refines
+---@field is_new boolean the level above lacks its operation, and so a plan for it
+---@field steps weft.List of refine.Step
+---@field conjuncts weft.List of refine.Conjunct
+---@field constraint parameters.Expression all of them
+---@field space parameters.Space
+---@field requiring fun(self: refine.View, interactions: table[]): parameters.Space the same, where some test must satisfy each
+---@field strength integer
+---@field tests? string the path of the user's plan
+
+---A change to try out.
+---@class refine.Change
+---@field level refine.Level
+---@field operation? string
+---@field added parameters.Condition[]
+---@field dropped parameters.Condition[]
+
+---@class refine.Views
+---@field levels weft.List of refine.Level
+---@field private strength? integer
+---@field private change? refine.Change
+---@field private made table<refine.Level, table<string, refine.View>>
+---@field private used table<any, boolean> the decisions and removals that met their conjunct
+local Views = {}
+Views.__index = Views
+
+local function place_of(source)
+  return weft.is_object(source) and source or source.where
+end
+
+local function add_conjuncts(conjuncts, tree, where, origin)
+  for _, part in ipairs(formulas.conjuncts(tree)) do
+    conjuncts:add({ expression = part, text = expression.text(part), where = where, origin = origin })
+  end
+end
+
+local function is_same(space, left, right)
+  return space:fold(expression.text(left)) == space:fold(expression.text(right))
+end
+
+-- By their text, else by their meaning.
+local function matches(space, conjuncts, tree)
+  local same = conjuncts:select(function(conjunct)
+    return is_same(space, conjunct.expression, tree)
+  end)
+  local support = formulas.support(space, tree)
+  return #same > 0 and same
+    or conjuncts:select(function(conjunct)
+      return #formulas.support(space, conjunct.expression):intersection(support) > 0
+        and formulas.equivalent(space, conjunct.expression, tree)
+    end)
+end
+
+-- An operation's decision overrides its level's.
+---@private
+function Views:decisions(above, scopes)
+  local space, by_conjunct = above.level.space, {}
+  for _, decision in ipairs(scopes:collect("decisions")) do
+    local tree = space:condition(decision.conjunct or "", decision).tree
+    if tree.kind == "and" then
+      weft.fail(decision, "decide on one conjunct at a time, such as %s", expression.text(tree[1]))
+    end
+    for _, conjunct in ipairs(matches(space, above.conjuncts, tree)) do
+      if by_conjunct[conjunct] and by_conjunct[conjunct]:eContainer() == decision:eContainer() then
+        weft.fail(decision, "there is a decision on %s already", conjunct.text)
+      end
+      by_conjunct[conjunct], self.used[decision] = decision, true
+    end
+  end
+  return by_conjunct
+end
+
+local function step_for(level, origin, decision)
+  local step, verdict = { origin = origin, where = decision or origin.where }, decision and decision.verdict
+  if verdict == "drop" then
+    step.status, step.expression = "dropped", { kind = "and" }
+  elseif verdict == "replace" then
+    local replacement = decision.replacement or weft.fail(decision, "the decision has no replacement")
+    step.status, step.expression = "corrected", level.space:condition(replacement.expression or "", replacement).tree
+  else
+    step.expression = translate(level.mapping, origin.expression, true, origin.where)
+    local is_unchanged = is_same(level.space, step.expression, origin.expression)
+    step.status = decision and "accepted" or is_unchanged and "unchanged" or "suggested"
+  end
+  return step
+end
+
+---@private
+function Views:apply_change(view)
+  local change = self.change
+  if not change or change.level ~= view.level or change.operation and change.operation ~= view.operation then
+    return
+  end
+  for _, condition in ipairs(change.dropped) do
+    for _, conjunct in ipairs(matches(view.level.space, view.conjuncts, condition.tree)) do
+      view.conjuncts, self.used[condition] = view.conjuncts:excluding(conjunct), true
+    end
+  end
+  for _, condition in ipairs(change.added) do
+    add_conjuncts(view.conjuncts, condition.tree, condition.where)
+  end
+end
+
+---@private
+function Views:add_constraints(view, scope)
+  local level = view.level
+  local decisions = view.above and self:decisions(view.above, weft.list({ level.source, scope }))
+  for index, origin in ipairs(view.above and view.above.conjuncts or {}) do
+    view.steps[index] = step_for(level, origin, decisions[origin])
+    add_conjuncts(view.conjuncts, view.steps[index].expression, view.steps[index].where, origin)
+  end
+  for _, source in ipairs(level.constraints:union(scope and scope.constraints or {})) do
+    local where = place_of(source)
+    add_conjuncts(view.conjuncts, level.space:condition(source.expression or "", where).tree, where)
+  end
+  self:apply_change(view)
+  local trees = {}
+  for index, conjunct in ipairs(view.conjuncts) do
+    trees[index] = conjunct.expression
+  end
+  view.constraint = formulas.join("and", trees)
+end
+
+local function space_of(view, interactions)
+  return create_space({
+    name = view.name,
+    where = view.where,
+    parameters = view.level.parameters,
+    caseSensitive = view.level.case_sensitive,
+    groups = view.level.groups,
+    constraints = view.conjuncts,
+    interactions = interactions,
+  })
+end
+
+local function strength_of(scope)
+  return scope and scope.strength > 0 and scope.strength or nil
+end
+
+---@param level refine.Level
+---@param operation? string without one, what holds for all of them
+---@return refine.View
+function Views:get(level, operation)
+  self.made[level] = self.made[level] or {}
+  local key, parent = weft.casefold(operation or ""), level.parent
+  if not self.made[level][key] then
+    local scope, owner = level.scopes[key], operation and level.scopes[key] or level.source
+    local view = { level = level, operation = operation, where = owner, steps = weft.list(), conjuncts = weft.list() }
+    local is_inherited = parent and parent.operations:includes(operation or false)
+    view.name = operation and ("%s on %s"):format(operation, level.name) or level.name
+    view.above = parent and self:get(parent, is_inherited and operation or nil)
+    view.is_new = not parent or not is_inherited and #parent.operations > 0
+    view.strength = self.strength
+      or strength_of(scope)
+      or strength_of(level.source)
+      or view.above and view.above.strength
+      or 2
+    view.tests = owner.tests and weft.path.join(level.folder, owner.tests)
+    self:add_constraints(view, scope)
+    view.space, view.requiring = space_of(view), space_of
+    self.made[level][key] = view
+  end
+  return self.made[level][key]
+end
+
+---Each operation of each level, or the level itself if it has none.
+---@return weft.List views
+function Views:all()
+  local all = weft.list()
+  for _, level in ipairs(self.levels) do
+    for index = 1, math.max(#level.operations, 1) do
+      all:add(self:get(level, level.operations[index]))
+    end
+  end
+  return all
+end
+
+---Whether a decision, or a condition to drop, is about a conjunct of some view that was made.
+---@param item weft.Object|parameters.Condition
+---@return boolean
+function Views:applies(item)
+  return self.used[item] or false
+end
+
+---The decisions of a level that are about no conjunct above.
+---@param level refine.Level
+---@return weft.List
+function Views:stale(level)
+  for _, operation in ipairs(level.operations) do
+    self:get(level, operation)
+  end
+  self:get(level)
+  return level.source.decisions:union(level.source.operations:collect("decisions")):reject(function(decision)
+    return self:applies(decision)
+  end)
+end
+
+---@param levels weft.List that are well formed
+---@param strength? integer in place of the file's
+---@param change? refine.Change
+---@return refine.Views
+return function(levels, strength, change)
+  return setmetatable({ levels = levels, strength = strength, change = change, made = {}, used = {} }, Views)
+end

@@ -1,0 +1,141 @@
+-- What Weft has to say about a model, a plan and an array.
+local expression = require("transforms.models.parameters.expression")
+local weft = require("weft")
+local wording = require("transforms.combinatorial.wording")
+local words = require("weft.words")
+
+local report = {}
+
+local MOST_EXPLAINED = 50
+local NOUNS = { "value", "pair", "triple" }
+
+local function warn_of_strangers(space, constraint, node)
+  local is_match = node.kind == "=" or node.kind == "<>" or node.kind == "in"
+  local parameter = is_match and node[1].kind == "parameter" and space:parameter(node[1].value)
+  for index, operand in ipairs(node) do
+    if
+      parameter
+      and index > 1
+      and operand.kind == "string"
+      and not weft.list(parameter.keys):includes(space:fold(operand.value))
+    then
+      local alias = space:value(parameter, operand.value)
+      local hint = alias and ("; constraints see only its first name, '%s'"):format(alias.name)
+        or weft.suggest(operand.value, weft.list(parameter.values):collect("name"))
+      weft.warn(constraint.where, "%s has no value '%s'%s", parameter.name, operand.value, hint)
+    end
+    warn_of_strangers(space, constraint, operand)
+  end
+end
+
+---Warns of values that are empty or repeated, as a stray comma or a pasted list leaves them. Each costs tests.
+---@param space parameters.Space
+function report.stray_values(space)
+  for _, parameter in ipairs(space.parameters) do
+    local seen = {}
+    for _, value in ipairs(parameter.values) do
+      if value.name == "" then
+        weft.warn(parameter.where, "%s has an empty value, which is tested like the others", parameter.name)
+      elseif seen[value.name] == value.negative then
+        local hint = value.weight > 1 and ("; (%d) is a weight"):format(value.weight) or ""
+        weft.warn(
+          parameter.where,
+          "%s has the value '%s' twice, and each is covered%s",
+          parameter.name,
+          value.name,
+          hint
+        )
+      end
+      seen[value.name] = value.negative
+    end
+  end
+end
+
+---Warns of text in constraints that is no value of the parameter that it is compared with.
+---@param space parameters.Space
+function report.typos(space)
+  for _, constraint in ipairs(space.constraints:union(space.interactions)) do
+    warn_of_strangers(space, constraint, constraint.tree)
+  end
+end
+
+---Warns of each value that no valid row has, with the constraints to blame.
+---@param space parameters.Space
+---@param values parameters.Value[]
+---@param of_features? boolean a feature that is always chosen is nothing to warn of
+function report.impossible(space, values, of_features)
+  local listed = weft.list(values):reject(function(value)
+    return of_features and value.name == "0"
+  end)
+  for index, value in ipairs(listed) do
+    local parameter = value.parameter
+    local subject = of_features and ("the feature %s is dead"):format(parameter.name)
+      or ("%s can never occur"):format(wording.values({ value }))
+    local reasons = index <= MOST_EXPLAINED and space:solver():explain({ row = { [parameter.index] = value.index } })
+    weft.warn(parameter.where, "%s%s", subject, reasons and ", because of" .. wording.constraints(reasons) or "")
+  end
+end
+
+---@param array combine.Array
+---@param count integer
+---@return string
+function report.tuples(array, count)
+  return words.count(count, array.mixed and "tuple" or NOUNS[array.strength] or ("%d-tuple"):format(array.strength))
+end
+
+---@param array combine.Array
+---@param effort? string
+---@return string
+function report.size(array, effort)
+  local count = #array.rows
+  if count == array.lower_bound then
+    return "optimal"
+  end
+  local advice = array.bundled and " without the sub-models" or effort ~= "high" and "; --effort high may find fewer"
+  local ending = array.interrupted and "; interrupted" or advice or ""
+  return ("lower bound %s%s"):format(words.number(array.lower_bound), ending)
+end
+
+---Why a user's test is invalid, or nothing.
+---@param space parameters.Space
+---@param test combine.Test
+---@return string?
+function report.fault(space, test)
+  local unknown = test.unknown[1]
+  if unknown then
+    local hint = weft.suggest(unknown.text, weft.list(unknown.parameter.values):collect("name"))
+    return ("%s has no value '%s'%s"):format(unknown.parameter.name, unknown.text, hint)
+  end
+  return (space:fault(test.row))
+end
+
+---The lines that say what the seeds cover and lack.
+---@param array combine.Array
+---@param valid integer how many they are
+---@return string[]
+function report.coverage(array, valid)
+  local covered, lacking = array.seeded_tuples, array.tuples - array.seeded_tuples
+  local lines = {
+    ("%s cover%s %s of %s (%.1f%%)"):format(
+      words.count(valid, "valid test"),
+      valid == 1 and "s" or "",
+      words.number(covered),
+      report.tuples(array, array.tuples),
+      array.tuples > 0 and 1000 * covered // array.tuples / 10 or 100
+    ),
+  }
+  for _, tuple in ipairs(array.missing) do
+    lines[#lines + 1] = "missing: " .. wording.values(tuple)
+  end
+  if lacking > #array.missing then
+    lines[#lines + 1] = ("%s missing and not listed; --list sets how many are"):format(
+      words.number(lacking - #array.missing)
+    )
+  end
+  for _, interaction in ipairs(array.unmet) do
+    lines[#lines + 1] = "missing: " .. expression.text(interaction.tree)
+  end
+  return lines
+end
+
+return report

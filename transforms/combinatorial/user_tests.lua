@@ -1,0 +1,198 @@
+-- A user's own tests, from a table with a column for each parameter.
+local report = require("transforms.combinatorial.report")
+local sheet = require("weft.sheet")
+local weft = require("weft")
+
+---@class combine.Test
+---@field row parameters.Row partial where cells are empty
+---@field id? string from a column such as "Test" or "ID"
+---@field where weft.Position
+---@field fault? string why it is invalid; only `plan.checked` finds that
+---@field unknown {parameter: parameters.Parameter, text: string}[] the cells that hold no value of their parameter
+
+---@class combine.Plan
+---@field tests combine.Test[]
+---@field header? weft.Position nothing if no row names a parameter
+---@field ignored string[] the titles of columns that are no parameters
+---@field absent parameters.Parameter[] those without a column
+---@field losses weft.List what the file holds besides the tests
+
+local plan = {}
+
+local HEADER_ROWS = 50
+local ID_TITLES =
+  weft.list({ "id", "test", "testid", "testcase", "testcaseid", "tc", "tcid", "case", "caseid", "no", "nr", "" })
+local TRUTHS = { ["true"] = "1", yes = "1", x = "1", ["false"] = "0", no = "0" }
+
+local function relaxed(text)
+  return (weft.casefold(text):gsub("\u{a0}", ""):gsub("[%s_$]", ""))
+end
+
+-- A spelling that fits two things fits neither.
+local function relaxed_index(things)
+  local index = {}
+  for _, thing in ipairs(things) do
+    local key = relaxed(thing.name)
+    index[key] = index[key] == nil and thing
+  end
+  return index
+end
+
+-- "Test #", "Test no." and "#" too.
+local function is_id_title(title)
+  return title ~= ""
+    and ID_TITLES:includes((relaxed(title):gsub("[#.-]", ""):gsub("^(.+)no$", "%1"):gsub("number$", "")))
+end
+
+-- The row that names the most parameters. Its `rivals` are the other sheets that name as many.
+local function find_header(space, sheets)
+  local by_relaxed, best = relaxed_index(space.parameters), { count = 0, rivals = weft.list() }
+  for _, candidate in ipairs(sheets) do
+    for position = 1, math.min(#candidate.rows, HEADER_ROWS) do
+      local header = { sheet = candidate, position = position, columns = {}, count = 0, rivals = weft.list() }
+      local taken = {}
+      for column, title in ipairs(candidate.rows[position]) do
+        local parameter = title ~= "" and (space:parameter(title) or by_relaxed[relaxed(title)])
+        if parameter then
+          header.repeated = taken[parameter] and title or header.repeated
+          header.columns[column], header.count = parameter, header.count + (taken[parameter] and 0 or 1)
+          taken[parameter] = true
+        end
+      end
+      best.rivals:add(header.count == best.count and candidate ~= best.sheet and candidate.name or nil)
+      best = header.count > best.count and header or best
+    end
+  end
+  return best.sheet and best
+end
+
+-- "1,500" and "1.500" may be one and a half or fifteen hundred; the parameter's values decide, if they can.
+local function number_value(space, parameter, text)
+  local is_grouped = text:gsub("\u{a0}", " "):gsub("[,. ]%d%d%d", ""):find("^%-?[1-9]%d?%d?$")
+  local decimal = space:value(parameter, (text:gsub(",", ".")))
+  local grouped = is_grouped and space:value(parameter, (text:gsub("[^%d-]", ""))) or nil
+  return (decimal == grouped or not (decimal and grouped)) and (decimal or grouped)
+end
+
+-- Spreadsheets drop quotes, and write numbers and truth values their own way.
+local function value_finder(space, parameter, prefix)
+  local by_relaxed = relaxed_index(parameter.values)
+  return function(text)
+    local bare = text:sub(1, #prefix) == prefix and text:sub(#prefix + 1):match("^%s*(.*)") or text
+    if parameter.numeric and not parameter.by_name[space:fold(bare)] then
+      local truth = #parameter.values == 2 and TRUTHS[bare:lower()]
+      return parameter.by_name[bare] or number_value(space, parameter, truth or bare)
+    end
+    return space:value(parameter, text)
+      or space:value(parameter, bare)
+      or by_relaxed[relaxed(bare)]
+      or space:value(parameter, '"' .. bare .. '"')
+  end
+end
+
+local function read_test(cells, columns, where)
+  local test = { row = {}, unknown = {}, where = where }
+  for _, column in ipairs(columns) do
+    local text, parameter = cells[column.index] or "", column.parameter
+    local value = column.find(text)
+    if value then
+      test.row[parameter.index] = value.index
+    elseif text ~= "" and text ~= "*" and not (parameter.result and text == "?") then
+      test.unknown[#test.unknown + 1] = { parameter = parameter, text = text }
+    end
+  end
+  return (next(test.row) or test.unknown[1]) and test or nil
+end
+
+local function losses_of(sheets, header, found, is_known)
+  local rows, losses = header.sheet.rows, weft.list()
+  for _, other in ipairs(sheets) do
+    losses:add(other ~= header.sheet and other.rows[1] and ("the sheet '%s'"):format(other.name) or nil)
+  end
+  losses:add(#rows > #found.tests + 1 and "the other lines" or nil)
+  for position = header.position + 1, #rows do
+    for column, cell in ipairs(rows[position]) do
+      if cell ~= "" and not is_known[column] then
+        losses:add(("the column '%s'"):format(rows[header.position][column] or ""))
+        is_known[column] = true
+      end
+    end
+  end
+  return losses
+end
+
+---@param space parameters.Space
+---@param path string
+---@param prefix? string of negative values
+---@return combine.Plan
+function plan.read(space, path, prefix)
+  local sheets = sheet.all(path)
+  local header = find_header(space, sheets)
+  if not header then
+    local losses = weft.list({ #weft.list(sheets):collect("rows") > 0 and "the other lines" or nil })
+    return { tests = {}, ignored = {}, absent = space.parameters, losses = losses }
+  end
+  local rows, columns, id_column, is_read = header.sheet.rows, weft.list(), nil, {}
+  local titles = rows[header.position]
+  local found = { tests = {}, ignored = {}, header = { file = path, line = titles.line, column = 1 } }
+  if header.repeated then
+    weft.fail(found.header, "there are two columns for '%s'", header.repeated)
+  elseif header.rivals[1] then
+    weft.warn(
+      found.header,
+      "read the sheet '%s' only, though '%s' has such columns too",
+      header.sheet.name,
+      header.rivals[1]
+    )
+  end
+  for index, title in ipairs(titles) do
+    local parameter = header.columns[index]
+    if parameter then
+      columns:add({ index = index, parameter = parameter, find = value_finder(space, parameter, prefix or "~") })
+    elseif not id_column and is_id_title(title) then
+      id_column = index
+    elseif title ~= "" then
+      found.ignored[#found.ignored + 1] = title
+    end
+    is_read[index] = parameter or id_column == index
+  end
+  local present, heading = columns:indexBy("parameter"), table.concat(titles, "\n")
+  found.absent = space.parameters:reject(function(parameter)
+    return present[parameter]
+  end)
+  for position = header.position + 1, #rows do
+    local cells = rows[position]
+    local test = read_test(cells, columns, { file = path, line = cells.line, column = 1 })
+    if test and not (test.unknown[1] and table.concat(cells, "\n") == heading) then
+      test.id = (cells[id_column or 0] or ""):match(".+")
+      found.tests[#found.tests + 1] = test
+    end
+  end
+  found.losses = losses_of(sheets, header, found, is_read)
+  return found
+end
+
+---The same, of a table that must name some parameters, and with the `fault` of each invalid test.
+---@param space parameters.Space
+---@param path string
+---@return combine.Plan
+function plan.checked(space, path)
+  local found, names = plan.read(space, path), space.parameters:collect("name")
+  if not found.header then
+    weft.fail(
+      path,
+      "no row names the model's parameters, such as %s",
+      table.concat(names, ", ", 1, math.min(#names, 3))
+    )
+  elseif #found.absent > 0 then
+    local absent = weft.list(found.absent):collect("name")
+    weft.warn(found.header, "there is no column for %s%s", absent:join(", "), weft.suggest(absent[1], found.ignored))
+  end
+  for _, test in ipairs(found.tests) do
+    test.fault = report.fault(space, test)
+    found.losses:add(test.fault and ("the invalid test on line %d"):format(test.where.line))
+  end
+  return found
+end
+
+return plan

@@ -1,0 +1,117 @@
+-- A baseline: the findings that a team has accepted, one a line and without line numbers, so that edits leave it be.
+local stored = require("weft.stored")
+local strings = require("weft.strings")
+local weft = require("weft")
+
+local baseline = {}
+
+local HEADER = ("# %s. --prune-baseline drops the findings that are fixed; nothing adds any.\n"):format(
+  stored.label("baseline")
+)
+
+---@param finding conform.Finding
+local function line_of(finding)
+  return (("%s %s"):format(finding.rule, finding.key):gsub("%c", " "):gsub(" +$", ""))
+end
+
+-- A view that is not well formed is not checked at all, so accepting that would hide everything else.
+local function acceptable(findings)
+  return weft.list(findings):select(function(finding)
+    return finding.severity == "error" and finding.category ~= "ill-formed"
+  end)
+end
+
+-- The team's comments, order and line ends stay. An entry gives way to the lines that it still stands for.
+local function prune_file(path, entries)
+  local text, by_line, lines = weft.read_text(path), {}, weft.list()
+  for _, entry in ipairs(entries) do
+    by_line[entry.where.line] = entry
+  end
+  local number, is_changed = 0, false
+  for line in (text:gsub("\n$", "") .. "\n"):gmatch("([^\n]*)\n") do
+    number = number + 1
+    local entry = by_line[number]
+    local is_same = not entry or #entry.kept == 1 and entry.kept[1] == entry.text
+    lines:addAll(is_same and { line } or entry.kept)
+    is_changed = is_changed or not is_same
+  end
+  if is_changed then
+    weft.write(path, lines:including(""):join(weft.read_bytes(path):find("\r\n", 1, true) and "\r\n" or "\n"))
+  end
+end
+
+local function read(path)
+  if not weft.file_kind(path) then
+    weft.fail(path, "no such baseline; --create-baseline writes one")
+  end
+  local entries, number = weft.list(), 0
+  local content = weft.read_text(path)
+  stored.admit_text("baseline", content, path)
+  for whole in content:gmatch("([^\n]*)\n?") do
+    local text = strings.filled(whole)
+    number = number + 1
+    if text and text:sub(1, 1) ~= "#" then
+      local where = { file = path, line = number }
+      local rule = text:match("^[^%s/]+/%S+") or weft.fail(where, "expected a criterion such as layered/upward-use")
+      entries:add({ text = text, rule = rule, where = where, kept = weft.list() })
+    end
+  end
+  return entries
+end
+
+-- A tangle that has shrunk or split is still the one that was accepted.
+local function holds_tangle(entry, finding)
+  local members = ", " .. entry.text:sub(#entry.rule + 2) .. ", "
+  return entry.rule == finding.rule
+    and weft.list(finding.members):forAll(function(member)
+      return members:find(", " .. member .. ", ", 1, true)
+    end)
+end
+
+---@param path string
+---@param findings conform.Finding[]
+function baseline.create(path, findings)
+  if weft.file_kind(path) then
+    weft.fail(path, "the baseline exists, and only shrinks; remove it to start again")
+  end
+  local lines = acceptable(findings):collect(line_of):asSet()
+  table.sort(lines)
+  weft.write(path, HEADER .. lines:including(""):join("\n"))
+end
+
+---Marks the findings that the baseline accepts, and returns its entries that are fixed.
+---@param path string
+---@param findings conform.Finding[]
+---@param ran table<string, any> the criteria that were applied; an entry of another is not known to be fixed
+---@param prune boolean? drops the fixed entries from the file
+---@return { text: string, where: weft.Position }[]
+function baseline.apply(path, findings, ran, prune)
+  local entries, fixed = read(path), {}
+  local by_text = entries:indexBy(function(entry)
+    return entry.text
+  end)
+  local used = {}
+  for _, finding in ipairs(acceptable(findings)) do
+    local entry = by_text[line_of(finding)]
+      or finding.members
+        and entries:any(function(candidate)
+          return holds_tangle(candidate, finding)
+        end)
+    if entry then
+      finding.accepted, used[entry.text] = true, true
+      entry.kept:add(not entry.kept:includes(line_of(finding)) and line_of(finding) or nil)
+    end
+  end
+  for _, entry in ipairs(entries) do
+    if not used[entry.text] then
+      fixed[#fixed + 1] = ran[entry.rule] and entry or nil
+      entry.kept:add(not ran[entry.rule] and entry.text or nil)
+    end
+  end
+  if prune then
+    prune_file(path, entries)
+  end
+  return fixed
+end
+
+return baseline

@@ -1,0 +1,292 @@
+-- The facts about a body of code: its classes and C files, and what each refers to.
+local weft = require("weft")
+local Rules = require("transforms.conformance.rules")
+local bytecode = require("weft.bytecode")
+
+---@class conform.Unit a class or a file
+---@field name string a binary name, or a path
+---@field origin? string the folder or archive that holds it
+---@field path? string within the origin
+---@field index? integer in its class path
+---@field file? string the source file, where that is what was read
+---@field source_file? string the name that the class file gives for it
+---@field enclosing? string
+---@field annotations? string[]
+---@field is_nested? boolean its archive lies in another
+---@field is_descriptor? boolean package-info
+---@field is_library? boolean
+---@field uses? weft.ClassUse[] of a C file
+
+---@class conform.Code: conform.Facts
+---@field modules conform.Unit[] the module-info classes
+---@field private options table
+---@field private classes weft.ClassPath
+---@field private service_lists weft.ClassEntry[]
+---@field private libraries? { class_path: weft.ClassPath, units: conform.Unit[], by_name: table }
+---@field private declarations table<string, weft.ClassDeclarations|false>
+local Code = {}
+Code.__index = Code
+
+Code.OPTIONS = {
+  { name = "sources", value = "DIR", many = true, help = "take the includes of the C and C++ files in DIR as code" },
+  {
+    name = "release",
+    value = "N",
+    type = "integer",
+    min = 0,
+    help = "read multi-release jars as Java N would (default: every version)",
+  },
+  {
+    name = "max-unpacked",
+    value = "MIB",
+    type = "integer",
+    min = 0,
+    default = 2048,
+    help = "refuse an archive that unpacks to more (default: 2048)",
+  },
+}
+
+---Splits `a:b` as Java does, where `lib/*` is the jars in lib.
+---@param lists string[]?
+---@return string[]
+function Code.split_paths(lists)
+  local paths = {}
+  for _, list in ipairs(lists or {}) do
+    for path in (weft.file_kind(list) and list or list:gsub(":", "\0")):gmatch("[^\0]+") do
+      local folder = path:match("^(.*)/%*$")
+      for _, name in ipairs(folder and weft.list_folder(folder) or {}) do
+        paths[#paths + 1] = weft.path.extension(name) == "jar" and weft.path.join(folder, name) or nil
+      end
+      paths[#paths + 1] = not folder and path or nil
+    end
+  end
+  return paths
+end
+
+---The binary name that an entry's path stands for.
+---@param path string
+function Code.class_name(path)
+  local name = path:gsub("^%u+%-INF/classes/", ""):gsub("^META%-INF/versions/%d+/", ""):gsub("%.class$", "")
+  return (name:gsub("/", "."))
+end
+
+local function release_of(entry)
+  return tonumber(entry.path:match("^META%-INF/versions/(%d+)/")) or 0
+end
+
+local function of_release(entries, release)
+  local newest = {}
+  local function key(entry)
+    return entry.origin .. "\0" .. (entry.name or entry.path)
+  end
+  for _, entry in ipairs(entries) do
+    if release_of(entry) <= release then
+      newest[key(entry)] = math.max(newest[key(entry)] or 0, release_of(entry))
+    end
+  end
+  return weft.list(entries):select(function(entry)
+    return newest[key(entry)] == release_of(entry)
+  end)
+end
+
+local function check_each_has_classes(paths, entries)
+  local holders = {}
+  for _, entry in ipairs(entries) do
+    holders[entry.input] = holders[entry.input] or entry.name ~= nil
+  end
+  for number, path in ipairs(paths) do
+    if not holders[number] then
+      weft.fail(path, "it holds no classes%s", weft.file_kind(path) == "folder" and "; has it been compiled?" or "")
+    end
+  end
+end
+
+---@private
+function Code:add(unit)
+  self.units[#self.units + 1] = unit
+  self.by_name[unit.name] = self.by_name[unit.name] or unit
+end
+
+---@private
+function Code:open(paths, summarise)
+  if self.options.max_unpacked and self.options.max_unpacked < 1 then
+    weft.fail(nil, "--max-unpacked must be at least 1")
+  end
+  return bytecode.open(paths, { summarise = summarise, unpacked_mib = self.options.max_unpacked })
+end
+
+---@param paths string[] folders, archives and class files
+---@param options table the command's, with those of Code.OPTIONS and perhaps `classpath`
+---@return conform.Code
+function Code.read(paths, options)
+  local self = setmetatable(
+    { options = options, units = {}, by_name = {}, is_file = {}, modules = {}, service_lists = {}, declarations = {} },
+    Code
+  )
+  -- Nearly all that is made from here on lives to the end, so frequent collections would find nothing.
+  collectgarbage("incremental", 400)
+  self.classes = self:open(paths, true)
+  local entries = self.classes:entries()
+  check_each_has_classes(paths, entries)
+  for _, entry in ipairs(options.release and of_release(entries, options.release) or entries) do
+    if not entry.name then
+      table.insert(self.service_lists, entry)
+    elseif entry.name == "module-info" then
+      table.insert(self.modules, entry)
+    else
+      entry.is_descriptor = entry.name:find("package-info", -12, true) and true or nil
+      self:add(entry)
+    end
+  end
+  if #(options.sources or {}) > 0 then
+    for _, unit in ipairs(require("transforms.conformance.code.includes").read(options.sources, #paths > 0)) do
+      self:add(unit)
+      self.is_file[unit.name] = true
+      for _, use in ipairs(unit.uses) do
+        self.is_file[use.target] = true
+      end
+    end
+  end
+  for _, path in ipairs(Code.split_paths(options.classpath)) do
+    if not weft.file_kind(path) then
+      weft.fail(path, "no such file or folder")
+    end
+  end
+  return self
+end
+
+---The classes of --classpath, which are listed when first needed and parsed one by one.
+---@return conform.Unit[]
+function Code:library_units()
+  if not self.libraries then
+    local class_path = self:open(Code.split_paths(self.options.classpath), false)
+    local units, by_name = {}, {}
+    for _, entry in ipairs(class_path:entries()) do
+      if entry.path:find("%.class$") and not entry.path:find("%-info%.class$") then
+        local path = entry.origin:find("%.jmod$") and entry.path:gsub("^classes/", "") or entry.path
+        local name = Code.class_name(path)
+        local unit = { name = name, origin = entry.origin, path = entry.path, index = entry.index, is_library = true }
+        unit.is_nested = entry.is_nested
+        units[#units + 1], by_name[name] = unit, by_name[name] or unit
+      end
+    end
+    self.libraries = { class_path = class_path, units = units, by_name = by_name }
+  end
+  return self.libraries.units
+end
+
+---The names that a unit refers to, each once. A library refers to nothing, as it is not judged.
+---@param unit conform.Unit
+---@return string[]
+function Code:targets(unit)
+  if unit.uses then
+    return weft.list(unit.uses):collect(function(use)
+      return use.target
+    end)
+  end
+  return unit.is_library and {} or self.classes:targets(unit.index)
+end
+
+---Every reference that a unit makes, or only those to the targets in a set.
+---@param unit conform.Unit
+---@param targets? table<string, any>
+---@return weft.ClassUse[]
+function Code:uses(unit, targets)
+  if unit.uses then
+    return weft.list(unit.uses):select(function(use)
+      return not targets or targets[use.target]
+    end)
+  end
+  return unit.is_library and {} or self.classes:uses(unit.index, targets)
+end
+
+---The uses that a unit makes of others, without repeats.
+---@param unit conform.Unit
+---@return weft.ClassUse[]
+function Code:dependencies(unit)
+  local found, seen = {}, {}
+  for _, use in ipairs(self:uses(unit)) do
+    local key = ("%s %s %s %s %s"):format(use.target, use.kind, use.member, use.line, use.target_member)
+    found[#found + 1] = use.target ~= unit.name and not seen[key] and use or nil
+    seen[key] = true
+  end
+  return found
+end
+
+---@param unit conform.Unit a class
+---@return weft.ClassDeclarations
+function Code:declarations_of(unit)
+  return (unit.is_library and self.libraries.class_path or self.classes):declarations(unit.index)
+end
+
+---@param name string
+---@return weft.ClassDeclarations? declarations nil if the class was not given
+function Code:class(name)
+  if self.declarations[name] == nil then
+    local unit = self.by_name[name] or self:library_units() and self.libraries.by_name[name]
+    self.declarations[name] = unit and unit.index and self:declarations_of(unit) or false
+  end
+  return self.declarations[name] or nil
+end
+
+---The class as its source names it: an anonymous or local class is the one around it.
+---@param name string
+function Code:source_name(name)
+  if self.is_file[name] or not name:find("$", 1, true) then
+    return name
+  end
+  for _ = 1, 256 do
+    local enclosing = self.by_name[name] and self.by_name[name].enclosing
+    if not enclosing then
+      break
+    end
+    name = enclosing
+  end
+  return (name:gsub("([^.$])%$+%d.*", "%1"):gsub("([^.$])%$([^$])", "%1.%2"))
+end
+
+---The package of a class, or the folder of a file.
+---@param name string
+---@return string
+function Code:package_of(name)
+  return name:match(self.is_file[name] and "^(.*)/" or "^(.*)%.") or ""
+end
+
+---The units that no pattern matches. Of a war or a Spring Boot jar, only its own classes count.
+---@param excluded string[]?
+---@return weft.List
+function Code:own_units(excluded)
+  local exclusions = Rules.of(excluded)
+  local has_outer = weft.list(self.units):exists(function(unit)
+    return not unit.is_nested and unit.path and unit.path:find("^%u+%-INF/classes/")
+  end)
+  return weft.list(self.units):reject(function(unit)
+    local is_library = has_outer and unit.path and not unit.path:find("^%u+%-INF/classes/")
+    return is_library or #exclusions:match(unit.name, self) > 0
+  end)
+end
+
+---What the units are called, for one and for many.
+function Code:nouns()
+  if self.is_file[self.units[1] and self.units[1].name] then
+    return "file", "files"
+  end
+  return "class", next(self.is_file) and "classes and files" or "classes"
+end
+
+---What META-INF/services and module-info register.
+---@return { service: string, provider: string }[]
+function Code:provisions()
+  local provisions = weft.list()
+  for _, entry in ipairs(self.service_lists) do
+    for provider in self.classes:read(entry.index):gsub("#[^\r\n]*", ""):gmatch("%S+") do
+      provisions:add({ service = weft.path.name(entry.path), provider = provider })
+    end
+  end
+  for _, module in ipairs(self.modules) do
+    provisions:addAll(self.classes:declarations(module.index).provisions)
+  end
+  return provisions
+end
+
+return Code

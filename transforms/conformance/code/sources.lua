@@ -1,0 +1,103 @@
+-- Finds the source file of a class, which the class file names without its folder.
+local weft = require("weft")
+local tree = require("transforms.conformance.tree")
+
+---@class conform.Sources
+---@field private root string
+---@field private given string[]
+---@field private located table<conform.Unit, string>
+---@field private folders table<string, string[]> the usual source folders that exist near each origin
+---@field private by_name? table<string, string[]>
+local Sources = {}
+Sources.__index = Sources
+
+local EXTENSIONS = { java = true, kt = true, scala = true, groovy = true, aj = true, clj = true }
+local USUAL_FOLDERS = { "src/main/java", "src/main/kotlin", "src/main/scala", "src/test/java", "src" }
+
+-- Gradle's classes lie deepest, in build/classes/java/main.
+local LEVELS_UP = 4
+
+-- A report must not wait for a search of the whole disk because it was asked for in the wrong folder.
+local SEARCH_LIMIT = 100000
+
+---@param root string the project's folder
+---@param given string[] folders that are known to hold sources
+---@return conform.Sources
+function Sources.new(root, given)
+  return setmetatable({ root = root, given = given, located = {}, folders = {} }, Sources)
+end
+
+local function is_under(path, folder)
+  return not (weft.path.relative(weft.path.absolute(path), weft.path.absolute(folder)) .. "/"):find("^%.%./")
+end
+
+---@private
+function Sources:usual_folders(origin)
+  if not self.folders[origin] then
+    local found, folder = weft.list(self.given):toArray(), weft.path.absolute((origin:gsub("!/.*", "")))
+    for _ = 1, LEVELS_UP do
+      folder = weft.path.folder(folder)
+      for _, name in ipairs(USUAL_FOLDERS) do
+        local path = weft.path.join(folder, name)
+        local shown = is_under(path, ".") and weft.path.relative(path, weft.path.absolute(".")) or path
+        found[#found + 1] = weft.file_kind(path) == "folder" and shown or nil
+      end
+    end
+    self.folders[origin] = found
+  end
+  return self.folders[origin]
+end
+
+---@private
+function Sources:namesakes(name)
+  if not self.by_name then
+    local by_name, visited = {}, 0
+    for _, root in ipairs(weft.list(self.given):including(self.root)) do
+      weft.try(tree.walk, root, function(path, kind)
+        local last = path:match("[^/]*$")
+        if kind == "file" and EXTENSIONS[last:match("%.(%w+)$")] then
+          by_name[last] = by_name[last] or {}
+          table.insert(by_name[last], tree.resolve(root, path))
+        end
+        visited = visited + 1
+        return visited < SEARCH_LIMIT and last:sub(1, 1) ~= "." and last ~= "node_modules"
+      end)
+    end
+    self.by_name = by_name
+  end
+  return self.by_name[name] or {}
+end
+
+---@private
+function Sources:search(unit, expected)
+  local name, origin, nearest, best = weft.path.name(expected), weft.path.absolute(unit.origin), nil, -1
+  local is_foreign_archive = weft.file_kind(unit.origin) ~= "folder" and not is_under(unit.origin, self.root)
+  local candidates = (#self.given > 0 or not is_foreign_archive) and self:namesakes(name) or {}
+  for _, path in ipairs(candidates) do
+    local absolute = weft.path.absolute(path)
+    local nearness = tree.shared_length(absolute, origin)
+    if absolute:sub(-#expected - 1) == "/" .. expected and nearness > best then
+      nearest, best = path, nearness
+    end
+  end
+  -- A file need not lie in its package's folder.
+  return nearest or #candidates == 1 and not name:find("%.java$") and candidates[1]
+end
+
+---The file in the class's package folder that is nearest to its origin. If there is none, its path in that form.
+---@param unit conform.Unit
+---@return string
+function Sources:locate(unit)
+  if not (unit.file or self.located[unit]) then
+    local package, class = unit.name:match("^(.*%.)(.*)$")
+    local name = weft.path.name(unit.source_file or (class or unit.name):gsub("(.)%$.*", "%1") .. ".java")
+    local expected = (package or ""):gsub("%.", "/") .. name
+    local usual = weft.list(self:usual_folders(unit.origin)):collect(function(folder)
+      return tree.resolve(folder, expected)
+    end)
+    self.located[unit] = usual:any(weft.file_kind) or self:search(unit, expected) or expected
+  end
+  return unit.file or self.located[unit]
+end
+
+return Sources

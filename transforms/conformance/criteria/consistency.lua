@@ -1,0 +1,131 @@
+-- Criteria between views that are given together. They need no code.
+local weft = require("weft")
+local Mapping = require("transforms.conformance.mapping")
+local tree = require("transforms.conformance.tree")
+local views = require("transforms.conformance.views")
+
+local criteria = {}
+
+---@param view conform.View
+---@param wanted fun(viewpoint: conform.Viewpoint): any
+---@return weft.List views
+local function companions(view, wanted)
+  return weft.list(view.companions):select(function(other)
+    return wanted(other.viewpoint)
+  end)
+end
+
+---The views of the named viewpoint that were given with this one.
+function criteria.companions(view, name)
+  return companions(view, function(viewpoint)
+    return viewpoint.name == name
+  end)
+end
+
+local function spellings(element)
+  local words = { "name " .. element.name:lower() }
+  for _, rule in ipairs(views.rules(element)) do
+    words[#words + 1] = rule.kind .. " " .. rule.text:gsub("%.%.$", "")
+  end
+  return words
+end
+
+---A function from an element to the one among `elements` with its name, whatever the case, or with a pattern of its.
+---@param elements weft.List
+---@return fun(element: weft.Object): weft.Object?
+local function counterparts(elements)
+  local by_spelling = {}
+  for _, element in ipairs(elements) do
+    for _, word in ipairs(spellings(element)) do
+      by_spelling[word] = by_spelling[word] or element
+    end
+  end
+  return function(element)
+    for _, word in ipairs(spellings(element)) do
+      if by_spelling[word] then
+        return by_spelling[word]
+      end
+    end
+  end
+end
+
+---A function from an element of another view to the part of `view` that its code would belong to.
+---@param view conform.View
+---@return fun(element: weft.Object): weft.Object?
+function criteria.locator(view)
+  local mapping, counterpart = Mapping.new(view, tree.facts({})), counterparts(view:parts())
+  return function(element)
+    for _, rule in ipairs(views.rules(element)) do
+      local name = rule.text:gsub("%.%.+", "."):gsub("^%.", ""):gsub("%.$", "")
+      local owner = mapping:owners(rule.kind == "package" and name .. ".*" or name)[1]
+      if owner then
+        return owner
+      end
+    end
+    return counterpart(element)
+  end
+end
+
+local function consistency(id, about, wanted, missing)
+  return {
+    id = id,
+    category = "inconsistency",
+    evidence = "views",
+    about = about,
+    applies = function(view)
+      return #companions(view, wanted) > 0
+    end,
+    check = function(check)
+      local others = companions(check.view, wanted)
+      local elements = others:collect(function(other)
+        return other:parts()
+      end)
+      local paths = others:collect(function(other)
+        return other.path
+      end)
+      for _, element in ipairs(missing(check.view, elements, counterparts(elements))) do
+        local names = elements:collect("name")
+        check:report(
+          { element = element },
+          "%s is not in %s%s",
+          element,
+          paths:join(" or "),
+          views.suggest(element.name, names)
+        )
+      end
+    end,
+  }
+end
+
+---Every element of exactly this class is a module of the decomposition, or holds the code of one.
+---@param class string
+---@return conform.Criterion
+function criteria.in_decomposition(class)
+  local about = ("Every %s is in the decomposition view"):format(class:lower())
+  return consistency("in-decomposition", about, function(viewpoint)
+    return viewpoint.name == "decomposition"
+  end, function(view, modules, counterpart)
+    local holders = view.viewpoint.groups and modules:collect(criteria.locator(view)) or weft.list()
+    return view:all(class):reject(function(element)
+      return not element:isTypeOf(view:class(class))
+        or views.is_external(element)
+        or counterpart(element)
+        or holders:exists(function(holder)
+          return views.is_within(holder, element)
+        end)
+    end)
+  end)
+end
+
+criteria.in_runtime_view = consistency(
+  "in-runtime-view",
+  "Every component is in a component-and-connector view",
+  function(viewpoint)
+    return viewpoint.runtime
+  end,
+  function(view, _, counterpart)
+    return view:all("Component"):reject(counterpart)
+  end
+)
+
+return criteria

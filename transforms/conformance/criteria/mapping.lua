@@ -1,0 +1,174 @@
+-- Criteria about the mapping itself: it matches code, claims all of it, and claims none twice.
+local weft = require("weft")
+local Rules = require("transforms.conformance.rules")
+local views = require("transforms.conformance.views")
+
+local criteria = {}
+
+---An external element has no units, so its patterns must match something that the code refers to.
+local function match_references(check)
+  local used = {}
+  check:references(check.mapping.units, function(target)
+    for _, match in ipairs(check.mapping:match(check.mapping.rules, target)) do
+      used[match.rule] = true
+    end
+  end)
+  return used
+end
+
+local function check_exclusions(check)
+  local matched = {}
+  for _, rule in ipairs(check.mapping.exclusions.all) do
+    local text = (rule.kind == "annotation" and "@" or "") .. rule.text
+    matched[text] = matched[text] or check.mapping.used[rule] or false
+  end
+  for text, is_used in pairs(matched) do
+    if not is_used then
+      check:report({ element = check.settings, about = "exclude " .. text }, "exclude '%s' matches nothing", text)
+    end
+  end
+end
+
+local function nearest_name(check, rule)
+  local names = {}
+  for _, unit in ipairs(rule.pattern.exact and check.code and check.mapping.units or {}) do
+    names[rule.kind == "package" and check.code:package_of(unit.name) or unit.name] = true
+  end
+  local candidates = {}
+  for name in pairs(names) do
+    if name:sub(-#rule.text - 1) == "." .. rule.text then
+      return ("; did you mean '%s', or '..%s'?"):format(name, rule.text)
+    end
+    candidates[#candidates + 1] = name ~= rule.text and name or nil
+  end
+  return views.suggest(rule.text, candidates)
+end
+
+criteria.exists = {
+  id = "exists",
+  category = "absence",
+  evidence = "reflection",
+  about = "Every pattern matches some code",
+  check = function(check)
+    for _, element in ipairs(check.view:unmapped()) do
+      check:unchecked({ element = element }, "%s has no mapping to code", element)
+    end
+    for _, element in ipairs(check.view:mappable()) do
+      if check.mapping:is_in_library(element) and not views.is_external(element) then
+        check:unchecked({ element = element }, "%s is only in libraries, whose references are not judged", element)
+      end
+    end
+    for _, rule in ipairs(check.mapping.rules.all) do
+      local element = rule.element
+      if not (check.mapping.used[rule] or views.is_external(element) and check:once(match_references)[rule]) then
+        local subject = { element = element, about = rule.text }
+        check:report(subject, "%s has no code for %s '%s'%s", element, rule.kind, rule.text, nearest_name(check, rule))
+      end
+    end
+    check_exclusions(check)
+  end,
+}
+
+---An `applies` for a criterion of complete views.
+---@param view conform.View
+function criteria.if_complete(view)
+  return view.settings.complete
+end
+
+criteria.unclaimed = {
+  id = "unclaimed",
+  category = "divergence",
+  evidence = "reflection",
+  about = "A complete view claims all the code",
+  applies = criteria.if_complete,
+  check = function(check)
+    check:report_units(function(unit, name)
+      return #check.mapping:match(check.mapping.rules, unit.name) == 0 and "no element claims " .. name
+    end, true)
+  end,
+}
+
+criteria.overlap = {
+  id = "overlap",
+  category = "divergence",
+  evidence = "reflection",
+  about = "No code is claimed equally by two elements",
+  check = function(check)
+    if not check.mapping.has_ties then
+      return
+    end
+    check:report_units(function(unit, name)
+      local owners = check.mapping:owners(unit.name)
+      local rivals = owners[2]
+        and weft.list(owners):reject(function(owner)
+          return weft.list(owners):exists(function(inner)
+            return inner ~= owner and views.is_within(inner, owner)
+          end)
+        end)
+      if rivals and rivals[2] then
+        return ("both %s and %s claim %s"):format(rivals[1], rivals[2], name), rivals[1], rivals[2]
+      end
+    end, true)
+  end,
+}
+
+---The view's settings and the elements that forbid something.
+---@param view conform.View
+---@return weft.List
+function criteria.forbidders(view)
+  return weft.list({ view.settings }):union(view:all("view.Element")):select(function(holder)
+    return #holder.forbid > 0
+  end)
+end
+
+criteria.forbidden = {
+  id = "forbidden",
+  category = "divergence",
+  evidence = "bytecode",
+  about = "Nothing uses what the view or its element forbids",
+  applies = function(view)
+    return #criteria.forbidders(view) > 0
+  end,
+  check = function(check)
+    local rules, list = Rules.new(), {}
+    for _, holder in ipairs(criteria.forbidders(check.view)) do
+      for _, text in ipairs(holder.forbid) do
+        rules:add_any(text, holder)
+      end
+    end
+    local function binds(holder, name)
+      return holder == check.settings
+        or weft.list(check.mapping:owners(name)):exists(function(owner)
+          return views.is_within(owner, holder)
+        end)
+        or (not check.view:is_part(holder) and check.mapping:matches(holder, name))
+    end
+    local function matching(name)
+      return check.mapping:match(rules, name)
+    end
+    for _, reference in
+      ipairs(check:references(check.mapping.units, function(target)
+        return #matching(target) > 0
+      end))
+    do
+      local inside = weft.list(matching(reference.unit.name)):indexBy(function(match)
+        return match.rule
+      end)
+      for _, match in ipairs(matching(reference.target)) do
+        local holder = match.rule.element
+        if not reference.reason and not inside[match.rule] and binds(holder, reference.unit.name) then
+          reference.reason = ("%s forbids '%s'"):format(
+            holder == check.settings and "the view" or holder,
+            match.rule.text
+          )
+          list[#list + 1] = reference
+        end
+      end
+    end
+    check:report_references(list, function(reference)
+      return reference.reason
+    end)
+  end,
+}
+
+return criteria

@@ -1,0 +1,91 @@
+-- Code references lifted to a graph of elements or packages. An arc remembers the references that make it.
+local tangles = require("transforms.conformance.tangles")
+
+---@class conform.Reference
+---@field unit conform.Unit
+---@field target string
+---@field from? weft.Object
+---@field to? weft.Object
+---@field reason? string
+
+---@class conform.Graph
+---@field nodes any[] in the order of first mention
+---@field successors table<any, any[]>
+---@field private arcs table<any, table<any, conform.Reference[]>>
+local Graph = {}
+Graph.__index = Graph
+
+---@param nodes? any[]
+---@return conform.Graph
+function Graph.new(nodes)
+  local self = setmetatable({ nodes = {}, successors = {}, arcs = {} }, Graph)
+  for _, node in ipairs(nodes or {}) do
+    self:add_node(node)
+  end
+  return self
+end
+
+function Graph:add_node(node)
+  if not self.arcs[node] then
+    self.nodes[#self.nodes + 1], self.successors[node], self.arcs[node] = node, {}, {}
+  end
+end
+
+---@param reference? conform.Reference
+function Graph:add(from, to, reference)
+  self:add_node(from)
+  self:add_node(to)
+  local arc = self.arcs[from][to]
+  if not arc then
+    arc = {}
+    self.arcs[from][to] = arc
+    table.insert(self.successors[from], to)
+  end
+  arc[#arc + 1] = reference
+end
+
+---@return conform.Reference[]?
+function Graph:arc(from, to)
+  return self.arcs[from] and self.arcs[from][to]
+end
+
+---@private
+function Graph:follow()
+  return function(node)
+    return self.successors[node]
+  end
+end
+
+function Graph:tangles()
+  return tangles.find(self.nodes, self:follow())
+end
+
+function Graph:components()
+  return require("transforms.lib.graph").components(self.nodes, self:follow())
+end
+
+---The graph between groups of units, such as their packages.
+---@param code conform.Code
+---@param units conform.Unit[]
+---@param group_of fun(name: string): string|false|nil every unit has a group; a target that has none does not count
+---@return conform.Graph
+function Graph.of_groups(code, units, group_of)
+  local groups = {}
+  for index, unit in ipairs(units) do
+    groups[index] = group_of(unit.name)
+  end
+  table.sort(groups)
+  local graph = Graph.new(groups)
+  for _, unit in ipairs(units) do
+    local from = group_of(unit.name)
+    for _, target in ipairs(code:targets(unit)) do
+      local to = group_of(target)
+      if to and to ~= from and not graph:arc(from, to) then
+        graph:add(from, to, { unit = unit, target = target })
+      end
+    end
+  end
+  return graph
+end
+
+return Graph

@@ -1,0 +1,124 @@
+-- Architecture conformance: views are checked for their form, against each other, and against code and files.
+local weft = require("weft")
+local Check = require("transforms.conformance.check")
+local constraints = require("transforms.conformance.constraints")
+
+local conform = {}
+
+---@class conform.Run: conform.Surroundings
+---@field views conform.View[] those that are well formed
+---@field rules { id: string, about: string? }[] what was applied
+
+local function id_of(view, criterion)
+  return view.viewpoint.name .. "/" .. criterion.id
+end
+
+---@param all conform.View[]
+---@param off string[] criteria that are switched off in all views, with or without their viewpoint
+local function choose_criteria(all, off)
+  local known = weft.list()
+  for _, view in ipairs(all) do
+    local own, unwanted = weft.list(), view.settings.off:union(off)
+    for _, criterion in ipairs(view.viewpoint.criteria) do
+      own:addAll({ criterion.id, id_of(view, criterion) })
+      view.off[criterion.id] = unwanted:includes(criterion.id) or unwanted:includes(id_of(view, criterion))
+      if not view.off[criterion.id] and (not criterion.applies or criterion.applies(view)) then
+        table.insert(view.criteria, criterion)
+      end
+    end
+    for _, id in ipairs(view.settings.off) do
+      if not own:includes(id) then
+        weft.fail(view.settings, "'off': the viewpoint has no criterion '%s'%s", id, weft.suggest(id, own))
+      end
+    end
+    known:addAll(own)
+  end
+  return known
+end
+
+---@param run conform.Run
+---@param view conform.View
+local function is_well_formed(run, view)
+  local validation = constraints.new()
+  validation:include(view.viewpoint.constraints or validation)
+  local report = validation:check(view.model, { structure = true })
+  for _, finding in ipairs(report:findings()) do
+    local id = view.viewpoint.name .. "/" .. finding.rule.id
+    table.insert(run.rules, { id = id, about = finding.rule.description })
+    table.insert(run.findings, {
+      view = view,
+      rule = id,
+      category = "ill-formed",
+      severity = finding.severity,
+      message = finding.message,
+      element = finding.element,
+      where = { file = finding.file or view.path, line = finding.line, column = finding.column },
+      key = finding.message,
+    })
+  end
+  return report:status() == 0
+end
+
+---Checks the form of the views, and chooses their criteria.
+---@param all conform.View[]
+---@param options { root: string?, off: string[]?, exclude: string[]?, forbid: string[]? }
+---@return conform.Run
+function conform.start(all, options)
+  local run = { views = weft.list(), rules = {}, findings = {}, root = options.root or "." }
+  for _, view in ipairs(all) do
+    if is_well_formed(run, view) then
+      run.views:add(view)
+    else
+      weft.warn(view.path, "the view is not well formed, so nothing is checked against it")
+    end
+  end
+  for _, view in ipairs(run.views) do
+    view.companions = run.views:excluding(view)
+    view.settings.exclude:addAll(options.exclude or {})
+    if view:reads_code() then
+      view.settings.forbid:addAll(options.forbid or {})
+    end
+  end
+  local known = choose_criteria(run.views, options.off or {})
+  for _, id in ipairs(#run.views == #all and options.off or {}) do
+    if not known:includes(id) then
+      weft.fail(nil, "--off: the views have no criterion '%s'%s", id, weft.suggest(id, known))
+    end
+  end
+  return run
+end
+
+---@type conform.Criterion
+local WITHOUT_CODE = {
+  id = "exists",
+  category = "absence",
+  evidence = "views",
+  about = "There is code to compare the view with",
+  check = function(check)
+    check:unchecked({ element = check.settings }, "the view was not compared with code; give --classes or --sources")
+  end,
+}
+
+---Applies the criteria of every view.
+---@param run conform.Run
+---@param views_only? boolean leaves out those that need code or files
+function conform.check(run, views_only)
+  for _, view in ipairs(run.views) do
+    local check = Check.new(view, run)
+    local has_evidence = not views_only and (run.code or not view:reads_code())
+    if has_evidence then
+      check:map()
+    end
+    for _, criterion in ipairs(view.criteria) do
+      if has_evidence or criterion.evidence == "views" then
+        table.insert(run.rules, { id = id_of(view, criterion), about = criterion.about })
+        check:run(criterion)
+      end
+    end
+    if not (has_evidence or views_only) then
+      check:run(WITHOUT_CODE)
+    end
+  end
+end
+
+return conform

@@ -1,0 +1,54 @@
+-- A run as one HTML page: each view drawn with its violations marked, above its findings.
+local weft = require("weft")
+local draw = require("transforms.conformance.picture")
+
+-- Graphviz takes minutes over much more.
+local DRAWING_LIMIT = 400
+
+local ORDER = { error = 1, warning = 2, unchecked = 3, note = 4 }
+
+---@return string? svg
+---@return string? excuse
+local function picture(view, findings)
+  local dot = draw(view, findings)
+  if select(2, dot:gsub("\n", "")) > DRAWING_LIMIT then
+    return nil, "it is too large"
+  end
+  local is_drawn, svg = weft.try(weft.graphviz, dot, "svg")
+  if not is_drawn then
+    return nil, svg:match("error: (.*)") or svg
+  end
+  -- Each drawing numbers its ids from the start.
+  return (svg:match("<svg.*"):gsub("<!%-%-.-%-%->", ""):gsub(' id="[^"]*"', ""))
+end
+
+---@param all conform.View[]
+---@param run conform.Run
+---@param report findings.Report
+---@param entries table<conform.Finding, weft.Object>
+---@param output string?
+return function(all, run, report, entries, output)
+  local sections = weft.list(all):collect(function(view)
+    local own = weft.list(run.findings):select(function(finding)
+      return finding.view == view
+    end)
+    local svg, excuse = picture(view, own)
+    if excuse then
+      weft.warn(view.path, "the view is not drawn: %s", excuse)
+    end
+    return {
+      view = view,
+      picture = svg,
+      excuse = excuse,
+      findings = own
+        :collect(function(finding)
+          return entries[finding]
+        end)
+        :sortBy(function(entry)
+          return entry.accepted and 5 or ORDER[entry.severity]
+        end),
+    }
+  end)
+  local variables = { sections = sections, summary = report:summary(), passed = report:status() == 0 }
+  weft.write(output, weft.render("templates/conform/report.html.tpl", variables))
+end

@@ -1,0 +1,180 @@
+-- A view with its viewpoint, and small questions about the elements of any view.
+local weft = require("weft")
+local Rules = require("transforms.conformance.rules")
+
+local views = {}
+
+---@class conform.View
+---@field path string
+---@field model weft.Model
+---@field viewpoint conform.Viewpoint
+---@field settings weft.Object an instance of view.View
+---@field criteria conform.Criterion[] those that apply and are not switched off
+---@field off table<string, boolean> by the criterion's id
+---@field companions? conform.View[] the well-formed views that were given with it
+local View = {}
+View.__index = View
+
+---@param path string
+---@param model weft.Model
+---@param viewpoint conform.Viewpoint
+---@return conform.View
+function views.new(path, model, viewpoint)
+  local found = model:all("view.View")
+  if #found > 1 then
+    weft.fail(found[2], "a file holds one view, and this is a second")
+  end
+  local package = viewpoint.package
+  local settings = found[1] or weft.model(package):create(weft.class(package.name, package), {}, { file = path })
+  local view = { path = path, model = model, viewpoint = viewpoint, settings = settings, criteria = {}, off = {} }
+  return setmetatable(view, View)
+end
+
+---@param class string a class of the viewpoint, or `view.NAME`
+---@return weft.Object
+function View:class(class)
+  return weft.class(class, self.viewpoint.package, weft.metamodel("urn:weft:view:1"))
+end
+
+---@param class string
+---@return weft.List
+function View:all(class)
+  return self.model:all(self:class(class))
+end
+
+function View:reads_code()
+  return self.settings:isKindOf("view.CodeView")
+end
+
+---Whether the element competes with others for code.
+function View:is_part(element)
+  for _, class in ipairs(self.viewpoint.parts or {}) do
+    if element:isKindOf(self:class(class)) then
+      return true
+    end
+  end
+  return false
+end
+
+---@return weft.List
+function View:parts()
+  return self:mappable():select(function(element)
+    return self:is_part(element)
+  end)
+end
+
+---The elements that can be mapped to code.
+---@return weft.List
+function View:mappable()
+  return self:all("view.Named"):select(function(element)
+    return element:isKindOf("view.Element") or self:is_part(element)
+  end)
+end
+
+---Whether the element needs no mapping, because elements inside it have one.
+function View:is_group(element)
+  return self.viewpoint.groups and element:eAllContents():exists(views.is_mapped)
+end
+
+---The criterion, if it applies and is not switched off.
+---@return conform.Criterion?
+function View:criterion(id)
+  return weft.list(self.criteria):any(function(criterion)
+    return criterion.id == id
+  end)
+end
+
+---The elements that have no mapping and should have one.
+---@return weft.List
+function View:unmapped()
+  return self:mappable():reject(function(element)
+    return views.is_mapped(element) or self:is_group(element)
+  end)
+end
+
+local features_by_class = {}
+
+local function has_feature(element, name)
+  local class = element:eClass()
+  if not features_by_class[class] then
+    features_by_class[class] = weft.list(weft.features(class)):indexBy(function(feature)
+      return feature.name
+    end)
+  end
+  return features_by_class[class][name] ~= nil
+end
+
+---The patterns that an element is mapped by.
+---@param element weft.Object
+---@return { kind: string, text: string }[]
+function views.rules(element)
+  local rules = {}
+  for _, kind in ipairs(Rules.KINDS) do
+    for _, text in ipairs(has_feature(element, kind) and element[kind] or {}) do
+      rules[#rules + 1] = { kind = kind, text = text }
+    end
+  end
+  return rules
+end
+
+function views.is_mapped(element)
+  return #views.rules(element) > 0
+end
+
+function views.is_external(element)
+  return has_feature(element, "external") and element.external
+end
+
+---The element around this one, if any.
+---@return weft.Object?
+function views.parent(element)
+  local container = element:eContainer()
+  return container and container:isKindOf("view.Named") and container or nil
+end
+
+---The nearest element around this one that has a mapping.
+---@return weft.Object?
+function views.mapped_parent(element)
+  local parent = views.parent(element)
+  return parent and (views.is_mapped(parent) and parent or views.mapped_parent(parent))
+end
+
+---Whether `element` is `outer` or lies inside it.
+function views.is_within(element, outer)
+  while element and element ~= outer do
+    element = element:eContainer()
+  end
+  return element ~= nil
+end
+
+---The names from the outermost element down, which tell apart elements of one name.
+function views.qualified_name(element)
+  local parent = views.parent(element)
+  return (parent and views.qualified_name(parent) .. "/" or "") .. (element.name or "")
+end
+
+---Suggests a candidate only if it could be a slip for the name: it ends alike, or differs little in its last part.
+---@param name string
+---@param candidates string[]
+function views.suggest(name, candidates)
+  local start, last = name:lower():match("^(.-)([^./]*)$")
+  return weft.suggest(
+    name,
+    weft.list(candidates):select(function(candidate)
+      local own_start, own_last = candidate:lower():match("^(.-)([^./]*)$")
+      return own_last == last
+        or own_start == start and own_last:sub(1, 1) == last:sub(1, 1) and math.abs(#own_last - #last) <= 2
+    end)
+  )
+end
+
+function views.includes(array, value)
+  for _, item in ipairs(array) do
+    if item == value then
+      return true
+    end
+  end
+  return false
+end
+
+return views

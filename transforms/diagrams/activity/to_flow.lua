@@ -1,0 +1,119 @@
+-- Activity to flow machine: each marking at which something is to be done or decided becomes a point.
+local Game = require("transforms.diagrams.activity.tokens")
+local annotations = require("transforms.models.behaviour.annotations")
+local create_labels = require("transforms.diagrams.activity.labels")
+local diagrams = require("transforms.models.behaviour.diagrams")
+local machine = require("transforms.models.flow")
+local unfolded_size = require("transforms.diagrams.activity.size")
+local weft = require("weft")
+
+---@class activity.Context
+---@field model weft.Model that is to hold the machine
+---@field line variability.Line
+---@field net fun(activity: weft.Object): activity.Net
+---@field callee fun(action: weft.Object): weft.Object? the activity that a call runs
+---@field orders integer? the limit on orders of concurrent steps; without it they run in drawn order
+
+local function is_frame(action)
+  return annotations.stereotype(action, "ref") ~= nil
+end
+
+-- The activity and all that it calls. A call of an activity with no action is left as a plain step.
+local function gather(activity, context)
+  local nets, included, bodies = { { activity = activity, net = context.net(activity) } }, { [activity] = true }, {}
+  for _, entry in ipairs(nets) do
+    for _, node in ipairs(entry.net.nodes) do
+      local callee = node.kind == "action" and context.callee(node.object)
+      local net = callee and context.net(callee)
+      if callee and net and weft.list(net.nodes):collect("kind"):includes("action") then
+        bodies[node.object] = net
+        nets[#nets + 1], included[callee] = not included[callee] and { activity = callee, net = net } or nil, true
+      end
+    end
+  end
+  return nets, function(action)
+    return bodies[action]
+  end
+end
+
+local function explore(flow, game, start, activity, limit)
+  local point_of, queue = {}, {}
+  -- Runs on through all that happens unseen, so that flows which merge share their point.
+  local function settle(marking, name)
+    local passed = {}
+    local key, point = Game.key(marking), nil
+    while point_of[key] == nil do
+      point_of[key], passed[#passed + 1] = false, key
+      local outcomes = game:outcomes(marking)
+      if limit and math.max(game.orders, game.least_orders) > limit then
+        weft.fail(
+          activity,
+          "its concurrent steps have more than %d orders; raise --max-orders, or drop --interleave",
+          limit
+        )
+      end
+      if #outcomes ~= 1 or outcomes[1].label then
+        point = machine.point(flow, { name = name, final = #marking.tokens == 0 })
+        queue[#queue + 1] = { point = point, outcomes = outcomes, marking = marking }
+        break
+      end
+      marking = outcomes[1].marking
+      key = #marking.tokens == 0 and "end" or Game.key(marking)
+    end
+    point = point or point_of[key] or machine.point(flow, { name = name }) -- the last: a cycle with no step in it
+    for _, earlier in ipairs(passed) do
+      point_of[earlier] = point
+    end
+    return point
+  end
+  settle(start, "start")
+  for position, entry in ipairs(queue) do
+    for _, outcome in ipairs(entry.outcomes) do
+      local name = outcome.is_step and "after " .. outcome.label.action or entry.point.name
+      local repeated = game:is_repetition(entry.marking, outcome)
+      machine.move(entry.point, outcome.label, settle(outcome.marking, name), repeated)
+    end
+    queue[position] = false
+  end
+end
+
+-- Records why no test can have what the game never came to.
+local function explain_gaps(flow, nets, labels, game, body_of)
+  for _, entry in ipairs(nets) do
+    for _, node in ipairs(entry.net.nodes) do
+      local action, step = node.object, labels.step[node.object]
+      if step and game.recursive[action] then
+        local reason = "it leads back to a diagram that is running, so it is one step there"
+        machine.leave_out(flow, action, ("the steps of '%s'"):format(step.action), reason)
+      elseif step and body_of(action) and is_frame(action) then
+        weft.delete(step)
+      elseif step and not game.visited[node] then
+        step.reason = node.reachable and "the activity always ends, or runs on elsewhere, before a flow gets there"
+          or "no flow leads to it from the start"
+      end
+    end
+    local interaction = entry.activity.origin
+    for _, fragment in ipairs(interaction and interaction:eAllContents():selectByKind("behaviour.Fragment") or {}) do
+      if fragment.operator == "neg" then
+        machine.leave_out(flow, fragment, "this neg fragment", "what it shows must not happen")
+      end
+    end
+  end
+end
+
+---@param activity weft.Object
+---@param context activity.Context
+---@return weft.Object flow
+return function(activity, context)
+  local nets, body_of = gather(activity, context)
+  local net = nets[1].net
+  local flow = context.model:create("flow.Machine", { name = diagrams.title(activity) }, activity)
+  flow.cutsLoops = weft.list(nets):collect("net"):collect("nodes"):collect("choices"):collect("rounds"):exists("is_cut")
+    or nil
+  machine.check_size(flow, unfolded_size(net, body_of))
+  local labels = create_labels(flow, nets, context.line, body_of)
+  local game = Game.new({ labels = labels, body_of = body_of, is_frame = is_frame, interleave = context.orders ~= nil })
+  explore(flow, game, game:start(net), activity, context.orders)
+  explain_gaps(flow, nets, labels, game, body_of)
+  return flow
+end

@@ -1,0 +1,93 @@
+-- The plainest ways through a flow as one product sees it, whatever its guards say. A way is plainer the fewer unusual
+-- branches it takes, so it stays the same when a branch elsewhere is added or grows. A state diagram has no usual
+-- way, and there the shortest is the plainest.
+local create_queue = require("transforms.diagrams.runs.queue")
+
+---@class flow.Routes
+---@field weight table<flow.Leg, integer> 0 or 1, for each leg that the product has
+---@field from_start flow.Distances
+---@field to_end flow.Distances
+local Routes = {}
+Routes.__index = Routes
+
+---@class flow.Distances
+---@field cost table<flow.Node, integer>
+---@field by table<flow.Node, flow.Leg> the leg that joins each node to the rest of its way
+
+local function distances(weight, seeds, links, tip)
+  local cost, by, queue = {}, {}, create_queue()
+  local function offer(node, total, leg)
+    if total < (cost[node] or math.maxinteger) then
+      cost[node], by[node] = total, leg
+      queue:push(total, node)
+    end
+  end
+  for _, seed in ipairs(seeds) do
+    offer(seed.node, seed.cost)
+  end
+  for node, total in queue.pop, queue do
+    local legs = total == cost[node] and node[links] or {}
+    for position = 1, #legs do
+      local leg = legs[position]
+      if weight[leg] then
+        offer(leg[tip], total + weight[leg], leg)
+      end
+    end
+  end
+  return { cost = cost, by = by }
+end
+
+---What it costs from each node to get to one of the seeds, with the seed's own cost.
+---@param seeds {node: flow.Node, cost: integer}[]
+---@return flow.Distances
+function Routes:towards(seeds)
+  return distances(self.weight, seeds, "entries", "source")
+end
+
+---The plainest run through a leg, on to an end if there is one.
+---@param leg flow.Leg? none for the basic flow
+---@param start flow.Node
+---@return flow.Leg[] legs
+---@return integer position of the leg in them
+function Routes:through(leg, start)
+  local backwards, legs, earlier = {}, {}, leg
+  while earlier do
+    backwards[#backwards + 1], earlier = earlier, self.from_start.by[earlier.source]
+  end
+  for position = #backwards, 1, -1 do
+    legs[#legs + 1] = backwards[position]
+  end
+  local later = self.to_end.by[leg and leg.target or start]
+  while later do
+    legs[#legs + 1], later = later, self.to_end.by[later.target]
+  end
+  return legs, #backwards
+end
+
+local function weigh(node, is_open, reactive, weight)
+  local usual = nil
+  for _, leg in ipairs(node.legs) do
+    if is_open(leg) then
+      weight[leg] = (not reactive or leg.steps[1]) and 1 or 0
+      local is_plainer = not usual or usual.branch and usual.branch.choice and not (leg.branch and leg.branch.choice)
+      usual = is_plainer and leg or usual
+    end
+  end
+  if usual and not reactive then
+    weight[usual] = 0
+  end
+end
+
+---@param graph flow.Graph
+---@param is_open fun(leg: flow.Leg): boolean
+---@return flow.Routes
+return function(graph, is_open)
+  local self, ends = setmetatable({ weight = {} }, Routes), {}
+  for _, node in ipairs(graph.nodes) do
+    weigh(node, is_open, graph.reactive, self.weight)
+    ends[#ends + 1] = node.final and { node = node, cost = 0 } or nil
+  end
+  self.from_start = distances(self.weight, { { node = graph.start, cost = 0 } }, "legs", "target")
+  self.to_end = self:towards(ends)
+  return self
+end

@@ -1,0 +1,103 @@
+-- Drawings to and from models of metamodels/graph.ecore.
+local drawing = require("transforms.models.graphs")
+local weft = require("weft")
+
+local model = {}
+
+local COMMON = { "key", "weight", "start", "exclude", "expected", "notes", "script" }
+local NODE = weft.list(COMMON):union({ "name", "final", "include", "shared", "x", "y" })
+local EDGE = weft.list(COMMON):union({ "action", "guard" })
+
+local function copy(from, names)
+  local fields = { requirements = from.requirements and #from.requirements > 0 and {} or nil }
+  for _, name in ipairs(names) do
+    fields[name] = from[name] ~= "" and from[name] or nil
+  end
+  for position, requirement in ipairs(from.requirements or {}) do
+    fields.requirements[position] = requirement
+  end
+  return fields
+end
+
+---The values of a drawn node or edge, without its links.
+---@param element table
+---@return table
+function model.values(element)
+  return copy(element, element.target and EDGE or NODE)
+end
+
+local function resolved(owner, feature)
+  if owner[feature] and owner[feature]:eIsProxy() then
+    weft.fail(owner, "this %s dangles: its %s is not found", weft.class_name(owner):lower(), feature)
+  end
+  return owner[feature]
+end
+
+---@param root weft.Object a graph.Graph
+---@return paths.Drawing[] drawings of it, its parts and all that they call
+function model.read(root)
+  local graphs, parts, made = { root }, {}, {}
+  local function part_of(graph)
+    if not made[graph] then
+      made[graph] = drawing.new(graph.name or weft.path.stem(graph:eResource().path or "graph"), graph)
+      made[graph].script, parts[#parts + 1], graphs[#parts + 1] = graph.script, made[graph], graph
+      for position, node in ipairs(graph.nodes) do
+        made[node] = copy(node, NODE)
+        made[node].where, made[node].name = node, node.name or node.key or "node " .. position
+        made[graph].nodes[position] = made[node]
+      end
+    end
+    return made[graph]
+  end
+  local function node_of(owner, feature)
+    local node = resolved(owner, feature)
+    return node and node:eContainer() and part_of(node:eContainer()) and made[node]
+  end
+  part_of(root)
+  for _, graph in ipairs(graphs) do
+    graph.parts:collect(part_of)
+    for position, edge in ipairs(graph.edges) do
+      local drawn = copy(edge, EDGE)
+      drawn.where, drawn.source, drawn.target = edge, node_of(edge, "source"), node_of(edge, "target")
+      drawn.calls, made[graph].edges[position] = resolved(edge, "calls") and part_of(edge.calls), drawn
+    end
+    for position, dependency in ipairs(graph.dependencies) do
+      local node, other = node_of(dependency, "node"), node_of(dependency, "other")
+      if not (node and other) then
+        weft.fail(dependency, "a dependency needs a node and an other")
+      end
+      made[graph].dependencies[position] = { node = node, rule = dependency.rule, other = other }
+    end
+  end
+  return parts
+end
+
+---@param parts paths.Drawing[] the first holds the others
+---@return weft.Model
+function model.create(parts)
+  local result, made = weft.model("graph"), {}
+  for _, part in ipairs(parts) do
+    made[part] = result:create("Graph", { name = part.name, script = part.script }, drawing.place(part))
+    if part ~= parts[1] then
+      made[parts[1]].parts:add(made[part])
+    end
+    for _, node in ipairs(part.nodes) do
+      made[node] = result:create("Node", copy(node, NODE), drawing.place(node))
+      made[part].nodes:add(made[node])
+    end
+  end
+  for _, part in ipairs(parts) do
+    for _, edge in ipairs(part.edges) do
+      local fields = copy(edge, EDGE)
+      fields.source, fields.target, fields.calls = made[edge.source], made[edge.target], made[edge.calls]
+      made[part].edges:add(result:create("Edge", fields, drawing.place(edge)))
+    end
+    for _, dependency in ipairs(part.dependencies) do
+      local fields = { node = made[dependency.node], rule = dependency.rule, other = made[dependency.other] }
+      made[part].dependencies:add(result:create("Dependency", fields))
+    end
+  end
+  return result
+end
+
+return model

@@ -1,0 +1,35 @@
+-- The PlantUML and Mermaid text that draw.io keeps with a picture that it made from it.
+local json = require("weft.json")
+local text = require("transforms.notations.diagrams.textual.text")
+local weft = require("weft")
+
+local function lines_of(written, where)
+  local ok, value = weft.try(json.decode, written, where.file)
+  if not (ok and type(value) == "table" and type(value.data) == "string") then
+    weft.fail(where, "the text that this picture was made from is damaged")
+  end
+  local lines = text.lines(value.data, where.file)
+  for _, line in ipairs(lines) do
+    line.line, line.column = where.line, where.column
+  end
+  return lines
+end
+
+---A picture that was made into shapes is read from those, since they may have been edited.
+---@param shape drawio.Cell
+---@return textual.Source[]
+return function(shape)
+  local plantuml, mermaid = shape.attributes.plantUmlData, shape.attributes.mermaidData
+  if shape.children[1] or not (plantuml or mermaid) then
+    return {}
+  end
+  local lines = lines_of(plantuml or mermaid, shape.where)
+  if plantuml then
+    local blocks = require("transforms.notations.diagrams.plantuml.preprocessor.source").blocks(lines)
+    for _, block in ipairs(blocks) do
+      block.unclosed = nil -- it was whole enough to be drawn
+    end
+    return require("transforms.notations.diagrams.plantuml.diagram").sources(blocks)
+  end
+  return { require("transforms.notations.diagrams.mermaid.diagram").source(lines, shape.where) }
+end

@@ -1,0 +1,26 @@
+-- PlantUML: sequence, activity and state diagrams are read; activities are written.
+local plantuml = {}
+
+---@param source { head: string }
+---@return boolean
+function plantuml.recognise(source)
+  return ("\n" .. source.head):find("[\r\n][ \t]*@startuml") ~= nil
+end
+
+---@param path string
+---@return weft.Model
+function plantuml.read(path)
+  local blocks = require("transforms.notations.diagrams.plantuml.preprocessor").blocks(path)
+  return require("transforms.notations.diagrams.textual.document").read(
+    path,
+    require("transforms.notations.diagrams.plantuml.diagram").sources(blocks)
+  )
+end
+
+---@param model weft.Model
+---@param stream weft.Stream
+function plantuml.write(model, stream)
+  require("transforms.notations.diagrams.plantuml.writer")(model, stream)
+end
+
+return plantuml

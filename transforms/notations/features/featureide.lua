@@ -1,0 +1,90 @@
+-- FeatureIDE's model.xml.
+local formula = require("transforms.models.conditions.formulas")
+local strings = require("weft.strings")
+local tree = require("transforms.models.features.tree")
+local weft = require("weft")
+local xml = require("weft.xml")
+
+local featureide = {}
+
+local FEATURE_TAGS = { feature = true, ["and"] = true, ["or"] = true, alt = true }
+local OPERATORS = { conj = "&", disj = "|", imp = "=>", eq = "<=>" }
+local DECORATIONS = { description = true, graphics = true, tags = true, property = true, attribute = true }
+
+local function children(element)
+  return weft.list(table.move(element, 1, #element, 1, {})):reject(function(child)
+    return DECORATIONS[child.name]
+  end)
+end
+
+local function place(element)
+  return { file = element.file, line = element.line, column = element.column }
+end
+
+local function read_feature(model, element, depth)
+  tree.check_depth(depth, place(element))
+  local name = element.attributes.name
+  if not (FEATURE_TAGS[element.name] and name) then
+    weft.fail(place(element), "expected a named <feature>, <and>, <or> or <alt>, not this <%s>", element.name)
+  end
+  local feature =
+    model:create("Feature", { name = name, abstract = element.attributes.abstract == "true" }, place(element))
+  local groups = {}
+  for _, child in ipairs(children(element)) do
+    local kind = child.attributes.mandatory == "true" and "mandatory" or "optional"
+    kind = (element.name == "or" or element.name == "alt") and "choice" or kind
+    if not groups[kind] then
+      groups[kind] = model:create("Group", { kind = kind, maximum = element.name == "alt" and 1 or -1 }, place(element))
+      feature.groups:add(groups[kind])
+    end
+    groups[kind].features:add(read_feature(model, child, depth + 1))
+  end
+  return feature
+end
+
+local function at_most_one(operands)
+  local exclusions = {}
+  for first = 1, #operands do
+    for second = first + 1, #operands do
+      exclusions[#exclusions + 1] = formula.negate(formula.join("&", { operands[first], operands[second] }) or "")
+    end
+  end
+  return formula.join("&", exclusions)
+end
+
+local function read_formula(element)
+  if element.name == "var" then
+    return formula.quote(strings.trim(element.text or ""))
+  end
+  local operands = children(element):collect(read_formula)
+  if #operands == 1 and (element.name == "rule" or element.name == "not") then
+    return element.name == "not" and formula.negate(operands[1]) or operands[1]
+  end
+  return element.name == "atmost1" and at_most_one(operands)
+    or OPERATORS[element.name] and formula.join(OPERATORS[element.name], operands)
+    or weft.fail(place(element), "cannot read <%s> with %d operands in a constraint", element.name, #operands)
+end
+
+---@param source {head: string}
+---@return boolean
+function featureide.recognise(source)
+  return source.head:find("<featureModel[%s>]") ~= nil or source.head:find("<extendedFeatureModel[%s>]") ~= nil
+end
+
+---@param path string
+---@return weft.Model
+function featureide.read(path)
+  local sections = children(xml.parse(weft.read_bytes(path), path)):indexBy("name")
+  local root = sections.struct and children(sections.struct)[1]
+    or weft.fail(path, "there is no <struct> with a root feature")
+  local model = weft.model("features")
+  local feature_model = model:create("FeatureModel", {}, place(root))
+  feature_model.root = read_feature(model, root, 0)
+  for _, rule in ipairs(children(sections.constraints or {})) do
+    feature_model.constraints:add(model:create("Constraint", { formula = read_formula(rule) }, place(rule)))
+  end
+  tree.check(feature_model)
+  return model
+end
+
+return featureide

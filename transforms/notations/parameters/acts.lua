@@ -1,0 +1,216 @@
+-- The text files of NIST's ACTS: [System], [Parameter], [Relation], [Constraint] and [Test Set].
+local expression = require("transforms.models.parameters.expression")
+local strings = require("weft.strings")
+local weft = require("weft")
+
+local acts = {}
+
+local MOST_IN_RANGE = 100000
+local TYPES = { int = true, integer = true, number = true, range = true, enum = true, bool = true, boolean = true }
+local CONNECTIVES = { ["and"] = true, ["or"] = true, ["not"] = true, ["if"] = true }
+local COMPARISONS = { ["="] = true, ["<>"] = true, ["<"] = true, ["<="] = true, [">"] = true, [">="] = true }
+
+local function items(text)
+  local found = {}
+  for item in text:gmatch("[^,]+") do
+    found[#found + 1] = strings.trim(item):match('^"(.*)"$') or strings.trim(item):match(".+")
+  end
+  return found
+end
+
+---@class parameters.ActsReader
+---@field model table
+---@field by_name table<string, table>
+---@field header? string[] of the test set
+local Reader = {}
+Reader.__index = Reader
+
+function Reader:system(line)
+  self.model.name = line:match("^[Nn]ame%s*:%s*(.+)") or self.model.name
+end
+
+local function add_values(parameter, text, negative)
+  for _, name in ipairs(items(text)) do
+    local low, high = name:match("^%[?%s*(-?%d+)%s*%.%.%s*(-?%d+)%s*%]?$")
+    low, high = math.tointeger(tonumber(low or "")), math.tointeger(tonumber(high or ""))
+    if low and high and high + 0.0 - low >= MOST_IN_RANGE then
+      weft.fail(parameter.where, "a range may have at most %d values", MOST_IN_RANGE)
+    end
+    for number = high and low or 1, low and high or 1 do
+      table.insert(parameter.values, { name = low and high and tostring(number) or name, negative = negative })
+    end
+  end
+end
+
+-- Invalid values follow a semicolon.
+function Reader:parameter(line, where)
+  local head, valid, invalid = line:match("^([^:]+):([^;]*);?(.*)$")
+  if not head then
+    weft.fail(where, "expected a parameter such as 'name (enum) : a, b'")
+  end
+  local name, kind = head:match("^(.*)%(%s*(%a+)%s*%)%s*$")
+  if kind and not TYPES[kind:lower()] then
+    weft.fail(where, "ACTS has no type '%s'; there are int, enum and boolean", kind)
+  end
+  local parameter = { name = strings.trim(name or head), values = {}, where = where }
+  add_values(parameter, valid, nil)
+  add_values(parameter, invalid, true)
+  parameter.numeric = weft.list(parameter.values):forAll(function(value)
+    return tonumber(value.name) ~= nil
+  end)
+  self.by_name[parameter.name] = parameter
+  table.insert(self.model.parameters, parameter)
+end
+
+function Reader:named(name, where)
+  local hint = not self.by_name[name] and weft.suggest(name, weft.list(self.model.parameters):collect("name"))
+  return self.by_name[name] or weft.fail(where, "there is no parameter '%s'%s", name, hint)
+end
+
+function Reader:relation(line, where)
+  local names = items(line:match("%((.*)%)$") or "")
+  local strength = math.tointeger(tonumber(table.remove(names) or ""))
+  if not strength or strength < 1 or strength > #names then
+    weft.fail(
+      where,
+      "expected a relation such as 'R1 : (a, b, c, 2)', whose strength is at most its parameters' number"
+    )
+  end
+  local parameters = weft.list(names):collect(function(name)
+    return self:named(name, where)
+  end)
+  table.insert(self.model.groups, { parameters = parameters, strength = strength, where = where })
+end
+
+local function spelling(parameter, text)
+  for _, same_case in ipairs({ true, false }) do
+    for _, value in ipairs(parameter.values) do
+      if value.name == text or not same_case and value.name:lower() == text:lower() then
+        return value.name
+      end
+    end
+  end
+end
+
+-- A literal takes the type and spelling of the parameter that it is compared with.
+function Reader:term(node, other, where)
+  local parameter = other and other.kind == "word" and self.by_name[other.value]
+  if node.kind == "word" and self.by_name[node.value] then
+    return { kind = "parameter", value = node.value }
+  elseif node.value and parameter and parameter.numeric and tonumber(node.value) then
+    return { kind = "number", value = tonumber(node.value) }
+  elseif node.value and parameter and not parameter.numeric then
+    local name = spelling(parameter, tostring(node.value))
+    return {
+      kind = "string",
+      value = name or node.kind ~= "word" and tostring(node.value) or self:named(node.value, where),
+    }
+  elseif node.kind == "word" then
+    self:named(node.value, where)
+  end
+  for index, operand in ipairs(node) do
+    node[index] = self:term(operand, nil, where)
+  end
+  return node
+end
+
+function Reader:truth(node, where)
+  local word = node.value:lower()
+  if not self.by_name[node.value] and (word == "true" or word == "false") then
+    return { kind = word == "true" and "and" or "or" }
+  end
+  local truth = spelling(self:named(node.value, where), "true")
+  return expression.equals(node.value, truth or weft.fail(where, "'%s' is not true or false", node.value))
+end
+
+local function is_condition(node)
+  return CONNECTIVES[node.kind] or COMPARISONS[node.kind]
+end
+
+function Reader:condition(node, where)
+  local left, right = node[1], node[2]
+  if node.kind == "word" then
+    return self:truth(node, where)
+  elseif (node.kind == "=" or node.kind == "<>") and (is_condition(left) or is_condition(right)) then
+    left, right = self:condition(left, where), self:condition(right, where)
+    local opposite = { kind = "not", right }
+    return { kind = "if", left, node.kind == "=" and right or opposite, node.kind == "=" and opposite or right }
+  elseif COMPARISONS[node.kind] then
+    return { kind = node.kind, self:term(left, right, where), self:term(right, left, where) }
+  elseif not CONNECTIVES[node.kind] then
+    weft.fail(where, "expected a condition, such as a = 1")
+  end
+  for index, operand in ipairs(node) do
+    node[index] = self:condition(operand, where)
+  end
+  return node
+end
+
+function Reader:constraint(line, where)
+  local tree = expression.parse(
+    line:gsub("^[%w_]+%s*:", function(label)
+      return (" "):rep(#label)
+    end),
+    where,
+    "acts"
+  )
+  local text = expression.text(self:condition(tree, where))
+  table.insert(self.model.constraints, { expression = text, text = line, where = where })
+end
+
+function Reader:testset(line, where)
+  if not self.header then
+    self.header = items(line)
+    return
+  end
+  local names = {}
+  for column, text in ipairs(items(line)) do
+    local parameter =
+      self:named(self.header[column] or weft.fail(where, "the test has more values than the header"), where)
+    names[parameter.name] = text ~= "*"
+        and (spelling(parameter, text) or weft.fail(where, "%s has no value '%s'", parameter.name, text))
+      or nil
+  end
+  table.insert(self.model.seeds, { names = names, where = where })
+end
+
+local SECTIONS = {
+  system = Reader.system,
+  parameter = Reader.parameter,
+  relation = Reader.relation,
+  constraint = Reader.constraint,
+  testset = Reader.testset,
+}
+
+local function section_of(line)
+  local name = line:match("^%[([%a%s]+)%]$")
+  return name and name:lower():gsub("%s", ""):gsub("s$", "")
+end
+
+---@param source weft.Source
+---@return boolean
+function acts.recognise(source)
+  return ("\n" .. source.head:lower()):find("[\r\n][ \t]*%[parameters?%][ \t]*[\r\n]") ~= nil
+end
+
+---@param path string
+---@return weft.Model
+function acts.read(path)
+  local text = weft.read_text(path):gsub("\u{a0}", " ")
+  local locate = weft.locator(path, text)
+  local model = { name = weft.path.stem(path), caseSensitive = true, where = locate(1) }
+  model.parameters, model.groups, model.constraints, model.seeds = {}, {}, {}, {}
+  local reader, read_line = setmetatable({ model = model, by_name = {} }, Reader), nil
+  for start, line in text:gmatch("()(%S[^\n]*)") do
+    local section, where = section_of(strings.trim(line)), locate(start --[[@as integer]])
+    if section then
+      read_line = SECTIONS[section] or weft.fail(where, "ACTS has no section %s", strings.trim(line))
+    elseif not line:find("^%-%-") then
+      read_line = read_line or weft.fail(where, "expected a section, such as [Parameter]")
+      read_line(reader, strings.trim(line), where)
+    end
+  end
+  return require("transforms.models.parameters.build")(model)
+end
+
+return acts

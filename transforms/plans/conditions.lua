@@ -1,0 +1,124 @@
+-- Conditions on a test's values, such as `${balance} < 0 and ${kind} != savings`. They are parsed before any value is
+-- put in, so no value can change their meaning.
+local lpeg = require("lpeg")
+local strings = require("weft.strings")
+local texts = require("transforms.plans.texts")
+
+local C, Cc, Cg, Ct, P, S, V = lpeg.C, lpeg.Cc, lpeg.Cg, lpeg.Ct, lpeg.P, lpeg.S, lpeg.V
+
+local blank = S(" \t\n")
+
+local function word(text)
+  return (P(text) + text:upper()) * #(blank + "(")
+end
+
+local function quoted(mark)
+  return mark * C((1 - P(mark)) ^ 0) * mark
+end
+
+local function node(kind, contents)
+  return Ct(Cg(Cc(kind), "kind") * contents)
+end
+
+local containment = blank ^ 1 * (word("not") * blank ^ 1 * Cc("lacks") + Cc("contains")) * word("contains")
+local operator = C(P("!=") + "<=" + ">=" + S("<>")) + P("==") / "=" + C("=") + containment
+local conjunction, disjunction = blank ^ 1 * word("and"), blank ^ 1 * word("or")
+local plain = P("${") * (1 - P("}")) ^ 0 * "}" + (1 - S("()") - operator - conjunction - disjunction)
+local bare = (plain + "(" * plain ^ 0 * ")") ^ 1 / strings.trim
+local operand = blank ^ 0 * ((quoted("'") + quoted('"')) * (blank - conjunction - disjunction - operator) ^ 0 + bare)
+local grammar = P({
+  "or",
+  ["or"] = node("or", V("and") * (disjunction * V("and")) ^ 0),
+  ["and"] = node("and", V("factor") * (conjunction * V("factor")) ^ 0),
+  factor = blank ^ 0 * (node("not", word("not") * V("factor")) + "(" * V("or") * blank ^ 0 * ")" + node(
+    "comparison",
+    operand * operator * operand
+  )),
+}) * blank ^ 0 * -1
+
+local conditions = {}
+
+---Numbers as spreadsheets write them. 1,200 could be either of two, and is none.
+local function number_of(text)
+  local digits = text:gsub("\u{2212}", "-"):gsub("[\u{a0}\u{202f}%s']", ""):gsub("^%((.*)%)$", "-%1")
+  if digits:find("^[+-]?[1-9]%d?%d?,%d%d%d$") then
+    return nil
+  end
+  local decimal_comma = digits:find(",%d*$") and not digits:find(",.*,")
+  digits = decimal_comma and digits:gsub("%.", ""):gsub(",", ".") or digits:gsub(",(%d%d%d)", "%1")
+  return not digits:find("[xX]") and tonumber(digits) or nil
+end
+
+---A date, with any time after it, as text that sorts. 01/02/2024 could be either of two, and is none.
+local function date_of(text)
+  local year, month, day, time = text:match("^(%d%d%d%d)[-/.](%d%d?)[-/.](%d%d?)%f[%D]T? ?(.*)$")
+  if not year then
+    day, month, year, time = text:match("^(%d%d?)%.(%d%d?)%.(%d%d%d%d)%f[%D] ?(.*)$")
+  end
+  local hour, minute, second, rest = (time == "" and "0:00" or time or ""):match("^(%d%d?):(%d%d):?(%d?%d?)(.*)$")
+  local half = (rest or ""):lower():match("^%s*([ap])m$")
+  if half then
+    hour, rest = tonumber(hour) % 12 + (half == "p" and 12 or 0), ""
+  end
+  return hour and ("%s-%02d-%02d %02d:%s:%02d%s"):format(year, month, day, hour, minute, tonumber(second) or 0, rest)
+end
+
+local function compare(left, relation, right)
+  if relation == "=" or relation == "!=" then
+    return (left == right) == (relation == "=")
+  elseif relation == "contains" or relation == "lacks" then
+    return (left:find(right, 1, true) ~= nil) == (relation == "contains")
+  end
+  ---@type any, any
+  local a, b = date_of(left), date_of(right)
+  if not (a and b) then
+    a, b = number_of(left), number_of(right)
+  end
+  if not (a and b) then
+    local format = "'%s' cannot be compared by %s; write a number as 1200.5, or a date as 2024-12-31"
+    return nil, format:format(texts.label((a or date_of(left)) and right or left), relation)
+  end
+  return relation:find("=") and a == b or relation:find("<") and a < b or relation:find(">") and a > b or false
+end
+
+local function compiled(parsed, prepare)
+  if parsed.kind == "comparison" then
+    local left, right = prepare(parsed[1]), prepare(parsed[3])
+    return function(subject)
+      return compare(left(subject), parsed[2], right(subject))
+    end
+  end
+  local parts, decisive = {}, parsed.kind ~= "and"
+  for index, part in ipairs(parsed) do
+    parts[index] = compiled(part, prepare)
+  end
+  return function(subject)
+    for _, part in ipairs(parts) do
+      local holds, cause = part(subject)
+      if cause then
+        return nil, cause
+      elseif holds == decisive then
+        return parsed.kind == "or"
+      end
+    end
+    return parsed.kind ~= "or"
+  end
+end
+
+---Compiles a condition. `prepare` turns each operand's text into a function from a subject to its value.
+---@generic T
+---@param plan plan.Plan
+---@param where weft.Object
+---@param text string
+---@param prepare fun(operand: string): fun(subject: T): string
+---@return (fun(subject: T): boolean?, string?)? gives nil and the cause if the values cannot be compared
+function conditions.compile(plan, where, text, prepare)
+  -- LPeg raises an error where parentheses nest too deep for its stack.
+  local is_shallow, parsed = pcall(grammar.match, grammar, text)
+  if not (is_shallow and parsed and text:find("${", 1, true)) then
+    return plan:complain(where, "malformed", '"%s" is no condition; write one like ${balance} < 0', text)
+  end
+  return compiled(parsed, prepare)
+end
+
+return conditions

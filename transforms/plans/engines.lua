@@ -1,0 +1,100 @@
+-- Engines. One is a folder with an engine.lua, built in under engines/ or the user's own. It may extend another, whose
+-- members, elements and files it then has unless it has its own.
+local weft = require("weft")
+
+local DEEPEST = 20
+
+---@class plan.Engine
+---@field name string
+---@field description? string
+---@field extends? string the name of a built-in engine, or a folder relative to this one
+---@field elements? table<string, string|table> code by element name; without it, the engine takes any element
+---@field lenient? boolean it generates for elements that it lacks, though it cannot run them
+---@field generate? fun(platform: weft.Object, output: plan.Output)
+---@field run? false|fun(job: plan.Job): string[] the command that runs the tests, and leaves their results in `job.results`
+---@field results? string the name of the file, or folder, of results that `run` leaves
+---@field [string] any what else it offers to the engines that extend it
+---@field names? string[] its own and those of the engines that it extends
+---@field folders? {path: string, built_in: boolean}[] likewise
+
+local engines = {}
+
+---@return weft.List names
+function engines.built_in()
+  return weft.list(weft.builtins()):collect(function(name)
+    return name:match("^templates/engines/([^/]+)/engine%.lua$")
+  end)
+end
+
+local function locate(name, beside)
+  if not name:find("[/.]") and engines.built_in():includes(name:lower()) then
+    return { path = "templates/engines/" .. name:lower(), built_in = true },
+      require("templates.engines." .. name:lower() .. ".engine")
+  end
+  local folder = weft.path.join(beside or ".", name)
+  local script = weft.path.join(folder, "engine.lua")
+  if weft.file_kind(script) ~= "file" then
+    local format = "there is no engine '%s'%s; give one of %s, or a folder with an engine.lua"
+    local hint = weft.suggest(name, engines.built_in()):gsub("^; (.*)$", " (%1)")
+    weft.fail(beside and weft.path.join(beside, "engine.lua"), format, name, hint, engines.built_in():join(", "))
+  end
+  local definition = weft.load_script(script)
+  if type(definition) ~= "table" then
+    weft.fail(script, "an engine.lua must return a table")
+  end
+  return { path = folder, built_in = false }, definition
+end
+
+local function load(name, beside, depth)
+  local folder, definition = locate(name, beside)
+  if depth > DEEPEST then
+    weft.fail(weft.path.join(folder.path, "engine.lua"), "this engine extends itself")
+  end
+  local base = definition.extends and load(definition.extends, folder.path, depth + 1) or { names = {}, folders = {} }
+  local engine = {}
+  for _, source in ipairs({ base, definition }) do
+    for key, value in pairs(source) do
+      engine[key] = value
+    end
+  end
+  engine.name = definition.name or weft.path.name(weft.path.absolute(folder.path))
+  engine.names, engine.folders = weft.list({ engine.name }):union(base.names), weft.list({ folder }):union(base.folders)
+  if base.elements and definition.elements then
+    engine.elements = setmetatable({}, {
+      __index = function(_, element)
+        return definition.elements[element] or base.elements[element]
+      end,
+    })
+  end
+  if type(engine.generate) ~= "function" then
+    weft.fail(weft.path.join(folder.path, "engine.lua"), "an engine needs a function 'generate', or 'extends'")
+  end
+  return engine
+end
+
+---@param name string of a built-in engine, or a folder
+---@return plan.Engine
+function engines.load(name)
+  return load(name, nil, 1)
+end
+
+---The code that a plan gives an element for the engine.
+---@param engine plan.Engine
+---@param element plan.Element
+---@return string?
+function engines.code_for(engine, element)
+  local by_engine = element.object.code:select("name"):indexBy("name")
+  local name = weft.list(engine.names):any(function(each)
+    return by_engine[each] ~= nil
+  end)
+  return name and (by_engine[name].text or "")
+end
+
+---@param engine plan.Engine
+---@param element plan.Element
+---@return boolean
+function engines.supports(engine, element)
+  return not engine.elements or (engine.elements[element.name] or engines.code_for(engine, element)) ~= nil
+end
+
+return engines

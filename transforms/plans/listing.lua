@@ -1,0 +1,110 @@
+-- Writes an expansion: a line a test, or as test suites in any of their formats. Secrets are masked.
+local json = require("weft.json")
+local lines = require("weft.plans.lines")
+local one_line = require("weft.strings").one_line
+local steps = require("transforms.suites.steps")
+local values = require("transforms.plans.values")
+local weft = require("weft")
+local writers = require("transforms.suites.writers")
+
+local listing = {}
+
+local flattened = steps.cache(function(script)
+  local own, tear_down = lines.of(script --[[@as plan.Script]])
+  return weft.list(own):union(tear_down)
+end)
+
+local function varies(step)
+  return weft.list(step and step.arguments or {}):collect("pieces"):exists("get")
+end
+
+---A test as the steps of a suite: each action, with the validations after it as its expected result.
+---@param test plan.Test
+---@return suite.Step[]
+function listing.steps(test)
+  local function spell(pieces)
+    return '"' .. values.text(pieces, test.picks, true) .. '"'
+  end
+  local result, open = {}, nil
+  for _, line in ipairs(flattened[test.scenario:script(test)]) do
+    if line.kind ~= "heading" then
+      local words = line.fixed or lines.words(line, spell)
+      if line.fixed == nil then
+        line.fixed = not varies(line.step) and words
+        line.position = line.step and weft.position(line.step.where) or {}
+      end
+      if not (open and line.kind == "check") then
+        open = { input = line.kind == "check" and "look" or words, output = "" }
+        result[#result + 1], open.file, open.line = open, line.position.file, line.position.line
+      end
+      if line.kind == "check" then
+        open.output = (open.output ~= "" and open.output .. "; " or "") .. words .. (line.step.weak and " (weak)" or "")
+      end
+      open = (line.kind == "check" or line.kind == "action") and open or nil
+    end
+  end
+  return result
+end
+
+local function write_json(scenario, stream)
+  local node = scenario.node
+  local shared =
+    json.object("scenario", node.path, "tags", node.tags:toArray(), "requirements", node.covers:collect("name"))
+  shared = json.encode(shared):sub(2, -2)
+  for test in scenario:tests() do
+    local members, inputs, outputs = {}, {}, {}
+    for index, datum in ipairs(scenario:data(test)) do
+      members[index] = json.encode(datum.name) .. ":" .. json.encode(datum.value)
+    end
+    for index, step in ipairs(listing.steps(test)) do
+      inputs[index], outputs[index] = step.input, step.output
+    end
+    stream:write('{"id":"', test.id, '",', shared, ',"name":', json.encode(test.label))
+    stream:write(',"values":{', table.concat(members, ","), '},"inputs":', json.encode(inputs))
+    stream:write(',"outputs":', json.encode(outputs), "}\n")
+  end
+end
+
+local function as_suite(scenario)
+  local function tests()
+    local next_test = scenario:tests()
+    return function()
+      local test = next_test()
+      return test and { id = test.id, name = test.label:match(".+"), steps = listing.steps(test) }
+    end
+  end
+  local function write_lines(stream)
+    write_json(scenario, stream)
+  end
+  return { name = scenario.node.path, tests = tests, native = { jsonl = write_lines } }
+end
+
+---@param test plan.Test
+---@return string
+function listing.line(test)
+  local path = test.scenario.node.path
+  return one_line(test.id .. "  " .. (test.label ~= "" and ("%s [%s]"):format(path, test.label) or path))
+end
+
+---@param expansion plan.Expansion
+---@param options table
+function listing.write(expansion, options)
+  local extension = options.output and weft.path.extension(options.output) or ""
+  local format = options.format or extension
+  if not (format == "" or format == "text" or format == "txt") then
+    local suites = {}
+    for _, scenario in ipairs(expansion.scenarios) do
+      suites[#suites + 1] = scenario:tests()() and as_suite(scenario)
+    end
+    return writers.write(suites, options)
+  end
+  local stream <close> = weft.output(options.output)
+  for _, scenario in ipairs(expansion.scenarios) do
+    for test in scenario:tests() do
+      stream:write(listing.line(test), "\n")
+    end
+  end
+  stream:close()
+end
+
+return listing

@@ -1,0 +1,164 @@
+-- Verdicts rolled up from the tests to the project. A test has the verdict of its last execution on each engine, together.
+local outcomes = require("transforms.plans.results.outcomes")
+local weft = require("weft")
+
+---@class plan.Tally
+---@field verdict string pass, warning, fail, error, blocked, incomplete or "not run"
+---@field counts table<string, integer> of tests, by verdict
+---@field total integer
+
+---@class plan.TestVerdict
+---@field test plan.Test
+---@field verdict string
+---@field latest {engine: string, number: integer, execution: weft.Object, wording: table}[] one for each engine
+
+---@class plan.PartVerdict: plan.Tally
+---@field node plan.Node
+---@field children plan.PartVerdict[]
+---@field tests plan.TestVerdict[]
+
+---@class plan.RequirementVerdict: plan.Tally
+---@field requirement weft.Object
+---@field parts plan.PartVerdict[] the scenarios that cover it
+---@field stale plan.TestVerdict[] those last run when it was worded otherwise
+
+---@class plan.RunVerdict: plan.Tally
+---@field number integer
+---@field engine string
+---@field time? string
+---@field source? string
+---@field changes {path: string, label: string, test: string, from: string, to: string}[] since that engine's earlier runs
+
+---@class plan.Verdicts
+---@field project plan.PartVerdict
+---@field history plan.RunVerdict[]
+---@field requirements plan.RequirementVerdict[]
+
+local verdicts = {}
+
+local function tally(fields)
+  fields.counts, fields.total, fields.verdict = {}, 0, "not run"
+  return fields
+end
+
+local function count(target, verdict)
+  target.verdict = outcomes.combine(target.total > 0 and target.verdict or nil, verdict)
+  target.counts[verdict], target.total = (target.counts[verdict] or 0) + 1, target.total + 1
+end
+
+-- The history, and by test its last execution on each engine.
+local function replay(runs)
+  local history, latest = {}, {}
+  for index, stored in ipairs(runs) do
+    local run, wording = stored.run, {}
+    local entry = tally({ number = stored.number, engine = run.engine, source = run.source, changes = {} })
+    for _, requirement in ipairs(run.requirements) do
+      wording[requirement.name] = requirement.description or ""
+    end
+    for _, group in ipairs(run.groups) do
+      for _, execution in ipairs(group.executions) do
+        local id, verdict = execution.test or "", execution.verdict
+        latest[id] = latest[id] or {}
+        local before = latest[id][entry.engine]
+        if before and before.execution.verdict ~= verdict then
+          local from, label = before.execution.verdict, execution.label or ""
+          table.insert(entry.changes, { path = group.path, label = label, test = id, from = from, to = verdict })
+        end
+        latest[id][entry.engine] =
+          { engine = entry.engine, number = stored.number, execution = execution, wording = wording }
+        entry.time = entry.time or execution.time
+        count(entry, verdict)
+      end
+    end
+    history[index] = entry
+  end
+  return history, latest
+end
+
+local function judge(test, by_engine)
+  local result, verdict = { test = test, latest = {} }, nil
+  for _, last in pairs(by_engine or {}) do
+    result.latest[#result.latest + 1], verdict = last, outcomes.combine(verdict, last.execution.verdict)
+  end
+  result.verdict = verdict == "incomplete" and "blocked" or verdict or "not run"
+  return result
+end
+
+local function add_coverage(entry, part)
+  local name, wording = entry.requirement.name, entry.requirement.description or ""
+  entry.parts[#entry.parts + 1] = part
+  for _, test in ipairs(part.tests) do
+    count(entry, test.verdict)
+    entry.stale[#entry.stale + 1] = weft.list(test.latest):exists(function(last)
+      return (last.wording[name] or wording) ~= wording
+    end) and test or nil
+  end
+end
+
+---@param expansion plan.Expansion
+---@param runs plan.StoredRun[]
+---@return plan.Verdicts
+function verdicts.of(expansion, runs)
+  local plan, parts, coverage, requirements = expansion.plan, {}, {}, {}
+  local history, latest = replay(runs)
+  local function part_of(node)
+    if not parts[node] then
+      parts[node] = tally({ node = node, children = {}, tests = {} })
+      table.insert(node.parent and part_of(node.parent).children or {}, parts[node])
+    end
+    return parts[node]
+  end
+  for _, requirement in
+    ipairs(plan:visible(plan.project, "requirement"):sortBy(function(each)
+      return (weft.position(each) or {}).line or 0
+    end))
+  do
+    coverage[requirement] = tally({ requirement = requirement, parts = {}, stale = {} })
+    requirements[#requirements + 1] = coverage[requirement]
+  end
+  for _, scenario in ipairs(expansion.scenarios) do
+    for test in scenario:tests() do
+      local result, node = judge(test, latest[test.id]), scenario.node
+      table.insert(part_of(node).tests, result)
+      repeat
+        count(part_of(node), result.verdict)
+        node = node.parent
+      until not node
+    end
+    for _, requirement in ipairs(parts[scenario.node] and scenario.node.covers or {}) do
+      add_coverage(coverage[requirement], parts[scenario.node])
+    end
+  end
+  return { project = part_of(plan.root), history = history, requirements = requirements }
+end
+
+---Such as "1 fail, 3 pass".
+---@param entry plan.Tally
+---@return string
+function verdicts.summary(entry)
+  local parts = weft.list(outcomes.VERDICTS):collect(function(verdict)
+    return entry.counts[verdict] and ("%d %s"):format(entry.counts[verdict], verdict)
+  end)
+  return parts[1] and parts:join(", ") or "no test"
+end
+
+---The tests to run again: all that cover the named requirements, and those last run under another wording of one.
+---@param all plan.Verdicts
+---@param changed string[]
+---@return {requirement: weft.Object, tests: plan.TestVerdict[]}[]
+function verdicts.affected(all, changed)
+  local found, names = {}, weft.list(all.requirements):collect("requirement"):collect("name")
+  for _, name in ipairs(changed) do
+    if not names:includes(name) then
+      weft.fail(nil, "the plan has no requirement '%s'%s", name, weft.suggest(name, names))
+    end
+  end
+  for _, entry in ipairs(all.requirements) do
+    local is_named = weft.list(changed):includes(entry.requirement.name)
+    local tests = is_named and weft.list(entry.parts):collect("tests") or entry.stale
+    found[#found + 1] = (is_named or tests[1]) and { requirement = entry.requirement, tests = tests } or nil
+  end
+  return found
+end
+
+return verdicts

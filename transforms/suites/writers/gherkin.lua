@@ -1,0 +1,21 @@
+-- Feature files, with step definitions and an adapter for behave.
+local code = require("transforms.suites.writers.code")
+local identifiers = require("weft.identifiers")
+
+return code.writer({
+  name = "gherkin",
+  extension = "feature",
+  template = "templates/suite/gherkin/suite.feature.tpl",
+  step_template = "templates/suite/gherkin/step.feature.tpl",
+  support = {
+    ["steps/adapter.py"] = "templates/suite/python/adapter.py.tpl",
+    ["steps/driver.py"] = "templates/suite/gherkin/driver.py.tpl",
+  },
+  unit = function(suite_name)
+    return identifiers.snake(suite_name, "suite")
+  end,
+  file = function(unit)
+    return unit .. ".feature"
+  end,
+  method = identifiers.python_method,
+})

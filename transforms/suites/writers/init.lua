@@ -1,0 +1,139 @@
+-- The one table of test-suite writers, and the streaming protocol that they all consume.
+local weft = require("weft")
+
+---@class suite.Variant
+---@field feature string
+---@field condition string the products that take it
+---@field input string empty, like the output, where a shorter variant is padded
+---@field output string
+---@field action? string
+---@field guard? string
+---@field origin? weft.Object
+---@field via? weft.Object[]
+---@field element? string
+---@field file? string
+---@field line? integer
+
+---A step that recurs should be the same table each time: writers render it once.
+---@class suite.Step
+---@field input string
+---@field output string
+---@field action? string the input without its guard
+---@field guard? string
+---@field given? string[] its guards one by one, without those that only name a variant
+---@field sender? string
+---@field receiver? string
+---@field origin? weft.Object the element of the suite's diagram that the step exercises
+---@field via? weft.Object[] the drawn elements passed on the way to it
+---@field element? string that element's id in its file
+---@field file? string
+---@field line? integer
+---@field variants? suite.Variant[]
+---@field closing? boolean it ends the test, and checks that nothing further happens
+
+---Steps, guards that stand alone, and variation points whose columns hold the same.
+---@alias suite.Course (suite.Step|variability.Point|table)[]
+
+---@class suite.Test
+---@field id string unique among all suites written together
+---@field name? string
+---@field steps suite.Step[]
+---@field needs? string the products that it applies to, as a formula over features
+---@field course? suite.Course in a test of a whole product line, the steps as a program takes them
+---@field products? variability.Product[] those of the suite's that it serves
+---@field status? "new"|"changed" against an earlier suite
+
+---@class suite.Suite
+---@field name string
+---@field tests fun(): (fun(): suite.Test?) starts a pass over the tests; a writer may make several
+---@field id? string
+---@field group? string the use case
+---@field preconditions? string[]
+---@field postconditions? string[]
+---@field product? string[] the chosen features
+---@field products? variability.Product[] if it is for several
+---@field diagram? weft.Object a behaviour.Diagram or mealy.Machine
+---@field bit_vectors? boolean outputs are strings of 0, 1 and -, and - matches either bit
+---@field native? table<string, fun(stream: weft.Stream)> by format, a faster way to write the same rows
+
+---@class suite.Writer
+---@field name string
+---@field extensions string[]
+---@field module string has `write(suites, stream, options)`, `save(suites, path, options)`, or both
+---@field is_code? boolean it writes programs, and an adapter that the user fills in
+---@field draws? boolean it uses the steps' origins, so a machine should be loaded as a model
+
+local writers = {}
+
+---@type suite.Writer[]
+writers.rows = {
+  { name = "table", extensions = { "txt" }, module = "transforms.suites.writers.table" },
+  { name = "csv", extensions = { "csv" }, module = "transforms.suites.writers.csv" },
+  { name = "tsv", extensions = { "tsv" }, module = "transforms.suites.writers.csv" },
+  { name = "jsonl", extensions = { "jsonl", "ndjson" }, module = "transforms.suites.writers.jsonl" },
+  { name = "markdown", extensions = { "md", "markdown" }, module = "transforms.suites.writers.markdown" },
+  { name = "html", extensions = { "html", "htm" }, module = "transforms.suites.writers.html", draws = true },
+  { name = "xlsx", extensions = { "xlsx" }, module = "transforms.suites.writers.xlsx" },
+  { name = "azure", extensions = {}, module = "transforms.suites.writers.azure" },
+  { name = "gherkin", extensions = { "feature" }, module = "transforms.suites.writers.gherkin", is_code = true },
+  { name = "junit", extensions = { "java" }, module = "transforms.suites.writers.junit", is_code = true },
+  { name = "pytest", extensions = { "py" }, module = "transforms.suites.writers.pytest", is_code = true },
+  { name = "xmi", extensions = { "xmi", "suite" }, module = "transforms.suites.writers.model" },
+}
+
+---Option rows for a command that writes suites.
+writers.options = {
+  { name = "package", value = "NAME", help = "the Java package of --format junit" },
+  { name = "area-path", value = "PATH", help = "the Area Path of --format azure" },
+  { name = "assigned-to", value = "USER", help = "the Assigned To of --format azure" },
+}
+
+---@type string[]
+writers.names = {}
+for index, row in ipairs(writers.rows) do
+  writers.names[index] = row.name
+end
+
+---@param extension string
+---@return suite.Writer?
+function writers.by_extension(extension)
+  return weft.list(writers.rows):select(function(row)
+    return weft.list(row.extensions):includes(extension)
+  end)[1]
+end
+
+---The writer that --format names, else the one for -o's extension, else the table.
+---@param options {format: string?, output: string?}
+---@return suite.Writer
+function writers.choose(options)
+  local extension = options.output and weft.path.extension(options.output) or ""
+  local format = options.format and require("weft.options").format(options, writers.names)
+  if not format and options.output and (options.output:find("/$") or weft.file_kind(options.output) == "folder") then
+    weft.fail(options.output, "this is a folder; give a file, or --format junit, pytest or gherkin")
+  elseif not format and extension == "" then
+    return writers.rows[1]
+  end
+  local names = table.concat(writers.names, ", ")
+  return format and weft.list(writers.rows):indexBy("name")[format]
+    or writers.by_extension(extension)
+    or weft.fail(options.output, "no test-suite format has the extension .%s; give --format: %s", extension, names)
+end
+
+---Writes the suites to -o or standard output. A failure leaves existing files untouched.
+---@param suites suite.Suite[]
+---@param options table the command's options
+function writers.write(suites, options)
+  local row = writers.choose(options)
+  local writer = require(row.module)
+  weft.transaction(function()
+    if writer.save and (options.output or not writer.write) then
+      writer.save(suites, options.output, options)
+    else
+      local stream = weft.output(options.output)
+      writer.write(suites, stream, options)
+      stream:close()
+    end
+  end)
+end
+
+return writers
