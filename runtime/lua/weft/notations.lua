@@ -51,7 +51,12 @@ function notations.source(file)
   return { path = file, extension = path.extension(file), head = head:sub(after_mark) }
 end
 
-local function rows_for(verb, name, extension)
+---The notations that are read, or written: those of that name, else those of that extension, else all.
+---@param verb "reads"|"writes"
+---@param name? string
+---@param extension? string
+---@return weft.List of weft.Format
+function notations.rows(verb, name, extension)
   return list(formats):select(function(row)
     local fits = name and row.name == name or not name and (not extension or list(row.extensions):includes(extension))
     return fits and row[verb]
@@ -59,7 +64,7 @@ local function rows_for(verb, name, extension)
 end
 
 local function names(verb)
-  return rows_for(verb):collect("name"):asSet()
+  return notations.rows(verb):collect("name"):asSet()
 end
 
 local function fail_format(verb, name)
@@ -82,7 +87,7 @@ end
 
 local function reader_for(file, name)
   local source = notations.source(file)
-  local rows = rows_for("reads", name, source.extension)
+  local rows = notations.rows("reads", name, source.extension)
   if name and #rows == 0 then
     fail_format("reads", name)
   elseif source.head == "" then
@@ -94,7 +99,7 @@ local function reader_for(file, name)
   end
   local row = #rows == 1 and (name or not require(rows[1].module).recognise) and rows[1]
     or recognised(rows, source)
-    or not name and recognised(rows_for("reads"), source)
+    or not name and recognised(notations.rows("reads"), source)
     or rows[1]
     or source.head:find("^%s*<") and formats[1]
   return row or host.fail(file, "this is in no notation that Weft reads; there are %s", names("reads"):join(", "))
@@ -191,7 +196,7 @@ function notations.resolve(uri, base, class)
 end
 
 local function writer_for(model, file, name)
-  local rows = rows_for("writes", name, not name and file and path.extension(file) or nil)
+  local rows = notations.rows("writes", name, not name and file and path.extension(file) or nil)
   if name and #rows == 0 then
     fail_format("writes", name)
   elseif not name and (not file or #rows == 0) then
@@ -201,7 +206,7 @@ local function writer_for(model, file, name)
     elseif OTHER_DOCUMENTS[extension] then
       host.fail(file, "a model cannot be written as .%s; --format takes %s", extension, names("writes"):join(", "))
     end
-    local readable = file and rows_for("reads", nil, path.extension(file))[1]
+    local readable = file and notations.rows("reads", nil, path.extension(file))[1]
     return readable and fail_format("writes", readable.name) or formats[1]
   end
   local package = model:root() and select(2, store.class_name(model:root()))

@@ -119,9 +119,8 @@ function Widener:fits(segment, memories, accepted, rest)
 end
 
 local function name_of(condition)
-  local parsed = formula.parse(condition)
-  local lacked = type(parsed) == "table" and parsed[1] == "!" and parsed[2]
-  return type(lacked) == "string" and "not " .. lacked or (condition:gsub("^!", "not "))
+  local lacked = formula.denied_name(condition)
+  return lacked and "not " .. lacked or (condition:gsub("^!", "not "))
 end
 
 ---@package

@@ -107,6 +107,16 @@ function formula.negate(text)
   return "!" .. enclosed(text)
 end
 
+---The feature that a formula such as `!Card` denies; nil for any other formula.
+---@param text string
+---@return string?
+function formula.denied_name(text)
+  local tree = formula.parse(text)
+  if type(tree) == "table" and tree[1] == "!" and type(tree[2]) == "string" then
+    return tree[2]
+  end
+end
+
 ---The names in a formula, from left to right.
 ---@param tree features.Formula
 ---@param names? string[]
