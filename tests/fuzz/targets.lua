@@ -100,7 +100,8 @@ end
 
 local line
 local function product(path)
-  line = line or require("transforms.diagrams.tests.source")({ root .. "/examples/checkout/checkout.puml" }, {}).line
+  line = line
+    or require("transforms.diagrams.input.open_diagrams")({ root .. "/examples/checkout/checkout.puml" }, {}).line
   require("transforms.diagrams.variability.product")(line, path, {})
 end
 

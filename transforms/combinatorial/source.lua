@@ -45,7 +45,7 @@ return function(paths)
     require("transforms.models.features.tree").check(usable(model):root())
     return require("transforms.models.parameters.from_features")(model:root()), true
   end
-  local line = require("transforms.diagrams.tests.source")(paths, {}).line
+  local line = require("transforms.diagrams.input.open_diagrams")(paths, {}).line
   if not line.varies then
     weft.fail(path, "there is nothing to combine: no feature is optional or an alternative")
   end

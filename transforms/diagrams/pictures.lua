@@ -14,8 +14,11 @@ local function write_dot(model, drawn, stream)
   local figures, chain = Figures.new(), nil
   if drawn:selectByKind("behaviour.Interaction"):notEmpty() then
     local library = require("transforms.models.behaviour.library")({ model }, model.path)
-    chain =
-      require("transforms.diagrams.tests.chain")(library, require("transforms.diagrams.variability.line")(library), {})
+    chain = require("transforms.diagrams.input.unfolder")(
+      library,
+      require("transforms.diagrams.variability.line")(library),
+      {}
+    )
   end
   for _, diagram in ipairs(drawn) do
     if diagrams.kind(diagram) == "state" then

@@ -39,17 +39,18 @@ end
 ---@return paths.Drawing[]
 function machines.from_diagrams(path, options)
   local given = { diagram = options.diagram, product = options.product, features = options.features }
-  local results, source = require("transforms.diagrams.tests.job")(given, { path }, "graph, state machine or diagram")
+  local results, source =
+    require("transforms.diagrams.derive_tests")(given, { path }, "graph, state machine or diagram")
   local parts = weft.list(results):collect(from_result)
   if not parts[1] then
     weft.fail(path, "the product has none of its steps")
   end
   for _, result in ipairs(results) do
     for _, miss in ipairs(result.design.coverage.misses) do
-      require("transforms.diagrams.tests.coverage").warn(miss)
+      require("transforms.diagrams.design.coverage").warn(miss)
     end
   end
-  parts[1].omitted = require("transforms.diagrams.tests.verdict").omitted(source, options)
+  parts[1].omitted = require("transforms.diagrams.output.verdict").omitted(source, options)
   local has_ends = not parts:forAll("ends_anywhere")
   for _, part in ipairs(parts:select("ends_anywhere")) do
     for _, node in ipairs(part.nodes) do

@@ -49,8 +49,8 @@ local function derive_tests(path, suite)
     suites[1] = require("transforms.machines.generation").from_file(path, {}, {})
   else
     local options = { diagram = { suite.diagram }, product = { suite.product } }
-    local results, source = require("transforms.diagrams.tests.job")(options, { path })
-    local omitted = require("transforms.diagrams.tests.verdict").omitted(source, options)
+    local results, source = require("transforms.diagrams.derive_tests")(options, { path })
+    local omitted = require("transforms.diagrams.output.verdict").omitted(source, options)
     if omitted then
       weft.fail(suite, "tests are missing: %s", (omitted:gsub(";.*", "")))
     end

@@ -18,7 +18,7 @@ local runs = {}
 ---@field size integer its steps in all
 
 ---@class suite.Slot one of the ways to go through a variation point
----@field column variability.Column
+---@field column family.Column
 ---@field turn integer the run of the points inside it
 
 local slots_of

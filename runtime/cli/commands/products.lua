@@ -2,7 +2,7 @@
 local option_values = require("weft.options")
 local escape = require("weft.escape")
 local json = require("weft.json")
-local open_line = require("transforms.diagrams.tests.source")
+local open_line = require("transforms.diagrams.input.open_diagrams")
 local tree = require("transforms.models.features.tree")
 local weft = require("weft")
 

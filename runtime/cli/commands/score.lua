@@ -4,7 +4,7 @@ local files = require("transforms.notations.machines.files")
 local measure = require("transforms.machines.score")
 local report = require("transforms.suites.score_report")
 local suites = require("transforms.suites.read")
-local verdict = require("transforms.diagrams.tests.verdict")
+local verdict = require("transforms.diagrams.output.verdict")
 local weft = require("weft")
 local words = require("weft.words")
 
@@ -28,12 +28,12 @@ local function score(path, tests, options, settings)
     return measure(files.read(path), tests, settings)
   end
   local given = { diagram = options.diagram, product = options.product, features = options.features }
-  local results, source = require("transforms.diagrams.tests.job")(given, { path })
+  local results, source = require("transforms.diagrams.derive_tests")(given, { path })
   if #results ~= 1 then
     local names = choices(weft.list(results):collect("entry"))
     weft.fail(path, "a suite is scored against one diagram; choose with --diagram among %s", words.some(names, ", "))
   end
-  return require("transforms.diagrams.score.drawn")(results[1], source.line, tests, settings),
+  return require("transforms.diagrams.score.score_suite")(results[1], source.line, tests, settings),
     verdict.omitted(source, options)
 end
 

@@ -1,7 +1,7 @@
 -- weft tests: test sequences from diagrams, from a test repository, or from state machines.
 local generation = require("transforms.machines.generation")
 local machine_files = require("transforms.notations.machines.files")
-local verdict = require("transforms.diagrams.tests.verdict")
+local verdict = require("transforms.diagrams.output.verdict")
 local weft = require("weft")
 local writers = require("transforms.suites.writers")
 
@@ -43,7 +43,7 @@ local function from_machines(options, paths)
     results[position] = { suite = suite, report = report }
   end
   if options.keep then
-    require("transforms.diagrams.tests.keep").machines(options.keep, paths)
+    require("transforms.diagrams.output.keep_models").machines(options.keep, paths)
   end
   return results
 end
@@ -65,7 +65,7 @@ end
 
 local function keep_changes(suites, results, source, options)
   local changes, report =
-    require("transforms.diagrams.tests.changes"), require("transforms.diagrams.tests.changes_report")
+    require("transforms.diagrams.output.changes"), require("transforms.diagrams.output.changes_report")
   local found = changes.find(suites, options.previous, {
     line = source and source.line,
     products = weft.list(results):collect("product"):asSet(),
@@ -97,7 +97,7 @@ local function run(options, arguments)
       results = from_machines(options, arguments)
       suites = weft.list(results):collect("suite")
     else
-      results, source, suites = require("transforms.diagrams.tests.job")(options, arguments)
+      results, source, suites = require("transforms.diagrams.derive_tests")(options, arguments)
       protect_earlier(source, options)
     end
     changes = options.previous and keep_changes(suites, results, source, options)
@@ -105,7 +105,7 @@ local function run(options, arguments)
   end)
   for _, result in ipairs(results) do
     if source then
-      require("transforms.diagrams.tests.summary").log(result)
+      require("transforms.diagrams.output.summary").log(result)
     else
       generation.summarise(result.report)
     end

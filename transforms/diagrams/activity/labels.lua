@@ -149,9 +149,9 @@ local function edge_sets(node)
 end
 
 ---@param flow weft.Object the machine that is to hold the labels
----@param nets {activity: weft.Object, net: activity.Net}[] the activity and all that it calls
+---@param nets {activity: weft.Object, net: behaviour.Net}[] the activity and all that it calls
 ---@param line variability.Line
----@param body_of fun(action: weft.Object): activity.Net?
+---@param body_of fun(action: weft.Object): behaviour.Net?
 ---@return activity.Labels
 return function(flow, nets, line, body_of)
   local labels, sources, leaving = { flow = flow, step = {}, branches = {}, absent = {}, at_bound = {} }, {}, {}

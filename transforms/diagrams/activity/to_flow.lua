@@ -1,16 +1,16 @@
 -- Activity to flow machine: each marking at which something is to be done or decided becomes a point.
-local Game = require("transforms.diagrams.activity.tokens")
+local Game = require("transforms.diagrams.activity.token_game")
 local annotations = require("transforms.models.behaviour.annotations")
 local create_labels = require("transforms.diagrams.activity.labels")
 local diagrams = require("transforms.models.behaviour.diagrams")
 local machine = require("transforms.models.flow")
-local unfolded_size = require("transforms.diagrams.activity.size")
+local unfolded_size = require("transforms.diagrams.activity.unfolded_size")
 local weft = require("weft")
 
 ---@class activity.Context
 ---@field model weft.Model that is to hold the machine
 ---@field line variability.Line
----@field net fun(activity: weft.Object): activity.Net
+---@field net fun(activity: weft.Object): behaviour.Net
 ---@field callee fun(action: weft.Object): weft.Object? the activity that a call runs
 ---@field orders integer? the limit on orders of concurrent steps; without it they run in drawn order
 

@@ -1,6 +1,6 @@
 -- A priority queue for small whole numbers. Of equal ones the latest comes first, so a search runs on in depth.
 
----@class lib.Queue
+---@class runs.Queue
 ---@field size integer
 ---@field private lowest integer
 ---@field private stacks table<integer, any[]>
@@ -29,7 +29,7 @@ function Queue:pop()
   return nil, 0
 end
 
----@return lib.Queue
+---@return runs.Queue
 return function()
   return setmetatable({ size = 0, lowest = math.maxinteger, stacks = {} }, Queue)
 end

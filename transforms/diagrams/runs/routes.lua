@@ -3,16 +3,16 @@
 -- way, and there the shortest is the plainest.
 local create_queue = require("transforms.diagrams.runs.queue")
 
----@class flow.Routes
----@field weight table<flow.Leg, integer> 0 or 1, for each leg that the product has
----@field from_start flow.Distances
----@field to_end flow.Distances
+---@class runs.Routes
+---@field weight table<runs.Segment, integer> 0 or 1, for each leg that the product has
+---@field from_start runs.Distances
+---@field to_end runs.Distances
 local Routes = {}
 Routes.__index = Routes
 
----@class flow.Distances
----@field cost table<flow.Node, integer>
----@field by table<flow.Node, flow.Leg> the leg that joins each node to the rest of its way
+---@class runs.Distances
+---@field cost table<runs.Node, integer>
+---@field by table<runs.Node, runs.Segment> the leg that joins each node to the rest of its way
 
 local function distances(weight, seeds, links, tip)
   local cost, by, queue = {}, {}, create_queue()
@@ -38,16 +38,16 @@ local function distances(weight, seeds, links, tip)
 end
 
 ---What it costs from each node to get to one of the seeds, with the seed's own cost.
----@param seeds {node: flow.Node, cost: integer}[]
----@return flow.Distances
+---@param seeds {node: runs.Node, cost: integer}[]
+---@return runs.Distances
 function Routes:towards(seeds)
   return distances(self.weight, seeds, "entries", "source")
 end
 
 ---The plainest run through a leg, on to an end if there is one.
----@param leg flow.Leg? none for the basic flow
----@param start flow.Node
----@return flow.Leg[] legs
+---@param leg runs.Segment? none for the basic flow
+---@param start runs.Node
+---@return runs.Segment[] legs
 ---@return integer position of the leg in them
 function Routes:through(leg, start)
   local backwards, legs, earlier = {}, {}, leg
@@ -78,9 +78,9 @@ local function weigh(node, is_open, reactive, weight)
   end
 end
 
----@param graph flow.Graph
----@param is_open fun(leg: flow.Leg): boolean
----@return flow.Routes
+---@param graph runs.Graph
+---@param is_open fun(leg: runs.Segment): boolean
+---@return runs.Routes
 return function(graph, is_open)
   local self, ends = setmetatable({ weight = {} }, Routes), {}
   for _, node in ipairs(graph.nodes) do

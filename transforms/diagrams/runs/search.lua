@@ -2,37 +2,37 @@
 -- It is A*, led by the distances that hold whatever the guards say.
 local create_queue = require("transforms.diagrams.runs.queue")
 
----@class flow.Query
----@field knowledge flow.Knowledge
----@field weight table<flow.Leg, integer>
----@field start flow.Node
----@field memory flow.Memory
----@field wanted table<flow.Leg, any>?
----@field near table<flow.Node, integer>? the least cost of a run on from each node that has yet to take a wanted leg
----@field rest table<flow.Node, integer> and of one that has
----@field arrives fun(node: flow.Node, leg: flow.Leg?): boolean
----@field unavoidable flow.Leg[]? guarded legs that every way to a wanted one takes, the last first
----@field lens flow.Lens? ways that meet are told apart by what shows through it
+---@class runs.Query
+---@field knowledge runs.Tracker
+---@field weight table<runs.Segment, integer>
+---@field start runs.Node
+---@field memory runs.Memory
+---@field wanted table<runs.Segment, any>?
+---@field near table<runs.Node, integer>? the least cost of a run on from each node that has yet to take a wanted leg
+---@field rest table<runs.Node, integer> and of one that has
+---@field arrives fun(node: runs.Node, leg: runs.Segment?): boolean
+---@field unavoidable runs.Segment[]? guarded legs that every way to a wanted one takes, the last first
+---@field lens runs.Focus? ways that meet are told apart by what shows through it
 ---@field relaxed boolean? other guards do not count at all
 ---@field budget integer
 
----@class flow.Run
----@field legs flow.Leg[]
+---@class runs.Run
+---@field legs runs.Segment[]
 ---@field changes integer
 ---@field goal integer the position of the leg that it was made for; 0 for the basic flow
 ---@field ending integer? 1 if it stops at an end, 2 after a step, 3 where it is stuck
 
----@class flow.Outcome
----@field run flow.Run?
+---@class runs.Outcome
+---@field run runs.Run?
 ---@field work integer
 ---@field gave_up boolean?
----@field blocked flow.Leg? the last leg on the way that could not be taken
+---@field blocked runs.Segment? the last leg on the way that could not be taken
 ---@field against string? the guard that ruled it out
 
 local search = {}
 
 ---Distances that say nothing.
----@type table<flow.Node, integer>
+---@type table<runs.Node, integer>
 search.ANYWHERE = setmetatable({}, {
   __index = function()
     return 0
@@ -51,8 +51,8 @@ local function run_to(visit)
   return run
 end
 
----@param query flow.Query
----@return flow.Outcome
+---@param query runs.Query
+---@return runs.Outcome
 function search.run(query)
   local knowledge, weight, wanted, lens = query.knowledge, query.weight, query.wanted, query.lens
   local only, near, rest = query.relaxed and lens or nil, query.near or {}, query.rest

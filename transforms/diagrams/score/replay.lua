@@ -1,7 +1,7 @@
 -- Follows a written test through a diagram's flow. A test may fit in several ways, so all places that its steps can
 -- lead to are kept, each with the ways to it; what lies on a way to the last step counts as taken.
 local cells = require("transforms.suites.cells")
-local coverage = require("transforms.diagrams.tests.coverage")
+local coverage = require("transforms.diagrams.design.coverage")
 local strings = require("weft.strings")
 local tree = require("transforms.models.conditions.guards")
 local walks = require("transforms.lib.graph")
@@ -9,13 +9,13 @@ local weft = require("weft")
 local wording = require("transforms.models.conditions.guard_wording")
 
 ---@class score.Place
----@field leg flow.Leg? none at the start
+---@field leg runs.Segment? none at the start
 ---@field done integer how many of the leg's steps are behind it
----@field memory flow.Memory after the whole leg
----@field ways {from: score.Place, label: flow.Label?}[]
+---@field memory runs.Memory after the whole leg
+---@field ways {from: score.Place, label: runs.Label?}[]
 
 ---@class score.Replayer
----@field planner flow.Planner
+---@field planner runs.Finder
 ---@field package line variability.Line
 ---@field package chosen table<string, boolean>
 ---@field package is_lenient boolean? the test at hand has variants, and so may show guards that only others read
@@ -224,7 +224,7 @@ function Replayer:follow(test)
   return parts, cause
 end
 
----@param planner flow.Planner
+---@param planner runs.Finder
 ---@param line variability.Line
 ---@param chosen table<string, boolean> the features of the product
 ---@return score.Replayer

@@ -30,8 +30,8 @@ end
 
 ---The variants that each item needs. A call passes its own on to its reply, and to all that its receiver does before.
 ---@param items weft.Object[]
----@param marks variability.Marks
----@return variability.Mark[][]
+---@param marks behaviour.Marks
+---@return behaviour.Mark[][]
 function structure.needs(items, marks)
   local needs, calls = {}, {}
   for index, item in ipairs(items) do
@@ -56,8 +56,8 @@ end
 
 ---An alt whose operands start with different alternatives chooses between those, though it has no stereotype.
 ---@param fragment weft.Object
----@param marks variability.Marks
----@return table<weft.Object, variability.Mark> by operand
+---@param marks behaviour.Marks
+---@return table<weft.Object, behaviour.Mark> by operand
 function structure.implied_variants(fragment, marks)
   local implied, counts = {}, {}
   for _, operand in ipairs(fragment.operands) do
@@ -107,7 +107,7 @@ end
 
 ---The classes whose own methods a call may run: that of its receiver, and those below that redefine the operation.
 ---@param message weft.Object
----@param library tests.Library
+---@param library behaviour.Library
 ---@return weft.List classes empty unless the call is polymorphic
 function structure.implementers(message, library)
   local is_call = message.sort == "synchCall" or message.sort == "asynchCall"

@@ -6,7 +6,7 @@ local diagrams = require("transforms.models.behaviour.diagrams")
 local formula = require("transforms.models.conditions.formulas")
 local guards = require("transforms.models.conditions.guards")
 local logic = require("transforms.models.conditions.guard_logic")
-local reader_of = require("transforms.diagrams.sequence.readers")
+local reader_of = require("transforms.diagrams.sequence.guard_readers")
 local strings = require("weft.strings")
 local structure = require("transforms.diagrams.sequence.structure")
 local weft = require("weft")
@@ -365,7 +365,7 @@ local function remove_idle_merges(model)
 end
 
 ---@param interaction weft.Object
----@param library tests.Library
+---@param library behaviour.Library
 ---@param line variability.Line
 ---@return weft.Object activity in a behaviour model of its own; its calls still have drawn diagrams as targets
 return function(interaction, library, line)

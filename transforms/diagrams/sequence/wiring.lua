@@ -12,7 +12,7 @@ local weft = require("weft")
 ---@class sequence.Wiring the means to add to one activity
 ---@field run table
 ---@field activity weft.Object
----@field marks variability.Marks
+---@field marks behaviour.Marks
 local Wiring = {}
 Wiring.__index = Wiring
 
@@ -32,7 +32,7 @@ function Wiring:connect(from, target)
   self.activity.edges:add(edge)
 end
 
----@param marks variability.Mark[]
+---@param marks behaviour.Mark[]
 ---@param guard string? a guard that names the feature need not be repeated
 ---@return weft.Object[] stereotypes
 function Wiring:stereotypes(marks, guard)
@@ -54,7 +54,7 @@ end
 
 ---Wraps what `inside` connects in a decision that goes round it in products without the variant.
 ---@param from sequence.End
----@param mark variability.Mark
+---@param mark behaviour.Mark
 ---@param inside fun(from: sequence.End): sequence.End
 ---@return sequence.End
 function Wiring:variant(from, mark, inside)
@@ -132,7 +132,7 @@ end
 ---Rule 5: connects the items of an interaction or operand from top to bottom.
 ---@param from sequence.End
 ---@param holder weft.Object
----@param present variability.Mark[] the variants that every product here has
+---@param present behaviour.Mark[] the variants that every product here has
 ---@return sequence.End
 function Wiring:items(from, holder, present)
   local items, keys = holder.items:select(structure.is_behaviour), {}
@@ -144,7 +144,7 @@ end
 
 ---@param run table
 ---@param source weft.Object an interaction, or anything in one
----@param marks variability.Marks
+---@param marks behaviour.Marks
 ---@return sequence.Wiring
 return function(run, source, marks)
   while not source:isKindOf("behaviour.Interaction") do

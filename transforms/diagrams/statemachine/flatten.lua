@@ -4,7 +4,7 @@ local Chart = require("transforms.diagrams.statemachine.chart")
 local diagrams = require("transforms.models.behaviour.diagrams")
 local enabled = require("transforms.diagrams.statemachine.enabled")
 local formula = require("transforms.models.conditions.formulas")
-local run_step = require("transforms.diagrams.statemachine.step")
+local run_step = require("transforms.diagrams.statemachine.run_to_completion")
 local weft = require("weft")
 local wording = require("transforms.models.conditions.guard_wording")
 

@@ -91,7 +91,7 @@ end
 -- diagram belong together too, since a choice of one is no choice.
 local function group_alternatives(marked, draft_of, declared)
   local anchored, places = {}, {}
-  local previous ---@type variability.Mark?
+  local previous ---@type behaviour.Mark?
   local function tie(anchor, draft)
     local key = anchored[draft.kind] or {}
     anchored[draft.kind], key[anchor] = key, key[anchor] or draft
@@ -265,8 +265,8 @@ local function add_constraints(model, statement, drafts, draft_of)
   end
 end
 
----@param library tests.Library
----@param marks variability.Marks
+---@param library behaviour.Library
+---@param marks behaviour.Marks
 ---@return weft.Object feature_model the root of a model of its own
 return function(library, marks)
   local marked = marks:all()

@@ -12,7 +12,7 @@ local weft = require("weft")
 ---@field model weft.Object the features.FeatureModel
 ---@field features weft.List
 ---@field varies boolean whether any feature is left to the product to choose
----@field marks variability.Marks? absent without diagrams
+---@field marks behaviour.Marks? absent without diagrams
 ---@field package by_name table<string, weft.Object>
 ---@field package by_key table<string, weft.Object>
 ---@field package by_last_name table<string, weft.Object[]> without the aliases of imports
@@ -48,7 +48,7 @@ function Line:feature(name, where)
 end
 
 ---The formula under which all the variants exist.
----@param marks variability.Mark[]
+---@param marks behaviour.Mark[]
 ---@return string?
 function Line:condition(marks)
   local names = weft.list(marks):collect(function(mark)
@@ -75,7 +75,7 @@ end
 
 ---What an operand or edge needs of the product.
 ---@param branch weft.Object
----@param marks variability.Mark[]
+---@param marks behaviour.Mark[]
 ---@return string? condition
 ---@return boolean about_features whether its guard is that condition, and so nothing that a test has to arrange
 function Line:branch_condition(branch, marks)
@@ -97,7 +97,7 @@ function Line:variant(condition)
   return type(parsed) == "string" and parsed or condition, point
 end
 
----@param library tests.Library? absent for a repository, or a feature model alone
+---@param library behaviour.Library? absent for a repository, or a feature model alone
 ---@param feature_model weft.Object? supplied instead of the one that the diagrams imply
 ---@return variability.Line
 return function(library, feature_model)

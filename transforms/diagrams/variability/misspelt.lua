@@ -31,7 +31,7 @@ end
 
 local TEXTS = { Message = "name", Action = "name", Operand = "guard", Edge = "guard", Note = "text" }
 
----@param library tests.Library
+---@param library behaviour.Library
 return function(library)
   for _, stereotype in ipairs(library:all("Stereotype")) do
     check(stereotype.name or "", stereotype)

@@ -103,8 +103,8 @@ local function feature_of(marks, element)
   return mark and mark.feature
 end
 
----@param library tests.Library
----@param marks variability.Marks
+---@param library behaviour.Library
+---@param marks behaviour.Marks
 ---@return variability.Statement[]
 return function(library, marks)
   local found = {}

@@ -3,7 +3,7 @@ local graph = require("transforms.lib.graph")
 local rounds = require("transforms.models.conditions.rounds")
 local weft = require("weft")
 
----@class activity.Rounds
+---@class behaviour.Rounds
 ---@field least integer
 ---@field enough integer
 ---@field most integer?
@@ -11,7 +11,7 @@ local weft = require("weft")
 
 local MAXIMUM_ROUNDS = 10000
 
----@return activity.Rounds?
+---@return behaviour.Rounds?
 local function tested(least, most, where)
   if least > MAXIMUM_ROUNDS then
     weft.fail(where, "this loop must run %d times, and a test takes at most %d rounds", least, MAXIMUM_ROUNDS)
@@ -66,8 +66,8 @@ local function mark_entries(node)
 end
 
 ---Marks each edge into a loop. A bounded one gets its rounds, and the nodes after it learn that it ends there.
----@param nodes activity.Node[]
----@param index table<activity.Node, integer> their order from the start
+---@param nodes behaviour.NetNode[]
+---@param index table<behaviour.NetNode, integer> their order from the start
 return function(nodes, index)
   for _, node in ipairs(nodes) do
     for _, edge in ipairs(node.outgoing) do

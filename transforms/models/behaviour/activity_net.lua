@@ -9,33 +9,33 @@ local omissions = require("transforms.models.behaviour.omissions")
 local strings = require("weft.strings")
 local weft = require("weft")
 
----@class activity.Node
+---@class behaviour.NetNode
 ---@field object weft.Object
 ---@field kind string a control node's kind, or "action", "object" or "structured"
----@field incoming activity.Edge[]
----@field outgoing activity.Edge[]
----@field choices activity.Edge[] the outgoing edges of which one is taken; the others all are
+---@field incoming behaviour.NetEdge[]
+---@field outgoing behaviour.NetEdge[]
+---@field choices behaviour.NetEdge[] the outgoing edges of which one is taken; the others all are
 ---@field waits boolean for tokens that are on their way to its other incoming edges
 ---@field reachable boolean
 ---@field endless boolean whatever is chosen, some token from here runs on for ever
----@field inside table<activity.Node, boolean>? of a structured node
----@field starts activity.Node[]? of a structured node
----@field ends_loops activity.Edge[]? the bounded loops that are over when a token gets here
+---@field inside table<behaviour.NetNode, boolean>? of a structured node
+---@field starts behaviour.NetNode[]? of a structured node
+---@field ends_loops behaviour.NetEdge[]? the bounded loops that are over when a token gets here
 ---@field critical string? its critical region
 
----@class activity.Edge
+---@class behaviour.NetEdge
 ---@field object weft.Object
----@field source activity.Node
----@field target activity.Node
+---@field source behaviour.NetNode
+---@field target behaviour.NetNode
 ---@field back boolean it closes a cycle
 ---@field enters_loop boolean? its source is the head of a loop, and it stays in that
 ---@field chosen boolean? it is among its source's choices
 ---@field usual boolean? among choices, it is the one that tests take unless they are made for another
----@field rounds activity.Rounds? on the edge into a loop's body
+---@field rounds behaviour.Rounds? on the edge into a loop's body
 
----@class activity.Net
----@field nodes activity.Node[]
----@field starts activity.Node[]
+---@class behaviour.Net
+---@field nodes behaviour.NetNode[]
+---@field starts behaviour.NetNode[]
 
 local KINDS = { Action = "action", ObjectNode = "object", StructuredNode = "structured" }
 local CHOOSERS = { decision = true, merge = true, object = true, initial = true }
@@ -184,8 +184,8 @@ local function add_edge(object, node_of)
 end
 
 ---@param activity weft.Object
----@param marks variability.Marks
----@return activity.Net
+---@param marks behaviour.Marks
+---@return behaviour.Net
 return function(activity, marks)
   local nodes, node_of = {}, {}
   for _, object in ipairs(activity:eAllContents():selectByKind("behaviour.Node")) do

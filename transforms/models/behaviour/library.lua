@@ -4,7 +4,7 @@ local diagrams = require("transforms.models.behaviour.diagrams")
 local strings = require("weft.strings")
 local weft = require("weft")
 
----@class tests.Library
+---@class behaviour.Library
 ---@field models weft.Model[]
 ---@field diagrams weft.List
 ---@field package path string
@@ -129,7 +129,7 @@ end
 
 ---@param models weft.Model[] behaviour models
 ---@param path string blamed for a name that is not found
----@return tests.Library
+---@return behaviour.Library
 return function(models, path)
   local self = setmetatable({ models = models, path = path }, Library)
   self.diagrams = self:all("Diagram")

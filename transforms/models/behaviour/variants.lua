@@ -4,7 +4,7 @@ local guards = require("transforms.models.conditions.guards")
 local strings = require("weft.strings")
 local weft = require("weft")
 
----@class variability.Mark
+---@class behaviour.Mark
 ---@field kind "mandatory"|"optional"|"alternative_OR"|"alternative_XOR"
 ---@field feature string
 ---@field element weft.Object the one that carries the stereotype
@@ -24,11 +24,11 @@ local RECORDED_KINDS = {
 local FEATURE_TAGS = { feature = true, featurename = true }
 local NONE = {}
 
----@class variability.Marks
----@field private library tests.Library
+---@class behaviour.Marks
+---@field private library behaviour.Library
 ---@field private recorded table<weft.Object, string> the kinds that variability records give their variants
 ---@field private overloaded table<weft.Object, boolean>
----@field private cache table<weft.Object, variability.Mark|false>
+---@field private cache table<weft.Object, behaviour.Mark|false>
 ---@field private unnamed integer
 local Marks = {}
 Marks.__index = Marks
@@ -137,7 +137,7 @@ end
 
 ---The variant that an element is, if any.
 ---@param element weft.Object
----@return variability.Mark?
+---@return behaviour.Mark?
 function Marks:own(element)
   if self.cache[element] == nil then
     self.cache[element] = self:find(element) or false
@@ -157,7 +157,7 @@ end
 
 ---All the variants that a product needs for it to have the element: its own, and those of who takes part in it.
 ---@param element weft.Object
----@return variability.Mark[]
+---@return behaviour.Mark[]
 function Marks:needed(element)
   local marks = NONE
   if is(element, "Message") then
@@ -173,8 +173,8 @@ function Marks:needed(element)
   return self:collect(marks, element)
 end
 
----@param library tests.Library
----@return variability.Marks
+---@param library behaviour.Library
+---@return behaviour.Marks
 function Marks.new(library)
   local self = setmetatable({ library = library, recorded = {}, cache = {}, unnamed = 0 }, Marks)
   self.overloaded = overloaded(library)

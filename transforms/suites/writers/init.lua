@@ -32,7 +32,7 @@ local weft = require("weft")
 ---@field closing? boolean it ends the test, and checks that nothing further happens
 
 ---Steps, guards that stand alone, and variation points whose columns hold the same.
----@alias suite.Course (suite.Step|variability.Point|table)[]
+---@alias suite.Course (suite.Step|family.Point|table)[]
 
 ---@class suite.Test
 ---@field id string unique among all suites written together

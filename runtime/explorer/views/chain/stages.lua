@@ -18,7 +18,7 @@ function stages.is_step(element)
 end
 
 ---@class explore.Stages
----@field chain tests.Chain
+---@field chain input.Unfolder
 ---@field figures suite.Figures
 ---@field transitions table<suite.Step, weft.Object[]> those of the machine that each step stands for
 ---@field trace table<string, weft.List>
@@ -115,9 +115,9 @@ function Stages:absent(drawn, used)
   return self:keys(absent:union(self:derived_from(absent)))
 end
 
----@param chain tests.Chain
+---@param chain input.Unfolder
 ---@param diagram weft.Object
----@param result tests.Result?
+---@param result diagrams.Result?
 ---@return table
 function stages.describe(chain, diagram, result)
   local self = setmetatable({ chain = chain, figures = Figures.new(), trace = {}, derived = {} }, Stages)

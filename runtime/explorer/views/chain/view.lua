@@ -1,13 +1,13 @@
 -- A diagram's chain, from what is drawn to its tests: `weft tests` for the diagram and product that the page chose.
 local command = require("runtime.cli.commands.tests")
-local coverage = require("transforms.diagrams.tests.coverage")
-local describe_line = require("runtime.explorer.views.chain.line")
+local coverage = require("transforms.diagrams.design.coverage")
+local describe_line = require("runtime.explorer.views.chain.product_chooser")
 local diagrams = require("transforms.models.behaviour.diagrams")
-local job = require("transforms.diagrams.tests.job")
-local open_line = require("transforms.diagrams.tests.source")
+local job = require("transforms.diagrams.derive_tests")
+local open_line = require("transforms.diagrams.input.open_diagrams")
 local stages = require("runtime.explorer.views.chain.stages")
-local summary = require("transforms.diagrams.tests.summary")
-local verdict = require("transforms.diagrams.tests.verdict")
+local summary = require("transforms.diagrams.output.summary")
+local verdict = require("transforms.diagrams.output.verdict")
 local weft = require("weft")
 
 local FROM_THE_PAGE = { "method", "black_box", "interleave", "ignore_guards" }

@@ -1,0 +1,117 @@
+-- A way that ends with no further step is tested by a step of its own, which says what must not happen.
+local formula = require("transforms.models.conditions.formulas")
+local legs = require("transforms.diagrams.runs.segments")
+local needs = require("transforms.suites.needs")
+local weft = require("weft")
+local words = require("weft.words")
+
+---@class design.Closer
+---@field package passable fun(leg: runs.Segment): boolean
+---@field package view design.OutsideView?
+---@field package steps table<string, runs.Label>
+local Closer = {}
+Closer.__index = Closer
+
+local MOST_NAMED = 4
+
+-- What the ways that were not taken would have done first.
+---@package
+function Closer:forbidden(passed)
+  local view, actions = self.view, weft.list()
+  for _, taken in ipairs(passed) do
+    for _, leg in ipairs(taken.source.legs) do
+      local steps = leg ~= taken and self.passable(leg) and legs.first_steps(leg, self.passable, view and view.is_seen)
+      for _, step in ipairs(steps or {}) do
+        actions[#actions + 1] = (not view or view.is_output(step)) and ("'%s'"):format(step.action) or nil
+      end
+    end
+  end
+  return actions:asSet()
+end
+
+---@package
+function Closer:leg(passed, goes_round)
+  local forbidden, last = self:forbidden(goes_round and { passed[#passed] } or passed), passed[#passed].branch
+  local expected = "Nothing further happens" .. (goes_round and " in this round" or "")
+  if forbidden[1] then
+    expected = ("%s: %s must not follow"):format(expected, words.some(forbidden, ", ", nil, MOST_NAMED))
+  end
+  local key = ("%p %s"):format(last, expected)
+  self.steps[key] = self.steps[key]
+    or setmetatable(
+      { action = "end", expected = expected, closing = true, parts = {}, object = false },
+      { __index = last }
+    )
+  return { steps = { self.steps[key] }, guards = {} }
+end
+
+-- The decisions passed since the last step, and the products on which there are any: true for all, false for none.
+local function unfinished(items, passed, where)
+  for _, item in ipairs(items) do
+    if item.columns then
+      local conditions, common, last, is_everywhere = {}, nil, nil, true
+      for _, column in ipairs(item.columns) do
+        local own, inner = unfinished(column.items, passed, where)
+        conditions[#conditions + 1] = inner and formula.join("&", { column.condition, inner ~= true and inner or nil })
+          or nil
+        common = own[1] and (common and common:intersection(own) or weft.list(own):toArray()) or common
+        last, is_everywhere = own[#own] or last, is_everywhere and inner == true
+      end
+      passed = common and common[1] and common or { last }
+      where = is_everywhere or formula.join("|", conditions) or false
+    elseif item.steps[1] then
+      passed, where = {}, false
+    elseif item.branch and item.branch.is_decided then
+      passed, where = weft.list(where == true and passed or {}):including(item), true
+    end
+  end
+  return passed, where
+end
+
+---@package
+function Closer:close_after(items, passed, where)
+  local last = #items
+  while last > 0 and not items[last].columns and not items[last].steps[1] do
+    if items[last].branch and items[last].branch.is_decided then
+      break
+    end
+    last = last - 1
+  end
+  local first = last
+  while first > 1 and (items[first].columns or not items[first].steps[1]) do
+    first = first - 1
+  end
+  local point = items[last] and items[last].columns and items[last]
+  passed, where = unfinished(table.move(items, math.max(first, 1), point and last - 1 or last, 1, {}), passed, where)
+  if point then
+    -- Other tests may share the point.
+    items[last] = { columns = {}, is_exclusive = point.is_exclusive }
+    for position, column in ipairs(point.columns) do
+      local own = table.move(column.items, 1, #column.items, 1, {})
+      self:close_after(own, passed, where)
+      items[last].columns[position] = setmetatable({ items = own }, { __index = column })
+    end
+  elseif where == true then
+    -- A way back round a loop with no step in it cannot change the loop's guard, so its test ends there.
+    local reached = items[#items].target
+    items[#items + 1] = self:leg(passed, reached and not reached.final and reached.legs[1] ~= nil)
+  elseif type(where) == "string" then
+    local columns = { { name = needs.words(where), condition = where, items = { self:leg(passed) }, is_round = true } }
+    columns[2] =
+      { name = needs.words(formula.negate(where)), condition = formula.negate(where), items = {}, is_round = true }
+    items[#items + 1] = { columns = columns, is_exclusive = true }
+  end
+end
+
+---Adds the closing step where one is due.
+---@param items family.Item[]
+function Closer:close(items)
+  self:close_after(items, {}, false)
+end
+
+---@param passable fun(leg: runs.Segment): boolean whether every product under test has a leg
+---@param view design.OutsideView?
+---@return design.Closer
+return function(passable, view)
+  return setmetatable({ passable = passable, view = view, steps = {} }, Closer)
+end

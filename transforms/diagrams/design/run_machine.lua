@@ -1,0 +1,151 @@
+-- The legal runs of one product as a machine. A situation is a node together with what is remembered there. The
+-- machine has the planned runs, and every way on from their situations that changes no condition but to end a loop.
+local walks = require("transforms.lib.graph")
+local weft = require("weft")
+
+local MOST_FURTHER = 5000 -- situations beyond one for each node and those of the runs
+local MAXIMUM_BRANCHES = 1000000 -- on all transitions together
+
+---@class design.Situation
+---@field node runs.Node
+---@field memory runs.Memory
+---@field moves {leg: runs.Segment, target: design.Situation}[]
+---@field by_leg table<runs.Segment, table>
+---@field is_planned boolean?
+---@field state design.State?
+
+-- In a state diagram any step can change any guard, so nothing need be remembered.
+local function explore(planner, runs)
+  local knowledge, graph, known, all = planner.knowledge, planner.graph, {}, {}
+  local function situation_at(node, memory, may_add)
+    memory = graph.reactive and knowledge.nothing or memory
+    local key = node.index .. ":" .. knowledge.key(memory)
+    if not known[key] and may_add then
+      known[key] = { node = node, memory = memory, moves = {}, by_leg = {} }
+      all[#all + 1] = known[key]
+    end
+    return known[key]
+  end
+  local function move(from, leg, is_planned, may_add)
+    if not from.by_leg[leg] then
+      local memory, changes = knowledge:after(from.memory, leg)
+      local is_plain = memory and (is_planned or changes == 0 or leg.branch.forgets)
+      local target = is_plain and situation_at(leg.target, memory, may_add)
+      from.by_leg[leg] = target and { leg = leg, target = target } or nil
+    end
+    return from.by_leg[leg]
+  end
+  local start, paths = situation_at(graph.start, knowledge.nothing, true), {}
+  for number, run in ipairs(runs) do
+    local at = start
+    paths[number] = {}
+    for position, leg in ipairs(run.legs) do
+      paths[number][position] = move(at, leg, true, true)
+      at = paths[number][position].target
+    end
+    at.is_planned = true
+  end
+  local most = #all + #graph.nodes + MOST_FURTHER
+  for _, from in ipairs(all) do
+    for _, leg in ipairs(from.node.legs) do
+      from.moves[#from.moves + 1] = planner.routes.weight[leg] and move(from, leg, false, #all < most)
+    end
+  end
+  return all, paths
+end
+
+-- A way that gets stuck short of an end is none.
+local function drop_dead_ends(all, routes)
+  local before = walks.predecessors(all, function(situation)
+    return weft.list(situation.moves):collect("target")
+  end)
+  local alive = walks.reach(
+    weft.list(all):select(function(situation)
+      return situation.is_planned or situation.node.final or not routes.to_end.cost[situation.node]
+    end),
+    function(situation)
+      return before[situation]
+    end
+  )
+  for _, situation in ipairs(all) do
+    situation.moves = weft.list(situation.moves):select(function(move)
+      return alive[move.target]
+    end)
+  end
+end
+
+local function has_steps(move)
+  return move.leg.steps[1] ~= nil
+end
+
+---@param planner runs.Finder
+---@param runs runs.Run[]
+---@param steps design.Steps
+---@param closer design.Closer?
+---@return design.State start
+return function(planner, runs, steps, closer)
+  local all, paths = explore(planner, runs)
+  drop_dead_ends(all, planner.routes)
+  local ending, resting, chains, branches = { name = "end", final = true, ways = {} }, {}, {}, 0
+  local function state_of(situation, name)
+    if not situation.state then
+      situation.state = {
+        name = (planner.graph.reactive or not situation.node.legs[1]) and situation.node.name or name,
+        ways = {},
+        taken = {},
+      }
+      situation.state.final, resting[#resting + 1] = situation.node.final, situation
+    end
+    return situation.state
+  end
+  local function after_first_step(move)
+    local leg, key = move.leg, ("%p%p"):format(move.leg, move.target)
+    if not chains[key] then
+      local tail, state = steps:tail(leg), state_of(move.target, "after " .. leg.steps[#leg.steps].action)
+      for position = #tail, 1, -1 do
+        state = { name = "after " .. leg.steps[position].action, ways = { { step = tail[position], target = state } } }
+      end
+      chains[key] = state
+    end
+    return chains[key]
+  end
+  local function add_way(state, moves)
+    local items, last = weft.list(moves):collect("leg"), moves[#moves]
+    if closer and not has_steps(last) then
+      closer:close(items)
+    end
+    local label = items[#items].steps[1]
+    local step = label and steps:step(label, items:select("branch"))
+    local target = step and (has_steps(last) and after_first_step(last) or ending)
+    local key = ("%p%p"):format(step, target)
+    state.ways[#state.ways + 1] = step and not state.taken[key] and { step = step, target = target } or nil
+    state.taken[key], state.final = true, state.final or not step and last.target.node.final
+    branches = branches + #moves
+    if branches > MAXIMUM_BRANCHES then
+      weft.fail(planner.graph.flow, "too many decisions follow each other with no step between; put one between them")
+    end
+  end
+  local start = state_of(all[1], "start")
+  for _, path in ipairs(paths) do
+    local state, first = start, 1
+    for position, move in ipairs(path) do
+      if has_steps(move) or position == #path then
+        add_way(state, table.move(path, first, position, 1, {}))
+        state, first = move.target.state, position + 1
+      end
+    end
+  end
+  for _, situation in ipairs(resting) do
+    for _, moves in
+      ipairs(walks.cover(situation, function(from)
+        return from.moves
+      end, has_steps))
+    do
+      local last = moves[#moves]
+      if last and (has_steps(last) or last.target.node.final) then
+        add_way(situation.state, moves)
+      end
+    end
+  end
+  return start
+end

@@ -1,0 +1,75 @@
+-- Says in a tester's words what a diagram's tests cover, and what they do not.
+local coverage = require("transforms.diagrams.design.coverage")
+local machine_summary = require("transforms.machines.summary")
+local weft = require("weft")
+local words = require("weft.words")
+
+local summary = {}
+
+local OBSERVABLE = "each step shows the state reached, so they find any wrong result or wrong next state of these"
+local CUT = "a loop whose bound is above 20 is run only for its first rounds"
+
+local function share(tally, noun, plural)
+  return ("%s of %s"):format(words.number(tally.covered), words.count(tally.total, noun, plural))
+end
+
+---@param covered design.Coverage
+---@param reactive boolean
+---@return string
+function summary.shares(covered, reactive)
+  return reactive and share(covered.transitions, "transition")
+    or share(covered.branches, "branch", "branches") .. " and " .. share(covered.steps, "step")
+end
+
+local function guarantee(result)
+  local design, report = result.design, result.report
+  local flow = design.graph.flow
+  if report and report.complete then
+    local states = words.count(report.facts.minimal_states + report.extra_states, "state")
+    local limit = report.takes_every_path and "" or " of at most " .. states
+    return ("by %s, they find any fault in an implementation%s of their machine"):format(report.method, limit)
+  elseif flow.observable then
+    return OBSERVABLE
+  end
+  return report and design.graph.reactive and "a wrong next state may go unseen: " .. machine_summary.weakness(report)
+    or nil
+end
+
+---@param result diagrams.Result
+---@return string[]
+function summary.lines(result)
+  local design, tests, steps = result.design, 0, 0
+  for test in result.all_tests() do
+    tests, steps = tests + 1, steps + #test.steps
+  end
+  local lines = weft.list({
+    "covers "
+      .. summary.shares(design.coverage, design.graph.reactive)
+      .. (design.is_family and ", each on every valid product that can reach it" or ""),
+  })
+  lines = lines:including(guarantee(result)):including(design.graph.flow.cutsLoops and CUT or nil):union(result.remarks)
+  return weft
+    .list({ ("%s: %s, %s"):format(result.title, words.count(tests, "test"), words.count(steps, "step")) })
+    :union(lines:collect(function(line)
+      return "  " .. line
+    end))
+end
+
+---Whether the tests take all that is drawn, and whether what they miss is sure to be impossible.
+---@param result diagrams.Result
+---@return boolean is_whole
+---@return boolean is_settled
+function summary.judge(result)
+  local misses = weft.list(result.design.coverage.misses)
+  return not misses[1] and not result.design.graph.flow.cutsLoops, not misses:collect("gap"):exists("is_unproved")
+end
+
+---@param result diagrams.Result
+function summary.log(result)
+  weft.log("%s", table.concat(summary.lines(result), "\n"))
+  for _, miss in ipairs(result.design.coverage.misses) do
+    coverage.warn(miss)
+  end
+end
+
+return summary

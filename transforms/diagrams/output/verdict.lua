@@ -1,0 +1,74 @@
+-- Whether a run over diagrams did all that was asked of it.
+local omissions = require("transforms.models.behaviour.omissions")
+local weft = require("weft")
+local words = require("weft.words")
+
+local verdict = {}
+
+verdict.option = {
+  name = "skip",
+  value = "FILE[:LINE]",
+  many = true,
+  help = "accept that this line, file or folder cannot be read or tested",
+}
+
+local function position_of(omission)
+  return weft.is_object(omission.where) and weft.position(omission.where) or omission.where
+end
+
+local function is_waived(omission, waivers)
+  local position = position_of(omission)
+  return weft.list(waivers):exists(function(waiver)
+    local path, line = waiver:match("^(.*):(%d+)$")
+    local named, file = weft.path.absolute(path or waiver):gsub("/$", ""), weft.path.absolute(position.file or "")
+    return (file == named or file:sub(1, #named + 1) == named .. "/") and (not line or tonumber(line) == position.line)
+  end)
+end
+
+---What was not read or could not be tested, unless --skip names it; nil if there is nothing.
+---@param source input.Source
+---@param options table
+---@return string?
+function verdict.omitted(source, options)
+  local places = weft.list(source:omissions()):collect(function(omission)
+    local position = position_of(omission)
+    local place = position.line and ("%s:%d"):format(position.file, position.line) or position.file or omission.text
+    return not is_waived(omission, options.skip or {}) and place or nil
+  end)
+  return places[1]
+    and ("what stands at %s was skipped; mend it, or accept that with --skip"):format(words.some(places:asSet(), ", "))
+end
+
+---The last line of a summary, and the exit status.
+---@param results diagrams.Result[]
+---@param source input.Source
+---@param options table
+---@return string? line
+---@return integer status
+function verdict.conclude(results, source, options)
+  local omitted, is_whole, is_settled = verdict.omitted(source, options), results[1] ~= nil, true
+  for _, result in ipairs(results) do
+    local whole, settled = require("transforms.diagrams.output.summary").judge(result)
+    is_whole, is_settled = is_whole and whole, is_settled and settled
+  end
+  if omitted then
+    return "tests are missing: " .. omitted, 1
+  elseif not is_settled then
+    return "tests are missing: the search gave up on some of what is drawn", 1
+  elseif
+    is_whole
+    and not (
+      omissions.has_skipped
+      or source:omissions()[1]
+      or options.products and source.dead > 0
+      or options.shard
+      or options.previous
+    )
+  then
+    local scope = options.products and "these products have" or results[1].product and "the product has" or "is drawn"
+    return "complete: the tests take all that " .. scope, 0
+  end
+  return nil, 0
+end
+
+return verdict
