@@ -18,9 +18,9 @@ WRITING_TESTS = """
     transforms/combinatorial/test_files transforms/combinatorial/test_pict transforms/conformance/test_allocation
     transforms/conformance/test_archives transforms/conformance/test_deps transforms/diagrams/test_product_lines
     transforms/notations/diagrams/drawio/test_files transforms/notations/diagrams/drawio/test_graphs
-    transforms/notations/diagrams/drawio/test_sequences transforms/notations/diagrams/textual/test_mermaid
-    transforms/notations/diagrams/textual/test_plantuml transforms/notations/diagrams/textual/test_preprocessor
-    transforms/notations/diagrams/textual/test_state_machines transforms/notations/diagrams/uml/test_dialects
+    transforms/notations/diagrams/drawio/test_sequences transforms/notations/diagrams/mermaid/test_mermaid
+    transforms/notations/diagrams/plantuml/test_plantuml transforms/notations/diagrams/plantuml/test_preprocessor
+    transforms/notations/diagrams/common/test_state_machines transforms/notations/diagrams/uml/test_dialects
     transforms/notations/diagrams/uml/test_sequences transforms/notations/diagrams/uml/test_smarty
     transforms/notations/diagrams/uml/test_writer transforms/notations/generic/test_emfatic
     transforms/notations/generic/test_hutn transforms/notations/generic/test_json

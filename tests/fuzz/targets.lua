@@ -180,9 +180,9 @@ return {
   { name = "archive", read = class_file, file = "a.jar", seeds = "*.jar *.war *.jmod", source = "runtime/algorithms/bytecode/class_path.c" },
   { name = "yaml", read = services, file = "compose.yaml", seeds = "*.yaml *.yml", source = "runtime/bindings/yaml.c viewpoints/deployment/services.lua" },
 
-  { name = "plantuml", read = plantuml, file = "a.puml", seeds = "*.puml", source = "transforms/notations/diagrams/plantuml transforms/notations/diagrams/textual" },
+  { name = "plantuml", read = plantuml, file = "a.puml", seeds = "*.puml", source = "transforms/notations/diagrams/plantuml transforms/notations/diagrams/common" },
   { name = "preprocessor", read = plantuml, file = "a.puml", seeds = "*test_preprocessor/*.puml", source = "transforms/notations/diagrams/plantuml/preprocessor" },
-  { name = "mermaid", read = load_as("mermaid"), file = "a.mmd", seeds = "*.mmd *.mermaid", source = "transforms/notations/diagrams/mermaid transforms/notations/diagrams/textual" },
+  { name = "mermaid", read = load_as("mermaid"), file = "a.mmd", seeds = "*.mmd *.mermaid", source = "transforms/notations/diagrams/mermaid transforms/notations/diagrams/common" },
   { name = "markdown", read = load_as("markdown"), file = "a.md", seeds = "*/mermaid/*.md */written/*.md */samples/*.md", source = "transforms/notations/diagrams/markdown" },
   { name = "drawio", read = load_as("drawio"), file = "a.drawio", seeds = "*.drawio *.dio *drawio-test_files/*.svg *drawio-test_files/*.png", source = "transforms/notations/diagrams/drawio" },
   { name = "uml", read = load_as("uml"), file = "a.uml", seeds = "*.uml *test_dialects/*.xm? *test_sequences/*.xm? *.smty", source = "transforms/notations/diagrams/uml" },
@@ -222,7 +222,7 @@ return {
 
   -- What comes after parsing gets the odd models that the parsers let through.
   { name = "write-ecore", read = every_notation, file = "a.ecore", seeds = "*.ecore", source = "runtime/model/store/bootstrap.c" },
-  { name = "test-plantuml", read = command("tests"), file = "a.puml", seeds = "*.puml", source = "transforms/notations/diagrams/textual" },
+  { name = "test-plantuml", read = command("tests"), file = "a.puml", seeds = "*.puml", source = "transforms/notations/diagrams/common" },
   { name = "test-uml", read = command("tests"), file = "a.uml", seeds = "*.uml *test_dialects/*.xm?", source = "transforms/notations/diagrams/uml" },
   { name = "test-xmi", read = command("tests"), file = "a.xmi", seeds = "*/converted/*.puml.xmi */converted/*.dot.xmi", source = "metamodels/behaviour.ecore" },
   { name = "paths-xmi", read = command("paths"), file = "a.xmi", seeds = "*/converted/graph*.xmi */converted/machine*", source = "metamodels/graph.ecore" },

@@ -1,9 +1,9 @@
 -- Builds the activity of a figure.
-local Activity = require("transforms.notations.diagrams.textual.activity")
+local Activity = require("transforms.notations.diagrams.common.activity")
 local Figure = require("transforms.notations.diagrams.drawio.figure")
-local flowchart = require("transforms.notations.diagrams.textual.flowchart")
+local flowchart = require("transforms.notations.diagrams.common.flowchart")
 local links = require("transforms.notations.diagrams.drawio.links")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 local activity = {}
@@ -93,7 +93,7 @@ local function refine(diagram, kinds)
   return diagram
 end
 
----@param document textual.Document
+---@param document common.Document
 ---@param figure drawio.Figure
 ---@return weft.Object
 function activity.build(document, figure)

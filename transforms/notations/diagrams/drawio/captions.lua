@@ -2,7 +2,7 @@
 local Index = require("transforms.notations.diagrams.drawio.index")
 local geometry = require("transforms.notations.diagrams.drawio.geometry")
 local matching = require("transforms.notations.diagrams.drawio.matching")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 local REACH = 45

@@ -4,7 +4,7 @@ local geometry = require("transforms.notations.diagrams.drawio.geometry")
 local markup = require("transforms.notations.diagrams.drawio.markup")
 local routes = require("transforms.notations.diagrams.drawio.routes")
 local strings = require("weft.strings")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 ---A shape or a line. A line runs the way its arrowhead points.

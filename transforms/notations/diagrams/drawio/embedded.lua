@@ -1,6 +1,6 @@
 -- The PlantUML and Mermaid text that draw.io keeps with a picture that it made from it.
 local json = require("weft.json")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 local function lines_of(written, where)
@@ -17,7 +17,7 @@ end
 
 ---A picture that was made into shapes is read from those, since they may have been edited.
 ---@param shape drawio.Cell
----@return textual.Source[]
+---@return common.Source[]
 return function(shape)
   local plantuml, mermaid = shape.attributes.plantUmlData, shape.attributes.mermaidData
   if shape.children[1] or not (plantuml or mermaid) then
@@ -29,7 +29,7 @@ return function(shape)
     for _, block in ipairs(blocks) do
       block.unclosed = nil -- it was whole enough to be drawn
     end
-    return require("transforms.notations.diagrams.plantuml.diagram").sources(blocks)
+    return require("transforms.notations.diagrams.plantuml.reader").sources(blocks)
   end
-  return { require("transforms.notations.diagrams.mermaid.diagram").source(lines, shape.where) }
+  return { require("transforms.notations.diagrams.mermaid.reader").source(lines, shape.where) }
 end

@@ -1,6 +1,6 @@
 -- A figure is one diagram as it stands on a page, before it becomes part of the model.
 local geometry = require("transforms.notations.diagrams.drawio.geometry")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 
 local PREFIXES = { "^[Ss][Dd][ :]+", "^act ", "^st?m ", "^%$STATEMACHINE ?: ?" }
 local CAPTION_GAP = 100
@@ -13,7 +13,7 @@ local CAPTION_GAP = 100
 ---@field notes { text: string, where: weft.Position }[]?
 ---@field omissions { where: weft.Position, text: string }[]
 ---@field skipped { where: weft.Position, text: string }[] what is not read either, but cannot steer the flow
----@field build fun(document: textual.Document, figure: drawio.Figure): weft.Object
+---@field build fun(document: common.Document, figure: drawio.Figure): weft.Object
 ---@field [string] any what `build` needs
 local Figure = {}
 Figure.__index = Figure

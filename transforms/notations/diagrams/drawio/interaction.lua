@@ -1,5 +1,5 @@
 -- Builds the sequence diagram of a figure.
-local Interaction = require("transforms.notations.diagrams.textual.interaction")
+local Interaction = require("transforms.notations.diagrams.common.interaction")
 local frames = require("transforms.notations.diagrams.drawio.frames")
 local strings = require("weft.strings")
 local weft = require("weft")
@@ -111,7 +111,7 @@ function add_items(builder, figure, items)
   end
 end
 
----@param document textual.Document
+---@param document common.Document
 ---@param figure drawio.Figure
 ---@return weft.Object
 return function(document, figure)

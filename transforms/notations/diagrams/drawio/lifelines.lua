@@ -3,7 +3,7 @@ local Index = require("transforms.notations.diagrams.drawio.index")
 local captions = require("transforms.notations.diagrams.drawio.captions")
 local geometry = require("transforms.notations.diagrams.drawio.geometry")
 local strings = require("weft.strings")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 ---Its box runs from the top of its head to its end, and is as wide as its bars.

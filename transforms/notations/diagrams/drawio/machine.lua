@@ -1,8 +1,8 @@
 -- Builds the state machine of a figure.
 local Sets = require("transforms.notations.diagrams.drawio.sets")
-local Statechart = require("transforms.notations.diagrams.textual.statechart")
+local Statechart = require("transforms.notations.diagrams.common.statechart")
 local links = require("transforms.notations.diagrams.drawio.links")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 local words = require("transforms.notations.diagrams.drawio.words")
 
@@ -132,7 +132,7 @@ local function add_transition(chart, source, target, link)
   end
 end
 
----@param document textual.Document
+---@param document common.Document
 ---@param figure drawio.Figure
 ---@return weft.Object
 function machine.build(document, figure)

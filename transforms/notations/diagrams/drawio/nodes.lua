@@ -5,7 +5,7 @@ local captions = require("transforms.notations.diagrams.drawio.captions")
 local forms = require("transforms.notations.diagrams.drawio.forms")
 local geometry = require("transforms.notations.diagrams.drawio.geometry")
 local strings = require("weft.strings")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local words = require("transforms.notations.diagrams.drawio.words")
 
 local nodes = {}

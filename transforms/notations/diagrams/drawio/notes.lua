@@ -1,7 +1,7 @@
 -- Notes, and what each is about.
 local Index = require("transforms.notations.diagrams.drawio.index")
 local geometry = require("transforms.notations.diagrams.drawio.geometry")
-local labels = require("transforms.notations.diagrams.textual.labels")
+local labels = require("transforms.notations.diagrams.common.labels")
 
 local notes = {}
 

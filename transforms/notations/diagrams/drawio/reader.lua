@@ -1,5 +1,5 @@
 -- Reads a draw.io file page by page. A page that is broken stops no other.
-local Document = require("transforms.notations.diagrams.textual.document")
+local Document = require("transforms.notations.diagrams.common.document")
 local Figure = require("transforms.notations.diagrams.drawio.figure")
 local cells = require("transforms.notations.diagrams.drawio.cells")
 local embedded = require("transforms.notations.diagrams.drawio.embedded")

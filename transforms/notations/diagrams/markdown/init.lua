@@ -1,6 +1,6 @@
 -- The PlantUML and Mermaid diagrams in a Markdown or MDX file. One with no title is named after the heading above it.
 local strings = require("weft.strings")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 local markdown = {}
@@ -19,9 +19,9 @@ local WRAPPERS = {
 }
 
 ---@class markdown.Block
----@field where textual.Line
+---@field where common.Line
 ---@field language string?
----@field lines textual.Line[]
+---@field lines common.Line[]
 ---@field last integer the number of its last line
 ---@field unclosed boolean?
 
@@ -99,9 +99,9 @@ local function sources_of(block)
     return { { where = block.where, read = read } }
   elseif first and (block.language == "plantuml" or first.text:find("^@startuml")) then
     local source = require("transforms.notations.diagrams.plantuml.preprocessor.source")
-    return require("transforms.notations.diagrams.plantuml.diagram").sources(source.blocks(block.lines))
+    return require("transforms.notations.diagrams.plantuml.reader").sources(source.blocks(block.lines))
   elseif first and block.language == "mermaid" then
-    return { require("transforms.notations.diagrams.mermaid.diagram").source(block.lines, block.where) }
+    return { require("transforms.notations.diagrams.mermaid.reader").source(block.lines, block.where) }
   end
   return {}
 end
@@ -134,7 +134,7 @@ function markdown.read(path)
     end
     index = (block and block.last or index) + 1
   end
-  return require("transforms.notations.diagrams.textual.document").read(path, sources)
+  return require("transforms.notations.diagrams.common.document").read(path, sources)
 end
 
 return markdown

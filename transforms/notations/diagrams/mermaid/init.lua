@@ -1,6 +1,6 @@
 -- Mermaid: sequence diagrams, state diagrams, and flowcharts as activities.
-local diagram = require("transforms.notations.diagrams.mermaid.diagram")
-local text = require("transforms.notations.diagrams.textual.text")
+local diagram = require("transforms.notations.diagrams.mermaid.reader")
+local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 local mermaid = {}
@@ -21,7 +21,7 @@ function mermaid.read(path)
     return require("transforms.notations.diagrams.markdown").read(path)
   end
   local where = { file = path, line = 1, column = 1 }
-  return require("transforms.notations.diagrams.textual.document").read(path, { diagram.source(lines, where) })
+  return require("transforms.notations.diagrams.common.document").read(path, { diagram.source(lines, where) })
 end
 
 return mermaid

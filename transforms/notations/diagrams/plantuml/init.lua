@@ -11,9 +11,9 @@ end
 ---@return weft.Model
 function plantuml.read(path)
   local blocks = require("transforms.notations.diagrams.plantuml.preprocessor").blocks(path)
-  return require("transforms.notations.diagrams.textual.document").read(
+  return require("transforms.notations.diagrams.common.document").read(
     path,
-    require("transforms.notations.diagrams.plantuml.diagram").sources(blocks)
+    require("transforms.notations.diagrams.plantuml.reader").sources(blocks)
   )
 end
 

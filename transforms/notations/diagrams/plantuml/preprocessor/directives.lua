@@ -2,7 +2,7 @@
 local expression = require("transforms.notations.diagrams.plantuml.preprocessor.expression")
 local source = require("transforms.notations.diagrams.plantuml.preprocessor.source")
 local strings = require("weft.strings")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local values = require("transforms.notations.diagrams.plantuml.preprocessor.values")
 local weft = require("weft")
 

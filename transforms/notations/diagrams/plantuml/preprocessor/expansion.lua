@@ -5,7 +5,7 @@
 local builtins = require("transforms.notations.diagrams.plantuml.preprocessor.builtins")
 local directives = require("transforms.notations.diagrams.plantuml.preprocessor.directives")
 local expression = require("transforms.notations.diagrams.plantuml.preprocessor.expression")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local values = require("transforms.notations.diagrams.plantuml.preprocessor.values")
 local weft = require("weft")
 local words = require("weft.words")
@@ -16,11 +16,11 @@ local MAX_BYTES = 32 << 20
 
 ---@class plantuml.Expansion
 ---@field block plantuml.Block
----@field line textual.Line|plantuml.Block
+---@field line common.Line|plantuml.Block
 ---@field globals table<string, any>
 ---@field locals table<string, any>? those of the running function
 ---@field functions table<string, table> the overloads of each name by their number of parameters, and the `latest`
----@field output textual.Line[]
+---@field output common.Line[]
 ---@field result any set by !return
 ---@field included table<string, true>
 ---@field trees table<string, plantuml.Node[]> of the files included

@@ -1,7 +1,7 @@
 -- Evaluates the preprocessor's expressions while reading them. Each function takes the running expansion, a text and
 -- an offset, and returns a value and the offset after it.
 local strings = require("weft.strings")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local values = require("transforms.notations.diagrams.plantuml.preprocessor.values")
 
 local expression = {}

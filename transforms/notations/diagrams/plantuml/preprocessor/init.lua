@@ -1,6 +1,6 @@
 -- PlantUML's preprocessor: includes, variables, macros, functions, conditions and loops. It reads local files only.
 local source = require("transforms.notations.diagrams.plantuml.preprocessor.source")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 local preprocessor = {}
@@ -30,7 +30,7 @@ end
 
 ---The lines of a diagram, each with the position at which its author wrote it.
 ---@param block plantuml.Block
----@return textual.Line[]
+---@return common.Line[]
 function preprocessor.expand(block)
   if block.unclosed then
     weft.fail(block, "@start%s is never closed by @end%s; is the file cut short?", block.kind, block.kind)

@@ -1,6 +1,6 @@
 -- A PlantUML file as blocks of lines, and a block as a tree of directives.
 local strings = require("weft.strings")
-local text = require("transforms.notations.diagrams.textual.text")
+local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 local source = {}
@@ -24,7 +24,7 @@ local MODIFIERS = strings.set("unquoted final")
 ---@class plantuml.Block: weft.Position
 ---@field kind string "uml" for @startuml
 ---@field name string?
----@field lines textual.Line[]
+---@field lines common.Line[]
 ---@field unclosed boolean?
 ---@field skipped plantuml.Skipped[]? the includes that expanding it left out
 
@@ -35,7 +35,7 @@ local function block_name(written)
 end
 
 ---The blocks among some lines. Lines with no @start at all are one block.
----@param lines textual.Line[]
+---@param lines common.Line[]
 ---@return plantuml.Block[]
 function source.blocks(lines)
   local blocks, open, paused = {}, nil, false
@@ -111,7 +111,7 @@ local function logical_lines(lines)
 end
 
 ---@class plantuml.Node
----@field line textual.Line
+---@field line common.Line
 ---@field directive string? nil for a line of the diagram
 ---@field written string? the directive as the author spelled it
 ---@field argument string?

@@ -1,8 +1,8 @@
--- The text of an activity's elements in the notation that transforms.notations.diagrams.textual.labels reads back.
+-- The text of an activity's elements in the notation that transforms.notations.diagrams.common.labels reads back.
 local annotations = require("transforms.models.behaviour.annotations")
 local diagrams = require("transforms.models.behaviour.diagrams")
-local labels = require("transforms.notations.diagrams.textual.labels")
-local markup = require("transforms.notations.diagrams.plantuml.markup")
+local labels = require("transforms.notations.diagrams.common.labels")
+local markup = require("transforms.notations.diagrams.plantuml.reader.markup")
 local strings = require("weft.strings")
 local weft = require("weft")
 

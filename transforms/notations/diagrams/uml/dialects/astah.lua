@@ -1,10 +1,10 @@
 -- Astah's XML export: XMI 1.1 with form-encoded text, and the drawings in an extension. A hyperlink from an action or a
 -- use case to a drawing is a call of it, as in the PLeTs tools.
-local strings = require("weft.strings")
-local Xmi1 = require("transforms.notations.diagrams.uml.xmi1")
-local labels = require("transforms.notations.diagrams.uml.labels")
+local Xmi1 = require("transforms.notations.diagrams.uml.xmi.xmi1")
+local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tree = require("transforms.notations.diagrams.uml.tree")
+local strings = require("weft.strings")
+local tree = require("transforms.notations.diagrams.common.tree")
 
 local astah = {}
 
@@ -52,7 +52,7 @@ local function read_drawing(source, node)
   for _, shape in ipairs(Xmi1.nodes(node, "presentations")) do
     local element = Xmi1.all(source, shape, "semanticModel")[1]
     if element and element.form == "message" then
-      element.rank = node.name == "CollaborationDiagram" and labels.dotted(shape.attributes.index) or nil
+      element.rank = node.name == "CollaborationDiagram" and plain.dotted(shape.attributes.index) or nil
       show_message(drawing, element, shape, shapes)
     else
       local x, y = point(shape, "location")

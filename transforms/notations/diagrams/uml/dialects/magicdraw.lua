@@ -1,7 +1,7 @@
 -- MagicDraw and Cameo: standard XMI, plain or zipped, with the drawings' names in an extension of their behaviour.
-local labels = require("transforms.notations.diagrams.uml.labels")
-local read_xmi = require("transforms.notations.diagrams.uml.xmi.reader")
-local tree = require("transforms.notations.diagrams.uml.tree")
+local plain = require("transforms.notations.diagrams.uml.sketch.plain")
+local read_xmi = require("transforms.notations.diagrams.uml.xmi.xmi2")
+local tree = require("transforms.notations.diagrams.common.tree")
 local weft = require("weft")
 local xml = require("weft.xml")
 
@@ -15,7 +15,7 @@ local function adapt(source)
     local node = element.node
     for _, extension in ipairs(tree.children(node, "Extension")) do
       local drawn = tree.attributes(extension, "modelExtension", "ownedDiagram").name
-      element.drawn_name = element.drawn_name or labels.line(drawn)
+      element.drawn_name = element.drawn_name or plain.line(drawn)
     end
   end
   return source

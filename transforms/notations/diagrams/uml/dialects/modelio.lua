@@ -1,8 +1,8 @@
 -- Modelio's XMI export: standard XMI, with what its own metamodel adds in annotations of the source `Objing`. That is
 -- where a typed trigger is, and the height at which each part of a sequence diagram is drawn.
-local labels = require("transforms.notations.diagrams.uml.labels")
-local read_xmi = require("transforms.notations.diagrams.uml.xmi.reader")
-local tree = require("transforms.notations.diagrams.uml.tree")
+local plain = require("transforms.notations.diagrams.uml.sketch.plain")
+local read_xmi = require("transforms.notations.diagrams.uml.xmi.xmi2")
+local tree = require("transforms.notations.diagrams.common.tree")
 
 local modelio = {}
 
@@ -10,7 +10,7 @@ local function annotation(element, name)
   for _, holder in ipairs(tree.children(element.node, "eAnnotations")) do
     for _, entry in ipairs(holder.attributes.source == "Objing" and holder or {}) do
       if entry.attributes.name == name then
-        return labels.line(tree.attributes(entry, "defaultValue").value)
+        return plain.line(tree.attributes(entry, "defaultValue").value)
       end
     end
   end

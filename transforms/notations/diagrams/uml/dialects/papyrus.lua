@@ -1,8 +1,8 @@
 -- Papyrus and Eclipse UML2. The names of the drawings are in a `.notation` file beside the model.
-local labels = require("transforms.notations.diagrams.uml.labels")
-local read_xmi = require("transforms.notations.diagrams.uml.xmi.reader")
+local plain = require("transforms.notations.diagrams.uml.sketch.plain")
+local read_xmi = require("transforms.notations.diagrams.uml.xmi.xmi2")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tree = require("transforms.notations.diagrams.uml.tree")
+local tree = require("transforms.notations.diagrams.common.tree")
 local weft = require("weft")
 local xml = require("weft.xml")
 
@@ -20,8 +20,8 @@ local function read_drawn_names(source)
   for _, drawing in ipairs(root.name == "Diagram" and { root } or tree.children(root, "Diagram")) do
     local behaviour = source.by_id[(tree.attributes(drawing, "element").href or ""):match("[^#]*$")]
     -- Papyrus prints the behaviour's own name in the frame.
-    if behaviour and not labels.chosen(behaviour.name) then
-      behaviour.drawn_name = behaviour.drawn_name or labels.line(drawing.attributes.name)
+    if behaviour and not plain.chosen(behaviour.name) then
+      behaviour.drawn_name = behaviour.drawn_name or plain.line(drawing.attributes.name)
     end
   end
 end

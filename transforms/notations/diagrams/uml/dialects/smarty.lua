@@ -1,7 +1,7 @@
 -- SMartyModeling's `.smty` projects. Each `diagram` holds its elements; stereotypes are applied by `links`.
-local labels = require("transforms.notations.diagrams.uml.labels")
+local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tree = require("transforms.notations.diagrams.uml.tree")
+local tree = require("transforms.notations.diagrams.common.tree")
 
 local smarty = {}
 
@@ -42,7 +42,7 @@ read.generalization, read.association = read.dependency, read.dependency
 
 function read.link(source, element, node)
   read.dependency(source, element, node)
-  element.guard, element.name = node.attributes.guard, labels.line(node.attributes.action)
+  element.guard, element.name = node.attributes.guard, plain.line(node.attributes.action)
 end
 
 function read.lifeline(source, element, node)
@@ -54,14 +54,14 @@ function read.message(source, element, node)
   element.sender, element.receiver = source:get(attributes.source), source:get(attributes.target)
   element.signature, element.sort =
     source:get(attributes.method), attributes.category == "asynchronous" and "asynchCall"
-  element.number, element.rank = attributes.sequence, labels.dotted(attributes.sequence)
+  element.number, element.rank = attributes.sequence, plain.dotted(attributes.sequence)
 end
 
 function read.variability(source, element, node)
   local attributes = node.attributes
-  element.point, element.binding_time = source:get(attributes.variationPoint), labels.line(attributes.bindingTime)
+  element.point, element.binding_time = source:get(attributes.variationPoint), plain.line(attributes.bindingTime)
   element.selection = SELECTIONS[(attributes.constraint or ""):lower()]
-  element.minimum, element.maximum = labels.bound(attributes.min), labels.bound(attributes.max)
+  element.minimum, element.maximum = plain.bound(attributes.min), plain.bound(attributes.max)
   element.variants = {}
   for _, variant in ipairs(tree.children(node, "variant")) do
     element.variants[#element.variants + 1] = source:get(variant.attributes.id)
@@ -120,7 +120,7 @@ end
 ---@return uml.Sketch
 function smarty.read(root, path)
   local source = sketch.new(path)
-  source.name, source.objects = labels.line(root.attributes.name), tree.count_objects(root)
+  source.name, source.objects = plain.line(root.attributes.name), tree.count_objects(root)
   for _, diagram in ipairs(tree.children(root, "diagram")) do
     if diagram.attributes.type == "Feature" then
       sketch.skip(diagram, "feature diagram", diagram.attributes.name, "features are taken from the stereotypes")

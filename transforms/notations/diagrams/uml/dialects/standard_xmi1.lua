@@ -1,5 +1,5 @@
 -- XMI 1.x of any other tool, such as ArgoUML. Messages are ordered by what activates and precedes them.
-local Xmi1 = require("transforms.notations.diagrams.uml.xmi1")
+local Xmi1 = require("transforms.notations.diagrams.uml.xmi.xmi1")
 
 local standard = {}
 

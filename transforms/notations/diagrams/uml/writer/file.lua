@@ -5,7 +5,7 @@
 local SOURCES = require("transforms.notations.diagrams.uml.xmi.annotations").SOURCES
 local escape = require("weft.escape")
 local is_typed = require("transforms.models.behaviour.annotations").is_typed
-local labels = require("transforms.notations.diagrams.uml.labels")
+local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local weft = require("weft")
 
 ---@alias uml.Node {tag: string, attributes: table<string, string|boolean|nil>, text: string?, [integer]: uml.Node}
@@ -120,7 +120,7 @@ end
 ---@param name string
 function File:keep_if_ambiguous(object, name)
   local text = object[name]
-  if text and (not labels.chosen(text) or text == "true" or text:find("^%[")) then
+  if text and (not plain.chosen(text) or text == "true" or text:find("^%[")) then
     self:keep(object, name)
   end
 end

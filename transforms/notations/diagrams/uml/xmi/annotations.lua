@@ -1,9 +1,9 @@
 -- What XMI adds to an element from outside: applied stereotypes, Eclipse's keywords, and what Weft's writer leaves for
 -- the features that UML has no place for.
 local Document = require("transforms.notations.diagrams.uml.xmi.document")
-local labels = require("transforms.notations.diagrams.uml.labels")
+local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tree = require("transforms.notations.diagrams.uml.tree")
+local tree = require("transforms.notations.diagrams.common.tree")
 local weft = require("weft")
 
 local annotations = {}
@@ -21,9 +21,9 @@ local function tag_values(document, text)
   for id in text:gmatch("%S+") do
     local node = document.by_id[id]
     if not node then
-      return { labels.paragraphs(text) }
+      return { plain.paragraphs(text) }
     end
-    names[#names + 1] = labels.line(node.attributes.name) or Document.value(tree.child(node, "guard")) or id
+    names[#names + 1] = plain.line(node.attributes.name) or Document.value(tree.child(node, "guard")) or id
   end
   return names
 end
@@ -48,7 +48,7 @@ function annotations.apply(element, application)
   local stereotype = sketch.apply(element, application.attributes.__EAStereoName or application.name) or {}
   for name, text in pairs(application.attributes) do
     if name == "feature" then
-      stereotype.argument = labels.line(text)
+      stereotype.argument = plain.line(text)
     elseif not name:find(":") and not name:find("^base_") and not name:find("^__") then
       add_tag(tags, name, tag_values(document, text))
     end
@@ -95,7 +95,7 @@ function annotations.read_keywords(element, node)
     if source == annotations.SOURCES.keywords then
       for _, keyword in ipairs(details(annotation)) do
         local stereotype = sketch.apply(element, keyword.name) or {}
-        stereotype.argument = labels.line(keyword.values[1])
+        stereotype.argument = plain.line(keyword.values[1])
       end
     elseif source == annotations.SOURCES.tags then
       -- A key is `tag`, or `stereotype::tag`.

@@ -2,10 +2,10 @@
 --
 -- Every node that defines something gets `type`, `parent`, `document` and `key`. The key is its id in the sketch: the
 -- xmi:id, with the path in front for a file that is only referred to. One that calls into an unreadable file `lacks` it.
-local labels = require("transforms.notations.diagrams.uml.labels")
+local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 local strings = require("weft.strings")
-local tree = require("transforms.notations.diagrams.uml.tree")
+local tree = require("transforms.notations.diagrams.common.tree")
 local weft = require("weft")
 local xml = require("weft.xml")
 
@@ -244,7 +244,7 @@ end
 function Document.text(node, feature)
   local parts = { node and node.attributes[feature] }
   for _, child in ipairs(tree.children(node, feature)) do
-    parts[#parts + 1] = labels.line(child.text) and child.text
+    parts[#parts + 1] = plain.line(child.text) and child.text
   end
   local text = table.concat(parts, "\n")
   return text ~= "" and text or nil
@@ -267,7 +267,7 @@ function Document.value(node)
     or node.attributes.specification
     or node.attributes.symbol
     or instance and instance.attributes.name
-  return labels.line(text) or LITERAL_DEFAULTS[node.type]
+  return plain.line(text) or LITERAL_DEFAULTS[node.type]
 end
 
 return Document

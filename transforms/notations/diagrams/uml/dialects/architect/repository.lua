@@ -1,6 +1,6 @@
 -- What both of Enterprise Architect's XMI versions carry over from its repository: the properties of elements and
 -- connectors, and the drawings. The standard part of an export has the wrong order and nesting; these have the right.
-local labels = require("transforms.notations.diagrams.uml.labels")
+local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 local weft = require("weft")
 
@@ -28,7 +28,7 @@ local function annotate(source, element, properties)
     sketch.apply(element, name)
   end
   if element.form ~= "note" then
-    source:document(element, labels.paragraphs(properties.documentation, true))
+    source:document(element, plain.paragraphs(properties.documentation, true))
   end
 end
 
@@ -39,7 +39,7 @@ function repository.describe_element(source, element, properties)
   annotate(source, element, properties)
   element.detail = source:get(properties.diagram)
   if element.form == "note" then
-    element.text = labels.paragraphs(element.text or properties.documentation, true)
+    element.text = plain.paragraphs(element.text or properties.documentation, true)
     for id in (properties.relatedlinks or ""):gmatch("idref%d+=([^;]+)") do
       table.insert(element.annotated, source:get(id))
     end
@@ -47,7 +47,7 @@ function repository.describe_element(source, element, properties)
     -- The operands are listed from the bottom up.
     element.bands = {}
     for name, size in (properties.xrefs or ""):gmatch("@PAR;Name=(.-);Size=([%d.]+)") do
-      table.insert(element.bands, 1, { guard = labels.line(name), height = tonumber(size) or 0 })
+      table.insert(element.bands, 1, { guard = plain.line(name), height = tonumber(size) or 0 })
     end
   end
 end
@@ -58,7 +58,7 @@ end
 ---@param text string?
 function repository.constrain(element, type, text)
   local field = ({ ["Pre-condition"] = "preconditions", ["Post-condition"] = "postconditions" })[type or ""]
-  text = labels.line(text)
+  text = plain.line(text)
   if field and text then
     element[field] = weft.list(element[field] or {}):including(text):asSet()
   end
@@ -74,11 +74,11 @@ local function describe_message(source, message, properties)
     or LIFECYCLES[properties.subtype or ""]
     or properties.privatedata1 == "Asynchronous" and asynchronous
     or message.sort
-  message.name = message.name or is_reply and call.retval ~= "void" and labels.line(call.retval) or nil
-  message.arguments = labels.line(call.paramsDlg) or message.arguments
+  message.name = message.name or is_reply and call.retval ~= "void" and plain.line(call.retval) or nil
+  message.arguments = plain.line(call.paramsDlg) or message.arguments
   message.guard = properties.conditional or message.guard
   message.number = is_numbered and properties.privatedata4 or nil
-  message.rank = labels.dotted(message.number or properties.seqno) or message.rank
+  message.rank = plain.dotted(message.number or properties.seqno) or message.rank
   message.drawn_on = source:get(properties.diagram)
   local y = math.abs(tonumber(line.PtStartY or "") or 0)
   message.line = y > 0 and { line.PtStartX, y, line.PtEndX, y } or nil
@@ -93,9 +93,9 @@ function repository.describe_connector(source, element, properties)
     describe_message(source, element, properties)
   elseif element.form == "link" then
     element.guard = element.guard or properties.privatedata2
-    element.effect = element.effect or labels.line(properties.privatedata3)
+    element.effect = element.effect or plain.line(properties.privatedata3)
     if not (element.triggers or {})[1] then
-      element.triggers = { labels.line(properties.privatedata1) and { label = labels.line(properties.privatedata1) } }
+      element.triggers = { plain.line(properties.privatedata1) and { label = plain.line(properties.privatedata1) } }
     end
     element.object_flow, element.interrupting =
       properties.ea_type == "ObjectFlow", properties.ea_type == "InterruptFlow"
@@ -139,7 +139,7 @@ local function divide(source, drawing, fragment, operands)
     operand.form = "other"
   end
   -- Without conditions, people type a loop's or an option's as its name.
-  if not bands[1] and labels.chosen(fragment.name) then
+  if not bands[1] and plain.chosen(fragment.name) then
     local only = operands[1] or source:define(nil, "operand", nil, fragment.where, fragment)
     only.guard = only.guard or fragment.name
   end

@@ -1,5 +1,5 @@
 -- Enterprise Architect's XMI 1.1. What UML 1.3 has no name for is exported as something else; tagged values tell.
-local Xmi1 = require("transforms.notations.diagrams.uml.xmi1")
+local Xmi1 = require("transforms.notations.diagrams.uml.xmi.xmi1")
 local repository = require("transforms.notations.diagrams.uml.dialects.architect.repository")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 

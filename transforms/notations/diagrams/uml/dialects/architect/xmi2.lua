@@ -1,8 +1,8 @@
 -- Enterprise Architect's XMI 2: the standard part, corrected by the extension in which every element recurs.
-local read_xmi = require("transforms.notations.diagrams.uml.xmi.reader")
+local read_xmi = require("transforms.notations.diagrams.uml.xmi.xmi2")
 local repository = require("transforms.notations.diagrams.uml.dialects.architect.repository")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tree = require("transforms.notations.diagrams.uml.tree")
+local tree = require("transforms.notations.diagrams.common.tree")
 local weft = require("weft")
 
 local architect = {}

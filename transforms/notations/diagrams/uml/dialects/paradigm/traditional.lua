@@ -1,6 +1,6 @@
 -- Rewrites Visual Paradigm's "traditional" XML structure, of generic `Model` and property elements, as its "simple"
 -- one, in which types and properties are the names of elements and attributes.
-local tree = require("transforms.notations.diagrams.uml.tree")
+local tree = require("transforms.notations.diagrams.common.tree")
 
 local function capitalised(name)
   return (name:gsub("^%l", string.upper))

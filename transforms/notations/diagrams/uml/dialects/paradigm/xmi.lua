@@ -1,9 +1,9 @@
 -- Visual Paradigm's XMI 2. Containment misleads, so diagrams are made from the drawings; each element's extension has
 -- its real type, and a message's its number.
-local labels = require("transforms.notations.diagrams.uml.labels")
-local read_xmi = require("transforms.notations.diagrams.uml.xmi.reader")
+local plain = require("transforms.notations.diagrams.uml.sketch.plain")
+local read_xmi = require("transforms.notations.diagrams.uml.xmi.xmi2")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tree = require("transforms.notations.diagrams.uml.tree")
+local tree = require("transforms.notations.diagrams.common.tree")
 local vocabulary = require("transforms.notations.diagrams.uml.dialects.paradigm.vocabulary")
 
 local paradigm = {}
@@ -17,7 +17,7 @@ local REAL_FORMS = sketch.by_word({
 })
 
 local function number(message, text)
-  message.number, message.rank = labels.line(text), labels.dotted(text)
+  message.number, message.rank = plain.line(text), plain.dotted(text)
 end
 
 -- A message to or from a gate is exported only in the tool's own terms, and so is not among the file's messages.

@@ -1,9 +1,9 @@
 -- Visual Paradigm's own XML, in its "simple" structure. Definitions have an `Id` and lie under `Models`; the same tags
 -- recur as references, with an `Idref`, and as shapes under `Diagrams`.
-local labels = require("transforms.notations.diagrams.uml.labels")
+local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local simplify = require("transforms.notations.diagrams.uml.dialects.paradigm.traditional")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tree = require("transforms.notations.diagrams.uml.tree")
+local tree = require("transforms.notations.diagrams.common.tree")
 local vocabulary = require("transforms.notations.diagrams.uml.dialects.paradigm.vocabulary")
 
 local paradigm = {}
@@ -31,10 +31,10 @@ end
 local function wording(node, feature)
   local attributes = tree.attributes((tree.child(node, feature) or {})[1])
   local inner = tree.attributes((tree.child((tree.child(node, feature) or {})[1], "Specification") or {})[1])
-  return labels.line(node.attributes[feature])
-    or labels.line(attributes.Constraint or inner.Value or inner.Body)
-    or labels.chosen(labels.line(attributes.Name))
-    or labels.line(attributes.Body)
+  return plain.line(node.attributes[feature])
+    or plain.line(attributes.Constraint or inner.Value or inner.Body)
+    or plain.chosen(plain.line(attributes.Name))
+    or plain.line(attributes.Body)
 end
 
 local function referred(source, node, feature)
@@ -54,14 +54,14 @@ end
 local read = {}
 
 function read.lifeline(source, element, node)
-  element.type, element.type_name = one(source, node, "BaseClassifier"), labels.line(node.attributes.BaseClassifier)
+  element.type, element.type_name = one(source, node, "BaseClassifier"), plain.line(node.attributes.BaseClassifier)
   element.actor = node.name == "InteractionActor"
 end
 
 function read.message(source, element, node)
   local attributes, action = node.attributes, (tree.child(node, "ActionType") or {})[1]
   element.sender, element.receiver = ends(source, node)
-  element.number, element.rank = labels.line(attributes.SequenceNumber), labels.dotted(attributes.SequenceNumber)
+  element.number, element.rank = plain.line(attributes.SequenceNumber), plain.dotted(attributes.SequenceNumber)
   element.signature = one(source, action, "Operation")
   element.sort = SORTS[action and action.name or ""]
     or SORTS[attributes.Type or ""]
@@ -75,7 +75,7 @@ end
 function read.operand(source, element, node)
   local bounds = tree.attributes(node, "Guard", "InteractionConstraint")
   element.guard = wording(node, "Guard")
-  element.minimum, element.maximum = labels.bound(bounds.Minint), labels.bound(bounds.Maxint)
+  element.minimum, element.maximum = plain.bound(bounds.Minint), plain.bound(bounds.Maxint)
   for _, message in ipairs(all(source, node, "Messages")) do
     vocabulary.enclose(element, message)
   end
@@ -121,7 +121,7 @@ function read.generalization(source, element, node)
 end
 
 function read.note(_, element, node)
-  element.text, element.name = labels.paragraphs(node.attributes.Documentation_plain) or element.name, nil
+  element.text, element.name = plain.paragraphs(node.attributes.Documentation_plain) or element.name, nil
   element.annotated = {}
 end
 
@@ -174,7 +174,7 @@ function paradigm.read(root, path)
     anchors[#anchors + 1] = node.name == "Anchor" and { ends(source, node) } or nil
     return node.attributes.Id and define(source, node, owner) or nil
   end)
-  source.name, source.objects = labels.line(root.attributes.Name), objects
+  source.name, source.objects = plain.line(root.attributes.Name), objects
   for _, pair in ipairs(anchors) do
     for index, note in ipairs(pair) do
       table.insert(note.annotated or {}, pair[3 - index] or note)

@@ -1,7 +1,7 @@
 -- StarUML's `.mdj` projects: JSON objects with `_type` and `_id`. An operand does not list its messages and the list of
 -- messages is not in order, so both come from the geometry of the views.
 local json = require("weft.json")
-local labels = require("transforms.notations.diagrams.uml.labels")
+local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 local weft = require("weft")
 
@@ -67,13 +67,13 @@ end
 local function names(list, field)
   local found = {}
   for _, object in ipairs(objects(list)) do
-    found[#found + 1] = labels.line(object[field]) or labels.chosen(labels.line(object.name))
+    found[#found + 1] = plain.line(object[field]) or plain.chosen(plain.line(object.name))
   end
   return found
 end
 
 local function joined_names(list)
-  return labels.line(table.concat(names(list, "name"), "; "))
+  return plain.line(table.concat(names(list, "name"), "; "))
 end
 
 ---@class uml.StarReader
@@ -101,7 +101,7 @@ end
 function read:message(element, object)
   element.sender, element.receiver = self:get(object.source), self:get(object.target)
   element.sort, element.signature = text(object.messageSort), self:get(object.signature)
-  element.arguments, element.guard = labels.line(object.arguments), text(object.guard)
+  element.arguments, element.guard = plain.line(object.arguments), text(object.guard)
 end
 
 function read:fragment(element, object)
@@ -118,7 +118,7 @@ end
 
 function read:action(element, object)
   element.form, element.callee = ACTIONS[text(object.kind) or ""] or "action", self:get(object.subactivity)
-  element.body, element.subject = labels.line(object.body), self:get(object.target)
+  element.body, element.subject = plain.line(object.body), self:get(object.target)
   for _, condition in ipairs(names(object.localPostconditions, "specification")) do
     self.sketch:note("expect: " .. condition, element.where, { element })
   end
@@ -133,7 +133,7 @@ function read:link(element, object)
   element.uncounted = element.interrupting or nil
   element.triggers = {}
   for index, event in ipairs(objects(object.triggers)) do
-    local label = labels.chosen(labels.line(event.name)) or labels.line(event.expression) or labels.line(event.name)
+    local label = plain.chosen(plain.line(event.name)) or plain.line(event.expression) or plain.line(event.name)
     local subject = self:get(event.targetSignal) or self:get(event.targetOperation)
     element.triggers[index] = subject or { label = label, typed = true }
   end
@@ -167,14 +167,14 @@ read.operation = read.class
 
 function read:other(element, object)
   local type = type_of(object)
-  element.type, element.type_name = self:get(object.type), labels.line(object.type)
+  element.type, element.type_name = self:get(object.type), plain.line(object.type)
   if type == "Continuation" then
     self.sketch:continuation(element)
   elseif type == "StateInvariant" then
     sketch.skip(
       element.where,
       "state invariant",
-      labels.line(object.invariant) or element.name,
+      plain.line(object.invariant) or element.name,
       "it is no step of a test"
     )
   end
@@ -284,7 +284,7 @@ function staruml.read(content, path)
   end
   setmetatable({ sketch = source, where = where }, Reader):define(root)
   resolve(source)
-  source.name = labels.line(root.name)
+  source.name = plain.line(root.name)
   return source
 end
 

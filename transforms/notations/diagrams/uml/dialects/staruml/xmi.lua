@@ -1,8 +1,8 @@
 -- StarUML's XMI export: standard XMI with stereotypes, tags and documentation in extensions.
-local read_xmi = require("transforms.notations.diagrams.uml.xmi.reader")
+local read_xmi = require("transforms.notations.diagrams.uml.xmi.xmi2")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 local strings = require("weft.strings")
-local tree = require("transforms.notations.diagrams.uml.tree")
+local tree = require("transforms.notations.diagrams.common.tree")
 
 local staruml = {}
 
