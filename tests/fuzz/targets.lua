@@ -35,7 +35,7 @@ local function plantuml(path)
 end
 
 local function graph(path)
-  require("transforms.paths.read").drawings({ path }, {})
+  require("transforms.paths.read").graphs({ path }, {})
 end
 
 local function parameters(format)

@@ -115,15 +115,15 @@ function choose.greedily(criterion, paths, kept, most)
 end
 
 ---Gives the shortest test through each edge, the heaviest edge first, and whether it weighs more than the mean.
----@param space paths.Space
+---@param unfolded paths.Unfolding
 ---@return fun(): paths.Edge[]?, boolean?
-function choose.heavy(space)
+function choose.heavy(unfolded)
   local arcs, edges, position = {}, weft.list(), 0
   local function length(arc)
-    return space.depth[space.from[arc]] + space.remaining[space.to[arc]]
+    return unfolded.depth[unfolded.from[arc]] + unfolded.remaining[unfolded.to[arc]]
   end
-  for _, arc in ipairs(space.arcs) do
-    local edge = space.edge[arc]
+  for _, arc in ipairs(unfolded.arcs) do
+    local edge = unfolded.edge[arc]
     edges[#edges + 1] = not arcs[edge] and edge or nil
     arcs[edge] = arcs[edge] and length(arcs[edge]) <= length(arc) and arcs[edge] or arc
   end
@@ -134,7 +134,7 @@ function choose.heavy(space)
   return function()
     position = position + 1
     local edge = edges[position]
-    return edge and space:path(space:finish(space:approach(arcs[edge]))), edge and edge.weight > mean
+    return edge and unfolded:path(unfolded:finish(unfolded:approach(arcs[edge]))), edge and edge.weight > mean
   end
 end
 

@@ -1,11 +1,11 @@
--- Drawings to the one graph that tests walk: shared states are merged, and each call gets a copy of its graph.
-local drawing = require("transforms.models.graphs")
+-- State graphs to the one graph that tests walk: shared states are merged, and each call gets a copy of its graph.
+local graphs = require("transforms.models.graphs")
 local weft = require("weft")
 
 ---@class paths.Node
 ---@field index integer
 ---@field name string
----@field members paths.DrawnNode[] none for the node before a start edge
+---@field members graphs.Node[] none for the node before a start edge
 ---@field out paths.Edge[]
 ---@field weight number
 ---@field start boolean?
@@ -18,8 +18,8 @@ local weft = require("weft")
 ---@field action string
 ---@field source paths.Node
 ---@field target paths.Node
----@field drawn paths.DrawnEdge
----@field arrival paths.DrawnNode the drawn node that it leads to
+---@field drawn graphs.Edge
+---@field arrival graphs.Node the drawn node that it leads to
 ---@field weight number
 ---@field exclude boolean? it or its target is
 ---@field repeats paths.Edge? the edge that this one is, taken as a test's first step
@@ -30,7 +30,7 @@ local weft = require("weft")
 ---@field edges paths.Edge[]
 ---@field starts paths.Node[]
 ---@field has_ends boolean
----@field drawings paths.Drawing[]
+---@field parts graphs.Graph[]
 
 local MAXIMUM_COPIES, MAXIMUM_NESTING = 1000000, 100
 
@@ -58,14 +58,14 @@ local function check(part)
       element.graph = part
       if element.weight and not (element.weight >= 0 and element.weight < math.huge) then
         local fault = element.weight < 0 and "negative" or "not finite"
-        weft.fail(drawing.place(element), "the weight %g is %s", element.weight, fault)
+        weft.fail(graphs.place(element), "the weight %g is %s", element.weight, fault)
       end
     end
   end
   for _, edge in ipairs(part.edges) do
     if not edge.target or not (edge.source or edge.start) then
       local name, side = edge.action or edge.key or "", edge.target and "source" or "target"
-      weft.fail(drawing.place(edge), "the edge '%s' dangles: it has no %s", name, side)
+      weft.fail(graphs.place(edge), "the edge '%s' dangles: it has no %s", name, side)
     end
   end
 end
@@ -73,11 +73,7 @@ end
 local function entry_of(call)
   local starts = weft.list(call.calls.nodes):select("start")
   if #starts ~= 1 or starts[1].final or not weft.list(call.calls.nodes):exists("final") then
-    weft.fail(
-      drawing.place(call),
-      "to be called, '%s' needs one start node, and another that is final",
-      call.calls.name
-    )
+    weft.fail(graphs.place(call), "to be called, '%s' needs one start node, and another that is final", call.calls.name)
   end
   return starts[1]
 end
@@ -87,7 +83,7 @@ local copy_call
 local function connect(graph, drawn, nodes, caller)
   local source, target = nodes[drawn.source or false], nodes[drawn.target]
   if not target or drawn.source and not source then
-    weft.fail(drawing.place(drawn), "the edge '%s' dangles: one of its nodes is in another graph", drawn.action or "")
+    weft.fail(graphs.place(drawn), "the edge '%s' dangles: one of its nodes is in another graph", drawn.action or "")
   end
   local edge = { drawn = drawn, source = source, target = target, arrival = drawn.target, caller = caller }
   edge.source = source or add_node(graph, "Start")
@@ -116,13 +112,13 @@ function copy_call(graph, call)
   local part, outer, depth = call.drawn.calls, call.caller, 0
   while outer do
     if outer.drawn.calls == part then
-      weft.fail(drawing.place(call.drawn), "'%s' calls itself", part.name)
+      weft.fail(graphs.place(call.drawn), "'%s' calls itself", part.name)
     end
     outer, depth = outer.caller, depth + 1
   end
   graph.copies = graph.copies + (depth == 0 and unfolded_size(part, graph.sizes) or 0)
   if graph.copies > MAXIMUM_COPIES or depth >= MAXIMUM_NESTING then
-    weft.fail(drawing.place(call.drawn), "calls nest over 100 deep, or unfold to over 1,000,000 nodes and edges")
+    weft.fail(graphs.place(call.drawn), "calls nest over 100 deep, or unfold to over 1,000,000 nodes and edges")
   end
   local nodes = {}
   for _, drawn in ipairs(part.nodes) do
@@ -142,7 +138,7 @@ end
 
 local function name_edges(graph)
   local uses, taken = {}, {}
-  for _, part in ipairs(graph.drawings) do
+  for _, part in ipairs(graph.parts) do
     for _, drawn in ipairs(part.edges) do
       uses[drawn.key or ""] = (uses[drawn.key or ""] or 0) + 1
     end
@@ -170,8 +166,8 @@ local function place_nodes(graph, parts)
   return nodes
 end
 
----@param parts paths.Drawing[]
----@return table<paths.Drawing, boolean>
+---@param parts graphs.Graph[]
+---@return table<graphs.Graph, boolean>
 local function called_among(parts)
   local called = {}
   for _, part in ipairs(parts) do
@@ -183,12 +179,12 @@ local function called_among(parts)
   return called
 end
 
----@param parts paths.Drawing[]
+---@param parts graphs.Graph[]
 ---@param name string
 ---@return paths.Graph
 return function(parts, name)
   local graph =
-    { name = name, nodes = {}, edges = {}, starts = {}, drawings = parts, copies = 0, sizes = {}, has_ends = false }
+    { name = name, nodes = {}, edges = {}, starts = {}, parts = parts, copies = 0, sizes = {}, has_ends = false }
   local called = called_among(parts)
   local outermost = weft.list(parts):select(function(part)
     return not called[part] or part == parts[1]

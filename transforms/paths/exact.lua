@@ -5,23 +5,23 @@ local costs = require("transforms.paths.costs")
 local MAXIMUM_GOALS, BUDGET = 32, 400000
 
 -- Breadth first over a state and the goals met so far, which together are one key.
-local function shortest_tests(space, masks)
+local function shortest_tests(unfolded, masks)
   local queue, parent, arrival, length, tests, is_known, work = {}, {}, {}, {}, {}, {}, 0
-  for position, start in ipairs(space.starts) do
+  for position, start in ipairs(unfolded.starts) do
     queue[position], length[start << MAXIMUM_GOALS] = start << MAXIMUM_GOALS, 0
   end
   for _, key in ipairs(queue) do
     local state, mask = key >> MAXIMUM_GOALS, key & ((1 << MAXIMUM_GOALS) - 1)
-    if space.ends[state] and not is_known[mask] then
+    if unfolded.ends[state] and not is_known[mask] then
       is_known[mask], tests[#tests + 1] = true, { mask = mask, key = key, steps = length[key] }
     end
-    for _, arc in ipairs(space.out[state]) do
-      local after = space.to[arc] << MAXIMUM_GOALS | mask | masks[arc]
-      if not length[after] and length[key] + 1 + space.remaining[space.to[arc]] <= space.most then
+    for _, arc in ipairs(unfolded.out[state]) do
+      local after = unfolded.to[arc] << MAXIMUM_GOALS | mask | masks[arc]
+      if not length[after] and length[key] + 1 + unfolded.remaining[unfolded.to[arc]] <= unfolded.most then
         queue[#queue + 1], parent[after], arrival[after], length[after] = after, key, arc, length[key] + 1
       end
     end
-    work = work + #space.out[state]
+    work = work + #unfolded.out[state]
     if work > BUDGET then
       return nil
     end
@@ -36,11 +36,11 @@ local function shortest_tests(space, masks)
     end
 end
 
----@param space paths.Space
+---@param unfolded paths.Unfolding
 ---@param wanted integer[] goals that can be met
 ---@param minimise "tests"|"steps"
 ---@return integer[][]? walks nil if that is too much work
-return function(space, wanted, minimise)
+return function(unfolded, wanted, minimise)
   if #wanted > MAXIMUM_GOALS then
     return nil
   end
@@ -48,13 +48,13 @@ return function(space, wanted, minimise)
   for position, goal in ipairs(wanted) do
     bits[goal] = 1 << (position - 1)
   end
-  for _, arc in ipairs(space.arcs) do
+  for _, arc in ipairs(unfolded.arcs) do
     masks[arc] = 0
-    for _, goal in ipairs(space.met[arc]) do
+    for _, goal in ipairs(unfolded.met[arc]) do
       masks[arc] = masks[arc] | (bits[goal] or 0)
     end
   end
-  local tests, walk_to = shortest_tests(space, masks)
+  local tests, walk_to = shortest_tests(unfolded, masks)
   if not tests or not walk_to then
     return nil
   end

@@ -1,14 +1,14 @@
 -- Mealy machines, and the diagrams that `weft tests` makes them from, as drawings.
-local drawing = require("transforms.models.graphs")
+local graphs = require("transforms.models.graphs")
 local strings = require("weft.strings")
 local weft = require("weft")
 
 local machines = {}
 
 ---@param mealy weft.Object
----@return paths.Drawing
+---@return graphs.Graph
 function machines.from_mealy(mealy)
-  local part, nodes = drawing.new(mealy.name or "machine", mealy), {}
+  local part, nodes = graphs.new(mealy.name or "machine", mealy), {}
   for position, state in ipairs(mealy.states) do
     local name = strings.filled(state.name) or ("state " .. position)
     nodes[state] = { name = name, final = state.final or nil, start = state == mealy.initial or nil, where = state }
@@ -36,7 +36,7 @@ end
 
 ---@param path string
 ---@param options table
----@return paths.Drawing[]
+---@return graphs.Graph[]
 function machines.from_diagrams(path, options)
   local given = { diagram = options.diagram, product = options.product, features = options.features }
   local results, source =

@@ -1,5 +1,5 @@
 -- Coverage criteria. Each lists its goals, and is a machine that reads a path and tells which goals each step meets.
-local drawing = require("transforms.models.graphs")
+local graphs = require("transforms.models.graphs")
 local weft = require("weft")
 
 ---@class paths.Goal
@@ -51,7 +51,7 @@ end
 
 local function requirements(graph)
   local found, numbers, met = {}, {}, {}
-  for _, part in ipairs(graph.drawings) do
+  for _, part in ipairs(graph.parts) do
     for _, element in ipairs(weft.list():union(part.nodes):union(part.edges)) do
       for _, name in ipairs(element.requirements or NONE) do
         found[#found + 1] = not numbers[name] and { name = name, element = element } or nil
@@ -105,7 +105,7 @@ local function spender(graph, noun)
   return function(amount)
     work = work + amount
     if work > MAXIMUM_WORK then
-      weft.fail(drawing.place(graph.drawings[1]), "the graph has too many %ss to list; cover its edges instead", noun)
+      weft.fail(graphs.place(graph.parts[1]), "the graph has too many %ss to list; cover its edges instead", noun)
     end
   end
 end

@@ -5,7 +5,7 @@ local weft = require("weft")
 ---@class paths.Pool
 ---@field total number
 ---@field most integer
----@field package space paths.Space
+---@field package unfolded paths.Unfolding
 ---@field package counts number[][]
 ---@field package first integer[] the arcs that leave a start
 local Pool = {}
@@ -16,7 +16,7 @@ local EXACT, MAXIMUM_WORK = 2 ^ 53, 20000000
 -- Without a rank, each step is drawn in proportion to its count.
 ---@package
 function Pool:spell(rank)
-  local space, walk, left, arcs = self.space, {}, self.most, self.first
+  local unfolded, walk, left, arcs = self.unfolded, {}, self.most, self.first
   local function draw(total)
     return rank or math.random() * total
   end
@@ -24,18 +24,18 @@ function Pool:spell(rank)
   while true do
     local chosen
     for _, arc in ipairs(arcs) do
-      local count = self.counts[left - 1][space.to[arc]]
+      local count = self.counts[left - 1][unfolded.to[arc]]
       chosen = count > 0 and arc or chosen
       if choice < count then
         break
       end
       choice = choice - count
     end
-    local state = space.to[chosen]
-    walk[#walk + 1], left, arcs, rank = chosen, left - 1, space.out[state], rank and choice
-    choice = draw(self.counts[left][state]) - (space.ends[state] and 1 or 0)
+    local state = unfolded.to[chosen]
+    walk[#walk + 1], left, arcs, rank = chosen, left - 1, unfolded.out[state], rank and choice
+    choice = draw(self.counts[left][state]) - (unfolded.ends[state] and 1 or 0)
     if choice < 0 then
-      return space:path(walk)
+      return unfolded:path(walk)
     end
   end
 end
@@ -69,28 +69,28 @@ function Pool:sample(count)
   return paths
 end
 
----@param space paths.Space
+---@param unfolded paths.Unfolding
 ---@param most integer steps
 ---@return paths.Pool
-return function(space, most)
-  if (#space.node + #space.arcs) * (most + 0.0) > MAXIMUM_WORK then
+return function(unfolded, most)
+  if (#unfolded.node + #unfolded.arcs) * (most + 0.0) > MAXIMUM_WORK then
     weft.fail(nil, "there are too many paths of up to %d nodes to count; lower --max-nodes", most + 1)
   end
-  local self = setmetatable({ space = space, most = most, counts = {}, total = 0.0, first = {} }, Pool)
+  local self = setmetatable({ unfolded = unfolded, most = most, counts = {}, total = 0.0, first = {} }, Pool)
   for left = 0, most - 1 do
     local counts, shorter = {}, self.counts[left - 1]
-    for state, out in ipairs(space.out) do
-      local count = space.ends[state] and 1.0 or 0.0
+    for state, out in ipairs(unfolded.out) do
+      local count = unfolded.ends[state] and 1.0 or 0.0
       for position = 1, shorter and #out or 0 do
-        count = count + shorter[space.to[out[position]]]
+        count = count + shorter[unfolded.to[out[position]]]
       end
       counts[state] = count
     end
     self.counts[left] = counts
   end
-  for _, start in ipairs(space.starts) do
-    for _, arc in ipairs(space.out[start]) do
-      self.first[#self.first + 1], self.total = arc, self.total + self.counts[most - 1][space.to[arc]]
+  for _, start in ipairs(unfolded.starts) do
+    for _, arc in ipairs(unfolded.out[start]) do
+      self.first[#self.first + 1], self.total = arc, self.total + self.counts[most - 1][unfolded.to[arc]]
     end
   end
   if self.total == math.huge then

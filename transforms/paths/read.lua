@@ -1,5 +1,5 @@
--- The drawings in the files of a command line, with the marks that its options add.
-local drawing = require("transforms.models.graphs")
+-- The state graphs in the files of a command line, with the marks that its options add.
+local graphs = require("transforms.models.graphs")
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -72,7 +72,7 @@ local function depend(part, nodes, text)
       local function only(name)
         local found = named(nodes, name)
         if found[2] and not (found[1].shared and #found:collect("shared") == #found) then
-          weft.fail(drawing.place(found[2]), "a second node is called '%s'; give the id of one", name)
+          weft.fail(graphs.place(found[2]), "a second node is called '%s'; give the id of one", name)
         end
         return found[1]
       end
@@ -123,8 +123,8 @@ end
 
 ---@param paths string[]
 ---@param options table
----@return paths.Drawing[]
-function read.drawings(paths, options)
+---@return graphs.Graph[]
+function read.graphs(paths, options)
   local parts, has_start = weft.list(), false
   for _, path in ipairs(paths) do
     parts:addAll(parse(path, options))

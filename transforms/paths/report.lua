@@ -1,8 +1,8 @@
 -- What a plan achieves, in words.
 local costs = require("transforms.paths.costs")
-local drawing = require("transforms.models.graphs")
+local graphs = require("transforms.models.graphs")
 local goals = require("transforms.paths.goals")
-local size_of = require("transforms.paths.plan").size
+local size_of = require("transforms.paths.planner").size
 local strings = require("weft.strings")
 local weft = require("weft")
 local words = require("weft.words")
@@ -73,7 +73,7 @@ function report.log(plan)
     count = count + (entry.obstacle and 1 or 0)
     if entry.obstacle and count <= WARNINGS then
       local name = strings.one_line(goals.name(goal))
-      weft.warn(drawing.place(goal.element), "cannot cover the %s %s: %s", plan.criterion.noun, name, entry.obstacle)
+      weft.warn(graphs.place(goal.element), "cannot cover the %s %s: %s", plan.criterion.noun, name, entry.obstacle)
     end
   end
   if count > WARNINGS then

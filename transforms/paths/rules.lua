@@ -1,6 +1,6 @@
 -- What makes a path legal, as a machine that reads it edge by edge. Its memory is what the rules need of the past:
 -- which watched nodes were visited, the variables, and the length up to the minimum. The maximum is not its concern.
-local drawing = require("transforms.models.graphs")
+local graphs = require("transforms.models.graphs")
 local open_scripts = require("transforms.paths.scripts")
 local weft = require("weft")
 
@@ -8,7 +8,7 @@ local weft = require("weft")
 ---@field visited integer a bit for each watched node
 ---@field valuation integer
 ---@field steps integer
----@field at paths.DrawnNode? where it matters which member of a shared state the test is in
+---@field at graphs.Node? where it matters which member of a shared state the test is in
 
 ---@class paths.Rules
 ---@field graph paths.Graph
@@ -16,7 +16,7 @@ local weft = require("weft")
 ---@field most number
 ---@field scripts paths.Scripts?
 ---@field remembers boolean whether any rule needs the past
----@field package bits table<paths.DrawnNode|paths.Node, integer>
+---@field package bits table<graphs.Node|paths.Node, integer>
 ---@field package included integer
 ---@field package dependencies {rule: string, node: integer, other: integer}[]
 local Rules = {}
@@ -139,14 +139,14 @@ return function(graph, least, most)
   local function bit(drawn)
     if not self.bits[drawn] then
       if watched == MAXIMUM_WATCHED then
-        weft.fail(drawing.place(drawn), "at most %d nodes may be included or in dependencies", MAXIMUM_WATCHED)
+        weft.fail(graphs.place(drawn), "at most %d nodes may be included or in dependencies", MAXIMUM_WATCHED)
       end
       self.bits[drawn], watched = 1 << watched, watched + 1
     end
     return self.bits[drawn]
   end
-  self.included, self.scripts = 0, open_scripts(graph.drawings)
-  for _, part in ipairs(graph.drawings) do
+  self.included, self.scripts = 0, open_scripts(graph.parts)
+  for _, part in ipairs(graph.parts) do
     for _, drawn in ipairs(part.nodes) do
       self.included = self.included | (drawn.include and bit(drawn) or 0)
     end

@@ -1,6 +1,6 @@
 -- Guards and actions. Each graph has variables of its own, and all share the object `global`. A valuation is the
 -- source text of all of these, numbered so that equal ones are one.
-local drawing = require("transforms.models.graphs")
+local graphs = require("transforms.models.graphs")
 local javascript = require("weft.javascript")
 local weft = require("weft")
 
@@ -33,7 +33,7 @@ local MAXIMUM_TEXT = 128 << 20
 
 ---@class paths.Scripts
 ---@field initial integer the valuation before a test
----@field package scopes table<paths.Drawing, {engine: javascript.Engine, slot: integer}>
+---@field package scopes table<graphs.Graph, {engine: javascript.Engine, slot: integer}>
 ---@field package valuations string[][] `global`, then the variables of each scope
 ---@field package numbers table<string, integer>
 ---@field growths integer[] by valuation, how often on the way to it the variables became longer than ever
@@ -48,7 +48,7 @@ local function cause_of(message)
 end
 
 local function last_words(element)
-  local _, message = weft.try(weft.fail, drawing.place(element), "this script has run for 2 seconds, and may never end")
+  local _, message = weft.try(weft.fail, graphs.place(element), "this script has run for 2 seconds, and may never end")
   return message .. "\n"
 end
 
@@ -61,7 +61,7 @@ function Scripts:number(texts, element, earlier)
     self.numbers[key], self.peaks[number] = number, math.max(peak, #key)
     self.growths[number] = (self.growths[earlier] or 0) + (#key > peak and 1 or 0)
     if self.bytes > MAXIMUM_TEXT then
-      weft.fail(drawing.place(element), "the variables' values have grown past 128 MiB; lower --max-states")
+      weft.fail(graphs.place(element), "the variables' values have grown past 128 MiB; lower --max-states")
     end
   end
   return self.numbers[key]
@@ -82,7 +82,7 @@ function Scripts:run(element, field, valuation)
     local scope, before = self.scopes[element.graph or element], self.valuations[valuation]
     local succeeded, text = scope.engine:call(outcomes.last_words, element[field], before[scope.slot], before[1])
     if not succeeded then
-      weft.fail(drawing.place(element), "the %s '%s' fails: %s", field, element[field], cause_of(text))
+      weft.fail(graphs.place(element), "the %s '%s' fails: %s", field, element[field], cause_of(text))
     elseif field == "guard" then
       outcomes.guard[valuation] = text:find("^true") ~= nil
     else
@@ -95,7 +95,7 @@ function Scripts:run(element, field, valuation)
 end
 
 ---Checks every script. Without a guard, no script matters and there is no result.
----@param parts paths.Drawing[]
+---@param parts graphs.Graph[]
 ---@return paths.Scripts?
 return function(parts)
   local self = setmetatable({ scopes = {}, valuations = {}, numbers = {}, outcomes = {}, bytes = 0 }, Scripts)
@@ -109,7 +109,7 @@ return function(parts)
       end
       local parses, cause = self.scopes[part].engine:parses(element[field])
       if not parses then
-        weft.fail(drawing.place(element), "the %s '%s' does not parse: %s", field, element[field], cause_of(cause))
+        weft.fail(graphs.place(element), "the %s '%s' does not parse: %s", field, element[field], cause_of(cause))
       end
       is_guarded = is_guarded or field == "guard"
     end

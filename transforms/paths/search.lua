@@ -7,7 +7,7 @@ local BUDGET, MAXIMUM_ROUNDS, REROUTE_EVERY, RECONNECTIONS, SLACK = 3000000, 400
 local NEARBY = 100 -- states that a route looks at once the budget is spent
 
 ---@class paths.Search
----@field space paths.Space
+---@field unfolded paths.Unfolding
 ---@field wanted integer[] the farthest first
 ---@field minimise "tests"|"steps"
 ---@field component integer[]
@@ -26,7 +26,7 @@ end
 
 ---@return boolean is_useful
 function Search:take(arc)
-  local before, met = self.missing, self.space.met[arc]
+  local before, met = self.missing, self.unfolded.met[arc]
   for index = 1, #met do
     if self.open[met[index]] then
       self.open[met[index]], self.missing = nil, self.missing - 1
@@ -42,7 +42,7 @@ end
 ---@param component integer? to stay in
 ---@return integer[]?
 function Search:route(sources, steps, component)
-  local space, open, length, arrival, queue = self.space, self.open, {}, {}, {}
+  local unfolded, open, length, arrival, queue = self.unfolded, self.open, {}, {}, {}
   local shift = math.random(#sources)
   for position = 1, #sources do
     queue[position] = sources[(position + shift) % #sources + 1]
@@ -52,18 +52,18 @@ function Search:route(sources, steps, component)
     if visited > NEARBY and self.work > BUDGET then
       break
     end
-    local out = space.out[state]
+    local out = unfolded.out[state]
     self.work, shift = self.work + #out + 1, math.random(#out + 1)
     for position = 1, #out do
       local arc = out[(position + shift) % #out + 1]
-      local target, met = space.to[arc], space.met[arc]
-      local fits = steps + length[state] + 1 + space.remaining[target] <= space.most
+      local target, met = unfolded.to[arc], unfolded.met[arc]
+      local fits = steps + length[state] + 1 + unfolded.remaining[target] <= unfolded.most
       if fits and (not component or self.component[target] == component) then
         for index = 1, #met do
           if open[met[index]] then
             local route = {}
             for step = length[state] + 1, 1, -1 do
-              route[step], arc = arc, arrival[space.from[arc]]
+              route[step], arc = arc, arrival[unfolded.from[arc]]
             end
             return route
           end
@@ -79,11 +79,11 @@ end
 
 ---A cautious test exhausts a component before it leaves it for good.
 function Search:grow(walk, is_cautious)
-  local space = self.space
+  local unfolded = self.unfolded
   while self.missing > 0 do
-    local here = space.to[walk[#walk]]
+    local here = unfolded.to[walk[#walk]]
     local route = is_cautious and self:route({ here }, #walk, self.component[here]) or self:route({ here }, #walk)
-    local restart = route and space.remaining[here] + space.depth[space.from[route[#route]]] + 1
+    local restart = route and unfolded.remaining[here] + unfolded.depth[unfolded.from[route[#route]]] + 1
     if not route or restart and self.minimise == "steps" and restart < #route then
       break
     end
@@ -92,7 +92,7 @@ function Search:grow(walk, is_cautious)
       self:take(arc)
     end
   end
-  for position = #walk + 1, #space:finish(walk) do
+  for position = #walk + 1, #unfolded:finish(walk) do
     self:take(walk[position])
   end
   return walk
@@ -100,10 +100,10 @@ end
 
 ---Cuts each test after the last step that no other test makes needless.
 function Search:prune(walks)
-  local space, counts, kept = self.space, {}, {}
+  local unfolded, counts, kept = self.unfolded, {}, {}
   local function count(arc, change)
     local is_needed = false
-    for _, goal in ipairs(space.met[arc]) do
+    for _, goal in ipairs(unfolded.met[arc]) do
       counts[goal] = counts[goal] and counts[goal] + change
       is_needed = is_needed or counts[goal] == 0
     end
@@ -124,7 +124,7 @@ function Search:prune(walks)
       last = last - 1
     end
     if last > 0 then
-      kept[#kept + 1] = space:finish(table.move(walk, 1, last, 1, {}))
+      kept[#kept + 1] = unfolded:finish(table.move(walk, 1, last, 1, {}))
       for position = last, #kept[#kept] do
         count(kept[#kept][position], 1)
       end
@@ -147,7 +147,8 @@ function Search:vary(walks)
   local aims_far = math.random(3) == 1
   for _, goal in ipairs(self.wanted) do
     while self.open[goal] do
-      local route = not aims_far and self:route(self.space.starts, 0) or self.space:approach(self.space.carrier[goal])
+      local route = not aims_far and self:route(self.unfolded.starts, 0)
+        or self.unfolded:approach(self.unfolded.carrier[goal])
       for _, arc in ipairs(route) do
         self:take(arc)
       end
@@ -162,7 +163,7 @@ function Search:covers(walks)
   local fits = true
   self:reset()
   for _, walk in ipairs(walks) do
-    fits = fits and #walk <= self.space.most
+    fits = fits and #walk <= self.unfolded.most
     for _, arc in ipairs(walk) do
       self:take(arc)
     end
@@ -180,8 +181,8 @@ function Search:reroute(walks)
     end
   end
   for _ = 1, RECONNECTIONS do
-    local rerouted = tours(self.space, required, self.minimise)
-    self.work = self.work + 4 * #self.space.arcs
+    local rerouted = tours(self.unfolded, required, self.minimise)
+    self.work = self.work + 4 * #self.unfolded.arcs
     if self:covers(rerouted) then
       return self:prune(rerouted)
     elseif self.missing == 0 then
@@ -200,16 +201,17 @@ function Search:reroute(walks)
   return walks
 end
 
----@param space paths.Space
+---@param unfolded paths.Unfolding
 ---@param wanted integer[] goals that can be met
 ---@param minimise "tests"|"steps"
 ---@param is_optimal fun(cost: paths.Cost): boolean
 ---@return integer[][] walks
-return function(space, wanted, minimise, is_optimal)
+return function(unfolded, wanted, minimise, is_optimal)
   table.sort(wanted, function(a, b)
-    return space.shortest[a] > space.shortest[b]
+    return unfolded.shortest[a] > unfolded.shortest[b]
   end)
-  local fields = { space = space, wanted = wanted, minimise = minimise, component = space:components(), work = 0 }
+  local fields =
+    { unfolded = unfolded, wanted = wanted, minimise = minimise, component = unfolded:components(), work = 0 }
   local self = setmetatable(fields, Search)
   local best = self:reroute(self:vary({}))
   local current, least = best, costs.of(best)

@@ -10,19 +10,19 @@ local HEAVIEST = 5
 
 -- The nodes by strongly connected component, with what leads in and out of each.
 local function survey(graph)
-  local anywhere = { nodes = graph.nodes, edges = graph.edges, starts = graph.nodes, drawings = {} }
-  local space = unfold(require("transforms.paths.rules")(anywhere, 1, math.huge), goals.criteria.edge(graph), 0)
-  local numbers, parts, ordered, degree = space:components(), {}, weft.list(), {}
-  for state, node in ipairs(space.node) do
+  local anywhere = { nodes = graph.nodes, edges = graph.edges, starts = graph.nodes, parts = {} }
+  local unfolded = unfold(require("transforms.paths.rules")(anywhere, 1, math.huge), goals.criteria.edge(graph), 0)
+  local numbers, parts, ordered, degree = unfolded:components(), {}, weft.list(), {}
+  for state, node in ipairs(unfolded.node) do
     if not parts[numbers[state]] then
       parts[numbers[state]] = { nodes = weft.list() }
       ordered:add(parts[numbers[state]])
     end
     parts[numbers[state]].nodes:add(node)
-    degree[node] = { into = #space.into[state], out = #space.out[state] }
+    degree[node] = { into = #unfolded.into[state], out = #unfolded.out[state] }
   end
-  for _, arc in ipairs(space.arcs) do
-    local from, to = parts[numbers[space.from[arc]]], parts[numbers[space.to[arc]]]
+  for _, arc in ipairs(unfolded.arcs) do
+    local from, to = parts[numbers[unfolded.from[arc]]], parts[numbers[unfolded.to[arc]]]
     from.is_left, to.is_entered = from.is_left or from ~= to, to.is_entered or from ~= to
   end
   return ordered, degree

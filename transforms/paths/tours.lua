@@ -10,7 +10,7 @@ local flow = require("weft.flow")
 
 local DOMINANT = 1 << 35
 
-local function weak_components(space)
+local function weak_components(unfolded)
   local parent = {}
   local function find(state)
     while parent[state] do
@@ -18,8 +18,8 @@ local function weak_components(space)
     end
     return state
   end
-  for _, arc in ipairs(space.arcs) do
-    local a, b = find(space.from[arc]), find(space.to[arc])
+  for _, arc in ipairs(unfolded.arcs) do
+    local a, b = find(unfolded.from[arc]), find(unfolded.to[arc])
     parent[a] = a ~= b and b or nil
   end
   return find
@@ -57,38 +57,38 @@ local function circuit(hub, from, to, flows, labels)
   return walks
 end
 
----@param space paths.Space
+---@param unfolded paths.Unfolding
 ---@param required {arcs: table<integer, boolean>, states: table<integer, boolean>}
 ---@param minimise "tests"|"steps" the other breaks ties
 ---@return integer[][] walks
 ---@return paths.Cost
-return function(space, required, minimise)
+return function(unfolded, required, minimise)
   local from, to, costs, least, labels = {}, {}, {}, {}, {}
   local function link(tail, head, cost, is_required)
     local number = #from + 1
     from[number], to[number], costs[number], least[number] = tail, head, cost, is_required and 1 or 0
   end
-  local hub, find = #space.node + 1, weak_components(space)
+  local hub, find = #unfolded.node + 1, weak_components(unfolded)
   local node_count, outlet, is_needed, gates = hub, {}, {}, {}
-  for state = 1, #space.node do
+  for state = 1, #unfolded.node do
     outlet[state] = state
     if required.states[state] then
       node_count, is_needed[find(state)] = node_count + 1, true
       outlet[state] = node_count
       link(state, node_count, 0, true)
     end
-    if space.ends[state] then
+    if unfolded.ends[state] then
       link(outlet[state], hub, 0)
     end
   end
-  for _, arc in ipairs(space.arcs) do
-    link(outlet[space.from[arc]], space.to[arc], minimise == "steps" and DOMINANT or 1, required.arcs[arc])
+  for _, arc in ipairs(unfolded.arcs) do
+    link(outlet[unfolded.from[arc]], unfolded.to[arc], minimise == "steps" and DOMINANT or 1, required.arcs[arc])
     labels[#from] = arc
     if required.arcs[arc] then
-      is_needed[find(space.from[arc])] = true
+      is_needed[find(unfolded.from[arc])] = true
     end
   end
-  for _, start in ipairs(space.starts) do
+  for _, start in ipairs(unfolded.starts) do
     local part = find(start)
     if not gates[part] then
       node_count = node_count + 1

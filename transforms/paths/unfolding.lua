@@ -2,7 +2,7 @@
 -- The legal tests are exactly the walks from a start to an end of at most `most` arcs. Once trimmed, every arc that
 -- `out` lists lies on such a walk. States and arcs are numbers.
 
----@class paths.Space
+---@class paths.Unfolding
 ---@field node paths.Node[] by state
 ---@field out integer[][]
 ---@field into integer[][]
@@ -22,8 +22,8 @@
 ---@field refusals table<integer, string|false> by index, why an edge was never taken; false if it was
 ---@field most number
 ---@field complete boolean false if exploring stopped at its limit
-local Space = {}
-Space.__index = Space
+local Unfolding = {}
+Unfolding.__index = Unfolding
 
 local FEWEST_GROWTHS, STATES_PER_GROWTH = 100, 1000
 
@@ -101,7 +101,7 @@ end
 ---Extends a walk to the nearest end.
 ---@param walk integer[] not empty
 ---@return integer[] walk
-function Space:finish(walk)
+function Unfolding:finish(walk)
   while self.exit[self.to[walk[#walk]]] do
     walk[#walk + 1] = self.exit[self.to[walk[#walk]]]
   end
@@ -111,7 +111,7 @@ end
 ---The shortest walk from a start that ends with the arc.
 ---@param arc integer
 ---@return integer[]
-function Space:approach(arc)
+function Unfolding:approach(arc)
   local walk = {}
   for position = self.depth[self.from[arc]] + 1, 1, -1 do
     walk[position], arc = arc, self.entry[self.from[arc]]
@@ -121,7 +121,7 @@ end
 
 ---@param walk integer[]
 ---@return paths.Edge[]
-function Space:path(walk)
+function Unfolding:path(walk)
   local path = {}
   for position, arc in ipairs(walk) do
     path[position] = self.edge[arc]
@@ -132,7 +132,7 @@ end
 ---The walk that takes these edges, if it is a legal test.
 ---@param path paths.Edge[]
 ---@return integer[]?
-function Space:walk(path)
+function Unfolding:walk(path)
   local walk, state = {}, nil
   for _, start in ipairs(self.starts) do
     state = self.node[start] == path[1].source and start or state
@@ -148,7 +148,7 @@ end
 
 ---Numbers the strongly connected components, by Kosaraju's two passes.
 ---@return integer[] by state
-function Space:components()
+function Unfolding:components()
   local order, tried, component = {}, {}, {}
   for root = 1, #self.node do
     local stack = { not tried[root] and root or nil }
@@ -181,10 +181,10 @@ end
 ---@param rules paths.Rules
 ---@param criterion paths.Criterion
 ---@param extra_states integer how many states there may be beyond those that the graph and criterion need anyway
----@return paths.Space
+---@return paths.Unfolding
 return function(rules, criterion, extra_states)
   ---@type table
-  local self = setmetatable({ most = rules.most, complete = true }, Space)
+  local self = setmetatable({ most = rules.most, complete = true }, Unfolding)
   local fields = "node out into starts ends depth entry remaining exit from to edge met arcs carrier shortest refusals"
   for field in fields:gmatch("%a+") do
     self[field] = {}

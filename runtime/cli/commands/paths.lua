@@ -1,13 +1,13 @@
 -- weft paths: test paths through a state graph.
 local compose = require("transforms.paths.compose")
-local drawing = require("transforms.models.graphs")
-local plan = require("transforms.paths.plan")
+local graphs = require("transforms.models.graphs")
+local planner = require("transforms.paths.planner")
 local read = require("transforms.paths.read")
 local report = require("transforms.paths.report")
 local suite_writers = require("transforms.suites.writers")
 local weft = require("weft")
 
-local WRITERS = { plan = "plan", xlsx = "xlsx", offline = "offline", svg = "picture", dot = "picture" }
+local WRITERS = { plan = "text", xlsx = "xlsx", offline = "offline", svg = "picture", dot = "picture" }
 local BY_EXTENSION = { [""] = "plan", txt = "plan", plan = "plan", xlsx = "xlsx", svg = "svg", dot = "dot", gv = "dot" }
 local CLASHES = {
   { "all", "sample" },
@@ -79,10 +79,10 @@ local function write(options, writer)
 end
 
 local function make_plan(graph, options, format)
-  local result = plan.make(graph, options)
+  local result = planner.make(graph, options)
   if not result.tests[1] then
     report.log(result)
-    weft.fail(drawing.place(graph.drawings[1]), "no legal test covers anything")
+    weft.fail(graphs.place(graph.parts[1]), "no legal test covers anything")
   elseif format then
     write(options, function(stream)
       require("transforms.paths.writers." .. WRITERS[format])(result, stream, options, format)
@@ -93,10 +93,10 @@ local function make_plan(graph, options, format)
   report.log(result)
 end
 
--- The explorer passes the drawings that it has not saved yet.
+-- The explorer passes the graphs that it has not saved yet.
 local function run(options, arguments, unsaved)
   check(options)
-  local format, parts = own_format(options), unsaved or read.drawings(arguments, options)
+  local format, parts = own_format(options), unsaved or read.graphs(arguments, options)
   local graph = compose(parts, parts[2] and weft.path.stem(arguments[1]) or parts[1].name)
   if options.export then
     local is_json = weft.path.extension(options.export) == "json"
@@ -110,8 +110,8 @@ local function run(options, arguments, unsaved)
       require("transforms.paths.suggest").write(graph, stream)
     end)
   elseif options.count then
-    local pool, is_complete = plan.count(graph, options)
-    weft.write(options.output, (is_complete and "" or "at least ") .. plan.size(pool) .. "\n")
+    local pool, is_complete = planner.count(graph, options)
+    weft.write(options.output, (is_complete and "" or "at least ") .. planner.size(pool) .. "\n")
   else
     make_plan(graph, options, format)
   end

@@ -2,7 +2,7 @@
 local strings = require("weft.strings")
 local weft = require("weft")
 
----@class paths.Element
+---@class graphs.Element
 ---@field key string?
 ---@field weight number?
 ---@field start boolean?
@@ -12,9 +12,9 @@ local weft = require("weft")
 ---@field requirements string[]?
 ---@field script string?
 ---@field where any a place, or a function that finds it
----@field graph paths.Drawing? set when graphs are composed
+---@field graph graphs.Graph? set when graphs are composed
 
----@class paths.DrawnNode: paths.Element
+---@class graphs.Node: graphs.Element
 ---@field name string
 ---@field final boolean?
 ---@field include boolean?
@@ -22,51 +22,51 @@ local weft = require("weft")
 ---@field x number?
 ---@field y number?
 
----@class paths.DrawnEdge: paths.Element
+---@class graphs.Edge: graphs.Element
 ---@field action string?
----@field source paths.DrawnNode?
----@field target paths.DrawnNode
+---@field source graphs.Node?
+---@field target graphs.Node
 ---@field guard string?
----@field calls paths.Drawing?
+---@field calls graphs.Graph?
 ---@field step suite.Step? of the diagram that it was made from
 
----@class paths.Dependency
----@field node paths.DrawnNode
+---@class graphs.Dependency
+---@field node graphs.Node
 ---@field rule "notIf"|"alsoIf"|"onlyAfter"
----@field other paths.DrawnNode
+---@field other graphs.Node
 
----@class paths.Drawing
+---@class graphs.Graph
 ---@field name string
 ---@field script string?
----@field nodes paths.DrawnNode[]
----@field edges paths.DrawnEdge[]
----@field dependencies paths.Dependency[]
+---@field nodes graphs.Node[]
+---@field edges graphs.Edge[]
+---@field dependencies graphs.Dependency[]
 ---@field diagram weft.Object?
 ---@field is_derived boolean? it is made from a diagram
----@field omitted string? what that diagram's file holds and no drawing does
+---@field omitted string? what that diagram's file holds and no graph does
 ---@field ends_anywhere boolean? whatever the diagram calls final
----@field default_start paths.DrawnNode? if none is marked
+---@field default_start graphs.Node? if none is marked
 ---@field where any
 
-local drawing = {}
+local graphs = {}
 
 ---@param name string
 ---@param where any
----@return paths.Drawing
-function drawing.new(name, where)
+---@return graphs.Graph
+function graphs.new(name, where)
   return { name = name, where = where, nodes = {}, edges = {}, dependencies = {} }
 end
 
 ---@param element {where: any}
 ---@return weft.Where
-function drawing.place(element)
+function graphs.place(element)
   return type(element.where) == "function" and element.where() or element.where
 end
 
 ---A function that gives the node of a name, which it adds at first.
----@param graph paths.Drawing
----@return fun(name: string, where: any): paths.DrawnNode
-function drawing.namer(graph)
+---@param graph graphs.Graph
+---@return fun(name: string, where: any): graphs.Node
+function graphs.namer(graph)
   local named = {}
   return function(name, where)
     if not named[name] then
@@ -79,7 +79,7 @@ end
 
 ---@param text string? separated by commas or semicolons
 ---@return string[]?
-function drawing.list(text)
+function graphs.list(text)
   local items = {}
   for item in (text or ""):gmatch("[^,;]+") do
     items[#items + 1] = strings.filled(item)
@@ -90,18 +90,18 @@ end
 ---@param text string?
 ---@param element {where: any}
 ---@return number?
-function drawing.weight(text, element)
+function graphs.weight(text, element)
   if text and text:find("^[1-9]%d?%d?,%d%d%d$") then
-    weft.fail(drawing.place(element), "the weight '%s' is ambiguous; write it without a comma", text)
+    weft.fail(graphs.place(element), "the weight '%s' is ambiguous; write it without a comma", text)
   end
   return text
-    and (tonumber((text:gsub(",", "."))) or weft.fail(drawing.place(element), "the weight '%s' is no number", text))
+    and (tonumber((text:gsub(",", "."))) or weft.fail(graphs.place(element), "the weight '%s' is no number", text))
 end
 
 ---Gives nodes and edges without a key one that no other in the graph has.
----@param graph paths.Drawing
----@return table<paths.Element, string>
-function drawing.keys(graph)
+---@param graph graphs.Graph
+---@return table<graphs.Element, string>
+function graphs.keys(graph)
   local keys, taken, count = {}, {}, 0
   local elements = weft.list():union(graph.nodes):union(graph.edges)
   for _, element in ipairs(elements) do
@@ -117,4 +117,4 @@ function drawing.keys(graph)
   return keys
 end
 
-return drawing
+return graphs

@@ -1,5 +1,5 @@
--- Drawings to and from models of metamodels/graph.ecore.
-local drawing = require("transforms.models.graphs")
+-- State graphs to and from models of metamodels/graph.ecore.
+local graphs = require("transforms.models.graphs")
 local weft = require("weft")
 
 local model = {}
@@ -34,13 +34,13 @@ local function resolved(owner, feature)
 end
 
 ---@param root weft.Object a graph.Graph
----@return paths.Drawing[] drawings of it, its parts and all that they call
+---@return graphs.Graph[] graphs the root, its parts and all that they call
 function model.read(root)
-  local graphs, parts, made = { root }, {}, {}
+  local objects, parts, made = { root }, {}, {}
   local function part_of(graph)
     if not made[graph] then
-      made[graph] = drawing.new(graph.name or weft.path.stem(graph:eResource().path or "graph"), graph)
-      made[graph].script, parts[#parts + 1], graphs[#parts + 1] = graph.script, made[graph], graph
+      made[graph] = graphs.new(graph.name or weft.path.stem(graph:eResource().path or "graph"), graph)
+      made[graph].script, parts[#parts + 1], objects[#parts + 1] = graph.script, made[graph], graph
       for position, node in ipairs(graph.nodes) do
         made[node] = copy(node, NODE)
         made[node].where, made[node].name = node, node.name or node.key or "node " .. position
@@ -54,7 +54,7 @@ function model.read(root)
     return node and node:eContainer() and part_of(node:eContainer()) and made[node]
   end
   part_of(root)
-  for _, graph in ipairs(graphs) do
+  for _, graph in ipairs(objects) do
     graph.parts:collect(part_of)
     for position, edge in ipairs(graph.edges) do
       local drawn = copy(edge, EDGE)
@@ -72,17 +72,17 @@ function model.read(root)
   return parts
 end
 
----@param parts paths.Drawing[] the first holds the others
+---@param parts graphs.Graph[] the first holds the others
 ---@return weft.Model
 function model.create(parts)
   local result, made = weft.model("graph"), {}
   for _, part in ipairs(parts) do
-    made[part] = result:create("Graph", { name = part.name, script = part.script }, drawing.place(part))
+    made[part] = result:create("Graph", { name = part.name, script = part.script }, graphs.place(part))
     if part ~= parts[1] then
       made[parts[1]].parts:add(made[part])
     end
     for _, node in ipairs(part.nodes) do
-      made[node] = result:create("Node", copy(node, NODE), drawing.place(node))
+      made[node] = result:create("Node", copy(node, NODE), graphs.place(node))
       made[part].nodes:add(made[node])
     end
   end
@@ -90,7 +90,7 @@ function model.create(parts)
     for _, edge in ipairs(part.edges) do
       local fields = copy(edge, EDGE)
       fields.source, fields.target, fields.calls = made[edge.source], made[edge.target], made[edge.calls]
-      made[part].edges:add(result:create("Edge", fields, drawing.place(edge)))
+      made[part].edges:add(result:create("Edge", fields, graphs.place(edge)))
     end
     for _, dependency in ipairs(part.dependencies) do
       local fields = { node = made[dependency.node], rule = dependency.rule, other = made[dependency.other] }

@@ -1,5 +1,5 @@
 -- State graphs in DOT.
-local drawing = require("transforms.models.graphs")
+local graphs = require("transforms.models.graphs")
 local fields = require("transforms.notations.graphs.fields")
 local parse = require("transforms.notations.graphs.dot_syntax")
 local strings = require("weft.strings")
@@ -72,10 +72,10 @@ end
 
 ---If every label is `input / output`, the graph is a Mealy machine.
 ---@param path string
----@return paths.Drawing[]
+---@return graphs.Graph[]
 function dot.parse(path)
   local graph, nodes, entered = parse(path), {}, {}
-  local part, arrows = drawing.new(weft.path.stem(path), graph.where), weft.list(arrows_of(graph))
+  local part, arrows = graphs.new(weft.path.stem(path), graph.where), weft.list(arrows_of(graph))
   part.script = graph.values.script
   for _, item in ipairs(arrows) do
     entered[item.to] = true

@@ -1,6 +1,6 @@
 -- An edge a row, in CSV, TSV or a workbook.
 local csv = require("weft.csv")
-local drawing = require("transforms.models.graphs")
+local graphs = require("transforms.models.graphs")
 local fields = require("transforms.notations.graphs.fields")
 local sheet = require("weft.sheet")
 local strings = require("weft.strings")
@@ -87,7 +87,7 @@ end
 ---A row without a source marks a start: the edge, or if it has no action, its target. The table of a Mealy machine
 ---starts in its first row.
 ---@param path string
----@return paths.Drawing[]
+---@return graphs.Graph[]
 function edge_list.parse(path)
   local sheets = sheet.all(path)
   local rows, header, ends = sheet.find(sheets, ENDS)
@@ -99,8 +99,8 @@ function edge_list.parse(path)
     return weft.fail({ file = path, line = 1, column = 1 }, "an edge list needs the columns 'source' and 'target'")
   end
   csv.check_widths(path, rows, header)
-  local part = drawing.new(weft.path.stem(path), { file = path, line = rows[header].line, column = 1 })
-  local node, columns, has_start = drawing.namer(part), {}, false
+  local part = graphs.new(weft.path.stem(path), { file = path, line = rows[header].line, column = 1 })
+  local node, columns, has_start = graphs.namer(part), {}, false
   for name, column in pairs(others) do
     columns[#columns + 1] = { name, column }
   end

@@ -1,6 +1,6 @@
 -- The attributes of DOT and the columns of an edge list, which have the same names.
 local csv = require("weft.csv")
-local drawing = require("transforms.models.graphs")
+local graphs = require("transforms.models.graphs")
 
 local fields = {}
 
@@ -11,7 +11,7 @@ local fields = {}
 function fields.flag(item, values, ...)
   for _, name in ipairs({ ... }) do
     if values[name] then
-      return csv.flag(values[name], name, drawing.place(item)) or nil
+      return csv.flag(values[name], name, graphs.place(item)) or nil
     end
   end
 end
@@ -20,10 +20,10 @@ end
 ---@param values table<string, string>
 ---@return table element
 function fields.apply(element, values)
-  element.key, element.weight = values.id, drawing.weight(values.weight, element)
+  element.key, element.weight = values.id, graphs.weight(values.weight, element)
   element.expected, element.notes = values.expected, values.notes
   element.guard, element.script = element.target and values.guard, values.script
-  element.requirements, element.exclude = drawing.list(values.requirements), fields.flag(element, values, "exclude")
+  element.requirements, element.exclude = graphs.list(values.requirements), fields.flag(element, values, "exclude")
   return element
 end
 

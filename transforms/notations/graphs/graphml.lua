@@ -1,5 +1,5 @@
 -- yEd's GraphML, with GraphWalker's keywords in its labels.
-local drawing = require("transforms.models.graphs")
+local graphs = require("transforms.models.graphs")
 local model = require("transforms.models.graphs.model")
 local strings = require("weft.strings")
 local weft = require("weft")
@@ -51,11 +51,11 @@ local function read_element(element, titles, label)
   label, blocked = take(label, "%f[%w_](BLOCKED)%f[^%w_]")
   repeat
     label, requirements = take(label, "%f[%w_]REQTAG%s*[:=]([^\n]*)")
-    drawn.requirements = requirements and weft.list(drawn.requirements):union(drawing.list(requirements) or {})
+    drawn.requirements = requirements and weft.list(drawn.requirements):union(graphs.list(requirements) or {})
       or drawn.requirements
   until not requirements
   label, weight = take(label, "%f[%w_][wW]eight%s*=%s*(%-?[%d.]+)%f[%s\0]")
-  drawn.exclude, drawn.weight = blocked and true, drawing.weight(weight or datum(element, titles, "weight"), drawn)
+  drawn.exclude, drawn.weight = blocked and true, graphs.weight(weight or datum(element, titles, "weight"), drawn)
   return drawn, (take(label, "%f[%w_][dD]ependency%s*=%s*(%d+)%f[%s\0]"))
 end
 
@@ -88,10 +88,10 @@ end
 
 ---The edge that leaves the node named Start is each test's first step.
 ---@param path string
----@return paths.Drawing[]
+---@return graphs.Graph[]
 function graphml.parse(path)
   local root, titles, nodes = xml.parse(weft.read_bytes(path), path), {}, {}
-  local part, entered = drawing.new(weft.path.stem(path), root), {}
+  local part, entered = graphs.new(weft.path.stem(path), root), {}
   local edges = collect(root, "edge", {})
   for _, key in ipairs(collect(root, "key", {})) do
     titles[key.attributes.id or ""] = (key.attributes["attr.name"] or ""):lower()

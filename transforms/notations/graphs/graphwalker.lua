@@ -1,5 +1,5 @@
 -- GraphWalker's JSON models. What GraphWalker has no member for is kept under `properties`.
-local drawing = require("transforms.models.graphs")
+local graphs = require("transforms.models.graphs")
 local json = require("weft.json")
 local json_places = require("transforms.notations.graphs.json_places")
 local model = require("transforms.models.graphs.model")
@@ -79,7 +79,7 @@ local function read_element(object, where)
 end
 
 local function read_model(object, where, default_name)
-  local part, by_key = drawing.new(member(object, "name", "string", where) or default_name, where), {}
+  local part, by_key = graphs.new(member(object, "name", "string", where) or default_name, where), {}
   local vertices, start = {}, member(object, "startElementId", "string", where)
   part.script = script_of(object, where)
   each_object(object, "vertices", where, function(vertex, place)
@@ -113,7 +113,7 @@ end
 
 ---Tests begin at the first start element; that of a later model only says where it would begin alone.
 ---@param path string
----@return paths.Drawing[]
+---@return graphs.Graph[]
 function graphwalker.parse(path)
   local text, parts, first = weft.read_text(path), {}, nil
   local document, where = json.decode(text, path), json_places(path, text)
@@ -155,7 +155,7 @@ end
 
 -- GraphWalker's own weight is a probability, so only a weight that can be one goes there.
 local function write_model(part, starts)
-  local keys, object = drawing.keys(part), { name = part.name, vertices = {}, edges = {} }
+  local keys, object = graphs.keys(part), { name = part.name, vertices = {}, edges = {} }
   object.generator, object.actions = "random(edge_coverage(100))", part.script and { part.script }
   for position, node in ipairs(part.nodes) do
     object.vertices[position] = write_element(node, keys[node], node.name)
@@ -166,7 +166,7 @@ local function write_model(part, starts)
     entry.guard, entry.weight = edge.guard, edge.weight and edge.weight < 1 and edge.weight or nil
     entry.sourceVertexId, entry.targetVertexId, object.edges[position] = keys[edge.source], keys[edge.target], entry
     if edge.calls then
-      weft.fail(drawing.place(edge), "GraphWalker has no calls; join the graphs by shared states to export them")
+      weft.fail(graphs.place(edge), "GraphWalker has no calls; join the graphs by shared states to export them")
     end
   end
   for _, element in ipairs(weft.list():union(part.nodes):union(part.edges):select("start")) do
@@ -174,7 +174,7 @@ local function write_model(part, starts)
     starts:add(element)
   end
   if part.dependencies[1] then
-    weft.warn(drawing.place(part), "GraphWalker has no dependencies, so they are left out")
+    weft.warn(graphs.place(part), "GraphWalker has no dependencies, so they are left out")
   end
   return object
 end
@@ -188,7 +188,7 @@ function graphwalker.write(graph, stream)
   end
   local second = starts:reject("exclude")[2]
   if second then
-    weft.warn(drawing.place(second), "GraphWalker begins at one start, and this is a second")
+    weft.warn(graphs.place(second), "GraphWalker begins at one start, and this is a second")
   end
   stream:write(json.encode({ models = models }, { indent = 2 }), "\n")
 end

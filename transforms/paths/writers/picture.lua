@@ -32,10 +32,10 @@ local function stroke(is_marked, times)
   return ('color="%s", fontcolor="%s", penwidth=%d'):format(colour, colour, is_marked and 3 or 1)
 end
 
--- Saved positions belong to one drawing, so they are used only if that is all there is.
+-- Saved positions belong to one graph, so they are used only if that is all there is.
 local function has_positions(graph)
-  return not graph.drawings[2]
-    and weft.list(graph.drawings[1].nodes):forAll(function(node)
+  return not graph.parts[2]
+    and weft.list(graph.parts[1].nodes):forAll(function(node)
       return node.x ~= nil and node.y ~= nil
     end)
 end

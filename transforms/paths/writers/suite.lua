@@ -92,7 +92,7 @@ end
 ---@param plan paths.Plan
 ---@return suite.Suite
 function suite.create(plan)
-  local step, drawings = steps.cache(step_of), plan.graph.drawings
+  local step, parts = steps.cache(step_of), plan.graph.parts
   local function tests()
     local position = 0
     return function()
@@ -109,7 +109,7 @@ function suite.create(plan)
       stream:write(line_of(test))
     end
   end
-  local diagram = not drawings[2] and drawings[1].diagram or nil
+  local diagram = not parts[2] and parts[1].diagram or nil
   return { name = plan.graph.name, tests = tests, diagram = diagram, native = { jsonl = write_lines } }
 end
 

@@ -1,5 +1,5 @@
--- Drawings to and from the page's document, which runtime/explorer/page/views/graph/document.js describes.
-local drawing = require("transforms.models.graphs")
+-- State graphs to and from the page's document, which runtime/explorer/page/views/graph/document.js describes.
+local graphs = require("transforms.models.graphs")
 local model = require("transforms.models.graphs.model")
 local weft = require("weft")
 
@@ -7,9 +7,9 @@ local document = {}
 
 local MOST_ELEMENTS = 20000
 
----@param parts paths.Drawing[]
+---@param parts graphs.Graph[]
 ---@return table
-function document.from_drawings(parts)
+function document.from_graphs(parts)
   local size = weft
     .list(parts)
     :collect(function(part)
@@ -17,7 +17,7 @@ function document.from_drawings(parts)
     end)
     :sum()
   if size > MOST_ELEMENTS then
-    weft.fail(drawing.place(parts[1]), "over 20,000 nodes and edges are too many to draw; weft paths takes the graph")
+    weft.fail(graphs.place(parts[1]), "over 20,000 nodes and edges are too many to draw; weft paths takes the graph")
   end
   local result, ids = { parts = {}, nodes = {}, edges = {}, dependencies = {} }, {}
   local function add(kind, element, values)
@@ -34,7 +34,7 @@ function document.from_drawings(parts)
   for _, part in ipairs(parts) do
     for _, edge in ipairs(part.edges) do
       if not ids[edge.target or false] then
-        weft.fail(drawing.place(edge), "the edge '%s' dangles: it has no target", edge.action or edge.key or "")
+        weft.fail(graphs.place(edge), "the edge '%s' dangles: it has no target", edge.action or edge.key or "")
       end
       local values = add("edges", edge, model.values(edge))
       values.part, values.calls = ids[part], ids[edge.calls or false]
@@ -53,7 +53,7 @@ end
 function document.to_model(edited, path)
   local parts, made = {}, {}
   for position, part in ipairs(edited.parts) do
-    parts[position] = drawing.new(part.name, path)
+    parts[position] = graphs.new(part.name, path)
     parts[position].script, made[part.id] = part.script, parts[position]
   end
   for _, node in ipairs(edited.nodes) do
@@ -75,7 +75,7 @@ end
 
 ---The page's id of each drawn node and edge. Both sides have them in the same order.
 ---@param edited table
----@param parts paths.Drawing[]
+---@param parts graphs.Graph[]
 ---@return table<table, string>
 function document.ids(edited, parts)
   local ids = {}

@@ -36,7 +36,7 @@ local function of_model(session, found)
     has_ids = has_ids or graph.format ~= "hutn" and weft.id(object) ~= nil
     has_nesting = has_nesting or object ~= graph:root() and object:isKindOf("graph.Graph") and #object.parts > 0
   end
-  local has_links = weft.list(read.drawings({ session.path }, {})):exists(function(part)
+  local has_links = weft.list(read.graphs({ session.path }, {})):exists(function(part)
     return not weft.same_file(part.where:eResource().path, session.path)
   end)
   found:addAll(model_losses.of_model(session))

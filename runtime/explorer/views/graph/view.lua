@@ -3,10 +3,10 @@ local catalogue = require("runtime.cli.catalogue")
 local command = require("runtime.cli.commands.paths")
 local compose = require("transforms.paths.compose")
 local document = require("runtime.explorer.views.graph.document")
-local drawing = require("transforms.models.graphs")
+local graphs = require("transforms.models.graphs")
 local model = require("transforms.models.graphs.model")
 local option_table = require("runtime.cli.options")
-local plan = require("transforms.paths.plan")
+local planner = require("transforms.paths.planner")
 local read = require("transforms.paths.read")
 local report = require("transforms.paths.report")
 local weft = require("weft")
@@ -39,11 +39,11 @@ local function options_of(session, parameters)
 end
 
 local function read_file(session)
-  return read.drawings({ session.path }, { diagram = { session.options.diagram } })
+  return read.graphs({ session.path }, { diagram = { session.options.diagram } })
 end
 
 -- A diagram knows more of its steps than the page does, so the file is used while it is the same graph.
-local function drawings_of(session)
+local function parts_of(session)
   if session:is_saved() then
     return read_file(session)
   end
@@ -51,7 +51,7 @@ local function drawings_of(session)
 end
 
 local function graph_of(session)
-  local parts = drawings_of(session)
+  local parts = parts_of(session)
   return compose(parts, parts[2] and weft.path.stem(session.path) or parts[1].name),
     document.ids(session.document, parts)
 end
@@ -60,7 +60,7 @@ local calls = {}
 
 function calls.plan(session, parameters)
   local graph, ids = graph_of(session)
-  local result = plan.make(graph, options_of(session, parameters))
+  local result = planner.make(graph, options_of(session, parameters))
   report.log(result)
   return require("runtime.explorer.views.graph.result")(result, ids)
 end
@@ -68,9 +68,9 @@ end
 function calls.count(session, parameters)
   local options = options_of(session, parameters)
   options.count = true
-  local pool, is_complete = plan.count(graph_of(session), options)
-  local text = (is_complete and "" or "at least ") .. plan.size(pool)
-  return { text = text, explodes = pool.total > (options.max_paths or plan.MAX_PATHS) }
+  local pool, is_complete = planner.count(graph_of(session), options)
+  local text = (is_complete and "" or "at least ") .. planner.size(pool)
+  return { text = text, explodes = pool.total > (options.max_paths or planner.MAX_PATHS) }
 end
 
 function calls.suggest(session)
@@ -85,7 +85,7 @@ end
 
 function calls.export(session, parameters)
   return session.download(parameters.name, function(path)
-    local parts, options = drawings_of(session), options_of(session, parameters)
+    local parts, options = parts_of(session), options_of(session, parameters)
     options.output = path
     command.run(options, { session.path }, parts)
   end)
@@ -109,9 +109,9 @@ return {
   end,
 
   open = function(session)
-    local blank = session:is_new() and { drawing.new(weft.path.stem(session.path), session.path) }
+    local blank = session:is_new() and { graphs.new(weft.path.stem(session.path), session.path) }
     local diagram = session.path == session.given and session.options.diagram or false
-    return document.from_drawings(blank or read_file(session)), { diagram = diagram }
+    return document.from_graphs(blank or read_file(session)), { diagram = diagram }
   end,
 
   serialise = function(session, path)

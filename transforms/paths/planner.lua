@@ -3,7 +3,7 @@ local choose = require("transforms.paths.choose")
 local costs = require("transforms.paths.costs")
 local create_pool = require("transforms.paths.pool")
 local create_rules = require("transforms.paths.rules")
-local drawing = require("transforms.models.graphs")
+local graphs = require("transforms.models.graphs")
 local goals = require("transforms.paths.goals")
 local solve = require("transforms.paths.solve")
 local weft = require("weft")
@@ -30,7 +30,7 @@ local words = require("weft.words")
 ---@field changes {kept: paths.Test[], dropped: {id: string, cause: string}[], added: paths.Test[]}?
 ---@field complete boolean whether every state was explored
 
-local plan = { MAX_PATHS = 100000 }
+local planner = { MAX_PATHS = 100000 }
 
 local MAX_STATES, PICKED = 100000, 10
 
@@ -38,7 +38,7 @@ local function pose(graph, settings)
   if not graph.starts[1] then
     local likely = require("transforms.paths.suggest").starts(graph)[1]
     local hint = likely and ("; mark one, or give --start, perhaps '%s'"):format(likely.name) or ""
-    weft.fail(drawing.place(graph.drawings[1]), "the graph has no start%s", hint)
+    weft.fail(graphs.place(graph.parts[1]), "the graph has no start%s", hint)
   end
   local least, most = math.max((settings.min_nodes or 2) - 1, 1), (settings.max_nodes or math.huge) - 1
   local lists = settings.all or settings.sample or settings.count
@@ -47,36 +47,36 @@ local function pose(graph, settings)
   end
   local criterion = goals.criteria[settings.cover or "edge"](graph)
   if not criterion.goals[1] then
-    weft.fail(drawing.place(graph.drawings[1]), "the graph has no %ss", criterion.noun)
+    weft.fail(graphs.place(graph.parts[1]), "the graph has no %ss", criterion.noun)
   end
   return solve.pose(create_rules(graph, least, most), criterion, settings.max_states or MAX_STATES, lists)
 end
 
 local function pool_of(problem)
-  local space = problem.space
-  local most = space.most < math.huge and space.most or math.max(#problem.rules.graph.nodes, problem.rules.least)
-  return create_pool(space, math.floor(most))
+  local unfolded = problem.unfolded
+  local most = unfolded.most < math.huge and unfolded.most or math.max(#problem.rules.graph.nodes, problem.rules.least)
+  return create_pool(unfolded, math.floor(most))
 end
 
 ---@param pool paths.Pool
 ---@return string
-function plan.size(pool)
+function planner.size(pool)
   local count = pool.total < 1e15 and words.count(pool.total, "path") or ("about %.1e paths"):format(pool.total)
   return ("%s of up to %d nodes"):format(count, pool.most + 1)
 end
 
 local function draw(pool, settings)
-  local limit = settings.max_paths or plan.MAX_PATHS
+  local limit = settings.max_paths or planner.MAX_PATHS
   if not settings.sample and pool.total > limit then
     local remedy = "lower --max-nodes, take a --sample, or raise --max-paths"
-    weft.fail(nil, "the search would explode: there are %s; %s", plan.size(pool), remedy)
+    weft.fail(nil, "the search would explode: there are %s; %s", planner.size(pool), remedy)
   end
   return settings.sample and pool:sample(settings.sample) or pool:all()
 end
 
 -- The heaviest of the listed paths, or else of the graph's edges, and then any others.
 local function extras(problem, listed, wanted)
-  local position, next_heavy = 0, not listed and choose.heavy(problem.space)
+  local position, next_heavy = 0, not listed and choose.heavy(problem.unfolded)
   local mean = listed and weft.list(listed):collect(choose.weight):sum() / #listed
   listed = listed and choose.sort(table.move(listed, 1, #listed, 1, {}), "weight")
   return function()
@@ -186,17 +186,17 @@ end
 ---@param settings table the options of `weft paths`, with underscores
 ---@return paths.Pool
 ---@return boolean complete
-function plan.count(graph, settings)
+function planner.count(graph, settings)
   local problem = pose(graph, settings)
-  return pool_of(problem), problem.space.complete
+  return pool_of(problem), problem.unfolded.complete
 end
 
 ---@param graph paths.Graph
 ---@param settings table the options of `weft paths`, with underscores
 ---@return paths.Plan
-function plan.make(graph, settings)
+function planner.make(graph, settings)
   local problem, kept = pose(graph, settings), {}
-  local result = { graph = graph, criterion = problem.criterion, tests = {}, complete = problem.space.complete }
+  local result = { graph = graph, criterion = problem.criterion, tests = {}, complete = problem.unfolded.complete }
   if settings.previous then
     local tests, dropped =
       require("transforms.paths.previous").review(settings.previous, problem.rules, settings.output)
@@ -211,4 +211,4 @@ function plan.make(graph, settings)
   return result
 end
 
-return plan
+return planner
