@@ -37,7 +37,7 @@ local function write_code(array, name, options)
   local file = path and weft.path.name(path) or format.file:format(unit)
   local variables = { array = array, options = options, unit = unit, stem = weft.path.stem(file) }
   variables.protected = code.protector(file)
-  local text = weft.render("templates/combine/" .. format.template, variables)
+  local text = weft.render("templates/combinatorial/" .. format.template, variables)
   if not path then
     return weft.write(nil, text)
   end

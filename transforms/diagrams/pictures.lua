@@ -31,7 +31,7 @@ end
 
 local function draw(figures, diagram)
   local is_sequence = diagrams.kind(diagram) == "sequence"
-  local text = is_sequence and figures:sequence(diagram, "templates/picture/sequence.svg.tpl")
+  local text = is_sequence and figures:sequence(diagram, "templates/suites/figures/sequence.svg.tpl")
     or svg.draw(figures:dot(diagram), diagram):match("<svg.*")
   local width, height = text:match('width="([%d.]+)%a*"%s+height="([%d.]+)')
   local scale = is_sequence and 1 or PIXELS_PER_POINT
@@ -51,7 +51,7 @@ local function write_svg(drawn, stream)
     page.pictures[index], page.height = one, one.y + one.height + MARGIN
     page.width = math.max(page.width, one.width + 2 * MARGIN)
   end
-  stream:write(weft.render("templates/picture/diagrams.svg.tpl", page))
+  stream:write(weft.render("templates/diagrams/pictures.svg.tpl", page))
 end
 
 ---@param model weft.Model

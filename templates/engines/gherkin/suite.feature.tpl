@@ -1,6 +1,6 @@
 <% local lines = require("weft.plans.lines")
 local texts = require("transforms.plans.texts")
-local spell = import("templates/suite/gherkin/spelling.feature.tpl")
+local spell = import("templates/suites/gherkin/spelling.feature.tpl")
 
 local function coded(character)
   return ("\\u%04x"):format(character:byte())

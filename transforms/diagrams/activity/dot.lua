@@ -52,7 +52,7 @@ end
 ---@return string
 function dot.render(activities)
   local variables = { activities = activities, shape = shape, node_label = node_label, edge_label = edge_label }
-  return weft.render("templates/chain/activity.dot.tpl", variables)
+  return weft.render("templates/diagrams/activity.dot.tpl", variables)
 end
 
 return dot

@@ -41,7 +41,7 @@ function keep.diagrams(folder, chain, entries, results)
   if chain.line.varies then
     local variables = { model = features, features = tree.features(features) }
     weft.save(features:eResource(), weft.path.join(folder, "features.xmi"))
-    weft.write(weft.path.join(folder, "features.dot"), weft.render("templates/chain/features.dot.tpl", variables))
+    weft.write(weft.path.join(folder, "features.dot"), weft.render("templates/diagrams/features.dot.tpl", variables))
   end
   for _, entry in ipairs(entries) do
     local stem, activity = stem_for(entry.name), chain:activity(entry.diagram)
@@ -52,7 +52,7 @@ function keep.diagrams(folder, chain, entries, results)
       weft.write(stem .. ".activity.dot", activity_dot.render({ activity }))
     end
     weft.save(entry.machine:eResource(), stem .. ".flow.xmi")
-    weft.write(stem .. ".flow.dot", weft.render("templates/chain/flow.dot.tpl", { flow = entry.machine }))
+    weft.write(stem .. ".flow.dot", weft.render("templates/diagrams/flow.dot.tpl", { flow = entry.machine }))
     save_machine(entry.family.design.mealy().machine:eResource(), stem .. ".mealy")
     if resolved[entry] then
       save_machine(resolved[entry].design.mealy().machine:eResource(), stem .. ".product.mealy")

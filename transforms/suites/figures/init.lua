@@ -40,9 +40,9 @@ end
 
 ---@type table<string, suite.GraphKind>
 local GRAPHS = {
-  Activity = { template = "templates/suite/html/activity.dot.tpl", limit = 1000 },
-  StateMachine = { template = "templates/suite/html/states.dot.tpl", limit = 200, label = uml_label },
-  Machine = { template = "templates/suite/html/machine.dot.tpl", limit = 200, label = mealy_label },
+  Activity = { template = "templates/suites/figures/activity.dot.tpl", limit = 1000 },
+  StateMachine = { template = "templates/suites/figures/states.dot.tpl", limit = 200, label = uml_label },
+  Machine = { template = "templates/suites/figures/machine.dot.tpl", limit = 200, label = mealy_label },
 }
 
 ---@class suite.Figures
@@ -150,7 +150,7 @@ end
 function Figures:draw(diagram)
   local graph = GRAPHS[weft.class_name(diagram)]
   if not graph then
-    return self:sequence(diagram, "templates/suite/html/sequence.svg.tpl")
+    return self:sequence(diagram, "templates/suites/html/sequence.svg.tpl")
   end
   local svg, reason = self:draw_graph(diagram, graph)
   if not svg then

@@ -5,11 +5,11 @@ local identifiers = require("weft.identifiers")
 return code.writer({
   name = "gherkin",
   extension = "feature",
-  template = "templates/suite/gherkin/suite.feature.tpl",
-  step_template = "templates/suite/gherkin/step.feature.tpl",
+  template = "templates/suites/gherkin/suite.feature.tpl",
+  step_template = "templates/suites/gherkin/step.feature.tpl",
   support = {
-    ["steps/adapter.py"] = "templates/suite/python/adapter.py.tpl",
-    ["steps/driver.py"] = "templates/suite/gherkin/driver.py.tpl",
+    ["steps/adapter.py"] = "templates/suites/python/adapter.py.tpl",
+    ["steps/driver.py"] = "templates/suites/gherkin/driver.py.tpl",
   },
   unit = function(suite_name)
     return identifiers.snake(suite_name, "suite")

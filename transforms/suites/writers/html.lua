@@ -9,12 +9,12 @@ local html = {}
 ---@param suites suite.Suite[]
 ---@param stream weft.Stream
 function html.write(suites, stream)
-  weft.template("templates/suite/html/report.html.tpl"):write(stream, {
+  weft.template("templates/suites/html/report.html.tpl"):write(stream, {
     suites = suites,
     steps = steps,
     figures = Figures.new(),
-    style = weft.builtin("templates/suite/html/report.css"),
-    script = weft.builtin("templates/suite/html/report.js"),
+    style = weft.builtin("templates/suites/html/report.css"),
+    script = weft.builtin("templates/suites/html/report.js"),
   })
 end
 

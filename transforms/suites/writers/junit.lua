@@ -20,12 +20,12 @@ end
 return code.writer({
   name = "junit",
   extension = "java",
-  template = "templates/suite/junit/Test.java.tpl",
-  step_template = "templates/suite/junit/step.java.tpl",
+  template = "templates/suites/junit/Test.java.tpl",
+  step_template = "templates/suites/junit/step.java.tpl",
   finish = in_ascii,
   support = {
-    ["Adapter.java"] = "templates/suite/junit/Adapter.java.tpl",
-    ["Driver.java"] = "templates/suite/junit/Driver.java.tpl",
+    ["Adapter.java"] = "templates/suites/junit/Adapter.java.tpl",
+    ["Driver.java"] = "templates/suites/junit/Driver.java.tpl",
   },
   unit = function(suite_name)
     return identifiers.pascal(suite_name, "suite")

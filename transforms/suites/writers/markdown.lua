@@ -7,7 +7,7 @@ local markdown = {}
 ---@param suites suite.Suite[]
 ---@param stream weft.Stream
 function markdown.write(suites, stream)
-  weft.template("templates/suite/suites.md.tpl"):write(stream, { suites = suites, steps = steps })
+  weft.template("templates/suites/suites.md.tpl"):write(stream, { suites = suites, steps = steps })
 end
 
 return markdown

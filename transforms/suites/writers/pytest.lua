@@ -5,11 +5,11 @@ local identifiers = require("weft.identifiers")
 return code.writer({
   name = "pytest",
   extension = "py",
-  template = "templates/suite/python/test.py.tpl",
-  step_template = "templates/suite/python/step.py.tpl",
+  template = "templates/suites/python/test.py.tpl",
+  step_template = "templates/suites/python/step.py.tpl",
   support = {
-    ["adapter.py"] = "templates/suite/python/adapter.py.tpl",
-    ["driver.py"] = "templates/suite/python/driver.py.tpl",
+    ["adapter.py"] = "templates/suites/python/adapter.py.tpl",
+    ["driver.py"] = "templates/suites/python/driver.py.tpl",
   },
   unit = function(suite_name)
     return identifiers.snake(suite_name, "suite")

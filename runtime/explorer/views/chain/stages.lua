@@ -96,7 +96,7 @@ function Stages:picture(diagram, name)
   local is_sequence = diagram:isKindOf("behaviour.Interaction")
   local picture = { name = name, key = self.figures:key(diagram) }
   if is_sequence then
-    picture.svg = self.figures:sequence(diagram, "templates/picture/sequence.svg.tpl")
+    picture.svg = self.figures:sequence(diagram, "templates/suites/figures/sequence.svg.tpl")
   else
     picture.svg, picture.reason = self.figures:draw(diagram)
   end

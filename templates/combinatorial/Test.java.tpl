@@ -1,7 +1,7 @@
 <% local CELLS_PER_METHOD = 6000 -- a method holds 64 KiB of code
 local parameters, parts = array.space.parameters, 0
 local per_method = math.max(1, CELLS_PER_METHOD // (#parameters + 4)) %>
-<%= include("templates/suite/junit/heading.java.tpl", { advice = "Edit only inside the protected regions, which are kept." }) %>
+<%= include("templates/suites/junit/heading.java.tpl", { advice = "Edit only inside the protected regions, which are kept." }) %>
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
