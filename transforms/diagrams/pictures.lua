@@ -4,7 +4,7 @@ local diagrams = require("transforms.models.behaviour.diagrams")
 local svg = require("transforms.notations.generic.picture.svg")
 local weft = require("weft")
 
-local picture = {}
+local pictures = {}
 
 local MARGIN, TITLE_HEIGHT = 12, 36
 local PIXELS_PER_POINT = 4 / 3
@@ -24,7 +24,7 @@ local function write_dot(model, drawn, stream)
     if diagrams.kind(diagram) == "state" then
       stream:write(figures:dot(diagram))
     else
-      stream:write(require("transforms.diagrams.activity.dot").render({ chain and chain:activity(diagram) or diagram }))
+      stream:write(Figures.render({ chain and chain:activity(diagram) or diagram }))
     end
   end
 end
@@ -57,10 +57,10 @@ end
 ---@param model weft.Model
 ---@param stream weft.Stream
 ---@param options {format: string}
-function picture.write(model, stream, options)
+function pictures.write(model, stream, options)
   local drawn = model:all("behaviour.Diagram")
   if #drawn == 0 then
-    weft.fail(model.path, "there is no sequence, activity or state diagram in it")
+    weft.raise("file/wrong-kind", model.path, "there is no sequence, activity or state diagram in it")
   elseif options.format == "dot" then
     write_dot(model, drawn, stream)
   else
@@ -68,4 +68,4 @@ function picture.write(model, stream, options)
   end
 end
 
-return picture
+return pictures

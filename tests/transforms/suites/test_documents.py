@@ -142,3 +142,19 @@ def test_the_table_shows_no_control_characters_and_aligns_wide_text(write_suites
 )
 def test_an_unknown_format_is_refused(weft, options, message):
     assert message in weft("tests", DIAGRAM, *options, status=2).stderr
+
+
+def test_an_activity_shows_the_same_in_every_picture(weft):
+    weft.write(
+        "a.hutn",
+        """
+        behaviour { Model "m" { diagrams: Activity "Packing" {
+          partitions: Partition "Store" {}
+          nodes: Action "wrap" { partition: Partition "Store" }, Action "ship" {}
+          edges: Edge { source: Action "wrap" target: Action "ship" guard: "more" minimum: 2 maximum: -1 }
+        } } }
+        """,
+    )
+    for format in ("dot", "svg"):
+        picture = weft("convert", "a.hutn", "--format", format).stdout
+        assert all(text in picture for text in ("Packing", "(Store)", "[more] 2..*"))

@@ -1,5 +1,5 @@
 -- --keep: each model on the way from a diagram to its tests, as XMI and as DOT.
-local activity_dot = require("transforms.diagrams.activity.dot")
+local activity_dot = require("transforms.suites.figures")
 local tree = require("transforms.models.features.tree")
 local weft = require("weft")
 

@@ -1,4 +1,5 @@
--- The diagrams of a report. Each element has a key, which is its id in the SVG and its name in the rows of steps.
+-- Draws sequence, activity and state diagrams, for the HTML report, the explorer and files of pictures.
+-- Each element has a key, which is its id in the SVG and its name in the rows of steps.
 local bundles = require("transforms.suites.figures.bundles")
 local lay_out_sequence = require("transforms.suites.figures.sequence")
 local passed_with = require("transforms.suites.figures.passage")
@@ -114,6 +115,19 @@ function Figures:dot(diagram)
   return weft.render(GRAPHS[weft.class_name(diagram)].template, self:variables(diagram))
 end
 
+---Activities as DOT for a file of their own: a graph each, under its name.
+---@param activities weft.Object[]
+---@return string
+function Figures.render(activities)
+  local graphs = {}
+  for index, activity in ipairs(activities) do
+    local variables = Figures.new():variables(activity)
+    variables.stands_alone = true
+    graphs[index] = weft.render(GRAPHS.Activity.template, variables)
+  end
+  return table.concat(graphs)
+end
+
 ---@param diagram weft.Object an interaction
 ---@param template string
 ---@return string
@@ -134,9 +148,9 @@ function Figures:draw_graph(diagram, graph)
   if arrows > graph.limit then
     return nil, ("it has %d arrows, and the limit is %d"):format(arrows, graph.limit)
   end
-  local drawn, svg = weft.try(weft.graphviz, weft.render(graph.template, variables), "svg")
+  local drawn, svg = weft.catch(weft.graphviz, weft.render(graph.template, variables), "svg")
   if not drawn then
-    return nil, (tostring(svg):gsub("^.-error: ", ""))
+    return nil, svg.message
   end
   svg = bundles.group_lines(svg, variables.bundles, variables.key)
   -- Graphviz's titles would show the keys as tooltips.
@@ -154,7 +168,7 @@ function Figures:draw(diagram)
   end
   local svg, reason = self:draw_graph(diagram, graph)
   if not svg then
-    weft.warn(diagram, "the report does not draw %s: %s", weft.describe(diagram), reason)
+    weft.report("suite/figure-omitted", diagram, "the report does not draw %s: %s", weft.describe(diagram), reason)
   end
   return svg, reason
 end
