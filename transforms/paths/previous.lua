@@ -3,7 +3,7 @@ local csv = require("weft.csv")
 local json = require("weft.json")
 local stored = require("weft.stored")
 local strings = require("weft.strings")
-local suite = require("transforms.paths.writers.suite")
+local suite = require("transforms.paths.suite")
 local weft = require("weft")
 
 local previous = {}

@@ -88,7 +88,7 @@ local function make_plan(graph, options, format)
       require("transforms.paths.writers." .. WRITERS[format])(result, stream, options, format)
     end)
   else
-    suite_writers.write({ require("transforms.paths.writers.suite").create(result) }, options)
+    suite_writers.write({ require("transforms.paths.suite").create(result) }, options)
   end
   report.log(result)
 end

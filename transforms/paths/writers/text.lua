@@ -4,7 +4,7 @@ local goals = require("transforms.paths.goals")
 local one_line = require("weft.strings").one_line
 local report = require("transforms.paths.report")
 local stored = require("weft.stored")
-local suite = require("transforms.paths.writers.suite")
+local suite = require("transforms.paths.suite")
 
 local function write_step(stream, path, position)
   local edge = path[position]

@@ -2,7 +2,7 @@
 local choose = require("transforms.paths.choose")
 local goals = require("transforms.paths.goals")
 local report = require("transforms.paths.report")
-local suite = require("transforms.paths.writers.suite")
+local suite = require("transforms.paths.suite")
 local weft = require("weft")
 
 local TESTS_SHOWN, MISSES_SHOWN = 10000, 500
