@@ -1,9 +1,11 @@
 -- From the words on the command line to an exit status.
 local catalogue = require("runtime.cli.catalogue")
+local command_line = require("runtime.cli.lib.command_line")
 local environment = require("weft.environment")
 local files = require("weft.files")
+local install = require("runtime.cli.install")
 local metamodels = require("weft.metamodels")
-local option_table = require("runtime.cli.options")
+local notations = require("weft.notations")
 local outputs = require("weft.outputs")
 local weft = require("weft")
 
@@ -14,7 +16,7 @@ local function apply_overlay(words)
     if word == "--" then
       return
     elseif folder and weft.file_kind(folder) ~= "folder" then
-      weft.fail(folder, "--builtins takes a folder, and this is none")
+      weft.raise("option/value", folder, "--builtins takes a folder, and this is none")
     elseif folder then
       environment.overlay = folder
       files.grant(folder, "read")
@@ -26,7 +28,7 @@ local function apply_common(options)
   files.set_encoding(options.encoding)
   math.randomseed(options.seed or 1)
   for _, mapping in ipairs(options.map or {}) do
-    metamodels.map(option_table.pair("--map", mapping, "URI=FILE"))
+    metamodels.map(command_line.pair("--map", mapping, "URI=FILE"))
   end
   local given = weft.list(options.metamodel):groupBy(function(path)
     return weft.file_kind(path) or "file"
@@ -43,10 +45,20 @@ end
 local function check_count(command, arguments)
   local bounds = command.arguments or {}
   if #arguments < (bounds.min or 0) then
-    weft.fail(nil, "an argument is missing\nUsage: weft %s", command.usage)
+    weft.raise("argument/count", nil, "an argument is missing\nUsage: weft %s", command.usage)
   elseif bounds.max and #arguments > bounds.max then
-    weft.fail(nil, "'%s' is one argument too many\nUsage: weft %s", arguments[bounds.max + 1], command.usage)
+    weft.raise(
+      "argument/count",
+      nil,
+      "'%s' is one argument too many\nUsage: weft %s",
+      arguments[bounds.max + 1],
+      command.usage
+    )
   end
+end
+
+local function is_input(extension)
+  return extension == "lua" or notations.rows("reads", nil, extension):notEmpty()
 end
 
 local function protect_inputs(command, options, arguments)
@@ -57,32 +69,46 @@ local function protect_inputs(command, options, arguments)
     end
   end
   -- If its value is forgotten, the option takes an input's name.
-  local extension = options.depfile and weft.file_kind(options.depfile) and weft.path.extension(options.depfile)
-  if
-    extension and weft.list(require("transforms.formats")):collect("extensions"):including("lua"):includes(extension)
-  then
-    weft.fail(options.depfile, "--depfile would replace this file; give it a name such as out.d")
+  if options.depfile and weft.file_kind(options.depfile) and is_input(weft.path.extension(options.depfile)) then
+    weft.raise(
+      "output/replaces-input",
+      options.depfile,
+      "--depfile would replace this file; give it a name such as out.d"
+    )
   end
   -- Known before the work is done, and before the inputs are read.
   if command.reports and options.output and not options.fix and weft.file_kind(options.output) == "file" then
     for _, input in ipairs(weft.list(arguments):union(options.metamodel or {})) do
       if weft.same_file(input, options.output) then
-        weft.fail(options.output, "the result would replace this input; give -o another file")
+        weft.raise("output/replaces-input", options.output, "the result would replace this input; give -o another file")
       end
     end
   end
 end
 
+local function blame(problem, command, arguments)
+  local unnamable = problem.id == "model/not-utf8" and arguments:reject(utf8.len)[1]
+  if unnamable then
+    return weft.diagnostic(problem.id, unnamable, "its name is not UTF-8, so results cannot hold it; rename it")
+  end
+  problem.message = problem.message .. require("runtime.cli.signpost").note_on(problem, arguments, command.takes)
+  if problem.id == "internal/fault" and not problem.file then
+    problem.file = arguments:any(function(word)
+      return select(2, pcall(weft.file_kind, word)) == "file"
+    end)
+  end
+  return problem
+end
+
 local function run(command, options, arguments)
   local given = weft.list():union(arguments)
-  local done, result = weft.try(command.run, options, arguments)
-  local unnamable = not done and result:find("UTF%-8 text without NUL") and given:reject(utf8.len)[1]
-  if unnamable then
-    weft.fail(unnamable, "its name is not UTF-8, so results cannot hold it; rename it")
-  elseif not done then
-    error(result .. require("runtime.cli.signpost").note(command.name, given, result), 0)
+  local done, status, problem = weft.catch(command.run, options, arguments)
+  if not done then
+    weft.raise(blame(status, command, given))
+  elseif command.raw and problem then
+    weft.report(blame(problem, command, given))
   end
-  return result or 0
+  return status or 0
 end
 
 local function show(text)
@@ -103,17 +129,17 @@ return function(words, parse, program)
     words[1] = "help"
   end
   apply_overlay(words)
-  table.insert(environment.roots, "transforms/")
+  install()
   local command = catalogue.find(words[1])
   if command.raw and words[2] ~= "--help" and words[2] ~= "-h" then
     return run(command, {}, table.move(words, 2, #words, 1, {}))
   end
   local options, arguments = { help = true }, {}
   if not command.raw then
-    options, arguments = option_table.parse(command, words, parse)
+    options, arguments = command_line.parse(command, words, parse)
   end
   if options.help then
-    return show(require("runtime.cli.help.text")(command))
+    return show(require("runtime.cli.help.text").command(command))
   end
   check_count(command, arguments)
   options.output = options.output ~= "-" and options.output or nil

@@ -5,6 +5,8 @@ local files = require("weft.files")
 local host = require("weft.host")
 local weft = require("weft")
 
+require("runtime.cli.install")()
+
 local function is_internal(problem)
   return problem:find("^[^\n]-%.lua:%d+: ") or problem:find("stack overflow$")
 end

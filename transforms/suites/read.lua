@@ -260,7 +260,7 @@ function suites.open(path)
     reader = from_model
   elseif text:find("\nTest case +Step +Action") then
     weft.fail(path, "this table is for reading; write the suite with --format jsonl or csv")
-  elseif require("runtime.cli.signpost").kind(path) then
+  elseif require("transforms.notations.kinds")(path) then
     weft.fail(path, "this is no test suite")
   end
   return function()

@@ -1,5 +1,5 @@
 -- weft convert
-local cli = require("runtime.cli.options")
+local notations = require("weft.notations")
 local weft = require("weft")
 
 ---@type weft.Command
@@ -12,12 +12,12 @@ return {
     "weft convert library.ecore -o library.svg",
   },
   arguments = { min = 1, max = 1 },
-  formats = cli.notations("writes"),
+  formats = notations.names("writes"),
   options = {
     {
       name = "from",
       value = "NAME",
-      choices = cli.notations("reads"),
+      choices = notations.names("reads"),
       help = "the notation of FILE, where its content does not tell",
     },
   },

@@ -4,7 +4,7 @@ local design = require("transforms.combinatorial.design")
 local escape = require("weft.escape")
 local expression = require("transforms.models.parameters.expression")
 local read_model = require("transforms.notations.parameters.pict_reader")
-local read_options = require("runtime.cli.pict_options")
+local read_options = require("runtime.cli.lib.pict_options")
 local report = require("transforms.combinatorial.report")
 local tables = require("transforms.combinatorial.tables")
 local weft = require("weft")
@@ -144,11 +144,8 @@ local function run(_, words)
     return OPTION
   end
   local failure = { status = OPTION }
-  local done, problem = weft.try(generate, words, failure)
-  if not done then
-    weft.log("%s%s", problem, require("runtime.cli.signpost").note("pict", words, problem))
-  end
-  return done and 0 or failure.status
+  local done, problem = weft.catch(generate, words, failure)
+  return done and 0 or failure.status, problem
 end
 
 ---@type weft.Command

@@ -1,6 +1,6 @@
 -- weft plan check|expand|generate|run|results
 local engines = require("transforms.plans.engines")
-local option_table = require("runtime.cli.options")
+local option_table = require("runtime.cli.lib.command_line")
 local plans = require("weft.plans")
 local weft = require("weft")
 local words = require("weft.words")

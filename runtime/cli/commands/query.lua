@@ -1,7 +1,7 @@
 -- weft query
 local option_values = require("weft.options")
 local json = require("weft.json")
-local script = require("runtime.cli.script")
+local script = require("runtime.cli.lib.script")
 local weft = require("weft")
 
 local FORMATS = { "text", "json" }

@@ -1,6 +1,7 @@
 -- weft run: a user's script, and the job that it returns.
-local cli = require("runtime.cli.options")
-local script = require("runtime.cli.script")
+local command_line = require("runtime.cli.lib.command_line")
+local notations = require("weft.notations")
+local script = require("runtime.cli.lib.script")
 local weft = require("weft")
 
 local function is_lua(path)
@@ -17,7 +18,7 @@ local function load_inputs(paths, named)
     add(path)
   end
   for _, text in ipairs(named or {}) do
-    local name, path = cli.pair("--in", text, "NAME=FILE")
+    local name, path = command_line.pair("--in", text, "NAME=FILE")
     add(path).name = name
   end
   return inputs
@@ -25,7 +26,7 @@ end
 
 local function named_outputs(options)
   return weft.list(options.out):collect(function(text)
-    local name, path = cli.pair("--out", text, "NAME=FILE")
+    local name, path = command_line.pair("--out", text, "NAME=FILE")
     return { name = name, path = path }
   end)
 end
@@ -72,7 +73,7 @@ return {
     "weft run java.lua library.ecore -o src --check",
   },
   arguments = { min = 1 },
-  formats = cli.notations("writes"):union({ "text", "sarif", "junit" }),
+  formats = notations.names("writes"):union({ "text", "sarif", "junit" }),
   options = weft
     .list({
       { name = "in", value = "NAME=FILE", many = true, help = "a source model with a name, for NAME!Class" },

@@ -1,8 +1,8 @@
 -- weft validate: Ecore's own constraints, a viewpoint's, and the user's.
 local findings = require("weft.findings")
-local gather = require("runtime.cli.constraints")
+local gather = require("runtime.cli.lib.constraints")
 local job = require("weft.validation.job")
-local script = require("runtime.cli.script")
+local script = require("runtime.cli.lib.script")
 local weft = require("weft")
 
 ---@type weft.Command

@@ -1,5 +1,5 @@
 -- weft xslt: a stylesheet, confined like a script, on an XML file or a model in any notation.
-local script = require("runtime.cli.script")
+local script = require("runtime.cli.lib.script")
 local weft = require("weft")
 local xslt = require("weft.xslt")
 

@@ -1,5 +1,5 @@
 -- Completions for bash. They need nothing of the package bash-completion.
-local catalogue = require("runtime.cli.catalogue")
+local content = require("runtime.cli.help.content")
 local weft = require("weft")
 
 local SCRIPT = [=[
@@ -35,24 +35,24 @@ local function names_of(option)
 end
 
 local function value_case(option)
-  local words, path = catalogue.values(option)
-  local case = "        %s) words='%s' paths=%s ;;\n"
-  return option.value
-      and path ~= "file"
-      and case:format(names_of(option):join("|"), table.concat(words or {}, " "), path and "-d" or "")
-    or nil
+  local words, path = content.values(option)
+  if option.value and path ~= "file" then
+    local case = "        %s) words='%s' paths=%s ;;\n"
+    return case:format(names_of(option):join("|"), table.concat(words or {}, " "), path and "-d" or "")
+  end
 end
 
 local function command_case(entry)
   return ("    %s)\n      options='%s' actions='%s'\n      case $previous in\n%s      esac ;;"):format(
     entry.name,
     entry.all:collect(names_of):join(" "),
-    table.concat(catalogue.actions(entry), " "),
+    table.concat(content.actions(entry), " "),
     entry.all:collect(value_case):join()
   )
 end
 
-return function()
-  local entries = catalogue.all()
+---@param entries weft.List of cli.Entry
+---@return string
+return function(entries)
   return SCRIPT:format(entries:collect("name"):join(" "), entries:collect(command_case):join("\n"))
 end

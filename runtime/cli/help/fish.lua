@@ -1,5 +1,5 @@
 -- Completions for fish.
-local catalogue = require("runtime.cli.catalogue")
+local content = require("runtime.cli.help.content")
 local weft = require("weft")
 
 -- By position, since an action or a file may have the name of a command.
@@ -16,24 +16,32 @@ local function quoted(text)
   return "'" .. text:gsub("[\\']", "\\%0") .. "'"
 end
 
+local function value_rule(option)
+  local words, path = content.values(option)
+  if words then
+    return " -x -a " .. quoted(table.concat(words, " "))
+  end
+  return PATHS[path] or option.value and " -x" or ""
+end
+
 local function option_rule(option)
-  local words, path = catalogue.values(option)
-  local value = words and " -x -a " .. quoted(table.concat(words, " ")) or PATHS[path] or option.value and " -x" or ""
   return ("-l %s%s%s -d %s"):format(
     option.name,
     option.short and " -s " .. option.short or "",
-    value,
+    value_rule(option),
     quoted(option.help)
   )
 end
 
-return function()
+---@param entries weft.List of cli.Entry
+---@return string
+return function(entries)
   local lines = weft.list({ PROLOGUE })
   local function add(condition, rule)
     lines:add(("complete -c weft -n %s %s"):format(quoted(condition), rule))
   end
-  for _, entry in ipairs(catalogue.all()) do
-    local chosen, actions = "__weft_is " .. entry.name, catalogue.actions(entry)
+  for _, entry in ipairs(entries) do
+    local chosen, actions = "__weft_is " .. entry.name, content.actions(entry)
     add("__fish_is_nth_token 1", ("-f -a %s -d %s"):format(entry.name, quoted(entry.summary)))
     if actions[1] then
       add(chosen .. "; and __fish_is_nth_token 2", "-a " .. quoted(table.concat(actions, " ")))

@@ -1,6 +1,6 @@
 -- The reference, docs/commands.md.
-local catalogue = require("runtime.cli.catalogue")
-local options = require("runtime.cli.options")
+local common_options = require("runtime.cli.lib.command_line").common
+local content = require("runtime.cli.help.content")
 local weft = require("weft")
 
 local function prose(text)
@@ -17,7 +17,7 @@ local function table_of(titles, items, cells_of)
 end
 
 local function option_cells(option)
-  return "`" .. catalogue.spelling(option) .. "`", catalogue.meaning(option)
+  return "`" .. content.spelling(option) .. "`", content.meaning(option)
 end
 
 local function row_cells(row)
@@ -32,23 +32,24 @@ local function add_command(page, entry)
   page:add("## weft " .. entry.name)
   page:add("```sh\n" .. table.concat(entry.examples, "\n") .. "\n```")
   page:add(("Usage: `weft %s`"):format(entry.usage))
-  for _, paragraph in ipairs(catalogue.paragraphs(entry)) do
+  for _, paragraph in ipairs(content.paragraphs(entry)) do
     page:add(paragraph.laid_out and "```text\n" .. paragraph.text .. "\n```" or prose(paragraph.text))
   end
   page:add(table_of("option | meaning", entry.own, option_cells))
 end
 
-return function()
-  local entries = catalogue.all()
+---@param entries weft.List of cli.Entry
+---@return string
+return function(entries)
   local page = weft.list({
     "# Commands",
     "<!-- Written by `weft help --format markdown -o docs/commands.md`, from the commands' own tables. -->",
     table_of("command | use it to", entries, command_cells),
     "## What they share",
-    "- " .. weft.list(catalogue.conventions):collect(prose):join("\n- "),
-    table_of("option | meaning", options.common, option_cells),
-    table_of("exit status | meaning", catalogue.statuses, row_cells),
-    table_of("variable | meaning", catalogue.environment, row_cells),
+    "- " .. weft.list(content.conventions):collect(prose):join("\n- "),
+    table_of("option | meaning", common_options, option_cells),
+    table_of("exit status | meaning", content.statuses, row_cells),
+    table_of("variable | meaning", content.environment, row_cells),
   })
   for _, entry in ipairs(entries) do
     add_command(page, entry)

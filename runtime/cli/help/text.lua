@@ -1,7 +1,8 @@
 -- The texts of --help.
-local catalogue = require("runtime.cli.catalogue")
-local commands = require("runtime.cli.command_table")
+local content = require("runtime.cli.help.content")
 local weft = require("weft")
+
+local help = {}
 
 local WIDTH = 100
 
@@ -41,12 +42,14 @@ local function rows_of(items, row_of)
 end
 
 local function option_row(option)
-  return (option.short and "" or "    ") .. catalogue.spelling(option), catalogue.meaning(option)
+  return (option.short and "" or "    ") .. content.spelling(option), content.meaning(option)
 end
 
-local function overview()
-  return ("Weft %s.\n"):format(catalogue.purpose)
-    .. section("Examples", rows_of(catalogue.examples, tostring))
+---@param commands cli.Row[]|weft.List
+---@return string
+function help.overview(commands)
+  return ("Weft %s.\n"):format(content.purpose)
+    .. section("Examples", rows_of(content.examples, tostring))
     .. section(
       "Commands",
       rows_of(commands, function(command)
@@ -61,16 +64,15 @@ local function paragraph_text(paragraph)
   return "\n" .. (paragraph.laid_out and paragraph.text or wrapped(paragraph.text, 0)) .. "\n"
 end
 
----@param entry? cli.Entry
+---@param entry cli.Entry
 ---@return string
-return function(entry)
-  if not entry then
-    return overview()
-  end
+function help.command(entry)
   return ("weft %s: %s\n"):format(entry.name, entry.summary)
     .. section("Examples", rows_of(entry.examples, tostring))
     .. ("\nUsage: weft %s\n"):format(entry.usage)
-    .. weft.list(catalogue.paragraphs(entry)):collect(paragraph_text):join()
+    .. weft.list(content.paragraphs(entry)):collect(paragraph_text):join()
     .. section("Options", rows_of(entry.own, option_row))
     .. section("Common options", rows_of(entry.common, option_row))
 end
+
+return help

@@ -1,5 +1,5 @@
 -- Completions for zsh.
-local catalogue = require("runtime.cli.catalogue")
+local content = require("runtime.cli.help.content")
 local quoted = require("weft.escape").shell
 local weft = require("weft")
 
@@ -27,7 +27,7 @@ local function escaped(text)
 end
 
 local function option_specs(option)
-  local words, path = catalogue.values(option)
+  local words, path = content.values(option)
   local action = words and "(" .. table.concat(words, " ") .. ")" or PATHS[path] or " "
   local rest = ("[%s]"):format(escaped(option.help))
     .. (option.value and ":" .. escaped(option.value) .. ":" .. action or "")
@@ -39,13 +39,14 @@ local function option_specs(option)
 end
 
 local function command_case(entry)
-  local specs, actions = entry.all:collect(option_specs), catalogue.actions(entry)
+  local specs, actions = entry.all:collect(option_specs), content.actions(entry)
   specs:add(actions[1] and ("1:action:{compadd %s; _files}"):format(table.concat(actions, " "))):add("*:file:_files")
   return ("  %s) _arguments -S \\\n    %s ;;"):format(entry.name, specs:collect(quoted):join(" \\\n    "))
 end
 
-return function()
-  local entries = catalogue.all()
+---@param entries weft.List of cli.Entry
+---@return string
+return function(entries)
   local summaries = entries:collect(function(entry)
     return quoted(entry.name .. ":" .. entry.summary)
   end)

@@ -103,7 +103,7 @@ function Stream:discard() end
 ---@field reports? boolean its result is about its inputs, so -o may not name one, but for --fix
 ---@field raw? boolean `run` gets all words as its arguments, unparsed
 ---@field prepare? fun(arguments: string[]) is called before the metamodels of -m are loaded
----@field run fun(options: table, arguments: any): integer?
+---@field run fun(options: table, arguments: any): integer?, weft.Diagnostic? the exit status; a raw command may add an error to report
 
 ---`tostring` gives its text, `file:line:column: severity: message`.
 ---@class weft.Diagnostic

@@ -1,5 +1,5 @@
 -- The public API. docs/lua-api.md describes it, and ../types/weft.lua gives its types.
-local classes = require("weft.classes")
+local class_names = require("weft.class_names")
 local environment = require("weft.environment")
 local files = require("weft.files")
 local host = require("weft.host")
@@ -48,7 +48,7 @@ adopt(store, "class_of referrers copy delete literal set_literal packages")
 ---@param ... string|weft.Object packages
 ---@return weft.Object
 function weft.class(name, ...)
-  return classes.find(name, { ... })
+  return class_names.find(name, { ... })
 end
 
 ---@param class string|weft.Object

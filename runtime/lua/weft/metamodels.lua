@@ -1,4 +1,5 @@
 -- Finding metamodels: those given, those that --map names, those in folders, and the built-in ones.
+-- To read a model is to look for its metamodel, which is a model to read. So notations.lua lends this its reader.
 local environment = require("weft.environment")
 local files = require("weft.files")
 local host = require("weft.host")
@@ -14,6 +15,19 @@ local EXTENSIONS = { ecore = true, emf = true }
 
 local folders, maps, registered, built_in_models = list(), {}, {}, {}
 local given_files, built_in_files = {}, nil
+
+---@class weft.MetamodelReader
+---@field load fun(file: string): weft.Model
+---@field is_loading fun(file: string): boolean
+---@field parse_xmi fun(name: string, text: string?): weft.Model leaves references to other files to `link`
+---@field link fun(model: weft.Model)
+
+local reader ---@type weft.MetamodelReader
+
+---@param given weft.MetamodelReader
+function metamodels.read_with(given)
+  reader = given
+end
 
 ---@param package weft.Object
 function metamodels.is_built_in(package)
@@ -40,8 +54,9 @@ end
 ---@param file string
 ---@return weft.Object package
 function metamodels.load(file)
-  local model = require("weft.notations").load(file)
-  local package = root_package(model) or host.fail(file, "this is not a metamodel: it holds no EPackage")
+  local model = reader.load(file)
+  local package = root_package(model)
+    or host.raise("file/wrong-kind", file, "this is not a metamodel: it holds no EPackage")
   metamodels.register(model)
   return package
 end
@@ -112,11 +127,11 @@ end
 local function built_in(name)
   local file = built_in_names()[simplified(name == XML_TYPES and "xmltype" or name:match("^urn:weft:(.+):1$") or name)]
   if file and not built_in_models[file] then
-    built_in_models[file] = require("weft.xmi").read_text(file, (environment.builtin(file)))
+    built_in_models[file] = reader.parse_xmi(file, (environment.builtin(file)))
     local model = built_in_models[file]
     store.set_location(model, root_package(model).nsURI)
     store.register(model)
-    require("weft.xmi").link(model)
+    reader.link(model)
     metamodels.register(model)
   end
   return file and root_package(built_in_models[file])
@@ -148,7 +163,7 @@ end
 
 local function among(candidates, name)
   for _, file in ipairs(candidates) do
-    if EXTENSIONS[path.extension(file)] and not require("weft.notations").is_loading(file) then
+    if EXTENSIONS[path.extension(file)] and not reader.is_loading(file) then
       local readable, declares = host.try(could_declare, file, name)
       if readable and declares and metamodels.load(file) and known(name) then
         return known(name)
@@ -204,7 +219,7 @@ end
 ---@param near? string
 ---@return weft.Object package
 function metamodels.get(name, near)
-  return metamodels.find(name, near) or error(metamodels.complaint(name), 0)
+  return metamodels.find(name, near) or host.raise("metamodel/not-found", nil, "%s", metamodels.complaint(name))
 end
 
 return metamodels

@@ -1,5 +1,6 @@
 -- Models: a set of roots, and the packages in which their class names are looked up.
-local classes = require("weft.classes")
+local class_names = require("weft.class_names")
+local host = require("weft.host")
 local list = require("weft.lists")
 local store = require("weft.store")
 
@@ -34,12 +35,12 @@ end
 ---@param ... string|weft.Object packages
 ---@return weft.Model
 function models.new(...)
-  return wrap(store.new_model(), classes.packages({ ... }))
+  return wrap(store.new_model(), class_names.packages({ ... }))
 end
 
 local function check_colon(model, method)
   if getmetatable(model) ~= Model then
-    error(("write model:%s(...), with a colon"):format(method), 0)
+    host.raise("script/error", nil, "write model:%s(...), with a colon", method)
   end
 end
 
@@ -52,10 +53,10 @@ function Model:class(name)
     local scope = self.packages
     if #scope == 0 and type(name) == "string" then
       scope = self:roots():collect(store.class_of)
-      scope = scope:asSet():collect("ePackage"):collect(classes.outermost):asSet()
-      scope = pcall(classes.find, name, scope) and scope or list()
+      scope = scope:asSet():collect("ePackage"):collect(class_names.outermost):asSet()
+      scope = pcall(class_names.find, name, scope) and scope or list()
     end
-    class = classes.find(name, scope)
+    class = class_names.find(name, scope)
     self.classes[name] = class
   end
   return class

@@ -1,30 +1,44 @@
--- Loading and saving, in whichever notation of transforms/formats.lua suits the file.
+-- Loading and saving, in whichever notation suits the file. The front end supplies the table of formats.
 local files = require("weft.files")
-local formats = require("transforms.formats")
 local host = require("weft.host")
 local list = require("weft.lists")
+local metamodels = require("weft.metamodels")
 local models = require("weft.models")
 local outputs = require("weft.outputs")
 local path = require("weft.path")
 local store = require("weft.store")
+local xmi = require("weft.xmi")
+
+---@class weft.Format
+---@field name string
+---@field extensions string[]
+---@field aliases? string[] what else `--format` may call it; -o selects it by these too
+---@field promising? boolean a result in another format may not go to a file that has this name as its extension
+---@field holds? "picture"|"document" no model may be saved under its extensions
+---@field kind? string what its files are to a user, such as "diagram", so that one can be pointed to the right command
+
+---A format of models. Its module has `read(path)` and perhaps `recognise(source)` if it `reads`, and
+---`write(model, stream, options)` if it `writes`.
+---@class weft.Notation: weft.Format
+---@field module string
+---@field reads? boolean
+---@field writes? boolean
+---@field public package? string it writes only models whose root is of this package
+---@field whole? boolean it spells any model, a faulty one too, and its files hold no more, bar what `unread(path)` names
+---@field by_content? boolean `recognise` tells its `kind`, whatever the file is called
 
 local notations = {}
 
----The notations that can spell any model, a faulty one too.
-notations.GENERIC = { xmi = true, xml = true, hutn = true, json = true }
+local formats = list()
 
 local HEAD_BYTES = 16384
-
--- A metamodel may give its models any extension, but these promise something else.
-local OTHER_PICTURES = { png = true, pdf = true, jpg = true, jpeg = true, gif = true }
-local OTHER_DOCUMENTS = { xlsx = true, html = true, htm = true, yaml = true, yml = true, jsonl = true, sarif = true }
 local XMI = "weft.xmi"
 local LOADING = {}
 
 ---@type table<string, weft.Model|table> by format and real path
 local loaded = {}
 
----@type table<string, weft.Format> the notation that each file was first read in, by real path
+---@type table<string, weft.Notation> the notation that each file was first read in, by real path
 local readers = {}
 
 ---@type table<weft.Model, string> the real path
@@ -51,31 +65,43 @@ function notations.source(file)
   return { path = file, extension = path.extension(file), head = head:sub(after_mark) }
 end
 
+---@param rows (weft.Format|weft.Notation)[] the first is XMI, which stands in where no other suits
+function notations.install(rows)
+  formats = list(rows)
+end
+
 ---The notations that are read, or written: those of that name, else those of that extension, else all.
----@param verb "reads"|"writes"
+---@param verb? "reads"|"writes" without it, the formats that hold no model count too
 ---@param name? string
 ---@param extension? string
----@return weft.List of weft.Format
+---@return weft.List of weft.Notation
 function notations.rows(verb, name, extension)
-  return list(formats):select(function(row)
-    local fits = name and row.name == name or not name and (not extension or list(row.extensions):includes(extension))
-    return fits and row[verb]
+  return formats:select(function(row)
+    if verb and not row[verb] then
+      return false
+    elseif name then
+      return row.name == name
+    end
+    return not extension or list(row.extensions):includes(extension)
   end)
 end
 
-local function names(verb)
+---@param verb "reads"|"writes"
+---@return weft.List
+function notations.names(verb)
   return notations.rows(verb):collect("name"):asSet()
 end
 
+---Whether the notation of that name can spell any model.
+---@param name string?
+---@return boolean
+function notations.is_generic(name)
+  return name ~= nil and notations.rows("reads", name):exists("whole")
+end
+
 local function fail_format(verb, name)
-  local all = names(verb)
-  host.fail(
-    nil,
-    "no format '%s' can be %s; there are %s",
-    name,
-    verb == "reads" and "read" or "written",
-    all:join(", ")
-  )
+  local done, all = verb == "reads" and "read" or "written", notations.names(verb):join(", ")
+  host.raise("format/unknown", nil, "no format '%s' can be %s; there are %s", name, done, all)
 end
 
 local function recognised(rows, source)
@@ -92,25 +118,28 @@ local function reader_for(file, name)
     fail_format("reads", name)
   elseif source.head == "" then
     local is_zeroed = files.read_bytes(file, 1) == "\0"
-    host.fail(
-      { file = file, line = 1 },
-      is_zeroed and "the file starts with nothing but zero bytes" or "the file is empty"
-    )
+    local cause = is_zeroed and "the file starts with nothing but zero bytes" or "the file is empty"
+    host.raise("file/empty", { file = file, line = 1 }, cause)
+  elseif #rows == 1 and (name or not require(rows[1].module).recognise) then
+    return rows[1]
   end
-  local row = #rows == 1 and (name or not require(rows[1].module).recognise) and rows[1]
-    or recognised(rows, source)
-    or not name and recognised(notations.rows("reads"), source)
-    or rows[1]
-    or source.head:find("^%s*<") and formats[1]
-  return row or host.fail(file, "this is in no notation that Weft reads; there are %s", names("reads"):join(", "))
+  local row = recognised(rows, source)
+  if not row and not name then
+    row = recognised(notations.rows("reads"), source)
+  end
+  row = row or rows[1] or source.head:find("^%s*<") and formats[1]
+  if not row then
+    local all = notations.names("reads"):join(", ")
+    host.raise("format/unknown", file, "this is in no notation that Weft reads; there are %s", all)
+  end
+  return row
 end
 
 local function key_of(file, format)
   return (format or "") .. ":" .. (file == "-" and file or files.real_path(file))
 end
 
----@param file string
-function notations.is_loading(file)
+local function is_loading(file)
   return loaded[key_of(file)] == LOADING
 end
 
@@ -124,23 +153,23 @@ end
 ---@param file string
 ---@param options? weft.LoadOptions
 ---@return weft.Model, boolean
-function notations.parse(file, options)
+local function parse(file, options)
   local format = options and options.format
   local key, usual = key_of(file, format), loaded[key_of(file)]
   if loaded[key] == LOADING then
-    host.fail(file, "the file is needed to read itself")
+    host.raise("model/needs-itself", file, "the file is needed to read itself")
   elseif loaded[key] or (usual and usual.format == format) then
     return loaded[key] or usual, false
   end
   loaded[key] = LOADING
   options = to_validate[key_of(file)] and { to_validate = true } or options
-  local succeeded, model, row = host.try(function()
+  local succeeded, model, row = host.catch(function()
     local reader = reader_for(file, format)
     return require(reader.module).read(file, reader.module == XMI and options or nil), reader
   end)
   loaded[key] = succeeded and model or nil
   if not succeeded then
-    error(model, 0)
+    host.raise(model)
   end
   model.format = model.format or row.name
   if file ~= "-" then
@@ -154,31 +183,58 @@ function notations.parse(file, options)
   return model, row.module == XMI
 end
 
-local admitted = setmetatable({}, { __mode = "k" })
-
-local function admit(model)
-  local root = notations.GENERIC[model.format] and not admitted[model] and model:roots()[1]
-  local package = root and store.class_of(root).ePackage
-  if package and (package.nsURI or ""):find("^urn:weft:") then
-    require("weft.validation.nulls")(model)
-  end
-  admitted[model] = true
-  return model
+local function link(model)
+  xmi.link(model, parse)
 end
+
+local function refuse_nulls_in(objects, name)
+  for _, object in ipairs(objects) do
+    for _, text in ipairs(store.literal(object, name)) do
+      if not text then
+        host.raise("model/invalid", object, "'%s' cannot hold null; leave it out, or write the text \"null\"", name)
+      end
+    end
+  end
+end
+
+-- XMI, HUTN and JSON can spell a null among a list's values. In Weft's own kinds of model it has no meaning.
+local function refuse_nulls(model)
+  local root = notations.is_generic(model.format) and model:roots()[1]
+  local package = root and store.class_of(root).ePackage
+  if not (package and (package.nsURI or ""):find("^urn:weft:")) then
+    return
+  end
+  local _, classes = require("weft.faults").find(model)
+  for _, class in ipairs(classes) do
+    for _, feature in ipairs(store.features(class)) do
+      if feature.many and feature.kind ~= "reference" and not feature.derived then
+        refuse_nulls_in(model:allOfType(class), feature.name)
+      end
+    end
+  end
+end
+
+local admitted = setmetatable({}, { __mode = "k" })
 
 ---@param file string
 ---@param options? weft.LoadOptions
 ---@return weft.Model
 function notations.load(file, options)
   if type(file) ~= "string" then
-    error(("weft.load takes a path, not %s"):format(file), 0)
+    host.raise("script/error", nil, "weft.load takes a path, not %s", file)
   end
-  local model, is_unlinked = notations.parse(file, options)
+  local model, is_unlinked = parse(file, options)
   if is_unlinked then
-    require(XMI).link(model)
+    link(model)
   end
-  return admit(model)
+  if not admitted[model] then
+    refuse_nulls(model)
+    admitted[model] = true
+  end
+  return model
 end
+
+metamodels.read_with({ load = notations.load, is_loading = is_loading, parse_xmi = xmi.read_text, link = link })
 
 ---The object that a URI in the file `base` names, or else a proxy of that class.
 ---@param uri string
@@ -190,44 +246,56 @@ function notations.resolve(uri, base, class)
   local written, fragment = uri:match("^([^#]*)#?(.*)$")
   local location = store.package_with_uri(written) and written
     or store.resolve_location(store.location_of_path(base), written)
-  local model, complaint = require(XMI).model_at(location, base, notations.load)
+  local model, complaint = xmi.model_at(location, base, notations.load)
   local found = model and model:find(fragment ~= "" and fragment or "/")
   return found or store.proxy(class, location .. "#" .. fragment), not model and complaint or nil
 end
 
+-- A metamodel may give its models any extension, so XMI stands in, unless the extension promises something else.
+local function writer_for_unknown(file)
+  local extension = path.extension(file)
+  local holds = notations.rows(nil, nil, extension):collect("holds")[1]
+  local readable = notations.rows("reads", nil, extension)[1]
+  if holds == "picture" then
+    host.raise("format/unknown", file, "pictures are written as .svg or .dot, not .%s", extension)
+  elseif holds then
+    local all = notations.names("writes"):join(", ")
+    host.raise("format/unknown", file, "a model cannot be written as .%s; --format takes %s", extension, all)
+  elseif readable then
+    fail_format("writes", readable.name)
+  end
+  return formats[1]
+end
+
 local function writer_for(model, file, name)
-  local rows = notations.rows("writes", name, not name and file and path.extension(file) or nil)
-  if name and #rows == 0 then
-    fail_format("writes", name)
-  elseif not name and (not file or #rows == 0) then
-    local extension = file and path.extension(file)
-    if OTHER_PICTURES[extension] then
-      host.fail(file, "pictures are written as .svg or .dot, not .%s", extension)
-    elseif OTHER_DOCUMENTS[extension] then
-      host.fail(file, "a model cannot be written as .%s; --format takes %s", extension, names("writes"):join(", "))
-    end
-    local readable = file and notations.rows("reads", nil, path.extension(file))[1]
-    return readable and fail_format("writes", readable.name) or formats[1]
+  if not file and not name then
+    return formats[1]
+  end
+  local rows = notations.rows("writes", name, file and path.extension(file))
+  if #rows == 0 then
+    return name and fail_format("writes", name) or writer_for_unknown(file)
   end
   local package = model:root() and select(2, store.class_name(model:root()))
-  local function suits(row)
-    return not row.package or row.package == package
+  local row = rows:any(function(row)
+    return row.package and row.package == package
+  end) or rows:reject("package")[1]
+  if not row then
+    local format = "%s is a notation for %s models, and this is %s"
+    local found = package and "a " .. package .. " model" or "an empty model"
+    host.raise("format/unsuitable", model.path, format, rows[1].name, rows[1].package, found)
   end
-  return rows:any(function(row)
-    return row.package and suits(row)
-  end) or rows:any(suits) or host.fail(
-    model.path,
-    "%s is a notation for %s models, and this is %s",
-    rows[1].name,
-    rows[1].package,
-    package and "a " .. package .. " model" or "an empty model"
-  )
+  return row
 end
 
 local function write(model, stream, file, options)
   local row = writer_for(model, file, options and options.format)
   if row.module ~= XMI and store.has_foreign_markup(model) then
-    host.warn(model.path, "its comments and extension elements have no place in %s, and are left out", row.name)
+    host.report(
+      "format/left-out",
+      model.path,
+      "its comments and extension elements have no place in %s, and are left out",
+      row.name
+    )
   end
   require(row.module).write(model, stream, setmetatable({ path = file, format = row.name }, { __index = options }))
   return stream:close()
@@ -235,12 +303,17 @@ end
 
 local function protect_source(model, file)
   local source = files.file_kind(file) == "file" and readers[files.real_path(file)]
-  local unread = source and source.whole and require(source.module).unread
-  local loss = unread and unread(file)
-    or source and not source.whole and "its layout, and all else that Weft does not read"
+  if not source then
+    return
+  end
+  local loss = "its layout, and all else that Weft does not read"
+  if source.whole then
+    local unread = require(source.module).unread
+    loss = unread and unread(file)
+  end
   if loss then
-    host.fail(file, "saving over this input would lose %s; save to another file", loss)
-  elseif source and read_from[model] == files.real_path(file) then
+    host.raise("output/replaces-input", file, "saving over this input would lose %s; save to another file", loss)
+  elseif read_from[model] == files.real_path(file) then
     outputs.allow_rewrite(file)
   end
 end
@@ -250,7 +323,7 @@ end
 ---@param options? {format: string?, keep_unchanged: boolean?}
 function notations.save(model, file, options)
   if not models.is_model(model) then
-    error(("weft.save takes a model first, not %s"):format(model), 0)
+    host.raise("script/error", nil, "weft.save takes a model first, not %s", model)
   end
   file = file ~= "-" and file or nil
   if file then

@@ -1,18 +1,8 @@
 -- What the values of options mean, alike in every command.
+local notations = require("weft.notations")
 local weft = require("weft")
 
 local options = {}
-
--- What else a format is called, or the extension of its files.
--- stylua: ignore
-local OTHER_NAMES = {
-  text = { "txt" }, table = { "text", "txt" }, plan = { "text", "txt" }, tsv = { "text", "txt" },
-  markdown = { "md" }, jsonl = { "ndjson" }, html = { "htm" }, dot = { "gv" }, plantuml = { "puml" }, xmi = { "suite" },
-  junit = { "xml", "java" }, gherkin = { "feature" }, pytest = { "py" },
-}
-
--- A file of such a name promises a format. Any other name gets the default one.
-local PROMISING = weft.list({ "json", "jsonl", "csv", "tsv", "xlsx", "html", "xml", "sarif", "svg", "png", "pdf" })
 
 ---Such as "a, b or c".
 ---@param words string[]
@@ -22,10 +12,12 @@ function options.either(words)
 end
 
 local function format_called(word, formats)
-  return weft.list(formats):includes(word) and word
-    or weft.list(formats):any(function(name)
-      return weft.list(OTHER_NAMES[name] or {}):includes(word)
-    end)
+  if weft.list(formats):includes(word) then
+    return word
+  end
+  return weft.list(formats):any(function(name)
+    return notations.rows(nil, name):collect("aliases"):includes(word)
+  end)
 end
 
 ---@param name string
@@ -33,7 +25,8 @@ end
 ---@param choices string[]
 ---@return any
 function options.refuse_choice(name, text, choices)
-  return weft.fail(nil, "--%s takes %s, not '%s'%s", name, options.either(choices), text, weft.suggest(text, choices))
+  local hint = weft.suggest(text, choices)
+  return weft.raise("option/value", nil, "--%s takes %s, not '%s'%s", name, options.either(choices), text, hint)
 end
 
 ---The format that --format names, else the one of -o's extension, else the first.
@@ -43,15 +36,19 @@ end
 function options.format(given, formats)
   if given.format then
     return format_called(given.format, formats) or options.refuse_choice("format", given.format, formats)
+  elseif not given.output then
+    return formats[1]
   end
-  local extension = given.output and weft.path.extension(given.output)
-  local format = extension and format_called(extension, formats)
-  if not format and PROMISING:includes(extension) then
-    weft.fail(
+  local extension = weft.path.extension(given.output)
+  local format = format_called(extension, formats)
+  if not format and notations.rows(nil, extension):exists("promising") then
+    local all = options.either(formats)
+    weft.raise(
+      "format/unknown",
       given.output,
       "this result cannot be written as .%s; --format takes %s",
       extension,
-      options.either(formats)
+      all
     )
   end
   return format or formats[1]

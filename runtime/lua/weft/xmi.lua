@@ -4,7 +4,6 @@ local host = require("weft.host")
 local list = require("weft.lists")
 local metamodels = require("weft.metamodels")
 local models = require("weft.models")
-local notations = require("weft.notations")
 local path = require("weft.path")
 local store = require("weft.store")
 
@@ -36,9 +35,10 @@ end
 -- A file is named as its referrer is: relative to the working folder, or absolute.
 local function file_at(location, from)
   local file = existing(store.path_of_location(location)) or in_workspace(location, from)
-  return metamodels.mapped(location)
-    or file and (from:sub(1, 1) == "/" and file or path.relative(file))
-    or metamodels.given_namesake(location)
+  if file and from:sub(1, 1) ~= "/" then
+    file = path.relative(file)
+  end
+  return metamodels.mapped(location) or file or metamodels.given_namesake(location)
 end
 
 ---The model at a location, or nil and why not.
@@ -50,8 +50,11 @@ function xmi.model_at(location, from, load)
   local uri = PLUGIN_FILES[location:match("org%.eclipse%.emf%.ecore/model/%a+%.ecore$")] or location
   local file = uri == location and not store.package_with_uri(uri) and file_at(location, from)
   if file then
-    local loaded, result = host.try(load, file)
-    return loaded and result or nil, not loaded and ("could not be read (%s)"):format(result:match("[^\n]*")) or nil
+    local loaded, result = host.catch(load, file)
+    if loaded then
+      return result
+    end
+    return nil, ("could not be read (%s)"):format(tostring(result):match("[^\n]*"))
   end
   local package = (not store.path_of_location(uri) or store.package_with_uri(uri)) and metamodels.find(uri, from)
   return package and package:eResource(), "was not found; --map URI=FILE says where it is"
@@ -96,10 +99,11 @@ end
 
 ---Loads the files that a model refers to, and those that they refer to, and resolves the references.
 ---@param first weft.Model
-function xmi.link(first)
+---@param parse fun(file: string): weft.Model, boolean reads any notation, and tells if the model has yet to be linked
+function xmi.link(first, parse)
   local queue = list({ first })
   local function load(file)
-    local model, is_unlinked = notations.parse(file)
+    local model, is_unlinked = parse(file)
     queue:add(is_unlinked and model or nil)
     return model
   end
@@ -112,7 +116,7 @@ function xmi.link(first)
       elseif not model.to_validate then
         local file = store.path_of_location(dependency.location)
         local name = file and path.relative(file) or dependency.location
-        host.warn(dependency, "references stay unresolved: %s %s", name, problem)
+        host.report("model/unresolved-reference", dependency, "references stay unresolved: %s %s", name, problem)
       end
     end
   end

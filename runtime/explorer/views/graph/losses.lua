@@ -1,7 +1,7 @@
 -- What saving a graph would lose: of the file that it replaces, and of the graph in a notation that cannot hold it all.
 local graphwalker = require("transforms.notations.graphs.graphwalker")
 local json = require("weft.json")
-local model_losses = require("runtime.explorer.views.losses")
+local model_losses = require("runtime.explorer.views.lib.losses")
 local read = require("transforms.paths.read")
 local weft = require("weft")
 local words = require("weft.words")

@@ -1,11 +1,10 @@
 -- The graph planner: `weft paths` on the page's graph.
-local catalogue = require("runtime.cli.catalogue")
 local command = require("runtime.cli.commands.paths")
 local compose = require("transforms.paths.compose")
 local document = require("runtime.explorer.views.graph.document")
 local graphs = require("transforms.models.graphs")
 local model = require("transforms.models.graphs.model")
-local option_table = require("runtime.cli.options")
+local option_table = require("runtime.cli.lib.command_line")
 local planner = require("transforms.paths.planner")
 local read = require("transforms.paths.read")
 local report = require("transforms.paths.report")
@@ -31,7 +30,7 @@ local function options_of(session, parameters)
     end
     return values, {}
   end
-  local options = option_table.parse(catalogue.find("paths"), { "paths" }, values_of)
+  local options = option_table.parse(command, { "paths" }, values_of)
   options.previous = parameters.previous and session.upload(parameters.previous)
   command.check(options)
   math.randomseed(options.seed or 1)

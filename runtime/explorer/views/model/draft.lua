@@ -45,7 +45,12 @@ local function packages_of(model, session)
     return weft.list({ weft.metamodel(ECORE) })
   end
   local given = weft.list(weft.packages()):reject(require("weft.metamodels").is_built_in)
-  return found:union(given):collect(require("weft.classes").outermost):asSet():collect(classes.packages_under):asSet()
+  return found
+    :union(given)
+    :collect(require("weft.class_names").outermost)
+    :asSet()
+    :collect(classes.packages_under)
+    :asSet()
 end
 
 local function others_of(model, packages)

@@ -1,7 +1,7 @@
 -- The tree of a model's objects, and what validation finds in it.
 local classes = require("weft.ecore.classes")
 local findings = require("weft.findings")
-local gather = require("runtime.cli.constraints")
+local gather = require("runtime.cli.lib.constraints")
 local strings = require("weft.strings")
 local weft = require("weft")
 

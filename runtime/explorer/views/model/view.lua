@@ -2,6 +2,7 @@
 local classes = require("weft.ecore.classes")
 local create_draft = require("runtime.explorer.views.model.draft")
 local literals = require("transforms.notations.generic.literals")
+local notations = require("weft.notations")
 local outline = require("runtime.explorer.views.model.outline")
 local properties = require("runtime.explorer.views.model.properties")
 local scanner = require("transforms.notations.generic.scanner")
@@ -12,8 +13,8 @@ local weft = require("weft")
 local MOST_BYTES, MOST_OBJECTS = 16 * 1024 * 1024, 100000
 local ECORE = "http://www.eclipse.org/emf/2002/Ecore"
 
--- The notations that hold nothing but a model. Files in the others are saved as one of these.
-local WHOLE = require("weft.notations").GENERIC
+-- These notations hold nothing but a model. Files in the others are saved as one of them.
+local is_generic = notations.is_generic
 
 local drafts = setmetatable({}, {
   __index = function(known, session)
@@ -24,14 +25,16 @@ local drafts = setmetatable({}, {
 
 local function format_for(session, path)
   local document, extension = session.document, weft.path.extension(path)
-  local is_same = extension == document.extension and WHOLE[document.format]
-  return is_same and document.format or WHOLE[extension] and extension or "xmi"
+  if extension == document.extension and is_generic(document.format) then
+    return document.format
+  end
+  return is_generic(extension) and extension or "xmi"
 end
 
 local function open(session)
   local document = { extension = session.extension, edits = {} }
   if session:is_new() then
-    document.format = WHOLE[session.extension] and session.extension or "xmi"
+    document.format = is_generic(session.extension) and session.extension or "xmi"
     return document
   end
   local bytes, model = weft.read_bytes(session.path), weft.load(session.path)
@@ -95,7 +98,7 @@ return {
 
   extensions = function(session)
     local document = session.document or open(session)
-    local own = WHOLE[document.format] and document.extension or nil
+    local own = is_generic(document.format) and document.extension or nil
     local neutral = { document.is_metamodel and "ecore" or "xmi", "hutn", "json" }
     local found = weft.list({ own }):union(neutral):asSet()
     return own and found or found:excluding(document.extension)

@@ -2,7 +2,7 @@
 local Folder = require("weft.generation.folder")
 local regions = require("weft.generation.regions")
 local templates = require("weft.template")
-local outermost = require("weft.classes").outermost
+local outermost = require("weft.class_names").outermost
 local weft = require("weft")
 
 ---@class weft.GenerationRule

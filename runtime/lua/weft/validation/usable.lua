@@ -1,20 +1,18 @@
 -- Stops at the first fault of structure in one of Weft's own kinds of model. XMI, HUTN and JSON can spell a missing name
 -- or a word for a number, which the reader of a notation such as UVL never makes.
+local notations = require("weft.notations")
 local weft = require("weft")
-
-local GENERIC = require("weft.notations").GENERIC
 
 ---@param model weft.Model
 ---@return weft.Model
 return function(model)
-  local found = GENERIC[model.format] and weft.validation():check(model, { structure = true }):findings() or {}
-  for _, finding in ipairs(found) do
+  if not notations.is_generic(model.format) then
+    return model
+  end
+  for _, finding in ipairs(weft.validation():check(model, { structure = true }):findings()) do
     if finding.severity == "error" then
-      weft.fail(
-        { file = finding.file or model.path, line = finding.line, column = finding.column },
-        "%s",
-        finding.message
-      )
+      local where = { file = finding.file or model.path, line = finding.line, column = finding.column }
+      weft.raise("model/invalid", where, "%s", finding.message)
     end
   end
   return model

@@ -4,7 +4,7 @@ local list = require("weft.lists")
 local metamodels = require("weft.metamodels")
 local store = require("weft.store")
 
-local classes = {}
+local class_names = {}
 
 local function with_subpackages(packages)
   return list(packages):union(list(packages):closure("eSubpackages")):asSet()
@@ -32,12 +32,13 @@ local function fail_unknown(name, packages)
   scope = #scope > 0 and scope or list(packages)
   local owner = #scope == 1 and ("package %s has no"):format(label(scope[1]))
     or ("the packages %s have no"):format(scope:collect(label):join(", "))
-  error(("%s class '%s'%s"):format(owner, name, host.suggest(name, classes_in(packages):collect("name"))), 0)
+  local hint = host.suggest(name, classes_in(packages):collect("name"))
+  host.raise("model/unknown-class", nil, "%s class '%s'%s", owner, name, hint)
 end
 
 ---@param packages (string|weft.Object)[]
 ---@return weft.List
-function classes.packages(packages)
+function class_names.packages(packages)
   return list(packages):collect(function(package)
     return store.is_object(package) and package or metamodels.get(package --[[@as string]])
   end)
@@ -45,8 +46,8 @@ end
 
 ---@param package weft.Object
 ---@return weft.Object
-function classes.outermost(package)
-  return package.eSuperPackage and classes.outermost(package.eSuperPackage) or package
+function class_names.outermost(package)
+  return package.eSuperPackage and class_names.outermost(package.eSuperPackage) or package
 end
 
 local function qualified_scope(qualifier, packages)
@@ -67,19 +68,19 @@ end
 ---@param name string|weft.Object `Class`, `package.Class`, or an EClass already
 ---@param packages (string|weft.Object)[] where a bare name is looked up, in order; if none, it must be unique
 ---@return weft.Object
-function classes.find(name, packages)
+function class_names.find(name, packages)
   if store.is_object(name) then
     return name --[[@as weft.Object]]
   elseif type(name) ~= "string" then
-    error("a class or its name is expected, not " .. tostring(name), 0)
+    host.raise("script/error", nil, "a class or its name is expected, not %s", name)
   end
   local qualifier, bare = name:gsub("::", "."):match("^(.+)%.([^.]+)$")
-  local scope = classes.packages(packages)
+  local scope = class_names.packages(packages)
   if qualifier then
     scope = qualified_scope(qualifier, scope)
     return named(bare, scope)[1] or fail_unknown(bare, scope)
   elseif name == "EObject" then
-    return classes.find("ecore.EObject", {})
+    return class_names.find("ecore.EObject", {})
   elseif #scope > 0 then
     return named(name, scope)[1] or fail_unknown(name, scope)
   end
@@ -87,7 +88,8 @@ function classes.find(name, packages)
   found = #found > 0 and found or named(name, store.packages())
   if #found > 1 then
     local first, second = label(found[1].ePackage), label(found[2].ePackage)
-    error(("the class '%s' is ambiguous: write %s.%s or %s.%s"):format(name, first, name, second, name), 0)
+    local format = "the class '%s' is ambiguous: write %s.%s or %s.%s"
+    host.raise("model/ambiguous-class", nil, format, name, first, name, second, name)
   end
   return found[1] or fail_unknown(name, store.packages())
 end
@@ -95,10 +97,10 @@ end
 -- A kind test compares a bare name with the object's own class names, so it only has to exist somewhere.
 function store.hooks.class_for_test(name, package)
   if name:find("[.:]") then
-    return classes.find(name, list({ package }):union(list({ package }):closure("eSuperPackage")))
+    return class_names.find(name, list({ package }):union(list({ package }):closure("eSuperPackage")))
   end
   local everywhere = store.packages():including(package):asSet()
   return #named(name, { package }) > 0 or #named(name, everywhere) > 0 or fail_unknown(name, everywhere)
 end
 
-return classes
+return class_names

@@ -1,5 +1,5 @@
 -- The constraints that apply to a model beyond Ecore's own: its viewpoint's, and the user's.
-local script = require("runtime.cli.script")
+local script = require("runtime.cli.lib.script")
 local weft = require("weft")
 
 -- The constraints that come with a built-in viewpoint: viewpoints/shared-data/ for the package SharedData.

@@ -3,7 +3,7 @@ local environment = require("weft.environment")
 local files = require("weft.files")
 local guard_lists = require("weft.guard_lists")
 local host = require("weft.host")
-local pair = require("runtime.cli.options").pair
+local pair = require("runtime.cli.lib.command_line").pair
 local weft = require("weft")
 
 local script = {}

@@ -2,10 +2,10 @@
 local option_values = require("weft.options")
 local weft = require("weft")
 
-local options = {}
+local command_line = {}
 
 ---@type weft.Option[]
-options.common = {
+command_line.common = {
   {
     name = "output",
     short = "o",
@@ -23,17 +23,10 @@ options.common = {
   { name = "help", short = "h", help = "show this help" },
 }
 
----The names of the notations that Weft reads, or writes.
----@param verb "reads"|"writes"
----@return weft.List
-function options.notations(verb)
-  return weft.list(require("transforms.formats")):select(verb):collect("name"):asSet()
-end
-
 ---A command's own options, and then the common ones that it does not describe itself.
 ---@param command weft.Command
 ---@return weft.List, weft.List
-function options.of(command)
+function command_line.options_of(command)
   local own, formats = weft.list():union(command.options or {}), command.formats
   if command.raw then
     return own, weft.list()
@@ -42,7 +35,7 @@ function options.of(command)
   end
   local by_name = own:indexBy("name")
   return own,
-    weft.list(options.common):reject(function(row)
+    weft.list(command_line.common):reject(function(row)
       return by_name[row.name] or formats and row.name == "format"
     end)
 end
@@ -52,12 +45,19 @@ end
 ---@param text string
 ---@param shape string
 ---@return string, string
-function options.pair(option, text, shape)
+function command_line.pair(option, text, shape)
   local name, value = text:match("^([^=]+)=(.*)$")
   if not name then
-    weft.fail(nil, "%s takes %s, not '%s'", option, shape, text)
+    weft.raise("option/value", nil, "%s takes %s, not '%s'", option, shape, text)
   end
   return name, value
+end
+
+local function range_of(row)
+  if not row.min then
+    return ""
+  end
+  return row.max and (" from %s to %s"):format(row.min, row.max) or (" from %s up"):format(row.min)
 end
 
 local function number_for(row, text)
@@ -65,17 +65,17 @@ local function number_for(row, text)
   if number and row.type == "integer" then
     number = math.tointeger(number)
   end
-  if not number or number < (row.min or number) or number > (row.max or number) then
+  local least, most = row.min or -math.huge, row.max or math.huge
+  if not number or number < least or number > most then
     local kind = row.type == "integer" and "a whole number" or "a number"
-    local range = row.min and (row.max and " from %s to %s" or " from %s up"):format(row.min, row.max) or ""
-    weft.fail(nil, "--%s takes %s%s, not '%s'", row.name, kind, range, text)
+    weft.raise("option/value", nil, "--%s takes %s%s, not '%s'", row.name, kind, range_of(row), text)
   end
   return number
 end
 
 local function converted(row, text)
   if text == "" and (row.value == "OUT" or row.value == "FILE" or row.value == "DIR") then
-    weft.fail(nil, "--%s takes a path, and this one is empty", row.name)
+    weft.raise("option/value", nil, "--%s takes a path, and this one is empty", row.name)
   end
   local value = (row.choices or row.name == "format") and text:lower() or text
   if not row.choices then
@@ -86,18 +86,30 @@ local function converted(row, text)
   return weft.list(row.choices):includes(value) and value or option_values.refuse_choice(row.name, text, row.choices)
 end
 
-local function explain(problem, name, rows)
-  local unknown = problem:match("Unknown option (%S+)")
-  if unknown then
-    local hint = weft.suggest(
-      unknown:match("[^=]*"),
-      rows:collect(function(row)
-        return "--" .. row.name
-      end)
-    )
-    weft.fail(nil, "%s has no option %s%s", name, unknown, hint ~= "" and hint or ("; see weft %s --help"):format(name))
+-- GLib names the word at fault only in its message. It is the first with which the words so far fail in that way.
+local function unknown_word(words, rows, parse)
+  for index, word in ipairs(words) do
+    if word:find("^%-") then
+      local parsed, problem = weft.catch(parse, rows, table.move(words, 1, index, 1, {}))
+      if not parsed and problem.id == "option/unknown" then
+        return word:match("%S+")
+      end
+    end
   end
-  weft.fail(nil, "%s needs a value", problem:match("Missing argument for (%S+)") or problem)
+end
+
+local function explain(problem, words, rows, parse)
+  if problem.id ~= "option/unknown" then
+    -- Only the last word can lack a value, and of several short options in it, the last.
+    weft.raise("option/value", nil, "%s needs a value", (words[#words]:gsub("^%-%a*(%a)$", "-%1")))
+  end
+  local command, unknown = words[1], unknown_word(words, rows, parse)
+  local spellings = rows:collect(function(row)
+    return "--" .. row.name
+  end)
+  local hint = weft.suggest(unknown:match("[^=]*"), spellings)
+  hint = hint ~= "" and hint or ("; see weft %s --help"):format(command)
+  weft.raise("option/unknown", nil, "%s has no option %s%s", command, unknown, hint)
 end
 
 -- GLib takes no value that is joined to a short option, and ignores one that is given to a flag.
@@ -108,7 +120,7 @@ local function separated(words, rows)
     local name, sign = word:match("^%-%-([^=]+)(=?)")
     local row = not is_value and (by_name[name] or by_letter[word:match("^%-(%a)")]) or {}
     if sign == "=" and row.name and not row.value then
-      weft.fail(nil, "--%s takes no value; give it alone, or leave it out", name)
+      weft.raise("option/value", nil, "--%s takes no value; give it alone, or leave it out", name)
     end
     local is_joined = row.value and not name and #word > 2
     result:addAll(is_joined and { word:sub(1, 2), (word:sub(3):gsub("^=", "")) } or { word })
@@ -122,14 +134,14 @@ end
 ---@param parse function GLib's parser
 ---@return table options
 ---@return string[] arguments with `before_dashes`, their number before a `--`
-function options.parse(command, words, parse)
-  local own, common = options.of(command)
+function command_line.parse(command, words, parse)
+  local own, common = command_line.options_of(command)
   local rows = own:union(common)
   local dashes = weft.list(words):indexOf("--") or #words + 1
   local before = separated(table.move(words, 1, dashes - 1, 1, {}), rows)
-  local parsed, values, arguments = pcall(parse, rows, before)
+  local parsed, values, arguments = weft.catch(parse, rows, before)
   if not parsed then
-    explain(values, words[1], rows)
+    explain(values, before, rows, parse)
   end
   local given = {}
   for index, row in ipairs(rows) do
@@ -146,4 +158,4 @@ function options.parse(command, words, parse)
   return given, weft.list(table.move(words, dashes + 1, #words, #arguments + 1, arguments))
 end
 
-return options
+return command_line
