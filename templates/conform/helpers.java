@@ -205,7 +205,7 @@ private static List<Path> places(String property) {
 
 /** Where the code is: in -Dweft.classes, else in the class path's folders and those jars that the view maps to. */
 private static List<Path> codePlaces() {
-  return System.getProperty("weft.class_names") != null ? places("weft.classes") : once("places", () -> {
+  return System.getProperty("weft.classes") != null ? places("weft.classes") : once("places", () -> {
     List<Path> all = places("java.class.path");
     for (ClassLoader loader = THIS.getClassLoader(); loader != null; loader = loader.getParent()) {
       for (URL url : loader instanceof URLClassLoader ? ((URLClassLoader) loader).getURLs() : new URL[0]) {

@@ -37,7 +37,7 @@ public class JavaServer extends RunListener {
     for (int index = 0; index < urls.length; index++) {
       urls[index] = Paths.get(places[index]).toUri().toURL();
     }
-    System.setProperty("weft.class_names", classes);
+    System.setProperty("weft.classes", classes);
     System.setProperty("weft.root", root);
     try (URLClassLoader loader = new URLClassLoader(urls, JUnitCore.class.getClassLoader())) {
       JUnitCore core = new JUnitCore();
