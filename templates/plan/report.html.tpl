@@ -1,9 +1,7 @@
-<% local outcomes = require("transforms.plans.results.outcomes")
-
-local function badge(verdict) %><span class="verdict <%= (verdict:gsub(" ", "-")) %>"><%= verdict %></span><% end
+<% local function badge(verdict) %><span class="verdict <%= (verdict:gsub(" ", "-")) %>"><%= verdict %></span><% end
 
 local function bar(entry) %><span class="bar" title="<%= summary(entry) %>"><%
-  for _, verdict in ipairs(outcomes.VERDICTS) do if entry.counts[verdict] then
+  for _, verdict in ipairs(worst_first) do if entry.counts[verdict] then
     %><i class="<%= (verdict:gsub(" ", "-")) %>" style="flex: <%= entry.counts[verdict] %>"></i><%
   end end %></span><% end
 

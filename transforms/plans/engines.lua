@@ -78,6 +78,19 @@ function engines.load(name)
   return load(name, nil, 1)
 end
 
+---The engines of these names, else the project's first built-in one.
+---@param plan plan.Plan
+---@param names? string[]
+---@return plan.Engine[]
+function engines.chosen(plan, names)
+  local built_in = engines.built_in()
+  names = names or { plan.project.engines:intersection(built_in)[1] }
+  if not names[1] then
+    weft.fail(nil, "give --engine: one of %s, or a folder", built_in:join(", "))
+  end
+  return weft.list(names):collect(engines.load)
+end
+
 ---The code that a plan gives an element for the engine.
 ---@param engine plan.Engine
 ---@param element plan.Element

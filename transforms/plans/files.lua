@@ -211,7 +211,7 @@ end
 
 local built_in_models = setmetatable({}, {
   __index = function(known, name)
-    known[name] = require("transforms.notations.generic.hutn.reader")(name, weft.builtin(name))
+    known[name] = require("transforms.notations.generic.hutn.reader").read(name, weft.builtin(name))
     return known[name]
   end,
 })

@@ -5,6 +5,7 @@ local check = require("transforms.plans.check")
 local templates = require("weft.template")
 local to_structure = require("transforms.plans.structure")
 local weft = require("weft")
+local words = require("weft.words")
 
 ---@class plan.GeneratedFile
 ---@field name string
@@ -124,6 +125,15 @@ function generate.write(files, path)
     end
   end)
   return summary
+end
+
+---Writes an engine's files to `options.output`, and logs what it did.
+---@param expansion plan.Expansion
+---@param engine plan.Engine
+---@param options table
+function generate.deliver(expansion, engine, options)
+  local summary = generate.write(generate.files(expansion, engine, options), options.output)
+  weft.log("%s for %s%s", words.count(expansion.count, "test"), engine.name, summary and "; " .. summary or "")
 end
 
 return generate

@@ -1,10 +1,11 @@
 -- Writes an expansion: a line a test, or as test suites in any of their formats. Secrets are masked.
 local json = require("weft.json")
-local lines = require("weft.plans.lines")
+local lines = require("transforms.plans.lines")
 local one_line = require("weft.strings").one_line
 local steps = require("transforms.suites.steps")
 local values = require("transforms.plans.values")
 local weft = require("weft")
+local words = require("weft.words")
 local writers = require("transforms.suites.writers")
 
 local listing = {}
@@ -28,17 +29,18 @@ function listing.steps(test)
   local result, open = {}, nil
   for _, line in ipairs(flattened[test.scenario:script(test)]) do
     if line.kind ~= "heading" then
-      local words = line.fixed or lines.words(line, spell)
+      local sentence = line.fixed or lines.words(line, spell)
       if line.fixed == nil then
-        line.fixed = not varies(line.step) and words
+        line.fixed = not varies(line.step) and sentence
         line.position = line.step and weft.position(line.step.where) or {}
       end
       if not (open and line.kind == "check") then
-        open = { input = line.kind == "check" and "look" or words, output = "" }
+        open = { input = line.kind == "check" and "look" or sentence, output = "" }
         result[#result + 1], open.file, open.line = open, line.position.file, line.position.line
       end
       if line.kind == "check" then
-        open.output = (open.output ~= "" and open.output .. "; " or "") .. words .. (line.step.weak and " (weak)" or "")
+        local earlier = open.output ~= "" and open.output .. "; " or ""
+        open.output = earlier .. sentence .. (line.step.weak and " (weak)" or "")
       end
       open = (line.kind == "check" or line.kind == "action") and open or nil
     end
@@ -86,25 +88,32 @@ function listing.line(test)
   return one_line(test.id .. "  " .. (test.label ~= "" and ("%s [%s]"):format(path, test.label) or path))
 end
 
----@param expansion plan.Expansion
----@param options table
-function listing.write(expansion, options)
-  local extension = options.output and weft.path.extension(options.output) or ""
-  local format = options.format or extension
-  if not (format == "" or format == "text" or format == "txt") then
-    local suites = {}
-    for _, scenario in ipairs(expansion.scenarios) do
-      suites[#suites + 1] = scenario:tests()() and as_suite(scenario)
-    end
-    return writers.write(suites, options)
-  end
-  local stream <close> = weft.output(options.output)
+local function write_text(expansion, path)
+  local stream <close> = weft.output(path)
   for _, scenario in ipairs(expansion.scenarios) do
     for test in scenario:tests() do
       stream:write(listing.line(test), "\n")
     end
   end
   stream:close()
+end
+
+---Writes the tests, and logs how many there are.
+---@param expansion plan.Expansion
+---@param options table
+function listing.write(expansion, options)
+  local extension = options.output and weft.path.extension(options.output) or ""
+  local format = options.format or extension
+  if format == "" or format == "text" or format == "txt" then
+    write_text(expansion, options.output)
+  else
+    local suites = {}
+    for _, scenario in ipairs(expansion.scenarios) do
+      suites[#suites + 1] = scenario:tests()() and as_suite(scenario)
+    end
+    writers.write(suites, options)
+  end
+  weft.log("%s in %s", words.count(expansion.count, "test"), words.count(#expansion.scenarios, "scenario"))
 end
 
 return listing

@@ -71,6 +71,13 @@ function texts.protect(text)
   return (text:gsub("%${", "${$}{"):gsub("%$$", "${$}"))
 end
 
+---How a piece that is no fixed text is written: ${name}, or ${env.NAME}.
+---@param piece plan.Piece|weft.Object
+---@return string
+function texts.placeholder(piece)
+  return ("${%s%s}"):format(piece.kind == "environment" and "env." or "", piece.text)
+end
+
 ---A short line that stands for the text.
 ---@param text string
 ---@return string

@@ -47,13 +47,13 @@ local FILTERS = {
 function values.text(pieces, picks, masked)
   local text = ""
   for _, piece in ipairs(pieces) do
-    text = text
-      .. (
-        masked and piece.secret and texts.MASK
-        or piece.get and piece.get(assert(picks))
-        or piece.kind == "text" and piece.text
-        or ("${%s%s}"):format(piece.kind == "environment" and "env." or "", piece.text)
-      )
+    if masked and piece.secret then
+      text = text .. texts.MASK
+    elseif piece.get then
+      text = text .. piece.get(assert(picks))
+    else
+      text = text .. (piece.kind == "text" and piece.text or texts.placeholder(piece))
+    end
   end
   return text
 end

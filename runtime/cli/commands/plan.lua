@@ -3,7 +3,6 @@ local engines = require("transforms.plans.engines")
 local option_table = require("runtime.cli.lib.command_line")
 local plans = require("weft.plans")
 local weft = require("weft")
-local words = require("weft.words")
 
 local JOBS = { "check", "expand", "generate", "run", "results" }
 local CHOOSING = "expand generate run results"
@@ -31,17 +30,6 @@ local OPTIONS = {
 
 local jobs = {}
 
-local function chosen_engines(plan, options)
-  local names = options.engine
-    or plan.project.engines:select(function(name)
-      return engines.built_in():includes(name)
-    end)
-  if not names[1] then
-    weft.fail(nil, "give --engine: one of %s, or a folder", engines.built_in():join(", "))
-  end
-  return weft.list(options.engine or { names[1] }):collect(engines.load)
-end
-
 function jobs.check(plan, options)
   local report = plans.check(plan, options.engine)
   local status = report:write(options)
@@ -50,44 +38,34 @@ function jobs.check(plan, options)
 end
 
 function jobs.expand(plan, options)
-  local expansion = plans.expand(plan, options)
-  require("transforms.plans.listing").write(expansion, options)
-  weft.log("%s in %s", words.count(expansion.count, "test"), words.count(#expansion.scenarios, "scenario"))
+  require("transforms.plans.listing").write(plans.expand(plan, options), options)
   return 0
 end
 
 function jobs.generate(plan, options)
-  local generate, expansion = require("transforms.plans.generate"), plans.expand(plan, options)
-  local engine = chosen_engines(plan, options)[1]
-  local summary = generate.write(generate.files(expansion, engine, options), options.output)
-  weft.log("%s for %s%s", words.count(expansion.count, "test"), engine.name, summary and "; " .. summary or "")
+  local expansion = plans.expand(plan, options)
+  require("transforms.plans.generate").deliver(expansion, engines.chosen(plan, options.engine)[1], options)
   return 0
 end
 
-local function report_on(expansion, runs, options)
-  local verdicts = require("transforms.plans.results.verdicts")
-  local all = verdicts.of(expansion, runs)
-  require("transforms.plans.results.report").write(all, options)
-  weft.log("%s: %s (%s)", expansion.plan.root.name, all.project.verdict, verdicts.summary(all.project))
-  return all.project.verdict
-end
-
 function jobs.run(plan, options, arguments)
-  require("transforms.plans.results.report").choose(options)
+  local report = require("transforms.plans.results.report")
+  report.choose(options)
   local expansion, runs = plans.expand(plan, options), weft.list()
   if expansion.count == 0 then
     return weft.log("no test is chosen")
   end
-  for _, engine in ipairs(chosen_engines(plan, options)) do
-    local reading = require("transforms.plans.run")(expansion, engine, options, arguments)
+  for _, engine in ipairs(engines.chosen(plan, options.engine)) do
+    local reading = require("transforms.plans.results.run")(expansion, engine, options, arguments)
     runs:addAll(require("transforms.plans.results.collect")(expansion, reading, options))
   end
-  local verdict = report_on(expansion, runs, options)
+  local verdict = report.write(expansion, runs, options)
   return (verdict == "pass" or verdict == "warning") and 0 or 1
 end
 
 function jobs.results(plan, options, files)
-  require("transforms.plans.results.report").choose(options)
+  local report = require("transforms.plans.results.report")
+  report.choose(options)
   local expansion = plans.expand(plan, options)
   local engine = options.engine and weft.path.name(options.engine[1])
   if files[1] then
@@ -95,14 +73,8 @@ function jobs.results(plan, options, files)
     reading.engine = engine
     require("transforms.plans.results.collect")(expansion, reading, options)
   end
-  local store = require("transforms.plans.results.store")
-  local runs = store.read(plan, { results = options.results, engine = engine })
-  if not runs[1] then
-    local others = store.read(plan, { results = options.results }):collect("run"):collect("engine"):asSet()
-    local hint = others[1] and (" of %s, only of %s"):format(engine, others:join(", ")) or ""
-    weft.log("%s: there is no run%s", store.folder(plan, options), hint)
-  end
-  return require("transforms.plans.results.outcomes").is_failure(report_on(expansion, runs, options)) and 1 or 0
+  local verdict = report.write_stored(expansion, options, engine)
+  return require("transforms.plans.results.outcomes").is_failure(verdict) and 1 or 0
 end
 
 local function check_usage(job, options, arguments)

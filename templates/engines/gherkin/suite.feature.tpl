@@ -1,5 +1,4 @@
 <% local lines = require("weft.plans.lines")
-local texts = require("transforms.plans.texts")
 local spell = import("templates/suites/gherkin/spelling.feature.tpl")
 
 local function coded(character)
@@ -8,7 +7,7 @@ end
 
 -- The inside of a JSON string, in the escapes that every parser of Gherkin leaves alone, in a table's cell too.
 local function literal(text)
-  text = texts.protect(text):gsub("[%c\\|]", coded):gsub('"', '\\"'):gsub("\xC2([\x80-\x9F])", coded)
+  text = lines.protect(text):gsub("[%c\\|]", coded):gsub('"', '\\"'):gsub("\xC2([\x80-\x9F])", coded)
   return spell.line(text:find(">", 1, true) and text:gsub("<", coded) or text)
 end
 

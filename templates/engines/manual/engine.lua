@@ -49,7 +49,7 @@ end
 
 local function refuse_if_filled_in(path)
   if weft.file_kind(path) then
-    local is_ours, outcomes = weft.try(require("transforms.plans.results.rows").read, path)
+    local is_ours, outcomes = weft.catch(require("weft.plans.results").read_rows, path)
     if not is_ours or outcomes[1] then
       weft.fail(path, "this workbook has been filled in, or is not Weft's; move it, or change -o")
     end

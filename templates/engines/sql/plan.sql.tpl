@@ -1,6 +1,5 @@
 <% local code = require("weft.plans.code")
 local lines = require("weft.plans.lines")
-local texts = require("transforms.plans.texts")
 
 local function spell(value)
   return type(value) == "string" and engine.literal(value) or value and tostring(value) or "NULL"
@@ -21,7 +20,7 @@ local function insert_step(test, position, line, values)
   insert("weft_step", test.id, position, line.kind, step.element and step.element.name, sentence, step.weak and 1 or 0, step.into, times)
   for number, argument in ipairs(step.arguments or {}) do
     local text, is_open = lines.text(argument.pieces, values)
-    text = is_open and lines.text(argument.pieces, values, texts.protect) or text
+    text = is_open and lines.text(argument.pieces, values, lines.protect) or text
     insert("weft_argument", test.id, position, number, argument.name, text, is_open and 1 or 0)
   end
 end

@@ -3,6 +3,8 @@ local json = require("weft.json")
 local listing = require("transforms.plans.listing")
 local one_line = require("weft.strings").one_line
 local option_table = require("weft.options")
+local outcomes = require("transforms.plans.results.outcomes")
+local store = require("transforms.plans.results.store")
 local verdicts = require("transforms.plans.results.verdicts")
 local weft = require("weft")
 
@@ -163,18 +165,21 @@ function report.choose(options)
   return option_table.format(options, FORMATS), sections[1] and sections:asSet() or { "tree" }
 end
 
----@param all plan.Verdicts
+---Writes the report on these runs, and logs the project's verdict.
+---@param expansion plan.Expansion
+---@param runs plan.StoredRun[]
 ---@param options table
-function report.write(all, options)
+---@return string verdict
+function report.write(expansion, runs, options)
   local format, sections = report.choose(options)
+  local all = verdicts.of(expansion, runs)
   local affected = verdicts.affected(all, options.changed or {})
   local stream <close> = weft.output(options.output)
   if format == "json" then
     stream:write(json.encode(as_json(all, affected), { indent = 2 }), "\n")
   elseif format == "html" then
-    weft
-      .template("templates/plan/report.html.tpl")
-      :write(stream, { all = all, affected = affected, summary = verdicts.summary })
+    local variables = { all = all, affected = affected, summary = verdicts.summary, worst_first = outcomes.VERDICTS }
+    weft.template("templates/plan/report.html.tpl"):write(stream, variables)
   else
     for index, section in ipairs(sections) do
       stream:write(index > 1 and "\n" or "")
@@ -182,6 +187,24 @@ function report.write(all, options)
     end
   end
   stream:close()
+  weft.log("%s: %s (%s)", expansion.plan.root.name, all.project.verdict, verdicts.summary(all.project))
+  return all.project.verdict
+end
+
+---The same for all the runs that are kept, or for those of one engine.
+---@param expansion plan.Expansion
+---@param options table
+---@param engine? string
+---@return string verdict
+function report.write_stored(expansion, options, engine)
+  local plan = expansion.plan
+  local runs = store.read(plan, { results = options.results, engine = engine })
+  if not runs[1] then
+    local others = store.read(plan, { results = options.results }):collect("run"):collect("engine"):asSet()
+    local hint = others[1] and (" of %s, only of %s"):format(engine, others:join(", ")) or ""
+    weft.log("%s: there is no run%s", store.folder(plan, options), hint)
+  end
+  return report.write(expansion, runs, options)
 end
 
 return report

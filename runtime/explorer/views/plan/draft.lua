@@ -1,9 +1,9 @@
 -- The page's document, which is the files of a plan, and the texts that it stands for.
 local forms = require("runtime.explorer.views.plan.forms")
 local nodes = require("runtime.explorer.views.plan.nodes")
-local outline = require("runtime.explorer.views.plan.outline")
+local outline = require("transforms.notations.generic.hutn.outline")
 local plans = require("weft.plans")
-local read_hutn = require("transforms.notations.generic.hutn.reader")
+local read_hutn = require("transforms.notations.generic.hutn.reader").read
 local scanner = require("transforms.notations.generic.scanner")
 local splice = require("runtime.explorer.views.plan.splice")
 local store = require("weft.store")
@@ -90,12 +90,20 @@ local function imported(session)
   return found
 end
 
+---Where a node was read.
+---@class explore.Origin: hutn.ObjectSpan
+---@field class string
+---@field origin string
+
 -- An object may have come from any file.
 local function origins_of(files)
   local origins = {}
   for number, file in ipairs(files) do
-    for origin, span in next, file.source and outline.of(file.path, file.source, number) or {} do
-      origins[origin] = span
+    for _, span in ipairs(file.source and outline.of(file.path, file.source) or {}) do
+      ---@cast span explore.Origin
+      span.class = span.object and weft.class_name(span.object) or "Plan"
+      span.origin = nodes.origin(number, span.object)
+      origins[span.origin] = span
     end
   end
   return origins
@@ -110,7 +118,7 @@ local function text_of(file, files)
   end
   files.origins = files.origins or origins_of(files)
   local text = splice(file, files.origins)
-  local is_read, model = weft.try(read_hutn, file.path, text)
+  local is_read, model = weft.catch(read_hutn, file.path, text)
   return is_read and nodes.signature((nodes.of_model(model, 1))) == signature and text or splice(file, {})
 end
 

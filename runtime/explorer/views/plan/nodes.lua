@@ -53,9 +53,13 @@ function nodes.children(node)
 end
 
 ---@param file integer the file's place among the plan's
----@param position weft.Position
+---@param object? weft.Object none for the file itself
 ---@return string
-function nodes.origin(file, position)
+function nodes.origin(file, object)
+  if not object then
+    return tostring(file)
+  end
+  local position = weft.position(object) or {}
   return ("%d:%d:%d"):format(file, position.line or 0, position.column or 0)
 end
 
@@ -74,7 +78,7 @@ function nodes.of_model(model, file)
   local function convert(object)
     count = count + 1
     local node = { class = weft.class_name(object), id = ("%d.%d"):format(file, count) }
-    node.origin, objects[node.id] = nodes.origin(file, weft.position(object) or {}), object
+    node.origin, objects[node.id] = nodes.origin(file, object), object
     for _, feature in ipairs(nodes.features[node.class]) do
       local name = feature.name
       if feature.kind == "boolean" then
@@ -90,7 +94,7 @@ function nodes.of_model(model, file)
     end
     return node
   end
-  local root = { class = "Plan", id = tostring(file), origin = tostring(file), imports = weft.list() }
+  local root = { class = "Plan", id = tostring(file), origin = nodes.origin(file), imports = weft.list() }
   for _, settings in ipairs(model:roots():selectByType("plan.Plan")) do
     root.imports:addAll(settings.imports)
     root.version = root.version or convert(settings).version

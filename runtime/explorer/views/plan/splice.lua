@@ -1,7 +1,7 @@
 -- Writes a file of a plan with as little change as its edits need. An object keeps its own text and comments wherever it
 -- moves; a changed value is replaced in its place; only a list that has gained, lost or reordered items is laid out anew.
 local nodes = require("runtime.explorer.views.plan.nodes")
-local outline = require("runtime.explorer.views.plan.outline")
+local outline = require("transforms.notations.generic.hutn.outline")
 local syntax = require("transforms.notations.generic.hutn.syntax")
 local weft = require("weft")
 
@@ -205,7 +205,7 @@ function Writer:object(node, indent)
 end
 
 ---@param root explore.PlanNode
----@param origins table<string, explore.ObjectSpan> of all files of the plan
+---@param origins table<string, explore.Origin> of all files of the plan
 ---@return string
 return function(root, origins)
   local text = setmetatable({ origins = origins }, Writer):object(root, "")

@@ -1,13 +1,17 @@
--- The plan editor: `weft plan` on the page's draft of a test plan.
-local command = require("runtime.cli.commands.plan")
+-- The plan editor: `weft plan` on the page's draft of a test plan. Modules are required where they are used, since
+-- this one is loaded for every file that the explorer opens.
 local engines = require("transforms.plans.engines")
 local plans = require("weft.plans")
 local weft = require("weft")
 
 local SHOWN_BYTES = 200000
 
-local function module(name)
-  return require("runtime.explorer.views.plan." .. name)
+local function draft()
+  return require("runtime.explorer.views.plan.draft")
+end
+
+local function tests()
+  return require("runtime.explorer.views.plan.tests")
 end
 
 -- No option that names a file is taken from the page.
@@ -16,22 +20,23 @@ local function options_of(session, parameters)
   for _, name in ipairs({ "suite", "tag", "requirement", "pairwise" }) do
     options[name] = (parameters.selection or {})[name]
   end
-  if parameters.engine and not engines.built_in():includes(parameters.engine) then
-    weft.fail(nil, "the page generates for the built-in engines only: %s", engines.built_in():join(", "))
-  end
-  options.engine = parameters.engine and { parameters.engine }
   return options
 end
 
 local function expansion_of(session, parameters)
-  return plans.expand(module("draft").open(session), options_of(session, parameters))
+  if parameters.engine and not engines.built_in():includes(parameters.engine) then
+    weft.fail(nil, "the page generates for the built-in engines only: %s", engines.built_in():join(", "))
+  end
+  local plan = draft().open(session)
+  return plans.expand(plan, options_of(session, parameters))
 end
 
-local function run(job, session, parameters, output)
-  local options = options_of(session, parameters)
-  options.output = output
-  module("draft").pretend(session)
-  command.run(options, { job, session.path })
+-- A download has every test, and each is garbage as soon as it is written.
+local function download(session, parameters, write)
+  return session.download(parameters.name, function(path)
+    collectgarbage("generational", 3)
+    write(expansion_of(session, parameters), path)
+  end)
 end
 
 local function files_under(folder, prefix, found)
@@ -49,19 +54,19 @@ end
 local calls = {}
 
 function calls.survey(session)
-  return module("survey")(module("draft").open(session))
+  return require("runtime.explorer.views.plan.survey")(draft().open(session))
 end
 
 function calls.results(session, parameters)
-  return module("tests").results(expansion_of(session, parameters))
+  return tests().results(expansion_of(session, parameters))
 end
 
 function calls.tests(session, parameters)
-  return module("tests").list(expansion_of(session, parameters))
+  return tests().list(expansion_of(session, parameters))
 end
 
 function calls.test(session, parameters)
-  return module("tests").detail(expansion_of(session, parameters), parameters.id)
+  return tests().detail(expansion_of(session, parameters), parameters.id)
 end
 
 function calls.preview(session, parameters)
@@ -76,19 +81,23 @@ end
 
 ---All of the engine's files as an archive; or, by the name's extension, its one file of tests.
 function calls.generate(session, parameters)
-  return session.download(parameters.name, function(path)
-    if weft.path.extension(path) ~= "zip" then
-      return run("generate", session, parameters, path)
+  return download(session, parameters, function(expansion, path)
+    local folder = weft.path.extension(path) == "zip" and weft.temporary_folder()
+    local engine = engines.chosen(expansion.plan, parameters.engine and { parameters.engine })[1]
+    require("transforms.plans.generate").deliver(expansion, engine, { output = folder or path })
+    if folder then
+      weft.write(path, require("weft.zip").pack(files_under(folder, weft.path.stem(path) .. "/", {})))
     end
-    local folder = weft.temporary_folder()
-    run("generate", session, parameters, folder)
-    weft.write(path, require("weft.zip").pack(files_under(folder, weft.path.stem(path) .. "/", {})))
   end)
 end
 
 function calls.export(session, parameters)
-  return session.download(parameters.name, function(path)
-    run(parameters.report and "results" or "expand", session, parameters, path)
+  return download(session, parameters, function(expansion, path)
+    if parameters.report then
+      require("transforms.plans.results.report").write_stored(expansion, { output = path })
+    else
+      require("transforms.plans.listing").write(expansion, { output = path })
+    end
   end)
 end
 
@@ -99,7 +108,7 @@ local function facts(session)
     described[index] = { name = name, description = engine.description, runs = engine.run and true }
   end
   local neighbours = weft.list_folder(weft.path.folder(session.path))
-  return { schema = module("nodes").schema(), engines = described, neighbours = neighbours }
+  return { schema = require("runtime.explorer.views.plan.nodes").schema(), engines = described, neighbours = neighbours }
 end
 
 ---@type explore.View
@@ -117,14 +126,14 @@ return {
   end,
 
   open = function(session)
-    return module("draft").read(session), facts(session)
+    return draft().read(session), facts(session)
   end,
 
   serialise = function(session, path)
-    return module("draft").serialise(session, path)
+    return draft().serialise(session, path)
   end,
 
   losses = function(session, path)
-    return module("draft").losses(session, path)
+    return draft().losses(session, path)
   end,
 }

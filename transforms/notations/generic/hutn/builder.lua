@@ -205,6 +205,12 @@ local function apply_default(self, default)
   end
 end
 
+---Whether `finish` has anything to settle. If not, each object is just what its own text says.
+---@return boolean
+function Builder:has_pending()
+  return (self.associations[1] or self.defaults[1] or self.links.deferred[1]) ~= nil
+end
+
 ---@return weft.Model
 function Builder:finish()
   for _, association in ipairs(self.associations) do

@@ -27,7 +27,7 @@ end
 ---@param path string
 ---@return weft.Model
 function hutn.read(path)
-  return require("transforms.notations.generic.hutn.reader")(path)
+  return require("transforms.notations.generic.hutn.reader").read(path)
 end
 
 ---@param path string

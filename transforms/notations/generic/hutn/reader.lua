@@ -8,6 +8,9 @@
 --   association = reference NAME reference ";" | NAME "{" (reference reference)+ "}"
 --   reference   = class STRING
 --   adjective   = ("~" | "#")? NAME
+--
+-- outline.lua extends the methods `block`, `object`, `identifier`, `slot`, `literal` and `adjective`, to note where
+-- each of these stands.
 local Builder = require("transforms.notations.generic.hutn.builder")
 local Scope = require("transforms.notations.generic.scope")
 local classes = require("weft.ecore.classes")
@@ -18,6 +21,8 @@ local syntax = require("transforms.notations.generic.hutn.syntax")
 
 ---@class hutn.Reader
 ---@field tokens notation.Scanner
+---@field path string
+---@field spec hutn.Spec
 ---@field builder table
 ---@field scope table
 local Reader = {}
@@ -33,6 +38,11 @@ end
 
 function Reader:class(name, offset)
   return self.scope.known[name] or self.builder:checked(offset, self.scope:find(name))
+end
+
+-- What may follow the class of an object, or the name of a block.
+function Reader:identifier()
+  return self.tokens.kind == "string" and syntax.string(self.tokens) or nil
 end
 
 ---@return hutn.Reference
@@ -155,7 +165,7 @@ function Reader:object(depth, feature)
   local adjectives = self:words()
   local word = table.remove(adjectives)
   local class = self:class(word.name, word.offset)
-  local identifier = tokens.kind == "string" and syntax.string(tokens) or nil
+  local identifier = self:identifier()
   if identifier and #adjectives == 0 and tokens.kind ~= "{" and tokens.kind ~= ";" then
     return { class = class, identifier = identifier, offset = word.offset }
   end
@@ -240,12 +250,12 @@ function Reader:block_member(block)
   end
 end
 
-function Reader:block(given, path)
-  local tokens = self.tokens
+function Reader:block()
+  local tokens, given = self.tokens, self.spec.packages
   local name, offset = self:dotted_name("the name of a metamodel")
-  local block = { offset = offset, identifier = tokens.kind == "string" and syntax.string(tokens) or nil }
+  local block = { offset = offset, identifier = self:identifier() }
   local _, opening = tokens:expect("{")
-  self.scope = Scope.new(#given.packages > 0 and given.packages or spec.packages_for(name, path, tokens.locate(offset)))
+  self.scope = Scope.new(given[1] and given or spec.packages_for(name, self.path, tokens.locate(offset)))
   while tokens:inside(opening) do
     self:block_member(block)
   end
@@ -260,21 +270,34 @@ function Reader:configured_default(rule)
   self.builder:set_default(class, feature, { self.builder:checked(rule.offset, literals.parse(feature, rule.text)) })
 end
 
+---A reader that stands on the file's first block.
 ---@param path string
 ---@param text? string its text, if that has been read
----@return weft.Model
-return function(path, text)
+---@return hutn.Reader
+function Reader.open(path, text)
   local tokens = scanner.open(path, syntax.tokens, text)
   if tokens.kind == "end" then
     tokens:unexpected("a block such as Metamodel { … }")
   end
   local given = spec.read(tokens, path)
-  local reader = setmetatable({ tokens = tokens, builder = Builder.new(tokens, path, given) }, Reader)
-  while tokens.kind ~= "end" do
-    reader:block(given, path)
+  return setmetatable(
+    { tokens = tokens, path = path, spec = given, builder = Builder.new(tokens, path, given) },
+    Reader
+  )
+end
+
+---@param path string
+---@param text? string its text, if that has been read
+---@return weft.Model
+function Reader.read(path, text)
+  local reader = Reader.open(path, text)
+  while reader.tokens.kind ~= "end" do
+    reader:block()
   end
-  for _, rule in ipairs(reader.scope and given.defaults or {}) do
+  for _, rule in ipairs(reader.scope and reader.spec.defaults or {}) do
     reader:configured_default(rule)
   end
   return reader.builder:finish()
 end
+
+return Reader

@@ -1,15 +1,6 @@
 -- Models as JSON, in the form of emfjson: `eClass` names an object's class, `$ref` a reference's target, `_id` the id.
 local json = {}
 
-local RESERVED = { eClass = true, _id = true, ["$ref"] = true }
-
----The key for a feature; one whose name has a meaning of its own gets an @ in front.
----@param feature table
----@return string
-function json.key(feature)
-  return RESERVED[feature.name] and "@" .. feature.name or feature.name
-end
-
 ---@param source weft.Source
 ---@return boolean
 function json.recognise(source)

@@ -1,9 +1,15 @@
 -- Writes a model as JSON, an object at a time.
 local classes = require("weft.ecore.classes")
 local escape = require("weft.escape").json
-local key_of = require("transforms.notations.generic.json").key
 local literals = require("transforms.notations.generic.literals")
 local weft = require("weft")
+
+local RESERVED = { eClass = true, _id = true, ["$ref"] = true }
+
+-- A feature whose name has a meaning of its own gets an @ in front.
+local function key_of(feature)
+  return RESERVED[feature.name] and "@" .. feature.name or feature.name
+end
 
 local function quote(text)
   return '"' .. escape(text) .. '"'
