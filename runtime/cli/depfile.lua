@@ -4,7 +4,7 @@ local weft = require("weft")
 
 local function escaped(path)
   if path:find("\n") then
-    weft.fail(path, "a depfile cannot name a file with a line break in its name")
+    weft.raise("file/unwritable", path, "a depfile cannot name a file with a line break in its name")
   end
   return (path:gsub("[ #:]", "\\%0"):gsub("%$", "$$"))
 end

@@ -3,24 +3,40 @@ local catalogue = require("runtime.cli.catalogue")
 local command_line = require("runtime.cli.lib.command_line")
 local environment = require("weft.environment")
 local files = require("weft.files")
+local host = require("weft.host")
 local install = require("runtime.cli.install")
 local metamodels = require("weft.metamodels")
 local notations = require("weft.notations")
 local outputs = require("weft.outputs")
 local weft = require("weft")
 
--- Ahead of the parser, since the folder may replace the very command.
-local function apply_overlay(words)
+-- The values of an option that is needed ahead of the parser.
+local function early_values(words, option)
+  local values = weft.list()
   for index, word in ipairs(words) do
-    local folder = word == "--builtins" and words[index + 1] or word:match("^%-%-builtins=(.+)")
     if word == "--" then
-      return
-    elseif folder and weft.file_kind(folder) ~= "folder" then
-      weft.raise("option/value", folder, "--builtins takes a folder, and this is none")
-    elseif folder then
-      environment.overlay = folder
-      files.grant(folder, "read")
+      break
+    elseif word == option then
+      values:add(words[index + 1])
+    elseif word:sub(1, #option + 1) == option .. "=" then
+      values:add(word:match("=(.+)"))
     end
+  end
+  return values
+end
+
+-- The style holds for errors in the other options, and the folder may replace the very command.
+local function apply_early(words)
+  local style = early_values(words, "--diagnostics"):collect(string.lower):intersection(command_line.styles):last()
+  if style then
+    host.set_diagnostic_style(style)
+  end
+  for _, folder in ipairs(early_values(words, "--builtins")) do
+    if weft.file_kind(folder) ~= "folder" then
+      weft.raise("option/value", folder, "--builtins takes a folder, and this is none")
+    end
+    environment.overlay = folder
+    files.grant(folder, "read")
   end
 end
 
@@ -128,7 +144,7 @@ return function(words, parse, program)
   elseif not words[1] or words[1] == "--help" or words[1] == "-h" then
     words[1] = "help"
   end
-  apply_overlay(words)
+  apply_early(words)
   install()
   local command = catalogue.find(words[1])
   if command.raw and words[2] ~= "--help" and words[2] ~= "-h" then

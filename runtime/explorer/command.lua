@@ -19,11 +19,11 @@ end
 
 local function check(path)
   if not weft.builtin(PAGE .. "index.html") then
-    weft.fail(nil, "this weft was built without the explorer")
+    weft.raise("explorer/not-built", nil, "this weft was built without the explorer")
   elseif path == "-" or weft.file_kind(path) and not weft.read_output(path) then
-    weft.fail(path, "the explorer opens a regular file, and this is none")
+    weft.raise("file/wrong-kind", path, "the explorer opens a regular file, and this is none")
   elseif weft.file_kind(weft.path.folder(path)) ~= "folder" then
-    weft.fail(path, "its folder does not exist")
+    weft.raise("file/unreadable", path, "its folder does not exist")
   end
 end
 
@@ -42,7 +42,10 @@ local function run(options, arguments)
     local url = ("http://127.0.0.1:%d/?token=%s"):format(port, token)
     weft.write(nil, url .. "\n")
     if not options.no_open and not server.browse(url) then
-      weft.warn(nil, "xdg-open is not installed, so open that address in a browser yourself")
+      weft.report("program/not-started", nil, "xdg-open is not installed, so open that address in a browser yourself")
+    end
+    if options.diagnostics then
+      require("weft.host").set_diagnostic_style("text") -- all further ones go to the page
     end
     weft.log("exploring %s; Ctrl-C stops", arguments[1])
   end

@@ -58,26 +58,28 @@ end
 ---@return string[]
 local function check_labels(value, name, where)
   if getmetatable(value) ~= json.array then
-    weft.fail(where, 'a test needs "%s", an array of strings', name)
+    weft.raise("suite/malformed", where, 'a test needs "%s", an array of strings', name)
   end
   for index, label in ipairs(value) do
-    value[index] = trimmed[label] or weft.fail(where, 'step %d of "%s" is not a string', index, name)
+    value[index] = trimmed[label]
+      or weft.raise("suite/malformed", where, 'step %d of "%s" is not a string', index, name)
   end
   return value
+end
+
+local function is_variant(cell)
+  if type(cell) ~= "table" or type(cell.condition or "") ~= "string" then
+    return false
+  end
+  return type(cell.feature) == "string" and type(cell.input) == "string" and type(cell.output) == "string"
 end
 
 -- What is not as Weft writes it is left to the joined texts.
 local function read_variants(steps)
   local variants = {}
   for position, written in ipairs(getmetatable(steps) == json.array and steps or {}) do
-    local is_whole = getmetatable(written) == json.array
-      and weft.list(table.move(written, 1, #written, 1, {})):forAll(function(cell)
-        return type(cell) == "table"
-          and type(cell.feature) == "string"
-          and type(cell.input) == "string"
-          and type(cell.output) == "string"
-          and type(cell.condition or "") == "string"
-      end)
+    local is_array = getmetatable(written) == json.array
+    local is_whole = is_array and weft.list(table.move(written, 1, #written, 1, {})):forAll(is_variant)
     variants[position] = is_whole and written or nil
   end
   return variants
@@ -94,12 +96,13 @@ local function from_json_lines(path, text)
       return nil
     end
     local where = { file = path, line = number, column = 1 }
-    local decoded, test = weft.try(json.decode, line, path)
+    local decoded, test = weft.catch(json.decode, line, path)
     if not decoded or type(test) ~= "table" then
-      weft.fail(
+      weft.raise(
+        "suite/malformed",
         where,
         "each line must be a test as a JSON object%s",
-        decoded and "" or "; " .. test:gsub("^.-error: ", "")
+        decoded and "" or "; " .. test.message
       )
     end
     stored.admit("test suite", test.version, where)
@@ -107,7 +110,7 @@ local function from_json_lines(path, text)
     local inputs = check_labels(test.inputs, "inputs", where)
     local outputs = test.outputs and check_labels(test.outputs, "outputs", where)
     if outputs and #outputs ~= #inputs then
-      weft.fail(where, "this test has %d inputs but %d outputs", #inputs, #outputs)
+      weft.raise("suite/malformed", where, "this test has %d inputs but %d outputs", #inputs, #outputs)
     end
     local id = (type(test.id) == "string" or math.type(test.id)) and tostring(test.id) or "T" .. count
     local read = { id = id, inputs = inputs, outputs = outputs, bits = test.bits == true, where = where }
@@ -119,7 +122,7 @@ local function from_json_lines(path, text)
       read.products[position] = check_labels(features, "products", where)
     end
     if read.needs and not formula.parse(read.needs) then
-      weft.fail(where, '"needs" must be a formula over features')
+      weft.raise("suite/malformed", where, '"needs" must be a formula over features')
     end
     return read
   end
@@ -150,7 +153,8 @@ end
 local function from_rows(path, next_row)
   local columns, found, row
   repeat
-    row = next_row() or weft.fail(path, "a suite needs the columns 'test case', 'action' and 'expected result'")
+    row = next_row()
+      or weft.raise("suite/malformed", path, "a suite needs the columns 'test case', 'action' and 'expected result'")
     columns, found = csv.columns(row, COLUMNS)
   until found
   local output_column, suite_column = csv.columns(row, OUTPUT_COLUMN).output, csv.columns(row, SUITE_COLUMN).suite
@@ -218,7 +222,7 @@ local function from_model(path)
   weft.metamodel("suite")
   local tests, index = weft.load(path):all("suite.Test"), 0
   if #tests == 0 and #weft.load(path):all("suite.Suite") == 0 then
-    weft.fail(path, "this is no test suite")
+    weft.raise("file/wrong-kind", path, "this is no test suite")
   end
   return function()
     index = index + 1
@@ -259,9 +263,9 @@ function suites.open(path)
   elseif text:find("^%s*<%?xml") then
     reader = from_model
   elseif text:find("\nTest case +Step +Action") then
-    weft.fail(path, "this table is for reading; write the suite with --format jsonl or csv")
+    weft.raise("file/wrong-kind", path, "this table is for reading; write the suite with --format jsonl or csv")
   elseif require("transforms.notations.kinds")(path) then
-    weft.fail(path, "this is no test suite")
+    weft.raise("file/wrong-kind", path, "this is no test suite")
   end
   return function()
     return reader(path, text)

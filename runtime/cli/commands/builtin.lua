@@ -3,7 +3,7 @@ local weft = require("weft")
 local words = require("weft.words")
 
 local function is_replaceable(name)
-  return not name:find("^runtime/lua/") and not name:find("^runtime/explorer/page/")
+  return not (name:find("^runtime/base/") or name:find("^runtime/lua/") or name:find("^runtime/explorer/page/"))
 end
 
 local function matching(pattern, all)
@@ -12,7 +12,7 @@ local function matching(pattern, all)
     return name == pattern or name:sub(1, #folder) == folder
   end)
   return #names > 0 and names
-    or weft.fail(nil, "nothing built in is called '%s'%s", pattern, weft.suggest(pattern, all))
+    or weft.raise("argument/unknown", nil, "nothing built in is called '%s'%s", pattern, weft.suggest(pattern, all))
 end
 
 local function copy_out(names, folder)
@@ -20,7 +20,7 @@ local function copy_out(names, folder)
     for _, name in ipairs(names) do
       local path, text = weft.path.join(folder, name), weft.builtin(name) --[[@as string]]
       if (weft.read_output(path) or text) ~= text then
-        weft.fail(path, "this copy has been changed; remove it to get a fresh one")
+        weft.raise("output/replaces-edits", path, "this copy has been changed; remove it to get a fresh one")
       end
       weft.write(path, text, { keep_unchanged = true })
     end

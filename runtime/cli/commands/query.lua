@@ -17,7 +17,7 @@ local function compile(text, model)
   local scope = setmetatable(names, {
     __index = function(_, name)
       if rawget(_G, name) == nil and name:find("^%u") and weft.try(model.all, model, name) then
-        error(("'%s' is not defined; the objects of that class are all(\"%s\")"):format(name, name), 0)
+        weft.raise("script/error", nil, "'%s' is not defined; the objects of that class are all(\"%s\")", name, name)
       end
       return _G[name]
     end,
@@ -25,7 +25,7 @@ local function compile(text, model)
   local chunk, problem = load("return " .. text, "@" .. NAME, "t", scope)
   return chunk
     or load(text, "@" .. NAME, "t", scope)
-    or weft.fail({ file = NAME, line = 1 }, "%s", (tostring(problem):gsub("^.-:%d+: ", "")))
+    or weft.raise("script/error", { file = NAME, line = 1 }, "%s", (tostring(problem):gsub("^.-:%d+: ", "")))
 end
 
 -- Objects become records, so that both formats can show any result.
@@ -35,9 +35,9 @@ local function plain(value, depth, describe)
   elseif weft.is_model(value) then
     return value.path
   elseif type(value) ~= "table" and not weft.is_list(value) then
-    return type(value) == "function" and weft.fail(NAME, "the result is a function; call it") or value
+    return type(value) == "function" and weft.raise("script/error", NAME, "the result is a function; call it") or value
   elseif depth > DEPTH_LIMIT then
-    weft.fail(NAME, "the result holds itself")
+    weft.raise("script/error", NAME, "the result holds itself")
   end
   local copy = {}
   for key, item in pairs(value) do

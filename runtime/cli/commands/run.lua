@@ -56,9 +56,21 @@ local function finish(result, path, context)
   elseif type(result) == "table" and result.execute then
     return result:execute(context)
   elseif result ~= nil and math.type(result) ~= "integer" then
-    weft.fail(path, "a script returns a transformation, a validation, a generation, a chain, a model or a status")
+    weft.raise(
+      "script/no-result",
+      path,
+      "a script returns a transformation, a validation, a generation, a chain, a model or a status"
+    )
   end
   return result
+end
+
+local function explain_silence(path, options)
+  if options.output and not options.check then
+    local format = "the script wrote nothing to %s; does it end with 'return' and its rules?"
+    weft.raise("script/no-result", path, format, options.output)
+  end
+  require("weft.idle").check()
 end
 
 ---@type weft.Command
@@ -94,7 +106,7 @@ return {
     end
     local misplaced = not is_lua(path) and weft.list(arguments):any(is_lua)
     if misplaced then
-      weft.fail(nil, "the script comes first: weft run %s %s", misplaced, path)
+      weft.raise("argument/order", nil, "the script comes first: weft run %s %s", misplaced, path)
     end
     script.admit(path)
     local inputs = load_inputs(arguments, options["in"])
@@ -110,10 +122,8 @@ return {
     local status = weft.transaction(function()
       return finish(script.load(path, options, writable_paths(context)), path, context)
     end)
-    if not status and options.output and not options.check and #require("weft.files").record("write") == 0 then
-      weft.fail(path, "the script wrote nothing to %s; does it end with 'return' and its rules?", options.output)
-    elseif not status and #require("weft.files").record("write") == 0 then
-      require("weft.idle").check()
+    if not status and #require("weft.files").record("write") == 0 then
+      explain_silence(path, options)
     end
     return status
   end,

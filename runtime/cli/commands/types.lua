@@ -2,7 +2,6 @@
 local json = require("weft.json")
 local weft = require("weft")
 
-local LIBRARY = "runtime/lua/"
 local PLAIN_TYPES = { string = "string", boolean = "boolean", integer = "integer", real = "number" }
 
 local function identifier(name)
@@ -53,8 +52,9 @@ end
 
 local function write_workspace(folder, models)
   for _, name in ipairs(weft.builtins()) do
-    if name:sub(1, #LIBRARY) == LIBRARY then
-      weft.write(weft.path.join(folder, name:sub(#LIBRARY + 1)), weft.builtin(name) --[[@as string]])
+    local public = name:match("^runtime/lua/(.+)") or name:match("^transforms/(weft/.+)")
+    if public then
+      weft.write(weft.path.join(folder, public), weft.builtin(name) --[[@as string]])
     end
   end
   for _, model in ipairs(models) do
@@ -73,12 +73,13 @@ return {
   run = function(options, arguments)
     local models = arguments:collect(function(path)
       local model = weft.load(path)
-      return #model:all("ecore.EPackage") > 0 and model or weft.fail(path, "this is not a metamodel")
+      return #model:all("ecore.EPackage") > 0 and model
+        or weft.raise("file/wrong-kind", path, "this is not a metamodel")
     end)
     if options.output then
       weft.transaction(write_workspace, options.output, models)
     elseif #models == 0 then
-      weft.fail(nil, "give a metamodel, or -o DIR for the definitions of the API")
+      weft.raise("argument/count", nil, "give a metamodel, or -o DIR for the definitions of the API")
     else
       weft.write(nil, models:collect(definitions):join("\n"))
     end

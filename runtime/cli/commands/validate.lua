@@ -42,7 +42,7 @@ return {
     for index, path in ipairs(paths:asSet()) do
       models[index] = weft.load(path)
     end
-    local writable = options.output and { options.output } or options.fix and paths or {}
+    local writable = options.fix and not options.output and paths or { options.output }
     options.structure = true
     return job(models, options.output, options, gather(scripts, options, writable))
   end,

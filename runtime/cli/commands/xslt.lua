@@ -32,9 +32,9 @@ return {
   run = function(options, arguments)
     local stylesheet, output = arguments[1], options.output
     if #arguments ~= 2 then
-      weft.fail(stylesheet, "a stylesheet takes one file")
+      weft.raise("argument/count", stylesheet, "a stylesheet takes one file")
     elseif options.list_outputs or options.check then
-      weft.fail(stylesheet, "--list-outputs and --check are for Lua scripts, not stylesheets")
+      weft.raise("option/conflict", stylesheet, "--list-outputs and --check are for Lua scripts, not stylesheets")
     end
     local to_folder = output and (output:find("/$") or weft.file_kind(output) == "folder")
     local source = source_of(arguments[2])

@@ -4,6 +4,8 @@ local weft = require("weft")
 
 local command_line = {}
 
+command_line.styles = { "text", "ids", "json" }
+
 ---@type weft.Option[]
 command_line.common = {
   {
@@ -20,6 +22,12 @@ command_line.common = {
   { name = "seed", value = "N", type = "integer", help = "the seed of random choices" },
   { name = "depfile", value = "FILE", writes = true, help = "list the files read there, in Make's syntax" },
   { name = "builtins", value = "DIR", help = "use the files of this folder in place of the built-in ones" },
+  {
+    name = "diagnostics",
+    value = "STYLE",
+    choices = command_line.styles,
+    help = "how errors and warnings are shown: text (default), ids or json",
+  },
   { name = "help", short = "h", help = "show this help" },
 }
 

@@ -16,7 +16,8 @@ local calls = {}
 
 local function row_named(name)
   local names = views:collect("name")
-  return views:indexBy("name")[name] or weft.fail(nil, "there is no view '%s'; there are %s", name, names:join(", "))
+  return views:indexBy("name")[name]
+    or weft.raise("explorer/request", nil, "there is no view '%s'; there are %s", name, names:join(", "))
 end
 
 -- The options that the page adds to each command that it shows.
@@ -38,14 +39,17 @@ local function open(session, wanted, known)
   local row = wanted and row_named(wanted) or suitable[1]
   if not row then
     local _, problem = session:package()
-    return problem and error(problem, 0)
-      or weft.fail(session.path, session:is_new() and "name a new model .hutn" or "no view shows this kind of file")
+    local cause = session:is_new() and "name a new model .hutn" or "no view shows this kind of file"
+    return weft.raise(problem or weft.diagnostic("file/wrong-kind", session.path, cause))
   end
   local view, versions = require(row.module), {}
-  local succeeded, document, facts = weft.try(view.open, session)
+  local succeeded, document, facts = weft.catch(view.open, session)
   if not succeeded then
     local other = suitable:excluding(row):last()
-    error(other and ("%s; --view %s may open it"):format(document, other.name) or document, 0)
+    if other then
+      document.message = ("%s; --view %s may open it"):format(document.message, other.name)
+    end
+    weft.raise(document)
   end
   known.read = known.read:union(files.record("read")):asSet()
   for _, path in ipairs(known.read) do
@@ -74,7 +78,7 @@ local function dispatch(name, request, options, known)
   if name == "save" and view.serialise then
     return save.run(session, view, request.parameters or {}, known)
   end
-  local call = (view.calls or {})[name] or weft.fail(nil, "this view has no call '%s'", name)
+  local call = (view.calls or {})[name] or weft.raise("explorer/request", nil, "this view has no call '%s'", name)
   return call(session, request.parameters or {})
 end
 

@@ -33,20 +33,26 @@ local function fault_of(name, session, extensions)
   return is_taken(beside(session, name)) and ("%s exists already."):format(name) or nil
 end
 
--- The disk is looked at last, once only the renaming is left to do.
+local function has_changed(path, version)
+  local is_dangling = version == "" and is_taken(path) and not weft.file_kind(path)
+  return is_dangling or Session.version_of(path) ~= version
+end
+
+-- The disk is looked at last, once only the renaming is left to do. Returns the file that has changed there, if any.
 local function write(contents, versions)
-  local changed
-  local succeeded, problem = weft.try(weft.transaction, function()
+  local succeeded, problem = weft.catch(weft.transaction, function()
     for path, bytes in pairs(contents) do
       weft.write(path, bytes, { keep_unchanged = true })
     end
     for path in pairs(contents) do
-      local is_dangling = versions[path] == "" and is_taken(path) and not weft.file_kind(path)
-      changed = changed or (is_dangling or Session.version_of(path) ~= versions[path]) and path or nil
+      if has_changed(path, versions[path]) then
+        weft.raise("explorer/changed-on-disk", path, "it has changed since the page read it")
+      end
     end
-    assert(not changed)
   end)
-  return changed or not succeeded and error(problem, 0)
+  if not succeeded then
+    return problem.id == "explorer/changed-on-disk" and problem.file or weft.raise(problem)
+  end
 end
 
 -- A file that goes with the model: one that the command line names, or a plain name beside it.
@@ -61,7 +67,7 @@ local function contents_of(session, view, path, known)
   for other in pairs(contents) do
     if other ~= path and not weft.list(known.read):includes(other) then
       session.versions[other] = may_create(session, other) and ""
-        or weft.fail(other, "the explorer writes only the files that it opened")
+        or weft.raise("explorer/request", other, "the explorer writes only the files that it opened")
     end
   end
   return contents

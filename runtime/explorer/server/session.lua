@@ -39,14 +39,17 @@ function Session:is_saved()
 end
 
 ---The package of the model's root, such as "graph"; nil if the file is new or does not load, and then the diagnostic.
----@return string?, string?
+---@return string?, weft.Diagnostic?
 function Session:package()
   if self.loaded == nil and not self:is_new() then
-    self.loaded = table.pack(weft.try(weft.load, self.path))
+    self.loaded = table.pack(weft.catch(weft.load, self.path))
   end
   local succeeded, outcome = table.unpack(self.loaded or {})
-  local root = succeeded and outcome:root()
-  return root and select(2, weft.class_name(root)) or nil, not succeeded and outcome or nil
+  if not succeeded then
+    return nil, outcome
+  end
+  local root = outcome:root()
+  return root and select(2, weft.class_name(root)) or nil
 end
 
 local function temporary(name)

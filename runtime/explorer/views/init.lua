@@ -1,7 +1,7 @@
 -- The explorer's views. A file opens in the first that accepts it, and the page offers the others that do.
--- A view is a row here, a module that returns an explore.View, and explorer/views/NAME/view.jsx (see
--- runtime/explorer/page/shell/app.js). The page holds the document, any JSON, and sends it with each call. Each call runs in a
--- fresh process, which cancelling kills; what it logs, warns or fails with goes to the page's console.
+-- A view is a row here, a module that returns an explore.View, and page/views/NAME/view.jsx (see page/shell/app.js).
+-- The page holds the document, any JSON, and sends it with each call. Each call runs in a fresh process, which
+-- cancelling kills; what it logs, warns or fails with goes to the page's console.
 -- The page is not trusted with paths: take none from it.
 
 ---@class explore.View

@@ -43,7 +43,7 @@ return function(...)
   for index = 1, math.max(steps.n, 1) do
     local step = steps[index]
     if not (type(step) == "table" and step.execute or type(step) == "function" and index < steps.n) then
-      weft.fail(nil, "step %d of the chain is no transformation, validation or generation", index)
+      weft.raise("script/error", nil, "step %d of the chain is no transformation, validation or generation", index)
     end
   end
   return setmetatable({ steps = steps }, Chain)

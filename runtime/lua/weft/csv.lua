@@ -80,7 +80,7 @@ function csv.rows(path, text)
   text = text or weft.read_text(path)
   local declared, body = text:match('^"?[sS][eE][pP]=([^\n"])"?[,;\t]*()\n')
   return each_row(declared and text:sub(body) or text, declared or detect_separator(text), function(line)
-    weft.fail({ file = path, line = line, column = 1 }, "a quote in this row is never closed")
+    weft.raise("table/syntax", { file = path, line = line, column = 1 }, "a quote in this row is never closed")
   end)
 end
 
@@ -114,7 +114,7 @@ end
 ---@return boolean
 function csv.flag(text, column, where)
   local ticked = csv.truth(text)
-  return ticked == nil and weft.fail(where, "'%s' takes yes or no, not '%s'", column, text) or ticked
+  return ticked == nil and weft.raise("table/cell", where, "'%s' takes yes or no, not '%s'", column, text) or ticked
 end
 
 ---@param name string
@@ -150,7 +150,7 @@ function csv.check_widths(path, rows, header)
   for index = header + 1, #rows do
     if table.concat(rows[index], "", #rows[header] + 1) ~= "" then
       local where = { file = path, line = rows[index].line, column = 1 }
-      weft.fail(where, "this row has more cells than the header; quote text that holds the separator")
+      weft.raise("table/syntax", where, "this row has more cells than the header; quote text that holds the separator")
     end
   end
 end

@@ -14,7 +14,8 @@ end
 local function index(array, key)
   local method = methods[key]
   if not method and type(key) == "string" and is_feature_of_items(array, key) and not weft.caller().built_in then
-    error(("this is a list, which has no '%s'; for that of each item, use :collect(\"%s\")"):format(key, key), 0)
+    local format = "this is a list, which has no '%s'; for that of each item, use :collect(\"%s\")"
+    weft.raise("script/error", nil, format, key, key)
   end
   return method
 end

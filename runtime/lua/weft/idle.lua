@@ -12,12 +12,19 @@ function idle.define(kind)
 end
 
 function idle.apply()
-  applied = applied or defined and true or false
+  if defined then
+    applied = true
+  end
 end
 
 function idle.check()
   if defined and not applied then
-    host.fail(defined.where, "this %s is never applied; end the script with 'return' and its name", defined.kind)
+    host.raise(
+      "script/no-result",
+      defined.where,
+      "this %s is never applied; end the script with 'return' and its name",
+      defined.kind
+    )
   end
 end
 

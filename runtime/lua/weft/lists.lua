@@ -28,7 +28,7 @@ local function as_function(selector)
       return item[selector]
     end
   elseif type(selector) ~= "function" then
-    error("a function or a feature's name is expected, not " .. tostring(selector), 0)
+    host.raise("script/error", nil, "a function or a feature's name is expected, not %s", selector)
   end
   return selector
 end
@@ -176,7 +176,10 @@ function List:sortBy(selector)
     if get then
       key = get(key)
     end
-    keys[index], order[index] = type(key) == "boolean" and (key and 1 or 0) or key, index
+    if type(key) == "boolean" then
+      key = key and 1 or 0
+    end
+    keys[index], order[index] = key, index
   end
   table.sort(order, function(a, b)
     return keys[a] ~= nil and (keys[b] == nil or keys[a] < keys[b])
@@ -347,7 +350,8 @@ local function operands(items, selector, name)
   local kind = name ~= "sum" and type(values[1]) == "string" and "string" or "number"
   for index = 1, #values do
     if type(values[index]) ~= kind then
-      error(("%s takes %ss, not %s; name a feature or give a function"):format(name, kind, values[index]), 0)
+      local format = "%s takes %ss, not %s; name a feature or give a function"
+      host.raise("script/error", nil, format, name, kind, values[index])
     end
   end
   return values
@@ -426,7 +430,7 @@ function store.hooks.unknown_list_method(name, feature)
   end
   local hint = host.suggest(tostring(name), names)
   hint = hint ~= "" and hint or ('; for that of each item, use :collect("%s")'):format(name)
-  error(("'%s' is a list, which has no '%s'%s"):format(feature, name, hint), 0)
+  host.raise("script/error", nil, "'%s' is a list, which has no '%s'%s", feature, name, hint)
 end
 
 return list

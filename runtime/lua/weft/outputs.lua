@@ -12,7 +12,7 @@ local guarded = {}
 function outputs.guard(file, option)
   local real = files.real_path(file)
   if guarded[real] and not real:find("^/dev/") then
-    host.fail(file, "%s and %s name the same file", guarded[real], option)
+    host.raise("option/conflict", file, "%s and %s name the same file", guarded[real], option)
   end
   guarded[real] = option
 end
@@ -30,7 +30,12 @@ function outputs.open(file, options)
   local real = type(file) == "string" and next(guarded) and files.real_path(file)
   for _, input in ipairs(guarded[real] and files.record("read") or {}) do
     if files.real_path(input) == real then
-      host.fail(file, "the result would replace this input; give %s another file", guarded[real])
+      host.raise(
+        "output/replaces-input",
+        file,
+        "the result would replace this input; give %s another file",
+        guarded[real]
+      )
     end
   end
   return files.output(file, options)

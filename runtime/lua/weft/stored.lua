@@ -26,7 +26,14 @@ end
 ---@param where weft.Where
 function stored.admit(format, version, where)
   if type(version) == "number" and version > VERSIONS[format] then
-    weft.fail(where, "this %s is of format %s, which needs a later Weft than %s", format, version, weft.version)
+    weft.raise(
+      "stored/newer-version",
+      where,
+      "this %s is of format %s, which needs a later Weft than %s",
+      format,
+      version,
+      weft.version
+    )
   end
 end
 

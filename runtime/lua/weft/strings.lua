@@ -4,6 +4,7 @@ local lpeg = require("lpeg")
 local strings = {}
 
 local ENTITIES = { amp = "&", apos = "'", gt = ">", lt = "<", nbsp = " ", quot = '"' }
+local BLANK_CONTROLS = { [9] = "\t", [10] = "\n", [13] = "\r" }
 
 -- Text from web pages has no-break spaces, and Japanese text ideographic ones.
 local BLANK = lpeg.S(" \t\n\v\f\r") + "\u{A0}" + "\u{202F}" + "\u{3000}"
@@ -56,15 +57,22 @@ end
 ---@return string? character nil for a code that text cannot hold
 function strings.character(code)
   code = math.tointeger(code or 0) or 0
-  local valid = (code >= 32 or code == 9 or code == 10 or code == 13) and code <= 0x10FFFF
-  return valid and (code < 0xD800 or code > 0xDFFF) and code ~= 0xFFFE and code ~= 0xFFFF and utf8.char(code) or nil
+  if code < 32 then
+    return BLANK_CONTROLS[code]
+  end
+  local is_surrogate = code >= 0xD800 and code <= 0xDFFF
+  if is_surrogate or code == 0xFFFE or code == 0xFFFF or code > 0x10FFFF then
+    return nil
+  end
+  return utf8.char(code)
 end
 
 ---@param name string what stands between `&` and `;` in HTML: one of its six usual names, or a number
 ---@return string?
 function strings.entity(name)
-  local decimal, hexadecimal = name:match("^#(%d+)$"), name:match("^#[xX](%x+)$")
-  return ENTITIES[name] or strings.character(tonumber(decimal or hexadecimal and "0x" .. hexadecimal .. ".0" or ""))
+  local hexadecimal = name:match("^#[xX](%x+)$")
+  local number = hexadecimal and "0x" .. hexadecimal .. ".0" or name:match("^#(%d+)$")
+  return ENTITIES[name] or strings.character(tonumber(number or ""))
 end
 
 ---@param text string

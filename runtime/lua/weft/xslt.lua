@@ -39,7 +39,7 @@ function xslt.transform(stylesheet, source, options)
   if type(source) == "string" then
     return libxslt.transform(path, bytes, source, nil, parameters, output)
   elseif not weft.is_model(source) then
-    weft.fail(caller, "XSLT takes a model or the path of a file, not a %s", type(source))
+    weft.raise("script/error", nil, "XSLT takes a model or the path of a file, not a %s", type(source))
   end
   local xmi = weft.serialize(source, "xmi", source.path)
   return libxslt.transform(path, bytes, source.path or "model", xmi, parameters, output)

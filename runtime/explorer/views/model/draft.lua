@@ -5,6 +5,7 @@
 -- of other files, which may change meanwhile, go by their URI.
 local classes = require("weft.ecore.classes")
 local decode = require("weft.decode")
+local ecore = require("weft.ecore")
 local edits = require("runtime.explorer.views.model.edits")
 local generics = require("runtime.explorer.views.model.generics")
 local models = require("weft.models")
@@ -45,12 +46,7 @@ local function packages_of(model, session)
     return weft.list({ weft.metamodel(ECORE) })
   end
   local given = weft.list(weft.packages()):reject(require("weft.metamodels").is_built_in)
-  return found
-    :union(given)
-    :collect(require("weft.class_names").outermost)
-    :asSet()
-    :collect(classes.packages_under)
-    :asSet()
+  return found:union(given):collect(ecore.outermost):asSet():collect(classes.packages_under):asSet()
 end
 
 local function others_of(model, packages)
@@ -84,8 +80,12 @@ function Draft:object(id)
     local found = other:find(fragment)
     object = found and weft.uri(found) == id and found or object
   end
-  self.lost = self.lost or fragment and not object and id or nil
-  return object and not weft.is_deleted(object) and object or weft.fail(nil, "that object no longer exists")
+  if object and not weft.is_deleted(object) then
+    return object
+  elseif fragment and not object then
+    self.lost = self.lost or id
+  end
+  return weft.raise("explorer/edit-refused", nil, "that object no longer exists")
 end
 
 ---An object that may be changed.
@@ -93,7 +93,8 @@ end
 ---@return weft.Object
 function Draft:own(id)
   local object = self:object(id)
-  return object:eResource() == self.model and object or weft.fail(nil, "that object belongs to another file")
+  return object:eResource() == self.model and object
+    or weft.raise("explorer/edit-refused", nil, "that object belongs to another file")
 end
 
 ---The classes that a containment can hold objects of; without one, all that can have objects.
@@ -127,9 +128,9 @@ return function(session)
     self:name(object, tostring(count))
   end
   for number, edit in ipairs(session.document.edits) do
-    local is_done, outcome = weft.try(edits[edit.kind] or error, self, edit, number)
+    local is_done, outcome = weft.catch(edits[edit.kind] or error, self, edit, number)
     self.result = is_done and outcome or nil
-    self.refused = not is_done and tostring(outcome):gsub("^.-error: ", "") or nil
+    self.refused = not is_done and outcome.message or nil
   end
   generics.erase(model)
   return self

@@ -6,10 +6,14 @@ local weft = require("weft")
 ---@type table<string, fun(draft: explore.Draft, edit: table, number: integer): weft.Object?>
 local edits = {}
 
+local function refuse(format, ...)
+  return weft.raise("explorer/edit-refused", nil, format, ...)
+end
+
 local function feature_of(object, name)
   generics.admit(object, name)
   local feature, complaint = classes.feature(classes.of_object(object), tostring(name))
-  return feature or weft.fail(nil, "%s", complaint)
+  return feature or refuse("%s", complaint)
 end
 
 local function has_room(parent, feature)
@@ -23,13 +27,12 @@ local function home_for(object, parent, wanted)
     local is_there = object:eContainer() == parent and feature.object == present
     return not classes.misfit(feature, object) and (is_there or has_room(parent, feature))
   end)
-  return wanted and fitting:indexBy("object")[wanted]
-    or fitting:indexBy("object")[present or false]
-    or fitting:any(function(feature)
-      return feature.type_name ~= "EObject"
-    end)
-    or fitting[1]
-    or weft.fail(nil, "%s has no place for %s", weft.describe(parent), weft.describe(object))
+  local by_object = fitting:indexBy("object")
+  local typed = fitting:any(function(feature)
+    return feature.type_name ~= "EObject"
+  end)
+  local best = weft.list():add(by_object[wanted or false]):add(by_object[present or false]):add(typed):union(fitting)[1]
+  return best or refuse("%s has no place for %s", weft.describe(parent), weft.describe(object))
 end
 
 local function put(object, parent, feature, neighbour, offset)
@@ -47,7 +50,7 @@ end
 
 local function put_among_roots(model, object, neighbour, offset)
   if object:eContainer() then
-    weft.fail(nil, "%s must stay inside another object", weft.describe(object))
+    refuse("%s must stay inside another object", weft.describe(object))
   end
   local roots = model:roots():excluding(object)
   roots:insert(roots:indexOf(neighbour) + offset, object)
@@ -116,7 +119,7 @@ function edits.add(draft, edit, number)
     return class.name == edit.class and classes.uri(class.ePackage) == edit.package
   end)
   if not class or feature and not (feature.containment and has_room(parent, feature)) then
-    weft.fail(nil, "there is no place for a new %s here", edit.class)
+    refuse("there is no place for a new %s here", edit.class)
   end
   local object = draft.model:create(class)
   if parent then
@@ -148,7 +151,7 @@ function edits.move(draft, edit)
   local object, above = draft:own(edit.object), draft:own(edit.target)
   while above do
     if above == object then
-      weft.fail(nil, "it cannot go into itself")
+      refuse("it cannot go into itself")
     end
     above = above:eContainer()
   end
@@ -165,7 +168,7 @@ function edits.copy(draft, edit, number)
   local original = draft:own(edit.object)
   local parent, feature, neighbour, offset = destination(draft, edit, original)
   if parent and not has_room(parent, feature) then
-    weft.fail(nil, "'%s' of %s holds one object only", feature.name, weft.describe(parent))
+    refuse("'%s' of %s holds one object only", feature.name, weft.describe(parent))
   end
   local copy = weft.copy(original, draft.model)
   if parent then

@@ -19,9 +19,10 @@ end
 function generics.admit(object, name)
   for plain, generic in pairs(FORMS) do
     if name == plain and has(object, generic) then
-      weft.fail(nil, "%s follows from the %s inside this object; change or delete that", plain, generic)
+      local format = "%s follows from the %s inside this object; change or delete that"
+      weft.raise("explorer/edit-refused", nil, format, plain, generic)
     elseif name == generic and has(object, plain) and not has(object, generic) then
-      weft.fail(nil, "%s takes the place of %s; remove that first", generic, plain)
+      weft.raise("explorer/edit-refused", nil, "%s takes the place of %s; remove that first", generic, plain)
     end
   end
 end

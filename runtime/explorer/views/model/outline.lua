@@ -14,6 +14,17 @@ local function short(text)
   return (strings.shorten(text, LONGEST_LABEL):gsub("%s+", " "))
 end
 
+local function rank_as_name(feature)
+  if feature.id or feature.name == "key" then
+    return 1
+  end
+  return feature.kind == "string" and 2 or 3
+end
+
+local function is_link(feature)
+  return feature.kind == "reference" and not feature.many and not feature.containment
+end
+
 -- By class: its attributes in the order in which they may name an object, and the reference that gives its type.
 local naming = setmetatable({}, {
   __index = function(known, class)
@@ -22,10 +33,8 @@ local naming = setmetatable({}, {
     end)
     local type = class.by_name.eType or class.by_name.type
     known[class] = {
-      attributes = class.named and { class.by_name.name } or attributes:sortBy(function(feature)
-        return (feature.id or feature.name == "key") and 1 or feature.kind == "string" and 2 or 3
-      end),
-      type = type and type.kind == "reference" and not type.many and not type.containment and type or nil,
+      attributes = class.named and { class.by_name.name } or attributes:sortBy(rank_as_name),
+      type = type and is_link(type) and type or nil,
     }
     return known[class]
   end,

@@ -1,6 +1,6 @@
 -- One object as a form: its features by the metamodel, what it may contain, and what its references may lead to.
 local classes = require("weft.ecore.classes")
-local datatypes = require("weft.validation.datatypes")
+local datatypes = require("weft.ecore.datatypes")
 local ecore = require("weft.ecore")
 local label = require("runtime.explorer.views.model.outline").label
 local literals = require("transforms.notations.generic.literals")
@@ -42,7 +42,8 @@ local function add_attribute(field, object, feature)
   local type, stored = ecore.known(feature.type), weft.literal(object, feature.name)
   for index, text in ipairs(feature.many and stored or { stored or nil }) do
     local complaint = text and type and datatypes.is_restricted(type) and datatypes.complaint(type, text)
-    field.values[index] = text and feature.kind == "boolean" and literals.show(feature, text) or text or ""
+    local is_truth = text and feature.kind == "boolean"
+    field.values[index] = is_truth and literals.show(feature, text) or text or ""
     field.fault = field.fault or complaint and ("'%s' %s"):format(text, complaint) or nil
   end
   field.choices = feature.kind == "enum"

@@ -39,7 +39,11 @@ local function open(session)
   end
   local bytes, model = weft.read_bytes(session.path), weft.load(session.path)
   if #bytes > MOST_BYTES or model:count() > MOST_OBJECTS then
-    weft.fail(session.path, "the tree takes at most 16 MiB and 100,000 objects; weft query reads larger models")
+    weft.raise(
+      "limit/file-size",
+      session.path,
+      "the tree takes at most 16 MiB and 100,000 objects; weft query reads larger models"
+    )
   end
   local package = model:root() and weft.class_of(model:root()).ePackage
   document.source, document.format = server.to_base64(bytes), model.format
@@ -55,7 +59,14 @@ local function check_values(model, format)
       for _, text in ipairs(is_typed and literals.of(object, feature) or {}) do
         local _, complaint = literals.parse(feature, text and literals.show(feature, text) or "")
         if text and complaint then
-          weft.fail(nil, "%s: %s, and %s cannot hold that", weft.describe(object), complaint, format:upper())
+          weft.raise(
+            "format/unsuitable",
+            nil,
+            "%s: %s, and %s cannot hold that",
+            weft.describe(object),
+            complaint,
+            format:upper()
+          )
         end
       end
     end
@@ -68,8 +79,12 @@ function calls.outline(session)
   local draft = drafts[session]
   local answer = { rows = outline.rows(draft), refused = draft.refused, result = draft.ids[draft.result or false] }
   answer.count = draft.model:count()
-  local is_checked, problems = weft.try(outline.problems, draft, session.options)
-  answer[is_checked and "problems" or "failure"] = problems
+  local is_checked, problems = weft.catch(outline.problems, draft, session.options)
+  if is_checked then
+    answer.problems = problems
+  else
+    answer.failure = tostring(problems)
+  end
   return answer
 end
 
@@ -115,7 +130,12 @@ return {
   serialise = function(session, path)
     local model, format = drafts[session].model, format_for(session, path)
     if drafts[session].lost then
-      weft.fail(nil, "%s, which you chose as a target, no longer exists", drafts[session].lost)
+      weft.raise(
+        "model/unresolved-reference",
+        nil,
+        "%s, which you chose as a target, no longer exists",
+        drafts[session].lost
+      )
     elseif format == "hutn" or format == "json" then
       check_values(model, format)
     end

@@ -50,13 +50,18 @@ end
 local function type_if(kind)
   return {
     function(feature)
-      return feature.eType and (feature.eType:eIsProxy() or feature.eType:isKindOf(kind)) and feature.eType or nil
+      local type = feature.eType
+      if type and (type:eIsProxy() or type:isKindOf(kind)) then
+        return type
+      end
+      return nil
     end,
   }
 end
 
 local function first_literal(type)
-  return type and type:isKindOf("EEnum") and type.eLiterals[1] and type.eLiterals[1].name or nil
+  local first = type and type:isKindOf("EEnum") and type.eLiterals[1]
+  return first and first.name or nil
 end
 
 return {

@@ -21,7 +21,10 @@ local classes = {}
 classes.DEPTH_LIMIT = 1000
 
 local function is_one_string(feature)
-  return feature ~= nil and feature.kind == "string" and not feature.many and feature.saved and not feature.derived
+  if not feature or feature.many or feature.derived then
+    return false
+  end
+  return feature.kind == "string" and feature.saved
 end
 
 ---Descriptions by EClass.
@@ -113,7 +116,10 @@ function classes.targets(object, feature)
     return NONE
   end
   local value = object[feature.name]
-  return feature.many and value or value and { value } or NONE
+  if not value then
+    return NONE
+  end
+  return feature.many and value or { value }
 end
 
 return classes

@@ -1,4 +1,5 @@
 -- Questions about a metamodel that may be broken: its inheritance circular, its references unresolved.
+local class_names = require("weft.class_names")
 local weft = require("weft")
 
 local ecore = {}
@@ -16,6 +17,10 @@ end
 function ecore.is_builtin(element)
   return element:eResource() == weft.metamodel("http://www.eclipse.org/emf/2002/Ecore"):eResource()
 end
+
+---The package that holds this one and is in no other.
+---@type fun(package: weft.Object): weft.Object
+ecore.outermost = class_names.outermost
 
 ---All supertypes; the class itself only if it inherits from itself.
 ---@param class weft.Object
@@ -90,7 +95,7 @@ end
 ---@return string?
 function ecore.spelling(literal)
   if not literal:isKindOf("ecore.EEnumLiteral") then
-    weft.fail(literal, "this is no EEnumLiteral, so its enum cannot be used")
+    weft.raise("metamodel/invalid", literal, "this is no EEnumLiteral, so its enum cannot be used")
   end
   return literal:eIsSet("literal") and literal.literal or literal.name
 end

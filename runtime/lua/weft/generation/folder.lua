@@ -45,7 +45,8 @@ end
 ---@param repeats? boolean
 local function parse_file(path, text, repeats)
   return regions.parse(text, function(offset, cause)
-    weft.fail(weft.locator(path, text)(offset), "%s; repair the markers, so that no hand-written text is lost", cause)
+    local where = weft.locator(path, text)(offset)
+    weft.raise("generation/markers", where, "%s; repair the markers, so that no hand-written text is lost", cause)
   end, repeats)
 end
 
@@ -81,7 +82,10 @@ function Folder.inside(name)
       return nil
     end
   end
-  return #parts > 0 and not name:find("^/") and not name:find("%c") and table.concat(parts, "/") or nil
+  if #parts == 0 or name:find("^/") or name:find("%c") then
+    return nil
+  end
+  return table.concat(parts, "/")
 end
 
 ---@param path string
@@ -99,7 +103,11 @@ local function read_manifest(path)
     valid = valid and type(record) == "table" and type(record.regions or {}) == "table"
   end
   if not valid then
-    weft.fail(path, "not a list of generated files that this version of Weft wrote; delete it to start afresh")
+    weft.raise(
+      "generation/manifest",
+      path,
+      "not a list of generated files that this version of Weft wrote; delete it to start afresh"
+    )
   end
   return files --[[@as table]]
 end
@@ -166,7 +174,13 @@ function Folder:exchange_lost(path, orphans, vacant, bodies)
   end
   local pieces = { regions.join(lost, {}) }
   for _, region in ipairs(orphans) do
-    weft.warn(path, "protected region '%s' is no longer generated; its text is kept in %s", region.id, lost_path)
+    weft.report(
+      "generation/text-kept",
+      path,
+      "protected region '%s' is no longer generated; its text is kept in %s",
+      region.id,
+      lost_path
+    )
     pieces[#pieces + 1] = "\n" .. region.opening .. region.body .. region.closing:gsub("\n?$", "\n", 1)
   end
   local text = table.concat(pieces)
@@ -227,15 +241,26 @@ end
 function Folder:report_edits(path, bytes, old, record)
   if not record then
     if next(self.old) and #old == 0 then
-      weft.warn(path, "the last run did not write this file; it is replaced, and kept as %s", keep_copy(path, bytes))
+      local copy = keep_copy(path, bytes)
+      weft.report(
+        "generation/edits-replaced",
+        path,
+        "the last run did not write this file; it is replaced, and kept as %s",
+        copy
+      )
     end
   elseif digest(regions.frame(old)) == record.frame then
     return
   elseif #old > 0 or record.regions then
     local copy = keep_copy(path, bytes)
-    weft.warn(path, "edits outside the protected regions are replaced; the edited file is kept as %s", copy)
+    weft.report(
+      "generation/edits-replaced",
+      path,
+      "edits outside the protected regions are replaced; the edited file is kept as %s",
+      copy
+    )
   else
-    weft.warn(path, "edits to this generated file are replaced")
+    weft.report("generation/edits-replaced", path, "edits to this generated file are replaced")
   end
 end
 
@@ -246,7 +271,8 @@ end
 function Folder:put(name, text, where)
   local path, record = weft.path.join(self.path, name), self.old[name]
   local fresh = regions.parse(text, function(offset, cause)
-    weft.fail(where, "line %d of the text for %s: %s", weft.locator(path, text)(offset).line, name, cause)
+    local line = weft.locator(path, text)(offset).line
+    weft.raise("generation/markers", where, "line %d of the text for %s: %s", line, name, cause)
   end)
   self.new[name] = self.manifest and record_of(fresh)
 
@@ -310,7 +336,7 @@ function Folder:retire(name, record)
   if not bytes then
     return
   elseif holds_hand_written_text(path, bytes, record) then
-    weft.warn(path, "no longer generated, but kept: it holds hand-written text")
+    weft.report("generation/text-kept", path, "no longer generated, but kept: it holds hand-written text")
     self.new[name] = record
   elseif self.check then
     self:report_stale(path, "no longer generated")

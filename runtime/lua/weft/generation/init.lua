@@ -14,7 +14,7 @@ local SMALLEST_BATCH, MOST_BATCHES = 20000, 50
 ---@field inputs weft.Model[]
 ---@field output? string
 
----@class weft.PlannedFile
+---@class weft.TargetFile
 ---@field name string
 ---@field parts {rule: weft.CheckedGenerationRule, elements: any[]}[]
 
@@ -33,9 +33,15 @@ function Generation:rule(name, definition)
   local rule = rules.check(name, definition, weft.caller())
   for _, other in ipairs(self.rules) do
     if other.name == name then
-      weft.fail(rule.position, "rule '%s' is already defined on line %d", name, other.position.line)
+      weft.raise("rule/definition", nil, "rule '%s' is already defined on line %d", name, other.position.line)
     elseif (other.target == nil) ~= (rule.target == nil) then
-      weft.fail(rule.position, "of rules '%s' and '%s' only one has a target, so -o cannot suit both", other.name, name)
+      weft.raise(
+        "rule/definition",
+        nil,
+        "of rules '%s' and '%s' only one has a target, so -o cannot suit both",
+        other.name,
+        name
+      )
     end
   end
   self.rules[#self.rules + 1] = rule
@@ -57,7 +63,7 @@ local function describe(rule, element)
   return ("rule '%s'%s"):format(rule.name, weft.is_object(element) and " for " .. weft.describe(element) or "")
 end
 
----@param files weft.PlannedFile[]|table<string, weft.PlannedFile> in order, and by name
+---@param files weft.TargetFile[]|table<string, weft.TargetFile> in order, and by name
 ---@param name string
 ---@param rule weft.CheckedGenerationRule
 ---@param element any
@@ -71,7 +77,7 @@ local function add_to_file(files, name, rule, element)
   local last = file.parts[#file.parts]
   if not rule.append then
     local first, second = describe(last.rule, last.elements[1]), describe(rule, element)
-    weft.fail(nil, "%s is the target of both %s and %s", name, first, second)
+    weft.raise("generation/target", nil, "%s is the target of both %s and %s", name, first, second)
   elseif last.rule == rule then
     last.elements[#last.elements + 1] = element
   else
@@ -87,14 +93,19 @@ end
 
 ---@private
 ---@param context table
----@return weft.PlannedFile[], weft.GenerationRun
-function Generation:plan(context)
+---@return weft.TargetFile[], weft.GenerationRun
+function Generation:match(context)
   idle.apply()
   local run = { model = context.inputs[1], inputs = context.inputs, output = context.output }
   if #self.rules == 0 then
-    weft.fail(nil, "the generation has no rules")
+    weft.raise("rule/definition", nil, "the generation has no rules")
   elseif not context.output and (self:fills_folder() or context.options.check) then
-    weft.fail(nil, "give -o: the %s", self:fills_folder() and "folder to generate into" or "file to check")
+    weft.raise(
+      "option/missing",
+      nil,
+      "give -o: the %s",
+      self:fills_folder() and "folder to generate into" or "file to check"
+    )
   end
   for _, action in ipairs(self.before) do
     action(run)
@@ -115,7 +126,7 @@ function Generation:plan(context)
   return files, run
 end
 
----@param file weft.PlannedFile
+---@param file weft.TargetFile
 ---@param run weft.GenerationRun
 ---@return string
 local function render(file, run)
@@ -137,7 +148,7 @@ end
 ---@param context table
 ---@return string[]
 function Generation:outputs(context)
-  local files = self:plan(context)
+  local files = self:match(context)
   if not self:fills_folder() then
     return { context.output }
   end
@@ -151,7 +162,7 @@ end
 ---@param context table
 ---@return integer status 1 if `context.options.check` finds a stale file
 function Generation:execute(context)
-  local files, run = self:plan(context)
+  local files, run = self:match(context)
   local check, folder = context.options.check, nil
   if self:fills_folder() then
     folder = Folder.open(context.output, { owner = self.owner, check = check })
@@ -195,7 +206,7 @@ return function(options)
   for key in pairs(options) do
     if key ~= "from" and key ~= "name" then
       local hint = weft.suggest(tostring(key), { "from", "name" })
-      weft.fail(weft.caller(), "a generation has no option '%s'%s", key, hint)
+      weft.raise("rule/definition", nil, "a generation has no option '%s'%s", key, hint)
     end
   end
   return setmetatable({

@@ -54,7 +54,7 @@ end
 function regions.format(id, body, comment)
   local opener, closer = comment[1], comment[2] and " " .. comment[2] or ""
   if not id:find('^[^%c\\" ][^%c\\"]*$') or comment[2] and id:find(comment[2], 1, true) then
-    weft.fail(weft.caller(), "%q cannot stand in a comment, so it cannot name a protected region", id)
+    weft.raise("generation/markers", nil, "%q cannot stand in a comment, so it cannot name a protected region", id)
   end
   body = (body == "" or body:sub(-1) == "\n") and body or body .. "\n"
   return ("%s %s%s on begin%s\n%s%s %s%s end%s"):format(opener, PHRASE, id, closer, body, opener, PHRASE, id, closer)

@@ -1,8 +1,8 @@
 -- A generation rule: checking its definition, the elements that it matches, and the file and text for each.
 local Folder = require("weft.generation.folder")
+local outermost = require("weft.class_names").outermost
 local regions = require("weft.generation.regions")
 local templates = require("weft.template")
-local outermost = require("weft.class_names").outermost
 local weft = require("weft")
 
 ---@class weft.GenerationRule
@@ -47,7 +47,7 @@ local rules = {}
 ---@return weft.CheckedGenerationRule
 function rules.check(name, definition, position)
   if type(name) ~= "string" or type(definition) ~= "table" then
-    weft.fail(position, "a rule needs a name and a table")
+    weft.raise("rule/definition", position, "a rule needs a name and a table")
   end
   local rule, known = { name = name, position = position }, {}
   for field in pairs(FIELD_TYPES) do
@@ -55,16 +55,31 @@ function rules.check(name, definition, position)
   end
   for field, value in pairs(definition) do
     if not FIELD_TYPES[field] then
-      weft.fail(position, "rule '%s' has no field '%s'%s", name, field, weft.suggest(tostring(field), known))
+      weft.raise(
+        "rule/definition",
+        position,
+        "rule '%s' has no field '%s'%s",
+        name,
+        field,
+        weft.suggest(tostring(field), known)
+      )
     elseif not FIELD_TYPES[field]:find(type(value), 1, true) then
-      weft.fail(position, "'%s' of rule '%s' must be a %s, not a %s", field, name, FIELD_TYPES[field], type(value))
+      weft.raise(
+        "rule/definition",
+        position,
+        "'%s' of rule '%s' must be a %s, not a %s",
+        field,
+        name,
+        FIELD_TYPES[field],
+        type(value)
+      )
     end
     rule[field] = value
   end
   if not rule.template then
-    weft.fail(position, "rule '%s' needs a template", name)
+    weft.raise("rule/definition", position, "rule '%s' needs a template", name)
   elseif rule.overwrite == false and not rule.target then
-    weft.fail(position, "rule '%s' needs a target for 'overwrite = false'", name)
+    weft.raise("rule/definition", position, "rule '%s' needs a target for 'overwrite = false'", name)
   end
   return rule
 end
@@ -77,7 +92,7 @@ end
 ---@param last? integer
 function rules.for_each(rule, elements, action, first, last)
   local element
-  local succeeded, problem = weft.try(function()
+  local succeeded, problem = weft.catch(function()
     for index = first or 1, last or #elements do
       element = elements[index]
       action(element)
@@ -89,10 +104,12 @@ function rules.for_each(rule, elements, action, first, last)
   local place = weft.is_object(element) and weft.position(element)
   if place and place.line then
     local note = "%s\n%s:%d:%d: note: in rule '%s', for %s"
-    problem = note:format(problem, place.file, place.line, place.column, rule.name, element)
+    problem.message = note:format(problem.message, place.file, place.line, place.column, rule.name, element)
   end
-  local cause = problem:match("^weft: error: (.*)")
-  return cause and weft.fail(rule.position, "%s", cause) or error(problem, 0)
+  if not problem.file then
+    weft.raise(problem.id, rule.position, "%s", problem.message)
+  end
+  weft.raise(problem)
 end
 
 ---Looks the rules' classes up. A model of another metamodel is refused: it would have every generated file removed.
@@ -104,7 +121,7 @@ function rules.resolve(all, run, packages)
   for _, rule in ipairs(all) do
     rules.for_each(rule, { rule.from }, function(name)
       if not run.model then
-        weft.fail(nil, "rule '%s' needs a model, but none was given", rule.name)
+        weft.raise("argument/count", nil, "rule '%s' needs a model, but none was given", rule.name)
       end
       rule.class = #packages > 0 and weft.class(name, table.unpack(packages)) or run.model:class(name)
       classes:add(rule.class)
@@ -122,7 +139,7 @@ function rules.resolve(all, run, packages)
   if #wanted > 0 and not weft.list(run.inputs):exists(suits) then
     local root = run.model:root()
     local found, names = weft.class_of(root).ePackage.name, wanted:collect("name"):join(", ")
-    weft.fail(root, "this is a model of %s, but the rules are for %s", found, names)
+    weft.raise("rule/wrong-metamodel", root, "this is a model of %s, but the rules are for %s", found, names)
   end
 end
 
@@ -152,7 +169,7 @@ function rules.matches(rule, run)
   chosen = rule.when and chosen or all
   if #chosen == 0 and not rule.optional then
     local reason = #all == 0 and "there is no " .. rule.from or "its guard never holds"
-    weft.warn(rule.position, "rule '%s' matches nothing: %s", rule.name, reason)
+    weft.report("rule/no-match", rule.position, "rule '%s' matches nothing: %s", rule.name, reason)
   end
   return chosen
 end
@@ -164,7 +181,7 @@ local function fill_in(pattern, element)
   return (
     pattern:gsub("{([%a_][%w_]*)}", function(feature)
       if element[feature] == nil or element[feature] == "" then
-        weft.fail(nil, "%s has no %s for the target %s", weft.describe(element), feature, pattern)
+        weft.raise("generation/target", nil, "%s has no %s for the target %s", weft.describe(element), feature, pattern)
       end
       return tostring(element[feature])
     end)
@@ -185,10 +202,11 @@ function rules.namer(rule, run)
       target = fill_in(target, element)
     end
     if type(target) ~= "string" then
-      weft.fail(nil, "a target must be a path, not %s", tostring(target))
+      weft.raise("generation/target", nil, "a target must be a path, not %s", tostring(target))
     elseif target ~= last_target then
       last_target = target
-      last_name = Folder.inside(target) or weft.fail(nil, "target %q is no file inside the output folder", target)
+      last_name = Folder.inside(target)
+        or weft.raise("generation/target", nil, "target %q is no file inside the output folder", target)
     end
     return last_name
   end
@@ -205,7 +223,13 @@ function rules.renderer(rule, run, file)
     local comment = type(rule.comment) == "string" and { rule.comment } or rule.comment
     comment = comment or regions.comment_for(file) or regions.comment_for(weft.path.stem(chosen))
     if not comment then
-      weft.fail(rule.position, "rule '%s' needs 'comment': the comment syntax of %s is not known", rule.name, file)
+      weft.raise(
+        "rule/definition",
+        rule.position,
+        "rule '%s' needs 'comment': the comment syntax of %s is not known",
+        rule.name,
+        file
+      )
     end
     return templates.raw(regions.format(tostring(id), tostring(body or ""), comment --[[@as string[] ]]))
   end

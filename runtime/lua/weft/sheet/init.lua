@@ -15,7 +15,7 @@ local sheet = {}
 function sheet.all(path)
   local head = weft.read_bytes(path, 4)
   if head == "\xD0\xCF\x11\xE0" then
-    weft.fail(path, "this is an old or password-protected Excel file; save it as .xlsx or .csv")
+    weft.raise("file/wrong-kind", path, "this is an old or password-protected Excel file; save it as .xlsx or .csv")
   elseif head == "PK\3\4" then
     return require("weft.sheet.workbook")(path)
   end
@@ -47,7 +47,8 @@ function sheet.find(sheets, names)
   end)
   if fitting[2] and not fitting[2].is_skipped then
     fitting[2].is_skipped = true
-    weft.warn(
+    weft.report(
+      "table/ignored",
       fitting[1].path,
       "read the sheet '%s' only, though '%s' has such columns too",
       fitting[1].name,

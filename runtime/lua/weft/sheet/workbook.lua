@@ -68,16 +68,22 @@ local function number_text(number, format, epoch)
   local seconds = math.floor(number * DAY + 0.5)
   local time = ("%02d:%02d"):format((is_duration and seconds or seconds % DAY) // 3600, seconds % 3600 // 60)
     .. (code:find("s") and (":%02d"):format(seconds % 60) or "")
-  return has_date and calendar_date(seconds // DAY - epoch) .. (has_time and " " .. time or "") or time
+  if not has_date then
+    return time
+  end
+  return calendar_date(seconds // DAY - epoch) .. (has_time and " " .. time or "")
 end
 
 local function place_of(reference)
   local letters, digits = (reference or ""):match("^(%u%u?%u?)(%d%d?%d?%d?%d?%d?%d?)$")
+  if not letters then
+    return nil, nil
+  end
   local column = 0
-  for letter in (letters or ""):gmatch(".") do
+  for letter in letters:gmatch(".") do
     column = 26 * column + letter:byte() - 64
   end
-  return letters and column <= MOST_COLUMNS and column or nil, tonumber(digits or "")
+  return column <= MOST_COLUMNS and column or nil, tonumber(digits)
 end
 
 local function cell_text(book, cell)
@@ -86,7 +92,13 @@ local function cell_text(book, cell)
   if text == "" and kind ~= "str" and not book.warned and child(cell, "f") then
     book.warned = true
     local advice = "so such cells read as empty; open and save the workbook in a spreadsheet program"
-    weft.warn(book.path, "the formula in %s has no saved result, %s", cell.attributes.r or "a cell", advice)
+    weft.report(
+      "table/ignored",
+      book.path,
+      "the formula in %s has no saved result, %s",
+      cell.attributes.r or "a cell",
+      advice
+    )
   end
   if kind == "inlineStr" then
     return text_of(child(cell, "is"))
@@ -105,12 +117,12 @@ local function spread_merged(root, rows, position_of)
     local from, to = (merged.attributes.ref or ""):match("^(.*):(.*)$")
     local column, first = place_of(from)
     local last, top = select(2, place_of(to)), position_of[first]
-    for position = column and top and last and top + 1 or math.huge, #rows do
-      if rows[position].line > last then
-        break
+    if column and top and last then
+      local position = top + 1
+      while rows[position] and rows[position].line <= last do
+        local row = rows[position]
+        row[column], row.width, position = rows[top][column], math.max(row.width, column), position + 1
       end
-      local row = rows[position]
-      row[assert(column)], row.width = rows[top][column], math.max(row.width, column)
     end
   end
 end
@@ -177,7 +189,8 @@ return function(path)
     local bytes = name and archive:read(name)
     return bytes and xml.parse(bytes, path .. "!/" .. name)
   end
-  local root = part("xl/workbook.xml") or weft.fail(path, "this archive is no XLSX workbook; save it as .xlsx or .csv")
+  local root = part("xl/workbook.xml")
+    or weft.raise("file/wrong-kind", path, "this archive is no XLSX workbook; save it as .xlsx or .csv")
   local parts, settings = related_parts(part), child(root, "workbookPr")
   local from_1904 = settings and (settings.attributes.date1904 == "1" or settings.attributes.date1904 == "true")
   local book =

@@ -32,7 +32,7 @@ local function split(source, file)
     end
     line = line + count_lines(text)
     local close = source:find("%>", open + 2, true)
-      or host.fail(require("weft.locator")(file, source)(open), "this <%% is never closed by %s", "%>")
+      or host.raise("template/syntax", require("weft.locator")(file, source)(open), "this <% is never closed by %>")
     local tag = source:sub(open + 2, close - 1)
     local before, sign, code = tag:match("^(%-?)([=#]?=?)(.*)$")
     local trim_after = code:sub(-1) == "-"
@@ -56,7 +56,10 @@ local function indent_of(pieces, index)
   local text = pieces[index - 1].text
   local blanks = text:reverse():match("^[ \t]*"):reverse()
   local before = #text - #blanks
-  return (before == 0 and index == 2 or before > 0 and text:sub(before, before) == "\n") and blanks or nil
+  if before == 0 then
+    return index == 2 and blanks or nil
+  end
+  return text:sub(before, before) == "\n" and blanks or nil
 end
 
 local function ends_line(pieces, index)
@@ -117,7 +120,8 @@ local function statement_for(piece)
   if piece.kind == "code" then
     return code .. ending
   end
-  local escape, indent = piece.kind == "value" and "__escape" or "nil", piece.indent and quoted(piece.indent) or "nil"
+  local escape = piece.kind == "value" and "__escape" or "nil"
+  local indent = piece.indent and quoted(piece.indent) or "nil"
   return ("__value((%s%s), %s, %s, %s, %s);"):format(code, ending, escape, indent, piece.alone, quoted(code))
 end
 

@@ -49,6 +49,8 @@ function Raw.__concat(left, right)
   return tostring(left) .. tostring(right)
 end
 
+local UNWRITABLE = { ["nil"] = "nil", ["function"] = "a function" }
+
 local function text_of(value, code)
   if type(value) == "number" or type(value) == "boolean" or weft.is_object(value) then
     return tostring(value)
@@ -57,8 +59,8 @@ local function text_of(value, code)
   if type(metatable) == "table" and metatable.__tostring then
     return tostring(value)
   end
-  local kind = value == nil and "nil" or type(value) == "function" and "a function" or "a list or table"
-  error(("'%s' is %s, which cannot be written"):format(strings.trim(code), kind), 0)
+  local kind = UNWRITABLE[type(value)] or "a list or table"
+  return weft.raise("template/value", nil, "'%s' is %s, which cannot be written", strings.trim(code), kind)
 end
 
 -- A value that is alone on its line writes that line's indentation and end too: a block of text brings its own end.
@@ -137,7 +139,7 @@ end
 
 function BOUND.import(scope, name)
   local _, library = gather(run, neighbour(scope, name), scope[VARIABLES])
-  return library or error(("%s returns nothing to import"):format(name), 0)
+  return library or weft.raise("template/value", nil, "%s returns nothing to import", name)
 end
 
 function Scope.__index(scope, name)
@@ -202,7 +204,7 @@ local function find(name, folder, built_in)
   if built_in and weft.file_kind(name) == "file" then
     return weft.read_text(name), "@" .. name
   end
-  error(("there is no template %s"):format(built_in and name or beside), 0)
+  return weft.raise("template/not-found", nil, "there is no template %s", built_in and name or beside)
 end
 
 local compiled = {}

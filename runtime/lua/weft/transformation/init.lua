@@ -66,7 +66,7 @@ end
 
 local function check_inputs(self, inputs)
   if #inputs == 0 then
-    weft.fail(nil, "a transformation needs a model: weft run SCRIPT.lua MODEL")
+    weft.raise("argument/count", nil, "a transformation needs a model: weft run SCRIPT.lua MODEL")
   end
   local function could_match(model)
     local matched = rules.by_class(self, false)
@@ -80,14 +80,10 @@ local function check_inputs(self, inputs)
   if root and #self.from > 0 and not weft.list(inputs):exists(could_match) then
     local package, wanted = weft.class_of(root).ePackage, weft.list(self.from)
     if not wanted:union(wanted:closure("eSubpackages")):includes(package) then
-      weft.fail(
-        root,
-        "this is a model of %s, but the rules are for %s",
-        package.name,
-        wanted:collect("name"):join(", ")
-      )
+      local format, names = "this is a model of %s, but the rules are for %s", wanted:collect("name"):join(", ")
+      weft.raise("rule/wrong-metamodel", root, format, package.name, names)
     end
-    weft.warn(inputs[1].path, "no rule is for the class of any of its objects")
+    weft.report("rule/no-match", inputs[1].path, "no rule is for the class of any of its objects")
   end
 end
 
@@ -113,7 +109,7 @@ function Transformation:transform(context, outputs)
 end
 
 -- The first one is the input itself if the transformation works in place.
-local function planned_outputs(self, context)
+local function outputs_of(self, context)
   local outputs = weft.list(context.named_outputs):toArray()
   if self.in_place and context.options.in_place then
     outputs:insert(1, { path = context.inputs[1] and context.inputs[1].path })
@@ -126,7 +122,7 @@ end
 local function count_stale(run, outputs, format)
   local stale = 0
   for index, output in ipairs(outputs) do
-    local path = output.path or weft.fail(nil, "give -o: the file to check")
+    local path = output.path or weft.raise("option/missing", nil, "give -o: the file to check")
     if weft.read_output(path) ~= weft.serialize(run.targets[index], format, path) then
       weft.log("%s is stale", path)
       stale = stale + 1
@@ -138,16 +134,16 @@ end
 ---@param context weft.Context
 ---@return string[]
 function Transformation:outputs(context)
-  return planned_outputs(self, context):collect("path"):including(context.options.trace)
+  return outputs_of(self, context):collect("path"):including(context.options.trace)
 end
 
 ---@param context weft.Context
 ---@return integer status
 function Transformation:execute(context)
   if context.options.in_place and not self.in_place then
-    weft.fail(nil, "--in-place is for a transformation with in_place = true")
+    weft.raise("option/conflict", nil, "--in-place is for a transformation with in_place = true")
   end
-  local outputs = planned_outputs(self, context)
+  local outputs = outputs_of(self, context)
   local run = self:transform(context, { table.unpack(outputs, self.in_place and 2 or 1) })
   if self.in_place and outputs[1].path then
     models.place(run.target, outputs[1].path)
@@ -156,7 +152,8 @@ function Transformation:execute(context)
     return count_stale(run, outputs, context.options.format) > 0 and 1 or 0
   end
   for index, output in ipairs(outputs) do
-    local format = context.options.format or (index == 1 and context.options.in_place and run.target.format or nil)
+    local is_input = index == 1 and context.options.in_place
+    local format = context.options.format or is_input and run.target.format or nil
     weft.save(run.targets[index], output.path, { format = format })
   end
   if context.options.trace then

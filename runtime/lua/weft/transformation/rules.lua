@@ -40,6 +40,10 @@ local FIELDS = {
   extends = "string table",
 }
 
+local function refuse(format, ...)
+  return weft.raise("rule/definition", nil, format, ...)
+end
+
 ---Refuses a field that `types` lacks, or that has a type which it does not list.
 ---@param owner string
 ---@param given table
@@ -53,9 +57,9 @@ function rules.check_fields(owner, given, types)
       end
       local hint = weft.suggest(tostring(field), names)
       hint = hint ~= "" and hint or "; it takes " .. table.concat(names, ", ")
-      weft.fail(nil, "%s has no field '%s'%s", owner, field, hint)
+      refuse("%s has no field '%s'%s", owner, field, hint)
     elseif not types[field]:find(type(value), 1, true) then
-      weft.fail(nil, "'%s' of %s cannot be a %s", field, owner, type(value))
+      refuse("'%s' of %s cannot be a %s", field, owner, type(value))
     end
   end
 end
@@ -77,12 +81,12 @@ end
 local function inherit(rule, parent)
   rule.from = rule.from or parent.from
   if not store.inherits(rule.from.class, parent.from.class) then
-    weft.fail(nil, "rule '%s' cannot extend '%s': its source is no %s", rule.name, parent.name, parent.from.class.name)
+    refuse("rule '%s' cannot extend '%s': its source is no %s", rule.name, parent.name, parent.from.class.name)
   end
   for index, target in ipairs(parent.to) do
     rule.to[index] = rule.to[index] or target
     if not store.inherits(rule.to[index].class, target.class) then
-      weft.fail(nil, "rule '%s' cannot extend '%s': its target is no %s", rule.name, parent.name, target.class.name)
+      refuse("rule '%s' cannot extend '%s': its target is no %s", rule.name, parent.name, target.class.name)
     end
   end
   rule.several = rule.several or (rule.definition.to == nil and parent.several)
@@ -95,9 +99,9 @@ end
 ---@return weft.CheckedRule
 function rules.check(transformation, name, definition)
   if type(name) ~= "string" or type(definition) ~= "table" then
-    weft.fail(nil, 'a rule takes a name and a table, as in rules:rule("Name", { ... })')
+    refuse('a rule takes a name and a table, as in rules:rule("Name", { ... })')
   elseif transformation.by_name[name] then
-    weft.fail(nil, "rule '%s' is already defined on line %d", name, transformation.by_name[name].position.line)
+    refuse("rule '%s' is already defined on line %d", name, transformation.by_name[name].position.line)
   end
   rules.check_fields(("rule '%s'"):format(name), definition, FIELDS)
   local rule = {
@@ -116,11 +120,11 @@ function rules.check(transformation, name, definition)
     inherit(rule, rules.named(transformation, parent))
   end
   if not rule.from then
-    weft.fail(nil, "rule '%s' needs 'from', the class of its sources", name)
+    refuse("rule '%s' needs 'from', the class of its sources", name)
   end
   for _, target in ipairs(definition.abstract and {} or rule.to) do
     if target.class.abstract or target.class.interface then
-      weft.fail(nil, "rule '%s' cannot make a %s, which is abstract", name, target.class.name)
+      refuse("rule '%s' cannot make a %s, which is abstract", name, target.class.name)
     end
   end
   rule.guards = rule.lineage:add(rule):collect("definition"):collect("when")
@@ -132,13 +136,13 @@ end
 ---@return weft.CheckedRule
 function rules.named(transformation, name)
   return transformation.by_name[name]
-    or weft.fail(nil, "no rule is called '%s'%s", name, weft.suggest(name, transformation.rules:collect("name")))
+    or refuse("no rule is called '%s'%s", name, weft.suggest(name, transformation.rules:collect("name")))
 end
 
 ---A table from each EClass to the matched, or the lazy, rules that could apply to its objects.
 ---@param transformation weft.Transformation
 ---@param lazy boolean
----@return table<weft.Object, weft.CheckedRule[]>
+---@return table<weft.Object, weft.CheckedRule[]|weft.List>
 function rules.by_class(transformation, lazy)
   return setmetatable({}, {
     __index = function(known, class)

@@ -18,7 +18,7 @@ local create, is_object = store.create, weft.is_object
 ---@field profile? table<weft.CheckedRule, {count: integer, seconds: number}>
 ---@field package transformation weft.Transformation
 ---@field package links any
----@field package lazy_rules? table<weft.Object, weft.CheckedRule[]>
+---@field package lazy_rules? table<weft.Object, weft.CheckedRule[]|weft.List>
 ---@field package ends table<any, weft.RuleEnd>
 ---@field package guarding? weft.CheckedRule the rule whose guard is running
 ---@field package candidate? weft.Object its source
@@ -31,7 +31,7 @@ local function model_for(run, rule_end, where)
     return run.target
   end
   return run.models[rule_end.model]
-    or weft.fail(where, "no model is called '%s'; name one with --in or --out", rule_end.model)
+    or weft.raise("option/missing", where, "no model is called '%s'; name one with --in or --out", rule_end.model)
 end
 
 -- The rule whose guard or body is running, and its source.
@@ -106,21 +106,30 @@ local function link_by(run, source, rule)
   return link
 end
 
+-- Lazy rules are asked only when no other has applied, or by name.
 local function match_lazily(run, source, wanted)
-  local candidates = run.lazy_rules[weft.class_of(source)]
-  match(run, source, wanted and (weft.list(candidates):includes(wanted) and { wanted } or {}) or candidates)
+  if not wanted then
+    if not run.links:first_link(source) then
+      match(run, source, run.lazy_rules[weft.class_of(source)])
+    end
+  elseif not link_by(run, source, wanted) and run.lazy_rules[weft.class_of(source)]:includes(wanted) then
+    match(run, source, { wanted })
+  end
 end
 
--- Lazy rules are asked only when no other has applied, or by name.
 local function ensure_matched(run, source, wanted)
   if source:eIsProxy() then
     if not run.warned[source] then
       run.warned[source] = true
-      weft.warn(select(2, focus(run)), "the reference to %s is unresolved, so it has no equivalent", weft.uri(source))
+      local _, referrer = focus(run)
+      weft.report(
+        "model/unresolved-reference",
+        referrer,
+        "the reference to %s is unresolved, so it has no equivalent",
+        weft.uri(source)
+      )
     end
-  elseif
-    run.lazy_rules and not (wanted and link_by(run, source, wanted) or not wanted and run.links:first_link(source))
-  then
+  elseif run.lazy_rules then
     match_lazily(run, source, wanted)
   end
 end
@@ -141,13 +150,13 @@ end
 -- Called with a dot, the source would be taken for the run, and nil for the source.
 local function check_colon(run, method)
   if getmetatable(run) ~= Run then
-    error(("write run:%s(...), with a colon"):format(method), 0)
+    weft.raise("script/error", nil, "write run:%s(...), with a colon", method)
   end
 end
 
 local function check_sources(source)
   if type(source) ~= "table" and not weft.is_list(source) then
-    error(("an object, a list or nil is expected, not the %s %s"):format(type(source), source), 0)
+    weft.raise("script/error", nil, "an object, a list or nil is expected, not the %s %s", type(source), source)
   end
 end
 
@@ -229,7 +238,7 @@ end
 ---@param format string
 function Run:fail(where, format, ...)
   check_colon(self, "fail")
-  weft.fail(where, format, ...)
+  weft.raise("script/failure", where, format, ...)
 end
 
 ---The trace as a model of metamodels/trace.ecore, rule by rule.
@@ -289,7 +298,7 @@ local function match_all(run, objects)
   for _, source in ipairs(objects or {}) do
     match(run, source, matched[source:eClass()])
   end
-  local plans = setmetatable({}, {
+  local actions = setmetatable({}, {
     __index = function(known, class)
       local candidates = matched[class]
       local is_certain = #candidates == 1 and #candidates[1].guards == 0 and not candidates[1].from.model
@@ -301,7 +310,7 @@ local function match_all(run, objects)
     end,
   })
   for _, model in ipairs(objects and {} or run.sources) do
-    run.links:match(model, plans)
+    run.links:match(model, actions)
   end
 end
 
@@ -350,15 +359,15 @@ return function(transformation, setup)
   for _, rule in ipairs(run.profile and transformation.rules or {}) do
     run.profile[rule] = { count = 0, seconds = 0 }
   end
-  local succeeded, problem = weft.try(perform, run, setup.objects)
+  local succeeded, problem = weft.catch(perform, run, setup.objects)
   if not succeeded then
     local rule, source = focus(run)
     local place = source and weft.position(source)
     if rule and not rule.position.built_in then
       local where = place and place.line and ("%s:%d:%d"):format(place.file, place.line, place.column) or "weft"
-      problem = ("%s\n%s: note: in rule '%s', for %s"):format(problem, where, rule.name, source)
+      problem.message = ("%s\n%s: note: in rule '%s', for %s"):format(problem.message, where, rule.name, source)
     end
-    error(problem, 0)
+    weft.raise(problem)
   end
   return run
 end

@@ -5,7 +5,8 @@ local ROUND_LIMIT = 100
 
 -- An earlier fix of the round may have mended or deleted the object.
 local function still_fails(run, constraint, subject)
-  if constraint.on and subject:eResource() ~= run.model or constraint.when and not constraint.when(subject, run) then
+  local is_gone = constraint.on and subject:eResource() ~= run.model
+  if is_gone or constraint.when and not constraint.when(subject, run) then
     return false
   end
   run.constraint, run.subject, run.current_unmet, run.failures = constraint, subject, {}, {}
@@ -38,6 +39,6 @@ return function(validation, model)
     end
     total = total + count
   end
-  weft.fail(model.path, "the fixes still bring on new failures after %d rounds", ROUND_LIMIT)
+  weft.raise("rule/endless-fixes", model.path, "the fixes still bring on new failures after %d rounds", ROUND_LIMIT)
   return total
 end

@@ -52,7 +52,8 @@ local function declare(self, severity, id, definition)
   elseif self.by_id[id] then
     error(("the constraint '%s' is declared twice"):format(id), 3)
   end
-  local constraint = { id = id, severity = severity, packages = self.packages, where = weft.caller() }
+  local caller, constraint = weft.caller(), { id = id, severity = severity, packages = self.packages }
+  constraint.where = caller and not caller.built_in and caller or nil
   for field, value in pairs(definition) do
     if not FIELD_TYPES[field] then
       local hint = weft.suggest(tostring(field), { "on", "about", "when", "requires", "check", "message", "fix" })
@@ -114,16 +115,16 @@ local function constraint_named(run, id, where)
   local constraint = run.validation.by_id[id]
   if not constraint then
     local hint = weft.suggest(tostring(id), weft.list(run.validation.constraints):collect("id"))
-    weft.fail(where, "no constraint is called '%s'%s", id, hint)
+    weft.raise("rule/definition", where, "no constraint is called '%s'%s", id, hint)
   end
   return constraint
 end
 
 -- Calls `f`, and blames its error on the constraint's declaration.
 local function declared(constraint, f, ...)
-  local succeeded, result = weft.try(f, ...)
+  local succeeded, result = weft.catch(f, ...)
   if not succeeded then
-    weft.fail(constraint.where, "%s", (tostring(result):gsub("^.-error: ", "")))
+    weft.raise(result.id, constraint.where, "%s", result.message)
   end
   return result
 end
@@ -145,7 +146,7 @@ local function message_of(run, constraint, subject)
   local message = constraint.message
   if type(message) == "function" then
     return message(subject, run)
-      or weft.fail(constraint.where, "the message function of '%s' returned nothing", constraint.id)
+      or weft.raise("rule/definition", constraint.where, "the message function of '%s' returned nothing", constraint.id)
   elseif message then
     return constraint.on and declared(constraint, interpolate, message, subject) or message
   end
@@ -171,7 +172,8 @@ end
 local function fail(run, constraint, subject, message, blamed)
   if not run.current_unmet[subject] then
     message = type(message) == "string" and message or message_of(run, constraint, subject)
-    record(run, weft.is_object(blamed) and blamed or constraint.on and subject or run.model.path, message)
+    local where = constraint.on and subject or run.model.path
+    record(run, weft.is_object(blamed) and blamed or where, message)
   end
 end
 
@@ -208,7 +210,7 @@ local function refuse_vacuous(constraint, result)
   if is_list or result == 0 then
     local advice = is_list and "a list, which is true in Lua even if empty; ask :notEmpty()"
       or "0, which is true in Lua; compare it"
-    weft.fail(constraint.where, "the check of '%s' returned %s", constraint.id, advice)
+    weft.raise("rule/definition", constraint.where, "the check of '%s' returned %s", constraint.id, advice)
   end
 end
 
@@ -245,7 +247,7 @@ end
 
 function unmet_of(run, constraint)
   if run.unmet[constraint] == false then
-    weft.fail(constraint.where, "the constraint '%s' depends on itself", constraint.id)
+    weft.raise("rule/definition", constraint.where, "the constraint '%s' depends on itself", constraint.id)
   elseif not run.unmet[constraint] then
     run.unmet[constraint] = false
     local blocked = blocked_of(run, constraint)
@@ -266,7 +268,7 @@ end
 ---@param id string
 ---@return boolean
 function Run:satisfies(object, id)
-  local constraint = constraint_named(self, id, weft.caller())
+  local constraint = constraint_named(self, id)
   return not unmet_of(self, constraint)[constraint.on and object or self.model]
 end
 

@@ -10,9 +10,9 @@ local words = require("weft.words")
 ---@return integer status
 return function(models, output, options, validation_for)
   if #models == 0 then
-    weft.fail(nil, "a validation needs a model to check")
+    weft.raise("argument/count", nil, "a validation needs a model to check")
   elseif options.fix and output and #models > 1 then
-    weft.fail(nil, "--fix with -o takes one model; without -o, each is fixed in place")
+    weft.raise("option/conflict", nil, "--fix with -o takes one model; without -o, each is fixed in place")
   end
   local destination = { output = not options.fix and output or nil, format = options.format, root = options.root }
   findings.format(destination)

@@ -1,6 +1,6 @@
 -- Ecore's constraints on any model: bounds, references, values and keys. The rules have the names that EMF gives them.
 local classes = require("weft.ecore.classes")
-local datatypes = require("weft.validation.datatypes")
+local datatypes = require("weft.ecore.datatypes")
 local ecore = require("weft.ecore")
 local faults = require("weft.faults")
 local strings = require("weft.strings")
@@ -106,9 +106,14 @@ function Check:values(objects, feature)
   end
 end
 
+local function line_of(object)
+  local place = weft.position(object)
+  return place and (place.line or 0)
+end
+
 local function in_file_order(one, other)
-  local a, b = weft.position(one), weft.position(other)
-  if a and b and (a.line or 0) > (b.line or 0) then
+  local a, b = line_of(one), line_of(other)
+  if a and b and a > b then
     return other, one
   end
   return one, other
@@ -128,14 +133,19 @@ function Check:ids(objects, feature)
   end
 end
 
+local function value_text(value)
+  if weft.is_list(value) then
+    return "[" .. value:join(", ") .. "]"
+  elseif weft.is_object(value) then
+    return weft.uri(value)
+  end
+  return value == nil and "unset" or ("'%s'"):format(tostring(value):gsub("'", "''"))
+end
+
 local function key_text(target, names)
   local parts = {}
   for index, name in ipairs(names) do
-    local value = target[name]
-    parts[index] = weft.is_list(value) and "[" .. value:join(", ") .. "]"
-      or weft.is_object(value) and weft.uri(value)
-      or value == nil and "unset"
-      or ("'%s'"):format(tostring(value):gsub("'", "''"))
+    parts[index] = value_text(target[name])
   end
   return table.concat(parts, ", ")
 end
@@ -157,15 +167,17 @@ end
 -- The names of the attributes that tell a reference's targets apart, and the rule that says so.
 local function keys_of(feature)
   local type = feature.many and ecore.known(feature.type)
-  local names = type and feature.object.eKeys:select(ecore.known):collect("name")
-  local rule = "EveryKeyUnique"
-  if names and names:isEmpty() and feature.containment and ecore.java_class(type) == "java.util.Map$Entry" then
+  if not type then
+    return nil
+  end
+  local names, rule = feature.object.eKeys:select(ecore.known):collect("name"), "EveryKeyUnique"
+  if names:isEmpty() and feature.containment and ecore.java_class(type) == "java.util.Map$Entry" then
     names, rule = weft.list({ "key" }), "EveryMapEntryUnique"
   end
-  return names and names:notEmpty() and names:forAll(function(name)
+  local function is_feature(name)
     return classes.of[type].by_name[name]
-  end) and names,
-    rule
+  end
+  return names:notEmpty() and names:forAll(is_feature) and names, rule
 end
 
 function Check:feature(objects, feature)

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-import time
 
 import pytest
 from support import ROOT
@@ -34,15 +33,19 @@ def test_a_rebuild_follows_a_change_and_nothing_else(weft, tool):
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout + result.stderr
 
-    def edit(name, old, new):
-        # Ant takes dates within a second of each other for equal.
-        time.sleep(1.1 if tool == "ant" else 0.02)
-        (project / name).write_text((project / name).read_text().replace(old, new))
-
     def compiled():
         files = [*project.rglob("*.o"), *project.rglob("*.class")]
         files = [path for path in files if "CompilerId" not in path.name]
         return {re.search(r"[A-Z][a-z]+", path.name)[0]: path.stat().st_mtime_ns for path in files}
+
+    def edit(name, old, new):
+        """Makes this the newest file by ten seconds, and returns the dates of what is compiled."""
+        dates = {path: path.stat().st_mtime_ns for path in project.rglob("*") if path.is_file()}
+        (project / name).write_text((project / name).read_text().replace(old, new))
+        for path, date in dates.items():
+            date = max(dates.values()) + 1 if path == project / name else date - 10**10
+            os.utime(path, ns=(date, date))
+        return compiled()
 
     if configure:
         run(configure)
@@ -51,9 +54,9 @@ def test_a_rebuild_follows_a_change_and_nothing_else(weft, tool):
     assert " unchanged" not in run(build) and compiled() == first
 
     # No build file names the templates: only the depfile does.
-    edit(f"generator/Group.{'java' if tool == 'ant' else 'c'}.tpl", '"E<', '"error <')
+    before = edit(f"generator/Group.{'java' if tool == 'ant' else 'c'}.tpl", '"E<', '"error <')
     assert "2 written, 1 unchanged" in run(build)
-    assert {name for name, date in compiled().items() if date != first[name]} == {"Storage", "Network"}
+    assert {name for name, date in compiled().items() if date != before[name]} == {"Storage", "Network"}
     assert run(program) == "error 1: the disk is full\nerror 2: the file is locked\nerror 10: the peer is gone\n"
 
     edit("model/errors.xmi", '<groups name="Network">', '<groups name="Remote"><errors code="9" message="no route"/>')

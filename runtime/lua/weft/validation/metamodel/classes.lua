@@ -69,12 +69,19 @@ validation:constraint("ecore/ConsistentSuperTypes", {
 })
 
 -- Java sees no difference between two classifiers of one Java class.
+local function java_type(type)
+  if not type then
+    return ""
+  elseif type:eIsProxy() then
+    return weft.uri(type)
+  end
+  return ecore.java_class(type) or weft.fragment(type)
+end
+
 local function signature(name, parameters)
   local types = {}
   for index, parameter in ipairs(parameters) do
-    local type = parameter.eType
-    local java = ecore.java_class(type) or type and (type:eIsProxy() and weft.uri(type) or weft.fragment(type)) or ""
-    types[index] = java .. (ecore.is_many(parameter) and "*" or "")
+    types[index] = java_type(parameter.eType) .. (ecore.is_many(parameter) and "*" or "")
   end
   return name .. "(" .. table.concat(types, ", ") .. ")"
 end

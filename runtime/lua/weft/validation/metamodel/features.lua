@@ -1,5 +1,5 @@
 -- Constraints on the attributes, references and parameters of a metamodel.
-local datatypes = require("weft.validation.datatypes")
+local datatypes = require("weft.ecore.datatypes")
 local ecore = require("weft.ecore")
 local weft = require("weft")
 

@@ -2,7 +2,8 @@
 local weft = require("weft")
 
 local validation = weft.validation()
-for _, part in ipairs({ "names", "classes", "features", "generics" }) do
-  validation:include(require("weft.validation.metamodel." .. part))
-end
+validation:include(require("weft.validation.metamodel.names"))
+validation:include(require("weft.validation.metamodel.classes"))
+validation:include(require("weft.validation.metamodel.features"))
+validation:include(require("weft.validation.metamodel.generics"))
 return validation

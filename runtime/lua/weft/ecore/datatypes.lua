@@ -48,7 +48,10 @@ local function java_check(type)
   elseif java == "float" or java == "double" or java == "java.math.bigdecimal" then
     return function(text)
       local number = tonumber((text:gsub("[fFdD]$", ""))) and not text:find("[xX]")
-      return not (number or text == "NaN" or text:find("^[-+]?Infinity$") or text:find("^-?INF$")) and "is no number"
+      if number or text == "NaN" then
+        return false
+      end
+      return not (text:find("^[-+]?Infinity$") or text:find("^-?INF$")) and "is no number"
     end
   elseif java == "boolean" then
     return function(text)
@@ -134,11 +137,12 @@ local FACETS = {
   end,
   pattern = function(argument, type)
     local expression = words(argument):join("|")
-    local matches = xsd.pattern(expression) or weft.fail(type, "the pattern '%s' is malformed", expression)
+    local matches = xsd.pattern(expression)
+      or weft.raise("metamodel/invalid", type, "the pattern '%s' is malformed", expression)
     return function(text)
       local verdict = matches(text)
       if verdict == nil then
-        weft.fail(type, "matching the pattern '%s' takes too much backtracking", expression)
+        weft.raise("metamodel/invalid", type, "matching the pattern '%s' takes too much backtracking", expression)
       end
       return not verdict and "does not match " .. expression
     end
