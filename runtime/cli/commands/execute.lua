@@ -3,7 +3,7 @@ local option_values = require("weft.options")
 local new_runner = require("transforms.suites.execution.runner")
 local results = require("transforms.suites.execution.results")
 local shard = require("transforms.suites.shard")
-local suites = require("transforms.suites.read")
+local read = require("transforms.suites.read")
 local weft = require("weft")
 local words = require("weft.words")
 
@@ -12,11 +12,12 @@ local PROGRESS_SECONDS = 0.2
 
 ---@param options table
 ---@param command string[]
----@return execute.Settings
+---@return execution.Settings
 local function read_settings(options, command)
   local timeout = tonumber(((options.timeout or "5"):gsub("s$", "")))
   if not timeout or timeout <= 0 or timeout > 86400 then
-    weft.fail(nil, "--timeout takes a number of seconds, above 0 and at most 86400, not '%s'", options.timeout)
+    local problem = "--timeout takes a number of seconds, above 0 and at most 86400, not '%s'"
+    weft.raise("option/value", nil, problem, options.timeout)
   end
   return { command = command, timeout = timeout, reset = options.reset, silence = options.silence, bits = options.bits }
 end
@@ -30,11 +31,11 @@ local function count_tests(path, tests, takes)
   local count, any = 0, false
   for test in tests() do
     if not test.outputs then
-      weft.fail(test.where, "this test has no expected outputs")
+      weft.raise("suite/malformed", test.where, "this test has no expected outputs")
     end
     count, any = count + (takes(#test.inputs) and 1 or 0), true
   end
-  return any and count or weft.fail(path, "the suite has no tests")
+  return any and count or weft.raise("file/empty", path, "the suite has no tests")
 end
 
 ---@type weft.Command
@@ -63,20 +64,21 @@ return {
     local path, format = arguments[1], option_values.format(options, FORMATS)
     local runner = new_runner(read_settings(options, table.move(arguments, 2, #arguments, 1, {})))
     local most_failures = options.max_failures or 0
-    local tests = suites.open(path)
+    local tests = read.open(path)
     local total, takes = count_tests(path, tests, shard.dealer(options)), shard.dealer(options)
     local output, junit = weft.output(options.output), options.junit_xml and weft.output(options.junit_xml)
-    local kept, run, failed, shown = {}, 0, 0, 0
+    local cases, run, failed, shown = weft.list(), 0, 0, 0
     for test in tests() do
       if takes(#test.inputs) then
         local started = weft.clock()
         local failure = runner:run(test)
-        local result = results.new(test, weft.clock() - started, failure)
         run, failed = run + 1, failed + (failure and 1 or 0)
-        kept[#kept + 1] = (junit or format == "junit") and result or nil
+        if junit or format == "junit" then
+          cases:add(results.case(test, failure, weft.clock() - started))
+        end
         if failure and format == "text" then
           weft.progress()
-          output:write(results.text(result))
+          output:write(results.text(test, failure))
         end
         if failure and failed == most_failures then
           break
@@ -89,11 +91,11 @@ return {
     runner:stop()
     weft.progress()
     if format == "junit" then
-      results.junit(weft.path.stem(path), kept, output)
+      results.write_junit(weft.path.stem(path), cases, output)
     end
     output:close()
     if junit then
-      results.junit(weft.path.stem(path), kept, junit)
+      results.write_junit(weft.path.stem(path), cases, junit)
       junit:close()
     end
     weft.log("%d passed, %d failed%s", run - failed, failed, run < total and (", %d not run"):format(total - run) or "")

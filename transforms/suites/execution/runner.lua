@@ -1,25 +1,25 @@
 -- Runs tests against a program: a line to it for each input, a line from it for each output.
 local dialogue = require("weft.dialogue")
 local strings = require("weft.strings")
-local suites = require("transforms.suites.read")
+local read = require("transforms.suites.read")
 local weft = require("weft")
 
 local GRACE_SECONDS = 0.5
 
----@class execute.Settings
+---@class execution.Settings
 ---@field command string[]
 ---@field timeout number
 ---@field reset? string the line that resets the program; without it, each test starts the program anew
 ---@field silence? string the output of a step that gets no answer in time
 ---@field bits? boolean
 
----@class execute.Failure
+---@class execution.Failure
 ---@field step integer 0 for the reset
 ---@field actual? string
 ---@field trouble? string why there is no output
 
----@class execute.Runner
----@field settings execute.Settings
+---@class execution.Runner
+---@field settings execution.Settings
 ---@field private program? weft.Dialogue
 local Runner = {}
 Runner.__index = Runner
@@ -50,7 +50,7 @@ function Runner:ask(line, silence)
 end
 
 ---@param test suite.ReadTest
----@return execute.Failure?
+---@return execution.Failure?
 function Runner:find_failure(test)
   local settings = self.settings
   if self.program then
@@ -60,14 +60,14 @@ function Runner:find_failure(test)
     end
   else
     local program, cause = dialogue.start(settings.command)
-    self.program = program or weft.fail(nil, "%s", cause)
+    self.program = program or weft.raise("program/not-started", nil, "%s", cause)
   end
   for step, input in ipairs(test.inputs) do
     local actual, trouble = self:ask(input, settings.silence)
     local expected = strings.trim(strings.one_line(test.outputs[step]))
     if not actual then
       return { step = step, trouble = trouble }
-    elseif not suites.satisfies(expected, strings.one_line(actual), test.bits or settings.bits) then
+    elseif not read.satisfies(expected, strings.one_line(actual), test.bits or settings.bits) then
       return { step = step, actual = actual }
     end
   end
@@ -76,7 +76,7 @@ end
 
 ---After a failure the program starts anew, as it may be anywhere and have more to say.
 ---@param test suite.ReadTest
----@return execute.Failure?
+---@return execution.Failure?
 function Runner:run(test)
   local failure = self:find_failure(test)
   if failure or not self.settings.reset then
@@ -85,8 +85,8 @@ function Runner:run(test)
   return failure
 end
 
----@param settings execute.Settings
----@return execute.Runner
+---@param settings execution.Settings
+---@return execution.Runner
 return function(settings)
   return setmetatable({ settings = settings }, Runner)
 end
