@@ -1,4 +1,4 @@
-/* require("weft.fsm"): test plans, and passes over their tests. */
+/* require("weft.fsm"): the design of a machine's suite (a WeftPlan), and passes over its tests. */
 #include "algorithms/fsm/lines.h"
 #include "algorithms/fsm/plan.h"
 #include "bindings/fsm.h"

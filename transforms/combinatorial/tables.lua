@@ -1,6 +1,5 @@
 -- An array with a column for each parameter and a row for each test.
 local escape = require("weft.escape")
-local json = require("weft.json")
 local weft = require("weft")
 
 local tables = {}
@@ -110,41 +109,6 @@ function tables.xlsx(array, stream)
     workbook:row(table.move(marked(array, spelt), 1, #spelt, 2, { array.id(number) }))
   end
   workbook:write(stream)
-end
-
----The steps of a test: one for each parameter.
----@param array combine.Printable
----@param spelt combine.SpeltRow
----@return suite.Step[]
-function tables.steps(array, spelt)
-  local steps = {}
-  for index, parameter in ipairs(array.space.parameters) do
-    local setting = ("%s = %s"):format(parameter.name, spelt[index])
-    steps[index] = parameter.result and { input = "check " .. parameter.name, output = spelt[index] }
-      or { input = setting, output = index == spelt.negative and "rejected" or "accepted" }
-  end
-  return steps
-end
-
----@param array combine.Printable
----@param stream weft.Stream
-function tables.jsonl(array, stream)
-  local parameters = array.space.parameters
-  for number, spelt in array.rows() do
-    local steps, members = weft.list(tables.steps(array, spelt)), {}
-    for index, parameter in ipairs(parameters) do
-      members[index] = json.encode(parameter.name) .. ":" .. json.encode(spelt[index])
-    end
-    stream:write('{"id":', json.encode(array.id(number)), ',"values":{', table.concat(members, ","), "}")
-    stream:write(spelt.negative and ',"negative":' .. json.encode(parameters[spelt.negative].name) or "")
-    stream:write(
-      ',"inputs":',
-      json.encode(steps:collect("input")),
-      ',"outputs":',
-      json.encode(steps:collect("output")),
-      "}\n"
-    )
-  end
 end
 
 return tables

@@ -46,15 +46,45 @@ local function write_code(array, name, options)
   folder:close()
 end
 
+-- A test has a step for each parameter.
+local function step_texts(parameter, text, is_negative)
+  if parameter.result then
+    return "check " .. parameter.name, text
+  end
+  return parameter.name .. " = " .. text, is_negative and "rejected" or "accepted"
+end
+
+---@param array combine.Printable
+---@return suite.Suite
 local function as_suite(array)
+  local parameters = array.space.parameters
   local function tests()
     local next_row = array.rows()
     return function()
       local number, spelt = next_row()
-      return number and { id = array.id(number), steps = tables.steps(array, spelt) }
+      if not number then
+        return nil
+      end
+      local steps = {}
+      for index, parameter in ipairs(parameters) do
+        local input, output = step_texts(parameter, spelt[index], index == spelt.negative)
+        steps[index] = { input = input, output = output }
+      end
+      return { id = array.id(number), steps = steps }
     end
   end
-  return { name = array.space.name, tests = tests }
+  local function records(put)
+    for number, spelt in array.rows() do
+      local inputs, outputs, values = {}, {}, {}
+      for index, parameter in ipairs(parameters) do
+        inputs[index], outputs[index] = step_texts(parameter, spelt[index], index == spelt.negative)
+        values[index] = { name = parameter.name, value = spelt[index] }
+      end
+      local negative = spelt.negative and parameters[spelt.negative].name
+      put({ id = array.id(number), inputs = inputs, outputs = outputs, values = values, negative = negative })
+    end
+  end
+  return { name = array.space.name, tests = tests, records = records }
 end
 
 -- Rows without an id of their own are numbered, past any number that is taken.

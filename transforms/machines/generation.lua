@@ -1,6 +1,6 @@
--- From a Mealy machine to a suite that streams.
+-- From a Mealy machine to a suite that streams. weft.fsm first works out a design (its fsm.Plan): the words that reach
+-- each state and tell it from the others. Each pass over the tests then spells them out from that design.
 local files = require("transforms.notations.machines.files")
-local json = require("weft.json")
 local shard = require("transforms.suites.shard")
 local source = require("transforms.models.machines")
 local states = require("transforms.machines.states")
@@ -54,7 +54,8 @@ generation.options = {
 local function read_options(options, setup)
   local method = (options.method or METHODS[1]):lower()
   if not weft.list(METHODS):includes(method) then
-    weft.fail(nil, "no method '%s' among %s%s", method, table.concat(METHODS, ", "), weft.suggest(method, METHODS))
+    local known = table.concat(METHODS, ", ")
+    weft.raise("option/value", nil, "no method '%s' among %s%s", method, known, weft.suggest(method, METHODS))
   end
   shard.parse(options)
   return method,
@@ -122,21 +123,16 @@ local function start_pass(report, estimate)
 end
 
 ---@param machine machine.Source
----@param plan fsm.Plan
+---@param design fsm.Plan
 ---@param report machine.Report
 ---@param prefix string
----@return fun(stream: weft.Stream, wanted?: fun(steps: integer): boolean)
-local function line_writer(machine, plan, report, prefix)
-  local function encoded(kind)
-    return weft.list(machine.table:names(kind)):collect(function(name)
-      return json.encode(name)
-    end)
-  end
-  return function(stream, wanted)
-    local tail = report.facts.dont_cares and '],"bits":true}\n' or "]}\n"
-    local pieces = { '{"id":' .. json.encode(prefix):sub(1, -2), '","inputs":[', '],"outputs":[', tail }
-    local advance, tests, steps = start_pass(report, plan:facts().estimate), 0, 0
-    for text, tests_so_far, steps_so_far in plan:lines(pieces, encoded("inputs"), encoded("outputs"), wanted) do
+---@return suite.NativePass
+local function native_pass(machine, design, report, prefix)
+  return function(stream, layout, wanted)
+    local inputs = weft.list(machine.table:names("inputs")):collect(layout.spell)
+    local outputs = weft.list(machine.table:names("outputs")):collect(layout.spell)
+    local advance, tests, steps = start_pass(report, design:facts().estimate), 0, 0
+    for text, tests_so_far, steps_so_far in design:lines(layout.pieces(prefix), inputs, outputs, wanted) do
       stream:write(text)
       tests, steps = tests_so_far, steps_so_far
       advance(tests, steps)
@@ -151,14 +147,14 @@ end
 ---@param settings fsm.PlanOptions
 ---@return fsm.Plan
 ---@return machine.Report
-local function make_plan(machine, compiled, method, settings)
+local function make_design(machine, compiled, method, settings)
   function settings.progress(done)
     weft.progress(("%s: designing the suite, %.0f%%"):format(machine.name, 100 * done))
   end
-  local plan, cause = compiled:plan(method, settings)
+  local design, cause = compiled:plan(method, settings)
   weft.progress()
-  plan = plan or weft.fail(machine.origin, "%s", cause)
-  local report, facts = states.examine(machine, compiled, words.LISTED), plan:facts()
+  design = design or weft.raise("limit/machine", machine.origin, "%s", cause)
+  local report, facts = states.examine(machine, compiled, words.LISTED), design:facts()
   ---@cast report machine.Report
   report.name, report.vectors, report.facts = machine.name, machine.vectors, compiled:facts()
   report.states, report.transitions = report.facts.states, report.facts.transitions
@@ -171,7 +167,7 @@ local function make_plan(machine, compiled, method, settings)
     local size = rounded < 1e15 and words.number(rounded) or ("%.2g"):format(rounded)
     weft.log("%s: this suite will have about %s steps; it is written as it is made", machine.name, size)
   end
-  return plan, report
+  return design, report
 end
 
 ---@param written machine.Source
@@ -189,11 +185,11 @@ local function generate(written, options, setup)
   local compiled = source.compile(machine)
   local keep, word_at = kept_rows(compiled, setup.keep or {})
   settings.keep = keep
-  local plan, report = make_plan(machine, compiled, method, settings)
+  local design, report = make_design(machine, compiled, method, settings)
   local prefix, step_of = setup.prefix or "T", step_cache(machine, setup.step)
 
   local function tests()
-    local next_rows, advance, number, count = plan:tests(), start_pass(report, plan:facts().estimate), 0, 0
+    local next_rows, advance, number, count = design:tests(), start_pass(report, design:facts().estimate), 0, 0
     return function()
       local rows, kept = next_rows()
       advance(number, count, rows == nil)
@@ -209,7 +205,7 @@ local function generate(written, options, setup)
     end
   end
 
-  local native = not setup.step and { jsonl = line_writer(machine, plan, report, prefix) } or nil
+  local native = not setup.step and { lines = native_pass(machine, design, report, prefix) } or nil
   local suite = { name = machine.name, tests = tests, native = native, bit_vectors = report.facts.dont_cares }
   suite.diagram = machine.states and machine.origin
   return suite, report

@@ -1,12 +1,12 @@
--- A plan as a test suite, for the writers that every command shares.
+-- A path plan as a test suite, for the writers that every command shares; and what all writers say of a step.
 local choose = require("transforms.paths.choose")
 local goals = require("transforms.paths.goals")
-local json = require("weft.json")
-local jsonl = require("transforms.suites.writers.jsonl")
 local steps = require("transforms.suites.steps")
 local weft = require("weft")
 
 local suite = {}
+
+local NO_VARIANTS = {}
 
 ---@param edge paths.Edge
 ---@return string
@@ -18,7 +18,10 @@ end
 ---@return string? notes of the edge and of the node that it leads to
 function suite.notes(edge)
   local own, node = edge.drawn.notes, edge.arrival.notes
-  return own and node and own .. "\n" .. node or own or node
+  if own and node then
+    return own .. "\n" .. node
+  end
+  return own or node
 end
 
 ---The step's requirements; the first step has those of the start too.
@@ -35,16 +38,18 @@ local function input_of(edge)
 end
 
 local function step_of(edge)
+  if edge.drawn.step then
+    return edge.drawn.step
+  end
+  local step = { input = input_of(edge), output = suite.expected(edge), element = edge.drawn.key }
   local where = edge.drawn.where
-  local place = weft.is_object(where) and weft.position(where) or type(where) == "table" and where or {}
-  return edge.drawn.step
-    or {
-      input = input_of(edge),
-      output = suite.expected(edge),
-      element = edge.drawn.key,
-      file = place.file,
-      line = place.line,
-    }
+  if weft.is_object(where) then
+    where = weft.position(where)
+  end
+  if type(where) == "table" then
+    step.file, step.line = where.file, where.line
+  end
+  return step
 end
 
 local function name_of(test)
@@ -57,36 +62,30 @@ local function name_of(test)
   return facts[1] and ("%s (%s)"):format(name, facts:join(", ")) or name
 end
 
-local function variants_of(step)
-  local variants = {}
-  for number, variant in ipairs(step.variants) do
-    variants[number] = jsonl.variant(variant)
-  end
-  return variants
-end
-
-local function line_of(test)
-  local inputs, outputs, edges, states, requirements = {}, {}, {}, { test.path[1].source.name }, weft.list()
-  local notes, variants, no_variants, extra = {}, {}, {}, {}
+---@return suite.Record
+local function record_of(test)
+  local inputs, outputs, edges, states = {}, {}, {}, { test.path[1].source.name }
+  local notes, variants, requirements = {}, {}, weft.list()
+  local record = { id = test.id, inputs = inputs, outputs = outputs, edges = edges, states = states }
   for position, edge in ipairs(test.path) do
     local step, note = edge.drawn.step, suite.notes(edge)
     inputs[position], outputs[position] = input_of(edge), suite.expected(edge)
     edges[position], states[position + 1] = edge.id, edge.target.name
-    notes[position] = note or ""
-    extra.notes = note and notes or extra.notes
-    variants[position] = no_variants
-    if step and step.variants then
-      variants[position], extra.variants = variants_of(step), variants
+    notes[position], variants[position] = note or "", step and step.variants or NO_VARIANTS
+    if note then
+      record.notes = notes
+    end
+    if variants[position] ~= NO_VARIANTS then
+      record.variants = variants
     end
     for _, name in ipairs(suite.requirements(test.path, position)) do
       requirements:add(name)
     end
   end
-  extra.requirements = requirements[1] and table.move(requirements:asSet(), 1, #requirements, 1, {})
-  extra.tester, extra.category, extra.phase = test.tester, test.category, test.phase
-  extra.automated, extra.cluster, extra.weight = test.automated, test.cluster, choose.weight(test.path)
-  local head = json.object("id", test.id, "inputs", inputs, "outputs", outputs, "edges", edges, "states", states)
-  return json.encode(head):sub(1, -2) .. "," .. json.encode(extra):sub(2) .. "\n"
+  record.requirements = requirements[1] and requirements:asSet()
+  record.tester, record.category, record.phase = test.tester, test.category, test.phase
+  record.automated, record.cluster, record.weight = test.automated, test.cluster, choose.weight(test.path)
+  return record
 end
 
 ---@param plan paths.Plan
@@ -104,13 +103,13 @@ function suite.create(plan)
       return test and { id = test.id, name = name_of(test), steps = taken }
     end
   end
-  local function write_lines(stream)
+  local function records(put)
     for _, test in ipairs(plan.tests) do
-      stream:write(line_of(test))
+      put(record_of(test))
     end
   end
   local diagram = not parts[2] and parts[1].diagram or nil
-  return { name = plan.graph.name, tests = tests, diagram = diagram, native = { jsonl = write_lines } }
+  return { name = plan.graph.name, tests = tests, diagram = diagram, records = records }
 end
 
 return suite

@@ -19,7 +19,7 @@ function shard.parse(options)
   local own, count = options.shard:match("^%s*(%d+)%s*/%s*(%d+)%s*$")
   own, count = tonumber(own), tonumber(count)
   if not own or own < 1 or own > count or count > MOST_SHARDS then
-    weft.fail(nil, "--shard takes K/N, where 1 <= K <= N <= 1000, not '%s'", options.shard)
+    weft.raise("option/value", nil, "--shard takes K/N, where 1 <= K <= N <= 1000, not '%s'", options.shard)
   end
   return own, count --[[@as integer]]
 end
@@ -66,18 +66,19 @@ end
 ---@param start_dealing fun(): fun(steps: integer): boolean
 local function restrict(suite, start_dealing)
   local all_tests = suite.tests
-  local all_lines = suite.native and suite.native.jsonl --[[@as fun(stream: weft.Stream, wanted: function)?]]
+  local all_lines = suite.native and suite.native.lines
   function suite.tests()
     local next_test, takes = all_tests(), start_dealing()
     return filter(next_test, function(test)
       return takes(#test.steps)
     end)
   end
-  suite.native = all_lines and {
-    jsonl = function(stream)
-      all_lines(stream, start_dealing())
-    end,
-  }
+  suite.native = all_lines
+    and {
+      lines = function(stream, layout)
+        all_lines(stream, layout, start_dealing())
+      end,
+    }
 end
 
 ---Restricts the suites, taken as one, to the shard that the options name.

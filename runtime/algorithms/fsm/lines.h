@@ -1,5 +1,5 @@
-/* Writes tests as JSON lines from strings that the caller has encoded, so that a large suite need not pass through
- * Lua a step at a time. */
+/* Writes tests as lines, so that a large suite need not pass through Lua a step at a time. It knows no format: the
+ * caller spells every label and the pieces between them, and this adds only the test's number and the commas. */
 #pragma once
 
 #include "algorithms/fsm/traversal.h"

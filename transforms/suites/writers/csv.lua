@@ -1,7 +1,6 @@
 -- A row a step, for spreadsheets and scripts: CSV, or TSV.
 local escape = require("weft.escape")
 local steps = require("transforms.suites.steps")
-local writers = require("transforms.suites.writers")
 
 local HEADER = { "test case", "step", "action", "expected result", "source", "suite", "title" }
 
@@ -9,9 +8,9 @@ local csv = {}
 
 ---@param suites suite.Suite[]
 ---@param stream weft.Stream
----@param options table
-function csv.write(suites, stream, options)
-  local separator = writers.choose(options).name == "tsv" and "\t" or ","
+---@param format string
+function csv.write(suites, stream, _, format)
+  local separator = format == "tsv" and "\t" or ","
   stream:write(table.concat(HEADER, separator), "\n")
   local cells = steps.cache(function(step)
     local texts = { "", escape.csv(step.input), escape.csv(step.output), escape.csv(steps.source(step)), "" }

@@ -54,12 +54,21 @@ local weft = require("weft")
 ---@field products? variability.Product[] if it is for several
 ---@field diagram? weft.Object a behaviour.Diagram or mealy.Machine
 ---@field bit_vectors? boolean outputs are strings of 0, 1 and -, and - matches either bit
----@field native? table<string, fun(stream: weft.Stream)> by format, a faster way to write the same rows
+---@field records? fun(put: fun(record: suite.Record)) gives each test for JSON lines, if it has more than steps to say
+---@field members? table<string, any> further members of all those lines
+---@field native? table its `lines`, a suite.NativePass, writes the tests without passing each step through Lua
+
+---@alias suite.NativePass fun(stream: weft.Stream, layout: suite.Layout, wanted?: fun(steps: integer): boolean)
+
+---How a format spells a test that is a line.
+---@class suite.Layout
+---@field pieces fun(id_prefix: string): string[] the texts round the test's number, its inputs and its outputs
+---@field spell fun(label: string): string
 
 ---@class suite.Writer
 ---@field name string
 ---@field extensions string[]
----@field module string has `write(suites, stream, options)`, `save(suites, path, options)`, or both
+---@field module string has `write(suites, stream, options, name)`, `save(suites, path, options)`, or both
 ---@field is_code? boolean it writes programs, and an adapter that the user fills in
 ---@field draws? boolean it uses the steps' origins, so a machine should be loaded as a model
 
@@ -97,26 +106,27 @@ end
 ---@param extension string
 ---@return suite.Writer?
 function writers.by_extension(extension)
-  return weft.list(writers.rows):select(function(row)
+  return weft.list(writers.rows):any(function(row)
     return weft.list(row.extensions):includes(extension)
-  end)[1]
+  end)
 end
 
 ---The writer that --format names, else the one for -o's extension, else the table.
 ---@param options {format: string?, output: string?}
 ---@return suite.Writer
 function writers.choose(options)
-  local extension = options.output and weft.path.extension(options.output) or ""
-  local format = options.format and require("weft.options").format(options, writers.names)
-  if not format and options.output and (options.output:find("/$") or weft.file_kind(options.output) == "folder") then
-    weft.fail(options.output, "this is a folder; give a file, or --format junit, pytest or gherkin")
-  elseif not format and extension == "" then
+  local path = options.output
+  if options.format then
+    return weft.list(writers.rows):indexBy("name")[require("weft.options").format(options, writers.names)]
+  elseif not path then
     return writers.rows[1]
+  elseif path:find("/$") or weft.file_kind(path) == "folder" then
+    weft.raise("format/unknown", path, "this is a folder; give a file, or --format junit, pytest or gherkin")
   end
-  local names = table.concat(writers.names, ", ")
-  return format and weft.list(writers.rows):indexBy("name")[format]
-    or writers.by_extension(extension)
-    or weft.fail(options.output, "no test-suite format has the extension .%s; give --format: %s", extension, names)
+  local extension = weft.path.extension(path)
+  local row = extension == "" and writers.rows[1] or writers.by_extension(extension)
+  local problem = "no test-suite format has the extension .%s; give --format: %s"
+  return row or weft.raise("format/unknown", path, problem, extension, table.concat(writers.names, ", "))
 end
 
 ---Writes the suites to -o or standard output. A failure leaves existing files untouched.
@@ -130,7 +140,7 @@ function writers.write(suites, options)
       writer.save(suites, options.output, options)
     else
       local stream = weft.output(options.output)
-      writer.write(suites, stream, options)
+      writer.write(suites, stream, options, row.name)
       stream:close()
     end
   end)
