@@ -25,10 +25,12 @@ end
 
 -- Targets in other files are the same if they are one object, or lie alike from each model, as in two copies of a folder.
 function Comparison:is_same_target(before, after)
-  return self.new_of[before] == after
-    or before == after
-    or self:identity(before, self.old) == self:identity(after, self.new)
-    or (before:eIsProxy() or after:eIsProxy()) and weft.uri(before) == weft.uri(after)
+  if self.new_of[before] == after or before == after then
+    return true
+  elseif self:identity(before, self.old) == self:identity(after, self.new) then
+    return true
+  end
+  return (before:eIsProxy() or after:eIsProxy()) and weft.uri(before) == weft.uri(after)
 end
 
 function Comparison:are_same_targets(olds, news)

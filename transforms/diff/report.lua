@@ -27,13 +27,16 @@ end
 
 local function step(object)
   local class, feature = classes.of_object(object), object:eContainingFeature()
-  local name = class.named and object.name
-    or class.keyed and object.key
-    or class.id and weft.literal(object, class.id.name)
+  local name = values.name(object, class)
+  if not name and class.id then
+    name = weft.literal(object, class.id.name)
+  end
   if type(name) == "string" and name ~= "" then
     return escape(name)
+  elseif feature and not feature.many then
+    return feature.name
   end
-  return (feature and feature.name or "") .. ((not feature or feature.many) and "[" .. index_of(object) .. "]" or "")
+  return ("%s[%d]"):format(feature and feature.name or "", index_of(object))
 end
 
 -- Such as `Attribute 'shop/Order/total'`: the class, and the last steps from the root.
@@ -67,7 +70,11 @@ local function attribute_text(object, feature)
   local texts = {}
   for index, literal in ipairs(values.of(object, feature)) do
     local text, form = literals.show(feature, literal or "")
-    texts[index] = not literal and "null" or form == "string" and '"' .. escape(text) .. '"' or escape(text)
+    if not literal then
+      texts[index] = "null"
+    else
+      texts[index] = form == "string" and '"' .. escape(text) .. '"' or escape(text)
+    end
   end
   if feature.many then
     return "[" .. table.concat(texts, ", ") .. "]"
@@ -121,15 +128,8 @@ end
 function report.text(changes, stream)
   for _, change in ipairs(changes) do
     local where = position(change.after or change.before)
-    stream:write(
-      where.file,
-      where.line and ":" .. where.line or "",
-      ": ",
-      change.kind,
-      " ",
-      DESCRIBE[change.kind](change),
-      "\n"
-    )
+    stream:write(where.file, where.line and ":" .. where.line or "")
+    stream:write(": ", change.kind, " ", DESCRIBE[change.kind](change), "\n")
   end
 end
 
@@ -157,22 +157,11 @@ end
 function report.json(changes, stream)
   stream:write('{"equal": ', tostring(#changes == 0), ', "changes": [')
   for index, change in ipairs(changes) do
-    local record = json.object(
-      "kind",
-      change.kind,
-      "class",
-      (
-        weft.class_name(change.after or change.before --[[@as weft.Object]])
-      ),
-      "feature",
-      change.feature and change.feature.name or json.null,
-      "old",
-      side(change.before, change.feature, change.lost),
-      "new",
-      side(change.after, change.feature, change.gained),
-      "text",
-      DESCRIBE[change.kind](change)
-    )
+    local kind, feature = change.kind, change.feature
+    local class = weft.class_name(change.after or change.before --[[@as weft.Object]])
+    local name, text = feature and feature.name or json.null, DESCRIBE[kind](change)
+    local old, new = side(change.before, feature, change.lost), side(change.after, feature, change.gained)
+    local record = json.object("kind", kind, "class", class, "feature", name, "old", old, "new", new, "text", text)
     stream:write(index > 1 and ",\n  " or "\n  ", json.encode(record))
   end
   stream:write(changes[1] and "\n" or "", "]}\n")

@@ -25,7 +25,7 @@ end
 ---@return integer?
 function Signatures:name(object)
   local class = classes.of_object(object)
-  local name = not object:eIsProxy() and (class.named and object.name or class.keyed and object.key)
+  local name = not object:eIsProxy() and values.name(object, class)
   return name and self:number(self:number(class) .. " " .. name) or nil
 end
 

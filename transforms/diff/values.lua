@@ -29,6 +29,17 @@ function values.of(object, feature)
   return (literal or literals.default(feature)) and { literal } or NONE
 end
 
+---The object's name, or its key if it is an entry of a map.
+---@param object weft.Object
+---@param class table its description in weft.ecore.classes
+---@return any
+function values.name(object, class)
+  if class.named and object.name then
+    return object.name
+  end
+  return class.keyed and object.key
+end
+
 ---Whether the order of a feature's values matters.
 ---@param feature table?  nil for the roots of a model
 ---@param options {ignore_order: boolean?}

@@ -1,5 +1,6 @@
 -- The variants in a step of a suite that was read back, from the texts in which the writers join them.
 local formula = require("transforms.models.conditions.formulas")
+local steps = require("transforms.suites.steps")
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -11,8 +12,6 @@ local weft = require("weft")
 
 local cells = {}
 
-local PADDING = "(no step)"
-
 -- "{A: x | B: y}", or a line "{A} x" for each.
 local function split(text)
   local parts, inner = {}, text:match("^{(.*)}$")
@@ -20,7 +19,7 @@ local function split(text)
   for part in is_joined and (inner .. " | "):gmatch("(.-) | ") or text:gmatch("[^\n]+") do
     local heading, rest = part:match(is_joined and "^(.-): (.*)$" or "^{(.-)} (.*)$")
     if heading then
-      parts[#parts + 1] = rest ~= PADDING and { heading = heading, text = rest } or nil
+      parts[#parts + 1] = rest ~= steps.PADDING and { heading = heading, text = rest } or nil
     elseif parts[1] and is_joined then
       parts[#parts].text = parts[#parts].text .. " | " .. part
     else
@@ -30,19 +29,22 @@ local function split(text)
   return parts
 end
 
-local function cells_of(input, output)
+-- The variants that a step's texts hold; nothing unless its input and its output name the same ones.
+local function variants_in(input, output)
   local guards, joined = input:match("^(%[[^{]*%] )({.*)$")
-  local inputs = (joined or input:find("^{")) and split(joined or input) or {}
-  local outputs, found = inputs[1] and output and split(output), {}
+  if not joined and not input:find("^{") then
+    return nil
+  end
+  local inputs, outputs, found = split(joined or input), output and split(output), {}
   for position, part in ipairs(inputs) do
     local result = outputs and outputs[position]
-    if outputs and not (#outputs == #inputs and result.heading == part.heading) then
-      return { { input = input, output = output } }
+    if outputs and (#outputs ~= #inputs or result.heading ~= part.heading) then
+      return nil
     end
-    found[position] =
-      { heading = part.heading, input = (guards or "") .. part.text, output = result and result.text or nil }
+    found[position] = { heading = part.heading, input = (guards or "") .. part.text }
+    found[position].output = result and result.text or nil
   end
-  return found[1] and found or { { input = input, output = output } }
+  return found[1] and found
 end
 
 ---The cells of each step.
@@ -58,7 +60,10 @@ function cells.rows(inputs, outputs, variants)
         { heading = variant.feature, condition = variant.condition, input = variant.input, output = variant.output }
       return variant.input ~= "" and cell or nil
     end)
-    rows[position] = rows[position][1] and rows[position] or cells_of(input, outputs and outputs[position])
+    if not rows[position][1] then
+      local output = outputs and outputs[position]
+      rows[position] = variants_in(input, output) or { { input = input, output = output } }
+    end
   end
   return rows
 end
@@ -89,10 +94,12 @@ function cells.is_for(cell, line, chosen)
   local heading = cell.heading
   if cell.condition and formula.parse(cell.condition) then
     return formula.holds(cell.condition, chosen)
+  elseif not heading then
+    return true
   end
-  local whole = heading and line:find(heading)
-  if not heading or whole then
-    return not heading or chosen[assert(whole).name] == true
+  local whole = line:find(heading)
+  if whole then
+    return chosen[whole.name] == true
   end
   local names = weft.list()
   for name in (heading .. ", "):gmatch("(.-), ") do

@@ -1,5 +1,9 @@
 -- Tests that a program can run. A test of a whole product line becomes a run for each variant of its widest variation
 -- point. A run asks which features the product has: it takes its own variant where it can, else another or none.
+--
+-- A course is a test's steps and variation points, in order. A point has a column for each variant, which holds a
+-- course again. A column that `is_round` leads round the variants, for products that have none of them. The runs of a
+-- test are numbered, and that number is their turn: on turn N, each point takes its Nth slot.
 local formula = require("transforms.models.conditions.formulas")
 local weft = require("weft")
 local wording = require("transforms.models.conditions.guard_wording")
@@ -74,17 +78,13 @@ local function add_blocks(run, course, turn, conditions, is_needed)
     if item.columns then
       local slot = slots_of(item)[turn] or slots_of(item)[1]
       local has_round = turn == 1 and weft.list(item.columns):exists("is_round")
-      local is_sure = #item.columns == 1 or is_needed and #open == 1 and open[1] == item and not has_round
+      -- What the run needs of the product then picks this point's variant, so its steps need no condition.
+      local is_decisive = is_needed and #open == 1 and open[1] == item
+      local is_sure = #item.columns == 1 or is_decisive and not has_round
       local passed = weft.list()
       for _, column in ipairs(weft.list({ slot.column }):union(is_sure and {} or item.columns):asSet()) do
         local own = is_sure and conditions or conditions:including(column.condition):union(passed)
-        add_blocks(
-          run,
-          column.items,
-          column == slot.column and slot.turn or 1,
-          own,
-          is_sure and is_needed and open[1] == item and #open == 1
-        )
+        add_blocks(run, column.items, column == slot.column and slot.turn or 1, own, is_sure and is_decisive)
         passed:add(not item.is_exclusive and formula.negate(column.condition) or nil)
       end
     else

@@ -84,10 +84,11 @@ function report.text(result)
   end
   for _, kind in ipairs(KINDS) do
     local tally = result.mutants[kind.key]
-    local note = tally
-      and (tally.sampled and " killed, in a sample" or " killed")
-        .. (tally.equivalent > 0 and ("; no test could kill %s more"):format(words.number(tally.equivalent)) or "")
     if tally and tally.killed + tally.survived + tally.equivalent > 0 then
+      local note = tally.sampled and " killed, in a sample" or " killed"
+      if tally.equivalent > 0 then
+        note = ("%s; no test could kill %s more"):format(note, words.number(tally.equivalent))
+      end
       lines[#lines + 1] = share(kind.label, tally.killed, tally.killed + tally.survived, note)
     end
   end

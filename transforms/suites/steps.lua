@@ -4,6 +4,9 @@ local weft = require("weft")
 
 local steps = {}
 
+---What a variant shows at a step that only longer variants have.
+steps.PADDING = "(no step)"
+
 ---Wraps a function of a step, so that it runs once for a step that recurs.
 ---@generic T
 ---@param render fun(step: suite.Step): T
@@ -23,7 +26,9 @@ end
 ---@param step suite.Step|suite.Variant
 ---@return string
 function steps.source(step)
-  return (step.file or "") .. (step.line and ":" .. step.line or "") .. (step.element and "#" .. step.element or "")
+  local line = step.line and ":" .. step.line or ""
+  local element = step.element and "#" .. step.element or ""
+  return (step.file or "") .. line .. element
 end
 
 ---What the step shows: one row, or at a variation point one for each variant.
@@ -32,8 +37,11 @@ end
 function steps.rows(step)
   local rows = {}
   for index, part in ipairs(step.variants or { step }) do
-    local padding = step.variants and part.input == "" and "(no step)"
-    rows[index] = { feature = part.feature, action = padding or part.input, expected = padding or part.output }
+    if step.variants and part.input == "" then
+      rows[index] = { feature = part.feature, action = steps.PADDING, expected = steps.PADDING }
+    else
+      rows[index] = { feature = part.feature, action = part.input, expected = part.output }
+    end
   end
   return rows
 end
@@ -55,9 +63,15 @@ end
 ---@param test suite.Test|suite.Run
 ---@return string?
 function steps.scope(test)
-  local products = test.products and "for " .. weft.list(test.products):collect("label"):join(", ")
-    or test.needs and "needs " .. require("transforms.suites.needs").words(test.needs)
-  local scope = test.status and products and test.status .. "; " .. products or test.status or products
+  local scope
+  if test.products then
+    scope = "for " .. weft.list(test.products):collect("label"):join(", ")
+  elseif test.needs then
+    scope = "needs " .. require("transforms.suites.needs").words(test.needs)
+  end
+  if test.status then
+    scope = scope and test.status .. "; " .. scope or test.status
+  end
   return scope and strings.one_line(scope)
 end
 
@@ -66,7 +80,10 @@ end
 ---@return string
 function steps.name(test)
   local name, scope = test.name or "", steps.scope(test)
-  return scope and (name ~= "" and ("%s (%s)"):format(name, scope) or scope) or name
+  if scope and name ~= "" then
+    return ("%s (%s)"):format(name, scope)
+  end
+  return scope or name
 end
 
 ---The id and the name, on one line.

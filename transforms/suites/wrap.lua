@@ -12,25 +12,25 @@ local wrap = {}
 ---@param lines string[]
 local function add_wrapped(line, width, lines)
   local current, used = "", 0
-  local function add(space, piece)
+  local function add(gap, piece)
     local size = weft.width(piece)
-    if used > 0 and used + #space + size > width then
+    if used > 0 and used + #gap + size > width then
       lines[#lines + 1] = current
-      current, used, space = "", 0, ""
+      current, used, gap = "", 0, ""
     end
-    current, used = current .. space .. piece, used + #space + size
+    current, used = current .. gap .. piece, used + #gap + size
   end
-  local function add_split(space, piece, level)
+  local function add_split(gap, piece, level)
     if level > #FINER or weft.width(piece) <= width then
-      return add(space, piece)
+      return add(gap, piece)
     end
     for part in piece:gmatch(FINER[level]) do
-      add_split(space, part, level + 1)
-      space = ""
+      add_split(gap, part, level + 1)
+      gap = ""
     end
   end
-  for space, word in line:gmatch("( *)([^ ]+)") do
-    add_split(space, word, 1)
+  for gap, word in line:gmatch("( *)([^ ]+)") do
+    add_split(gap, word, 1)
   end
   lines[#lines + 1] = current
 end

@@ -18,11 +18,14 @@ local function unavoidable(element, direction, named)
   local class = weft.class_name(element)
   if LINKS[class] then
     return { element[direction.tip] }
-  elseif not (PASSED_THROUGH[class] or named and class == "Action") then
+  end
+  local is_passed = PASSED_THROUGH[class] or named and class == "Action"
+  if not is_passed then
     return {}
   end
   local links = element[direction.links]
-  return (#links == 1 or class ~= "ObjectNode" and element.kind == direction.takes_all) and links or {}
+  local takes_all = class ~= "ObjectNode" and #links > 1 and element.kind == direction.takes_all
+  return (#links == 1 or takes_all) and links or {}
 end
 
 ---@param elements weft.List

@@ -13,6 +13,11 @@ local function pixels(lines)
   return wrap.widest(lines) * CELL
 end
 
+-- The edges of the diagram have no head.
+local function width_of(head)
+  return head and head.width or 0
+end
+
 ---@param lifeline weft.Object
 local function lifeline_name(lifeline)
   local name, class = lifeline.name or "", lifeline.className or lifeline.class and lifeline.class.name
@@ -73,7 +78,7 @@ function Layout:place_columns(diagram)
   self.x[0] = 0
   for column = 1, #self.heads + 1 do
     local previous, head = self.heads[column - 1], self.heads[column]
-    local x = self.x[column - 1] + ((previous and previous.width or 0) + (head and head.width or 0)) // 2 + HEAD_GAP
+    local x = self.x[column - 1] + (width_of(previous) + width_of(head)) // 2 + HEAD_GAP
     for left, distance in pairs(needs[column] or {}) do
       x = math.max(x, self.x[left] + distance)
     end

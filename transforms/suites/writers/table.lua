@@ -113,7 +113,10 @@ local function write_suite(suite, stream, columns)
   local function write_test(test)
     local id = pad(strings.one_line(test.id), widths[1])
     local scope = steps.scope(test)
-    stream:write(separator, scope and ("(%s)\n"):format(scope) or "", #test.steps == 0 and id .. "\n" or "")
+    stream:write(separator, scope and ("(%s)\n"):format(scope) or "")
+    if #test.steps == 0 then
+      stream:write(id, "\n")
+    end
     for number, step in ipairs(test.steps) do
       stream:write(numbered:format(number == 1 and id or blank, number), tails[step])
     end

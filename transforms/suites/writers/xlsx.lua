@@ -37,7 +37,7 @@ end
 ---@param options table
 function workbook_writer.write(suites, stream, options)
   if not options.output and weft.columns() then
-    weft.fail(nil, "a workbook cannot be shown on a terminal; give -o FILE.xlsx")
+    weft.raise("option/missing", nil, "a workbook cannot be shown on a terminal; give -o FILE.xlsx")
   end
   local workbook <close> = xlsx.workbook()
   local rows = steps.cache(function(step)

@@ -1,8 +1,10 @@
 -- Reports: what a checker found, held as a model of metamodels/findings.ecore and written in any report format.
+-- docs/validation.md describes the API.
 local weft = require("weft")
 
 local findings = {}
 
+---Option rows for a command that writes reports.
 findings.options = {
   { name = "root", value = "DIR", help = "the folder that paths in SARIF are relative to (default: the repository's)" },
 }
@@ -14,6 +16,14 @@ local FORMATS = {
   { name = "junit", module = "weft.findings.junit" },
   { name = "xmi" },
   { name = "hutn" },
+}
+
+local NOUNS = {
+  { kind = "error", one = "error", many = "errors" },
+  { kind = "warning", one = "warning", many = "warnings" },
+  { kind = "note", one = "note", many = "notes" },
+  { kind = "unchecked", one = "not checked", many = "not checked" },
+  { kind = "accepted", one = "accepted", many = "accepted" },
 }
 
 ---@class findings.Description
@@ -77,6 +87,9 @@ end
 ---@param description findings.Description
 ---@return weft.Object finding
 function Report:add(description)
+  if type(description) ~= "table" or not (description.rule and description.message) then
+    weft.raise("script/error", weft.caller(), "a finding is a table with a rule and a message")
+  end
   local model = self.model
   local finding = place(model:create("Finding"), description.where)
   self.root.findings:add(finding)
@@ -139,29 +152,40 @@ end
 ---@return string
 function Report:summary()
   local counts, parts = self:counts(), {}
-  for _, kind in ipairs({ "error", "warning", "note", "unchecked", "accepted" }) do
-    local count = counts[kind]
-    local noun = kind == "unchecked" and "not checked" or (kind == "accepted" or count == 1) and kind or kind .. "s"
-    if count > 0 or kind == "error" then
-      parts[#parts + 1] = ("%s %s"):format(count > 0 and count or "no", noun)
+  for _, noun in ipairs(NOUNS) do
+    local count = counts[noun.kind]
+    if count > 0 then
+      parts[#parts + 1] = count .. " " .. (count == 1 and noun.one or noun.many)
+    elseif noun.kind == "error" then
+      parts[#parts + 1] = "no errors"
     end
   end
   return table.concat(parts, ", ")
 end
 
-findings.names = weft.list(FORMATS):collect("name")
-
----The row of the format that `options.format` names, else the one for the extension of `options.output`, else text.
----@param options table
----@return table
-function findings.format(options)
-  return weft.list(FORMATS):indexBy("name")[require("weft.options").format(options, findings.names)]
+---A finding as the text format has it: its line, and that of its related place. It does not end with a line end.
+---@param finding weft.Object
+---@return string
+function findings.text(finding)
+  return require("weft.findings.text").lines(finding):sub(1, -2)
 end
 
----@param options {output: string?, format: string?, root: string?}
+---The names of the formats.
+findings.names = weft.list(FORMATS):collect("name")
+
+---The format that `options.format` names, else the one for the extension of `options.output`, else text.
+---It stops at an unknown one, so a long check should ask before it starts.
+---@param options {output: string?, format: string?}
+---@return string
+function findings.format(options)
+  return require("weft.options").format(options, findings.names)
+end
+
+---@param options? {output: string?, format: string?, root: string?}
 ---@return 0|1 status
 function Report:write(options)
-  local format = findings.format(options)
+  options = options or {}
+  local format = weft.list(FORMATS):indexBy("name")[findings.format(options)]
   if format.module then
     local stream = weft.output(options.output)
     require(format.module).write(self, stream, options)

@@ -28,8 +28,10 @@ end
 local function location(place, root)
   local found = {}
   if place.file then
-    local region = place.line > 0 and { startLine = place.line, startColumn = place.column > 0 and place.column or nil }
-    found.physicalLocation = { artifactLocation = { uri = uri(place.file, root) }, region = region or nil }
+    found.physicalLocation = { artifactLocation = { uri = uri(place.file, root) } }
+    if place.line > 0 then
+      found.physicalLocation.region = { startLine = place.line, startColumn = place.column > 0 and place.column or nil }
+    end
   end
   if place.element then
     local name, fragment = weft.describe(place.element), weft.fragment(place.element)
