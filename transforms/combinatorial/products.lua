@@ -1,9 +1,9 @@
 -- The products of a line that are to be tested: a pairwise sample, or all.
 local create_space = require("transforms.models.parameters.space")
 local design = require("transforms.combinatorial.design")
+local feature_tree = require("transforms.models.features.tree")
 local from_features = require("transforms.models.parameters.from_features")
 local report = require("transforms.combinatorial.report")
-local tree = require("transforms.models.features.tree")
 local weft = require("weft")
 local words = require("weft.words")
 
@@ -14,8 +14,8 @@ local CHOSEN = 2
 local function is_listed(parameter)
   local feature = parameter.where
   local chooser = feature
-  while chooser and not tree.is_variable(chooser) do
-    chooser = tree.parent(chooser)
+  while chooser and not feature_tree.is_variable(chooser) do
+    chooser = feature_tree.parent(chooser)
   end
   return not feature.abstract and chooser ~= nil and (chooser == feature or chooser.abstract)
 end

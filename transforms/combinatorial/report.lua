@@ -6,25 +6,20 @@ local words = require("weft.words")
 
 local report = {}
 
+local MATCHES = { ["="] = true, ["!="] = true, ["in"] = true }
 local MOST_EXPLAINED = 50
 local NOUNS = { "value", "pair", "triple" }
 
-local function warn_of_strangers(space, constraint, node)
-  local is_match = node.kind == "=" or node.kind == "<>" or node.kind == "in"
-  local parameter = is_match and node[1].kind == "parameter" and space:parameter(node[1].value)
-  for index, operand in ipairs(node) do
-    if
-      parameter
-      and index > 1
-      and operand.kind == "string"
-      and not weft.list(parameter.keys):includes(space:fold(operand.value))
-    then
+local function warn_of_unknown_values(space, constraint, node)
+  local parameter = MATCHES[node.operator] and node[1].kind == "name" and space:parameter(node[1].value)
+  for _, operand in ipairs(node) do
+    if parameter and operand.kind == "string" and not weft.list(parameter.keys):includes(space:fold(operand.value)) then
       local alias = space:value(parameter, operand.value)
       local hint = alias and ("; constraints see only its first name, '%s'"):format(alias.name)
         or weft.suggest(operand.value, weft.list(parameter.values):collect("name"))
       weft.warn(constraint.where, "%s has no value '%s'%s", parameter.name, operand.value, hint)
     end
-    warn_of_strangers(space, constraint, operand)
+    warn_of_unknown_values(space, constraint, operand)
   end
 end
 
@@ -55,7 +50,7 @@ end
 ---@param space parameters.Space
 function report.typos(space)
   for _, constraint in ipairs(space.constraints:union(space.interactions)) do
-    warn_of_strangers(space, constraint, constraint.tree)
+    warn_of_unknown_values(space, constraint, constraint.tree)
   end
 end
 

@@ -1,5 +1,6 @@
 -- Rows as they are printed.
 local expression = require("transforms.models.parameters.expression")
+local tree = require("transforms.models.conditions.tree")
 
 ---@class combine.SpeltRow one table serves for all rows
 ---@field [integer] string by parameter, without the mark of a negative value
@@ -13,7 +14,7 @@ local function is_determined(space, row, result, others)
   end
   local value = result.values[row[result.index]]
   others[value] = others[value]
-    or space:condition({ kind = "not", expression.equals(result.name, result.keys[value.index]) })
+    or space:condition(tree.negation(expression.equals(result.name, result.keys[value.index])))
   return not space:solver():find({ row = inputs, conditions = { others[value] } })
 end
 

@@ -1,8 +1,9 @@
 -- Conditions on a test's values, such as `${balance} < 0 and ${kind} != savings`. They are parsed before any value is
--- put in, so no value can change their meaning.
+-- put in, so no value can change their meaning. Each term of the tree is a string, which may hold `${name}`.
 local lpeg = require("lpeg")
 local strings = require("weft.strings")
 local texts = require("transforms.plans.texts")
+local tree = require("transforms.models.conditions.tree")
 
 local C, Cc, Cg, Ct, P, S, V = lpeg.C, lpeg.Cc, lpeg.Cg, lpeg.Ct, lpeg.P, lpeg.S, lpeg.V
 
@@ -20,6 +21,11 @@ local function node(kind, contents)
   return Ct(Cg(Cc(kind), "kind") * contents)
 end
 
+local function comparison(left, operator, right)
+  local atom = tree.compare(tree.constant(left), operator == "lacks" and "contains" or operator, tree.constant(right))
+  return operator == "lacks" and tree.negation(atom) or atom
+end
+
 local containment = blank ^ 1 * (word("not") * blank ^ 1 * Cc("lacks") + Cc("contains")) * word("contains")
 local operator = C(P("!=") + "<=" + ">=" + S("<>")) + P("==") / "=" + C("=") + containment
 local conjunction, disjunction = blank ^ 1 * word("and"), blank ^ 1 * word("or")
@@ -30,10 +36,12 @@ local grammar = P({
   "or",
   ["or"] = node("or", V("and") * (disjunction * V("and")) ^ 0),
   ["and"] = node("and", V("factor") * (conjunction * V("factor")) ^ 0),
-  factor = blank ^ 0 * (node("not", word("not") * V("factor")) + "(" * V("or") * blank ^ 0 * ")" + node(
-    "comparison",
-    operand * operator * operand
-  )),
+  factor = blank ^ 0
+    * (
+      node("not", word("not") * V("factor"))
+      + "(" * V("or") * blank ^ 0 * ")"
+      + operand * operator * operand / comparison
+    ),
 }) * blank ^ 0 * -1
 
 local conditions = {}
@@ -65,9 +73,9 @@ end
 
 local function compare(left, relation, right)
   if relation == "=" or relation == "!=" then
-    return (left == right) == (relation == "=")
-  elseif relation == "contains" or relation == "lacks" then
-    return (left:find(right, 1, true) ~= nil) == (relation == "contains")
+    return tree.RELATIONS[relation](left, right)
+  elseif relation == "contains" then
+    return left:find(right, 1, true) ~= nil
   end
   ---@type any, any
   local a, b = date_of(left), date_of(right)
@@ -78,31 +86,7 @@ local function compare(left, relation, right)
     local format = "'%s' cannot be compared by %s; write a number as 1200.5, or a date as 2024-12-31"
     return nil, format:format(texts.label((a or date_of(left)) and right or left), relation)
   end
-  return relation:find("=") and a == b or relation:find("<") and a < b or relation:find(">") and a > b or false
-end
-
-local function compiled(parsed, prepare)
-  if parsed.kind == "comparison" then
-    local left, right = prepare(parsed[1]), prepare(parsed[3])
-    return function(subject)
-      return compare(left(subject), parsed[2], right(subject))
-    end
-  end
-  local parts, decisive = {}, parsed.kind ~= "and"
-  for index, part in ipairs(parsed) do
-    parts[index] = compiled(part, prepare)
-  end
-  return function(subject)
-    for _, part in ipairs(parts) do
-      local holds, cause = part(subject)
-      if cause then
-        return nil, cause
-      elseif holds == decisive then
-        return parsed.kind == "or"
-      end
-    end
-    return parsed.kind ~= "or"
-  end
+  return tree.RELATIONS[relation](a, b)
 end
 
 ---Compiles a condition. `prepare` turns each operand's text into a function from a subject to its value.
@@ -118,7 +102,12 @@ function conditions.compile(plan, where, text, prepare)
   if not (is_shallow and parsed and text:find("${", 1, true)) then
     return plan:complain(where, "malformed", '"%s" is no condition; write one like ${balance} < 0', text)
   end
-  return compiled(parsed, prepare)
+  return tree.compile(parsed, function(atom)
+    local left, right = prepare(atom[1].value), prepare(atom[2].value)
+    return function(subject)
+      return compare(left(subject), atom.operator, right(subject))
+    end
+  end)
 end
 
 return conditions

@@ -1,37 +1,39 @@
 -- Conditions on the product, as source code and as words.
 local escape = require("weft.escape")
-local formula = require("transforms.models.conditions.formulas")
+local formulas = require("transforms.models.conditions.formulas")
 local json = require("weft.json")
+local tree = require("transforms.models.conditions.tree")
 
 local needs = {}
 
-local IN_WORDS = { ["!"] = "not ", ["&"] = " and ", ["|"] = " or " }
-local IN_C = { ["!"] = "!", ["&"] = " && ", ["|"] = " || " }
+local IN_WORDS = { ["not"] = "not ", ["and"] = " and ", ["or"] = " or " }
+local IN_C = { ["not"] = "!", ["and"] = " && ", ["or"] = " || " }
 
 local function spell(node, operators, feature, outer)
-  if type(node) == "string" then
-    return feature(node)
-  end
-  local operator, left, right = node[1], node[2], node[3]
-  if operator == "!" then
-    return type(left) == "table" and left[1] == "!" and spell(left[2], operators, feature, outer)
-      or operators["!"] .. spell(left, operators, feature, "!")
-  elseif operator == "=>" then
-    return spell({ "|", { "!", left }, right }, operators, feature, outer)
-  elseif operator == "<=>" then
-    return spell({ "&", { "=>", left, right }, { "=>", right, left } }, operators, feature, outer)
+  local kind, left, right = node.kind, node[1], node[2]
+  if kind == "name" then
+    return feature(node.value)
+  elseif kind == "not" and left.kind == "not" then
+    return spell(left[1], operators, feature, outer)
+  elseif kind == "not" then
+    return operators[kind] .. spell(left, operators, feature, kind)
+  elseif kind == "if" then
+    return spell(tree.join("or", { tree.negation(left), right }), operators, feature, outer)
+  elseif kind == "iff" then
+    local both_ways = { tree.implication(left, right), tree.implication(right, left) }
+    return spell(tree.join("and", both_ways), operators, feature, outer)
   end
   local operands = {}
-  for position = 2, #node do
-    operands[position - 1] = spell(node[position], operators, feature, operator)
+  for position, operand in ipairs(node) do
+    operands[position] = spell(operand, operators, feature, kind)
   end
-  local text = table.concat(operands, operators[operator])
-  return outer and outer ~= operator and "(" .. text .. ")" or text
+  local text = table.concat(operands, operators[kind])
+  return outer and outer ~= kind and "(" .. text .. ")" or text
 end
 
 local function speller(operators, feature)
   return function(condition)
-    return spell(formula.parse(condition) or condition, operators, feature)
+    return spell(formulas.parse_or_name(condition), operators, feature)
   end
 end
 
@@ -56,12 +58,13 @@ end)
 ---@return string[] features
 ---@return string? rest
 function needs.split(condition)
-  local features, pending = {}, { condition and formula.parse(condition) }
+  local features, pending = {}, { condition and formulas.parse(condition) }
   for _, node in ipairs(pending) do
-    if type(node) == "string" then
-      features[#features + 1], features[node] = not features[node] and node or nil, true
-    elseif node[1] == "&" then
-      table.move(node, 2, #node, #pending + 1, pending)
+    if node.kind == "name" then
+      local name = node.value
+      features[#features + 1], features[name] = not features[name] and name or nil, true
+    elseif node.kind == "and" then
+      table.move(node, 1, #node, #pending + 1, pending)
     else
       return {}, condition
     end

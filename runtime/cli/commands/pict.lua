@@ -7,6 +7,7 @@ local read_model = require("transforms.notations.parameters.pict_reader")
 local read_options = require("runtime.cli.lib.pict_options")
 local report = require("transforms.combinatorial.report")
 local tables = require("transforms.combinatorial.tables")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 local writers = require("transforms.combinatorial.writers")
 
@@ -39,14 +40,14 @@ end
 
 local function add_constraints(space, constraints)
   for _, constraint in ipairs(constraints) do
-    local tree = expression.parse(constraint.expression, constraint.where)
-    local unknown = weft.list(expression.references(tree)):any(function(reference)
-      return not space:parameter(reference.value)
+    local names = tree.names(expression.parse(constraint.expression, constraint.where))
+    local unknown = weft.list(names):any(function(name)
+      return not space:parameter(name)
     end)
     if constraint.unfinished then
       weft.fail(constraint.unfinished, "the constraint needs a semicolon at its end")
     elseif unknown then
-      weft.warn(constraint.where, "skipped the constraint: there is no parameter [%s]", unknown.value)
+      weft.warn(constraint.where, "skipped the constraint: there is no parameter [%s]", unknown)
     else
       space.constraints:add(space:condition(constraint.expression, constraint.where))
     end

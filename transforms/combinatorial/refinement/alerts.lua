@@ -1,6 +1,6 @@
 -- What is wrong with a view or its plan, as findings.
+local constraints = require("transforms.combinatorial.refinement.constraints")
 local expression = require("transforms.models.parameters.expression")
-local formulas = require("transforms.combinatorial.refinement.formulas")
 local plans = require("transforms.combinatorial.refinement.plans")
 local report = require("transforms.combinatorial.report")
 local translate = require("transforms.combinatorial.refinement.translate")
@@ -60,8 +60,8 @@ local function weakening(view, step)
     alert.severity = "unchecked"
     return alert
   end
-  local broken = formulas.negate(exact)
-  local condition = space:condition(formulas.join("and", { mapping:has_counterpart(), broken }), step.where, "")
+  local broken = constraints.negate(exact)
+  local condition = space:condition(constraints.join("and", { mapping:has_counterpart(), broken }), step.where, "")
   local row = space:solver():find({ conditions = { condition } })
   local format = "%s allows %s, which refines a test that breaks %s"
   return row

@@ -1,5 +1,5 @@
 -- What differs between two versions of a view, and which of the old tests that touches. Things are matched by name.
-local formulas = require("transforms.combinatorial.refinement.formulas")
+local constraints = require("transforms.combinatorial.refinement.constraints")
 local plans = require("transforms.combinatorial.refinement.plans")
 local report = require("transforms.combinatorial.report")
 local weft = require("weft")
@@ -74,7 +74,7 @@ local function constraint_changes(old, new, values)
     for _, conjunct in ipairs(side[1].conjuncts) do
       if not others[folded_text(conjunct)] then
         add(side[3], conjunct)
-        for _, parameter in ipairs(formulas.support(side[1].space, conjunct.expression)) do
+        for _, parameter in ipairs(constraints.support(side[1].space, conjunct.expression)) do
           touched[fold(parameter.name)] = true
         end
       end
@@ -82,7 +82,7 @@ local function constraint_changes(old, new, values)
   end
   local earlier = old.conjuncts:indexBy(folded_text)
   for _, conjunct in ipairs(new.conjuncts) do
-    local names = formulas.support(new.space, conjunct.expression):collect("name"):collect(fold)
+    local names = constraints.support(new.space, conjunct.expression):collect("name"):collect(fold)
     if earlier[folded_text(conjunct)] and names:exists(function(name)
       return touched[name]
     end) then

@@ -2,8 +2,9 @@
 --
 -- Parameters that copy another, or vary freely, each give a conjunct. What is left is told by comparisons if they
 -- suffice, perhaps with exceptions, and else case by case on the parameter that makes the fewest cases.
-local formulas = require("transforms.combinatorial.refinement.formulas")
+local constraints = require("transforms.combinatorial.refinement.constraints")
 local rows = require("transforms.combinatorial.refinement.rows")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 
 local describe = {}
@@ -13,7 +14,7 @@ local MOST_SPLITS_TRIED = 8
 
 -- By the outcomes that occur when two values are compared.
 local LESS, SAME, MORE = 1, 2, 4
-local RELATIONS = { [LESS] = "<", [LESS | SAME] = "<=", [MORE] = ">", [MORE | SAME] = ">=", [LESS | MORE] = "<>" }
+local RELATIONS = { [LESS] = "<", [LESS | SAME] = "<=", [MORE] = ">", [MORE | SAME] = ">=", [LESS | MORE] = "!=" }
 
 local function values_in(all, parameter)
   local counts, values = {}, {}
@@ -26,27 +27,31 @@ local function values_in(all, parameter)
 end
 
 local function among(parameter, values)
-  local tree = { kind = #values == 1 and "=" or "in", formulas.reference(parameter) }
-  for index, value in ipairs(values) do
-    tree[index + 1] = formulas.literal(parameter, value)
+  local node = constraints.with_value(parameter, #values == 1 and "=" or "in", values[1])
+  for index = 2, #values do
+    node[index + 1] = constraints.literal(parameter, values[index])
   end
-  return tree
+  return node
 end
 
+-- A comparison with one number that tells the values inside from those outside, if there is one.
 local function bound(parameter, inside, outside)
   local function key(value)
     return parameter.keys[value]
   end
   inside, outside = weft.list(inside):sortBy(key), outside:sortBy(key)
-  local kind = key(inside:last()) < key(outside[1]) and "<=" or key(inside[1]) > key(outside:last()) and ">=" or nil
-  local limit = formulas.literal(parameter, kind == "<=" and inside:last() or inside[1])
-  return kind and { kind = kind, formulas.reference(parameter), limit }
+  if key(inside:last()) < key(outside[1]) then
+    return constraints.with_value(parameter, "<=", inside:last())
+  elseif key(inside[1]) > key(outside:last()) then
+    return constraints.with_value(parameter, ">=", inside[1])
+  end
+  return nil
 end
 
 ---That the parameter has one of these values.
 ---@param parameter parameters.Parameter
 ---@param values integer[]
----@return parameters.Expression
+---@return conditions.Tree
 local function membership(parameter, values)
   local is_inside = {}
   for _, value in ipairs(values) do
@@ -55,15 +60,24 @@ local function membership(parameter, values)
   local others = weft.list(rows.all_values(parameter)):reject(function(value)
     return is_inside[value]
   end)
-  return #others == 0 and { kind = "and" }
-    or parameter.numeric and #values > 1 and bound(parameter, values, others)
-    or 2 * #others < #values and formulas.negate(among(parameter, others))
-    or among(parameter, values)
+  if #others == 0 then
+    return tree.join("and", {})
+  end
+  local bounded = parameter.numeric and #values > 1 and bound(parameter, values, others)
+  if bounded then
+    return bounded
+  end
+  return 2 * #others < #values and constraints.negate(among(parameter, others)) or among(parameter, values)
 end
 
 local function outcome(left, right, row)
   local a, b = left.keys[row[left.index]], right.keys[row[right.index]]
-  return a == b and SAME or not left.numeric and LESS | MORE or a < b and LESS or MORE
+  if a == b then
+    return SAME
+  elseif not left.numeric then
+    return LESS | MORE
+  end
+  return a < b and LESS or MORE
 end
 
 local function outcomes(left, right, all)
@@ -86,7 +100,7 @@ local function without_copies(parameters, all)
         return outcomes(earlier, parameter, all) == SAME
       end)
     originals:add(not original and parameter or nil)
-    equalities:add(original and { kind = "=", formulas.reference(original), formulas.reference(parameter) } or nil)
+    equalities:add(original and constraints.between(original, "=", parameter) or nil)
   end
   return originals, equalities
 end
@@ -101,8 +115,7 @@ local function comparisons(parameters, choices, all)
       local pair = { choices[first], choices[second] }
       local is_open = RELATIONS[seen] and rows.count(pair) <= MOST_ENUMERATED
       if is_open and outcomes(left, right, rows.product({ left, right }, pair)) ~= seen then
-        local tree = { kind = RELATIONS[seen], formulas.reference(left), formulas.reference(right) }
-        found:add({ left = left, right = right, seen = seen, tree = tree })
+        found:add({ left = left, right = right, seen = seen, tree = constraints.between(left, RELATIONS[seen], right) })
       end
     end
   end
@@ -119,7 +132,7 @@ local function facts(parameters, all)
   for _, comparison in ipairs(compared) do
     trees:add(comparison.tree)
   end
-  return formulas.join("and", trees), choices, compared
+  return constraints.join("and", trees), choices, compared
 end
 
 -- The rows that the facts allow beyond the given ones. Nothing if there are too many to look at.
@@ -186,21 +199,25 @@ local function by_cases(parameters, all, budget)
     if not rest then
       return nil
     end
-    trees[index] = formulas.join("and", { membership(best.parameter, case.values), rest })
+    trees[index] = constraints.join("and", { membership(best.parameter, case.values), rest })
   end
-  return formulas.join("or", trees)
+  return constraints.join("or", trees)
 end
 
-local function entangled(parameters, all, budget, with_exceptions)
+-- For parameters of which none copies another or varies freely.
+local function interdependent(parameters, all, budget, with_exceptions)
   local common, choices, compared = facts(parameters, all)
   local extra = surplus(parameters, choices, compared, all)
   if extra and #extra == 0 then
     return common
   end
   local exceptions = with_exceptions and extra and exactly(parameters, extra, { cases = budget.cases })
-  local excepted = exceptions and formulas.join("and", { common, formulas.negate(exceptions) })
+  local excepted = exceptions and constraints.join("and", { common, constraints.negate(exceptions) })
   local cases = by_cases(parameters, all, budget)
-  return excepted and (not cases or formulas.size(excepted) < formulas.size(cases)) and excepted or cases
+  if excepted and (not cases or constraints.size(excepted) < constraints.size(cases)) then
+    return excepted
+  end
+  return cases
 end
 
 function exactly(parameters, all, budget, with_exceptions)
@@ -214,15 +231,15 @@ function exactly(parameters, all, budget, with_exceptions)
       all = #values > 1 and rows.distinct(all, rest) or all
     end
   end
-  local last = #rest == 0 and { kind = "and" } or entangled(rest, all, budget, with_exceptions)
-  return last and formulas.join("and", trees:add(last))
+  local last = #rest == 0 and tree.join("and", {}) or interdependent(rest, all, budget, with_exceptions)
+  return last and constraints.join("and", trees:add(last))
 end
 
 ---A constraint on the parameters that these rows satisfy, and no others. Nothing if it would have more cases.
 ---@param parameters parameters.Parameter[]
 ---@param all parameters.Row[] at least one
 ---@param most_cases number
----@return parameters.Expression?
+---@return conditions.Tree?
 function describe.briefly(parameters, all, most_cases)
   return exactly(parameters, (rows.distinct(all, parameters)), { cases = most_cases }, true)
 end
@@ -230,24 +247,24 @@ end
 ---The same, however long.
 ---@param parameters parameters.Parameter[]
 ---@param all parameters.Row[]
----@return parameters.Expression
+---@return conditions.Tree
 function describe.exactly(parameters, all)
-  return #all == 0 and { kind = "or" } or assert(describe.briefly(parameters, all, math.huge))
+  return #all == 0 and tree.join("or", {}) or assert(describe.briefly(parameters, all, math.huge))
 end
 
 ---The same, row by row: quick to make, and only for the solver to read.
 ---@param parameters parameters.Parameter[]
 ---@param all parameters.Row[]
----@return parameters.Expression
+---@return conditions.Tree
 function describe.listing(parameters, all)
-  local tree = { kind = "or" }
+  local any = tree.join("or", {})
   for index, row in ipairs(all) do
-    tree[index] = { kind = "and" }
+    any[index] = tree.join("and", {})
     for position, parameter in ipairs(parameters) do
-      tree[index][position] = among(parameter, { row[parameter.index] })
+      any[index][position] = constraints.with_value(parameter, "=", row[parameter.index])
     end
   end
-  return tree
+  return any
 end
 
 -- For the values of `left` that never meet some values of `right`, "IF this THEN not those".
@@ -258,10 +275,10 @@ local function exclusions(left, right, all)
     local unmet = weft.list(seen):reject(function(value)
       return counts[value]
     end)
-    local consequence = #unmet < #met and formulas.negate(membership(right, unmet)) or membership(right, met)
-    trees[#trees + 1] = #unmet > 0 and { kind = "if", membership(left, case.values), consequence } or nil
+    local consequence = #unmet < #met and constraints.negate(membership(right, unmet)) or membership(right, met)
+    trees[#trees + 1] = #unmet > 0 and tree.implication(membership(left, case.values), consequence) or nil
   end
-  return formulas.join("and", trees)
+  return constraints.join("and", trees)
 end
 
 -- Nothing if they show more names and values than `most_size`.
@@ -277,8 +294,8 @@ local function unseen_pairs(parameters, choices, compared, all, most_size)
       local extra = #met == rows.count(pair) and {} or surplus({ left, right }, pair, own, met)
       if not extra or #extra > 0 then
         local forward, backward = exclusions(left, right, met), exclusions(right, left, met)
-        trees:add(formulas.size(backward) < formulas.size(forward) and backward or forward)
-        most_size = most_size - formulas.size(trees:last())
+        trees:add(constraints.size(backward) < constraints.size(forward) and backward or forward)
+        most_size = most_size - constraints.size(trees:last())
       end
       if most_size < 0 then
         return nil
@@ -293,11 +310,14 @@ end
 ---@param parameters parameters.Parameter[]
 ---@param all parameters.Row[] at least one
 ---@param most_size integer
----@return parameters.Expression
+---@return conditions.Tree
 function describe.in_common(parameters, all, most_size)
   local originals, trees = without_copies(parameters, all)
   local common, choices, compared = facts(originals, all)
-  return formulas.join("and", trees:add(common):union(unseen_pairs(originals, choices, compared, all, most_size) or {}))
+  return constraints.join(
+    "and",
+    trees:add(common):union(unseen_pairs(originals, choices, compared, all, most_size) or {})
+  )
 end
 
 return describe

@@ -1,9 +1,10 @@
 -- weft refine impact: what a change does to the constraints and tests of every level and branch.
 local alerts = require("transforms.combinatorial.refinement.alerts")
 local compare = require("transforms.combinatorial.refinement.changes")
+local constraints = require("transforms.combinatorial.refinement.constraints")
 local create_views = require("transforms.combinatorial.refinement.views")
-local formulas = require("transforms.combinatorial.refinement.formulas")
 local open_session = require("transforms.combinatorial.refinement.session")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 local words = require("weft.words")
 
@@ -46,15 +47,14 @@ local function change_of(session)
       weft.fail(nil, "%s has no value '%s'%s", level.name, text, weft.suggest(text:match("[^=%s]*$"), names))
     end
     for _, value in ipairs(values) do
-      local tree = { kind = "<>", formulas.reference(value.parameter), formulas.literal(value.parameter, value.index) }
-      change.added:add(space:condition(tree, "--forbid"))
+      change.added:add(space:condition(constraints.with_value(value.parameter, "!=", value.index), "--forbid"))
     end
   end
   for _, text in ipairs(options.add or {}) do
     change.added:add(space:condition(text, "--add"))
   end
   for _, text in ipairs(options.drop or {}) do
-    for _, conjunct in ipairs(formulas.conjuncts(space:condition(text, "--drop").tree)) do
+    for _, conjunct in ipairs(tree.conjuncts(space:condition(text, "--drop").tree)) do
       change.dropped:add(space:condition(conjunct, "--drop"))
     end
   end

@@ -1,7 +1,7 @@
 -- weft refine infer: the constraint that picked tests imply, and how it compares with the model's.
+local constraints = require("transforms.combinatorial.refinement.constraints")
 local describe = require("transforms.combinatorial.refinement.describe")
 local expression = require("transforms.models.parameters.expression")
-local formulas = require("transforms.combinatorial.refinement.formulas")
 local open_session = require("transforms.combinatorial.refinement.session")
 local plans = require("transforms.combinatorial.refinement.plans")
 local report = require("transforms.combinatorial.report")
@@ -35,11 +35,11 @@ end
 local function constraint_of(space, parameters, rows, options)
   local most_size = options.exact and math.huge or SHORT + 3 * #parameters
   local exact = describe.briefly(parameters, rows, most_size)
-  if exact and formulas.size(exact) <= most_size then
+  if exact and constraints.size(exact) <= most_size then
     return exact, true
   end
   local common = describe.in_common(parameters, rows, most_size)
-  return common, not formulas.witness(space, common, describe.listing(parameters, rows))
+  return common, not constraints.witness(space, common, describe.listing(parameters, rows))
 end
 
 local function by_name(space, row)
@@ -55,7 +55,7 @@ local function beyond_model(view, tests, inferred, model)
   local own = tests:any(function(test)
     return test.fault and #view.space:values(test.row) == #view.space.parameters
   end)
-  return own and own.row or formulas.witness(view.level.space, inferred, model)
+  return own and own.row or constraints.witness(view.level.space, inferred, model)
 end
 
 ---@param paths string[]
@@ -68,7 +68,7 @@ return function(paths, options)
   local space, tests, parameters, rows = view.space, read_picked(view.space, path)
   local inferred, is_exact = constraint_of(space, parameters, rows, options)
   local model = view.constraint
-  local unpicked, invalid = formulas.witness(space, model, inferred), beyond_model(view, tests, inferred, model)
+  local unpicked, invalid = constraints.witness(space, model, inferred), beyond_model(view, tests, inferred, model)
   local data = { constraint = expression.text(inferred), exact = is_exact }
   data.relation = unpicked and (invalid and "incomparable" or "stronger") or invalid and "weaker" or "equal"
   local opening = is_exact and "Exactly these tests satisfy"

@@ -1,8 +1,8 @@
 -- How a level's parameters and values refine those of the level above, and whether that is well formed.
 --
 -- No two parameters share a target and no two values a tuple, so a concrete row has at most one abstract counterpart.
+local constraints = require("transforms.combinatorial.refinement.constraints")
 local describe = require("transforms.combinatorial.refinement.describe")
-local formulas = require("transforms.combinatorial.refinement.formulas")
 local rows = require("transforms.combinatorial.refinement.rows")
 local weft = require("weft")
 local wording = require("transforms.combinatorial.wording")
@@ -15,7 +15,7 @@ local words = require("weft.words")
 ---@field targets weft.List of parameters.Parameter
 ---@field tuples parameters.Row[][] by abstract value
 ---@field counterparts table<string, integer> by a tuple's key
----@field conditions parameters.Expression[] by abstract value, as far as they were asked for
+---@field conditions conditions.Tree[] by abstract value, as far as they were asked for
 ---@field size number how many tuples were given
 
 ---@class refine.Mapping
@@ -149,7 +149,7 @@ end
 
 ---That a concrete row refines this abstract one, which may be partial.
 ---@param row parameters.Row
----@return parameters.Expression
+---@return conditions.Tree
 function Mapping:refines(row)
   local trees = weft.list()
   for index, refinement in ipairs(self.refinements) do
@@ -159,11 +159,11 @@ function Mapping:refines(row)
       trees:add(known[value])
     end
   end
-  return formulas.join("and", trees)
+  return constraints.join("and", trees)
 end
 
 ---That a concrete row has an abstract counterpart.
----@return parameters.Expression
+---@return conditions.Tree
 function Mapping:has_counterpart()
   local trees = {}
   for index, refinement in ipairs(self.refinements) do
@@ -173,7 +173,7 @@ function Mapping:has_counterpart()
     end
     trees[index] = describe.exactly(refinement.targets, all)
   end
-  return formulas.join("and", trees)
+  return constraints.join("and", trees)
 end
 
 ---The result is of use only if there was no complaint.

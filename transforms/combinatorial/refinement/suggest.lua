@@ -1,8 +1,8 @@
 -- weft refine suggest: the constraints of a level, as a table of conjuncts and as a model.
 local alerts = require("transforms.combinatorial.refinement.alerts")
 local columns = require("transforms.combinatorial.refinement.columns")
+local constraints = require("transforms.combinatorial.refinement.constraints")
 local expression = require("transforms.models.parameters.expression")
-local formulas = require("transforms.combinatorial.refinement.formulas")
 local open_session = require("transforms.combinatorial.refinement.session")
 local translate = require("transforms.combinatorial.refinement.translate")
 local weft = require("weft")
@@ -11,7 +11,7 @@ local words = require("weft.words")
 -- The exact translation, where the suggestion asks more.
 local function weakest(view, step)
   local is_known, exact = weft.try(translate, view.level.mapping, step.origin.expression, false, step.where)
-  return is_known and formulas.witness(view.level.space, exact, step.expression) and expression.text(exact) or nil
+  return is_known and constraints.witness(view.level.space, exact, step.expression) and expression.text(exact) or nil
 end
 
 local function entries_of(view)

@@ -2,9 +2,10 @@
 --
 -- On a row with an abstract counterpart, the exact translation says what the constraint says of that counterpart.
 -- A new value equals no abstract one, except that a comparison whose parameters only gained values is kept as written.
+local constraints = require("transforms.combinatorial.refinement.constraints")
 local describe = require("transforms.combinatorial.refinement.describe")
-local formulas = require("transforms.combinatorial.refinement.formulas")
 local rows = require("transforms.combinatorial.refinement.rows")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 local words = require("weft.words")
 
@@ -41,14 +42,14 @@ end
 
 local function componentwise(atom, refinements)
   local left, right = refinements[1], refinements[2]
-  if atom.kind ~= "=" or not formulas.is_plain(atom) or not right or shape(left) ~= shape(right) then
+  if atom.operator ~= "=" or not constraints.is_plain(atom) or not right or shape(left) ~= shape(right) then
     return nil
   end
   local equalities = {}
   for position, target in ipairs(left.targets) do
-    equalities[position] = { kind = "=", formulas.reference(target), formulas.reference(right.targets[position]) }
+    equalities[position] = constraints.between(target, "=", right.targets[position])
   end
-  return formulas.join("and", equalities)
+  return constraints.join("and", equalities)
 end
 
 local function abstract_rows(refinements)
@@ -85,13 +86,18 @@ local function tabulated(mapping, atom, refinements)
   return describe.exactly(refinements:collect("targets"), satisfying)
 end
 
--- The atom with the row's values put in, and its other parameters by their new names.
-local function specialised(mapping, atom, row)
-  return formulas.substitute(atom, function(name)
-    local parameter = assert(mapping.above:parameter(name))
-    return row[parameter.index] and formulas.literal(parameter, row[parameter.index])
-      or formulas.reference(mapping.refinements[parameter.index].targets[1])
-  end)
+-- A tree with the row's values put in, and its other parameters by their new names.
+local function specialised(mapping, node, row)
+  if node.kind ~= "name" then
+    return tree.map(node, function(operand)
+      return specialised(mapping, operand, row)
+    end)
+  end
+  local parameter = assert(mapping.above:parameter(node.value))
+  if row[parameter.index] then
+    return constraints.literal(parameter, row[parameter.index])
+  end
+  return tree.name(mapping.refinements[parameter.index].targets[1].name)
 end
 
 local function by_cases(mapping, atom, changed, where)
@@ -105,63 +111,68 @@ local function by_cases(mapping, atom, changed, where)
   end
   for index, row in ipairs(abstract_rows(changed)) do
     local rest = specialised(mapping, atom, row)
-    if #formulas.support(mapping.space, rest) == 0 then
-      rest = { kind = mapping.space:condition(rest).holds({}) and "and" or "or" }
+    if #constraints.support(mapping.space, rest) == 0 then
+      rest = tree.join(mapping.space:condition(rest).holds({}) and "and" or "or", {})
     end
-    cases[index] = formulas.join("and", { mapping:refines(row), rest })
+    cases[index] = constraints.join("and", { mapping:refines(row), rest })
   end
-  return formulas.join("or", cases)
+  return constraints.join("or", cases)
 end
 
 local translate
 
 local function comparison(mapping, atom, may_strengthen, where)
   local tuples = 1.0
-  local refinements = formulas.support(mapping.above, atom):collect(function(parameter)
+  local refinements = constraints.support(mapping.above, atom):collect(function(parameter)
     tuples = tuples * mapping.refinements[parameter.index].size
     return mapping.refinements[parameter.index]
   end)
   local changed = refinements:reject(is_kept)
   if #changed == 0 then
     return specialised(mapping, atom, {})
-  elseif atom.kind == "<>" and formulas.is_plain(atom) then
-    return formulas.negate(comparison(mapping, formulas.negate(atom), false, where))
+  elseif atom.operator == "!=" and constraints.is_plain(atom) then
+    return constraints.negate(comparison(mapping, constraints.negate(atom), false, where))
   end
-  return may_strengthen and componentwise(atom, refinements)
-    or (#refinements == 1 or tuples <= MOST_TABULATED) and tabulated(mapping, atom, refinements)
-    or by_cases(mapping, atom, changed, where)
+  local equalities = may_strengthen and componentwise(atom, refinements)
+  if equalities then
+    return equalities
+  elseif #refinements == 1 or tuples <= MOST_TABULATED then
+    return tabulated(mapping, atom, refinements)
+  end
+  return by_cases(mapping, atom, changed, where)
+end
+
+local function is_negative(name)
+  return { kind = "predicate", operator = "negative", name }
 end
 
 local function any_negative(mapping, where)
   local trees = mapping.above.negatives:collect("parameter"):asSet():sortBy("index")
   for index, parameter in ipairs(trees) do
-    trees[index] = translate(mapping, { kind = "negative", formulas.reference(parameter) }, false, where)
+    trees[index] = translate(mapping, is_negative(tree.name(parameter.name)), false, where)
   end
-  return formulas.join("or", trees)
+  return constraints.join("or", trees)
 end
 
 ---With `may_strengthen`, parameters that must be equal and are refined alike become equal target by target.
 ---@param mapping refine.Mapping
----@param tree parameters.Expression
+---@param node conditions.Tree
 ---@param may_strengthen boolean
 ---@param where any
----@return parameters.Expression
-function translate(mapping, tree, may_strengthen, where)
-  local kind = tree.kind
-  if kind == "not" or kind == "positive" then
-    return formulas.negate(
-      translate(mapping, kind == "not" and tree[1] or { kind = "negative", tree[1] }, false, where)
-    )
-  elseif kind == "negative" and #tree == 0 then
+---@return conditions.Tree
+function translate(mapping, node, may_strengthen, where)
+  local kind = node.kind
+  if kind == "not" or node.operator == "positive" then
+    return constraints.negate(translate(mapping, kind == "not" and node[1] or is_negative(node[1]), false, where))
+  elseif node.operator == "negative" and #node == 0 then
     return any_negative(mapping, where)
-  elseif kind ~= "and" and kind ~= "or" and kind ~= "if" then
-    return comparison(mapping, tree, may_strengthen, where)
+  elseif not tree.is_connective(node) then
+    return comparison(mapping, node, may_strengthen, where)
   end
-  local parts = { kind = kind }
-  for index, operand in ipairs(tree) do
-    parts[index] = translate(mapping, operand, may_strengthen and (kind ~= "if" or index > 1), where)
-  end
-  return kind == "if" and parts or formulas.join(kind, parts)
+  local parts = tree.map(node, function(operand, position)
+    return translate(mapping, operand, may_strengthen and (kind ~= "if" or position > 1), where)
+  end)
+  return kind == "if" and parts or constraints.join(kind --[[@as "and"|"or"]], parts)
 end
 
 return translate

@@ -1,12 +1,13 @@
 -- A view is one operation on one level: the conjuncts that hold there, and what became of each one above.
+local constraints = require("transforms.combinatorial.refinement.constraints")
 local create_space = require("transforms.models.parameters.space")
 local expression = require("transforms.models.parameters.expression")
-local formulas = require("transforms.combinatorial.refinement.formulas")
 local translate = require("transforms.combinatorial.refinement.translate")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 
 ---@class refine.Conjunct
----@field expression parameters.Expression
+---@field expression conditions.Tree
 ---@field text string
 ---@field where any the line that it goes back to
 ---@field origin? refine.Conjunct on the level above
@@ -14,7 +15,7 @@ local weft = require("weft")
 ---@class refine.Step
 ---@field origin refine.Conjunct
 ---@field status "unchanged"|"suggested"|"accepted"|"corrected"|"dropped"
----@field expression parameters.Expression what holds below
+---@field expression conditions.Tree what holds below
 ---@field where any
 
 ---@class refine.View
@@ -26,7 +27,7 @@ local weft = require("weft")
 ---@field is_new boolean the level above lacks its operation, and so a plan for it
 ---@field steps weft.List of refine.Step
 ---@field conjuncts weft.List of refine.Conjunct
----@field constraint parameters.Expression all of them
+---@field constraint conditions.Tree all of them
 ---@field space parameters.Space
 ---@field requiring fun(self: refine.View, interactions: table[]): parameters.Space the same, where some test must satisfy each
 ---@field strength integer
@@ -52,8 +53,8 @@ local function place_of(source)
   return weft.is_object(source) and source or source.where
 end
 
-local function add_conjuncts(conjuncts, tree, where, origin)
-  for _, part in ipairs(formulas.conjuncts(tree)) do
+local function add_conjuncts(conjuncts, node, where, origin)
+  for _, part in ipairs(tree.conjuncts(node)) do
     conjuncts:add({ expression = part, text = expression.text(part), where = where, origin = origin })
   end
 end
@@ -63,15 +64,15 @@ local function is_same(space, left, right)
 end
 
 -- By their text, else by their meaning.
-local function matches(space, conjuncts, tree)
+local function matches(space, conjuncts, node)
   local same = conjuncts:select(function(conjunct)
-    return is_same(space, conjunct.expression, tree)
+    return is_same(space, conjunct.expression, node)
   end)
-  local support = formulas.support(space, tree)
+  local support = constraints.support(space, node)
   return #same > 0 and same
     or conjuncts:select(function(conjunct)
-      return #formulas.support(space, conjunct.expression):intersection(support) > 0
-        and formulas.equivalent(space, conjunct.expression, tree)
+      return #constraints.support(space, conjunct.expression):intersection(support) > 0
+        and constraints.equivalent(space, conjunct.expression, node)
     end)
 end
 
@@ -80,11 +81,11 @@ end
 function Views:decisions(above, scopes)
   local space, by_conjunct = above.level.space, {}
   for _, decision in ipairs(scopes:collect("decisions")) do
-    local tree = space:condition(decision.conjunct or "", decision).tree
-    if tree.kind == "and" then
-      weft.fail(decision, "decide on one conjunct at a time, such as %s", expression.text(tree[1]))
+    local node = space:condition(decision.conjunct or "", decision).tree
+    if node.kind == "and" then
+      weft.fail(decision, "decide on one conjunct at a time, such as %s", expression.text(node[1]))
     end
-    for _, conjunct in ipairs(matches(space, above.conjuncts, tree)) do
+    for _, conjunct in ipairs(matches(space, above.conjuncts, node)) do
       if by_conjunct[conjunct] and by_conjunct[conjunct]:eContainer() == decision:eContainer() then
         weft.fail(decision, "there is a decision on %s already", conjunct.text)
       end
@@ -97,14 +98,17 @@ end
 local function step_for(level, origin, decision)
   local step, verdict = { origin = origin, where = decision or origin.where }, decision and decision.verdict
   if verdict == "drop" then
-    step.status, step.expression = "dropped", { kind = "and" }
+    step.status, step.expression = "dropped", tree.join("and", {})
   elseif verdict == "replace" then
     local replacement = decision.replacement or weft.fail(decision, "the decision has no replacement")
     step.status, step.expression = "corrected", level.space:condition(replacement.expression or "", replacement).tree
   else
     step.expression = translate(level.mapping, origin.expression, true, origin.where)
-    local is_unchanged = is_same(level.space, step.expression, origin.expression)
-    step.status = decision and "accepted" or is_unchanged and "unchanged" or "suggested"
+    if decision then
+      step.status = "accepted"
+    else
+      step.status = is_same(level.space, step.expression, origin.expression) and "unchanged" or "suggested"
+    end
   end
   return step
 end
@@ -142,7 +146,7 @@ function Views:add_constraints(view, scope)
   for index, conjunct in ipairs(view.conjuncts) do
     trees[index] = conjunct.expression
   end
-  view.constraint = formulas.join("and", trees)
+  view.constraint = constraints.join("and", trees)
 end
 
 local function space_of(view, interactions)
@@ -174,11 +178,8 @@ function Views:get(level, operation)
     view.name = operation and ("%s on %s"):format(operation, level.name) or level.name
     view.above = parent and self:get(parent, is_inherited and operation or nil)
     view.is_new = not parent or not is_inherited and #parent.operations > 0
-    view.strength = self.strength
-      or strength_of(scope)
-      or strength_of(level.source)
-      or view.above and view.above.strength
-      or 2
+    local own_strength = self.strength or strength_of(scope) or strength_of(level.source)
+    view.strength = own_strength or view.above and view.above.strength or 2
     view.tests = owner.tests and weft.path.join(level.folder, owner.tests)
     self:add_constraints(view, scope)
     view.space, view.requiring = space_of(view), space_of

@@ -2,9 +2,10 @@
 local Marks = require("transforms.models.behaviour.variants")
 local analyse = require("transforms.models.features.analysis")
 local derive = require("transforms.diagrams.variability.feature_model")
-local formula = require("transforms.models.conditions.formulas")
+local feature_tree = require("transforms.models.features.tree")
+local formulas = require("transforms.models.conditions.formulas")
 local strings = require("weft.strings")
-local tree = require("transforms.models.features.tree")
+local tree = require("transforms.models.conditions.tree")
 local warn_of_misspelt = require("transforms.diagrams.variability.misspelt")
 local weft = require("weft")
 
@@ -30,8 +31,11 @@ end
 ---@return weft.Object? feature
 function Line:find(name)
   local key = self.by_key[Marks.key(name)] and Marks.key(name) or Marks.key(Marks.callee(name))
-  local imported = self.by_last_name[key]
-  return self.by_name[name] or self.by_key[key] or imported and #imported == 1 and imported[1] or nil
+  local found, imported = self.by_name[name] or self.by_key[key], self.by_last_name[key]
+  if not found and imported and #imported == 1 then
+    return imported[1]
+  end
+  return found
 end
 
 ---@param name string
@@ -52,9 +56,9 @@ end
 ---@return string?
 function Line:condition(marks)
   local names = weft.list(marks):collect(function(mark)
-    return formula.quote(self:feature(mark.feature, mark.element).name)
+    return formulas.quote(self:feature(mark.feature, mark.element).name)
   end)
-  return formula.join("&", names:asSet())
+  return formulas.join("&", names:asSet())
 end
 
 ---A guard that speaks of variable features alone is a condition on the product, with or without a stereotype.
@@ -63,12 +67,12 @@ end
 function Line:guard_condition(guard)
   local whole = self.varies and guard and self:find(guard:match("^(.-)%??$"))
   if whole then
-    return tree.is_variable(whole) and formula.quote(whole.name) or nil
+    return feature_tree.is_variable(whole) and formulas.quote(whole.name) or nil
   end
-  local parsed = self.varies and guard and formula.parse(guard)
+  local parsed = self.varies and guard and formulas.parse(guard)
   local speaks_of_features = parsed
-    and weft.list(formula.names(parsed)):forAll(function(name)
-      return self.by_name[name] ~= nil and tree.is_variable(self.by_name[name])
+    and weft.list(tree.names(parsed)):forAll(function(name)
+      return self.by_name[name] ~= nil and feature_tree.is_variable(self.by_name[name])
     end)
   return speaks_of_features and guard or nil
 end
@@ -82,8 +86,8 @@ function Line:branch_condition(branch, marks)
   local own, guard = self:condition(marks), strings.squeeze(branch.guard)
   local written = self:guard_condition(guard)
   local names_mark = guard ~= nil and #marks > 0 and Marks.key(guard) == Marks.key(marks[#marks].feature)
-  return own and written and own ~= written and formula.join("&", { own, written }) or own or written,
-    written ~= nil or names_mark
+  local are_two = own and written and own ~= written
+  return are_two and formulas.join("&", { own, written }) or own or written, written ~= nil or names_mark
 end
 
 ---How a condition is shown beside the steps of its variant, and the variation point that the variant is one of.
@@ -91,10 +95,10 @@ end
 ---@return string variant
 ---@return string? group
 function Line:variant(condition)
-  local parsed = formula.parse(condition) or condition
-  local group = self.by_name[formula.names(parsed)[1]]:eContainer()
+  local parsed = formulas.parse_or_name(condition)
+  local group = self.by_name[tree.names(parsed)[1]]:eContainer()
   local point = group:isKindOf("features.Group") and group.kind == "choice" and group.features[1].name or nil
-  return type(parsed) == "string" and parsed or condition, point
+  return parsed.kind == "name" and parsed.value or condition, point
 end
 
 ---@param library behaviour.Library? absent for a repository, or a feature model alone
@@ -106,7 +110,7 @@ return function(library, feature_model)
     warn_of_misspelt(library)
   end
   self.model = feature_model or derive(assert(library), self.marks)
-  self.features = tree.features(self.model)
+  self.features = feature_tree.features(self.model)
   self.by_name = self.features:indexBy("name")
   self.by_key = self.features:indexBy(function(feature)
     return Marks.key(feature.name)
@@ -114,6 +118,6 @@ return function(library, feature_model)
   self.by_last_name = self.features:groupBy(function(feature)
     return Marks.key(feature.name:match("[^.]*$"))
   end)
-  self.varies = self.features:exists(tree.is_variable)
+  self.varies = self.features:exists(feature_tree.is_variable)
   return self
 end

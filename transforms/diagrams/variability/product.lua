@@ -1,8 +1,10 @@
 -- One product of a line: the features that a user names, completed and checked against the feature model.
-local formula = require("transforms.models.conditions.formulas")
-local machine = require("transforms.models.flow")
+local feature_tree = require("transforms.models.features.tree")
+local flow = require("transforms.models.flow")
+local formulas = require("transforms.models.conditions.formulas")
+local rules_of = require("transforms.models.features.rules")
 local strings = require("weft.strings")
-local tree = require("transforms.models.features.tree")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 local xml = require("weft.xml")
 
@@ -87,34 +89,37 @@ local function requested(specification, line)
   return text:find("^%s*<") and names_in_xml(specification) or names_in_text(text, specification, line)
 end
 
-local function check_group(group, parent, chosen)
-  local members = group.features:select(function(feature)
-    return chosen[feature.name] == true
-  end)
-  if #members > 0 and not chosen[parent.name] then
-    weft.fail(members[1], "invalid product: %s requires %s, which it is part of", members[1].name, parent.name)
-  end
-  local outside = #members < group.minimum or group.maximum >= 0 and #members > group.maximum
-  if group.kind == "choice" and chosen[parent.name] and outside then
-    weft.fail(
-      group,
-      "invalid product: %s needs %s (%s), but it has %s",
-      group.name and ("'%s'"):format(group.name) or "a variation point",
-      tree.describe_choice(group),
-      group.maximum == 1 and "alternative_XOR" or "alternative_OR",
-      #members > 0 and members:collect("name"):join(" and ") or "none"
+-- The root and the mandatory features have been chosen, so their rules hold.
+---@param rule features.Rule
+local function refuse(rule, chosen)
+  local source = rule.source
+  local cause
+  if rule.kind == "part" then
+    cause = ("%s requires %s, which it is part of"):format(source.name, rule.parent)
+  elseif rule.kind == "choice" then
+    local members = source.features:collect("name"):select(function(name)
+      return chosen[name]
+    end)
+    cause = ("%s needs %s (%s), but it has %s"):format(
+      source.name and ("'%s'"):format(source.name) or "a variation point",
+      feature_tree.describe_choice(source),
+      source.maximum == 1 and "alternative_XOR" or "alternative_OR",
+      #members > 0 and members:join(" and ") or "none"
     )
+  else
+    cause = "it breaks the constraint " .. (source.text or source.formula)
   end
+  weft.fail(source, "invalid product: %s", cause)
 end
 
 local function features_with_steps(machines)
   local names = {}
-  for _, flow in ipairs(machines) do
-    local arcs, points = machine.read(flow)
+  for _, machine in ipairs(machines) do
+    local arcs, points = flow.read(machine)
     for _, point in ipairs(points) do
       for _, arc in ipairs(arcs[point]) do
         local condition = arc.branch and arc.branch.condition
-        for _, name in ipairs(condition and formula.names(formula.parse(condition) or condition) or {}) do
+        for _, name in ipairs(condition and tree.names(formulas.parse_or_name(condition)) or {}) do
           names[name] = true
         end
       end
@@ -135,28 +140,23 @@ return function(line, specification, machines)
     local feature = line:feature(request.name, request.where) ---@type weft.Object?
     chosen[assert(feature).name] = true
     while feature do
-      chosen[feature.name] = chosen[feature.name] or not (has_steps[feature.name] and tree.is_variable(feature))
-      feature = chosen[feature.name] and tree.parent(feature) or nil
+      chosen[feature.name] = chosen[feature.name] or not (has_steps[feature.name] and feature_tree.is_variable(feature))
+      feature = chosen[feature.name] and feature_tree.parent(feature) or nil
     end
   end
   for _, feature in ipairs(line.features) do
-    local parent = tree.parent(feature)
-    if parent and chosen[parent.name] and not tree.is_variable(feature) then
+    local parent = feature_tree.parent(feature)
+    if parent and chosen[parent.name] and not feature_tree.is_variable(feature) then
       chosen[feature.name] = true
     end
   end
-  for _, feature in ipairs(line.features) do
-    for _, group in ipairs(feature.groups) do
-      check_group(group, feature, chosen)
+  for _, rule in ipairs(rules_of(line.model, line.features)) do
+    if not formulas.compile(rule.condition)(chosen) then
+      refuse(rule, chosen)
     end
   end
-  for _, constraint in ipairs(line.model.constraints) do
-    if not formula.holds(constraint.formula, chosen) then
-      weft.fail(constraint, "invalid product: it breaks the constraint %s", constraint.text or constraint.formula)
-    end
-  end
-  local names = line.features:collect(function(feature)
-    return chosen[feature.name] and tree.is_variable(feature) and not feature.abstract and feature.name or nil
+  local listed = line.features:select(function(feature)
+    return chosen[feature.name] and feature_tree.is_variable(feature) and not feature.abstract
   end)
-  return { chosen = chosen, names = names }
+  return { chosen = chosen, names = listed:collect("name") }
 end

@@ -1,7 +1,8 @@
 -- Gates over a SAT solver's literals. Each gives a literal that holds exactly when its description does.
 local sat = require("weft.sat")
+local tree = require("transforms.models.conditions.tree")
 
----@class lib.Circuit
+---@class conditions.Circuit
 ---@field solver weft.Solver
 ---@field always integer a literal that holds in every solution
 local Circuit = {}
@@ -51,7 +52,48 @@ function Circuit:within(literals, least, most)
   return self:all({ at_least[least] or -self.always, -too_many })
 end
 
----@return lib.Circuit
+local GATES = { ["and"] = Circuit.all, ["or"] = Circuit.any }
+
+GATES["if"] = function(self, operands)
+  local condition, consequence, otherwise = operands[1], operands[2], operands[3]
+  local follows = self:any({ -condition, consequence })
+  return otherwise and self:all({ follows, self:any({ condition, otherwise }) }) or follows
+end
+
+function GATES.iff(self, operands)
+  return self:any({ self:all(operands), self:all({ -operands[1], -operands[2] }) })
+end
+
+function GATES.count(self, operands, node)
+  return self:within(operands, node.least, node.most)
+end
+
+---The literal of a condition. Gates are made operands first, from left to right.
+---@param node conditions.Tree
+---@param encode_atom fun(atom: any): integer
+---@param known? table<string, integer> the literals of the "and"s and "or"s made so far, for trees that have keys
+---@return integer
+function Circuit:encode(node, encode_atom, known)
+  local kind, key = node.kind, node["key"]
+  if not tree.is_connective(node) then
+    return encode_atom(node)
+  elseif kind == "not" then
+    return -self:encode(node[1], encode_atom, known)
+  elseif known and known[key] then
+    return known[key]
+  end
+  local operands = {}
+  for position, operand in ipairs(node) do
+    operands[position] = self:encode(operand, encode_atom, known)
+  end
+  local literal = GATES[kind](self, operands, node)
+  if known then
+    known[key] = literal
+  end
+  return literal
+end
+
+---@return conditions.Circuit
 return function()
   local solver = sat.solver()
   local always = solver:variable()

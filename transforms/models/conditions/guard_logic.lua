@@ -1,14 +1,16 @@
 -- Which conditions can hold together. Prose is a truth value. A subject that is compared has, for each constant, the
 -- two variables "below it" and "not above it", chained in the order of the numbers.
 local create_circuit = require("transforms.models.conditions.circuit")
-local tree = require("transforms.models.conditions.guards")
+local guards = require("transforms.models.conditions.guards")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 
 local logic = {}
 
 ---@class conditions.Theory
----@field circuit lib.Circuit
+---@field circuit conditions.Circuit
 ---@field package literals table<string, integer> by the key of a tree
+---@field package encode_atom fun(atom: conditions.Guard): integer
 ---@field package scales table<string, conditions.Scale>
 ---@field package order conditions.Scale[]
 local Theory = {}
@@ -29,25 +31,28 @@ end
 local function oriented(node)
   local subject, operator, constant = node[1], node.operator, node[2]
   local is_order = operator ~= "=" and operator ~= "!="
-  if not is_constant(constant) and (is_constant(subject) or is_order and constant.key < subject.key) then
+  local belongs_right = is_constant(subject) or is_order and constant.key < subject.key
+  if belongs_right and not is_constant(constant) then
     subject, operator, constant = constant, MIRRORED[operator], subject
   end
   return subject.key .. (constant.unit or ""), operator, constant
 end
 
 ---What a condition speaks of, once for each time that it does.
----@param node conditions.Tree
+---@param node conditions.Guard
 ---@param found string[]?
 ---@param compared_only boolean?
 ---@return string[]
 function logic.subjects(node, found, compared_only)
   found = found or {}
-  if node.kind == "and" or node.kind == "or" or node.kind == "not" then
+  if tree.is_connective(node) then
     for _, operand in ipairs(node) do
       logic.subjects(operand, found, compared_only)
     end
-  elseif node.kind == "compare" or not compared_only then
-    found[#found + 1] = node.kind == "compare" and oriented(node) or node.key
+  elseif node.kind == "compare" then
+    found[#found + 1] = oriented(node)
+  elseif not compared_only then
+    found[#found + 1] = node.key
   end
   return found
 end
@@ -64,14 +69,15 @@ function Theory:comparison(node)
   if TRUTH[constant.key] ~= nil and (operator == "=" or operator == "!=") then
     return self:truth(subject) * (TRUTH[constant.key] == (operator == "=") and 1 or -1)
   end
-  local scale, solver, key = self.scales[subject], self.circuit.solver, constant.value or constant.key
+  local number = constant.kind == "number" and constant.value or nil
+  local scale, solver, key = self.scales[subject], self.circuit.solver, number or constant.key
   if not scale then
     scale = { by_key = {} }
     self.scales[subject], self.order[#self.order + 1] = scale, scale
   end
   local mark = scale.by_key[key]
   if not mark then
-    mark = { value = constant.value, below = solver:variable(), up_to = solver:variable() }
+    mark = { value = number, below = solver:variable(), up_to = solver:variable() }
     mark.equal = self.circuit:all({ mark.up_to, -mark.below })
     scale.by_key[key], scale[#scale + 1] = mark, mark
     solver:add({ -mark.below, mark.up_to })
@@ -81,21 +87,10 @@ function Theory:comparison(node)
 end
 
 ---The literal of a condition that the theory was made with, or of a combination of those.
----@param node conditions.Tree
+---@param node conditions.Guard
 ---@return integer
 function Theory:literal(node)
-  if node.kind == "not" then
-    return -self:literal(node[1])
-  elseif node.kind == "compare" then
-    return self:comparison(node)
-  elseif (node.kind == "and" or node.kind == "or") and not self.literals[node.key] then
-    local operands = {}
-    for position, operand in ipairs(node) do
-      operands[position] = self:literal(operand)
-    end
-    self.literals[node.key] = node.kind == "and" and self.circuit:all(operands) or self.circuit:any(operands)
-  end
-  return self:truth(node.key)
+  return self.circuit:encode(node, self.encode_atom, self.literals)
 end
 
 ---@param literals integer[]
@@ -104,10 +99,13 @@ function Theory:allows(literals)
   return self.circuit.solver:solve(literals)
 end
 
----@param conditions conditions.Tree[] all that will be asked about
+---@param conditions conditions.Guard[] all that will be asked about
 ---@return conditions.Theory
 function logic.theory(conditions)
   local self = setmetatable({ circuit = create_circuit(), literals = {}, scales = {}, order = {} }, Theory)
+  function self.encode_atom(node)
+    return node.kind == "compare" and self:comparison(node) or self:truth(node.key)
+  end
   for _, node in ipairs(conditions) do
     self:literal(node)
   end
@@ -125,7 +123,7 @@ function logic.theory(conditions)
 end
 
 ---Whether two of the conditions, or two parts of one, speak of the same subject.
----@param conditions conditions.Tree[]
+---@param conditions conditions.Guard[]
 ---@return boolean
 function logic.overlap(conditions)
   local subjects, seen = {}, {}
@@ -144,7 +142,7 @@ end
 local answers = {}
 
 ---Whether the conditions can all hold at once.
----@param conditions conditions.Tree[]
+---@param conditions conditions.Guard[]
 ---@return boolean
 function logic.possible(conditions)
   if not logic.overlap(conditions) then
@@ -160,17 +158,17 @@ function logic.possible(conditions)
   return answers[key]
 end
 
----@param premise conditions.Tree
----@param conclusion conditions.Tree
+---@param premise conditions.Guard
+---@param conclusion conditions.Guard
 ---@return boolean
 function logic.entails(premise, conclusion)
-  return not logic.possible({ premise, tree.negate(conclusion) })
+  return not logic.possible({ premise, guards.negate(conclusion) })
 end
 
 ---Whether two guards of one decision are tried in turn, since what they mean does not let them exclude each other:
 ---they compare one subject, or one implies the other.
----@param first conditions.Tree
----@param second conditions.Tree
+---@param first conditions.Guard
+---@param second conditions.Guard
 ---@return boolean
 function logic.are_ordered(first, second)
   return weft.list(logic.subjects(first, {}, true)):intersection(logic.subjects(second, {}, true)):notEmpty()

@@ -1,13 +1,13 @@
 -- Guards as a person would read them.
+local guards = require("transforms.models.conditions.guards")
 local logic = require("transforms.models.conditions.guard_logic")
 local rounds = require("transforms.models.conditions.rounds")
-local tree = require("transforms.models.conditions.guards")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 
 local wording = {}
 
 local MOST_DENIED, MOST_LISTED = 3, 8
-local OPPOSITES = { ["="] = "!=", ["!="] = "==", ["<"] = ">=", [">="] = "<", [">"] = "<=", ["<="] = ">" }
 
 local function is_compound(node)
   return node.kind == "and" or node.kind == "or"
@@ -22,7 +22,8 @@ local function denial(node)
   elseif node.kind == "not" then
     return node[1].text, is_compound(node[1]) and node[1].kind or nil
   elseif node.kind == "compare" then
-    return ("%s %s %s"):format(node[1].text, OPPOSITES[node.operator], node[2].text)
+    local opposite = tree.OPPOSITE[node.operator]
+    return ("%s %s %s"):format(node[1].text, opposite == "=" and "==" or opposite, node[2].text)
   elseif is_compound(node) then
     local connective, parts = node.kind == "and" and "or" or "and", {}
     for position, operand in ipairs(node) do
@@ -39,15 +40,15 @@ local function denial(node)
 end
 
 local function implies(guard, other)
-  local premise, conclusion = tree.parse(guard), tree.parse(other)
+  local premise, conclusion = guards.parse(guard), guards.parse(other)
   return premise ~= nil and conclusion ~= nil and logic.entails(premise, conclusion)
 end
 
 ---What holds when none of the guards does.
----@param guards string[]
+---@param drawn string[]
 ---@return string
-function wording.none_of(guards)
-  local texts = weft.list(guards):asSet()
+function wording.none_of(drawn)
+  local texts = weft.list(drawn):asSet()
   if #texts > MOST_DENIED then
     return #texts > MOST_LISTED and "else" or "none of: " .. texts:join("; ")
   end
@@ -58,9 +59,11 @@ function wording.none_of(guards)
     end)
   end)
   local parts = texts:collect(function(guard)
-    local node, answer = tree.parse(guard), tree.answer(guard)
-    if not node then
-      return answer == nil and "not " .. guard or answer and "no" or "yes"
+    local node, answer = guards.parse(guard), guards.answer(guard)
+    if not node and answer ~= nil then
+      return answer and "no" or "yes"
+    elseif not node then
+      return "not " .. guard
     end
     local text, connective = denial(node)
     return connective == "or" and #texts > 1 and "(" .. text .. ")" or text
@@ -78,25 +81,27 @@ end
 
 ---A guard's tree; none for the answer to a question or the words of a loop, which say nothing in parts.
 ---@param guard string
----@return conditions.Tree?
+---@return conditions.Guard?
 function wording.condition(guard)
   local is_answer = guard:find("[?:] ") and not guard:find("^none of: ") and not guard:find("^exit loop: ")
   local says_more = guard:find(" until ") or guard:find(" while ")
-  return not (is_answer or says_more or rounds.is_count(guard:match("^exit loop: (.*)") or guard)) and tree.parse(guard)
-    or nil
+  if is_answer or says_more or rounds.is_count(guard:match("^exit loop: (.*)") or guard) then
+    return nil
+  end
+  return guards.parse(guard)
 end
 
 ---The guards of one step as one text.
----@param guards string[]
+---@param texts string[]
 ---@return string?
-function wording.conjunction(guards)
-  if #guards < 2 then
-    return guards[1]
+function wording.conjunction(texts)
+  if #texts < 2 then
+    return texts[1]
   end
   return weft
-    .list(guards)
+    .list(texts)
     :collect(function(guard)
-      local node = tree.parse(guard)
+      local node = guards.parse(guard)
       local is_open = node and (node.kind == "or" and not guard:find("^%b()$") or guard:find("^none of: "))
       return is_open and "(" .. guard .. ")" or guard
     end)
@@ -104,16 +109,16 @@ function wording.conjunction(guards)
 end
 
 ---The guards of one step, each thing said once. One that goes against an earlier one starts with "then".
----@param guards string[]
+---@param texts string[]
 ---@return string[]
-function wording.stack(guards)
-  if #guards < 2 then
-    return guards
+function wording.stack(texts)
+  if #texts < 2 then
+    return texts
   end
   local stack, said, by_subject = {}, {}, {}
-  for _, guard in ipairs(guards) do
+  for _, guard in ipairs(texts) do
     local node = wording.condition(guard)
-    local conjuncts, fresh, changes = node and tree.conjuncts(node) or { { key = guard } }, weft.list(), false
+    local conjuncts, fresh, changes = node and guards.conjuncts(node) or { { key = guard } }, weft.list(), false
     for _, conjunct in ipairs(conjuncts) do
       local subject = not said[conjunct.key] and (node and logic.subjects(conjunct)[1] or guard)
       local earlier = node and by_subject[subject]
@@ -128,7 +133,9 @@ function wording.stack(guards)
     end
     if fresh[1] then
       local text = #fresh == #conjuncts and guard or fresh:collect(phrase):join(" and ")
-      text = #fresh == 1 and #conjuncts > 1 and text:find("^%b()$") and text:sub(2, -2) or text
+      if #fresh == 1 and #conjuncts > 1 and text:find("^%b()$") then
+        text = text:sub(2, -2)
+      end
       stack[#stack + 1] = changes and "then " .. text or text
     end
   end
@@ -136,11 +143,11 @@ function wording.stack(guards)
 end
 
 ---A step as an input: its guards, then its action.
----@param guards string[]
+---@param texts string[]
 ---@param action string
 ---@return string
-function wording.input(guards, action)
-  return #guards > 0 and ("[%s] %s"):format(table.concat(guards, "] ["), action) or action
+function wording.input(texts, action)
+  return #texts > 0 and ("[%s] %s"):format(table.concat(texts, "] ["), action) or action
 end
 
 return wording

@@ -2,19 +2,17 @@
 -- them is a leaf of prose. Nothing here decides whether a guard holds.
 local lpeg = require("lpeg")
 local strings = require("weft.strings")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 
----@class conditions.Tree its operands are its array part
----@field kind "and"|"or"|"not"|"compare"|"arithmetic"|"number"|"string"|"name"|"prose"
+---@class conditions.Guard: conditions.Tree
 ---@field text string as written
 ---@field key string the same for trees that differ only in spelling
----@field operator string? of a comparison: = != < <= > >=; or of arithmetic
----@field value number? of a number
 ---@field is_phrase boolean? a negation whose operand is no text to show
 ---@field unit string? what follows a number, as in "5 s"
----@field [integer] conditions.Tree
+---@field [integer] conditions.Guard
 
-local tree = {}
+local guards = {}
 
 local P, R, S, V, B, C, Cs, Ct = lpeg.P, lpeg.R, lpeg.S, lpeg.V, lpeg.B, lpeg.C, lpeg.Cs, lpeg.Ct
 
@@ -28,6 +26,7 @@ local OPERATORS = {
   ["no more than"] = "<=", ["no less than"] = ">=",
   ["at least"] = ">=", ["at most"] = "<=", is = "=", ["is not"] = "!=",
 }
+local KEYED_AS_DENIAL = strings.set("!= >= >")
 local DENIABLE = strings.set("has have had is are was were with")
 local CONTRACTIONS = { ["can't"] = "can not", cannot = "can not", ["won't"] = "will not" }
 
@@ -35,37 +34,45 @@ local function plain_key(text)
   return (weft.casefold(text):gsub("[%s?]", ""))
 end
 
-local function leaf(kind, text)
-  return { kind = kind, text = text, key = plain_key(kind == "string" and text:sub(2, -2) or text) }
+---@param node conditions.Tree
+---@return conditions.Guard
+local function spelt(node, text, key)
+  ---@cast node conditions.Guard
+  node.text, node.key = text, key
+  return node
 end
 
----@param operand conditions.Tree
+local function leaf(kind, text)
+  local value = kind == "string" and text:sub(2, -2) or text
+  return { kind = kind, value = value, text = text, key = plain_key(value) }
+end
+
+---@param operand conditions.Guard
 ---@param text string? as written
----@return conditions.Tree
-function tree.negate(operand, text)
+---@return conditions.Guard
+function guards.negate(operand, text)
   if operand.kind == "not" then
     return operand[1]
   end
   local key = operand.key:match("^!(%(.*)$") or ("!" .. operand.key)
-  return { kind = "not", text = text or ("not (%s)"):format(operand.text), key = key, operand }
+  return spelt(tree.negation(operand), text or ("not (%s)"):format(operand.text), key)
 end
 
 ---@param kind "and"|"or"
----@param operands conditions.Tree[]
+---@param operands conditions.Guard[]
 ---@param text string? as written
----@return conditions.Tree
-function tree.join(kind, operands, text)
+---@return conditions.Guard
+function guards.join(kind, operands, text)
   if #operands == 1 then
     return operands[1]
   end
-  local node, keys = table.move(operands, 1, #operands, 1, { kind = kind }), {}
+  local keys = {}
   for position, operand in ipairs(operands) do
     keys[position] = operand.key
   end
   table.sort(keys)
-  node.text = text or weft.list(operands):collect("text"):join(" " .. kind .. " ")
-  node.key = ("%s(%s)"):format(kind, table.concat(keys, ","))
-  return node
+  text = text or weft.list(operands):collect("text"):join(" " .. kind .. " ")
+  return spelt(tree.join(kind, operands), text, ("%s(%s)"):format(kind, table.concat(keys, ",")))
 end
 
 local function word(spelling)
@@ -76,7 +83,7 @@ local function word(spelling)
   return pattern * #(S(" (") + -1)
 end
 
-local space, digits = P(" ") ^ 0, R("09") ^ 1
+local blank, digits = P(" ") ^ 0, R("09") ^ 1
 local letter = R("az", "AZ", "\128\255") + "_"
 local quoted = '"' * (1 - P('"')) ^ 0 * '"' + -B(letter) * "'" * (1 - P("'")) ^ 0 * "'"
 local bracketed = P({ "(" * (quoted + V(1) + (1 - S("()"))) ^ 0 * ")" })
@@ -91,22 +98,22 @@ end
 local function arithmetic(left, operator, right)
   local text = ("%s %s %s"):format(left.text, operator, right.text)
   local key = ("(%s%s%s)"):format(left.key, operator, right.key)
-  return { kind = "arithmetic", operator = operator, text = text, key = key, left, right }
+  return spelt(tree.arithmetic(left, operator, right), text, key)
 end
 
 local function leaf_of(kind, pattern)
   return lpeg.Cc(kind) * C(pattern) / leaf
 end
 
-local TERM = C(number) * C(space * (letter + S("%$")) ^ 1) / read_number * -1
+local TERM = C(number) * C(blank * (letter + S("%$")) ^ 1) / read_number * -1
   + P({
       "sum",
-      sum = lpeg.Cf(V("product") * lpeg.Cg(C(S("+-")) * space * V("product")) ^ 0, arithmetic),
-      product = lpeg.Cf(V("value") * lpeg.Cg(C(S("*/%")) * space * V("value")) ^ 0, arithmetic),
+      sum = lpeg.Cf(V("product") * lpeg.Cg(C(S("+-")) * blank * V("product")) ^ 0, arithmetic),
+      product = lpeg.Cf(V("value") * lpeg.Cg(C(S("*/%")) * blank * V("value")) ^ 0, arithmetic),
       value = (C(number) * lpeg.Cc("") / read_number + leaf_of("string", quoted) + leaf_of(
         "name",
         letter * (letter + R("09") + ".") ^ 0
-      ) + "(" * space * V("sum") * ")") * space,
+      ) + "(" * blank * V("sum") * ")") * blank,
     })
     * -1
 
@@ -125,19 +132,17 @@ local worded = (word("is") * " ") ^ -1
         + word("at most")
     )
   + C(word("is not") + word("is"))
-local comparator = space * -(P("=>") + "<- ") * C(symbol) * space
+local comparator = blank * -(P("=>") + "<- ") * C(symbol) * blank
   + " " * worded * " " * #(number * (-1 + P(" ") * letter ^ 1 * -1))
 local side = C((P("->") + "=>" + quoted + bracketed + (1 - comparator)) ^ 1)
 local COMPARISONS = Ct(side * (comparator * side) ^ 1) * -1
 
 local function compare(left, spelling, right, text)
   local operator = OPERATORS[spelling:lower()] or spelling
-  local node = { kind = "compare", operator = operator, left, right }
-  node.text = text or ("%s %s %s"):format(left.text, spelling, right.text)
   -- Of two opposite comparisons, one has the key of the other's negation.
-  local opposite = ({ ["!="] = "=", [">="] = "<", [">"] = "<=" })[operator]
-  node.key = ("%s(%s%s%s)"):format(opposite and "!" or "", left.key, opposite or operator, right.key)
-  return node
+  local opposite = KEYED_AS_DENIAL[operator] and tree.OPPOSITE[operator]
+  local key = ("%s(%s%s%s)"):format(opposite and "!" or "", left.key, opposite or operator, right.key)
+  return spelt(tree.compare(left, operator, right), text or ("%s %s %s"):format(left.text, spelling, right.text), key)
 end
 
 local function prose(text)
@@ -148,10 +153,11 @@ local function prose(text)
     before = before and DENIABLE[before:lower():match("%a*$")] and before
   end
   if before then
-    local denial = tree.negate(prose(before .. after), text)
+    local denial = guards.negate(prose(before .. after), text)
     -- "404 Not Found" is the opposite of something, but not of a thing that anyone says.
     local is_title = text:find(" Not ") and not text:find("^%a+ Not %a+$")
-    denial.is_phrase = denial.kind == "not" and (is_title or text:find("^%d")) and true or nil
+    local is_phrase = is_title or text:find("^%d")
+    denial.is_phrase = denial.kind == "not" and is_phrase and true or nil
     return denial
   end
   return leaf(text:find("^[%a_][%w_.]*$") and "name" or "prose", text)
@@ -164,7 +170,7 @@ local function atom(text)
     return compare(term(parts[1]), parts[2], term(parts[3]), text)
   elseif parts and #parts == 5 and parts[2]:find("^[<>]") and parts[2]:sub(1, 1) == parts[4]:sub(1, 1) then
     local low, middle, high = term(parts[1]), term(parts[3]), term(parts[5])
-    return tree.join("and", { compare(low, parts[2], middle), compare(middle, parts[4], high) }, text)
+    return guards.join("and", { compare(low, parts[2], middle), compare(middle, parts[4], high) }, text)
   end
   return prose(text)
 end
@@ -172,30 +178,30 @@ end
 local function chain(kind, operand, separator)
   return C(Ct(operand * (separator * operand) ^ 0))
     / function(text, operands)
-      return tree.join(kind, operands, text)
+      return guards.join(kind, operands, text)
     end
 end
 
 local function negation(prefix, operand)
-  return C(prefix * space * operand) / function(text, inner)
-    return tree.negate(inner, text)
+  return C(prefix * blank * operand) / function(text, inner)
+    return guards.negate(inner, text)
   end
 end
 
-local AND = (space * (P("&&") + "∧") + " " * (word("and") + "& ")) * space * #P(1)
-local OR = (space * (P("||") + "∨") + " " * (word("or") + "| ")) * space * #P(1)
-local boundary = AND + OR + space * ")" + -1
+local AND = (blank * (P("&&") + "∧") + " " * (word("and") + "& ")) * blank * #P(1)
+local OR = (blank * (P("||") + "∨") + " " * (word("or") + "| ")) * blank * #P(1)
+local boundary = AND + OR + blank * ")" + -1
 
 local GUARD = P({
   "guard",
   guard = negation(word("until") + word("unless") + word("exit loop:"), V("guard")) + negation(
     word("none of:"),
     chain("or", V("any"), P("; "))
-  ) + (word("if") + word("when") + word("while")) * space * V("any") + V("any"),
+  ) + (word("if") + word("when") + word("while")) * blank * V("any") + V("any"),
   any = chain("or", V("all"), OR),
   all = chain("and", V("unit"), AND),
   unit = negation(word("not") + word("no") + P("!") * -P("=") + "¬", V("unit"))
-    + "(" * space * V("any") * space * ")" * #(boundary + "; ")
+    + "(" * blank * V("any") * blank * ")" * #(boundary + "; ")
     + Cs((quoted + bracketed + (1 - boundary - "; ")) ^ 1) / atom,
 }) * -1
 
@@ -207,27 +213,33 @@ end
 
 ---@param guard string?
 ---@return boolean
-function tree.is_else(guard)
+function guards.is_else(guard)
   return ELSE[lowered(guard)] == true
 end
 
 ---True for a guard such as "yes", false for one such as "no", else nil.
 ---@param guard string?
 ---@return boolean?
-function tree.answer(guard)
+function guards.answer(guard)
   local key = lowered(guard)
   return YES[key] or NO[key] and false
 end
 
+local function read(guard)
+  local text = strings.squeeze((guard:gsub("[%s?:]+$", "")))
+  if not text or guards.is_else(text) or guards.answer(text) ~= nil then
+    return nil
+  end
+  -- LPeg's stack bounds the nesting.
+  local is_shallow, node = pcall(lpeg.match, GUARD, text)
+  return is_shallow and node or leaf("prose", text)
+end
+
 ---@param guard string
----@return conditions.Tree? tree none for "else", "yes" and the like, which mean nothing by themselves
-function tree.parse(guard)
+---@return conditions.Guard? tree none for "else", "yes" and the like, which mean nothing by themselves
+function guards.parse(guard)
   if parsed[guard] == nil then
-    local text = strings.squeeze((guard:gsub("[%s?:]+$", "")))
-    local means_something = text and not tree.is_else(text) and tree.answer(text) == nil
-    -- LPeg's stack bounds the nesting.
-    local is_read, node = pcall(lpeg.match, GUARD, text or "")
-    parsed[guard] = means_something and (is_read and node or leaf("prose", text)) or false
+    parsed[guard] = read(guard) or false
   end
   return parsed[guard] or nil
 end
@@ -235,35 +247,41 @@ end
 ---What holds when a question has an answer.
 ---@param question string
 ---@param answer string
----@return conditions.Tree?
-function tree.answered(question, answer)
-  local asked, affirmed, given = tree.parse(question), tree.answer(answer), tree.parse(answer)
+---@return conditions.Guard?
+function guards.answered(question, answer)
+  local asked, affirmed, given = guards.parse(question), guards.answer(answer), guards.parse(answer)
   if affirmed ~= nil then
-    return asked and (affirmed and asked or tree.negate(asked))
+    return asked and (affirmed and asked or guards.negate(asked))
   elseif not (asked and given) or given.kind == "compare" then
     return given
   elseif symbol:match(answer) then
-    return tree.parse(asked.text .. " " .. answer)
+    return guards.parse(asked.text .. " " .. answer)
   end
-  local subject, is_denial = leaf(asked.kind == "name" and "name" or "prose", asked.text), given.kind == "not"
-  return compare(subject, is_denial and "!=" or "=", term(is_denial and given[1].text or given.text))
+  local subject = leaf(asked.kind == "name" and "name" or "prose", asked.text)
+  if given.kind == "not" then
+    return compare(subject, "!=", term(given[1].text))
+  end
+  return compare(subject, "=", term(given.text))
 end
 
----The parts of a condition that must all hold.
----@param node conditions.Tree
----@param found conditions.Tree[]?
----@return conditions.Tree[]
-function tree.conjuncts(node, found)
+---The parts of a condition that must all hold. Those of "not (a or b)" are "not a" and "not b".
+---@param node conditions.Guard
+---@param found conditions.Guard[]?
+---@return conditions.Guard[]
+function guards.conjuncts(node, found)
   found = found or {}
-  local denied = node.kind == "not" and node[1].kind == "or" and node[1]
-  if node.kind ~= "and" and not denied then
-    found[#found + 1] = node
-  else
-    for _, operand in ipairs(denied or node) do
-      tree.conjuncts(denied and tree.negate(operand) or operand, found)
+  if node.kind == "and" then
+    for _, operand in ipairs(node) do
+      guards.conjuncts(operand, found)
     end
+  elseif node.kind == "not" and node[1].kind == "or" then
+    for _, operand in ipairs(node[1]) do
+      guards.conjuncts(guards.negate(operand), found)
+    end
+  else
+    found[#found + 1] = node
   end
   return found
 end
 
-return tree
+return guards

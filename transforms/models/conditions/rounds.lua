@@ -25,9 +25,12 @@ local SYNONYMS = {
 local ITERATIONS = strings.set("forall each every all over per")
 
 local function count(text)
-  return (text == "*" or text == "n") and -1
-    or text:find("^%d+$") and (#text > 9 and 999999999 or tonumber(text))
-    or nil
+  if text == "*" or text == "n" then
+    return -1
+  elseif not text:find("^%d+$") then
+    return nil
+  end
+  return #text > 9 and 999999999 or tonumber(text)
 end
 
 local function first_match(text, patterns)
@@ -49,8 +52,11 @@ function rounds.bounds(guard)
   text = text:gsub("^repeat ", ""):gsub("^for ", ""):gsub("^exactly ", "")
   local least, most = first_match(text:gsub("^(%d+) to (%d+) times$", "%1..%2"):gsub(" times$", ""), RANGES)
   local from, to = first_match(text, COUNTERS)
+  local exact = first_match(text, EXACT)
   -- A longer counter, unlike "1000 times", is seldom meant to be tested round by round.
-  local exact = first_match(text, EXACT) or to and to - from < rounds.LONGEST and to - from + 1 or nil
+  if not exact and to and to - from < rounds.LONGEST then
+    exact = to - from + 1
+  end
   local as_times = text:gsub("(%d) tries", "%1 times"):gsub("(%d) iterations", "%1 times")
   return least or exact or first_match(as_times, AT_LEAST),
     most or exact or first_match(text, AT_MOST) or first_match(as_times, AT_MOST)
@@ -64,8 +70,8 @@ local counts = {}
 function rounds.is_count(guard)
   if counts[guard] == nil then
     local text, least, most = guard:lower(), rounds.bounds(guard)
-    counts[guard] = (least or most or text:find("^for ?each") or text:find("^for ") or first_match(text, COUNTERS))
-      ~= nil
+    local goes_through = text:find("^for ?each") or text:find("^for ") or first_match(text, COUNTERS)
+    counts[guard] = (least or most or goes_through) ~= nil
   end
   return counts[guard]
 end
@@ -79,9 +85,11 @@ function rounds.condition(guard)
     return rounds.condition(rest:match("^%[(.*)%]$") or rest)
   end
   local text = guard:lower()
-  local is_count = rounds.is_count(guard) or ITERATIONS[text:match("^%a*")] or text:find("^%a*%s?times$")
+  if rounds.is_count(guard) or ITERATIONS[text:match("^%a*")] or text:find("^%a*%s?times$") then
+    return nil
+  end
   -- "poll until done" says what a round does, and then when it goes on.
-  return not is_count and (guard:match("^.- (until .+)$") or guard:match("^.- while (.+)$") or guard) or nil
+  return guard:match("^.- (until .+)$") or guard:match("^.- while (.+)$") or guard
 end
 
 return rounds

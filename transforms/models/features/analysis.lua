@@ -1,84 +1,61 @@
 -- A feature model as clauses, and the questions that a SAT solver then answers.
 local create_circuit = require("transforms.models.conditions.circuit")
-local formula = require("transforms.models.conditions.formulas")
-local tree = require("transforms.models.features.tree")
+local feature_tree = require("transforms.models.features.tree")
+local formulas = require("transforms.models.conditions.formulas")
+local rules_of = require("transforms.models.features.rules")
 local weft = require("weft")
 
 ---@class features.Analysis
----@field circuit lib.Circuit
+---@field circuit conditions.Circuit
 ---@field solver weft.Solver
 ---@field always integer a literal that holds in every product
 ---@field package features weft.List
 ---@field package variables table<string, integer>
----@field package literals table<string, integer> for the formulas met so far
+---@field package literals table<conditions.Tree, integer> for the formulas met so far
 ---@field package witnessed table<integer, boolean> whether some product has a literal, where that is known
----@field package rules {literal: integer, source: weft.Object}[] the choices and constraints, each behind a switch
+---@field package encode_name fun(name: conditions.Tree): integer
 local Analysis = {}
 Analysis.__index = Analysis
 
 ---@package
 function Analysis:encode(node)
-  if type(node) == "string" then
-    return self.variables[node] or -self.always
-  end
-  local circuit, operator, operands = self.circuit, node[1], {}
-  for index = 2, #node do
-    operands[index - 1] = self:encode(node[index])
-  end
-  local left, right = operands[1], operands[2]
-  if operator == "!" then
-    return -left
-  elseif operator == "=>" then
-    return circuit:any({ -left, right })
-  elseif operator == "<=>" then
-    return circuit:any({ circuit:all({ left, right }), circuit:all({ -left, -right }) })
-  end
-  return operator == "&" and circuit:all(operands) or circuit:any(operands)
+  self.literals[node] = self.literals[node] or self.circuit:encode(node, self.encode_name)
+  return self.literals[node]
 end
 
 ---The literal of a formula; of none, the one that always holds.
 ---@param text string?
 ---@return integer
 function Analysis:literal(text)
-  if text and not self.literals[text] then
-    self.literals[text] = self:encode(formula.parse(text) or weft.fail(nil, "'%s' is not a formula", text))
-  end
-  return text and self.literals[text] or self.always
+  return text and self:encode(formulas.read(text)) or self.always
 end
 
+-- Makes every rule binding, or fails with those that contradict each other. Only choices and constraints can be to
+-- blame, so only they get a literal, which is assumed first. The root's variable is the one that always holds.
 ---@package
-function Analysis:add_group(parent, group)
-  local members = group.features:collect(function(feature)
-    return self.variables[feature.name]
-  end)
-  for _, member in ipairs(members) do
-    self.solver:add({ -member, parent })
-    if group.kind == "mandatory" then
-      self.solver:add({ -parent, member })
+---@param rules features.Rule[]
+function Analysis:enforce(rules)
+  local solver, assumed = self.solver, weft.list()
+  for _, rule in ipairs(rules) do
+    local kind, condition = rule.kind, rule.condition
+    if kind == "part" or kind == "mandatory" then
+      solver:add({ -self.encode_name(condition[1]), self.encode_name(condition[2]) })
+    elseif kind ~= "root" then
+      assumed:add({ literal = self:encode(condition), source = rule.source, is_choice = kind == "choice" })
     end
   end
-  if group.kind == "choice" then
-    local literal = self.circuit:any({ -parent, self.circuit:within(members, group.minimum, group.maximum) })
-    self.rules[#self.rules + 1] = { literal = literal, source = group }
-  end
-end
-
--- Makes every rule binding, or fails with those that contradict each other.
----@package
-function Analysis:enforce()
-  local rules = weft.list(self.rules)
-  if not self.solver:solve(rules:collect("literal")) then
-    local culprits = rules:select(function(rule)
-      return self.solver:failed(rule.literal)
+  if not solver:solve(assumed:collect("literal")) then
+    local culprits = assumed:select(function(rule)
+      return solver:failed(rule.literal)
     end)
     local texts = culprits:collect(function(rule)
       local source = rule.source
-      return source:isKindOf("features.Group") and tree.describe_choice(source) or source.text or source.formula
+      return rule.is_choice and feature_tree.describe_choice(source) or source.text or source.formula
     end)
     weft.fail(culprits:last().source, "the product line has no valid product: %s", texts:join("; "))
   end
-  for _, rule in ipairs(rules) do
-    self.solver:add({ rule.literal })
+  for _, rule in ipairs(assumed) do
+    solver:add({ rule.literal })
   end
 end
 
@@ -174,7 +151,7 @@ end
 ---@param feature_model weft.Object
 ---@return features.Analysis
 return function(feature_model)
-  local circuit, features = create_circuit(), tree.features(feature_model)
+  local circuit, features = create_circuit(), feature_tree.features(feature_model)
   local solver = circuit.solver
   local self = setmetatable({
     circuit = circuit,
@@ -183,20 +160,14 @@ return function(feature_model)
     variables = {},
     literals = {},
     witnessed = {},
-    rules = {},
+    always = circuit.always,
   }, Analysis)
   for _, feature in ipairs(features) do
     self.variables[feature.name] = feature == feature_model.root and circuit.always or solver:variable()
   end
-  self.always = circuit.always
-  for _, feature in ipairs(features) do
-    for _, group in ipairs(feature.groups) do
-      self:add_group(self.variables[feature.name], group)
-    end
+  function self.encode_name(name)
+    return self.variables[name.value] or -circuit.always
   end
-  for _, constraint in ipairs(feature_model.constraints) do
-    self.rules[#self.rules + 1] = { literal = self:literal(constraint.formula), source = constraint }
-  end
-  self:enforce()
+  self:enforce(rules_of(feature_model, features))
   return self
 end

@@ -1,28 +1,29 @@
 -- Questions about a feature model that need no solver.
-local formula = require("transforms.models.conditions.formulas")
+local formulas = require("transforms.models.conditions.formulas")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 
-local tree = {}
+local feature_tree = {}
 
-tree.MAXIMUM_DEPTH = 200
+feature_tree.MAXIMUM_DEPTH = 200
 
 ---@param depth integer the number of features above one
 ---@param where weft.Where
-function tree.check_depth(depth, where)
-  if depth > tree.MAXIMUM_DEPTH then
-    weft.fail(where, "features are nested more than %d deep", tree.MAXIMUM_DEPTH)
+function feature_tree.check_depth(depth, where)
+  if depth > feature_tree.MAXIMUM_DEPTH then
+    weft.fail(where, "features are nested more than %d deep", feature_tree.MAXIMUM_DEPTH)
   end
 end
 
 ---@param feature_model weft.Object
 ---@return weft.List features the root first, and each before its children
-function tree.features(feature_model)
+function feature_tree.features(feature_model)
   return feature_model:eAllContents():selectByKind("features.Feature")
 end
 
 ---@param feature weft.Object
 ---@return weft.Object? parent
-function tree.parent(feature)
+function feature_tree.parent(feature)
   local group = feature:eContainer()
   return group and group:isKindOf("features.Group") and group:eContainer() or nil
 end
@@ -30,14 +31,14 @@ end
 ---Whether a product chooses the feature, rather than having it with its parent.
 ---@param feature weft.Object
 ---@return boolean
-function tree.is_variable(feature)
-  return tree.parent(feature) ~= nil and feature:eContainer().kind ~= "mandatory"
+function feature_tree.is_variable(feature)
+  return feature_tree.parent(feature) ~= nil and feature:eContainer().kind ~= "mandatory"
 end
 
 ---A choice group's rule in words, such as "exactly one of Card, Cash".
 ---@param group weft.Object
 ---@return string
-function tree.describe_choice(group)
+function feature_tree.describe_choice(group)
   local function number(count)
     return count == 1 and "one" or tostring(count)
   end
@@ -55,20 +56,20 @@ end
 
 ---Fails unless names are unique and constraints use no others.
 ---@param feature_model weft.Object
-function tree.check(feature_model)
+function feature_tree.check(feature_model)
   local known, names, depths = {}, {}, {}
-  for _, feature in ipairs(tree.features(feature_model)) do
+  for _, feature in ipairs(feature_tree.features(feature_model)) do
     if known[feature.name] then
       weft.fail(feature, "there are two features named '%s'", feature.name)
     end
-    depths[feature] = (depths[tree.parent(feature) or false] or -1) + 1
-    tree.check_depth(depths[feature], feature)
+    depths[feature] = (depths[feature_tree.parent(feature) or false] or -1) + 1
+    feature_tree.check_depth(depths[feature], feature)
     known[feature.name], names[#names + 1] = true, feature.name
   end
   for _, constraint in ipairs(feature_model.constraints) do
-    local parsed = formula.parse(constraint.formula)
+    local parsed = formulas.parse(constraint.formula)
       or weft.fail(constraint, "cannot read the constraint '%s'", constraint.formula)
-    for _, name in ipairs(formula.names(parsed)) do
+    for _, name in ipairs(tree.names(parsed)) do
       if not known[name] then
         weft.fail(constraint, "the constraint names '%s', which is no feature%s", name, weft.suggest(name, names))
       end
@@ -76,4 +77,4 @@ function tree.check(feature_model)
   end
 end
 
-return tree
+return feature_tree

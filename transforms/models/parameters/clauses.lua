@@ -1,7 +1,8 @@
 -- Constraints as clauses over cells. A cell is one value of one parameter, and a negative number says "not this cell".
 -- What would take too many clauses gets a hidden parameter: a switch for a condition, or the values of a sum.
+-- This is no circuit of gates: the covering engine picks one value of each parameter, and each hidden one slows it.
 local compile = require("transforms.models.parameters.meaning")
-local expression = require("transforms.models.parameters.expression")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 
 local MOST_DISTRIBUTED = 64
@@ -62,8 +63,7 @@ end
 ---@return number combinations
 function Encoding:support(node)
   local parameters, seen, combinations = {}, {}, 1.0
-  for _, reference in ipairs(expression.references(node)) do
-    local name = reference.value --[[@as any]]
+  for _, name in ipairs(tree.names(node)) do
     local parameter = assert(type(name) == "table" and name or self.space:parameter(name))
     if not seen[parameter] then
       seen[parameter], parameters[#parameters + 1], combinations = true, parameter, combinations * #parameter.keys
@@ -149,7 +149,7 @@ function Encoding:name_term(term)
     self.clauses[#self.clauses + 1] = clause
   end)
   self:hide(#keys)
-  return { kind = "parameter", value = hidden }
+  return { kind = "name", value = hidden }
 end
 
 -- The same operation on few enough combinations, as far as naming its operands can make them so.
@@ -158,13 +158,13 @@ function Encoding:narrow(node)
   if #node < 2 then
     return node
   end
-  local narrowed = { kind = node.kind }
-  for index, operand in ipairs(node) do
-    narrowed[index] = self:narrow(operand)
-  end
+  local narrowed = tree.map(node, function(operand)
+    return self:narrow(operand)
+  end)
   for index, operand in ipairs(narrowed) do
     local parameters, combinations = self:support(narrowed)
-    if #operand > 0 and #parameters > 2 and combinations > MOST_IN_ONE_STEP and #self:support(operand) > 1 then
+    local is_wide = #parameters > 2 and combinations > MOST_IN_ONE_STEP
+    if is_wide and #operand > 0 and #self:support(operand) > 1 then
       narrowed[index] = self:name_term(operand)
     end
   end
@@ -174,19 +174,24 @@ end
 -- The cells of value 1, if the term is a sum of parameters that are 0 or 1.
 ---@private
 function Encoding:counted_cells(term, cells)
-  if term.kind == "+" then
+  if term.operator == "+" then
     return self:counted_cells(term[1], cells) and self:counted_cells(term[2], cells)
   end
-  local parameter = term.kind == "parameter" and self.space:parameter(term.value)
-  local keys = parameter and parameter.keys or {}
-  local is_bit = #keys == 2 and (keys[1] == 0 and keys[2] == 1 or keys[1] == 1 and keys[2] == 0)
-  cells[#cells + 1] = parameter and is_bit and self:cell(parameter.index, keys[1] == 1 and 1 or 2) or nil
-  return is_bit and #cells <= MOST_EXCLUSIVE and cells
+  local parameter = term.kind == "name" and self.space:parameter(term.value)
+  if not parameter or #parameter.keys ~= 2 then
+    return nil
+  end
+  local one = parameter.keys[1] == 1 and 1 or 2
+  if parameter.keys[one] ~= 1 or parameter.keys[3 - one] ~= 0 then
+    return nil
+  end
+  cells[#cells + 1] = self:cell(parameter.index, one)
+  return #cells <= MOST_EXCLUSIVE and cells
 end
 
 ---@private
 function Encoding:relation(node, wanted)
-  local exclusive = wanted and node.kind == "<=" and node[2].value == 1 and self:counted_cells(node[1], {})
+  local exclusive = wanted and node.operator == "<=" and node[2].value == 1 and self:counted_cells(node[1], {})
   if exclusive then
     local clauses = {}
     for later = 2, #exclusive do
@@ -196,7 +201,9 @@ function Encoding:relation(node, wanted)
     end
     return clauses
   end
-  node = (#node[1] > 0 or node[2] and #node[2] > 0) and self:narrow(node) or node
+  if #node[1] > 0 or node[2] and #node[2] > 0 then
+    node = self:narrow(node)
+  end
   local parameters, holds = self:tabulable(node), compile(self.space, node, "boolean")
   if #parameters == 0 then
     return holds({}) == wanted and ALWAYS or NEVER
@@ -218,8 +225,11 @@ function Encoding:any_of(parts)
   for _, part in ipairs(parts) do
     if #part == 0 then
       return ALWAYS
+    elseif #part == 1 then
+      append(common, part[1])
+    else
+      complex[#complex + 1] = part
     end
-    append(#part == 1 and common or complex, #part == 1 and part[1] or { part })
   end
   local clauses = { common }
   for _, part in ipairs(complex) do
@@ -237,9 +247,9 @@ end
 
 -- IsNegative() and IsPositive() speak of every parameter.
 local function over_all_parameters(space, node)
-  local spread = { kind = node.kind == "negative" and "or" or "and" }
+  local spread = { kind = node.operator == "negative" and "or" or "and" }
   for index, parameter in ipairs(space.parameters) do
-    spread[index] = { kind = node.kind, { kind = "parameter", value = parameter.name } }
+    spread[index] = { kind = "predicate", operator = node.operator, tree.name(parameter.name) }
   end
   return spread
 end
@@ -250,7 +260,10 @@ function Encoding:convert(node, wanted)
   if kind == "not" then
     return self:convert(node[1], not wanted)
   elseif kind == "if" then
-    local otherwise = node[3] and self:convert(node[3], wanted) or wanted and ALWAYS or NEVER
+    local otherwise = wanted and ALWAYS or NEVER
+    if node[3] then
+      otherwise = self:convert(node[3], wanted)
+    end
     return all_of({
       self:any_of({ self:convert(node[1], false), self:convert(node[2], wanted) }),
       otherwise ~= ALWAYS and self:any_of({ self:convert(node[1], true), otherwise }) or nil,

@@ -1,16 +1,8 @@
--- Constraints as trees, and back as text in PICT's syntax.
+-- Constraints of PICT and ACTS as condition trees, and back as text in PICT's syntax. A name is a parameter's. The
+-- predicates are "negative" and "positive", of one name or, without any, of the whole row.
 local tokens = require("transforms.models.parameters.tokens")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
-
----The operands are the array part. By `kind`:
----"and", "or": any number; "not": one; "if": a condition, what follows, and perhaps what follows otherwise;
----"=", "<>", "<", "<=", ">", ">=", "+", "-", "*", "/", "div", "%", "like": two; "in": a term, then the members;
----"negative", "positive": a parameter, or none for the whole row; "parameter", "number", "string": just a `value`.
----@class parameters.Expression
----@field kind string
----@field value? string|number
----@field at? integer its offset in the text
----@field [integer] parameters.Expression
 
 local expression = {}
 
@@ -20,7 +12,7 @@ local NEGATION, COMPARISON, SIGN = 4, 5, 8
 -- stylua: ignore
 local BINDING = {
   ["if"] = 0, implies = 1, ["or"] = 2, ["and"] = 3, ["not"] = NEGATION,
-  ["="] = 5, ["<>"] = 5, ["<"] = 5, ["<="] = 5, [">"] = 5, [">="] = 5, ["in"] = 5, like = 5,
+  ["="] = 5, ["!="] = 5, ["<"] = 5, ["<="] = 5, [">"] = 5, [">="] = 5, ["in"] = 5, like = 5,
   ["+"] = 6, ["-"] = 6, ["*"] = 7, ["/"] = 7, div = 7, ["%"] = 7,
 }
 
@@ -53,7 +45,8 @@ Parser.__index = Parser
 function Parser:fail(wanted)
   local token = self.tokens[self.next]
   local found = self.text:sub(token.at, (self.tokens[self.next + 1] or token).at - 1):match("^[^\n]*[^%s]")
-  local hint = token.kind == "unknown" and found:find("^[%a\128-\255]") and '; write a [parameter] or a "value"' or ""
+  local is_bare_word = token.kind == "unknown" and found:find("^[%a\128-\255]")
+  local hint = is_bare_word and '; write a [parameter] or a "value"' or ""
   local where = expression.locate(self.where, self.text, token.at)
   return weft.fail(
     where,
@@ -78,16 +71,16 @@ function Parser:expect(kind)
 end
 
 ---@param depth integer
----@return parameters.Expression
+---@return conditions.Tree
 function Parser:operand(depth)
   local token = self.tokens[self.next]
   local kind, at = token.kind, token.at
   self.next = self.next + 1
-  if kind == "parameter" or kind == "number" or kind == "string" or kind == "word" then
-    return token --[[@as parameters.Expression]]
+  if kind == "name" or kind == "number" or kind == "string" then
+    return token --[[@as conditions.Tree]]
   elseif kind == "negative" or kind == "positive" then
     local name = token.value:match("^(.*%S)")
-    return { kind = kind, at = at, name and { kind = "parameter", value = name, at = at } }
+    return { kind = "predicate", operator = kind, at = at, name and { kind = "name", value = name, at = at } }
   elseif kind == "not" then
     return { kind = kind, at = at, self:parse(NEGATION, depth) }
   elseif kind == "(" then
@@ -104,19 +97,19 @@ function Parser:operand(depth)
     if term.kind == "number" then
       return { kind = "number", at = at, value = kind == "-" and -term.value or term.value }
     end
-    return { kind = kind, at = at, { kind = "number", value = 0, at = at }, term }
+    return { kind = "arithmetic", operator = kind, at = at, { kind = "number", value = 0, at = at }, term }
   end
   self.next = self.next - 1
   return self:fail("a parameter or a value")
 end
 
 ---@param kind string
----@param left parameters.Expression
+---@param left conditions.Tree
 ---@param depth integer
----@return parameters.Expression
+---@return conditions.Tree
 function Parser:operation(kind, left, depth)
   if kind == "in" then
-    local node = { kind = kind, at = left.at, left }
+    local node = { kind = "compare", operator = kind, at = left.at, left }
     self:expect("{")
     repeat
       node[#node + 1] = self:parse(COMPARISON, depth)
@@ -125,17 +118,27 @@ function Parser:operation(kind, left, depth)
     return node
   elseif kind == "implies" then
     return { kind = "if", at = left.at, left, self:parse(0, depth) }
-  elseif kind == left.kind and (kind == "and" or kind == "or") then
-    left[#left + 1] = self:parse(BINDING[kind], depth)
+  end
+  local right = self:parse(BINDING[kind], depth)
+  if BINDING[kind] >= COMPARISON then
+    return {
+      kind = BINDING[kind] == COMPARISON and "compare" or "arithmetic",
+      operator = kind,
+      at = left.at,
+      left,
+      right,
+    }
+  elseif kind == left.kind then
+    left[#left + 1] = right
     return left
   end
-  return { kind = kind, at = left.at, left, self:parse(BINDING[kind], depth) }
+  return { kind = kind, at = left.at, left, right }
 end
 
 ---Reads on while the operators bind tighter than `binding`.
 ---@param binding integer
 ---@param depth integer
----@return parameters.Expression
+---@return conditions.Tree
 function Parser:parse(binding, depth)
   if depth > MAXIMUM_DEPTH then
     weft.fail(self.where, "the constraint is nested more than %d levels deep", MAXIMUM_DEPTH)
@@ -144,7 +147,8 @@ function Parser:parse(binding, depth)
   while true do
     local negated = self.tokens[self.next].kind == "not"
     local kind = self.tokens[self.next + (negated and 1 or 0)].kind
-    if (BINDING[kind] or 0) <= binding or negated and kind ~= "in" and kind ~= "like" then
+    local may_follow = not negated or kind == "in" or kind == "like"
+    if not may_follow or (BINDING[kind] or 0) <= binding then
       return left
     end
     self.next = self.next + (negated and 2 or 1)
@@ -155,21 +159,24 @@ end
 
 ---@param text string a final semicolon is allowed
 ---@param where? any where the text begins
----@param dialect? "pict"|"acts" in ACTS, a bare name is of the kind "word"
----@return parameters.Expression
+---@param dialect? "pict"|"acts" in ACTS, a bare word is a name, though it may turn out to be a value
+---@return conditions.Tree
 function expression.parse(text, where, dialect)
   local words = tokens[dialect or "pict"]:match(text:match("^(.*);%s*$") or text)
   local parser = setmetatable({ text = text, where = where, tokens = words, next = 1 }, Parser)
-  local tree = parser:parse(0, 0)
-  return parser:accept("end") and tree or parser:fail(dialect == "acts" and "an operator" or "AND, OR or a semicolon")
+  local node = parser:parse(0, 0)
+  if not parser:accept("end") then
+    parser:fail(dialect == "acts" and "an operator" or "AND, OR or a semicolon")
+  end
+  return node
 end
 
----@param node parameters.Expression
+---@param node conditions.Tree
 ---@param binding integer
 ---@return string
 local function operand_text(node, binding)
   local text = expression.text(node)
-  return (BINDING[node.kind] or SIGN) <= binding and "(" .. text .. ")" or text
+  return (BINDING[node.operator or node.kind] or SIGN) <= binding and "(" .. text .. ")" or text
 end
 
 local function operand_texts(node, first, binding)
@@ -180,54 +187,40 @@ local function operand_texts(node, first, binding)
   return texts
 end
 
----@param node parameters.Expression
+---@param node conditions.Tree
 ---@return string
 function expression.text(node)
-  local kind, value = node.kind, tostring(node.value)
-  if kind == "parameter" then
+  local kind, operator, value = node.kind, node.operator, tostring(node.value)
+  if kind == "name" then
     return "[" .. value:gsub("[\\%]]", "\\%0") .. "]"
   elseif kind == "string" then
     return '"' .. value:gsub('[\\"]', "\\%0") .. '"'
   elseif kind == "number" then
     return value
-  elseif kind == "negative" or kind == "positive" then
+  elseif kind == "predicate" then
     local name = node[1] and (node[1].value:find("^[%w_ ]+$") and node[1].value or expression.text(node[1]))
-    return ("%s(%s)"):format(kind == "negative" and "IsNegative" or "IsPositive", name or "")
+    return ("%s(%s)"):format(operator == "negative" and "IsNegative" or "IsPositive", name or "")
   elseif kind == "if" then
     return (#node == 3 and "IF %s THEN %s ELSE %s" or "IF %s THEN %s"):format(table.unpack(operand_texts(node, 1, 0)))
   elseif kind == "not" then
     return "NOT " .. operand_text(node[1], NEGATION)
-  elseif kind == "in" then
+  elseif operator == "in" then
     return ("%s IN {%s}"):format(operand_text(node[1], COMPARISON), table.concat(operand_texts(node, 2, 0), ", "))
   elseif #node == 0 then
     return kind == "and" and "1 = 1" or "1 = 0"
   elseif kind == "and" or kind == "or" then
     return table.concat(operand_texts(node, 1, BINDING["and"]), " " .. kind:upper() .. " ")
   end
-  local binding = BINDING[kind]
-  return ("%s %s %s"):format(operand_text(node[1], binding - 1), kind:upper(), operand_text(node[2], binding))
+  local binding, spelling = BINDING[operator], operator == "!=" and "<>" or assert(operator):upper()
+  return ("%s %s %s"):format(operand_text(node[1], binding - 1), spelling, operand_text(node[2], binding))
 end
 
 ---The tree of `[parameter] = value`.
 ---@param parameter string
 ---@param value string|number
----@return parameters.Expression
+---@return conditions.Tree
 function expression.equals(parameter, value)
-  local kind = type(value) == "number" and "number" or "string"
-  return { kind = "=", { kind = "parameter", value = parameter }, { kind = kind, value = value } }
-end
-
----The nodes that name parameters, from left to right.
----@param node parameters.Expression
----@param found? parameters.Expression[]
----@return parameters.Expression[]
-function expression.references(node, found)
-  found = found or {}
-  found[#found + 1] = node.kind == "parameter" and node or nil
-  for _, operand in ipairs(node) do
-    expression.references(operand, found)
-  end
-  return found
+  return tree.compare(tree.name(parameter), "=", tree.constant(value))
 end
 
 return expression

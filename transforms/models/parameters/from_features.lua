@@ -1,83 +1,72 @@
--- A feature model as parameters: each feature is 0 or 1.
+-- A feature model as parameters: each feature is 0 or 1, and each of its rules a constraint in PICT's terms.
 local expression = require("transforms.models.parameters.expression")
-local formula = require("transforms.models.conditions.formulas")
-local tree = require("transforms.models.features.tree")
-local weft = require("weft")
+local feature_tree = require("transforms.models.features.tree")
+local rules_of = require("transforms.models.features.rules")
+local tree = require("transforms.models.conditions.tree")
 
 local VALUES = { "0", "1" }
-local KINDS = { ["!"] = "not", ["&"] = "and", ["|"] = "or", ["=>"] = "if" }
-
-local function chosen(feature)
-  return expression.equals(feature.name, 1)
-end
 
 local function translate(node)
-  if type(node) == "string" then
-    return expression.equals(node, 1)
-  elseif node[1] == "<=>" then
-    local right = translate(node[3])
-    return { kind = "if", translate(node[2]), right, { kind = "not", right } }
+  if node.kind == "name" then
+    return expression.equals(node.value, 1)
   end
-  local translated = { kind = KINDS[node[1]] }
-  for index = 2, #node do
-    translated[index - 1] = translate(node[index])
+  local copy = tree.map(node, translate)
+  if node.kind == "iff" then
+    return tree.implication(copy[1], copy[2], tree.negation(copy[2]))
   end
-  return translated
+  return copy
 end
 
-local function counted(features, relation, bound)
-  local sum
-  for _, feature in ipairs(features) do
-    local term = { kind = "parameter", value = feature.name }
-    sum = sum and { kind = "+", sum, term } or term
+local function compare_sum(names, operator, bound)
+  local sum = names[1] or tree.constant(0)
+  for position = 2, #names do
+    sum = tree.arithmetic(sum, "+", names[position])
   end
-  return { kind = relation, sum or { kind = "number", value = 0 }, { kind = "number", value = bound } }
+  return tree.compare(sum, operator, tree.constant(bound))
 end
 
-local function choice_rule(parent, group)
-  local rule, any = { kind = "and" }, { kind = "or" }
-  for index, feature in ipairs(group.features) do
-    any[index] = chosen(feature)
+-- No member comes without its parent, so the upper bound needs no condition, and then takes fewer clauses.
+local function translate_choice(parent, count)
+  local bounds = { kind = "and" }
+  if count.least > 0 then
+    local any = table.move(count, 1, #count, 1, { kind = "or" })
+    local enough = count.least == 1 and translate(any) or compare_sum(count, ">=", count.least)
+    bounds[1] = tree.implication(translate(parent), enough)
   end
-  if group.minimum > 0 then
-    rule[1] =
-      { kind = "if", chosen(parent), group.minimum == 1 and any or counted(group.features, ">=", group.minimum) }
+  if count.most >= 0 and count.most < #count then
+    bounds[#bounds + 1] = compare_sum(count, "<=", count.most)
   end
-  if group.maximum >= 0 and group.maximum < #group.features then
-    rule[#rule + 1] = counted(group.features, "<=", group.maximum)
+  return bounds
+end
+
+local function describe(rule)
+  local kind, source = rule.kind, rule.source
+  if kind == "root" then
+    return ("%s is the root"):format(source.name)
+  elseif kind == "part" then
+    return ("%s is part of %s"):format(source.name, rule.parent)
+  elseif kind == "mandatory" then
+    return ("%s must have %s"):format(rule.parent, source.name)
+  elseif kind == "choice" then
+    return ("%s has %s"):format(rule.parent, feature_tree.describe_choice(source))
   end
-  return rule
+  return source.text or source.formula
 end
 
 ---@param feature_model weft.Object
 ---@return table model of the shape that transforms.models.parameters.space takes
 return function(feature_model)
-  local root, parameters, constraints = feature_model.root, {}, {}
-  local function add(rule, where, ...)
-    constraints[#constraints + 1] = { expression = rule, where = where, text = string.format(...) }
-  end
-  add(chosen(root), root, "%s is the root", root.name)
-  for index, feature in ipairs(tree.features(feature_model)) do
+  local features, parameters, constraints = feature_tree.features(feature_model), {}, {}
+  for index, feature in ipairs(features) do
     parameters[index] = { name = feature.name, values = VALUES, where = feature }
-    for _, group in ipairs(feature.groups) do
-      for _, member in ipairs(group.features) do
-        add({ kind = "if", chosen(member), chosen(feature) }, member, "%s is part of %s", member.name, feature.name)
-        if group.kind == "mandatory" then
-          add({ kind = "if", chosen(feature), chosen(member) }, member, "%s must have %s", feature.name, member.name)
-        end
-      end
-      if group.kind == "choice" then
-        add(choice_rule(feature, group), group, "%s has %s", feature.name, tree.describe_choice(group))
-      end
-    end
   end
-  for _, constraint in ipairs(feature_model.constraints) do
-    local parsed = formula.parse(constraint.formula)
-      or weft.fail(constraint, "'%s' is not a formula", constraint.formula)
-    add(translate(parsed), constraint, "%s", constraint.text or constraint.formula)
+  for index, rule in ipairs(rules_of(feature_model, features)) do
+    local condition = rule.condition
+    local constraint = rule.kind == "choice" and translate_choice(condition[1], condition[2]) or translate(condition)
+    constraints[index] = { expression = constraint, where = rule.source, text = describe(rule) }
   end
   return {
-    name = root.name,
+    name = feature_model.root.name,
     where = feature_model,
     caseSensitive = true,
     parameters = parameters,

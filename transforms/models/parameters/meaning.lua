@@ -1,6 +1,7 @@
 -- What a constraint means for a row: its types are checked, and it becomes a function.
 local expression = require("transforms.models.parameters.expression")
 local lpeg = require("lpeg")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 
 ---@alias parameters.Row table<integer, integer> by parameter, the number of its value; a partial row has gaps
@@ -20,16 +21,6 @@ local ARITHMETIC = {
   ["/"] = function(a, b) return b ~= 0 and a / b or nil end,
   div = function(a, b) return b ~= 0 and math.modf(a / b) or nil end,
   ["%"] = function(a, b) return b ~= 0 and math.fmod(a, b) or nil end,
-}
-
--- stylua: ignore
-local RELATIONS = {
-  ["="] = function(a, b) return a == b end,
-  ["<>"] = function(a, b) return a ~= b end,
-  ["<"] = function(a, b) return a < b end,
-  ["<="] = function(a, b) return a <= b end,
-  [">"] = function(a, b) return a > b end,
-  [">="] = function(a, b) return a >= b end,
 }
 
 local NOUNS = { number = "a number", string = "text", boolean = "a condition" }
@@ -68,10 +59,10 @@ function Compiler:fail(node, ...)
   return weft.fail(expression.locate(self.where, self.text or "", self.text and node.at), ...)
 end
 
----@param node parameters.Expression
+---@param node conditions.Tree
 ---@return parameters.Parameter
 function Compiler:resolve(node)
-  local name = node.value --[[@as any]]
+  local name = node.value
   if type(name) == "table" then
     return name
   end
@@ -79,7 +70,7 @@ function Compiler:resolve(node)
     or self:fail(node, "there is no parameter [%s]%s", name, weft.suggest(name, self.space.parameters:collect("name")))
 end
 
----@param node parameters.Expression
+---@param node conditions.Tree
 ---@param wanted string
 ---@return parameters.Function
 function Compiler:typed(node, wanted)
@@ -91,7 +82,7 @@ function Compiler:typed(node, wanted)
 end
 
 ---The first operand, and the others, which must be of its type.
----@param node parameters.Expression
+---@param node conditions.Tree
 function Compiler:comparable(node)
   local first, kind = self:compile(node[1])
   local others = {}
@@ -115,7 +106,7 @@ end
 
 local BY_KIND = {}
 
-function BY_KIND.parameter(self, node)
+function BY_KIND.name(self, node)
   local parameter = self:resolve(node)
   local index, keys = parameter.index, parameter.keys
   return function(row)
@@ -131,18 +122,36 @@ function BY_KIND.number(self, node)
 end
 BY_KIND.string = BY_KIND.number
 
-local function arithmetic(self, node)
-  local apply, left, right = ARITHMETIC[node.kind], self:typed(node[1], "number"), self:typed(node[2], "number")
+function BY_KIND.arithmetic(self, node)
+  local apply, left, right = ARITHMETIC[node.operator], self:typed(node[1], "number"), self:typed(node[2], "number")
   return function(row)
     local a, b = left(row), right(row)
     local result = a and b and apply(a, b)
-    return result and result == result and (math.tointeger(result) or rounded(result)) or nil
+    if not result or result ~= result then
+      return nil
+    end
+    return math.tointeger(result) or rounded(result)
   end,
     "number"
 end
 
-local function relation(self, node)
-  local holds, left, others = RELATIONS[node.kind] or RELATIONS["="], self:comparable(node)
+local function like(self, node)
+  local subject = self:typed(node[1], "string")
+  if node[2].kind ~= "string" then
+    self:fail(node[2], 'LIKE needs a "pattern", not %s', expression.text(node[2]))
+  end
+  local pattern = wildcard(self.space:fold(node[2].value))
+  return function(row)
+    return pattern:match(subject(row)) ~= nil
+  end
+end
+
+-- IN holds if the term equals one of the members.
+function BY_KIND.compare(self, node)
+  if node.operator == "like" then
+    return like(self, node)
+  end
+  local holds, left, others = tree.RELATIONS[node.operator] or tree.RELATIONS["="], self:comparable(node)
   return function(row)
     local a = left(row)
     for index = 1, a and #others or 0 do
@@ -154,21 +163,9 @@ local function relation(self, node)
     return false
   end
 end
-BY_KIND["in"] = relation
 
-function BY_KIND.like(self, node)
-  local subject = self:typed(node[1], "string")
-  if node[2].kind ~= "string" then
-    self:fail(node[2], 'LIKE needs a "pattern", not %s', expression.text(node[2]))
-  end
-  local pattern = wildcard(self.space:fold(node[2].value))
-  return function(row)
-    return pattern:match(subject(row)) ~= nil
-  end
-end
-
-function BY_KIND.negative(self, node)
-  local parameters, wanted = node[1] and { self:resolve(node[1]) } or self.space.parameters, node.kind == "negative"
+function BY_KIND.predicate(self, node)
+  local parameters, wanted = node[1] and { self:resolve(node[1]) } or self.space.parameters, node.operator == "negative"
   return function(row)
     for _, parameter in ipairs(parameters) do
       if parameter.values[row[parameter.index]].negative then
@@ -178,51 +175,23 @@ function BY_KIND.negative(self, node)
     return not wanted
   end
 end
-BY_KIND.positive = BY_KIND.negative
 
-BY_KIND["not"] = function(self, node)
-  local operand = self:typed(node[1], "boolean")
-  return function(row)
-    return not operand(row)
-  end
-end
-
-BY_KIND["and"] = function(self, node)
-  local operands, decisive = {}, node.kind == "or"
-  for index, operand in ipairs(node) do
-    operands[index] = self:typed(operand, "boolean")
-  end
-  return function(row)
-    for index = 1, #operands do
-      if operands[index](row) == decisive then
-        return decisive
-      end
-    end
-    return not decisive
-  end
-end
-BY_KIND["or"] = BY_KIND["and"]
-
-BY_KIND["if"] = function(self, node)
-  local condition, consequence = self:typed(node[1], "boolean"), self:typed(node[2], "boolean")
-  local otherwise = node[3] and self:typed(node[3], "boolean")
-  return function(row)
-    local branch = condition(row) and consequence or otherwise
-    return not branch or branch(row)
-  end
-end
-
----@param node parameters.Expression
+---@param node conditions.Tree
 ---@return parameters.Function
 ---@return string type
 function Compiler:compile(node)
-  local compiled, kind = (BY_KIND[node.kind] or ARITHMETIC[node.kind] and arithmetic or relation)(self, node)
+  if tree.is_connective(node) then
+    return tree.compile(node, function(atom)
+      return self:typed(atom, "boolean")
+    end), "boolean"
+  end
+  local compiled, kind = BY_KIND[node.kind](self, node)
   return compiled, kind or "boolean"
 end
 
----A parameter node may hold the parameter itself in place of its name. A comparison with a division by zero is false.
+---The value of a name may be the parameter itself. A comparison with a division by zero is false.
 ---@param space parameters.Space
----@param node parameters.Expression
+---@param node conditions.Tree
 ---@param wanted "boolean"|"number"
 ---@param text? string that the tree was parsed from
 ---@param where? any

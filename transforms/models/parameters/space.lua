@@ -23,7 +23,7 @@ local weft = require("weft")
 ---@field by_name table<string, parameters.Value>
 
 ---@class parameters.Condition
----@field tree parameters.Expression
+---@field tree conditions.Tree
 ---@field text string on one line
 ---@field holds fun(row: parameters.Row): boolean for a whole row
 ---@field where any
@@ -62,7 +62,10 @@ end
 ---@param text string
 ---@return string
 function Space:fold(text)
-  return self.case_sensitive and text or text:find("[\128-\255]") and weft.casefold(text) or text:lower()
+  if self.case_sensitive then
+    return text
+  end
+  return text:find("[\128-\255]") and weft.casefold(text) or text:lower()
 end
 
 ---@param name string
@@ -77,17 +80,21 @@ end
 ---@return parameters.Value?
 function Space:value(parameter, name)
   local by_name = parameter.by_name
-  return by_name[name] or by_name[self:fold(name)] or parameter.numeric and by_name[tonumber(name) or false] or nil
+  local value = by_name[name] or by_name[self:fold(name)]
+  if value or not parameter.numeric then
+    return value
+  end
+  return by_name[tonumber(name) or false]
 end
 
 ---Fails, at `where`, on a fault of syntax, an unknown parameter or a clash of types.
----@param source string|parameters.Expression
+---@param source string|conditions.Tree
 ---@param where? any
 ---@param wording? string how to state it to a user
 ---@return parameters.Condition
 function Space:condition(source, where, wording)
   local text = type(source) == "string" and source or nil
-  local tree = text and expression.parse(text, where) or source --[[@as parameters.Expression]]
+  local tree = text and expression.parse(text, where) or source --[[@as conditions.Tree]]
   local holds = compile(self, tree, "boolean", text, where)
   wording = (wording or text or expression.text(tree)):gsub("%s+", " ")
   return { tree = tree, text = wording, holds = holds, where = where }

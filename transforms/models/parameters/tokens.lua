@@ -4,11 +4,11 @@ local lpeg = require("lpeg")
 local P, R, S, C, Cc, Cp, Cs, Ct, Cg = lpeg.P, lpeg.R, lpeg.S, lpeg.C, lpeg.Cc, lpeg.Cp, lpeg.Cs, lpeg.Ct, lpeg.Cg
 
 ---@class parameters.Token
----@field kind string a keyword or symbol, or "parameter", "number", "string", "word", "unknown", "end"
+---@field kind string a keyword or symbol, or "name", "number", "string", "unknown", "end"
 ---@field value any
 ---@field at integer
 
-local space = (R("\0 ") + "\u{a0}") ^ 0
+local blank = (R("\0 ") + "\u{a0}") ^ 0
 local digits = R("09") ^ 1
 local number = P("0") * S("xX") * R("09", "af", "AF") ^ 1
   + (digits * ("." * digits ^ -1) ^ -1 + "." * digits) * (S("eE") * S("+-") ^ -1 * digits) ^ -1
@@ -43,17 +43,17 @@ local function scanner(word)
   local literal = token("number", number / tonumber) + token("string", enclosed('"', '"'))
   local unknown = token("unknown", C((1 - R("\0 ")) ^ 1))
   local one = Ct(Cg(Cp(), "at") * (word(literal) + unknown))
-  return Ct(space * (one * space) ^ 0 * Ct(Cg(Cp(), "at") * Cg(Cc("end"), "kind")))
+  return Ct(blank * (one * blank) ^ 0 * Ct(Cg(Cp(), "at") * Cg(Cc("end"), "kind")))
 end
 
-local SYMBOLS = spellings({ "<=", ">=", "<>", "!= <>", "<", ">", "=", "+", "-", "*", "/", "%", "(", ")" })
+local SYMBOLS = spellings({ "<=", ">=", "<> !=", "!=", "<", ">", "=", "+", "-", "*", "/", "%", "(", ")" })
 
 local tokens = {}
 
 -- As in PICT, keywords need no space between them.
 tokens.pict = scanner(function(literal)
-  local argument = space * "(" * space * (enclosed("[", "]") * space * ")" + enclosed(P(true), ")"))
-  return token("parameter", enclosed("[", "]"))
+  local argument = blank * "(" * blank * (enclosed("[", "]") * blank * ")" + enclosed(P(true), ")"))
+  return token("name", enclosed("[", "]"))
     + literal
     + SYMBOLS
     + spellings({ "isnegative negative", "ispositive positive" }) * Cg(argument, "value")
@@ -63,7 +63,7 @@ end)
 tokens.acts = scanner(function(literal)
   local letter = R("az", "AZ", "09", "\128\255") + "_"
   return literal * -letter
-    + token("word", C(letter ^ 1))
+    + token("name", C(letter ^ 1))
     + spellings({ "=> implies", "== =", "&& and", "|| or", "/ div" })
     + SYMBOLS
     + spellings({ "! not" })

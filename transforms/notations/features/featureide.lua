@@ -1,7 +1,7 @@
 -- FeatureIDE's model.xml.
-local formula = require("transforms.models.conditions.formulas")
+local feature_tree = require("transforms.models.features.tree")
+local formulas = require("transforms.models.conditions.formulas")
 local strings = require("weft.strings")
-local tree = require("transforms.models.features.tree")
 local weft = require("weft")
 local xml = require("weft.xml")
 
@@ -22,7 +22,7 @@ local function place(element)
 end
 
 local function read_feature(model, element, depth)
-  tree.check_depth(depth, place(element))
+  feature_tree.check_depth(depth, place(element))
   local name = element.attributes.name
   if not (FEATURE_TAGS[element.name] and name) then
     weft.fail(place(element), "expected a named <feature>, <and>, <or> or <alt>, not this <%s>", element.name)
@@ -46,22 +46,22 @@ local function at_most_one(operands)
   local exclusions = {}
   for first = 1, #operands do
     for second = first + 1, #operands do
-      exclusions[#exclusions + 1] = formula.negate(formula.join("&", { operands[first], operands[second] }) or "")
+      exclusions[#exclusions + 1] = formulas.negate(formulas.join("&", { operands[first], operands[second] }) or "")
     end
   end
-  return formula.join("&", exclusions)
+  return formulas.join("&", exclusions)
 end
 
 local function read_formula(element)
   if element.name == "var" then
-    return formula.quote(strings.trim(element.text or ""))
+    return formulas.quote(strings.trim(element.text or ""))
   end
   local operands = children(element):collect(read_formula)
   if #operands == 1 and (element.name == "rule" or element.name == "not") then
-    return element.name == "not" and formula.negate(operands[1]) or operands[1]
+    return element.name == "not" and formulas.negate(operands[1]) or operands[1]
   end
   return element.name == "atmost1" and at_most_one(operands)
-    or OPERATORS[element.name] and formula.join(OPERATORS[element.name], operands)
+    or OPERATORS[element.name] and formulas.join(OPERATORS[element.name], operands)
     or weft.fail(place(element), "cannot read <%s> with %d operands in a constraint", element.name, #operands)
 end
 
@@ -83,7 +83,7 @@ function featureide.read(path)
   for _, rule in ipairs(children(sections.constraints or {})) do
     feature_model.constraints:add(model:create("Constraint", { formula = read_formula(rule) }, place(rule)))
   end
-  tree.check(feature_model)
+  feature_tree.check(feature_model)
   return model
 end
 

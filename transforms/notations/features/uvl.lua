@@ -1,8 +1,8 @@
 -- The Universal Variability Language: its Boolean level, with group cardinalities and imports.
-local formula = require("transforms.models.conditions.formulas")
+local feature_tree = require("transforms.models.features.tree")
+local formulas = require("transforms.models.conditions.formulas")
 local lpeg = require("lpeg")
 local strings = require("weft.strings")
-local tree = require("transforms.models.features.tree")
 local weft = require("weft")
 
 local uvl = {}
@@ -20,9 +20,9 @@ local line_text = Cs((text_literal + comment + bracketed + (1 - P("\n"))) ^ 0)
 local logical_line = Ct(C(blank) * Cp() * line_text)
 local LINES = Ct(logical_line * ("\n" * logical_line) ^ 0)
 
-local feature_type = (P("Boolean") + "Integer" + "Real" + "String") * S(" \t") ^ 1 * #formula.NAME
+local feature_type = (P("Boolean") + "Integer" + "Real" + "String") * S(" \t") ^ 1 * #formulas.NAME
 local cardinality = "cardinality" * blank * bracketed * blank
-local FEATURE = feature_type ^ -1 * formula.NAME * blank * cardinality ^ -1 * C(bracketed ^ -1) * -1
+local FEATURE = feature_type ^ -1 * formulas.NAME * blank * cardinality ^ -1 * C(bracketed ^ -1) * -1
 local item = C((text_literal + bracketed + (1 - S(",}]"))) ^ 0)
 local ITEMS = S("{[") * Ct(item * ("," * item) ^ 0)
 
@@ -53,10 +53,10 @@ end
 ---@field root weft.Object?
 
 local function add_constraint(source, text, where)
-  if not formula.parse(text) and text:gsub("<?=>", ""):find("[<>=]") then
+  if not formulas.parse(text) and text:gsub("<?=>", ""):find("[<>=]") then
     weft.warn(where, "skipped the constraint '%s': only Boolean constraints are read", text)
   else
-    local constraint = source.model:create("Constraint", { formula = formula.qualify(text, source.prefix) }, where)
+    local constraint = source.model:create("Constraint", { formula = formulas.qualify(text, source.prefix) }, where)
     source.model:root().constraints:add(constraint)
   end
 end
@@ -113,7 +113,7 @@ function SECTIONS.features(source, text, where, indent)
   while #open > 0 and open[#open].indent >= indent do
     open[#open] = nil
   end
-  tree.check_depth(source.depth + #open // 2, where)
+  feature_tree.check_depth(source.depth + #open // 2, where)
   local is_group = #open % 2 == 1
   local object = is_group and source.model:create("Group", read_group(text, where), where)
     or read_feature(source, text, where)
@@ -159,7 +159,7 @@ function uvl.read(path)
   local model = weft.model("features")
   local feature_model = model:create("FeatureModel", {}, { file = path, line = 1, column = 1 })
   feature_model.root = read_file({ model = model, tally = { lines = 0 } }, path, "", 0)
-  tree.check(feature_model)
+  feature_tree.check(feature_model)
   return model
 end
 
@@ -173,7 +173,7 @@ local function group_keyword(group)
 end
 
 local function write_feature(stream, feature, indent)
-  stream:write(indent, formula.quote(feature.name), feature.abstract and " {abstract}" or "", "\n")
+  stream:write(indent, formulas.quote(feature.name), feature.abstract and " {abstract}" or "", "\n")
   for _, group in ipairs(feature.groups) do
     stream:write(indent, "\t", group_keyword(group), "\n")
     for _, child in ipairs(group.features) do

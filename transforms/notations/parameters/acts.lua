@@ -1,14 +1,13 @@
 -- The text files of NIST's ACTS: [System], [Parameter], [Relation], [Constraint] and [Test Set].
 local expression = require("transforms.models.parameters.expression")
 local strings = require("weft.strings")
+local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 
 local acts = {}
 
 local MOST_IN_RANGE = 100000
 local TYPES = { int = true, integer = true, number = true, range = true, enum = true, bool = true, boolean = true }
-local CONNECTIVES = { ["and"] = true, ["or"] = true, ["not"] = true, ["if"] = true }
-local COMPARISONS = { ["="] = true, ["<>"] = true, ["<"] = true, ["<="] = true, [">"] = true, [">="] = true }
 
 local function items(text)
   local found = {}
@@ -36,8 +35,12 @@ local function add_values(parameter, text, negative)
     if low and high and high + 0.0 - low >= MOST_IN_RANGE then
       weft.fail(parameter.where, "a range may have at most %d values", MOST_IN_RANGE)
     end
-    for number = high and low or 1, low and high or 1 do
-      table.insert(parameter.values, { name = low and high and tostring(number) or name, negative = negative })
+    if low and high then
+      for number = low, high do
+        table.insert(parameter.values, { name = tostring(number), negative = negative })
+      end
+    else
+      table.insert(parameter.values, { name = name, negative = negative })
     end
   end
 end
@@ -92,69 +95,74 @@ local function spelling(parameter, text)
   end
 end
 
--- A literal takes the type and spelling of the parameter that it is compared with.
+-- A literal takes the type and spelling of the parameter that it is compared with. A bare word must be a value.
+local function value_for(parameter, node)
+  if parameter.numeric then
+    return tonumber(node.value)
+  end
+  local text = tostring(node.value)
+  return spelling(parameter, text) or node.kind ~= "name" and text
+end
+
 function Reader:term(node, other, where)
-  local parameter = other and other.kind == "word" and self.by_name[other.value]
-  if node.kind == "word" and self.by_name[node.value] then
-    return { kind = "parameter", value = node.value }
-  elseif node.value and parameter and parameter.numeric and tonumber(node.value) then
-    return { kind = "number", value = tonumber(node.value) }
-  elseif node.value and parameter and not parameter.numeric then
-    local name = spelling(parameter, tostring(node.value))
-    return {
-      kind = "string",
-      value = name or node.kind ~= "word" and tostring(node.value) or self:named(node.value, where),
-    }
-  elseif node.kind == "word" then
+  if node.kind == "name" and self.by_name[node.value] then
+    return node
+  end
+  local parameter = other and other.kind == "name" and self.by_name[other.value]
+  local value = parameter and node.value and value_for(parameter, node)
+  if value then
+    return tree.constant(value)
+  elseif node.kind == "name" then
     self:named(node.value, where)
   end
-  for index, operand in ipairs(node) do
-    node[index] = self:term(operand, nil, where)
-  end
-  return node
+  return tree.map(node, function(operand)
+    return self:term(operand, nil, where)
+  end)
 end
 
 function Reader:truth(node, where)
   local word = node.value:lower()
   if not self.by_name[node.value] and (word == "true" or word == "false") then
-    return { kind = word == "true" and "and" or "or" }
+    return tree.join(word == "true" and "and" or "or", {})
   end
   local truth = spelling(self:named(node.value, where), "true")
   return expression.equals(node.value, truth or weft.fail(where, "'%s' is not true or false", node.value))
 end
 
 local function is_condition(node)
-  return CONNECTIVES[node.kind] or COMPARISONS[node.kind]
+  return tree.is_connective(node) or node.kind == "compare"
 end
 
 function Reader:condition(node, where)
-  local left, right = node[1], node[2]
-  if node.kind == "word" then
+  local operator, left, right = node.operator, node[1], node[2]
+  local is_equation = operator == "=" or operator == "!="
+  if node.kind == "name" then
     return self:truth(node, where)
-  elseif (node.kind == "=" or node.kind == "<>") and (is_condition(left) or is_condition(right)) then
+  elseif is_equation and (is_condition(left) or is_condition(right)) then
     left, right = self:condition(left, where), self:condition(right, where)
-    local opposite = { kind = "not", right }
-    return { kind = "if", left, node.kind == "=" and right or opposite, node.kind == "=" and opposite or right }
-  elseif COMPARISONS[node.kind] then
-    return { kind = node.kind, self:term(left, right, where), self:term(right, left, where) }
-  elseif not CONNECTIVES[node.kind] then
+    if operator == "=" then
+      return tree.implication(left, right, tree.negation(right))
+    end
+    return tree.implication(left, tree.negation(right), right)
+  elseif node.kind == "compare" then
+    return tree.compare(self:term(left, right, where), operator, self:term(right, left, where))
+  elseif not tree.is_connective(node) then
     weft.fail(where, "expected a condition, such as a = 1")
   end
-  for index, operand in ipairs(node) do
-    node[index] = self:condition(operand, where)
-  end
-  return node
+  return tree.map(node, function(operand)
+    return self:condition(operand, where)
+  end)
 end
 
 function Reader:constraint(line, where)
-  local tree = expression.parse(
+  local parsed = expression.parse(
     line:gsub("^[%w_]+%s*:", function(label)
       return (" "):rep(#label)
     end),
     where,
     "acts"
   )
-  local text = expression.text(self:condition(tree, where))
+  local text = expression.text(self:condition(parsed, where))
   table.insert(self.model.constraints, { expression = text, text = line, where = where })
 end
 
@@ -167,9 +175,11 @@ function Reader:testset(line, where)
   for column, text in ipairs(items(line)) do
     local parameter =
       self:named(self.header[column] or weft.fail(where, "the test has more values than the header"), where)
-    names[parameter.name] = text ~= "*"
-        and (spelling(parameter, text) or weft.fail(where, "%s has no value '%s'", parameter.name, text))
-      or nil
+    names[parameter.name] = nil
+    if text ~= "*" then
+      names[parameter.name] = spelling(parameter, text)
+        or weft.fail(where, "%s has no value '%s'", parameter.name, text)
+    end
   end
   table.insert(self.model.seeds, { names = names, where = where })
 end
