@@ -14,6 +14,7 @@ from pathlib import Path
 FOLDERS = ["metamodels", "transforms", "templates", "viewpoints", "runtime/lua"]
 # Their C and JavaScript are compiled by other steps.
 FRONT_ENDS = ["runtime/cli", "runtime/explorer"]
+REGISTRY = "runtime/base/diagnostics.tsv"
 PAGE = "runtime/explorer/page"
 
 # The digest makes the table differ whenever the blob does, which compiler caches do not look at.
@@ -47,6 +48,7 @@ def precompile(root: Path, lua: Path, names: list[str]) -> dict[str, bytes]:
 def main(root: Path, lua: Path, table: Path, blob_file: Path, depfile: Path, *page: Path) -> None:
     files, folders = find(root)
     paths = {str(path.relative_to(root)): path for path in files} | {f"{PAGE}/{p.name}": p for p in page}
+    paths[REGISTRY] = root / REGISTRY
     names = sorted(paths, key=os.fsencode)
     bytecode = precompile(root, lua, [name for name in names if name.endswith(".lua")])
     blob, rows = bytearray(), ""
@@ -59,7 +61,7 @@ def main(root: Path, lua: Path, table: Path, blob_file: Path, depfile: Path, *pa
     blob_file.write_bytes(blob)
     table.write_text(TABLE % (hashlib.sha256(blob).hexdigest(), json.dumps(json.dumps(str(blob_file))), rows))
     # A folder's own time tells of a new file.
-    sources = [*files, *folders, root / "tools/precompile.lua"]
+    sources = [*files, *folders, root / REGISTRY, root / "tools/precompile.lua"]
     depfile.write_text(f"{table}: " + " ".join(str(path).replace(" ", "\\ ") for path in sources) + "\n")
 
 

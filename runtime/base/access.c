@@ -10,10 +10,33 @@ typedef struct {
   GHashTable *seen;
 } Record;
 
-static GHashTable *grants; /* real path -> widest WeftAccess + 1 */
-static gboolean confined;
-static Record files_read, files_written;
-G_LOCK_DEFINE_STATIC(records);
+struct WeftReach {
+  GHashTable *grants; /* real path -> widest WeftAccess + 1 */
+  gboolean confined;
+  Record read, written;
+};
+
+static Record new_record(void) {
+  return (Record){g_ptr_array_new_with_free_func(g_free), g_hash_table_new(g_str_hash, g_str_equal)};
+}
+
+static void free_record(Record record) {
+  g_hash_table_unref(record.seen);
+  g_ptr_array_unref(record.paths);
+}
+
+WeftReach *weft_reach_new(void) {
+  WeftReach *reach = g_new(WeftReach, 1);
+  *reach = (WeftReach){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), FALSE, new_record(), new_record()};
+  return reach;
+}
+
+void weft_reach_free(WeftReach *reach) {
+  g_hash_table_unref(reach->grants);
+  free_record(reach->read);
+  free_record(reach->written);
+  g_free(reach);
+}
 
 static char *real_path(const char *path, int links_left) {
   char *resolved = realpath(path, NULL);
@@ -39,32 +62,30 @@ char *weft_real_path(const char *path) {
   return real_path(trimmed, LINK_LIMIT);
 }
 
-static void grant(const char *path, WeftAccess access) {
-  if (!grants)
-    grants = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+static void grant(WeftReach *reach, const char *path, WeftAccess access) {
   char *real = weft_real_path(path);
-  int held = GPOINTER_TO_INT(g_hash_table_lookup(grants, real));
-  g_hash_table_insert(grants, real, GINT_TO_POINTER(MAX(held, (int)access + 1)));
+  int held = GPOINTER_TO_INT(g_hash_table_lookup(reach->grants, real));
+  g_hash_table_insert(reach->grants, real, GINT_TO_POINTER(MAX(held, (int)access + 1)));
 }
 
-void weft_access_grant(const char *path, WeftAccess access) {
-  if (!confined)
-    grant(path, access);
+void weft_access_grant(WeftReach *reach, const char *path, WeftAccess access) {
+  if (!reach->confined)
+    grant(reach, path, access);
 }
 
-void weft_access_grant_scratch(const char *path) {
-  grant(path, WEFT_ACCESS_WRITE);
+void weft_access_grant_scratch(WeftReach *reach, const char *path) {
+  grant(reach, path, WEFT_ACCESS_WRITE);
 }
 
-void weft_access_confine(void) {
-  const GPtrArray *already_read = weft_access_record(WEFT_ACCESS_READ);
+void weft_access_confine(WeftReach *reach) {
+  const GPtrArray *already_read = reach->read.paths;
   for (guint i = 0; i < already_read->len; i++)
-    weft_access_grant(already_read->pdata[i], WEFT_ACCESS_READ);
-  confined = TRUE;
+    weft_access_grant(reach, already_read->pdata[i], WEFT_ACCESS_READ);
+  reach->confined = TRUE;
 }
 
-gboolean weft_access_is_confined(void) {
-  return confined;
+gboolean weft_access_is_confined(const WeftReach *reach) {
+  return reach->confined;
 }
 
 static gboolean is_source(const char *path) {
@@ -75,14 +96,14 @@ static gboolean is_source(const char *path) {
   return FALSE;
 }
 
-gboolean weft_access_check(const char *path, WeftAccess access, GError **error) {
-  if (!confined)
+gboolean weft_access_check(const WeftReach *reach, const char *path, WeftAccess access, GError **error) {
+  if (!reach->confined)
     return TRUE;
   g_autofree char *real = weft_real_path(path);
   WeftAccess needed = access == WEFT_ACCESS_READ && is_source(real) ? WEFT_ACCESS_SOURCES : access;
-  for (char *end = real + strlen(real); grants && end; end = strrchr(real, '/')) {
+  for (char *end = real + strlen(real); end; end = strrchr(real, '/')) {
     *end = '\0';
-    if (GPOINTER_TO_INT(g_hash_table_lookup(grants, *real ? real : "/")) > (int)needed)
+    if (GPOINTER_TO_INT(g_hash_table_lookup(reach->grants, *real ? real : "/")) > (int)needed)
       return TRUE;
   }
   if (access == WEFT_ACCESS_WRITE)
@@ -92,26 +113,15 @@ gboolean weft_access_check(const char *path, WeftAccess access, GError **error) 
                    "cannot read %s: it is not among the script's inputs; add --allow-read or --unconfined", path);
 }
 
-static Record *record_of(WeftAccess access) {
-  Record *record = access == WEFT_ACCESS_WRITE ? &files_written : &files_read;
-  if (!record->paths) {
-    record->paths = g_ptr_array_new();
-    record->seen = g_hash_table_new(g_str_hash, g_str_equal);
-  }
-  return record;
-}
-
-void weft_access_note(const char *path, WeftAccess access) {
-  G_LOCK(records);
-  Record *record = record_of(access);
+void weft_access_note(WeftReach *reach, const char *path, WeftAccess access) {
+  Record *record = access == WEFT_ACCESS_WRITE ? &reach->written : &reach->read;
   if (!g_hash_table_contains(record->seen, path)) {
     char *copy = g_strdup(path);
     g_hash_table_add(record->seen, copy);
     g_ptr_array_add(record->paths, copy);
   }
-  G_UNLOCK(records);
 }
 
-const GPtrArray *weft_access_record(WeftAccess access) {
-  return record_of(access)->paths;
+const GPtrArray *weft_access_record(const WeftReach *reach, WeftAccess access) {
+  return access == WEFT_ACCESS_WRITE ? reach->written.paths : reach->read.paths;
 }

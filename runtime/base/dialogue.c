@@ -51,16 +51,21 @@ static gboolean wait_for(int descriptor, short events, gint64 deadline) {
 
 /* A program that has closed its input may still have answered, so a broken pipe is left for the read to find. */
 static void send_text(const WeftDialogue *dialogue, const char *text, size_t length, gint64 deadline) {
-  struct sigaction ignore = {.sa_handler = SIG_IGN}, before;
-  sigaction(SIGPIPE, &ignore, &before);
+  sigset_t broken_pipe, before;
+  sigemptyset(&broken_pipe);
+  sigaddset(&broken_pipe, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
   while (length > 0) {
     ssize_t sent = write(dialogue->to_child, text, length);
-    if (sent < 0 && (errno == EPIPE || !wait_for(dialogue->to_child, POLLOUT, deadline)))
+    gboolean is_broken = sent < 0 && errno == EPIPE;
+    if (is_broken)
+      sigtimedwait(&broken_pipe, NULL, &(struct timespec){0});
+    if (is_broken || (sent < 0 && !wait_for(dialogue->to_child, POLLOUT, deadline)))
       break;
     text += MAX(sent, 0);
     length -= MAX(sent, 0);
   }
-  sigaction(SIGPIPE, &before, NULL);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 WeftReply weft_dialogue_ask(WeftDialogue *dialogue, const char *text, size_t length, double seconds, GString *answer) {

@@ -1,7 +1,5 @@
 #include "base/error.h"
 
-#include <stdio.h>
-
 typedef struct {
   const char *id; /* interned */
   char *file;
@@ -77,18 +75,4 @@ GError *weft_error_locate(GError *error, WeftPosition position) {
   weft_fail_at(&located, diagnostic.id, position, "%s", diagnostic.message);
   g_error_free(error);
   return located;
-}
-
-void weft_report(const WeftDiagnostic *diagnostic) {
-  g_autofree char *text = weft_diagnostic_text(diagnostic);
-  fflush(stdout);
-  fprintf(stderr, "%s\n", text);
-}
-
-void weft_warn_at(const char *id, WeftPosition position, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *message = g_strdup_vprintf(format, arguments);
-  va_end(arguments);
-  weft_report(&(WeftDiagnostic){id, TRUE, position, message});
 }

@@ -37,6 +37,3 @@ GError *weft_error_locate(GError *error, WeftPosition position);
 
 /* Lent by `error`, which may be one of GLib's own. */
 WeftDiagnostic weft_error_diagnostic(const GError *error);
-
-void weft_report(const WeftDiagnostic *diagnostic);
-void weft_warn_at(const char *id, WeftPosition position, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -1,14 +1,27 @@
 #include "base/input.h"
 
-#include "base/access.h"
-#include "base/scratch.h"
-
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static char *text_encoding;
-static GHashTable *spooled; /* pipe or substituted file -> its copy */
+struct WeftInputs {
+  WeftReach *reach;
+  WeftScratchList *scratch;
+  GHashTable *copies; /* pipe or substituted file -> its copy */
+  char *encoding;
+};
+
+WeftInputs *weft_inputs_new(WeftReach *reach, WeftScratchList *scratch) {
+  WeftInputs *inputs = g_new(WeftInputs, 1);
+  *inputs = (WeftInputs){reach, scratch, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), NULL};
+  return inputs;
+}
+
+void weft_inputs_free(WeftInputs *inputs) {
+  g_hash_table_unref(inputs->copies);
+  g_free(inputs->encoding);
+  g_free(inputs);
+}
 
 static gboolean fail_to_read(const char *path, GError **error) {
   return weft_fail_at(error, "file/unreadable", (WeftPosition){.file = path}, "cannot read it: %s", g_strerror(errno));
@@ -35,15 +48,11 @@ static GString *read_stream(FILE *stream, const char *path, size_t limit, GError
   return g_steal_pointer(&bytes);
 }
 
-void weft_input_substitute(const char *path, const char *copy) {
-  if (!spooled)
-    spooled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-  g_hash_table_insert(spooled, g_strdup(path), g_strdup(copy));
+void weft_input_substitute(WeftInputs *inputs, const char *path, const char *copy) {
+  g_hash_table_insert(inputs->copies, g_strdup(path), g_strdup(copy));
 }
 
-static const char *spool(const char *path, GError **error) {
-  if (spooled && g_hash_table_contains(spooled, path))
-    return g_hash_table_lookup(spooled, path);
+static const char *spool(WeftInputs *inputs, const char *path, GError **error) {
   FILE *pipe = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
   if (!pipe) {
     fail_to_read(path, error);
@@ -52,20 +61,23 @@ static const char *spool(const char *path, GError **error) {
   g_autoptr(GString) bytes = read_stream(pipe, path, SIZE_MAX, error);
   if (pipe != stdin)
     fclose(pipe);
-  const char *folder = bytes ? weft_scratch_folder(error) : NULL;
+  const char *folder = bytes ? weft_scratch_folder(inputs->scratch, error) : NULL;
   if (!folder)
     return NULL;
   g_autofree char *copy = g_build_filename(folder, "input", NULL);
   if (!g_file_set_contents_full(copy, bytes->str, (gssize)bytes->len, G_FILE_SET_CONTENTS_NONE, 0600, error))
     return NULL;
-  weft_input_substitute(path, copy);
-  return g_hash_table_lookup(spooled, path);
+  weft_input_substitute(inputs, path, copy);
+  return g_hash_table_lookup(inputs->copies, path);
 }
 
-const char *weft_input_path(const char *path, GError **error) {
-  if (strcmp(path, "-") == 0 || (spooled && g_hash_table_contains(spooled, path)))
-    return spool(path, error);
-  if (!weft_access_check(path, WEFT_ACCESS_READ, error))
+const char *weft_input_path(WeftInputs *inputs, const char *path, GError **error) {
+  const char *copy = g_hash_table_lookup(inputs->copies, path);
+  if (copy)
+    return copy;
+  if (strcmp(path, "-") == 0)
+    return spool(inputs, path, error);
+  if (!weft_access_check(inputs->reach, path, WEFT_ACCESS_READ, error))
     return NULL;
   struct stat status;
   int failed = stat(path, &status);
@@ -75,21 +87,21 @@ const char *weft_input_path(const char *path, GError **error) {
     return NULL;
   }
   if (!S_ISREG(status.st_mode))
-    return spool(path, error);
-  weft_access_note(path, WEFT_ACCESS_READ);
+    return spool(inputs, path, error);
+  weft_access_note(inputs->reach, path, WEFT_ACCESS_READ);
   return path;
 }
 
-FILE *weft_input_open(const char *path, GError **error) {
-  const char *regular = weft_input_path(path, error);
+FILE *weft_input_open(WeftInputs *inputs, const char *path, GError **error) {
+  const char *regular = weft_input_path(inputs, path, error);
   FILE *stream = regular ? fopen(regular, "rbe") : NULL;
   if (regular && !stream)
     fail_to_read(path, error);
   return stream;
 }
 
-GString *weft_input_bytes(const char *path, size_t limit, GError **error) {
-  FILE *stream = weft_input_open(path, error);
+GString *weft_input_bytes(WeftInputs *inputs, const char *path, size_t limit, GError **error) {
+  FILE *stream = weft_input_open(inputs, path, error);
   if (!stream)
     return NULL;
   struct stat status;
@@ -102,7 +114,7 @@ GString *weft_input_bytes(const char *path, size_t limit, GError **error) {
   return bytes;
 }
 
-gboolean weft_input_set_encoding(const char *encoding, GError **error) {
+gboolean weft_input_set_encoding(WeftInputs *inputs, const char *encoding, GError **error) {
   /* By Shift_JIS, Windows and browsers mean CP932; iconv's own would turn a backslash into a yen sign. */
   static const char *const meant[][2] = {
       {"Shift_JIS", "CP932"}, {"Shift-JIS", "CP932"}, {"SJIS", "CP932"}, {"Latin-1", "ISO-8859-1"}};
@@ -111,11 +123,11 @@ gboolean weft_input_set_encoding(const char *encoding, GError **error) {
       encoding = meant[i][1];
   GIConv decoder = encoding ? g_iconv_open("UTF-8", encoding) : NULL;
   if (decoder == (GIConv)-1)
-    return weft_fail_at(error, "option/value", (WeftPosition){0}, "--encoding: '%s' is not a known encoding", encoding);
+    return weft_fail(error, "option/value", "--encoding: '%s' is not a known encoding", encoding);
   if (decoder)
     g_iconv_close(decoder);
-  g_free(text_encoding);
-  text_encoding = g_strdup(encoding);
+  g_free(inputs->encoding);
+  inputs->encoding = g_strdup(encoding);
   return TRUE;
 }
 
@@ -130,12 +142,12 @@ static WeftPosition position_at(const char *path, const char *text, size_t offse
   return position;
 }
 
-static gboolean decode(GString *text, const char *path, GError **error) {
+static gboolean decode(GString *text, const char *encoding, const char *path, GError **error) {
   gsize read = 0, written = 0;
-  g_autofree char *utf8 = g_convert(text->str, (gssize)text->len, "UTF-8", text_encoding, &read, &written, NULL);
+  g_autofree char *utf8 = g_convert(text->str, (gssize)text->len, "UTF-8", encoding, &read, &written, NULL);
   if (!utf8 || read < text->len)
     return weft_fail_at(error, "file/encoding", position_at(path, text->str, read),
-                        "this is not %s text; check --encoding", text_encoding);
+                        "this is not %s text; check --encoding", encoding);
   g_string_append_len(g_string_truncate(text, 0), utf8, (gssize)written);
   return TRUE;
 }
@@ -155,9 +167,9 @@ static gboolean is_utf8(const GString *text) {
   return g_utf8_validate_len(text->str, text->len, NULL) && !strchr(text->str, '\033');
 }
 
-GString *weft_input_text(const char *path, GError **error) {
-  g_autoptr(GString) text = weft_input_bytes(path, SIZE_MAX, error);
-  if (!text || (text_encoding && !is_utf8(text) && !decode(text, path, error)))
+GString *weft_input_text(WeftInputs *inputs, const char *path, GError **error) {
+  g_autoptr(GString) text = weft_input_bytes(inputs, path, SIZE_MAX, error);
+  if (!text || (inputs->encoding && !is_utf8(text) && !decode(text, inputs->encoding, path, error)))
     return NULL;
   const char *end;
   if (!g_utf8_validate_len(text->str, text->len, &end)) {

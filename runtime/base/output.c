@@ -1,8 +1,5 @@
 #include "base/output.h"
 
-#include "base/access.h"
-#include "base/scratch.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -10,6 +7,7 @@
 #include <unistd.h>
 
 struct WeftOutput {
+  WeftOutputs *owner;
   char *path;           /* as the user spelt it; NULL for standard output */
   char *target;         /* with links followed, so that a link stays a link */
   char *made_folder;    /* the outermost folder made for this output */
@@ -18,8 +16,24 @@ struct WeftOutput {
   gboolean keep_unchanged;
 };
 
-static GPtrArray *waiting;        /* finished outputs and removals of the open transactions */
-static GArray *transaction_marks; /* length of `waiting` when each began */
+struct WeftOutputs {
+  WeftReach *reach;
+  WeftScratchList *scratch;
+  GPtrArray *waiting; /* finished outputs and removals of the open transactions */
+  GArray *marks;      /* the length of `waiting` when each began */
+};
+
+WeftOutputs *weft_outputs_new(WeftReach *reach, WeftScratchList *scratch) {
+  WeftOutputs *outputs = g_new(WeftOutputs, 1);
+  *outputs = (WeftOutputs){reach, scratch, g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(guint))};
+  return outputs;
+}
+
+void weft_outputs_free(WeftOutputs *outputs) {
+  g_ptr_array_unref(outputs->waiting);
+  g_array_unref(outputs->marks);
+  g_free(outputs);
+}
 
 static gboolean fail_to_write(const WeftOutput *output, GError **error) {
   return weft_fail_at(error, "file/unwritable", (WeftPosition){.file = output->path}, "cannot write %s: %s",
@@ -47,7 +61,7 @@ static FILE *open_beside_target(WeftOutput *output, const struct stat *old) {
   int descriptor = make_folders(output, folder) ? g_mkstemp_full(name, O_WRONLY | O_CLOEXEC, 0666) : -1;
   if (descriptor < 0)
     return NULL;
-  output->scratch = weft_scratch_adopt(name);
+  output->scratch = weft_scratch_adopt(output->owner->scratch, name);
   if (old)
     fchmod(descriptor, old->st_mode & 07777);
   return fdopen(descriptor, "wb");
@@ -58,15 +72,16 @@ static gboolean names_a_descriptor(const char *path) {
   return g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/");
 }
 
-WeftOutput *weft_output_open(const char *path, gboolean keep_unchanged, GError **error) {
+WeftOutput *weft_output_open(WeftOutputs *outputs, const char *path, gboolean keep_unchanged, GError **error) {
   g_autoptr(WeftOutput) output = g_new0(WeftOutput, 1);
   if (!path || strcmp(path, "-") == 0) {
     output->stream = stdout;
     return g_steal_pointer(&output);
   }
-  if (!weft_access_check(path, WEFT_ACCESS_WRITE, error))
+  if (!weft_access_check(outputs->reach, path, WEFT_ACCESS_WRITE, error))
     return NULL;
-  *output = (WeftOutput){.path = g_strdup(path), .target = weft_real_path(path), .keep_unchanged = keep_unchanged};
+  *output = (WeftOutput){
+      .owner = outputs, .path = g_strdup(path), .target = weft_real_path(path), .keep_unchanged = keep_unchanged};
   struct stat old;
   gboolean exists = stat(path, &old) == 0;
   if (g_str_has_suffix(path, "/"))
@@ -113,7 +128,7 @@ static gboolean same_content(const char *path, const char *other_path) {
 static gboolean take_effect(const WeftOutput *output, GError **error) {
   if (!output->scratch)
     return unlink(output->path) == 0 || errno == ENOENT || fail_to_write(output, error);
-  weft_access_note(output->path, WEFT_ACCESS_WRITE);
+  weft_access_note(output->owner->reach, output->path, WEFT_ACCESS_WRITE);
   const char *written = weft_scratch_path(output->scratch);
   if (output->keep_unchanged && same_content(written, output->target))
     return TRUE;
@@ -122,8 +137,9 @@ static gboolean take_effect(const WeftOutput *output, GError **error) {
 
 static gboolean take_effect_or_wait(WeftOutput *finished, GError **error) {
   g_autoptr(WeftOutput) output = finished;
-  if (!transaction_marks || !transaction_marks->len)
+  if (!output->owner->marks->len)
     return take_effect(output, error);
+  GPtrArray *waiting = output->owner->waiting;
   g_ptr_array_add(waiting, g_steal_pointer(&output));
   return TRUE;
 }
@@ -137,26 +153,23 @@ gboolean weft_output_commit(WeftOutput *finished, GError **error) {
   return !output->scratch || take_effect_or_wait(g_steal_pointer(&output), error);
 }
 
-gboolean weft_output_remove(const char *path, GError **error) {
-  if (!weft_access_check(path, WEFT_ACCESS_WRITE, error))
+gboolean weft_output_remove(WeftOutputs *outputs, const char *path, GError **error) {
+  if (!weft_access_check(outputs->reach, path, WEFT_ACCESS_WRITE, error))
     return FALSE;
   WeftOutput *removal = g_new0(WeftOutput, 1);
-  removal->path = g_strdup(path);
+  *removal = (WeftOutput){.owner = outputs, .path = g_strdup(path)};
   return take_effect_or_wait(removal, error);
 }
 
-void weft_output_begin_transaction(void) {
-  if (!waiting) {
-    waiting = g_ptr_array_new();
-    transaction_marks = g_array_new(FALSE, FALSE, sizeof(guint));
-  }
-  g_array_append_val(transaction_marks, waiting->len);
+void weft_output_begin_transaction(WeftOutputs *outputs) {
+  g_array_append_val(outputs->marks, outputs->waiting->len);
 }
 
-gboolean weft_output_end_transaction(gboolean keep, GError **error) {
-  guint mark = g_array_index(transaction_marks, guint, transaction_marks->len - 1);
-  g_array_set_size(transaction_marks, transaction_marks->len - 1);
-  if (keep && transaction_marks->len)
+gboolean weft_output_end_transaction(WeftOutputs *outputs, gboolean keep, GError **error) {
+  GPtrArray *waiting = outputs->waiting;
+  guint mark = g_array_index(outputs->marks, guint, outputs->marks->len - 1);
+  g_array_set_size(outputs->marks, outputs->marks->len - 1);
+  if (keep && outputs->marks->len)
     return TRUE;
   gboolean done = TRUE;
   for (guint i = mark; keep && done && i < waiting->len; i++)

@@ -2,8 +2,6 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,9 +12,9 @@ struct WeftScratch {
   char *path;
 };
 
-static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-static WeftScratch head;
-static gboolean watching;
+struct WeftScratchList {
+  WeftScratch head;
+};
 
 /* System calls only, as a signal handler may not allocate. */
 static void remove_tree(int parent, const char *name) {
@@ -36,43 +34,34 @@ static void remove_tree(int parent, const char *name) {
   unlinkat(parent, name, AT_REMOVEDIR);
 }
 
-void weft_scratch_sweep(void) {
-  for (const WeftScratch *scratch = head.next; scratch; scratch = scratch->next)
+void weft_scratch_sweep(const WeftScratchList *list) {
+  for (const WeftScratch *scratch = list->head.next; scratch; scratch = scratch->next)
     remove_tree(AT_FDCWD, scratch->path);
 }
 
-static void sweep_and_die(int number) {
-  weft_scratch_sweep();
-  raise(number);
+WeftScratchList *weft_scratch_list_new(void) {
+  return g_new0(WeftScratchList, 1);
 }
 
-static void watch_for_the_end(void) {
-  for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
-    struct sigaction action;
-    sigaction(fatal[i], NULL, &action);
-    if (action.sa_handler == SIG_DFL)
-      sigaction(fatal[i], &(struct sigaction){.sa_handler = sweep_and_die, .sa_flags = SA_RESETHAND}, NULL);
+void weft_scratch_list_free(WeftScratchList *list) {
+  for (WeftScratch *scratch = list->head.next, *next; scratch; scratch = next) {
+    next = scratch->next;
+    weft_scratch_free(scratch);
   }
-  atexit(weft_scratch_sweep);
+  g_free(list);
 }
 
-WeftScratch *weft_scratch_adopt(const char *path) {
-  if (!watching)
-    watch_for_the_end();
-  watching = TRUE;
+WeftScratch *weft_scratch_adopt(WeftScratchList *list, const char *path) {
   WeftScratch *scratch = g_new(WeftScratch, 1);
-  *scratch = (WeftScratch){.next = head.next, .previous = &head, .path = g_strdup(path)};
-  if (head.next)
-    head.next->previous = scratch;
-  head.next = scratch;
+  *scratch = (WeftScratch){.next = list->head.next, .previous = &list->head, .path = g_strdup(path)};
+  if (list->head.next)
+    list->head.next->previous = scratch;
+  list->head.next = scratch;
   return scratch;
 }
 
-void weft_scratch_disown(void) {
-  head.next = NULL;
-  watching = FALSE;
-  for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
-    signal(fatal[i], SIG_DFL);
+void weft_scratch_disown(WeftScratchList *list) {
+  list->head.next = NULL;
 }
 
 const char *weft_scratch_path(const WeftScratch *scratch) {
@@ -90,7 +79,7 @@ void weft_scratch_free(WeftScratch *scratch) {
   g_free(scratch);
 }
 
-const char *weft_scratch_folder(GError **error) {
+const char *weft_scratch_folder(WeftScratchList *list, GError **error) {
   g_autofree char *path = g_dir_make_tmp("weft-XXXXXX", error);
-  return path ? weft_scratch_adopt(path)->path : NULL;
+  return path ? weft_scratch_adopt(list, path)->path : NULL;
 }

@@ -1,7 +1,6 @@
 /* require("weft.bytecode"). Whatever a call allocates belongs to the class path's userdata, so an error leaks nothing.
  */
 #include "algorithms/bytecode/summaries.h"
-#include "base/access.h"
 #include "lua_modules.h"
 #include "script/support.h"
 
@@ -257,17 +256,17 @@ static int class_path_free(lua_State *L) {
   return 0;
 }
 
-static gboolean admit(const char *path, GError **error) {
+static gboolean admit(WeftReach *reach, const char *path, GError **error) {
   if (strcmp(path, "-") == 0)
     return TRUE;
-  if (!weft_access_check(path, WEFT_ACCESS_READ, error))
+  if (!weft_access_check(reach, path, WEFT_ACCESS_READ, error))
     return FALSE;
-  weft_access_note(path, WEFT_ACCESS_READ);
+  weft_access_note(reach, path, WEFT_ACCESS_READ);
   return TRUE;
 }
 
 /* A folder may hold links to files that are out of a confined script's reach. */
-static gboolean admit_files(const WeftClassPath *class_path, GError **error) {
+static gboolean admit_files(WeftReach *reach, const WeftClassPath *class_path, GError **error) {
   const WeftOrigin *last = NULL;
   for (guint index = 0; index < weft_class_path_count(class_path); index++) {
     const WeftClassEntry *entry = weft_class_path_entry(class_path, index);
@@ -277,18 +276,19 @@ static gboolean admit_files(const WeftClassPath *class_path, GError **error) {
     g_autofree char *path = last->archive ? g_strdup(last->path) : weft_class_entry_locate(entry);
     if (last->depth > 0)
       *strstr(path, "!/") = '\0';
-    if (!admit(path, error))
+    if (!admit(reach, path, error))
       return FALSE;
   }
   return TRUE;
 }
 
-static gboolean open_class_path(ClassPath *self, const char *const *paths, guint64 limit, GError **error) {
+static gboolean open_class_path(WeftSession *session, ClassPath *self, const char *const *paths, guint64 limit,
+                                GError **error) {
   for (const char *const *path = paths; *path; path++)
-    if (!weft_access_check(*path, WEFT_ACCESS_READ, error))
+    if (!weft_access_check(session->reach, *path, WEFT_ACCESS_READ, error))
       return FALSE;
-  self->entries = weft_class_path_open(paths, limit, error);
-  return self->entries && admit_files(self->entries, error);
+  self->entries = weft_class_path_open(session->inputs, paths, limit, error);
+  return self->entries && admit_files(session->reach, self->entries, error);
 }
 
 static const char *const *check_paths(lua_State *L) {
@@ -317,7 +317,7 @@ static int bytecode_open(lua_State *L) {
   lua_newtable(L);
   lua_setiuservalue(L, -2, 1);
   GError *error = NULL;
-  if (open_class_path(self, paths, (guint64)MIN(mebibytes, G_MAXINT32) << 20, &error) && summarise)
+  if (open_class_path(weft_session_of(L), self, paths, (guint64)MIN(mebibytes, G_MAXINT32) << 20, &error) && summarise)
     self->summaries = weft_class_summaries_new(self->entries, &error);
   return error ? weft_raise(L, error) : 1;
 }

@@ -3,7 +3,6 @@
 #include "bindings/store.h"
 #include "model/store/ecore.h"
 #include "model/store/literals.h"
-#include "script/limits.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -51,6 +50,11 @@ WeftFeature *weft_check_feature(lua_State *L, WeftObject object, int index) {
   return feature;
 }
 
+static WeftText add_text(lua_State *L, const char *text, size_t length) {
+  weft_check_room(L, (WeftRoom){.text = length + 1});
+  return weft_text_add(weft_store_of(L), text, length);
+}
+
 WeftText weft_check_text(lua_State *L, int index) {
   size_t length;
   const char *text = luaL_checklstring(L, index, &length);
@@ -58,9 +62,7 @@ WeftText weft_check_text(lua_State *L, int index) {
     weft_throw(L, "limit/text-size", "a text is longer than the limit of 256 MiB");
   if (!g_utf8_validate_len(text, length, NULL))
     weft_throw(L, "model/not-utf8", "a model holds UTF-8 text without NUL characters, and this is not");
-  WeftText added = weft_text_add(weft_store_of(L), text, length);
-  weft_limits_check_store(L);
-  return added;
+  return add_text(L, text, length);
 }
 
 static WeftValue refuse(lua_State *L, int index, WeftObject holder, const WeftFeature *feature, const char *hint) {
@@ -113,9 +115,7 @@ static WeftValue number_value(lua_State *L, int index, const WeftFeature *featur
     text = weft_format_real(lua_tonumber(L, index), buffer);
   else
     return WEFT_NONE;
-  WeftText added = weft_text_add(weft_store_of(L), text, strlen(text));
-  weft_limits_check_store(L);
-  return added;
+  return add_text(L, text, strlen(text));
 }
 
 WeftValue weft_check_value(lua_State *L, int index, WeftObject holder, const WeftFeature *feature) {

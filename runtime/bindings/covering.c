@@ -3,17 +3,9 @@
 #include "lua_modules.h"
 #include "script/support.h"
 
-#include <signal.h>
-
 #define MAX_CELLS 1000000
 #define MAX_TUPLE_WORDS ((guint64)1 << 28)
 #define MAX_SEARCHES 256
-
-static gint interrupted;
-
-static void note_interrupt(G_GNUC_UNUSED int signal_number) {
-  g_atomic_int_set(&interrupted, TRUE);
-}
 
 static lua_Integer bounded_field(lua_State *L, const char *key, lua_Integer least, lua_Integer most) {
   lua_Integer value = lua_getfield(L, 1, key) == LUA_TNIL ? least : lua_tointeger(L, -1);
@@ -124,15 +116,12 @@ static void report_progress(guint rows, double done, gpointer data) {
 }
 
 static void shrink(lua_State *L, WeftCovering *covering, const WeftProblem *problem, WeftEffort *effort) {
-  static const int signals[] = {SIGINT, SIGTERM};
-  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, usual[G_N_ELEMENTS(signals)];
+  WeftSession *session = weft_session_of(L);
   effort->progress = lua_getfield(L, 1, "progress") == LUA_TFUNCTION ? report_progress : NULL;
-  g_atomic_int_set(&interrupted, FALSE);
-  for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
-    sigaction(signals[i], &action, &usual[i]);
+  g_atomic_int_set(&session->wants_best_so_far, FALSE);
+  g_atomic_int_set(&session->is_searching, TRUE);
   weft_covering_shrink(covering, problem, effort);
-  for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
-    sigaction(signals[i], &usual[i], NULL);
+  g_atomic_int_set(&session->is_searching, FALSE);
 }
 
 static void push_rows(lua_State *L, const WeftProblem *problem, const WeftRows *rows) {
@@ -179,7 +168,7 @@ static int generate(lua_State *L) {
                        .searches = (guint)bounded_field(L, "searches", 1, MAX_SEARCHES),
                        .work = bounded_field(L, "work", 0, G_MAXINT64),
                        .patience = bounded_field(L, "patience", 0, G_MAXINT64),
-                       .stop = &interrupted,
+                       .stop = &weft_session_of(L)->wants_best_so_far,
                        .progress_data = L};
   guint listed = (guint)bounded_field(L, "listed", 0, G_MAXINT32);
   WeftProblem *problem = read_problem(L);
@@ -199,7 +188,7 @@ static int generate(lua_State *L) {
   weft_set_integer(L, "tuples", (lua_Integer)covering->tuples);
   weft_set_integer(L, "seeded_tuples", (lua_Integer)covering->seeded_tuples);
   weft_set_integer(L, "lower_bound", covering->lower_bound);
-  weft_set_boolean(L, "interrupted", g_atomic_int_get(&interrupted));
+  weft_set_boolean(L, "interrupted", g_atomic_int_get(effort.stop));
   return 1;
 }
 

@@ -1,7 +1,6 @@
 /* require("weft.dialogue") */
 #include "base/dialogue.h"
 
-#include "base/access.h"
 #include "lua_modules.h"
 #include "script/support.h"
 
@@ -66,7 +65,7 @@ static int start(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
   size_t count = lua_rawlen(L, 1);
   luaL_argcheck(L, count > 0, 1, "no program is named");
-  if (weft_access_is_confined())
+  if (weft_is_confined(L))
     return weft_throw(L, "script/confined", "a confined script cannot start programs");
   const char **argv = lua_newuserdatauv(L, (count + 1) * sizeof *argv, 0);
   for (size_t i = 0; i < count; i++) {

@@ -1,7 +1,4 @@
 /* require("weft.files"): reading, paths, and what is in reach. */
-#include "base/access.h"
-#include "base/input.h"
-#include "base/scratch.h"
 #include "bindings/streams.h"
 #include "lua_modules.h"
 #include "model/store/location.h"
@@ -17,20 +14,21 @@ static int push_content(lua_State *L, GString *content, GError *error) {
 
 static int read_text(lua_State *L) {
   GError *error = NULL;
-  GString *text = weft_input_text(weft_check_path(L, 1), &error);
+  GString *text = weft_input_text(weft_session_of(L)->inputs, weft_check_path(L, 1), &error);
   return push_content(L, text, error);
 }
 
 static int read_bytes(lua_State *L) {
   GError *error = NULL;
-  GString *bytes = weft_input_bytes(weft_check_path(L, 1), (size_t)luaL_optinteger(L, 2, -1), &error);
+  GString *bytes =
+      weft_input_bytes(weft_session_of(L)->inputs, weft_check_path(L, 1), (size_t)luaL_optinteger(L, 2, -1), &error);
   return push_content(L, bytes, error);
 }
 
 static const char *check_reachable(lua_State *L, WeftAccess access) {
   const char *path = weft_check_path(L, 1);
   GError *error = NULL;
-  if (!weft_access_check(path, access, &error))
+  if (!weft_access_check(weft_session_of(L)->reach, path, access, &error))
     weft_raise(L, error);
   return path;
 }
@@ -53,7 +51,8 @@ static int peek(lua_State *L) {
 static int file_kind(lua_State *L) {
   const char *path = weft_check_path(L, 1);
   gboolean is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-  if (!g_file_test(path, G_FILE_TEST_EXISTS) || !weft_access_check(path, WEFT_ACCESS_SOURCES, NULL)) {
+  if (!g_file_test(path, G_FILE_TEST_EXISTS) ||
+      !weft_access_check(weft_session_of(L)->reach, path, WEFT_ACCESS_SOURCES, NULL)) {
     lua_pushnil(L);
     return 1;
   }
@@ -94,10 +93,10 @@ static int list_folder(lua_State *L) {
 
 static int temporary_folder(lua_State *L) {
   GError *error = NULL;
-  const char *path = weft_scratch_folder(&error);
+  const char *path = weft_scratch_folder(weft_session_of(L)->scratch, &error);
   if (!path)
     return weft_raise(L, error);
-  weft_access_grant_scratch(path);
+  weft_access_grant_scratch(weft_session_of(L)->reach, path);
   lua_pushstring(L, path);
   return 1;
 }
@@ -119,23 +118,23 @@ static int real_path(lua_State *L) {
 
 static int set_encoding(lua_State *L) {
   GError *error = NULL;
-  return weft_input_set_encoding(luaL_optstring(L, 1, NULL), &error) ? 0 : weft_raise(L, error);
+  return weft_input_set_encoding(weft_session_of(L)->inputs, luaL_optstring(L, 1, NULL), &error) ? 0
+                                                                                                 : weft_raise(L, error);
 }
 
 static int grant(lua_State *L) {
-  weft_access_grant(weft_check_path(L, 1), luaL_checkoption(L, 2, NULL, access_names));
+  weft_access_grant(weft_session_of(L)->reach, weft_check_path(L, 1), luaL_checkoption(L, 2, NULL, access_names));
   return 0;
 }
 
 static int confine(lua_State *L) {
-  (void)L;
-  weft_access_confine();
+  weft_access_confine(weft_session_of(L)->reach);
   return 0;
 }
 
 /* ("read" or "write") */
 static int record(lua_State *L) {
-  push_strings(L, weft_access_record(luaL_checkoption(L, 1, NULL, access_names)));
+  push_strings(L, weft_access_record(weft_session_of(L)->reach, luaL_checkoption(L, 1, NULL, access_names)));
   return 1;
 }
 

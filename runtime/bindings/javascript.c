@@ -6,9 +6,6 @@
 #include <lauxlib.h>
 #include <malloc.h>
 #include <mujs.h>
-#include <signal.h>
-#include <sys/time.h>
-#include <unistd.h>
 
 #define ENGINE "weft.JavaScript"
 
@@ -17,20 +14,25 @@ enum { MAX_BYTES = 64 << 20, MAX_SECONDS = 2, MAX_ARGUMENTS = 16 };
 typedef struct {
   js_State *state;
   size_t bytes;
+  WeftSession *session;
+  WeftAlarm alarm;
+  char *last_words;
 } Engine;
 
-static const char *volatile last_words;
-
-/* MuJS cannot be interrupted, so a script that does not end takes the process with it. */
-static void give_up(int signal_number) {
-  (void)signal_number;
-  ssize_t written = write(STDERR_FILENO, last_words, strlen(last_words));
-  (void)written;
-  _exit(2);
+/* MuJS cannot be interrupted. */
+static void give_up(void *data) {
+  const Engine *engine = data;
+  weft_session_abandon(engine->session, engine->last_words);
 }
 
-static void set_timer(int seconds) {
-  setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
+static void set_alarm(Engine *engine, WeftDiagnostic if_endless) {
+  g_free(engine->last_words);
+  engine->last_words = weft_session_render(engine->session, &if_endless);
+  weft_alarm_set(&engine->alarm, MAX_SECONDS, 0, give_up, engine);
+}
+
+static void stop_alarm(Engine *engine) {
+  weft_alarm_set(&engine->alarm, 0, 0, give_up, engine);
 }
 
 static void *allocate(void *context, void *block, int size) {
@@ -62,7 +64,7 @@ static js_State *check_state(lua_State *L) {
 /* Moves the text of a result or an error from one stack to the other. */
 static int push_outcome(lua_State *L, js_State *J, int failed) {
   const char *text = js_trystring(J, -1, "an error without a text");
-  set_timer(0);
+  stop_alarm(lua_touserdata(L, 1));
   lua_pushboolean(L, !failed);
   lua_pushstring(L, text);
   js_pop(J, 1);
@@ -95,14 +97,15 @@ static int engine_call(lua_State *L) {
   /* MuJS collects by the number of objects, whatever their size. */
   if (((const Engine *)lua_touserdata(L, 1))->bytes > MAX_BYTES / 2)
     js_gc(J, 0);
-  last_words = luaL_checkstring(L, 2);
-  set_timer(MAX_SECONDS);
+  set_alarm(lua_touserdata(L, 1), weft_check_diagnostic(L, 2));
   return push_outcome(L, J, call_driver(L, J, count));
 }
 
 static int engine_free(lua_State *L) {
   Engine *engine = luaL_checkudata(L, 1, ENGINE);
   g_clear_pointer(&engine->state, js_freestate);
+  g_clear_pointer(&engine->last_words, g_free);
+  weft_alarm_clear(&engine->alarm);
   return 0;
 }
 
@@ -127,17 +130,16 @@ static int engine_new(lua_State *L) {
   engine->state = js_newstate(allocate, engine, 0);
   if (!engine->state)
     return weft_throw(L, "limit/memory", "JavaScript cannot be started");
-  last_words = "weft: error: the JavaScript driver does not end\n";
-  set_timer(MAX_SECONDS);
+  engine->session = weft_session_of(L);
+  set_alarm(engine, (WeftDiagnostic){.id = "limit/time", .message = "the JavaScript driver does not end"});
   const char *cause = install_driver(engine->state, source) ? js_trystring(engine->state, -1, "an error") : NULL;
-  set_timer(0);
+  stop_alarm(engine);
   return cause ? luaL_error(L, "%s", cause) : 1;
 }
 
 int weft_open_javascript(lua_State *L) {
   static const luaL_Reg methods[] = {{"parses", engine_parses}, {"call", engine_call}, {NULL, NULL}};
   static const luaL_Reg functions[] = {{"engine", engine_new}, {NULL, NULL}};
-  sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = give_up}, NULL);
   weft_define_type(L, ENGINE, methods, engine_free);
   luaL_newlib(L, functions);
   return 1;

@@ -1,12 +1,7 @@
 /* require("weft.libxslt"): what weft/xslt.lua stands on. */
-#include "base/scratch.h"
 #include "files/xslt/transform.h"
 #include "lua_modules.h"
-#include "script/diagnostics.h"
-#include "script/limits.h"
 #include "script/support.h"
-
-#include <unistd.h>
 
 enum { STYLESHEET_PATH = 1, STYLESHEET_BYTES, INPUT_PATH, INPUT_BYTES, PARAMETERS, OUTPUT };
 
@@ -31,20 +26,11 @@ static const char **check_parameters(lua_State *L) {
   return (const char **)words->pdata;
 }
 
-static void stop_for_memory(void *host) {
-  WeftDiagnostic diagnostic = weft_error_diagnostic(weft_limits_memory_error(host));
-  weft_report(&diagnostic);
-  weft_scratch_sweep();
-  _exit(WEFT_STATUS_ERROR);
-}
-
 static int transform(lua_State *L) {
   lua_settop(L, OUTPUT);
-  WeftHost *host = weft_host_of(L);
-  size_t taken = host->lua_bytes + weft_store_size(host->store);
   WeftXsltJob job = {
       .output = lua_isnil(L, OUTPUT) ? NULL : weft_check_path(L, OUTPUT),
-      .budget = {host->memory_limit - MIN(taken, host->memory_limit), stop_for_memory, host},
+      .session = weft_session_of(L),
   };
   job.stylesheet = check_document(L, STYLESHEET_PATH, STYLESHEET_BYTES);
   job.input = check_document(L, INPUT_PATH, INPUT_BYTES);

@@ -1,6 +1,5 @@
 /* Live lists: indexing, and the methods that change one. The queries are in weft/lists.lua. */
 #include "bindings/store.h"
-#include "script/limits.h"
 
 #include <string.h>
 
@@ -42,7 +41,7 @@ static void insert(lua_State *L, const List *list, uint32_t index, WeftValue val
   GError *error = NULL;
   if (!weft_value_add(list->store, list->holder, list->feature, index, value, &error))
     weft_raise(L, error);
-  weft_limits_check_store(L);
+  weft_check_room(L, (WeftRoom){0});
 }
 
 int weft_list_get(lua_State *L, WeftObject holder, WeftFeature *feature) {

@@ -3,7 +3,6 @@
 #include "model/store/ecore.h"
 #include "model/store/fragments.h"
 #include "model/store/location.h"
-#include "script/limits.h"
 
 static int new_model(lua_State *L) {
   lua_pushinteger(L, weft_model_new(weft_store_of(L)));
@@ -59,8 +58,8 @@ static int create(lua_State *L) {
   WeftClass *class = weft_check_class(L, 2);
   if (class->abstract)
     return weft_throw(L, "model/abstract-class", "class %s is abstract, so it has no objects of its own", class->name);
+  weft_check_room(L, weft_room_for_object(class));
   WeftObject object = weft_object_new(store, model, class);
-  weft_limits_check_store(L);
   if (!lua_isnoneornil(L, 4))
     weft_object_set_position(store, object, weft_to_position(L, 4));
   if (!lua_isnoneornil(L, 3))

@@ -3,7 +3,6 @@
 #include "model/store/ecore.h"
 #include "model/store/fragments.h"
 #include "model/store/location.h"
-#include "script/limits.h"
 
 #include <string.h>
 
@@ -80,8 +79,11 @@ static int uri(lua_State *L) {
 
 static int proxy(lua_State *L) {
   WeftClass *class = weft_check_class(L, 1);
-  weft_push_object(L, weft_proxy_new(weft_store_of(L), class, weft_check_path(L, 2)));
-  weft_limits_check_store(L);
+  const char *uri = weft_check_path(L, 2);
+  WeftRoom room = weft_room_for_object(class);
+  room.text = strlen(uri) + 1;
+  weft_check_room(L, room);
+  weft_push_object(L, weft_proxy_new(weft_store_of(L), class, uri));
   return 1;
 }
 
@@ -96,8 +98,12 @@ static int referrers(lua_State *L) {
 
 static int copy(lua_State *L) {
   WeftObject object = weft_check_changeable(L, 1);
-  weft_push_object(L, weft_object_copy(weft_store_of(L), object, weft_check_model(L, 2)));
-  weft_limits_check_store(L);
+  GError *error = NULL;
+  WeftObject copied = weft_object_copy(weft_store_of(L), object, weft_check_model(L, 2), &error);
+  if (!copied)
+    return weft_raise(L, error);
+  weft_check_room(L, (WeftRoom){0});
+  weft_push_object(L, copied);
   return 1;
 }
 
@@ -201,10 +207,11 @@ static int set_literal(lua_State *L) {
     values[i] = lua_isboolean(L, -1) && !lua_toboolean(L, -1) ? WEFT_NULL : weft_check_text(L, lua_gettop(L));
     lua_pop(L, is_array);
   }
+  GError *error = NULL;
   if (lua_isnil(L, 3))
     weft_value_unset(weft_store_of(L), object, feature);
-  else
-    weft_values_replace(weft_store_of(L), object, feature, values, count, NULL);
+  else if (!weft_values_replace(weft_store_of(L), object, feature, values, count, &error))
+    return weft_raise(L, error);
   return 0;
 }
 

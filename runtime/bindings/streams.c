@@ -1,7 +1,5 @@
 #include "bindings/streams.h"
 
-#include "base/output.h"
-#include "script/diagnostics.h"
 #include "script/support.h"
 
 #include <stdlib.h>
@@ -77,7 +75,7 @@ static int open_output(lua_State *L) {
   gboolean keep_unchanged = weft_option_flag(L, 2, "keep_unchanged");
   Stream *stream = push_stream(L);
   GError *error = NULL;
-  stream->output = weft_output_open(path, keep_unchanged, &error);
+  stream->output = weft_output_open(weft_session_of(L)->outputs, path, keep_unchanged, &error);
   if (!stream->output)
     return weft_raise(L, error);
   stream->file = weft_output_stream(stream->output);
@@ -92,15 +90,15 @@ static int open_memory(lua_State *L) {
 
 static int remove_file(lua_State *L) {
   GError *error = NULL;
-  return weft_output_remove(weft_check_path(L, 1), &error) ? 0 : weft_raise(L, error);
+  return weft_output_remove(weft_session_of(L)->outputs, weft_check_path(L, 1), &error) ? 0 : weft_raise(L, error);
 }
 
 static int transaction(lua_State *L) {
   luaL_checktype(L, 1, LUA_TFUNCTION);
-  weft_output_begin_transaction();
+  weft_output_begin_transaction(weft_session_of(L)->outputs);
   gboolean succeeded = weft_protected_call(L, lua_gettop(L) - 1, LUA_MULTRET);
   GError *error = NULL;
-  if (!weft_output_end_transaction(succeeded, &error))
+  if (!weft_output_end_transaction(weft_session_of(L)->outputs, succeeded, &error))
     return weft_raise(L, error);
   return succeeded ? lua_gettop(L) : weft_raise_again(L);
 }

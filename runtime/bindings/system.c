@@ -1,6 +1,4 @@
 /* require("weft.system"): programs, the clock, the terminal and digests. */
-#include "base/access.h"
-#include "base/progress.h"
 #include "lua_modules.h"
 #include "script/support.h"
 
@@ -32,6 +30,12 @@ static void push_file(lua_State *L, FILE *file) {
   luaL_pushresult(&text);
 }
 
+static void note_waiting(lua_State *L, gboolean begins) {
+  const WeftFrontEnd *front_end = &weft_session_of(L)->front_end;
+  if (front_end->wait_for_program)
+    front_end->wait_for_program(begins);
+}
+
 /* Pushes the exit status, the output and the errors. */
 static int run_program(lua_State *L, const char *const *argv, const char *folder, const char *input, size_t length) {
   FILE *in = scoped_memory_file(L), *out = scoped_memory_file(L), *errors = scoped_memory_file(L);
@@ -43,9 +47,9 @@ static int run_program(lua_State *L, const char *const *argv, const char *folder
                               &child, fileno(in), fileno(out), fileno(errors), &error))
     return weft_raise(L, g_steal_pointer(&error));
   int status = 0;
-  weft_progress_delegate(TRUE);
+  note_waiting(L, TRUE);
   waitpid(child, &status, 0);
-  weft_progress_delegate(FALSE);
+  note_waiting(L, FALSE);
   lua_pushinteger(L, WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status));
   push_file(L, out);
   push_file(L, errors);
@@ -53,7 +57,7 @@ static int run_program(lua_State *L, const char *const *argv, const char *folder
 }
 
 static int spawn(lua_State *L) {
-  if (weft_access_is_confined())
+  if (weft_is_confined(L))
     return weft_throw(L, "script/confined", "a script may not start programs, unless --unconfined");
   lua_Integer count = luaL_len(L, 1);
   luaL_argcheck(L, count > 0, 1, "no program is named");
@@ -76,7 +80,7 @@ static int graphviz(lua_State *L) {
   size_t length;
   const char *dot = luaL_checklstring(L, 1, &length);
   const char *format = formats[luaL_checkoption(L, 2, "svg", formats)];
-  if (weft_access_is_confined())
+  if (weft_is_confined(L))
     return weft_throw(L, "script/confined",
                       "drawing starts Graphviz, and a script may not start programs, unless --unconfined");
   const char *program = weft_scoped(L, g_find_program_in_path("dot"), g_free);

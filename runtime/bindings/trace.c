@@ -4,7 +4,6 @@
 
 #include "lua_modules.h"
 #include "model/store/values.h"
-#include "script/limits.h"
 #include "script/support.h"
 
 #define TRACE "weft.Trace"
@@ -75,6 +74,10 @@ static int trace_add_rule(lua_State *L) {
 static void instantiate(lua_State *L, Run *run, lua_Integer number, WeftObject source) {
   WeftStore *store = weft_store_of(L);
   const Rule *rule = check_rule(L, run, number);
+  WeftRoom room = {.objects = rule->ends->len};
+  for (guint i = 0; i < rule->ends->len; i++)
+    room.cells += weft_room_for_object(g_array_index(rule->ends, End, i).class).cells;
+  weft_check_room(L, room);
   WeftLink link = weft_trace_add(run->trace, number, source);
   g_array_append_val((rule->lazy ? check_rule(L, run, LAZY_QUEUE) : rule)->waiting, link);
   for (guint i = 0; i < rule->ends->len; i++) {
@@ -83,7 +86,6 @@ static void instantiate(lua_State *L, Run *run, lua_Integer number, WeftObject s
     weft_object_set_position(store, target, weft_object_position(store, source));
     weft_trace_add_target(run->trace, link, target);
   }
-  weft_limits_check_store(L);
 }
 
 /* (rule, source) */

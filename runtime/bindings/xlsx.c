@@ -1,5 +1,4 @@
 /* require("weft.xlsx"): workbooks of tables. */
-#include "base/scratch.h"
 #include "bindings/streams.h"
 #include "files/xlsx/workbook.h"
 #include "lua_modules.h"
@@ -118,7 +117,7 @@ static int new_workbook(lua_State *L) {
   }
   lua_setmetatable(L, -2);
   GError *error = NULL;
-  const char *folder = weft_scratch_folder(&error);
+  const char *folder = weft_scratch_folder(weft_session_of(L)->scratch, &error);
   if (!folder)
     return weft_raise(L, error);
   handle->path = g_build_filename(folder, "workbook.xlsx", NULL);

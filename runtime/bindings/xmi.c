@@ -1,7 +1,6 @@
 /* XMI for weft/xmi.lua, which finds the metamodels and the other files that a model needs. */
 #include "model/xmi/xmi.h"
 
-#include "base/input.h"
 #include "bindings/store.h"
 #include "bindings/streams.h"
 #include "model/store/ecore.h"
@@ -41,7 +40,7 @@ static int load_xmi(lua_State *L) {
   const char *text = luaL_optlstring(L, TEXT, NULL, &length);
   luaL_argcheck(L, weft_model_location(store, model) && !weft_model_notes(store, model), MODEL, "not a new model");
   GError *error = NULL;
-  FILE *stream = text ? fmemopen((char *)text, length, "r") : weft_input_open(path, &error);
+  FILE *stream = text ? fmemopen((char *)text, length, "r") : weft_input_open(weft_session_of(L)->inputs, path, &error);
   if (!stream)
     return error ? weft_raise(L, error) : weft_throw(L, "limit/memory", "not enough memory");
   gboolean loaded = weft_xmi_load(store, model, stream, path, lua_toboolean(L, TO_VALIDATE), find_package, L, &error);

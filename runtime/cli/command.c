@@ -1,11 +1,8 @@
 /* runtime/cli/main.lua chooses what to run; this file lends it the option parser. */
 #include "cli/command.h"
 
-#include "base/memory.h"
-#include "base/progress.h"
+#include "cli/process.h"
 #include "script/support.h"
-
-#include <signal.h>
 
 typedef struct {
   gboolean given;
@@ -101,14 +98,9 @@ static int run_command(lua_State *L) {
 }
 
 int weft_command_run(char **argv) {
-  /* Past a limit on file size, a write then fails as on a full disk. */
-  signal(SIGXFSZ, SIG_IGN);
-  /* A reader that has seen enough ends the command without a word, even under a parent that ignores this signal. */
-  signal(SIGPIPE, SIG_DFL);
-  weft_end_cleanly_without_memory();
-  weft_progress_begin();
-  g_autoptr(WeftHost) host = weft_host_new();
+  WeftHost *host = weft_host_new(weft_process_begin());
   int status = weft_host_run(host, run_command, argv);
-  weft_progress_end();
+  weft_host_free(host);
+  weft_process_end();
   return status;
 }

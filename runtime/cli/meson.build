@@ -1,3 +1,3 @@
 sources += files(
-  'command.c',
+  'command.c', 'process.c', 'progress.c',
 )

@@ -1,8 +1,8 @@
 /* The caller's side uses no GLib, so that no thread of it holds one of GLib's locks while another forks. */
 #include "library/weft.h"
 
-#include "base/scratch.h"
 #include "cli/command.h"
+#include "cli/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -71,18 +71,17 @@ static gboolean start_afresh(const int *files) {
   return stdin && stdout && stderr && setvbuf(stderr, NULL, _IONBF, 0) == 0;
 }
 
-/* Leaves by _exit(), as the caller's exit handlers and buffers are not ours to run or flush. */
+/* The caller's exit handlers and buffers are not ours to run or flush. */
 static _Noreturn void run_in_child(const char *const *arguments, const int *files) {
   if (!start_afresh(files))
-    _exit(WEFT_FAILED);
+    weft_process_leave(WEFT_FAILED);
   GStrvBuilder *words = g_strv_builder_new();
   g_strv_builder_add(words, "weft");
   g_strv_builder_addv(words, (const char **)arguments);
   char status = (char)weft_command_run(g_strv_builder_end(words));
   fflush(stdout);
-  weft_scratch_sweep();
   fill(files[STATUS_FILE], &status, 1);
-  _exit(status);
+  weft_process_leave(status);
 }
 
 static int wait_for(pid_t child, int status_file) {

@@ -1,8 +1,6 @@
 #include "script/diagnostics.h"
 
-#include "base/progress.h"
 #include "base/suggest.h"
-#include "script/limits.h"
 #include "script/support.h"
 
 #include <string.h>
@@ -192,17 +190,17 @@ gboolean weft_protected_call(lua_State *L, int arguments, int results) {
   if (status == LUA_OK || status == LUA_ERRRUN)
     return status == LUA_OK;
   /* The diagnostic needs a little room of its own. */
-  WeftHost *host = weft_host_of(L);
-  size_t limit = host->memory_limit;
+  WeftLimits *limits = &weft_session_of(L)->limits;
+  size_t memory = limits->memory;
   g_autoptr(GError) error = NULL;
   if (status == LUA_ERRMEM)
-    error = weft_limits_memory_error(host);
+    weft_limits_fail_for_memory(limits, &error);
   else
     weft_fail(&error, "script/error", "%s", lua_tostring(L, -1));
-  host->memory_limit = SIZE_MAX;
+  limits->memory = SIZE_MAX;
   lua_pop(L, 1);
   push_diagnostic(L, weft_error_diagnostic(error));
-  host->memory_limit = limit;
+  limits->memory = memory;
   return FALSE;
 }
 
@@ -237,7 +235,7 @@ static int script_raise(lua_State *L) {
 static int script_report(lua_State *L) {
   push_from_arguments(L, TRUE);
   WeftDiagnostic diagnostic = weft_check_diagnostic(L, -1);
-  weft_report(&diagnostic);
+  weft_session_report(weft_session_of(L), &diagnostic);
   return 0;
 }
 
@@ -264,7 +262,9 @@ static int script_log(lua_State *L) {
 }
 
 static int script_progress(lua_State *L) {
-  weft_progress_show(luaL_optstring(L, 1, ""));
+  const WeftFrontEnd *front_end = &weft_session_of(L)->front_end;
+  if (front_end->show_progress)
+    front_end->show_progress(luaL_optstring(L, 1, ""));
   return 0;
 }
 

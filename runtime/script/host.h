@@ -1,8 +1,8 @@
-/* The script host: one Lua state over one store. */
+/* The script host: one Lua state over one store, within a session. */
 #pragma once
 
 #include "model/store/store.h"
-#include "script/spares.h"
+#include "script/block_cache.h"
 
 #include <lua.h>
 
@@ -17,15 +17,16 @@ typedef struct {
 
 typedef struct {
   lua_State *state;
+  WeftSession *session;
   WeftStore *store;
-  WeftSpares spares;
-  size_t lua_bytes;
-  size_t memory_limit; /* of Lua and the store together */
-  char *script;        /* the one that the limits were set for */
+  WeftBlockCache blocks;
+  WeftInterrupt interrupt;
+  GError *stop; /* where the script was when its time was up */
   WeftRecentFeature recent_features[WEFT_RECENT_FEATURES];
 } WeftHost;
 
-WeftHost *weft_host_new(void);
+/* Borrows `session`. */
+WeftHost *weft_host_new(WeftSession *session);
 void weft_host_free(WeftHost *host);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftHost, weft_host_free)
 

@@ -1,4 +1,4 @@
 sources += files(
-  'diagnostics.c', 'host.c', 'limits.c', 'pairs.c', 'support.c',
+  'diagnostics.c', 'host.c', 'pairs.c', 'support.c',
 )
 bundled += ['lua5.4', 'lua5.4-lpeg']

@@ -9,6 +9,17 @@ typedef struct {
   GDestroyNotify release;
 } Box;
 
+void weft_check_room(lua_State *L, WeftRoom room) {
+  const WeftLimits *limits = &weft_session_of(L)->limits;
+  GError *error = NULL;
+  if (limits->memory_used > limits->memory)
+    lua_gc(L, LUA_GCCOLLECT);
+  if (limits->memory_used > limits->memory)
+    weft_limits_fail_for_memory(limits, &error);
+  if (error || !weft_store_reserve(weft_store_of(L), room, &error))
+    weft_raise(L, error);
+}
+
 static int close_box(lua_State *L) {
   Box *box = lua_touserdata(L, 1);
   g_clear_pointer(&box->pointer, box->release);

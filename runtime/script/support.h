@@ -18,6 +18,17 @@ static inline WeftStore *weft_store_of(lua_State *L) {
   return weft_host_of(L)->store;
 }
 
+static inline WeftSession *weft_session_of(lua_State *L) {
+  return weft_host_of(L)->session;
+}
+
+static inline gboolean weft_is_confined(lua_State *L) {
+  return weft_access_is_confined(weft_session_of(L)->reach);
+}
+
+/* Reserves room in the store, and raises an error if there is none or the script is past its memory. */
+void weft_check_room(lua_State *L, WeftRoom room);
+
 /* Pushes a box that calls `release` on `pointer` when the running C function ends, by an error too. Leave the box
  * where it is on the stack. Returns `pointer`. */
 void *weft_scoped(lua_State *L, void *pointer, GDestroyNotify release);

@@ -16,6 +16,7 @@ static const clock_t SLOW = CLOCKS_PER_SEC / 4;
 __attribute__((section("__libfuzzer_extra_counters"))) static uint8_t counters[1 << 16];
 static uint32_t previous_line;
 static volatile sig_atomic_t is_hanging;
+static WeftSession *session;
 static WeftHost *host;
 static clock_t budget;
 
@@ -57,12 +58,14 @@ static int load_harness(lua_State *L) {
 
 static void renew_host(void) {
   g_clear_pointer(&host, weft_host_free);
+  g_clear_pointer(&session, weft_session_free);
   if (__lsan_do_recoverable_leak_check())
     abort();
-  host = weft_host_new();
+  session = weft_session_new((WeftFrontEnd){0});
+  host = weft_host_new(session);
   if (weft_host_run(host, load_harness, NULL) != 0)
     abort();
-  host->memory_limit = LUA_MEMORY;
+  session->limits.memory = LUA_MEMORY;
   lua_sethook(host->state, on_line, LUA_MASKLINE, 0);
 }
 
@@ -89,7 +92,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   lua_rawgetp(L, LUA_REGISTRYINDEX, &host);
   lua_pushlstring(L, (const char *)data, size);
   if (!weft_protected_call(L, 1, 0))
-    g_error("%s", lua_tostring(L, -1));
+    g_error("%s", weft_check_diagnostic(L, -1).message);
   /* A slow input would breed more, and take up the run. */
   if (clock() - start > SLOW)
     memset(counters, 0, sizeof counters);

@@ -47,9 +47,8 @@ local function cause_of(message)
   return (message:gsub("\n.*", ""):gsub("script:%d+: ", ""))
 end
 
-local function last_words(element)
-  local _, message = weft.try(weft.fail, graphs.place(element), "this script has run for 2 seconds, and may never end")
-  return message .. "\n"
+local function if_endless(element)
+  return weft.diagnostic("limit/time", graphs.place(element), "this script has run for 2 seconds, and may never end")
 end
 
 ---@package
@@ -61,7 +60,11 @@ function Scripts:number(texts, element, earlier)
     self.numbers[key], self.peaks[number] = number, math.max(peak, #key)
     self.growths[number] = (self.growths[earlier] or 0) + (#key > peak and 1 or 0)
     if self.bytes > MAXIMUM_TEXT then
-      weft.fail(graphs.place(element), "the variables' values have grown past 128 MiB; lower --max-states")
+      weft.raise(
+        "limit/memory",
+        graphs.place(element),
+        "the variables' values have grown past 128 MiB; lower --max-states"
+      )
     end
   end
   return self.numbers[key]
@@ -76,13 +79,13 @@ function Scripts:run(element, field, valuation)
   if not element[field] then
     return field == "guard" or valuation
   end
-  self.outcomes[element] = self.outcomes[element] or { guard = {}, script = {}, last_words = last_words(element) }
+  self.outcomes[element] = self.outcomes[element] or { guard = {}, script = {}, if_endless = if_endless(element) }
   local outcomes = self.outcomes[element]
   if outcomes[field][valuation] == nil then
     local scope, before = self.scopes[element.graph or element], self.valuations[valuation]
-    local succeeded, text = scope.engine:call(outcomes.last_words, element[field], before[scope.slot], before[1])
+    local succeeded, text = scope.engine:call(outcomes.if_endless, element[field], before[scope.slot], before[1])
     if not succeeded then
-      weft.fail(graphs.place(element), "the %s '%s' fails: %s", field, element[field], cause_of(text))
+      weft.raise("graph/script", graphs.place(element), "the %s '%s' fails: %s", field, element[field], cause_of(text))
     elseif field == "guard" then
       outcomes.guard[valuation] = text:find("^true") ~= nil
     else
@@ -109,7 +112,14 @@ return function(parts)
       end
       local parses, cause = self.scopes[part].engine:parses(element[field])
       if not parses then
-        weft.fail(graphs.place(element), "the %s '%s' does not parse: %s", field, element[field], cause_of(cause))
+        weft.raise(
+          "graph/script",
+          graphs.place(element),
+          "the %s '%s' does not parse: %s",
+          field,
+          element[field],
+          cause_of(cause)
+        )
       end
       is_guarded = is_guarded or field == "guard"
     end

@@ -1,7 +1,6 @@
 #include "algorithms/bytecode/class_path.h"
 
 #include "base/error.h"
-#include "base/input.h"
 #include "base/parallel.h"
 #include <errno.h>
 #include <stdint.h>
@@ -216,7 +215,7 @@ static gboolean walk_folder(Walk *walk, const char *folder, const char *prefix, 
   return TRUE;
 }
 
-static gboolean add_path(WeftClassPath *class_path, const char *path, GError **error) {
+static gboolean add_path(WeftClassPath *class_path, WeftInputs *inputs, const char *path, GError **error) {
   struct stat status;
   gboolean is_standard_input = strcmp(path, "-") == 0;
   if (!is_standard_input && stat(path, &status) != 0)
@@ -224,7 +223,7 @@ static gboolean add_path(WeftClassPath *class_path, const char *path, GError **e
                         g_strerror(errno));
   if (is_standard_input) {
     Input *input = add_input(class_path, path, TRUE);
-    input->copy = weft_input_path(path, error);
+    input->copy = weft_input_path(inputs, path, error);
     return input->copy != NULL;
   }
   if (S_ISDIR(status.st_mode)) {
@@ -242,13 +241,14 @@ static gboolean add_path(WeftClassPath *class_path, const char *path, GError **e
   return add_file(add_input(class_path, folder, FALSE), path, name, &status, error);
 }
 
-WeftClassPath *weft_class_path_open(const char *const *paths, guint64 unpacked_limit, GError **error) {
+WeftClassPath *weft_class_path_open(WeftInputs *inputs, const char *const *paths, guint64 unpacked_limit,
+                                    GError **error) {
   g_autoptr(WeftClassPath) class_path = g_new(WeftClassPath, 1);
   *class_path = (WeftClassPath){.inputs = g_ptr_array_new_with_free_func(free_input),
                                 .entries = g_array_new(FALSE, FALSE, sizeof(WeftClassEntry)),
                                 .limit = unpacked_limit};
   for (; paths[class_path->argument]; class_path->argument++)
-    if (!add_path(class_path, paths[class_path->argument], error))
+    if (!add_path(class_path, inputs, paths[class_path->argument], error))
       return NULL;
   if (!list_archive_files(class_path->inputs, error))
     return NULL;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algorithms/bytecode/class_file.h"
+#include "base/input.h"
 #include "files/zip/archive.h"
 
 #define WEFT_CLASS_SIZE_LIMIT ((guint64)64 << 20)
@@ -27,7 +28,8 @@ typedef struct WeftClassPath WeftClassPath;
 
 /* Lists the entries under `paths`, in an order that depends on nothing but the files.
  * `unpacked_limit` bounds, in bytes, what is read from each archive together with those inside it. */
-WeftClassPath *weft_class_path_open(const char *const *paths, guint64 unpacked_limit, GError **error);
+WeftClassPath *weft_class_path_open(WeftInputs *inputs, const char *const *paths, guint64 unpacked_limit,
+                                    GError **error);
 void weft_class_path_free(WeftClassPath *class_path);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftClassPath, weft_class_path_free)
 

@@ -1,12 +1,9 @@
 /* require("weft.server"): the explorer's server and workers. runtime/lua/types/server.lua describes it. */
 #include "explorer/server/server.h"
 
-#include "base/access.h"
-#include "base/input.h"
 #include "explorer/server/guard.h"
 #include "explorer/server/worker.h"
 #include "lua_modules.h"
-#include "script/diagnostics.h"
 #include "script/support.h"
 
 #include <unistd.h>
@@ -15,7 +12,7 @@
 static gboolean write_result(lua_State *L, int arguments, FILE *result) {
   if (!weft_protected_call(L, arguments, 1)) {
     WeftDiagnostic diagnostic = weft_check_diagnostic(L, -1);
-    weft_report(&diagnostic);
+    weft_session_report(weft_session_of(L), &diagnostic);
     return FALSE;
   }
   size_t length = 0;
@@ -96,7 +93,7 @@ static int browse(lua_State *L) {
 }
 
 static int substitute(lua_State *L) {
-  weft_input_substitute(weft_check_path(L, 1), weft_check_path(L, 2));
+  weft_input_substitute(weft_session_of(L)->inputs, weft_check_path(L, 1), weft_check_path(L, 2));
   return 0;
 }
 
@@ -107,7 +104,7 @@ static int to_base64(lua_State *L) {
 }
 
 static int unless_confined(lua_State *L) {
-  if (weft_access_is_confined())
+  if (weft_is_confined(L))
     return weft_throw(L, "script/confined", "a script may not use weft.server, unless --unconfined");
   return lua_tocfunction(L, lua_upvalueindex(1))(L);
 }

@@ -1,6 +1,6 @@
 #include "explorer/server/worker.h"
 
-#include "base/scratch.h"
+#include "cli/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +22,7 @@ G_NORETURN static void be_worker(const WeftWorker *worker, WeftWork work, void *
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   signal(SIGCHLD, SIG_DFL);
-  weft_scratch_disown();
+  weft_process_detach();
   sigprocmask(SIG_SETMASK, mask, NULL);
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   dup2(worker->log, STDOUT_FILENO);
@@ -32,8 +32,7 @@ G_NORETURN static void be_worker(const WeftWorker *worker, WeftWork work, void *
   FILE *result = fdopen(RESULT_DESCRIPTOR, "w");
   gboolean succeeded = result && work(data, result) && fflush(result) == 0;
   fflush(stdout);
-  weft_scratch_sweep();
-  _exit(succeeded ? 0 : 1);
+  weft_process_leave(succeeded ? 0 : 1);
 }
 
 WeftWorker *weft_worker_start(WeftWork work, void *data, GError **error) {

@@ -5,21 +5,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-static WeftXsltBudget current;
+/* The library's allocator is given no pointer of ours. */
+static WeftSession *session;
 static size_t used;
+static gboolean was_exhausted;
+
+static void count(size_t now_used) {
+  weft_limits_charge(&session->limits, used, now_used);
+  used = now_used;
+}
 
 /* A block from before the start was never counted. */
 static void uncount(void *block) {
-  size_t size = malloc_usable_size(block);
-  used -= size < used ? size : used;
+  count(used - MIN(malloc_usable_size(block), used));
+}
+
+static void exhaust(size_t wanted) {
+  const WeftLimits *limits = &session->limits;
+  was_exhausted = TRUE;
+  limits->interrupt->request(limits->interrupt->engine);
+  if (limits->memory_used + wanted - limits->memory <= limits->memory / 2)
+    return;
+  GError *error = NULL;
+  weft_limits_fail_for_memory(limits, &error);
+  WeftDiagnostic diagnostic = weft_error_diagnostic(error);
+  weft_session_abandon(session, weft_session_render(session, &diagnostic));
 }
 
 static void *counted_realloc(void *block, size_t size) {
   uncount(block);
-  if (used > current.bytes || size > current.bytes - used)
-    current.exhausted(current.data);
+  if (!weft_limits_allow(&session->limits, 0, size))
+    exhaust(size);
   void *resized = realloc(block, size);
-  used += malloc_usable_size(resized);
+  count(used + malloc_usable_size(resized));
   return resized;
 }
 
@@ -38,12 +56,14 @@ static char *counted_strdup(const char *text) {
   return copy ? memcpy(copy, text, size) : NULL;
 }
 
-void weft_xslt_budget_start(WeftXsltBudget budget) {
-  current = budget;
-  used = 0;
+void weft_xslt_budget_start(WeftSession *charged) {
+  session = charged;
+  was_exhausted = FALSE;
   xmlMemSetup(counted_free, counted_malloc, counted_realloc, counted_strdup);
 }
 
-void weft_xslt_budget_stop(void) {
+gboolean weft_xslt_budget_stop(GError **error) {
   xmlMemSetup(free, malloc, realloc, strdup);
+  count(0);
+  return !was_exhausted || weft_limits_fail_for_memory(&session->limits, error);
 }

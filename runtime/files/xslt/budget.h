@@ -1,15 +1,11 @@
-/* A limit on libxml2's and libxslt's memory. Neither survives a failed allocation everywhere, so none fails: past the
- * limit, the process ends. */
+/* Charges libxml2's and libxslt's memory to a session. Neither library survives a failed allocation everywhere, so none
+ * fails: past the limit the running engine is interrupted, and a single step that takes half as much again is
+ * abandoned. */
 #pragma once
 
-#include <stddef.h>
+#include "base/session.h"
 
-/* `exhausted` is called with `data`, and must not return. */
-typedef struct {
-  size_t bytes;
-  void (*exhausted)(void *data);
-  void *data;
-} WeftXsltBudget;
+void weft_xslt_budget_start(WeftSession *charged);
 
-void weft_xslt_budget_start(WeftXsltBudget budget);
-void weft_xslt_budget_stop(void);
+/* Fails if the limit was passed meanwhile. */
+gboolean weft_xslt_budget_stop(GError **error);

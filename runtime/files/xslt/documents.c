@@ -1,6 +1,5 @@
 #include "files/xslt/documents.h"
 
-#include "base/input.h"
 #include "model/xml/encoding.h"
 
 #include <libxml/SAX2.h>
@@ -75,13 +74,13 @@ static void on_error(void *context, xmlError *report) {
     weft_fail_at(&parse->error, "xml/malformed", position_in(parse), "malformed XML: %s", message);
 }
 
-static GBytes *read_file(const char *path, GError **error) {
-  GString *content = weft_input_bytes(path, SIZE_MAX, error);
+static GBytes *read_file(WeftInputs *inputs, const char *path, GError **error) {
+  GString *content = weft_input_bytes(inputs, path, SIZE_MAX, error);
   return content ? g_string_free_to_bytes(content) : NULL;
 }
 
-xmlDoc *weft_xslt_parse(const char *path, GBytes *bytes, xmlDict *names, GError **error) {
-  g_autoptr(GBytes) content = bytes ? g_bytes_ref(bytes) : read_file(path, error);
+xmlDoc *weft_xslt_parse(WeftInputs *inputs, const char *path, GBytes *bytes, xmlDict *names, GError **error) {
+  g_autoptr(GBytes) content = bytes ? g_bytes_ref(bytes) : read_file(inputs, path, error);
   if (!content)
     return NULL;
   gsize size = 0;

@@ -1,6 +1,6 @@
 #include "files/xslt/transform.h"
 
-#include "base/output.h"
+#include "files/xslt/budget.h"
 #include "files/xslt/documents.h"
 #include "files/xslt/reports.h"
 
@@ -40,7 +40,7 @@ static gboolean check_nothing_appends(xmlDoc *stylesheet, GError **error) {
 
 static xmlDoc *load_path(const char *path, GBytes *bytes, xmlDict *names, gboolean is_stylesheet) {
   GError *error = NULL;
-  xmlDoc *document = weft_xslt_parse(path, bytes, names, &error);
+  xmlDoc *document = weft_xslt_parse(current_job->session->inputs, path, bytes, names, &error);
   if (document && is_stylesheet && !check_nothing_appends(document, &error))
     g_clear_pointer(&document, xmlFreeDoc);
   if (error)
@@ -85,7 +85,7 @@ static char *secondary_path(const char *uri, GError **error) {
 static xmlOutputBuffer *open_secondary(const char *uri, xmlCharEncodingHandler *encoder, G_GNUC_UNUSED int compress) {
   GError *error = NULL;
   g_autofree char *path = secondary_path(uri, &error);
-  WeftOutput *output = path ? weft_output_open(path, TRUE, &error) : NULL;
+  WeftOutput *output = path ? weft_output_open(current_job->session->outputs, path, TRUE, &error) : NULL;
   if (output)
     return xmlOutputBufferCreateIO(write_secondary, close_secondary, output, encoder);
   if (encoder)
@@ -110,7 +110,7 @@ static xsltStylesheet *compile(const WeftXsltDocument *source) {
     /* The library goes on after some complaints, such as one about a later version of XSLT. */
     WeftDiagnostic warning = weft_error_diagnostic(reports.first);
     warning.is_warning = TRUE;
-    weft_report(&warning);
+    weft_session_report(current_job->session, &warning);
     g_clear_error(&reports.first);
   }
   return stylesheet;
@@ -137,8 +137,8 @@ static GBytes *serialise(xmlDoc *result, xsltStylesheet *stylesheet) {
 static GBytes *apply(xsltStylesheet *stylesheet, xmlDoc *input, const WeftXsltJob *job) {
   for (const char **name = job->parameters; *name; name += 2)
     if (!strpbrk(*name, ":{") && !declares(stylesheet, *name))
-      weft_warn_at("xslt/unknown-parameter", (WeftPosition){.file = job->stylesheet.path},
-                   "the stylesheet has no parameter '%s'", *name);
+      weft_session_warn(job->session, "xslt/unknown-parameter", (WeftPosition){.file = job->stylesheet.path},
+                        "the stylesheet has no parameter '%s'", *name);
   xsltTransformContext *context = reports.running = xsltNewTransformContext(stylesheet, input);
   xmlDoc *result = xsltQuoteUserParams(context, job->parameters) == 0
                        ? xsltApplyStylesheetUser(stylesheet, input, NULL, NULL, NULL, context)
@@ -153,15 +153,26 @@ static GBytes *apply(xsltStylesheet *stylesheet, xmlDoc *input, const WeftXsltJo
   return text;
 }
 
+static void interrupt_stylesheet(void *data) {
+  xsltTransformContext *running = ((WeftXsltReports *)data)->running;
+  if (!running)
+    return;
+  running->state = XSLT_STATE_STOPPED;
+  running->xpathCtxt->opLimit = running->xpathCtxt->opCount = 1;
+}
+
 GBytes *weft_xslt_transform(const WeftXsltJob *job, GError **error) {
   current_job = job;
   reports = (WeftXsltReports){0};
   weft_xslt_reports_start(&reports);
-  weft_xslt_budget_start(job->budget);
+  WeftLimits *limits = &job->session->limits;
+  const WeftInterrupt interrupt = {interrupt_stylesheet, &reports};
+  const WeftInterrupt *callers = weft_limits_swap_interrupt(limits, &interrupt);
+  weft_xslt_budget_start(job->session);
   exsltRegisterAll();
   xsltSetLoaderFunc(load_uri);
   xmlOutputBufferCreateFilenameDefault(open_secondary);
-  weft_output_begin_transaction();
+  weft_output_begin_transaction(job->session->outputs);
 
   xsltStylesheet *stylesheet = compile(&job->stylesheet);
   xmlDoc *input = stylesheet ? load_path(job->input.path, job->input.bytes, NULL, FALSE) : NULL;
@@ -169,12 +180,19 @@ GBytes *weft_xslt_transform(const WeftXsltJob *job, GError **error) {
   xmlFreeDoc(input);
   xsltFreeStylesheet(stylesheet);
 
-  gboolean done = weft_output_end_transaction(text != NULL, &reports.first) && text;
+  /* What the library says when it is stopped is beside the point. */
+  GError *past_limit = NULL;
+  if (!weft_xslt_budget_stop(&past_limit) || !weft_limits_check(limits, &past_limit)) {
+    g_clear_error(&reports.first);
+    reports.first = past_limit;
+  }
+  weft_limits_swap_interrupt(limits, callers);
+  gboolean keep = text && !past_limit;
+  gboolean done = weft_output_end_transaction(job->session->outputs, keep, &reports.first) && keep;
   if (!done)
     g_propagate_error(error,
                       weft_error_locate(g_steal_pointer(&reports.first), (WeftPosition){.file = job->stylesheet.path}));
   xmlOutputBufferCreateFilenameDefault(NULL);
-  weft_xslt_budget_stop();
   weft_xslt_reports_stop(&reports);
   return done ? g_steal_pointer(&text) : NULL;
 }

@@ -2,8 +2,7 @@
  * confined as a script is; it never reaches a network. libxslt's hooks are process-wide: run one job at a time. */
 #pragma once
 
-#include "base/error.h"
-#include "files/xslt/budget.h"
+#include "base/session.h"
 
 typedef struct {
   const char *path; /* names it in messages, and is the base of its relative references */
@@ -14,7 +13,7 @@ typedef struct {
   WeftXsltDocument stylesheet, input;
   const char **parameters; /* name, string value, name, ..., NULL */
   const char *output;      /* the base of the paths of exsl:document, or NULL */
-  WeftXsltBudget budget;
+  WeftSession *session;
 } WeftXsltJob;
 
 /* The result, in the encoding that the stylesheet asks for. Secondary documents are written only if the job succeeds.

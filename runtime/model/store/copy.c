@@ -17,10 +17,29 @@ static void copy_feature(WeftStore *store, GHashTable *copies, WeftObject origin
   }
 }
 
-WeftObject weft_object_copy(WeftStore *store, WeftObject object, WeftModel model) {
+static WeftRoom room_for_copies(WeftStore *store, const GArray *originals) {
+  WeftRoom room = {.objects = originals->len};
+  for (guint i = 0; i < originals->len; i++) {
+    WeftObject original = g_array_index(originals, WeftObject, i);
+    const GPtrArray *features = weft_object_class(store, original)->features;
+    room.cells += features->len;
+    for (guint f = 0; f < features->len; f++) {
+      const WeftFeature *feature = features->pdata[f];
+      uint32_t count = 0;
+      if (feature->many)
+        weft_values(store, original, feature, &count);
+      room.cells += count ? weft_cells_for_list(count) : 0;
+    }
+  }
+  return room;
+}
+
+WeftObject weft_object_copy(WeftStore *store, WeftObject object, WeftModel model, GError **error) {
   g_autoptr(GArray) originals = g_array_new(FALSE, FALSE, sizeof(WeftObject));
   g_array_append_val(originals, object);
   weft_object_contents(store, object, TRUE, originals);
+  if (!weft_store_reserve(store, room_for_copies(store, originals), error))
+    return WEFT_NONE;
 
   g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
   for (guint i = 0; i < originals->len; i++) {

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
   uint16_t class_id;
   uint8_t flags;
-  uint8_t home; /* the model that it was made in, if that fits; else 0 */
+  uint8_t made_in; /* its first model, if that fits; else 0 */
 } WeftTag;
 
 typedef struct {
@@ -50,9 +50,11 @@ typedef struct {
 
 typedef struct WeftReferrers WeftReferrers;
 
-enum { WEFT_BLOCK_SIZES = 32, WEFT_CHUNK_BITS = 20 };
+enum { WEFT_BLOCK_SIZES = 32, WEFT_CHUNK_BITS = 20, WEFT_CHUNK_SIZE = 1 << WEFT_CHUNK_BITS };
 
 struct WeftStore {
+  WeftSession *session;
+  size_t charged; /* to the session */
   WeftRecord *objects;
   WeftTag *tags;
   uint32_t object_count, object_room;
@@ -63,7 +65,7 @@ struct WeftStore {
   GHashTable *members; /* slot of a long list -> the set of its values */
   uint64_t revision;   /* changes with everything */
   GArray *listeners;
-  gboolean has_migrants; /* whether any object has left its home */
+  gboolean has_moves_between_models; /* until then, an object is in the model that it was made in */
 
   GPtrArray *chunks; /* a text is a chunk's index and an offset into it */
   GPtrArray *text_memory;
@@ -100,6 +102,9 @@ static inline uint32_t weft_class_slot(const WeftClass *class, const WeftFeature
   return GPOINTER_TO_UINT(g_hash_table_lookup(class->slots, feature)) - 1;
 }
 
+/* room.c: allocates what was not reserved, or aborts. */
+void weft_store_need(WeftStore *store, WeftRoom room);
+
 /* objects.c */
 WeftObject weft_record_new(WeftStore *store, WeftClass *class);
 void weft_record_make_root(WeftStore *store, WeftObject object, WeftModel model);
@@ -108,6 +113,8 @@ void weft_objects_reverse(GArray *objects, guint start);
 
 /* slots.c: the only code that writes cells. */
 uint32_t weft_cells_take(WeftStore *store, size_t count);
+size_t weft_cells_for_list(size_t count);
+size_t weft_slot_growth(const WeftStore *store, WeftObject object, const WeftFeature *feature);
 uint32_t weft_slot_insert(WeftStore *store, WeftObject object, const WeftFeature *feature, uint32_t index,
                           WeftValue value);
 void weft_slot_remove(WeftStore *store, WeftObject object, const WeftFeature *feature, uint32_t index);

@@ -6,11 +6,8 @@
 enum { LABEL_LENGTH = 60 };
 
 WeftObject weft_record_new(WeftStore *store, WeftClass *class) {
-  if (store->object_count == store->object_room) {
-    store->object_room = MAX(store->object_room * 2, 1024);
-    store->objects = g_renew(WeftRecord, store->objects, store->object_room);
-    store->tags = g_renew(WeftTag, store->tags, store->object_room);
-  }
+  if (store->object_count == store->object_room)
+    weft_store_need(store, (WeftRoom){.objects = 1});
   WeftObject object = store->object_count++;
   store->objects[object] = (WeftRecord){.slots = weft_cells_take(store, class->features->len)};
   store->tags[object] = (WeftTag){.class_id = class->id};
@@ -35,11 +32,11 @@ void weft_record_note_arrival(WeftStore *store, WeftObject object, WeftModel mod
   const WeftModelRecord *from = weft_model_record(store, weft_object_model(store, object));
   widen(weft_model_record(store, model), from->first);
   widen(weft_model_record(store, model), from->last);
-  store->has_migrants = TRUE;
+  store->has_moves_between_models = TRUE;
 }
 
 static void settle_newborn(WeftStore *store, WeftObject object, WeftModel model) {
-  store->tags[object].home = model <= G_MAXUINT8 ? model : 0;
+  store->tags[object].made_in = model <= G_MAXUINT8 ? model : 0;
   widen(weft_model_record(store, model), object);
 }
 
@@ -100,8 +97,8 @@ WeftClass *weft_object_class(const WeftStore *store, WeftObject object) {
 
 WeftModel weft_object_model(const WeftStore *store, WeftObject object) {
   const WeftTag *tag = &store->tags[object];
-  if (tag->home && !store->has_migrants && !(tag->flags & WEFT_FLAG_DELETED))
-    return tag->home;
+  if (tag->made_in && !store->has_moves_between_models && !(tag->flags & WEFT_FLAG_DELETED))
+    return tag->made_in;
   while (store->objects[object].container)
     object = store->objects[object].container;
   return store->objects[object].place;

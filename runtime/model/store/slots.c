@@ -8,10 +8,8 @@ enum { SIZE_BITS = 5, SIZE_MASK = (1 << SIZE_BITS) - 1, SMALLEST_SIZE = 2 };
 enum { LONG_LIST = 64 }; /* from here on, membership is looked up in a set */
 
 uint32_t weft_cells_take(WeftStore *store, size_t count) {
-  if (store->cell_count + count > store->cell_room) {
-    store->cell_room = MAX(store->cell_room * 2, store->cell_count + count + 4096);
-    store->cells = g_renew(uint32_t, store->cells, store->cell_room);
-  }
+  if (store->cell_count + count > store->cell_room)
+    weft_store_need(store, (WeftRoom){.cells = count});
   uint32_t first = store->cell_count;
   memset(store->cells + first, 0, count * sizeof(uint32_t));
   store->cell_count += count;
@@ -149,6 +147,22 @@ gboolean weft_values_contain(WeftStore *store, WeftObject object, const WeftFeat
     g_hash_table_insert(store->members, GUINT_TO_POINTER(slot), members);
   }
   return g_hash_table_contains(members, GUINT_TO_POINTER(value));
+}
+
+/* At most what a list takes while it grows to `count` values, through blocks that each double the last. */
+size_t weft_cells_for_list(size_t count) {
+  return (size_t)2 << MAX(g_bit_storage(FIRST_VALUE + count - 1), SMALLEST_SIZE);
+}
+
+/* At most what one more value takes. */
+size_t weft_slot_growth(const WeftStore *store, WeftObject object, const WeftFeature *feature) {
+  if (!feature->many)
+    return 0;
+  uint32_t block = store->cells[slot_of(store, object, feature)];
+  if (!block)
+    return 1 << SMALLEST_SIZE;
+  size_t cells = (size_t)1 << (store->cells[block + HEADER] & SIZE_MASK);
+  return FIRST_VALUE + store->cells[block + COUNT] < cells ? 0 : 2 * cells;
 }
 
 static uint32_t block_with_room(WeftStore *store, WeftObject object, const WeftFeature *feature, uint32_t slot) {

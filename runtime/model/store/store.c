@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { CHUNK_SIZE = 1 << WEFT_CHUNK_BITS };
-
 static void clear_model(void *data) {
   WeftModelRecord *model = data;
   g_free(model->location);
@@ -17,9 +15,10 @@ static GHashTable *table_of_tables(void) {
   return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
 }
 
-WeftStore *weft_store_new(void) {
+WeftStore *weft_store_new(WeftSession *session) {
   WeftStore *store = g_new(WeftStore, 1);
   *store = (WeftStore){
+      .session = session,
       .objects = g_new0(WeftRecord, WEFT_NULL + 1),
       .tags = g_new0(WeftTag, WEFT_NULL + 1),
       .object_count = WEFT_NULL + 1,
@@ -56,6 +55,7 @@ WeftStore *weft_store_new(void) {
 }
 
 void weft_store_free(WeftStore *store) {
+  weft_limits_charge(&store->session->limits, store->charged, 0);
   weft_referrers_free(store->referrers);
   GHashTable *tables[] = {store->members,         store->file_names,  store->compiled, store->packages_by_uri,
                           store->package_classes, store->child_names, store->model_ids};
@@ -75,23 +75,15 @@ void weft_store_free(WeftStore *store) {
   g_free(store);
 }
 
-size_t weft_store_size(const WeftStore *store) {
-  return store->object_count * (sizeof(WeftRecord) + sizeof(WeftTag)) + store->cell_count * sizeof(uint32_t) +
-         store->next_text;
+WeftSession *weft_store_session(const WeftStore *store) {
+  return store->session;
 }
 
 WeftText weft_text_add(WeftStore *store, const char *text, size_t length) {
-  size_t end_of_room = (size_t)store->chunks->len * CHUNK_SIZE;
-  if (store->next_text + length + 1 > end_of_room) {
-    size_t chunks = length / CHUNK_SIZE + 1;
-    char *memory = g_malloc(chunks * CHUNK_SIZE);
-    g_ptr_array_add(store->text_memory, memory);
-    for (size_t i = 0; i < chunks; i++)
-      g_ptr_array_add(store->chunks, memory + i * CHUNK_SIZE);
-    store->next_text = end_of_room;
-  }
+  if (store->next_text + length + 1 > (size_t)store->chunks->len * WEFT_CHUNK_SIZE)
+    weft_store_need(store, (WeftRoom){.text = length + 1});
   WeftText added = store->next_text;
-  char *copy = (char *)store->chunks->pdata[added >> WEFT_CHUNK_BITS] + added % CHUNK_SIZE;
+  char *copy = (char *)store->chunks->pdata[added >> WEFT_CHUNK_BITS] + added % WEFT_CHUNK_SIZE;
   memcpy(copy, text, length);
   copy[length] = '\0';
   store->next_text += length + 1;
@@ -99,7 +91,7 @@ WeftText weft_text_add(WeftStore *store, const char *text, size_t length) {
 }
 
 const char *weft_text(const WeftStore *store, WeftText text) {
-  return text > WEFT_NULL ? (char *)store->chunks->pdata[text >> WEFT_CHUNK_BITS] + text % CHUNK_SIZE : NULL;
+  return text > WEFT_NULL ? (char *)store->chunks->pdata[text >> WEFT_CHUNK_BITS] + text % WEFT_CHUNK_SIZE : NULL;
 }
 
 WeftText weft_text_boolean(const WeftStore *store, gboolean value) {

@@ -1,4 +1,4 @@
-/* The store: every object of every model in the process.
+/* The store: every object of every model of a session.
  *
  * An object is an index, never reused; a deleted one leaves a tombstone. Each feature of an object is one 32-bit
  * value: another object, or a text. Attributes stay as the text that spelt them, so a file's values survive a round
@@ -6,7 +6,7 @@
  * in no container is a root of its model. */
 #pragma once
 
-#include "base/error.h"
+#include "base/session.h"
 
 #include <stdint.h>
 
@@ -28,12 +28,23 @@ enum { WEFT_DEPTH_LIMIT = 10000 }; /* of containment */
 #define WEFT_TEXT_LIMIT ((size_t)256 << 20)
 #define WEFT_STORE_LIMIT ((size_t)3 << 30)
 
-/* A new store knows Ecore, and nothing else. */
-WeftStore *weft_store_new(void);
+/* A new store knows Ecore, and nothing else. It borrows `session`, and charges its size to that. */
+WeftStore *weft_store_new(WeftSession *session);
 void weft_store_free(WeftStore *store);
+WeftSession *weft_store_session(const WeftStore *store);
 
-/* Bytes in use. Whoever adds to the store keeps this under WEFT_STORE_LIMIT, within which all indexes fit. */
-size_t weft_store_size(const WeftStore *store);
+/* So many objects, 32-bit cells for their features and lists, and bytes of text with its terminators. */
+typedef struct {
+  size_t objects, cells, text;
+} WeftRoom;
+
+/* Makes room for additions. It fails, changing nothing, if memory runs out or the store would pass WEFT_STORE_LIMIT,
+ * within which all indexes fit. A function that takes a GError reserves for itself. Before any other that adds, the
+ * caller does, since what is not reserved is allocated as by g_malloc(). */
+gboolean weft_store_reserve(WeftStore *store, WeftRoom room, GError **error);
+
+/* What an object of that class takes. */
+WeftRoom weft_room_for_object(const WeftClass *class);
 
 /* Texts are at most WEFT_TEXT_LIMIT long, and stay where they are for the life of the store. NULL for no text. */
 WeftText weft_text_add(WeftStore *store, const char *text, size_t length);
@@ -43,7 +54,7 @@ WeftText weft_text_boolean(const WeftStore *store, gboolean value);
 WeftModel weft_model_new(WeftStore *store);
 gboolean weft_model_exists(const WeftStore *store, WeftModel model);
 
-/* The URI by which other models refer to this one, or NULL. See store/location.h. */
+/* The URI by which other models refer to this one, or NULL. See model/store/location.h. */
 const char *weft_model_location(const WeftStore *store, WeftModel model);
 void weft_model_set_location(WeftStore *store, WeftModel model, const char *location);
 
@@ -108,7 +119,7 @@ guint weft_objects_lower_bound(const GArray *sorted, WeftObject object);
 char *weft_object_describe(WeftStore *store, WeftObject object);
 
 /* A deep copy, as a root of `model`. References that leave the copied tree are kept, unless they have an opposite. */
-WeftObject weft_object_copy(WeftStore *store, WeftObject object, WeftModel model);
+WeftObject weft_object_copy(WeftStore *store, WeftObject object, WeftModel model, GError **error);
 
 /* Appends, in creation order, the objects that refer to `target` other than by containment. `name` may be NULL. */
 void weft_object_referrers(WeftStore *store, WeftObject target, const char *name, GArray *found);

@@ -117,9 +117,18 @@ static void join(WeftStore *store, WeftObject object, const WeftFeature *feature
   weft_slot_insert(store, object, feature, index, value);
 }
 
+static size_t growth_of_opposite(const WeftStore *store, const WeftFeature *feature, WeftValue value) {
+  return has_opposite(store, feature, value) ? weft_slot_growth(store, value, feature->opposite) : 0;
+}
+
+static gboolean reserve_cells(WeftStore *store, size_t cells, GError **error) {
+  return !cells || weft_store_reserve(store, (WeftRoom){.cells = cells}, error);
+}
+
 gboolean weft_value_add(WeftStore *store, WeftObject object, WeftFeature *feature, uint32_t index, WeftValue value,
                         GError **error) {
-  if (!check_link(store, object, feature, value, error))
+  size_t cells = weft_slot_growth(store, object, feature) + growth_of_opposite(store, feature, value);
+  if (!check_link(store, object, feature, value, error) || !reserve_cells(store, cells, error))
     return FALSE;
   join(store, object, feature, index, value);
   return TRUE;
@@ -150,9 +159,14 @@ static void replace_links(WeftStore *store, WeftObject object, WeftFeature *feat
 
 gboolean weft_values_replace(WeftStore *store, WeftObject object, WeftFeature *feature, const WeftValue *values,
                              uint32_t count, GError **error) {
-  for (uint32_t i = 0; i < count; i++)
+  size_t cells = feature->many ? weft_cells_for_list(count) : 0;
+  for (uint32_t i = 0; i < count; i++) {
     if (!check_link(store, object, feature, values[i], error))
       return FALSE;
+    cells += growth_of_opposite(store, feature, values[i]);
+  }
+  if (!reserve_cells(store, cells, error))
+    return FALSE;
   if (count && feature->many && feature->opposite && !feature->containment && !feature->container &&
       weft_value_is_set(store, object, feature)) {
     replace_links(store, object, feature, values, count);

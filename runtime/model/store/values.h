@@ -24,7 +24,8 @@ gboolean weft_value_is_set(WeftStore *store, WeftObject object, const WeftFeatur
 gboolean weft_values_contain(WeftStore *store, WeftObject object, const WeftFeature *feature, WeftValue value);
 
 /* Sets a single-valued feature, or inserts into a many-valued one; a unique list ignores an object that it holds.
- * Fails, changing nothing, for a target of the wrong class or one that would come to contain itself. */
+ * Fails, changing nothing, for a target of the wrong class or one that would come to contain itself,
+ * and without memory. */
 gboolean weft_value_add(WeftStore *store, WeftObject object, WeftFeature *feature, uint32_t index, WeftValue value,
                         GError **error);
 

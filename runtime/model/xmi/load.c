@@ -27,7 +27,8 @@ void weft_loader_warn(WeftLoader *loader, WeftWarning kind, WeftPosition positio
   va_start(arguments, format);
   g_autofree char *cause = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  weft_warn_at(kind == WEFT_INVALID ? "model/invalid" : "xmi/odd", position, "%s", cause);
+  weft_session_warn(weft_store_session(loader->store), kind == WEFT_INVALID ? "model/invalid" : "xmi/odd", position,
+                    "%s", cause);
 }
 
 static Frame *top(const WeftLoader *loader) {
@@ -155,9 +156,9 @@ static gboolean enter_object(WeftLoader *loader, const WeftXmlElement *element, 
                 : !read_prefixed(loader, element, object, attribute, error))
       return FALSE;
   }
-  if (weft_store_size(store) > WEFT_STORE_LIMIT)
-    return weft_fail(error, "limit/memory", "the models need more memory than the limit of 3 GiB");
-  return push(loader, IN_OBJECT, object, NULL);
+  /* For the next element, unless that is a large one. */
+  return weft_store_reserve(store, (WeftRoom){.objects = 16, .cells = 1024, .text = 1024}, error) &&
+         push(loader, IN_OBJECT, object, NULL);
 }
 
 static gboolean enter_wrapper(WeftLoader *loader, const WeftXmlElement *element, GError **error) {
@@ -379,8 +380,9 @@ static gboolean finish(WeftLoader *loader, GError **error) {
   weft_loader_keep_asides(loader, loader->notes->trailer);
   weft_loader_finish_references(loader);
   if (loader->warnings > WARNING_LIMIT)
-    weft_warn_at("model/more-warnings", (WeftPosition){.file = loader->position.file}, "%u more warnings are not shown",
-                 loader->warnings - WARNING_LIMIT);
+    weft_session_warn(weft_store_session(loader->store), "model/more-warnings",
+                      (WeftPosition){.file = loader->position.file}, "%u more warnings are not shown",
+                      loader->warnings - WARNING_LIMIT);
   return TRUE;
 }
 

@@ -238,9 +238,9 @@ void weft_xmi_link(WeftStore *store, WeftModel model, guint index, WeftModel tar
     const Reference *reference = &references[i];
     if (!targets[i]) {
       if (!notes->to_validate && !missing++)
-        weft_warn_at("model/unresolved-reference", weft_object_position(store, reference->holder),
-                     "'%s' refers to '%s', which is not in %s", reference->feature->name, reference->fragment,
-                     dependency->location);
+        weft_session_warn(weft_store_session(store), "model/unresolved-reference",
+                          weft_object_position(store, reference->holder), "'%s' refers to '%s', which is not in %s",
+                          reference->feature->name, reference->fragment, dependency->location);
       continue;
     }
     weft_value_patch(store, reference->holder, reference->feature, reference->index, targets[i]);
@@ -248,8 +248,8 @@ void weft_xmi_link(WeftStore *store, WeftModel model, guint index, WeftModel tar
       g_hash_table_insert(notes->spellings, weft_xmi_link_key(reference->holder, targets[i]), dependency->location);
   }
   if (missing > 1)
-    weft_warn_at("model/unresolved-reference", dependency->position, "%u more references into %s are unresolved",
-                 missing - 1, dependency->location);
+    weft_session_warn(weft_store_session(store), "model/unresolved-reference", dependency->position,
+                      "%u more references into %s are unresolved", missing - 1, dependency->location);
   for (guint i = 0; i < count; i++)
     if (targets[i] && !references[i].feature->containment)
       weft_value_mirror(store, references[i].holder, references[i].feature, targets[i]);

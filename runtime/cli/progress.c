@@ -1,6 +1,6 @@
 /* While there is a terminal, stdout and stderr are streams of ours that write under the same lock as the line.
  * So no writer needs to know of it. */
-#include "base/progress.h"
+#include "cli/progress.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -1,0 +1,74 @@
+/* The store's large arrays grow here and nowhere else, ahead of a change, so that a failure leaves none half made. */
+#include "model/store/internal.h"
+
+enum { LEAST_OBJECTS = 1024, LEAST_CELLS = 4096 };
+
+static gboolean resize(const WeftStore *store, void **array, size_t bytes) {
+  void *resized = store->session->limits.allocate(*array, bytes);
+  if (resized)
+    *array = resized;
+  return resized != NULL;
+}
+
+static gboolean grow_objects(WeftStore *store, size_t wanted) {
+  size_t room = MAX((size_t)store->object_room * 2, store->object_count + wanted + LEAST_OBJECTS);
+  if (!resize(store, (void **)&store->objects, room * sizeof(WeftRecord)) ||
+      !resize(store, (void **)&store->tags, room * sizeof(WeftTag)))
+    return FALSE;
+  store->object_room = room;
+  return TRUE;
+}
+
+static gboolean grow_cells(WeftStore *store, size_t wanted) {
+  size_t room = MAX(store->cell_room * 2, store->cell_count + wanted + LEAST_CELLS);
+  if (!resize(store, (void **)&store->cells, room * sizeof(uint32_t)))
+    return FALSE;
+  store->cell_room = room;
+  return TRUE;
+}
+
+/* Texts never move, so what is left of the last chunk is given up. */
+static gboolean grow_texts(WeftStore *store, size_t wanted) {
+  size_t chunks = wanted / WEFT_CHUNK_SIZE + 1;
+  char *memory = store->session->limits.allocate(NULL, chunks * WEFT_CHUNK_SIZE);
+  if (!memory)
+    return FALSE;
+  g_ptr_array_add(store->text_memory, memory);
+  store->next_text = store->chunks->len * WEFT_CHUNK_SIZE;
+  for (size_t i = 0; i < chunks; i++)
+    g_ptr_array_add(store->chunks, memory + i * WEFT_CHUNK_SIZE);
+  return TRUE;
+}
+
+static inline gboolean grow(WeftStore *store, WeftRoom room) {
+  if (store->object_count + room.objects > store->object_room && !grow_objects(store, room.objects))
+    return FALSE;
+  if (store->cell_count + room.cells > store->cell_room && !grow_cells(store, room.cells))
+    return FALSE;
+  return store->next_text + room.text <= (size_t)store->chunks->len * WEFT_CHUNK_SIZE || grow_texts(store, room.text);
+}
+
+static size_t bytes_of(WeftRoom room) {
+  return room.objects * (sizeof(WeftRecord) + sizeof(WeftTag)) + room.cells * sizeof(uint32_t) + room.text;
+}
+
+gboolean weft_store_reserve(WeftStore *store, WeftRoom room, GError **error) {
+  size_t size = bytes_of((WeftRoom){store->object_count, store->cell_count, store->next_text}) + bytes_of(room);
+  if (size > WEFT_STORE_LIMIT)
+    return weft_fail(error, "limit/memory", "the models need more memory than the limit of 3 GiB");
+  if (!grow(store, room))
+    return weft_fail(error, "limit/memory", "out of memory");
+  weft_limits_charge(&store->session->limits, store->charged, size);
+  store->charged = size;
+  return TRUE;
+}
+
+void weft_store_need(WeftStore *store, WeftRoom room) {
+  /* In GLib's name and words, so that a front end handles it as any failure of g_malloc(). */
+  if (!grow(store, room))
+    g_log("GLib", G_LOG_LEVEL_ERROR, "failed to allocate %zu bytes", bytes_of(room));
+}
+
+WeftRoom weft_room_for_object(const WeftClass *class) {
+  return (WeftRoom){.objects = 1, .cells = class->features->len};
+}
