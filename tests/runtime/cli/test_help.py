@@ -103,6 +103,11 @@ def test_the_reference_is_in_step_with_the_commands(weft):
     assert (ROOT / "docs/commands.md").read_text() == weft("help", "--format", "markdown").stdout, advice
 
 
+def test_the_page_of_diagnostics_is_in_step_with_the_registry(weft):
+    advice = "run: build/weft help --format diagnostics -o docs/diagnostics.md"
+    assert (ROOT / "docs/diagnostics.md").read_text() == weft("help", "--format", "diagnostics").stdout, advice
+
+
 def test_an_option_takes_the_same_kind_of_value_in_every_command(weft):
     kinds = {"": "nothing", "FILE": "file", "DIR": "folder", "N": "number"}
     taken = {}
