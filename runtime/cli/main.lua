@@ -63,13 +63,8 @@ local function check_count(command, arguments)
   if #arguments < (bounds.min or 0) then
     weft.raise("argument/count", nil, "an argument is missing\nUsage: weft %s", command.usage)
   elseif bounds.max and #arguments > bounds.max then
-    weft.raise(
-      "argument/count",
-      nil,
-      "'%s' is one argument too many\nUsage: weft %s",
-      arguments[bounds.max + 1],
-      command.usage
-    )
+    local format = "'%s' is one argument too many\nUsage: weft %s"
+    weft.raise("argument/count", nil, format, arguments[bounds.max + 1], command.usage)
   end
 end
 
@@ -86,11 +81,8 @@ local function protect_inputs(command, options, arguments)
   end
   -- If its value is forgotten, the option takes an input's name.
   if options.depfile and weft.file_kind(options.depfile) and is_input(weft.path.extension(options.depfile)) then
-    weft.raise(
-      "output/replaces-input",
-      options.depfile,
-      "--depfile would replace this file; give it a name such as out.d"
-    )
+    local cause = "--depfile would replace this file; give it a name such as out.d"
+    weft.raise("output/replaces-input", options.depfile, cause)
   end
   -- Known before the work is done, and before the inputs are read.
   if command.reports and options.output and not options.fix and weft.file_kind(options.output) == "file" then

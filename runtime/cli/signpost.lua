@@ -41,7 +41,7 @@ end
 ---@return string
 function signpost.note_on(problem, arguments, takes)
   -- That message names the right command itself.
-  if not takes or problem.message:find("`weft paths`") then
+  if not takes or problem.id == "machine/label" then
     return ""
   end
   for position, path in ipairs(arguments) do

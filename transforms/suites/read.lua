@@ -98,12 +98,8 @@ local function from_json_lines(path, text)
     local where = { file = path, line = number, column = 1 }
     local decoded, test = weft.catch(json.decode, line, path)
     if not decoded or type(test) ~= "table" then
-      weft.raise(
-        "suite/malformed",
-        where,
-        "each line must be a test as a JSON object%s",
-        decoded and "" or "; " .. test.message
-      )
+      local format = "each line must be a test as a JSON object%s"
+      weft.raise("suite/malformed", where, format, decoded and "" or "; " .. test.message)
     end
     stored.admit("test suite", test.version, where)
     count = count + 1

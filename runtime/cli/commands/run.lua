@@ -56,11 +56,8 @@ local function finish(result, path, context)
   elseif type(result) == "table" and result.execute then
     return result:execute(context)
   elseif result ~= nil and math.type(result) ~= "integer" then
-    weft.raise(
-      "script/no-result",
-      path,
-      "a script returns a transformation, a validation, a generation, a chain, a model or a status"
-    )
+    local cause = "a script returns a transformation, a validation, a generation, a chain, a model or a status"
+    weft.raise("script/no-result", path, cause)
   end
   return result
 end

@@ -36,11 +36,8 @@ end
 function environment.compile(text, chunk_name)
   local chunk, problem = load_any((text:gsub("^#![^\n]*", "")), chunk_name, "t")
   if not chunk and tostring(problem):find("C stack overflow") then
-    host.raise(
-      "limit/depth",
-      chunk_name:sub(2),
-      "its blocks or expressions are nested deeper than Lua's limit of 200 levels"
-    )
+    local cause = "its blocks or expressions are nested deeper than Lua's limit of 200 levels"
+    host.raise("limit/depth", chunk_name:sub(2), cause)
   elseif not chunk then
     local line, cause = tostring(problem):match("^.-:(%d+): (.*)")
     host.raise("script/error", { file = chunk_name:sub(2), line = tonumber(line) }, "%s", cause or problem)

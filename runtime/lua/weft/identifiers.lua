@@ -35,19 +35,19 @@ local function words_of(text, fallback)
   return words
 end
 
----@alias suite.Spelling fun(text: string, fallback: string): string
+---@alias identifiers.Spelling fun(text: string, fallback: string): string
 
----@type suite.Spelling
+---@type identifiers.Spelling
 function identifiers.snake(text, fallback)
   return table.concat(words_of(text, fallback), "_")
 end
 
----@type suite.Spelling
+---@type identifiers.Spelling
 function identifiers.camel(text, fallback)
   return (identifiers.snake(text, fallback):gsub("_(%w)", string.upper))
 end
 
----@type suite.Spelling
+---@type identifiers.Spelling
 function identifiers.pascal(text, fallback)
   return (identifiers.camel(text, fallback):gsub("^%l", string.upper))
 end

@@ -19,12 +19,8 @@ end
 
 function idle.check()
   if defined and not applied then
-    host.raise(
-      "script/no-result",
-      defined.where,
-      "this %s is never applied; end the script with 'return' and its name",
-      defined.kind
-    )
+    local format = "this %s is never applied; end the script with 'return' and its name"
+    host.raise("script/no-result", defined.where, format, defined.kind)
   end
 end
 

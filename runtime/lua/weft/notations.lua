@@ -290,12 +290,8 @@ end
 local function write(model, stream, file, options)
   local row = writer_for(model, file, options and options.format)
   if row.module ~= XMI and store.has_foreign_markup(model) then
-    host.report(
-      "format/left-out",
-      model.path,
-      "its comments and extension elements have no place in %s, and are left out",
-      row.name
-    )
+    local format = "its comments and extension elements have no place in %s, and are left out"
+    host.report("format/left-out", model.path, format, row.name)
   end
   require(row.module).write(model, stream, setmetatable({ path = file, format = row.name }, { __index = options }))
   return stream:close()

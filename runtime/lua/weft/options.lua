@@ -43,13 +43,8 @@ function options.format(given, formats)
   local format = format_called(extension, formats)
   if not format and notations.rows(nil, extension):exists("promising") then
     local all = options.either(formats)
-    weft.raise(
-      "format/unknown",
-      given.output,
-      "this result cannot be written as .%s; --format takes %s",
-      extension,
-      all
-    )
+    local cause = "this result cannot be written as .%s; --format takes %s"
+    weft.raise("format/unknown", given.output, cause, extension, all)
   end
   return format or formats[1]
 end

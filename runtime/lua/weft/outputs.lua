@@ -30,12 +30,8 @@ function outputs.open(file, options)
   local real = type(file) == "string" and next(guarded) and files.real_path(file)
   for _, input in ipairs(guarded[real] and files.record("read") or {}) do
     if files.real_path(input) == real then
-      host.raise(
-        "output/replaces-input",
-        file,
-        "the result would replace this input; give %s another file",
-        guarded[real]
-      )
+      local format = "the result would replace this input; give %s another file"
+      host.raise("output/replaces-input", file, format, guarded[real])
     end
   end
   return files.output(file, options)

@@ -26,14 +26,8 @@ end
 ---@param where weft.Where
 function stored.admit(format, version, where)
   if type(version) == "number" and version > VERSIONS[format] then
-    weft.raise(
-      "stored/newer-version",
-      where,
-      "this %s is of format %s, which needs a later Weft than %s",
-      format,
-      version,
-      weft.version
-    )
+    local cause = "this %s is of format %s, which needs a later Weft than %s"
+    weft.raise("stored/newer-version", where, cause, format, version, weft.version)
   end
 end
 

@@ -45,7 +45,7 @@ end
 
 ---The class called `Name` or `package.Name`, or nil and the complaint.
 ---@param text string
----@return notation.Class?, string?
+---@return ecore.Class?, string?
 function Scope:find(text)
   if self.known[text] then
     return self.known[text]
@@ -77,7 +77,7 @@ function Scope:find(text)
 end
 
 ---The class that holds the slots of a top block: the one that is named like its package.
----@return notation.Class?
+---@return ecore.Class?
 function Scope:settings_class()
   for _, package in ipairs(self.packages) do
     for _, eclass in ipairs(package.eClassifiers:selectByKind("ecore.EClass")) do

@@ -7,7 +7,7 @@ local weft = require("weft")
 
 ---Each pattern has ${placeholders}, and a line that holds ${body} or ${otherwise} alone takes indented statements.
 ---@class plan.Language
----@field spelling suite.Spelling of identifiers
+---@field spelling identifiers.Spelling of identifiers
 ---@field reserved string the words that no identifier may be
 ---@field text fun(parts: ({text: string}|{code: string})[]): string a string literal with expressions in it
 ---@field filters table<string, fun(code: string, pieces: weft.Object[], spell: function): string> for ${input|filter}

@@ -39,11 +39,8 @@ local function open(session)
   end
   local bytes, model = weft.read_bytes(session.path), weft.load(session.path)
   if #bytes > MOST_BYTES or model:count() > MOST_OBJECTS then
-    weft.raise(
-      "limit/file-size",
-      session.path,
-      "the tree takes at most 16 MiB and 100,000 objects; weft query reads larger models"
-    )
+    local cause = "the tree takes at most 16 MiB and 100,000 objects; weft query reads larger models"
+    weft.raise("limit/file-size", session.path, cause)
   end
   local package = model:root() and weft.class_of(model:root()).ePackage
   document.source, document.format = server.to_base64(bytes), model.format
@@ -59,14 +56,8 @@ local function check_values(model, format)
       for _, text in ipairs(is_typed and literals.of(object, feature) or {}) do
         local _, complaint = literals.parse(feature, text and literals.show(feature, text) or "")
         if text and complaint then
-          weft.raise(
-            "format/unsuitable",
-            nil,
-            "%s: %s, and %s cannot hold that",
-            weft.describe(object),
-            complaint,
-            format:upper()
-          )
+          local cause = "%s: %s, and %s cannot hold that"
+          weft.raise("format/unsuitable", nil, cause, weft.describe(object), complaint, format:upper())
         end
       end
     end
@@ -130,12 +121,8 @@ return {
   serialise = function(session, path)
     local model, format = drafts[session].model, format_for(session, path)
     if drafts[session].lost then
-      weft.raise(
-        "model/unresolved-reference",
-        nil,
-        "%s, which you chose as a target, no longer exists",
-        drafts[session].lost
-      )
+      local cause = "%s, which you chose as a target, no longer exists"
+      weft.raise("model/unresolved-reference", nil, cause, drafts[session].lost)
     elseif format == "hutn" or format == "json" then
       check_values(model, format)
     end

@@ -3,7 +3,7 @@ local weft = require("weft")
 
 local classes = {}
 
----@class notation.Class
+---@class ecore.Class
 ---@field object weft.Object the EClass
 ---@field name string
 ---@field abstract boolean
@@ -28,7 +28,7 @@ local function is_one_string(feature)
 end
 
 ---Descriptions by EClass.
----@type table<weft.Object, notation.Class>
+---@type table<weft.Object, ecore.Class>
 classes.of = setmetatable({}, {
   __index = function(known, eclass)
     local class = { object = eclass, name = eclass.name, abstract = eclass.abstract or eclass.interface }
@@ -49,7 +49,7 @@ classes.of = setmetatable({}, {
 
 ---The description of an object's class.
 ---@param object weft.Object
----@return notation.Class
+---@return ecore.Class
 function classes.of_object(object)
   return classes.of[weft.class_of(object)]
 end
@@ -81,7 +81,7 @@ function classes.packages_under(package, found)
 end
 
 ---The feature of that name, or nil and the complaint.
----@param class notation.Class
+---@param class ecore.Class
 ---@param name string
 ---@return table?, string?
 function classes.feature(class, name)

@@ -103,11 +103,8 @@ local function read_manifest(path)
     valid = valid and type(record) == "table" and type(record.regions or {}) == "table"
   end
   if not valid then
-    weft.raise(
-      "generation/manifest",
-      path,
-      "not a list of generated files that this version of Weft wrote; delete it to start afresh"
-    )
+    local cause = "not a list of generated files that this version of Weft wrote; delete it to start afresh"
+    weft.raise("generation/manifest", path, cause)
   end
   return files --[[@as table]]
 end
@@ -174,13 +171,8 @@ function Folder:exchange_lost(path, orphans, vacant, bodies)
   end
   local pieces = { regions.join(lost, {}) }
   for _, region in ipairs(orphans) do
-    weft.report(
-      "generation/text-kept",
-      path,
-      "protected region '%s' is no longer generated; its text is kept in %s",
-      region.id,
-      lost_path
-    )
+    local format = "protected region '%s' is no longer generated; its text is kept in %s"
+    weft.report("generation/text-kept", path, format, region.id, lost_path)
     pieces[#pieces + 1] = "\n" .. region.opening .. region.body .. region.closing:gsub("\n?$", "\n", 1)
   end
   local text = table.concat(pieces)
@@ -242,23 +234,15 @@ function Folder:report_edits(path, bytes, old, record)
   if not record then
     if next(self.old) and #old == 0 then
       local copy = keep_copy(path, bytes)
-      weft.report(
-        "generation/edits-replaced",
-        path,
-        "the last run did not write this file; it is replaced, and kept as %s",
-        copy
-      )
+      local format = "the last run did not write this file; it is replaced, and kept as %s"
+      weft.report("generation/edits-replaced", path, format, copy)
     end
   elseif digest(regions.frame(old)) == record.frame then
     return
   elseif #old > 0 or record.regions then
     local copy = keep_copy(path, bytes)
-    weft.report(
-      "generation/edits-replaced",
-      path,
-      "edits outside the protected regions are replaced; the edited file is kept as %s",
-      copy
-    )
+    local format = "edits outside the protected regions are replaced; the edited file is kept as %s"
+    weft.report("generation/edits-replaced", path, format, copy)
   else
     weft.report("generation/edits-replaced", path, "edits to this generated file are replaced")
   end

@@ -35,13 +35,8 @@ function Generation:rule(name, definition)
     if other.name == name then
       weft.raise("rule/definition", nil, "rule '%s' is already defined on line %d", name, other.position.line)
     elseif (other.target == nil) ~= (rule.target == nil) then
-      weft.raise(
-        "rule/definition",
-        nil,
-        "of rules '%s' and '%s' only one has a target, so -o cannot suit both",
-        other.name,
-        name
-      )
+      local format = "of rules '%s' and '%s' only one has a target, so -o cannot suit both"
+      weft.raise("rule/definition", nil, format, other.name, name)
     end
   end
   self.rules[#self.rules + 1] = rule
@@ -100,12 +95,8 @@ function Generation:match(context)
   if #self.rules == 0 then
     weft.raise("rule/definition", nil, "the generation has no rules")
   elseif not context.output and (self:fills_folder() or context.options.check) then
-    weft.raise(
-      "option/missing",
-      nil,
-      "give -o: the %s",
-      self:fills_folder() and "folder to generate into" or "file to check"
-    )
+    local format = "give -o: the %s"
+    weft.raise("option/missing", nil, format, self:fills_folder() and "folder to generate into" or "file to check")
   end
   for _, action in ipairs(self.before) do
     action(run)

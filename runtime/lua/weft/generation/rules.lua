@@ -55,24 +55,11 @@ function rules.check(name, definition, position)
   end
   for field, value in pairs(definition) do
     if not FIELD_TYPES[field] then
-      weft.raise(
-        "rule/definition",
-        position,
-        "rule '%s' has no field '%s'%s",
-        name,
-        field,
-        weft.suggest(tostring(field), known)
-      )
+      local format = "rule '%s' has no field '%s'%s"
+      weft.raise("rule/definition", position, format, name, field, weft.suggest(tostring(field), known))
     elseif not FIELD_TYPES[field]:find(type(value), 1, true) then
-      weft.raise(
-        "rule/definition",
-        position,
-        "'%s' of rule '%s' must be a %s, not a %s",
-        field,
-        name,
-        FIELD_TYPES[field],
-        type(value)
-      )
+      local format = "'%s' of rule '%s' must be a %s, not a %s"
+      weft.raise("rule/definition", position, format, field, name, FIELD_TYPES[field], type(value))
     end
     rule[field] = value
   end
@@ -223,13 +210,8 @@ function rules.renderer(rule, run, file)
     local comment = type(rule.comment) == "string" and { rule.comment } or rule.comment
     comment = comment or regions.comment_for(file) or regions.comment_for(weft.path.stem(chosen))
     if not comment then
-      weft.raise(
-        "rule/definition",
-        rule.position,
-        "rule '%s' needs 'comment': the comment syntax of %s is not known",
-        rule.name,
-        file
-      )
+      local format = "rule '%s' needs 'comment': the comment syntax of %s is not known"
+      weft.raise("rule/definition", rule.position, format, rule.name, file)
     end
     return templates.raw(regions.format(tostring(id), tostring(body or ""), comment --[[@as string[] ]]))
   end

@@ -47,13 +47,8 @@ function sheet.find(sheets, names)
   end)
   if fitting[2] and not fitting[2].is_skipped then
     fitting[2].is_skipped = true
-    weft.report(
-      "table/ignored",
-      fitting[1].path,
-      "read the sheet '%s' only, though '%s' has such columns too",
-      fitting[1].name,
-      fitting[2].name
-    )
+    local format = "read the sheet '%s' only, though '%s' has such columns too"
+    weft.report("table/ignored", fitting[1].path, format, fitting[1].name, fitting[2].name)
   end
   local rows = fitting[1] and fitting[1].rows or {}
   return rows, csv.find_header(rows, names)

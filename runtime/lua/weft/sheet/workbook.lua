@@ -92,13 +92,8 @@ local function cell_text(book, cell)
   if text == "" and kind ~= "str" and not book.warned and child(cell, "f") then
     book.warned = true
     local advice = "so such cells read as empty; open and save the workbook in a spreadsheet program"
-    weft.report(
-      "table/ignored",
-      book.path,
-      "the formula in %s has no saved result, %s",
-      cell.attributes.r or "a cell",
-      advice
-    )
+    local format = "the formula in %s has no saved result, %s"
+    weft.report("table/ignored", book.path, format, cell.attributes.r or "a cell", advice)
   end
   if kind == "inlineStr" then
     return text_of(child(cell, "is"))

@@ -122,12 +122,8 @@ local function ensure_matched(run, source, wanted)
     if not run.warned[source] then
       run.warned[source] = true
       local _, referrer = focus(run)
-      weft.report(
-        "model/unresolved-reference",
-        referrer,
-        "the reference to %s is unresolved, so it has no equivalent",
-        weft.uri(source)
-      )
+      local format = "the reference to %s is unresolved, so it has no equivalent"
+      weft.report("model/unresolved-reference", referrer, format, weft.uri(source))
     end
   elseif run.lazy_rules then
     match_lazily(run, source, wanted)

@@ -7,7 +7,7 @@ local syntax = require("transforms.notations.generic.hutn.syntax")
 local weft = require("weft")
 
 ---@class hutn.Reference
----@field class notation.Class
+---@field class ecore.Class
 ---@field identifier string
 ---@field offset integer
 

@@ -23,7 +23,7 @@ end
 
 ---Whether an object's identifier fills its unset `name`. To Epsilon it never does, so in a file with @Spec, which
 ---Epsilon could read too, it does only for Weft's own metamodels.
----@param class notation.Class
+---@param class ecore.Class
 ---@param has_spec boolean
 ---@return boolean
 function syntax.identifier_is_name(class, has_spec)
