@@ -78,3 +78,26 @@ def test_a_saved_report_is_a_model_that_leads_to_the_objects(weft, name):
 
 def test_an_unknown_format_lists_the_known(weft):
     assert "text, json, sarif, junit" in weft("validate", "town.hutn", "--format", "pdf", status=2).stderr
+
+
+def test_a_finding_without_a_rule_is_refused_at_the_scripts_line(weft):
+    weft.write("own.lua", 'local report = require("weft.findings").new("own")\nreport:add({ message = "m" })\n')
+    assert weft("run", "own.lua", status=2).stderr.startswith("own.lua:2:1: error: a finding is a table with a rule")
+
+
+def test_a_script_writes_several_suites_of_junit_xml(weft):
+    script = """
+        local broken = { name = "a<", seconds = 0.5, error = { message = '"', type = "T", text = { "x", "&" } } }
+        local suites = {
+          { name = "one", seconds = 1, cases = { broken, { name = "b", output = "said" } } },
+          { name = "two", seconds = 2, cases = { { name = "c", skipped = { message = "later" } } } },
+        }
+        local stream = weft.output()
+        require("weft.junit").write_all(stream, "all", suites)
+        stream:close()
+    """
+    root = ElementTree.fromstring(weft.script(script).stdout)
+    assert root.attrib == dict(name="all", tests="3", failures="0", errors="1", skipped="1", time="3.000")
+    error = root.find("testsuite/testcase[@name='a<']/error")
+    assert (error.attrib, error.text.split()) == ({"type": "T", "message": '"'}, ["x", "&"])
+    assert root.findtext(".//system-out") == "said" and root[1].find("testcase/skipped").get("message") == "later"
