@@ -51,6 +51,17 @@ def test_a_changed_copy_of_a_built_in_takes_its_place(shop):
     assert "has been changed" in shop("builtin", name, "-o", "mine", status=2).stderr
 
 
+def test_a_notation_is_one_module_and_one_row(shop):
+    shop("builtin", "transforms/formats.lua", "-o", "mine")
+    row = '{ name = "count", module = "transforms.count", extensions = { "cnt" }, aliases = { "n" }, '
+    row += 'writes = true, kind = "graph" }'
+    shop.write("mine/transforms/formats.lua", shop.read("mine/transforms/formats.lua").rstrip("}\n") + row + "}")
+    shop.write("mine/transforms/count.lua", "return { write = function(model, out) out:write(model:count()) end }")
+    shop("convert", "shop.xmi", "-o", "shop.cnt", "--builtins", "mine")
+    assert shop.read("shop.cnt") == shop("convert", "shop.xmi", "--format=n", "--builtins", "mine").stdout == "4"
+    assert "try: weft paths shop.cnt" in shop("types", "shop.cnt", "--builtins", "mine", status=2).stderr
+
+
 def test_types_describe_a_metamodel_and_the_api(shop):
     shop("types", "shop.ecore", "-o", "types")
     definitions = shop.read("types/types/shop.ecore.lua")

@@ -148,9 +148,10 @@ function rules.by_class(transformation, lazy)
     __index = function(known, class)
       known[class] = transformation.rules:select(function(rule)
         local definition = rule.definition
-        return not definition.abstract
-          and (definition.lazy or false) == lazy
-          and (class == rule.from.class or not definition.exact and store.inherits(class, rule.from.class))
+        if definition.abstract or (definition.lazy or false) ~= lazy then
+          return false
+        end
+        return class == rule.from.class or not definition.exact and store.inherits(class, rule.from.class)
       end)
       return known[class]
     end,
