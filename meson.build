@@ -27,4 +27,4 @@ weft = executable('weft', 'runtime/cli/main.c',
 meson.override_find_program('weft', weft)
 
 subdir('tools/packaging')
-subdir('tests/fuzz')
+subdir('tests')

@@ -17,6 +17,8 @@ typedef enum {
 typedef struct {
   void (*show_progress)(const char *text);
   void (*wait_for_program)(gboolean begins);
+  /* Between these two calls, setting `wants_best_so_far` makes a search stop early with its best result. */
+  void (*offer_early_stop)(gboolean begins);
   /* Ends work that cannot be unwound; see weft_session_abandon(). It may be called in a signal handler, and must not
    * return. Without it, the process aborts. */
   void (*abandon)(void);
@@ -30,8 +32,7 @@ struct WeftSession {
   WeftInputs *inputs;
   WeftOutputs *outputs;
   WeftLimits limits;
-  /* While a search could stop early and still give its best result, the front end may ask for that. */
-  gint is_searching, wants_best_so_far;
+  gint wants_best_so_far;
 };
 
 WeftSession *weft_session_new(WeftFrontEnd front_end);

@@ -119,9 +119,11 @@ static void shrink(lua_State *L, WeftCovering *covering, const WeftProblem *prob
   WeftSession *session = weft_session_of(L);
   effort->progress = lua_getfield(L, 1, "progress") == LUA_TFUNCTION ? report_progress : NULL;
   g_atomic_int_set(&session->wants_best_so_far, FALSE);
-  g_atomic_int_set(&session->is_searching, TRUE);
+  if (session->front_end.offer_early_stop)
+    session->front_end.offer_early_stop(TRUE);
   weft_covering_shrink(covering, problem, effort);
-  g_atomic_int_set(&session->is_searching, FALSE);
+  if (session->front_end.offer_early_stop)
+    session->front_end.offer_early_stop(FALSE);
 }
 
 static void push_rows(lua_State *L, const WeftProblem *problem, const WeftRows *rows) {

@@ -25,11 +25,17 @@ static void abandon(void) {
   weft_process_leave(WEFT_STATUS_ERROR);
 }
 
+static void ask_for_best_so_far(G_GNUC_UNUSED int number) {
+  g_atomic_int_set(&session->wants_best_so_far, TRUE);
+}
+
+static void offer_early_stop(gboolean begins) {
+  static sighandler_t usual_interrupt, usual_termination;
+  usual_interrupt = signal(SIGINT, begins ? ask_for_best_so_far : usual_interrupt);
+  usual_termination = signal(SIGTERM, begins ? ask_for_best_so_far : usual_termination);
+}
+
 static void on_fatal_signal(int number) {
-  if (session && g_atomic_int_get(&session->is_searching) && (number == SIGINT || number == SIGTERM)) {
-    g_atomic_int_set(&session->wants_best_so_far, TRUE);
-    return;
-  }
   sweep();
   signal(number, SIG_DFL);
   raise(number);
@@ -48,7 +54,7 @@ static void on_glib_error(const char *domain, GLogLevelFlags level, const char *
 }
 
 WeftSession *weft_process_begin(void) {
-  session = weft_session_new((WeftFrontEnd){weft_progress_show, weft_progress_delegate, abandon});
+  session = weft_session_new((WeftFrontEnd){weft_progress_show, weft_progress_delegate, offer_early_stop, abandon});
   /* Past a limit on file size, a write then fails as on a full disk. */
   signal(SIGXFSZ, SIG_IGN);
   /* A reader that has seen enough ends the command without a word, even under a parent that ignores this signal. */

@@ -7,7 +7,6 @@ import pytest
 from support.inputs import archive, package
 from support import ROOT
 
-pytestmark = pytest.mark.unsanitized
 
 BOUNDS = package(
     '<eClassifiers xsi:type="ecore:EClass" name="A">'
@@ -52,7 +51,7 @@ FINDINGS = [
 def test_a_finding_stays_mended(weft, command, name, content, status, message):
     weft.write("render.lua", 'print(require("weft").render("a.tpl", {}))')
     weft.write(name, content if isinstance(content, bytes) else content.encode())
-    result = weft(*command.split(), status=status, timeout=20)
+    result = weft(*command.split(), status=status, preexec_fn=weft.within(20))
     assert message in result.stderr + result.stdout and ".lua:" not in result.stderr
 
 

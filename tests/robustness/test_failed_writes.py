@@ -4,7 +4,6 @@ import os
 import resource
 import signal
 import subprocess
-import time
 
 import pytest
 from support.inputs import ring
@@ -91,17 +90,24 @@ def test_a_workbook_is_not_packed_from_parts_that_were_cut_short(weft):
     assert "cannot write the workbook's parts" in result.stderr and (weft.folder / "t.xlsx").read_bytes() == earlier
 
 
+WRITE_AND_WAIT = """local weft = require("weft")
+local stream = weft.output("t.jsonl"):write(("x"):rep(1 << 20))
+weft.log("written"); weft.read_bytes("-"); stream:close()"""
+
+
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 def test_a_kill_leaves_the_earlier_output(weft, snapshot, number):
-    weft.write("m.dot", ring(4000, (1, 2)))
+    weft.write("wait.lua", WRITE_AND_WAIT)
     weft.write("t.jsonl", "earlier")
     before = snapshot()
-    command = [weft.program, "tests", "m.dot", "-o", "t.jsonl"]
+    command = [weft.program, "run", "wait.lua", "-o", "t.jsonl"]
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(
-        command, cwd=weft.folder, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        command, cwd=weft.folder, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **pipes
     ) as run:
-        while run.poll() is None and not any(path.stat().st_size for path in weft.folder.glob(".weft-*")):
-            time.sleep(0.001)
+        assert run.stderr.readline() == b"written\n"
+        assert any(path.stat().st_size for path in weft.folder.glob(".weft-*"))
         run.send_signal(number)
+        run.wait()
     assert run.returncode == -number and weft.read("t.jsonl") == "earlier"
     assert number == signal.SIGKILL or snapshot() == before

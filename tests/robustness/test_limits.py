@@ -1,19 +1,17 @@
 """Each limit of docs/limits.md, with the memory of the process capped: an input past it gets the limit's message.
+Under the sanitizers there is no cap.
 
 The rows of LARGE take seconds or gibibytes to reach their limit, and run only if WEFT_LARGE_LIMITS is set.
 """
 
 import os
 import re
-import resource
 
 import pytest
 from robustness.readers import XML_READERS
 from support.inputs import archive, archives, calls, clique, each, fragments, generic_class, graph, nest
 from support.inputs import package, parameters, plantuml, regions, ring, script, states, stylesheet
 from support.inputs import plan, plan_case, submachines
-
-pytestmark = pytest.mark.unsanitized
 
 MIB = 1 << 20
 CAP = 256
@@ -186,10 +184,6 @@ def rows():
     return small + [pytest.param(*row, id=f"{row[0]}: {row[2]}", marks=large) for row in LARGE]
 
 
-def memory_for(mebibytes):
-    return lambda: resource.setrlimit(resource.RLIMIT_DATA, (mebibytes * MIB, mebibytes * MIB))
-
-
 def write_input(weft, name, content):
     """A number stands for so many bytes, nearly all of them a hole."""
     content = content() if callable(content) else content
@@ -210,7 +204,7 @@ def test_a_limit_holds_under_a_memory_cap(weft, command, content, message, cap):
         weft.write(name, text)
     write_input(weft, (re.findall(r"\b(?:a|compose)\.\w+", command) or ["unused"])[0], content)
 
-    result = weft(*command.partition("#")[0].split(), status=None, preexec_fn=memory_for(cap), timeout=120)
+    result = weft(*command.partition("#")[0].split(), status=None, preexec_fn=weft.within(120, cap))
     report = weft.read("a.html") if "a.html" in command else ""
     assert re.search(message, result.stderr + result.stdout + report, re.MULTILINE), (result.stderr + result.stdout)[
         :600
@@ -225,12 +219,13 @@ def test_xml_just_below_the_limit_on_depth_is_read_or_refused(samples, sample):
     opening = list(re.finditer(r"<([\w:]+)(\s[^>]*[^/])?>", text))[-1]
     nested = nest(9990, opening[0], f"</{opening[1]}>")
     samples.write(sample, text[: opening.start()] + nested + text[opening.start() :])
-    result = samples(*XML_READERS[sample].split(), status=None, preexec_fn=memory_for(CAP), timeout=60)
+    result = samples(*XML_READERS[sample].split(), status=None, preexec_fn=samples.within(60, CAP))
     assert result.returncode < 2 or re.search(rf"^{sample}:\d+:\d+: error: (?!.*\.lua)", result.stderr, re.MULTILINE)
 
 
+@pytest.mark.unsanitized
 def test_memory_that_runs_out_in_c_is_an_error_and_leaves_nothing(weft, snapshot):
     weft.write("a.dot", "digraph { " + clique(3000) + ' [label="a/b"] }')
     before = snapshot()
-    result = weft("tests", "a.dot", "-o", "a.csv", status=2, preexec_fn=memory_for(32))
+    result = weft("tests", "a.dot", "-o", "a.csv", status=2, preexec_fn=weft.within(60, 32))
     assert result.stderr == "weft: error: out of memory\n" and snapshot() == before

@@ -52,7 +52,7 @@ def test_no_entity_or_dtd_is_read(samples, sample, url):
     for doctype, is_ordinary in DOCTYPES:
         for address in (url, "trap"):
             samples.write(sample, text.replace("?>", "?>" + doctype.format(address), 1))
-            result = samples(*command, status=None if is_ordinary else 2, timeout=30)
+            result = samples(*command, status=None if is_ordinary else 2)
             assert "Café" in result.stdout if is_ordinary else "not allowed" in result.stderr
 
 
@@ -61,13 +61,13 @@ def test_no_entity_is_read_from_an_archive(weft, url):
     weft.write("a.mdzip", archive({"a.mdxml": part}))
     weft.write("a.xlsx", archive({"xl/workbook.xml": part}))
     for command in (["tests", "a.mdzip"], ["paths", "a.xlsx"]):
-        assert "entity declarations are not allowed" in weft(*command, status=2, timeout=30).stderr
+        assert "entity declarations are not allowed" in weft(*command, status=2).stderr
 
 
 @pytest.mark.parametrize("command, content", LINKS, ids=[command for command, _ in LINKS])
 def test_no_link_is_followed(samples, command, content, url):
     samples.write(next(word for word in command.split() if word.startswith("a.")), content.replace("URL", url))
-    assert ".lua:" not in samples(*command.split(), status=None, timeout=30).stderr
+    assert ".lua:" not in samples(*command.split(), status=None).stderr
 
 
 # fmt: off

@@ -9,8 +9,10 @@ import subprocess
 from support.command import ENVIRONMENT
 
 
-def on_terminal(weft, *arguments, **variables):
-    """All that the command writes to a terminal, outside CI unless `variables` say otherwise."""
+def on_terminal(weft, *arguments, watch=None, **variables):
+    """All that the command writes to a terminal, outside CI unless `variables` say otherwise.
+
+    `watch` is given all bytes so far, whenever there are more."""
     terminal, side = pty.openpty()
     environment = {**ENVIRONMENT, "CI": "", "TERM": "xterm", **variables}
     streams = {"stdin": subprocess.DEVNULL, "stdout": side, "stderr": side}
@@ -20,6 +22,8 @@ def on_terminal(weft, *arguments, **variables):
         with contextlib.suppress(OSError):  # which is how a terminal ends
             while block := os.read(terminal, 1 << 16):
                 written += block
+                if watch:
+                    watch(written)
     os.close(terminal)
     assert process.returncode in (0, 1, 2), written
     return written.decode().replace("\r\n", "\n")

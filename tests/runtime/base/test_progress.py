@@ -6,12 +6,18 @@ from support.terminal import left_on_screen, on_terminal
 TOLD = 'local weft = require("weft"); weft.progress("half"); print("result"); weft.progress("most"); weft.log("end")'
 
 
-@pytest.mark.parametrize(
-    "work", ["local start = weft.clock(); repeat until weft.clock() > start + 1.6", 'weft.spawn({ "sleep", "1.6" })']
-)
+UNTIL_SEEN = [
+    'repeat until weft.file_kind("seen")',
+    'weft.spawn({ "sh", "-c", "until [ -e seen ]; do sleep 0.1; done" })',
+]
+
+
+@pytest.mark.parametrize("work", UNTIL_SEEN)
 def test_any_long_work_shows_progress_and_leaves_no_trace(weft, work):
     weft.write("busy.lua", 'local weft = require("weft"); ' + work)
-    written = on_terminal(weft, "run", "busy.lua", "--unconfined")
+    written = on_terminal(
+        weft, "run", "busy.lua", "--unconfined", watch=lambda shown: b"working, " in shown and weft.write("seen", "")
+    )
     assert "working, " in written and "working" not in left_on_screen(written)
 
 
