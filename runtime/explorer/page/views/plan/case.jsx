@@ -1,6 +1,6 @@
 // The case diagram: a case's steps, and beside them its scenarios with their own validations.
 import { useEditor } from "./editor.js";
-import { Elsewhere, Flow, Lane } from "./flow.jsx";
+import { Elsewhere, Steps, Lane } from "./steps.jsx";
 import { Adders, Card } from "./structure.jsx";
 
 /** @param {{part: import("./parts.js").Part}} props */
@@ -29,7 +29,7 @@ export function CaseDiagram({ part }) {
         {part.children.map((scenario) => (
           <div key={scenario.key} class="plan-scenario">
             <Card node={scenario.node} part={scenario} />
-            <Flow owner={scenario.node} feature="checks" />
+            <Steps owner={scenario.node} feature="checks" />
           </div>
         ))}
         <Adders to={node} classes={["Scenario"]} />

@@ -2,7 +2,7 @@
 import { Button } from "../../widgets/controls.jsx";
 import { useEditor } from "./editor.js";
 import { Chips, Choice, Pairs, Switch, valueNames } from "./fields.jsx";
-import { Elsewhere, Flow, Sentence, Template, Terminal } from "./flow.jsx";
+import { Elsewhere, Steps, Sentence, Template, Terminal } from "./steps.jsx";
 import { KINDS } from "./kinds.js";
 import { handles, Title } from "./marks.jsx";
 import { ancestry, pathsFrom } from "./parts.js";
@@ -155,14 +155,14 @@ export function ContextDiagram({ part }) {
             choices={pathsFrom(editor, node, ["Case", "Scenario"])}
           />
         </div>
-        <Flow owner={node} feature="setUp" />
+        <Steps owner={node} feature="setUp" />
         <Elsewhere
           label={node.class === "Case" ? "The steps of" : "Each test of"}
           onClick={() => editor.setTab("diagram")}
         >
           <b>{node.name}</b>
         </Elsewhere>
-        <Flow owner={node} feature="tearDown" />
+        <Steps owner={node} feature="tearDown" />
         {above.toReversed().map((other) => (
           <Handed part={other} feature="tearDown" />
         ))}

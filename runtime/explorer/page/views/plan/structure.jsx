@@ -2,7 +2,7 @@
 import { Icon } from "../../widgets/icons.jsx";
 import { count } from "../../widgets/words.js";
 import { useEditor } from "./editor.js";
-import { Flow, Terminal } from "./flow.jsx";
+import { Steps, Terminal } from "./steps.jsx";
 import { KINDS } from "./kinds.js";
 import { handles, Title, Verdict } from "./marks.jsx";
 
@@ -177,7 +177,7 @@ export function SuiteDiagram({ part }) {
           <section class="plan-lane">
             <h2>After each derived test</h2>
             <Terminal />
-            <Flow owner={node} feature="afterwards" />
+            <Steps owner={node} feature="afterwards" />
             <Terminal end />
           </section>
         </div>

@@ -11,7 +11,7 @@ import { CaseDiagram } from "./case.jsx";
 import { ContextDiagram } from "./context.jsx";
 import { EditorContext, useEditor, useEditorState } from "./editor.js";
 import { Findings } from "./findings.jsx";
-import { Lane } from "./flow.jsx";
+import { Lane } from "./steps.jsx";
 import { Generate } from "./generate.jsx";
 import { Inspector } from "./inspector.jsx";
 import { KINDS, titleOf } from "./kinds.js";

@@ -58,7 +58,7 @@ function Gap({ place, isLast }) {
 }
 
 /** @param {{owner: Node, feature: string}} props */
-export function Flow({ owner, feature }) {
+export function Steps({ owner, feature }) {
   /** @type {Node[]} */
   const steps = owner[feature] ?? [];
   /** @param {number} index */
@@ -66,7 +66,7 @@ export function Flow({ owner, feature }) {
     <Gap key={index} place={{ owner: owner.id, feature, index }} isLast={index === steps.length} />
   );
   return (
-    <div class="plan-flow">
+    <div class="plan-steps">
       {gap(0)}
       {steps.flatMap((step, index) => [<Step key={step.id} step={step} />, gap(index + 1)])}
     </div>
@@ -117,7 +117,7 @@ function Step({ step }) {
         {(step.class === "If" ? ["steps", "otherwise"] : ["steps"]).map((feature) => (
           <div class={step[feature]?.length ? "" : "bare"}>
             {step.class === "If" && <span class="hint">{feature === "steps" ? "then" : "otherwise"}</span>}
-            <Flow owner={step} feature={feature} />
+            <Steps owner={step} feature={feature} />
           </div>
         ))}
       </div>
@@ -132,7 +132,7 @@ export function Lane({ owner, children }) {
       <h2>Steps</h2>
       <Terminal />
       {children}
-      <Flow owner={owner} feature="steps" />
+      <Steps owner={owner} feature="steps" />
       <Terminal end />
     </section>
   );
