@@ -1,15 +1,16 @@
 """Results come back into a plan, roll up, and are never lost."""
 
+import fcntl
 import json
+import os
+import signal
 import sqlite3
 import subprocess
-import time
 from html.parser import HTMLParser
 from xml.sax.saxutils import quoteattr
 
 import openpyxl
 import pytest
-from support.command import ENVIRONMENT
 from support.plans import executions, expand, verdicts, visit, write_plan
 
 pytestmark = pytest.mark.unsanitized  # All of it is Lua; test_engines.py takes the same C under the sanitizers.
@@ -196,29 +197,33 @@ def test_the_page_keeps_text_as_text(weft, ids):
     assert all(words in page.text for words in [message, "P: fail", "Requirements", "Affected by R2", "History"])
 
 
+def killed_at(event, folder):
+    """Options for a run that the kernel kills as soon as it causes that event in the folder."""
+
+    def watch():
+        descriptor = os.open(folder, os.O_RDONLY)
+        os.set_inheritable(descriptor, True)
+        fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(descriptor, fcntl.F_NOTIFY, event)
+
+    return {"preexec_fn": watch, "close_fds": False, "status": -signal.SIGKILL}
+
+
 def test_killing_results_loses_nothing(weft):
     digits = "0, 1, 2, 3, 4, 5, 6, 7, 8, 9"
     write_plan(
         weft, f'cases: Case "c" {{ configure: "a = {digits}; b = {digits}; c = {digits}"  steps: {visit("x")} }}'
     )
     ids = [line.split()[0] for line in weft("plan", "expand", "plan.hutn").stdout.splitlines()]
-    start = time.monotonic()
     weft("plan", "results", "plan.hutn", junit(weft, [(id, "") for id in ids]))
-    seconds, plan = time.monotonic() - start, weft.read("plan.hutn")
-    for step in range(8):
+    plan = weft.read("plan.hutn")
+    # While the earlier runs are read; when the new one's file is empty; when it has bytes; when it has its name.
+    for step, event in enumerate([fcntl.DN_ACCESS, fcntl.DN_CREATE, fcntl.DN_MODIFY, fcntl.DN_RENAME]):
         before = stored(weft)
         results = junit(weft, [(id, "") for id in ids], stamp=f"2025-03-01T10:00:0{step}")
-        command = [weft.program, "plan", "results", "plan.hutn", results]
-        with subprocess.Popen(command, cwd=weft.folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL) as process:
-            # The last rounds wait until the run is being written.
-            entries = len(list((weft.folder / "plan.results").iterdir()))
-            time.sleep(seconds * step / 5 if step < 5 else 0)
-            while (
-                step >= 5 and process.poll() is None and len(list((weft.folder / "plan.results").iterdir())) == entries
-            ):
-                pass
-            process.kill()
+        weft("plan", "results", "plan.hutn", results, **killed_at(event, weft.folder / "plan.results"))
         assert before.items() <= stored(weft).items() and weft.read("plan.hutn") == plan
+        assert len(stored(weft)) == len(before) + (event == fcntl.DN_RENAME)
         history = report(weft, results)["history"]
         assert [run["counts"] for run in history] == [{"pass": 1000}] * (step + 2)
 
