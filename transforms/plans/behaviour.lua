@@ -5,11 +5,14 @@ local identifiers = require("weft.identifiers")
 local Stage = {}
 Stage.__index = Stage
 
-function Stage:element(element)
+-- A built-in element takes the place of its first use, so that an engine's message about it points into the plan.
+function Stage:element(step)
+  local element = step.element
   if not self.elements[element] then
     local features = { name = element.name, validation = element.validation, says = element.says }
     features.inputs, features.code = element.inputs, engines.code_for(self.engine, element)
-    self.elements[element] = self.model:create("Element", features, element.object)
+    local where = self.plan:is_built_in(element.object) and step.where or element.object
+    self.elements[element] = self.model:create("Element", features, where)
     self.model:root().elements:add(self.elements[element])
   end
   return self.elements[element]
@@ -39,7 +42,7 @@ function Stage:steps(steps, target)
     local features =
       { kind = step.kind, name = step.name, weak = step.weak or nil, into = step.into, times = step.times }
     local object = self.model:create("Step", features, step.where)
-    object.element = step.element and self:element(step.element)
+    object.element = step.element and self:element(step)
     for _, argument in ipairs(step.arguments or {}) do
       object.arguments:add(self:argument(argument, target))
     end
@@ -80,7 +83,8 @@ end
 ---@param trace table<plan.Scenario, weft.Object>
 ---@return plan.Step[] calls all that the tests make
 return function(expansion, engine, model, trace)
-  local stage = setmetatable({ model = model, engine = engine, elements = {}, calls = {} }, Stage)
+  local stage =
+    setmetatable({ plan = expansion.plan, model = model, engine = engine, elements = {}, calls = {} }, Stage)
   for _, scenario in ipairs(expansion.scenarios) do
     if trace[scenario] then
       stage:scenario(scenario, trace[scenario])

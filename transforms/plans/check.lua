@@ -3,6 +3,7 @@
 local data = require("transforms.plans.data")
 local elements = require("transforms.plans.elements")
 local engines = require("transforms.plans.engines")
+local one_line = require("weft.strings").one_line
 local parameters = require("transforms.plans.parameters")
 local tree = require("transforms.plans.tree")
 local unfold = require("transforms.plans.unfold")
@@ -26,13 +27,8 @@ local check = {}
 
 local function check_object(plan, object)
   if object:isKindOf("Named") and not (object.name or ""):find("%S") and not object:isKindOf("Group") then
-    plan:complain(
-      object,
-      "malformed",
-      'a %s needs a name: %s "name" { … }',
-      weft.class_name(object),
-      weft.class_name(object)
-    )
+    local class = weft.class_name(object)
+    plan:complain(object, "malformed", 'a %s needs a name: %s "name" { … }', class, class)
   elseif object:isKindOf("Primitive") then
     elements.describe(plan, object)
   elseif object:isKindOf("Data") then
@@ -110,7 +106,13 @@ local function check_whole(plan, scenarios)
   for _, setting in ipairs(plan.settings) do
     if not plan:memo("keys read")[setting.key] and not setting.key:find("^browser") then
       local names = weft.list(plan:memo("current").names):collect("name"):excluding(setting.name)
-      weft.warn(plan.path, "nothing uses the value '%s' that is set%s", setting.name, weft.suggest(setting.name, names))
+      weft.report(
+        "plan/unused-value",
+        plan.path,
+        "nothing uses the value '%s' that is set%s",
+        setting.name,
+        weft.suggest(setting.name, names)
+      )
     end
   end
   for _, node in ipairs(scenarios) do
@@ -178,16 +180,8 @@ function check.engine(plan, engine, calls, severity)
     if not engines.supports(engine, element) then
       local format = "the engine %s lacks '%s'; give that %s a Code \"%s\", or extend the engine"
       local noun = element.validation and "validation" or "action"
-      plan[severity](
-        plan,
-        call.where,
-        "unsupported",
-        format,
-        engine.name,
-        element.name,
-        noun,
-        engine.names[#engine.names]
-      )
+      local base = engine.names[#engine.names]
+      plan[severity](plan, call.where, "unsupported", format, engine.name, element.name, noun, base)
     end
   end
 end
@@ -200,7 +194,8 @@ function check.all(plan, names)
   for index, name in ipairs(names or {}) do
     chosen[index] = engines.load(name)
   end
-  for _, name in ipairs(not chosen[1] and plan.project and plan.project.engines or {}) do
+  local declared = plan.project and plan.project.engines or {}
+  for _, name in ipairs(chosen[1] and {} or declared) do
     local known = engines.built_in()
     if known:includes(name) then
       chosen:add(engines.load(name))
@@ -221,11 +216,14 @@ function check.insist(plan)
   if plan.report:status() ~= 0 then
     plan.report:sort()
     for _, finding in ipairs(plan.report:findings()) do
-      weft.log("%s", require("weft.findings.text").lines(finding):sub(1, -2))
+      local where = { file = finding.file, line = finding.line, column = finding.column }
+      local diagnostic = weft.diagnostic("plan/finding", where, "%s [%s]", one_line(finding.message), finding.rule.id)
+      diagnostic.severity = finding.severity
+      weft.report(diagnostic)
     end
-    weft.fail(plan.path, "the plan has %s", plan.report:summary())
+    weft.raise("plan/invalid", plan.path, "the plan has %s", plan.report:summary())
   elseif not plan.root then
-    weft.fail(plan.path, "this file has no Project")
+    weft.raise("file/wrong-kind", plan.path, "this file has no Project")
   end
 end
 

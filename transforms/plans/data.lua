@@ -59,10 +59,14 @@ end
 
 local function choose_sheet(plan, pool, path)
   local sheets = weft.list(sheet.all(path))
-  local found = not pool.sheet and likeliest_sheet(plan, pool, sheets)
-    or sheets:any(function(each)
-      return pool.sheet ~= nil and texts.key(each.name) == texts.key(pool.sheet)
+  local found
+  if pool.sheet then
+    found = sheets:any(function(each)
+      return texts.key(each.name) == texts.key(pool.sheet)
     end)
+  else
+    found = likeliest_sheet(plan, pool, sheets)
+  end
   if not found and pool.sheet then
     local names = sheets:collect("name"):join("', '")
     plan:complain(pool, "dangling", "%s has no sheet '%s'; it has '%s'", path, pool.sheet, names)
@@ -108,9 +112,12 @@ local function label_records(plan, pool, fields, records)
     (field_named(name) or {}).secret = true
   end
   local naming = pool.key and field_named(pool.key) or weft.list(fields):reject("secret")[1]
+  if naming and naming.secret then
+    naming = nil
+  end
   local taken = {}
   for index, record in ipairs(records) do
-    local text = record.label or naming and not naming.secret and record.values[naming.key] or ""
+    local text = record.label or naming and record.values[naming.key] or ""
     local label = text ~= "" and texts.label(text) or "#" .. index
     record.label = label
     while taken[record.label] do
@@ -155,7 +162,9 @@ end
 
 local function field_key(pool, name)
   local key, prefix = texts.key(name), texts.key(pool.name) .. "."
-  key = not pool.fields[key] and key:sub(1, #prefix) == prefix and key:sub(#prefix + 1) or key
+  if not pool.fields[key] and key:sub(1, #prefix) == prefix then
+    key = key:sub(#prefix + 1)
+  end
   return pool.fields[key] and key
 end
 

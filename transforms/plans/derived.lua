@@ -52,7 +52,7 @@ local function derive_tests(path, suite)
     local results, source = require("transforms.diagrams.derive_tests")(options, { path })
     local omitted = require("transforms.diagrams.output.verdict").omitted(source, options)
     if omitted then
-      weft.fail(suite, "tests are missing: %s", (omitted:gsub(";.*", "")))
+      weft.raise("plan/missing-tests", suite, "tests are missing: %s", (omitted:gsub(";.*", "")))
     end
     suites, line = weft.list(results):collect("suite"), source.line
   end
@@ -66,6 +66,10 @@ local function derive_tests(path, suite)
   return tests
 end
 
+local function tests_of(path, suite)
+  return is_written_suite(path) and read_tests(path) or derive_tests(path, suite)
+end
+
 local function spaced(text)
   return strings.squeeze(text) or ""
 end
@@ -77,9 +81,11 @@ local function match(template, text)
     if type(part) == "table" then
       open = texts.key(part.name)
     else
-      local last = #text - #part + 1
-      local start = not open and at or index == #template and last or text:find(part, at + 1, true)
-      if not start or start < at + (open and 1 or 0) or text:sub(start, start + #part - 1) ~= part then
+      local start = at
+      if open then
+        start = index == #template and #text - #part + 1 or text:find(part, at + 1, true) or 0
+      end
+      if open and start <= at or text:sub(start, start + #part - 1) ~= part then
         return nil
       elseif open then
         captures[open] = text:sub(at, start - 1)
@@ -158,9 +164,7 @@ return function(plan, suite)
   if not known[suite] then
     local path, used, unique = plan:beside(suite, suite.from), {}, identifiers.numbering()
     local bind, cases = binder(plan, suite, used), {}
-    for index, test in
-      ipairs(not path and {} or is_written_suite(path) and read_tests(path) or derive_tests(path, suite))
-    do
+    for index, test in ipairs(path and tests_of(path, suite) or {}) do
       cases[index] = { name = unique(test.name and test.id .. " " .. test.name or test.id), bound = {} }
       for _, step in ipairs(test.steps) do
         bind_step(plan, suite, bind, step, cases[index].bound)

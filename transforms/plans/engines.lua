@@ -1,5 +1,5 @@
--- Engines. One is a folder with an engine.lua, built in under engines/ or the user's own. It may extend another, whose
--- members, elements and files it then has unless it has its own.
+-- Engines. One is a folder with an engine.lua, built in under templates/engines or the user's own. It may extend
+-- another, whose members, elements and files it then has unless it has its own.
 local weft = require("weft")
 
 local DEEPEST = 20
@@ -36,19 +36,26 @@ local function locate(name, beside)
   if weft.file_kind(script) ~= "file" then
     local format = "there is no engine '%s'%s; give one of %s, or a folder with an engine.lua"
     local hint = weft.suggest(name, engines.built_in()):gsub("^; (.*)$", " (%1)")
-    weft.fail(beside and weft.path.join(beside, "engine.lua"), format, name, hint, engines.built_in():join(", "))
+    weft.raise(
+      "plan/unknown-engine",
+      beside and weft.path.join(beside, "engine.lua"),
+      format,
+      name,
+      hint,
+      engines.built_in():join(", ")
+    )
   end
   local definition = weft.load_script(script)
   if type(definition) ~= "table" then
-    weft.fail(script, "an engine.lua must return a table")
+    weft.raise("plan/faulty-engine", script, "an engine.lua must return a table")
   end
   return { path = folder, built_in = false }, definition
 end
 
 local function load(name, beside, depth)
   local folder, definition = locate(name, beside)
-  if depth > DEEPEST then
-    weft.fail(weft.path.join(folder.path, "engine.lua"), "this engine extends itself")
+  if depth > DEEPEST and not folder.built_in then
+    weft.raise("plan/faulty-engine", weft.path.join(folder.path, "engine.lua"), "this engine extends itself")
   end
   local base = definition.extends and load(definition.extends, folder.path, depth + 1) or { names = {}, folders = {} }
   local engine = {}
@@ -67,7 +74,11 @@ local function load(name, beside, depth)
     })
   end
   if type(engine.generate) ~= "function" then
-    weft.fail(weft.path.join(folder.path, "engine.lua"), "an engine needs a function 'generate', or 'extends'")
+    weft.raise(
+      "plan/faulty-engine",
+      weft.path.join(folder.path, "engine.lua"),
+      "an engine needs a function 'generate', or 'extends'"
+    )
   end
   return engine
 end
@@ -86,7 +97,7 @@ function engines.chosen(plan, names)
   local built_in = engines.built_in()
   names = names or { plan.project.engines:intersection(built_in)[1] }
   if not names[1] then
-    weft.fail(nil, "give --engine: one of %s, or a folder", built_in:join(", "))
+    weft.raise("option/missing", nil, "give --engine: one of %s, or a folder", built_in:join(", "))
   end
   return weft.list(names):collect(engines.load)
 end

@@ -168,17 +168,25 @@ local function choose(plan, selection)
         local names = all:collect(filter.names):collect(function(name)
           return type(name) == "string" and { name, name:match("^[^/]*") } or name.name
         end)
-        weft.fail(plan.path, "no test %s '%s'%s", filter.noun, wanted, weft.suggest(wanted, names:asSet()))
+        weft.raise(
+          "plan/unknown-name",
+          plan.path,
+          "no test %s '%s'%s",
+          filter.noun,
+          wanted,
+          weft.suggest(wanted, names:asSet())
+        )
       end
       for _, node in ipairs(found) do
         fitting[node] = true
       end
     end
-    chosen = next(fitting)
-        and chosen:select(function(node)
-          return (fitting[node] or false) ~= (filter.rejects or false)
-        end)
-      or chosen
+    if next(fitting) then
+      local function fits(node)
+        return fitting[node]
+      end
+      chosen = filter.rejects and chosen:reject(fits) or chosen:select(fits)
+    end
   end
   return chosen
 end
@@ -200,7 +208,7 @@ end
 
 local function refuse(where, subject, count, limit, advice)
   local format = "%s %s tests, and the limit is %s; %s"
-  weft.fail(where, format, subject, words.number(count), words.number(limit), advice)
+  weft.raise("limit/tests", where, format, subject, words.number(count), words.number(limit), advice)
 end
 
 local function new_scenario(plan, node, selection, limit)
@@ -213,7 +221,8 @@ local function new_scenario(plan, node, selection, limit)
       sizes[#sizes + 1], scenario.varying[#sizes + 1], count = #dimension.choices, place, count * #dimension.choices
     end
   end
-  local strength = selection.strength or (selection.pairwise or checked.pairwise[node]) and 2 or #sizes
+  local is_pairwise = selection.pairwise or checked.pairwise[node]
+  local strength = selection.strength or is_pairwise and 2 or #sizes
   if strength < #sizes then
     local least, largest = 1.0, weft.list(sizes):sortBy(function(size)
       return -size

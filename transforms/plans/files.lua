@@ -173,7 +173,7 @@ local function add_file(self, path, model)
   for _, root in ipairs(model:roots()) do
     local class = weft.class_name(root)
     if not (root:eClass().ePackage.nsURI or ""):find("^urn:weft:plan:") then
-      weft.fail(weft.position(root) or path, "this is no test plan; one starts with Plan {")
+      weft.raise("file/wrong-kind", weft.position(root) or path, "this is no test plan; one starts with Plan {")
     elseif class == "Pool" then
       for _, element in ipairs(root.elements) do
         define("element", element.name or "", element)
@@ -195,7 +195,13 @@ local function import_all(self, main)
   for _, file in ipairs(self.files) do
     for _, settings in ipairs(file.model:roots():selectByType("Plan")) do
       if settings.version > VERSION then
-        weft.fail(settings, "this plan is of version %d, and this Weft reads version %d", settings.version, VERSION)
+        weft.raise(
+          "stored/newer-version",
+          settings,
+          "this plan is of version %d, and this Weft reads version %d",
+          settings.version,
+          VERSION
+        )
       end
       for _, name in ipairs(settings.imports) do
         local path = self:beside(settings, name)
@@ -221,7 +227,7 @@ local built_in_models = setmetatable({}, {
 return function(path)
   local source = weft.source(path)
   if DATA_EXTENSIONS[source.extension] or source.head:find("^[^{]-<testsuite") then
-    weft.fail(path, "this is no test plan; name the plan first, and any results after it")
+    weft.raise("file/wrong-kind", path, "this is no test plan; name the plan first, and any results after it")
   end
   weft.metamodel("urn:weft:plan:1")
   local report = findings.new("weft plan check")

@@ -26,7 +26,8 @@ Output.__index = Output
 ---@param text string
 ---@return plan.GeneratedFile
 function Output:put(name, text)
-  local inside = Folder.inside(name) or weft.fail(nil, "the engine's file '%s' would lie outside its folder", name)
+  local inside = Folder.inside(name)
+    or weft.raise("plan/faulty-engine", nil, "the engine's file '%s' would lie outside its folder", name)
   self.files[#self.files + 1] = { name = inside, text = text }
   return self.files[#self.files]
 end
@@ -34,8 +35,11 @@ end
 local function home_of(engine, name)
   return weft.list(engine.folders):any(function(folder)
     local path = weft.path.join(folder.path, name)
-    return folder.built_in and weft.builtin(path) ~= nil or not folder.built_in and weft.file_kind(path) == "file"
-  end) or weft.fail(engine.folders[1].path, "the engine has no file %s", name)
+    if folder.built_in then
+      return weft.builtin(path) ~= nil
+    end
+    return weft.file_kind(path) == "file"
+  end) or weft.raise("plan/faulty-engine", engine.folders[1].path, "the engine has no file %s", name)
 end
 
 ---Writes a file of the engine's folder, or of an engine that it extends, as it is.
@@ -94,7 +98,11 @@ local function write_folder(files, path)
         return file.text
       end)
     elseif not folder:knows(file.name) and (weft.read_output(target) or file.text) ~= file.text then
-      weft.fail(target, "the tests need a file of this name, and Weft did not write this one; move it, or change -o")
+      weft.raise(
+        "output/replaces-edits",
+        target,
+        "the tests need a file of this name, and Weft did not write this one; move it, or change -o"
+      )
     else
       folder:put(file.name, file.text)
     end
@@ -114,9 +122,9 @@ function generate.write(files, path)
     if path and (weft.file_kind(path) == "folder" or weft.path.extension(path) ~= extension or path:find("/$")) then
       summary = write_folder(files, path)
     elseif path and main[2] then
-      weft.fail(path, "the tests take %d files; give -o a folder", #main)
+      weft.raise("option/value", path, "the tests take %d files; give -o a folder", #main)
     elseif not path and extension == "xlsx" and weft.columns() then
-      weft.fail(nil, "a workbook cannot be shown on a terminal; give -o FILE.xlsx")
+      weft.raise("option/missing", nil, "a workbook cannot be shown on a terminal; give -o FILE.xlsx")
     else
       if path and main[1].guard then
         main[1].guard(path)

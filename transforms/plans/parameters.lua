@@ -66,7 +66,7 @@ local function from_objects(plan, objects, depth)
   for index, object in ipairs(objects) do
     local options = {}
     if depth > DEEPEST then
-      weft.fail(object, "parameters nest more than %d deep", DEEPEST)
+      weft.raise("limit/depth", object, "parameters nest more than %d deep", DEEPEST)
     end
     for _, option in ipairs(object.options) do
       options[#options + 1] =
@@ -190,7 +190,7 @@ function parameters.dimension(plan, parameter, pins)
     local size = count(parameter, name, pins)
     if size > MOST_CHOICES then
       local format = "the parameter '%s' gives %s runs, and the limit is %s"
-      weft.fail(parameter.where, format, name, words.number(size), words.number(MOST_CHOICES))
+      weft.raise("limit/tests", parameter.where, format, name, words.number(size), words.number(MOST_CHOICES))
     end
     local choices, labelled = choices_of(plan, parameter, name, pins, fields), count(parameter, name, {}) > 1
     known[parameter].pinned[signature] = { name = name, fields = fields, choices = choices, labelled = labelled }

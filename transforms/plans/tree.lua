@@ -96,7 +96,7 @@ local function layers_of(plan, object)
     if busy[object] then
       return plan:complain(object, "circular", "'%s' reuses itself, by way of '%s'", object.name, object.reuses) or {}
     elseif (busy.depth or 0) > DEEPEST then
-      weft.fail(object, "parts reuse each other more than %d deep", DEEPEST)
+      weft.raise("limit/depth", object, "parts reuse each other more than %d deep", DEEPEST)
     end
     busy[object], busy.depth = true, (busy.depth or 0) + 1
     local reused = object:isKindOf("Reusing") and object.reuses and find_reused(plan, object)
@@ -139,12 +139,15 @@ local function new_node(plan, parent, name, kind, object)
   local counter = plan:memo("nodes")
   counter.count = (counter.count or 0) + 1
   if counter.count > MOST_NODES then
-    weft.fail(object, "with what it reuses, the plan has more than 200,000 parts")
+    weft.raise("limit/plan", object, "with what it reuses, the plan has more than 200,000 parts")
   end
   local node = { name = name, kind = kind, object = object, parent = parent, children = {}, layers = {} }
-  node.path = not parent and "" or parent.parent and parent.path .. "/" .. name or name
-  node.tags, node.covers = parent and parent.tags or weft.list(), parent and parent.covers or weft.list()
-  node.renames = parent and parent.renames or {}
+  if parent then
+    node.path = parent.parent and parent.path .. "/" .. name or name
+    node.tags, node.covers, node.renames = parent.tags, parent.covers, parent.renames
+  else
+    node.path, node.tags, node.covers, node.renames = "", weft.list(), weft.list(), {}
+  end
   return node
 end
 
@@ -163,7 +166,7 @@ end
 
 local function build(plan, object, parent, open, depth)
   if depth > DEEPEST then
-    weft.fail(object, "parts nest more than %d deep", DEEPEST)
+    weft.raise("limit/depth", object, "parts nest more than %d deep", DEEPEST)
   end
   local node = new_node(plan, parent, object.name or "", weft.class_name(object):lower(), object)
   node.layers = layers_of(plan, object)
@@ -230,7 +233,8 @@ function tree.is_empty(node)
   local layers = weft.list(node.layers):union(node.kind == "scenario" and assert(node.parent).layers or {})
   return not node.derived
     and not layers:exists(function(layer)
-      return (layer.startsFrom or layer.setUp[1] or layer[layer:isKindOf("Case") and "steps" or "checks"][1]) ~= nil
+      local steps = layer:isKindOf("Case") and layer.steps or layer.checks
+      return (layer.startsFrom or layer.setUp[1] or steps[1]) ~= nil
     end)
 end
 

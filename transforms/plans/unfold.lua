@@ -83,11 +83,15 @@ function Unfolding:inputs(reference, element, place)
     given[assignment.key] = values.assigned(self.plan, assignment, place.scope)
   end
   for _, input in ipairs(elements.inputs(self.plan, element)) do
-    given[input.key] = given[input.key]
-      or input.value and values.assigned(self.plan, input, extended(place.scope, given))
-      or place.scope(input.key)
-      or self.plan:complain(reference, "unbound", "'%s' needs a value for '%s'", element.name, input.name)
-      or {}
+    local pieces = given[input.key]
+    if not pieces and input.value then
+      pieces = values.assigned(self.plan, input, extended(place.scope, given))
+    end
+    pieces = pieces or place.scope(input.key)
+    if not pieces then
+      self.plan:complain(reference, "unbound", "'%s' needs a value for '%s'", element.name, input.name)
+    end
+    given[input.key] = pieces or {}
   end
   return given
 end
@@ -203,7 +207,7 @@ function STEPS.If(self, step, place, out)
   local truth = self.decide
     and self.decide(function(picks)
       local result, cause = assert(holds)(picks)
-      return cause and weft.fail(step, "%s", cause) or result
+      return cause and weft.raise("plan/unusable-value", step, "%s", cause) or result
     end)
   self:steps((truth or not self.decide) and step.steps or {}, place, out)
   self:steps(not truth and step.otherwise or {}, place, out)
@@ -226,9 +230,16 @@ function STEPS.Repeat(self, step, place, out)
       return count
     end
     local cause = ("'times' takes a whole number from 0 to 10,000, not '%s'"):format(texts.label(text(picks)))
-    return self.decide and weft.fail(step, "%s", cause) or self.plan:complain(step, "malformed", "%s", cause) or 1
+    return self.decide and weft.raise("plan/unusable-value", step, "%s", cause)
+      or self.plan:complain(step, "malformed", "%s", cause)
+      or 1
   end
-  local times = self.decide and self.decide(rounds) or not weft.list(pieces):exists("get") and rounds() or 1
+  local times = 1
+  if self.decide then
+    times = self.decide(rounds)
+  elseif not weft.list(pieces):exists("get") then
+    times = rounds()
+  end
   local steps = self:steps(step.steps, within(place, {}))
   out[#out + 1] = times > 0 and steps[1] and { kind = "rounds", times = times, steps = steps, where = step } or nil
 end
@@ -257,9 +268,9 @@ function Unfolding:steps(steps, place, out)
   for _, step in ipairs(steps) do
     self.count = self.count + 1
     if self.count > MOST_STEPS then
-      weft.fail(self.node.object, "'%s' unfolds to more than 100,000 steps", self.node.path)
+      weft.raise("limit/plan", self.node.object, "'%s' unfolds to more than 100,000 steps", self.node.path)
     elseif place.depth > DEEPEST then
-      weft.fail(step, "steps nest more than %d deep", DEEPEST)
+      weft.raise("limit/depth", step, "steps nest more than %d deep", DEEPEST)
     end
     STEPS[weft.class_name(step)](self, step, place, out)
   end
@@ -328,7 +339,7 @@ end
 ---Unfolds the levels down to a node that have not been set up yet.
 function Unfolding:reach(target, place, out, cause)
   if place.depth > DEEPEST then
-    weft.fail(cause, "cases start from each other more than %d deep", DEEPEST)
+    weft.raise("limit/depth", cause, "cases start from each other more than %d deep", DEEPEST)
   end
   local bodies = {}
   for _, node in ipairs(tree.lineage(target)) do

@@ -85,6 +85,16 @@ local function filtered(plan, pieces, name, where)
   return result
 end
 
+local function placeholder_pieces(plan, part, scope, where)
+  local variable = part.name:match("^env%.([%a_][%w_]*)$")
+  local found = variable and { { kind = "environment", text = variable } } or scope(texts.key(part.name))
+  if not found then
+    local hint = weft.suggest(part.name, weft.list(plan:memo("current").names):collect("name"))
+    found = plan:complain(where, "unbound", "${%s} has no value%s", part.name, hint) or {}
+  end
+  return part.filter and filtered(plan, found, part.filter, where) or found
+end
+
 ---Fills in the placeholders of a text.
 ---@param plan plan.Plan
 ---@param text string
@@ -98,19 +108,12 @@ function values.fill(plan, text, scope, where)
     plan:complain(where, "malformed", 'a ${ in "%s" is empty or never closed; ${$}{ is a plain one', texts.label(text))
   end
   for _, part in ipairs(templates[text] or {}) do
-    local variable = type(part) == "table" and part.name:match("^env%.([%a_][%w_]*)$")
-    local found = type(part) == "string" and { { kind = "text", text = part } }
-      or variable and { { kind = "environment", text = variable } }
-      or scope(texts.key(part.name))
-    if not found then
-      local hint = weft.suggest(part.name, weft.list(plan:memo("current").names):collect("name"))
-      found = plan:complain(where, "unbound", "${%s} has no value%s", part.name, hint) or {}
-    end
-    found = type(part) == "table" and part.filter and filtered(plan, found, part.filter, where) or found
+    local found = type(part) == "table" and placeholder_pieces(plan, part, scope, where)
+      or { { kind = "text", text = part } }
     table.move(found, 1, #found, #pieces + 1, pieces)
   end
   if #pieces > MOST_PIECES then
-    weft.fail(where, "this text is put together from more than 10,000 pieces")
+    weft.raise("limit/plan", where, "this text is put together from more than 10,000 pieces")
   end
   return pieces
 end
@@ -268,7 +271,10 @@ function values.of(plan, node, first_only)
     else
       entry.pieces = values.assigned(plan, entry.assignment, function(key)
         read[key] = true
-        return evaluate(key == entry.key and entry.beneath or key ~= entry.key and latest[key] or nil)
+        if key == entry.key then
+          return evaluate(entry.beneath)
+        end
+        return evaluate(latest[key])
       end, entry.secret)
     end
     depth = depth - 1

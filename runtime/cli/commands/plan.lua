@@ -79,22 +79,30 @@ end
 
 local function check_usage(job, options, arguments)
   if not jobs[job] then
-    weft.fail(nil, "weft plan takes %s, not '%s'%s", table.concat(JOBS, ", "), job, weft.suggest(job, JOBS))
+    weft.raise(
+      "argument/unknown",
+      nil,
+      "weft plan takes %s, not '%s'%s",
+      table.concat(JOBS, ", "),
+      job,
+      weft.suggest(job, JOBS)
+    )
   end
   for _, row in ipairs(OPTIONS) do
     local key = row.name:gsub("-", "_")
-    options[key] = not (row.many and #(options[key] or {}) == 0) and options[key] or nil
-    if options[key] and not row.jobs:find(job, 1, true) then
-      weft.fail(nil, "--%s is not for %s, but for %s", row.name, job, (row.jobs:gsub(" ", ", ")))
+    if not options[key] or row.many and #options[key] == 0 then
+      options[key] = nil
+    elseif not row.jobs:find(job, 1, true) then
+      weft.raise("option/conflict", nil, "--%s is not for %s, but for %s", row.name, job, (row.jobs:gsub(" ", ", ")))
     end
   end
-  local most = job == "results" and #arguments or job == "run" and arguments.before_dashes == 2 and #arguments or 2
-  if #arguments > most then
-    weft.fail(nil, "'%s' is one argument too many; %s takes one plan", arguments[3], job)
+  local takes_more = job == "results" or job == "run" and arguments.before_dashes == 2
+  if #arguments > 2 and not takes_more then
+    weft.raise("argument/count", nil, "'%s' is one argument too many; %s takes one plan", arguments[3], job)
   elseif options.engine and options.engine[2] and (job == "generate" or job == "results") then
-    weft.fail(nil, "%s takes one --engine", job)
+    weft.raise("option/conflict", nil, "%s takes one --engine", job)
   elseif options.format and job == "generate" then
-    weft.fail(nil, "generate takes --engine, not --format")
+    weft.raise("option/conflict", nil, "generate takes --engine, not --format")
   end
 end
 

@@ -19,14 +19,20 @@ local function sentence(line, columns)
   local function argument(pieces)
     local parts = {}
     for index, piece in ipairs(pieces) do
-      parts[index] = piece.kind == "text" and literal(piece.text)
-        or piece.kind == "variable" and "<" .. columns[piece.text] .. ">"
-        or lines.text({ piece }, {})
+      if piece.kind == "variable" then
+        parts[index] = "<" .. columns[piece.text] .. ">"
+      else
+        parts[index] = lines.text({ piece }, {}, literal)
+      end
     end
     return '"' .. table.concat(parts) .. '"'
   end
-  local opening = line.kind == "action" and "I " or line.kind == "check" and line.step.weak and "ideally " or ""
-  return line.kind == "tear down" and "when the test is over" or opening .. lines.words(line, argument)
+  if line.kind == "tear down" then
+    return "when the test is over"
+  elseif line.kind == "check" and line.step.weak then
+    return "ideally " .. lines.words(line, argument)
+  end
+  return (line.kind == "action" and "I " or "") .. lines.words(line, argument)
 end
 
 local function write_steps(all, columns, keywords, last)

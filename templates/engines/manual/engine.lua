@@ -23,10 +23,12 @@ local GUIDE = {
 }
 
 local function kind_of(line)
-  if line.kind == "check" then
-    return line.step.weak and "weak check" or line.depth > 0 and "inner check" or "check"
+  if line.kind ~= "check" then
+    return line.kind == "action" and "action" or ""
+  elseif line.step.weak then
+    return "weak check"
   end
-  return line.kind == "action" and "action" or ""
+  return line.depth > 0 and "inner check" or "check"
 end
 
 local function write_test(workbook, scenario, test, all)
@@ -42,8 +44,11 @@ local function write_test(workbook, scenario, test, all)
     local words, kind = ("    "):rep(line.depth) .. lines.words(line, spell), kind_of(line)
     number = number + (kind ~= "" and 1 or 0)
     words = line.kind == "heading" and words .. ":" or words
-    local is_check = line.kind == "check"
-    workbook:row({ test.id, kind ~= "" and number or "", kind, is_check and "" or words, is_check and words or "" })
+    local row = { test.id, kind ~= "" and number or "", kind, words, "" }
+    if line.kind == "check" then
+      row[4], row[5] = "", words
+    end
+    workbook:row(row)
   end
 end
 
@@ -51,7 +56,11 @@ local function refuse_if_filled_in(path)
   if weft.file_kind(path) then
     local is_ours, outcomes = weft.catch(require("weft.plans.results").read_rows, path)
     if not is_ours or outcomes[1] then
-      weft.fail(path, "this workbook has been filled in, or is not Weft's; move it, or change -o")
+      weft.raise(
+        "output/replaces-edits",
+        path,
+        "this workbook has been filled in, or is not Weft's; move it, or change -o"
+      )
     end
   end
 end

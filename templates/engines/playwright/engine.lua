@@ -26,8 +26,8 @@ local function locator(expression, pieces, spell)
     local rest = name ~= "" and { { kind = "text", text = name } } or {}
     return BY_NAME[kind]:format(spell(table.move(pieces, 2, #pieces, #rest + 1, rest)))
   end
-  return (head:find("%L") or not pieces[2] and head ~= "") and ("page.locator(%s)"):format(expression)
-    or ("locate(page, %s)"):format(expression)
+  local is_selector = head:find("%L") or not pieces[2] and head ~= ""
+  return (is_selector and "page.locator(%s)" or "locate(page, %s)"):format(expression)
 end
 
 ---@type plan.Language
@@ -137,9 +137,10 @@ end
 function playwright.run(job)
   local find = "console.log(require.resolve('@playwright/test/cli', { paths: process.argv.slice(1) }))"
   local started, status, found =
-    weft.try(weft.spawn, { "node", "-e", find, job.folder, job.plan, weft.path.absolute(".") })
+    weft.catch(weft.spawn, { "node", "-e", find, job.folder, job.plan, weft.path.absolute(".") })
   if not started or status ~= 0 then
-    weft.fail(
+    weft.raise(
+      "program/not-started",
       nil,
       "this engine needs Node.js, and `npm install @playwright/test` in or above this folder or the plan's"
     )

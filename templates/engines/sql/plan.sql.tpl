@@ -2,7 +2,8 @@
 local lines = require("weft.plans.lines")
 
 local function spell(value)
-  return type(value) == "string" and engine.literal(value) or value and tostring(value) or "NULL"
+  local text = type(value) == "string" and engine.literal(value) or value
+  return text and tostring(text) or "NULL"
 end
 
 local function insert(name, ...)

@@ -174,3 +174,24 @@ def test_an_engine_can_be_added(weft):
     )
     summary = weft("plan", "run", "plan.hutn", "--engine", "ids").stderr
     assert "added 2 executions of ids" in summary and "P: pass (2 pass)" in summary
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    "members, message",
+    [
+        (
+            'generate = function(platform) require("weft").fail(platform.elements[1], "no") end',
+            "plan.hutn:6:26: error: no",
+        ),
+        (
+            'extends = "selenium", elements = { open = 5 }',
+            "mine/engine.lua: error: the code for 'open' must be a string",
+        ),
+        ('extends = "selenium", language = {}', "mine/engine.lua: error: a language needs 'spelling'"),
+    ],
+)
+def test_a_message_of_an_engine_points_at_the_users_files(weft, members, message):
+    write_plan(weft, f'cases: Case "c" {{ steps: {visit("x")} }}')
+    weft.write("mine/engine.lua", f"return {{ {members} }}")
+    assert weft("plan", "generate", "plan.hutn", "--engine", "mine", status=2).stderr == message + "\n"

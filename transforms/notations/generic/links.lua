@@ -23,28 +23,39 @@ function links:outside(feature, uri, class, where)
   local file, fragment = uri:match("^(.-)#(.*)$")
   if target:eIsProxy() and not self.warned[file] then
     self.warned[file] = true
-    weft.warn(where, "references stay unresolved: %s %s", file, complaint or ("has no '%s'"):format(fragment))
+    weft.report(
+      "model/unresolved-reference",
+      where,
+      "references stay unresolved: %s %s",
+      file,
+      complaint or ("has no '%s'"):format(fragment)
+    )
   elseif feature.containment and not target:eIsProxy() then
     return weft.proxy(weft.class_of(target), "/" .. weft.uri(target, "/file"))
   end
   return target
 end
 
--- Why an object's reference cannot have that target, if it cannot.
+-- Why an object's reference cannot have that target, if it cannot: the id of a diagnostic, and its message.
 local function complaint_of(owner, feature, target)
   if (feature.containment or feature.container) and not target:eIsProxy() then
-    local child, parent = feature.container and owner or target, feature.container and target or owner
+    local child, parent = target, owner
+    if feature.container then
+      child, parent = owner, target
+    end
     local ancestor = parent ---@type weft.Object?
     while ancestor and ancestor ~= child do
       ancestor = ancestor:eContainer()
     end
+    local holder = child:eContainer()
     if ancestor then
-      return weft.describe(child) .. " would contain itself"
-    elseif child:eContainer() and child:eContainer() ~= parent then
-      return ("%s is already inside %s"):format(weft.describe(child), weft.describe(child:eContainer()))
+      return "model/containment-cycle", weft.describe(child) .. " would contain itself"
+    elseif holder and holder ~= parent then
+      return "model/contained-twice", ("%s is already inside %s"):format(weft.describe(child), weft.describe(holder))
     end
   end
-  return classes.misfit(feature, target)
+  local misfit = classes.misfit(feature, target)
+  return misfit and "model/wrong-type", misfit
 end
 
 ---@param object weft.Object
@@ -98,12 +109,15 @@ function links:finish(find, place_of)
     end
     for index, value in ipairs(slot.values) do
       local target = slot.targets[index]
-      local complaint = type(value) == "table" and complaint_of(slot.object, slot.feature, target)
-      if type(value) == "table" and declared[target] then
-        complaint = weft.describe(target) .. " is already in this list; add {} to declare another"
-      end
-      if complaint then
-        weft.fail(place_of(value), "%s", complaint)
+      if type(value) == "table" then
+        if declared[target] then
+          local format = "%s is already in this list; add {} to declare another"
+          weft.raise("model/contained-twice", place_of(value), format, weft.describe(target))
+        end
+        local id, complaint = complaint_of(slot.object, slot.feature, target)
+        if id then
+          weft.raise(id, place_of(value), "%s", complaint)
+        end
       end
     end
     self:set(slot.object, slot.feature, slot.targets)

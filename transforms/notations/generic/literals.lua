@@ -40,7 +40,8 @@ local PARSERS = {
   end,
   integer = function(text, feature)
     local whole = text:find("^[-+]?%d+$") and math.type(tonumber(text)) == "integer"
-    return (whole or text == "*" and feature.type_name == "UnlimitedNatural") and text or nil, "a whole number"
+    local is_unlimited = text == "*" and feature.type_name == "UnlimitedNatural"
+    return (whole or is_unlimited) and text or nil, "a whole number"
   end,
   real = function(text)
     return (NOT_FINITE[text] or is_decimal(text)) and text or nil, "a number"
@@ -76,10 +77,10 @@ function literals.show(feature, literal)
     return truth or literal, truth and "plain" or "string"
   elseif kind == "integer" and literal:find("^[-+]?%d+$") then
     local number = math.tointeger(tonumber(literal))
-    return number and tostring(number) or literal, number and "plain" or "string"
+    return tostring(number or literal), number and "plain" or "string"
   elseif kind == "real" and is_decimal(literal) then
     local sign, whole, fraction, exponent = literal:match("^%+?(%-?)0*(%d*)%.?(%d*)(.*)$")
-    local digits = (whole == "" and "0" or whole) .. "." .. (fraction == "" and "0" or fraction)
+    local digits = whole:gsub("^$", "0") .. "." .. fraction:gsub("^$", "0")
     return sign .. digits .. exponent, math.abs(literal + 0.0) < math.huge and "plain" or "string"
   end
   return literal, "string"
@@ -94,8 +95,11 @@ end
 ---@return string?
 function literals.default(feature)
   local first = feature.kind == "enum" and feature.type.eLiterals[1]
-  local zero = feature.kind == "boolean" and "false" or "0"
-  return feature.object.defaultValueLiteral or first and ecore.spelling(first) or is_primitive(feature) and zero or nil
+  local stated = feature.object.defaultValueLiteral or first and ecore.spelling(first)
+  if not stated and is_primitive(feature) then
+    return feature.kind == "boolean" and "false" or "0"
+  end
+  return stated or nil
 end
 
 ---Sets an attribute to an array of texts, in which `false` is null. A null that says no more than unset is not kept.

@@ -10,6 +10,7 @@ local C, Cc, Cp, P, S = lpeg.C, lpeg.Cc, lpeg.Cp, lpeg.P, lpeg.S
 ---@field start integer offset of the token
 ---@field stop integer offset after it
 ---@field source string
+---@field syntax_id string of the diagnostic for a text that breaks the grammar
 ---@field pattern any
 ---@field locate fun(offset: integer): weft.Position
 local Scanner = {}
@@ -67,13 +68,15 @@ function scanner.replace_in_strings(source, pattern, replacement)
 end
 
 ---A scanner that stands on the file's first token.
----@param path string
+---@param syntax_id string
 ---@param pattern any from `scanner.tokens`
+---@param path string
 ---@param source? string its text, if that has been read
 ---@return notation.Scanner
-function scanner.open(path, pattern, source)
+function scanner.open(syntax_id, pattern, path, source)
   source = source or weft.read_text(path)
-  local self = setmetatable({ source = source, pattern = pattern, locate = weft.locator(path, source) }, Scanner)
+  local self = { syntax_id = syntax_id, source = source, pattern = pattern, locate = weft.locator(path, source) }
+  setmetatable(self, Scanner)
   self:seek(1)
   return self
 end
@@ -132,22 +135,30 @@ function Scanner:inside(opening)
   return not self:accept("}")
 end
 
+---@param id string
+---@param offset integer
+---@param format string
+---@return any never
+function Scanner:raise(id, offset, format, ...)
+  return weft.raise(id, self.locate(offset), format, ...)
+end
+
+---Raises an error of syntax.
 ---@param offset integer
 ---@param format string
 ---@return any never
 function Scanner:fail(offset, format, ...)
-  return weft.fail(self.locate(offset), format, ...)
+  return self:raise(self.syntax_id, offset, format, ...)
 end
+
+local DESCRIBED = { ["end"] = "the end of the file", string = "a string" }
 
 ---@param wanted string
 function Scanner:unexpected(wanted)
   if self.kind == "unclosed" then
     self:fail(self.start, "this %s is never closed", self.text)
   end
-  local found = self.kind == "end" and "the end of the file"
-    or self.kind == "string" and "a string"
-    or self.text:find("^%c") and "a control character"
-    or ("'" .. self.text .. "'")
+  local found = DESCRIBED[self.kind] or self.text:find("^%c") and "a control character" or ("'" .. self.text .. "'")
   self:fail(self.start, "expected %s, found %s", wanted, found)
 end
 

@@ -43,9 +43,9 @@ local function named(packages, qualifier, name)
   return found
 end
 
----The class called `Name` or `package.Name`, or nil and the complaint.
+---The class called `Name` or `package.Name`, or else nil, the complaint, and an id unless the class is just unknown.
 ---@param text string
----@return ecore.Class?, string?
+---@return ecore.Class?, string?, string?
 function Scope:find(text)
   if self.known[text] then
     return self.known[text]
@@ -65,7 +65,8 @@ function Scope:find(text)
   local eclasses = found:selectByKind("ecore.EClass")
   if #eclasses > 1 then
     local first, second = eclasses[1].ePackage.name, eclasses[2].ePackage.name
-    return nil, ("'%s' is ambiguous; write %s.%s or %s.%s"):format(text, first, name, second, name)
+    local format = "'%s' is ambiguous; write %s.%s or %s.%s"
+    return nil, format:format(text, first, name, second, name), "model/ambiguous-class"
   elseif #eclasses == 1 then
     self.known[text] = classes.of[eclasses[1]]
     return self.known[text]

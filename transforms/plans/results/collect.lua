@@ -102,20 +102,32 @@ local function match_tests(expansion, reading, options)
       end
     end
   end
-  local strays = weft.list(reading.outcomes):reject("matched")
+  local unmatched = weft.list(reading.outcomes):reject("matched")
   local cause = "the plan has changed since, or these tests were generated with other options"
   local narrowing = weft.list(NARROWING):any(function(option)
     return options[option:gsub("-", "_")] ~= nil
   end)
   cause = narrowing and ("--%s does not choose their tests, or %s"):format(narrowing, cause) or cause
-  if not strays[1] and not matches[1] then
-    weft.fail(reading.paths and reading.paths[1] or reading.source, "it holds no verdict")
+  if not unmatched[1] and not matches[1] then
+    weft.raise("results/empty", reading.paths and reading.paths[1] or reading.source, "it holds no verdict")
   elseif not matches[1] then
-    local first = strays[1]
+    local first = unmatched[1]
     cause = first.id and cause or first.messages[1] or "a test's name must hold its id"
-    weft.fail(first.where, "no result is for a test of %s; %s", expansion.plan.path, strings.trim(cause))
-  elseif strays[1] then
-    weft.warn(strays[1].where, "left out %s for no test of the plan; %s", words.count(#strays, "result"), cause)
+    weft.raise(
+      "results/unmatched",
+      first.where,
+      "no result is for a test of %s; %s",
+      expansion.plan.path,
+      strings.trim(cause)
+    )
+  elseif unmatched[1] then
+    weft.report(
+      "results/unmatched",
+      unmatched[1].where,
+      "left out %s for no test of the plan; %s",
+      words.count(#unmatched, "result"),
+      cause
+    )
   end
   return matches
 end

@@ -13,7 +13,11 @@ local function message_of(element)
   local text, details = element.attributes.message or "", element.text or ""
   -- Playwright's message is only the first line of the cause, and its details start with the test's path.
   local start = details:match("^%s*[^\n]*"):find(" › ", 1, true) and details:find("Error: " .. text, 1, true)
-  text = start and details:sub(start + #"Error: "):gsub("\n%s*", "\n") or text:find("%S") and text or details
+  if start then
+    text = details:sub(start + #"Error: "):gsub("\n%s*", "\n")
+  elseif not text:find("%S") then
+    text = details
+  end
   -- Where an action times out, only the log names its target.
   local awaited = not text:find("\nLocator:") and text:match("\nCall log:\n%- (waiting for [^\n]*)")
   if awaited then
@@ -67,7 +71,7 @@ end
 return function(path, bytes)
   local root, found, by_id = xml.parse(bytes, path), {}, {}
   if root.name ~= "testsuites" and root.name ~= "testsuite" then
-    weft.fail(root, "this is no JUnit XML: it starts with <%s>, not <testsuites>", root.name)
+    weft.raise("file/wrong-kind", root, "this is no JUnit XML: it starts with <%s>, not <testsuites>", root.name)
   end
   local function visit(suite, time)
     time = suite.attributes.timestamp or time

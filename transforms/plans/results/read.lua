@@ -26,7 +26,7 @@ local function files_of(path)
   local files = weft.list(weft.list_folder(path)):collect(function(name)
     return weft.path.extension(name) == "xml" and weft.path.join(path, name) or nil
   end)
-  return files[1] and files or weft.fail(path, "this folder holds no .xml file of results")
+  return files[1] and files or weft.raise("results/empty", path, "this folder holds no .xml file of results")
 end
 
 ---@param paths string[] files, or folders of JUnit XML

@@ -33,13 +33,8 @@ local function write_part(stream, part, depth)
     return test.verdict == "pass" or test.verdict == "not run"
   end)
   write_some(stream, troubled, depth + 1, function(test)
-    write_line(
-      stream,
-      test.verdict,
-      depth + 1,
-      "%s",
-      test.test.id .. (test.test.label ~= "" and " " or "") .. test.test.label
-    )
+    local label = test.test.label
+    write_line(stream, test.verdict, depth + 1, "%s%s", test.test.id, label ~= "" and " " .. label or "")
     for _, last in ipairs(test.latest) do
       for _, message in ipairs(last.execution.messages) do
         write_line(stream, "", depth + 2, "%s: %s", last.engine, (message:gsub("%s*\n%s*", " ")))
@@ -75,15 +70,8 @@ function TEXT.coverage(stream, all)
     local requirement = entry.requirement
     local title = requirement.name .. (requirement.description and ": " .. requirement.description or "")
     local note = entry.stale[1] and "; reworded since" or ""
-    write_line(
-      stream,
-      entry.total > 0 and entry.verdict or "uncovered",
-      0,
-      "%s (%s%s)",
-      title,
-      verdicts.summary(entry),
-      note
-    )
+    local verdict = entry.total > 0 and entry.verdict or "uncovered"
+    write_line(stream, verdict, 0, "%s (%s%s)", title, verdicts.summary(entry), note)
   end
 end
 

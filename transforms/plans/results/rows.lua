@@ -38,7 +38,12 @@ local function verdict_of(text, where)
   local key = texts.key(text):gsub("[.!]+$", ""):gsub("\u{FE0F}", "")
   local verdict = key == "" and "none" or SPELLINGS[key]
   if not verdict then
-    weft.fail(where, "'%s' is no verdict; write pass, fail, blocked or warning, or leave it empty", texts.label(text))
+    weft.raise(
+      "results/malformed",
+      where,
+      "'%s' is no verdict; write pass, fail, blocked or warning, or leave it empty",
+      texts.label(text)
+    )
   end
   return verdict ~= "none" and verdict or nil
 end
@@ -47,7 +52,7 @@ local function from_json(path, text)
   local decoded, titles = json.decode(text, path), weft.list()
   for _, record in ipairs(decoded) do
     if type(record) ~= "table" then
-      weft.fail(path, "result rows in JSON are an array of objects")
+      weft.raise("results/malformed", path, "result rows in JSON are an array of objects")
     end
     for title in pairs(record) do
       titles[#titles + 1] = not titles:includes(title) and type(title) == "string" and title or nil
@@ -67,14 +72,17 @@ end
 local function ask(path, query)
   local command = { "sqlite3", "-init", "/dev/null", "-readonly", "-json", weft.path.absolute(path), query }
   local status, output, errors = weft.spawn(command)
-  return status == 0 and output or weft.fail(path, "%s", strings.trim(errors))
+  return status == 0 and output or weft.raise("program/failed", path, "%s", strings.trim(errors))
 end
 
 local function sheets_of(path)
   local head = weft.source(path).head
   if head:find("^SQLite format 3") then
     stored.admit("test database", json.decode(ask(path, "SELECT max(version) AS v FROM weft_schema"), path)[1].v, path)
-    return from_json(path, ask(path, QUERY):match(".*%S") or weft.fail(path, "the table weft_result has no rows"))
+    return from_json(
+      path,
+      ask(path, QUERY):match(".*%S") or weft.raise("results/empty", path, "the table weft_result has no rows")
+    )
   end
   return head:find("^%s*%[") and from_json(path, weft.read_text(path)) or sheet.all(path)
 end
@@ -96,13 +104,17 @@ local function entries_of(path)
       for key, column in pairs(columns) do
         entry[key] = row[column] or ""
       end
-      id = outcomes.id_in(entry.id) or entry.id == "" and entry.kind and id or nil
+      local continues = entry.id == "" and entry.kind
+      if not continues then
+        id = outcomes.id_in(entry.id)
+      end
       entry.id = id
       entries[#entries + 1] = (id or SPELLINGS[texts.key(entry.verdict)]) and entry or nil
     end
   end
   if not found then
-    weft.fail(
+    weft.raise(
+      "file/wrong-kind",
       path,
       "these are no results: give JUnit XML, or rows with the columns 'Test case' or test_id, and 'Verdict'"
     )
@@ -133,13 +145,17 @@ end
 
 -- A test has passed if its own row says so, or all its validations do.
 local function conclude(test)
-  local is_whole = test.overall or (test.checks and not test.unmarked) or (not test.checks and test.last_action)
+  local steps_are_marked = test.last_action
+  if test.checks then
+    steps_are_marked = not test.unmarked
+  end
+  local is_whole = test.overall or steps_are_marked
   if not is_whole and (test.verdict == "pass" or test.verdict == "warning") then
     test.verdict, test.messages[#test.messages + 1] = "blocked", "some of its validations have no verdict"
   end
   test.verdict = test.verdict == "incomplete" and "blocked" or test.verdict
   if test.noted and not test.verdict then
-    weft.warn(test.noted, "%s has an actual result but no verdict, and is left out", test.id)
+    weft.report("results/no-verdict", test.noted, "%s has an actual result but no verdict, and is left out", test.id)
   end
   return test.verdict ~= nil
 end

@@ -18,12 +18,12 @@ local function python(...)
   local modules = table.concat({ ... }, ", ")
   local probe = "import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))"
   for _, program in ipairs({ "python3", "/usr/bin/python3" }) do
-    local started, status = weft.try(weft.spawn, { program, "-c", probe, ... })
+    local started, status = weft.catch(weft.spawn, { program, "-c", probe, ... })
     if started and status == 0 then
       return program
     end
   end
-  return weft.fail(nil, "this engine needs a python3 that has %s", modules)
+  return weft.raise("program/not-started", nil, "this engine needs a python3 that has %s", modules)
 end
 
 ---@param expansion plan.Expansion
@@ -33,7 +33,12 @@ end
 ---@return plan.Reading
 return function(expansion, engine, options, arguments)
   if not engine.run then
-    weft.fail(nil, "the engine %s runs nothing itself; use weft plan generate, and then weft plan results", engine.name)
+    weft.raise(
+      "plan/engine-cannot-run",
+      nil,
+      "the engine %s runs nothing itself; use weft plan generate, and then weft plan results",
+      engine.name
+    )
   end
   options.running = true
   local scratch = weft.temporary_folder()
@@ -51,7 +56,7 @@ return function(expansion, engine, options, arguments)
   local reading = weft.file_kind(job.results) and read_results({ job.results }) or { outcomes = {} }
   if not reading.outcomes[1] then
     local last = strings.trim(((output .. errors):sub(-SHOWN_BYTES):gsub("^[\x80-\xBF]+", "")))
-    weft.fail(nil, "%s ran no test, and ended with status %d:\n%s", engine.name, status, last)
+    weft.raise("program/failed", nil, "%s ran no test, and ended with status %d:\n%s", engine.name, status, last)
   end
   reading.engine, reading.source, reading.digest = engine.name, nil, nil
   return reading

@@ -33,7 +33,7 @@ function store.read(plan, options)
   return entries(store.folder(plan, options)):select(function(entry)
     entry.run = weft.load(entry.path):root()
     if not (entry.run and entry.run:isTypeOf("Run")) then
-      weft.fail(entry.path, "this is no run of a test plan; move it out of the folder of results")
+      weft.raise("results/malformed", entry.path, "this is no run of a test plan; move it out of the folder of results")
     end
     return not options.engine or entry.run.engine == options.engine
   end)

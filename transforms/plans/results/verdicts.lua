@@ -150,7 +150,7 @@ function verdicts.affected(all, changed)
   local found, names = {}, weft.list(all.requirements):collect("requirement"):collect("name")
   for _, name in ipairs(changed) do
     if not names:includes(name) then
-      weft.fail(nil, "the plan has no requirement '%s'%s", name, weft.suggest(name, names))
+      weft.raise("plan/unknown-name", nil, "the plan has no requirement '%s'%s", name, weft.suggest(name, names))
     end
   end
   for _, entry in ipairs(all.requirements) do

@@ -1,6 +1,6 @@
--- Scripts of the platform's model as source code. An engine describes its language; this puts the statements together.
+-- For engines: the scripts of the platform's model as source code. An engine describes its language, and this puts the
+-- statements together. docs/plan-engines.md describes it.
 local identifiers = require("weft.identifiers")
-local one_line = require("weft.strings").one_line
 local strings = require("weft.strings")
 local texts = require("transforms.plans.texts")
 local weft = require("weft")
@@ -29,7 +29,7 @@ local code = {}
 ---@param text string
 ---@return string
 function code.remark(text)
-  return (one_line(text):gsub("\xE2\x80[\xA8\xA9]", " "))
+  return (strings.one_line(text):gsub("\xE2\x80[\xA8\xA9]", " "))
 end
 
 ---The folders that have scenarios, each with a name for its file.
@@ -115,6 +115,17 @@ function Writer:expression(pieces)
   return #parts == 1 and parts[1].code or self.language.text(parts)
 end
 
+local function blame(engine, format, ...)
+  return weft.raise("plan/faulty-engine", weft.path.join(engine.folders[1].path, "engine.lua"), format, ...)
+end
+
+-- The engine's code for an element, in its long form.
+function Writer:entry(element)
+  local entry = assert(self.engine.elements)[element.name]
+  entry = type(entry) == "table" and entry or { entry }
+  return type(entry[1]) == "string" and entry or blame(self.engine, "the code for '%s' must be a string", element.name)
+end
+
 ---The code of an element: a statement, or with `asks` an expression that says whether a validation holds.
 ---@param element weft.Object
 ---@param arguments {name: string, pieces: table}[]
@@ -126,30 +137,30 @@ function Writer:call(element, arguments, asks)
     by_key[texts.key(argument.name)], spelt[index] = argument.pieces, ", " .. self:expression(argument.pieces)
   end
   if element.code then
+    local pattern = element.validation and patterns.own_check or patterns.own_action
     self:note(patterns.own .. " " .. (element.validation and patterns.own_check or ""))
     local own = substitute(patterns.own, { name = self.functions[element], arguments = table.concat(spelt) })[1]
-    local pattern = asks and patterns.own_holds or element.validation and patterns.own_check or patterns.own_action
-    return substitute(pattern, { call = own, name = self:quote(element.name) })[1]
+    return substitute(asks and patterns.own_holds or pattern, { call = own, name = self:quote(element.name) })[1]
   end
-  local entry = assert(self.engine.elements)[element.name]
-  local pattern = type(entry) == "string" and entry or asks and entry.holds or entry[1]
+  local entry = self:entry(element)
+  local pattern = asks and entry.holds or entry[1]
   local function spell(pieces)
     return self:expression(pieces)
   end
-  local where, words = weft.path.join(self.engine.folders[1].path, "engine.lua"), {}
-  for index, part in ipairs(texts.template(pattern) or weft.fail(where, "a ${ for '%s' is not closed", element.name)) do
+  local engine, words = self.engine, {}
+  for index, part in ipairs(texts.template(pattern) or blame(engine, "a ${ for '%s' is not closed", element.name)) do
     words[index] = part
     if type(part) == "table" then
-      local pieces = by_key[texts.key(part.name)] or weft.fail(where, "'%s' has no input '%s'", element.name, part.name)
+      local pieces = by_key[texts.key(part.name)] or blame(engine, "'%s' has no input '%s'", element.name, part.name)
       local filter = part.filter
-        and (self.language.filters[part.filter] or weft.fail(where, "no filter '%s'", part.filter))
+        and (self.language.filters[part.filter] or blame(engine, "no filter '%s'", part.filter))
       words[index] = filter and filter(spell(pieces), pieces, spell) or spell(pieces)
       self:note(filter and words[index]:match("^[%w_.(]*") or "")
     end
   end
   self:note(pattern)
   local statement = table.concat(words)
-  if asks and not (type(entry) == "table" and entry.holds) then
+  if asks and not entry.holds then
     return self:pattern("holds", { call = statement })[1]
   end
   return statement
@@ -176,20 +187,28 @@ function Writer:statement(step)
   end
   local call = self:call(step.element, step.arguments, step.kind ~= "call")
   if step.kind == "call" then
-    local entry = not step.element.code and assert(self.engine.elements)[step.element.name]
-    local plain = type(entry) == "table" and entry.at_once and "at_once" or "call"
-    local name = step.weak and "weak" or step.into and "remember" or plain
+    local name = "call"
+    if step.weak then
+      name = "weak"
+    elseif step.into then
+      name = "remember"
+    elseif not step.element.code and self:entry(step.element).at_once then
+      name = "at_once"
+    end
     return self:pattern(name, { call = call, name = step.into and self.names["remembered" .. step.into] })
   end
   local parts = { call = call, times = step.times, body = self:body(step.steps), otherwise = self:body(step.otherwise) }
-  return self:pattern(step.kind == "loop" and "loop" or step.otherwise[1] and "choice" or "branch", parts)
+  local is_choice = step.kind == "branch" and step.otherwise[1]
+  return self:pattern(is_choice and "choice" or step.kind, parts)
 end
 
 function Writer:statements(steps)
   local lines, apart = {}, false
   for _, step in ipairs(steps) do
     local own = step.kind == "block" and step.name == "" and self:statements(step.steps) or self:statement(step)
-    lines[#lines + 1] = lines[1] and (apart or step.kind == "block") and "" or nil
+    if lines[1] and (apart or step.kind == "block") then
+      lines[#lines + 1] = ""
+    end
     table.move(own, 1, #own, #lines + 1, lines)
     apart = step.kind == "block"
   end
@@ -245,6 +264,11 @@ end
 ---@param language plan.Language
 ---@return plan.Writer
 function code.writer(platform, engine, language)
+  for _, member in ipairs({ "spelling", "reserved", "text", "patterns" }) do
+    if not language[member] then
+      blame(engine, "a language needs '%s'", member)
+    end
+  end
   local writer = setmetatable({ engine = engine, language = language, functions = {}, names = {} }, Writer)
   writer.uses, writer.used = {}, {}
   local name = writer:namer()

@@ -61,7 +61,12 @@ local function admit(session, file, name)
   local is_outside = weft.path.relative(path, weft.path.folder(session.path)):find("^%.%./")
   local saved = is_outside and weft.file_kind(file.path) and weft.read_bytes(file.path) or ""
   if is_outside and not (saved:find(syntax.quote(name), 1, true) or saved:find(">" .. name .. "<", 1, true)) then
-    weft.fail(file.path, "%s is outside the plan's folder; move it there, or name it with a text editor", name)
+    weft.raise(
+      "explorer/edit-refused",
+      file.path,
+      "%s is outside the plan's folder; move it there, or name it with a text editor",
+      name
+    )
   end
   return path
 end
@@ -142,7 +147,8 @@ local function bytes_of(session, file, path)
     return weft.serialize(read_hutn(file.path, file.text), file.format, path)
   end
   local has_bom = file.bom or file.loss or session.options.encoding and file.text:find("[\x80-\xFF]")
-  return (has_bom and BOM or "") .. (file.crlf and file.text:gsub("\n", "\r\n") or file.text)
+  local text = file.crlf and file.text:gsub("\n", "\r\n") or file.text
+  return has_bom and BOM .. text or text
 end
 
 -- A file is left alone unless it differs from what the page last read or saved.
@@ -156,7 +162,7 @@ local function comments_of(text)
 end
 
 -- Saving under a new name is the way out of a conflict, so it must also take an import that has changed on disk.
-local function spare_path(session, file, path)
+local function diverted_path(session, file, path)
   local name = ("%s-%s"):format(weft.path.stem(path), weft.path.name(file.path))
   local is_stale = path ~= session.path and session.version_of(file.path) ~= session.versions[file.path]
   return is_stale and weft.path.join(weft.path.folder(path), name) or nil
@@ -169,7 +175,7 @@ function draft.serialise(session, path)
   local contents = {}
   for number, file in ipairs((written(session))) do
     if number == 1 and path ~= file.path or is_due(session, file) then
-      local target = number == 1 and path or spare_path(session, file, path) or file.path
+      local target = number == 1 and path or diverted_path(session, file, path) or file.path
       contents[target] = bytes_of(session, file, target)
     end
   end
@@ -186,14 +192,16 @@ function draft.losses(session, path)
   end
   for number, file in ipairs(files) do
     local name, is_replaced = weft.path.name(file.path), (number > 1 or path == file.path) and is_due(session, file)
-    local spare = is_replaced and spare_path(session, file, path)
-    if spare then
-      found:add(("your edits of %s, which has changed on disk; they go to %s"):format(name, weft.path.name(spare)))
+    local diverted = is_replaced and diverted_path(session, file, path)
+    if diverted then
+      found:add(("your edits of %s, which has changed on disk; they go to %s"):format(name, weft.path.name(diverted)))
       is_replaced = false
     end
-    local before = file.source
-      and (is_replaced and weft.file_kind(file.path) and weft.read_text(file.path) or file.text)
-    for _, comment in ipairs(comments_of(before or "")) do
+    local before = file.text
+    if file.source and is_replaced and weft.file_kind(file.path) then
+      before = weft.read_text(file.path)
+    end
+    for _, comment in ipairs(file.source and comments_of(before) or {}) do
       kept[comment] = (kept[comment] or 0) - 1
       found[#found + 1] = kept[comment] < 0 and ("the comment “%s” of %s"):format(texts.label(comment), name) or nil
     end

@@ -8,8 +8,10 @@ local weft = require("weft")
 
 local forms = {}
 
+local PAIRED = { with = true, renames = true, inputs = true }
+
 local function holds_pairs(node, name)
-  return name == "with" or name == "renames" or name == "inputs" or name == "values" and node.class == "Record"
+  return PAIRED[name] or name == "values" and node.class == "Record"
 end
 
 local function to_pair(text)
@@ -21,8 +23,10 @@ local function from_pair(pair)
   local read = pair.text and to_pair(pair.text)
   if read and read.name == pair.name and read.value == pair.value then
     return pair.text
+  elseif pair.value == "" then
+    return pair.name .. " ="
   end
-  return pair.value and ("%s =%s%s"):format(pair.name, pair.value == "" and "" or " ", pair.value) or pair.name
+  return pair.value and pair.name .. " = " .. pair.value or pair.name
 end
 
 local function parameter_nodes(list, id)
@@ -93,10 +97,11 @@ end
 local function fold_values(node)
   local options, seen = weft.list(node.options or {}), {}
   local function is_plain(option)
-    return option and not (option.origin or option.description or (option.parameters or {})[1] or seen[option.name])
+    local is_nested = (option.parameters or {})[1]
+    return not (is_nested or option.origin or option.description or seen[option.name])
   end
   node.values = {}
-  while is_plain(options:last()) do
+  while options[1] and is_plain(options:last()) do
     local name = table.remove(options).name or ""
     table.insert(node.values, 1, name)
     seen[name] = true

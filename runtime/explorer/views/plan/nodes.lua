@@ -28,7 +28,7 @@ local eclasses = classes_by_name()
 ---@type table<string, weft.List>
 nodes.features = setmetatable({}, {
   __index = function(known, name)
-    local class = classes.of[eclasses[name] or weft.fail(nil, "a plan has no class '%s'", name)]
+    local class = classes.of[eclasses[name] or weft.raise("model/unknown-class", nil, "a plan has no class '%s'", name)]
     known[name] = weft.list(class.values):union(class.containments):union({ name == "Plan" and ROOTS or nil })
     return known[name]
   end,
@@ -74,7 +74,7 @@ end
 ---@return explore.PlanNode
 ---@return table<string, weft.Object> objects by id
 function nodes.of_model(model, file)
-  local count, objects = 0, {}
+  local count, objects, convert_all = 0, {}, nil
   local function convert(object)
     count = count + 1
     local node = { class = weft.class_name(object), id = ("%d.%d"):format(file, count) }
@@ -84,24 +84,24 @@ function nodes.of_model(model, file)
       if feature.kind == "boolean" then
         node[name] = object[name] or nil
       elseif feature ~= ROOTS and object:eIsSet(name) then
-        node[name] = feature.containment
-            and weft.list(classes.targets(object, feature)):collect(function(child)
-              return { convert(child) }
-            end)
+        node[name] = feature.containment and convert_all(classes.targets(object, feature))
           or weft.literal(object, name)
           or nil
       end
     end
     return node
   end
+  function convert_all(siblings)
+    return weft.list(siblings):collect(function(object)
+      return { convert(object) }
+    end)
+  end
   local root = { class = "Plan", id = tostring(file), origin = nodes.origin(file), imports = weft.list() }
   for _, settings in ipairs(model:roots():selectByType("plan.Plan")) do
     root.imports:addAll(settings.imports)
     root.version = root.version or convert(settings).version
   end
-  root.roots = contents(model):collect(function(object)
-    return { convert(object) }
-  end)
+  root.roots = convert_all(contents(model))
   return root, objects
 end
 

@@ -64,7 +64,8 @@ function Writer:one_by_one(feature, values, places, indent, is_first)
   for index, value in ipairs(values) do
     local label = feature.name == "roots" and "" or feature.name .. ": "
     spaced = places[index].spaced or spaced and (not places[index].start or places[index].opens_body)
-    out[index] = (spaced and not (is_first and index == 1) and "\n" or "")
+    local opens_body = is_first and index == 1
+    out[index] = (spaced and not opens_body and "\n" or "")
       .. lines_of(places[index], indent, label .. self:value(feature, value, indent))
   end
   return table.concat(out)
@@ -74,13 +75,16 @@ end
 function Writer:slot(node, feature, origin, indent, is_first)
   local values, spans, slots = nodes.values(node, feature), spans_of(origin, feature.name)
   local places, label, out = weft.list(self:places(feature, values, spans)), feature.name .. ":", {}
+  local was_one_by_one = slots[2] and feature.containment
+  local starts_one_by_one = ONE_BY_ONE[feature.name] and not spans[2]
   if not values[1] then
     return ""
-  elseif slots[2] and feature.containment or ONE_BY_ONE[feature.name] and not spans[2] or feature.name == "roots" then
+  elseif was_one_by_one or starts_one_by_one or feature.name == "roots" then
     return self:one_by_one(feature, values, places, indent, is_first)
   end
-  local opening = spans[1] and spans[1].spaced and not is_first and "\n" or ""
-  if not values[2] and not (spans[1] and spans[1].hangs) then
+  local first = spans[1] or {}
+  local opening = first.spaced and not is_first and "\n" or ""
+  if not values[2] and not first.hangs then
     return opening .. lines_of(places[1], indent, label .. " " .. self:value(feature, values[1], indent))
   end
   for index, value in ipairs(values) do

@@ -104,7 +104,8 @@ end
 ---@param id string
 ---@return table
 function tests.detail(expansion, id)
-  local test = first_tests(expansion):indexBy("id")[id] or weft.fail(nil, "the plan no longer has the test %s", id)
+  local test = first_tests(expansion):indexBy("id")[id]
+    or weft.raise("plan/unknown-name", nil, "the plan no longer has the test %s", id)
   local detail = { id = id, values = test.scenario:data(test), steps = listing.steps(test), executions = {} }
   for index, last in ipairs((verdicts_by_id(expansion)[id] or {}).latest or {}) do
     local execution = last.execution

@@ -25,7 +25,12 @@ end
 
 local function expansion_of(session, parameters)
   if parameters.engine and not engines.built_in():includes(parameters.engine) then
-    weft.fail(nil, "the page generates for the built-in engines only: %s", engines.built_in():join(", "))
+    weft.raise(
+      "explorer/request",
+      nil,
+      "the page generates for the built-in engines only: %s",
+      engines.built_in():join(", ")
+    )
   end
   local plan = draft().open(session)
   return plans.expand(plan, options_of(session, parameters))

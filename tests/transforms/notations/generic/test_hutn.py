@@ -156,3 +156,11 @@ def test_standard_input(weft):
 def test_an_empty_child_is_written_with_an_identifier_as_epsilon_needs(weft):
     weft.write("m.hutn", "zoo { Pen { gate: Gate; } }")
     assert 'gate: Gate "Gate" {' in weft("convert", "m.hutn", "--format", "hutn").stdout
+
+
+def test_a_clash_with_a_built_in_class_points_at_the_model(weft):
+    weft.write("mine.emf", '@namespace(uri="urn:mine") package plan; class Requirement {}')
+    namespaces = 'xmlns:xmi="http://www.omg.org/XMI" xmlns:mine="urn:mine" xmlns:plan="urn:weft:plan:1"'
+    weft.write("a.xmi", f"<xmi:XMI {namespaces}><plan:Requirement/><mine:Requirement/></xmi:XMI>")
+    refusal = weft("convert", "a.xmi", "-m", "mine.emf", "-o", "a.hutn", status=2).stderr
+    assert refusal == "a.xmi: error: HUTN has no way to name the class 'plan.Requirement'\n"

@@ -25,7 +25,7 @@ local function name_package(package, annotation)
     if feature then
       package[feature] = detail.value
     else
-      weft.warn(detail.where, "@namespace takes 'uri' and 'prefix'; '%s' is ignored", detail.key)
+      weft.report("emfatic/ignored", detail.where, "@namespace takes 'uri' and 'prefix'; '%s' is ignored", detail.key)
     end
   end
 end

@@ -99,7 +99,7 @@ end
 
 function Parser:limit_depth(depth)
   if depth > DEPTH_LIMIT then
-    self.tokens:fail(self.tokens.start, "this nests more than %d deep", DEPTH_LIMIT)
+    self.tokens:raise("limit/depth", self.tokens.start, "this nests more than %d deep", DEPTH_LIMIT)
   end
 end
 
@@ -129,9 +129,10 @@ function Parser:type(depth)
 end
 
 local function java_text(type)
-  if not type.name then
-    local bound = type.eUpperBound or type.eLowerBound
-    return bound and (type.eUpperBound and "? extends " or "? super ") .. java_text(bound) or "?"
+  if type.eUpperBound then
+    return "? extends " .. java_text(type.eUpperBound)
+  elseif not type.name then
+    return type.eLowerBound and "? super " .. java_text(type.eLowerBound) or "?"
   end
   return type.name
     .. (type.arguments[1] and "<" .. weft.list(type.arguments):collect(java_text):join(", ") .. ">" or "")
@@ -158,9 +159,10 @@ function Parser:typing()
     end
   else
     typing.lower = self:integer()
-    typing.upper = not tokens:accept("..") and typing.lower
-      or OPEN_UPPER[tokens.kind] and OPEN_UPPER[tokens:take()]
-      or self:integer()
+    typing.upper = typing.lower
+    if tokens:accept("..") then
+      typing.upper = OPEN_UPPER[tokens.kind] and OPEN_UPPER[tokens:take()] or self:integer()
+    end
   end
   tokens:expect("]")
   return typing
@@ -183,7 +185,13 @@ function Parser:declare(class, siblings, annotations, taken)
   local where = self:where()
   local name = self:name()
   if taken and taken[name] then
-    weft.fail(where, "'%s' is declared twice; the first is on line %d", name, taken[name].line)
+    weft.raise(
+      "emfatic/duplicate-name",
+      where,
+      "'%s' is declared twice; the first is on line %d",
+      name,
+      taken[name].line
+    )
   elseif taken then
     taken[name] = where
   end
@@ -258,7 +266,14 @@ local function set_opposite(reference, name, where)
   end)
   if not reference.eOpposite then
     local hint = weft.suggest(name, candidates:collect("name"))
-    weft.warn(where, "the type of '%s' has no reference '%s' to be its opposite%s", reference.name, name, hint)
+    weft.report(
+      "emfatic/ignored",
+      where,
+      "the type of '%s' has no reference '%s' to be its opposite%s",
+      reference.name,
+      name,
+      hint
+    )
   end
 end
 
@@ -331,7 +346,10 @@ function Parser:enum(enum)
   local _, opening = tokens:expect("{")
   while tokens:inside(opening) do
     local literal = self:declare("EEnumLiteral", enum.eLiterals, self:annotations())
-    value = not tokens:accept("=") and value + 1 or tokens:accept("-") and -self:integer() or self:integer()
+    value = value + 1
+    if tokens:accept("=") then
+      value = tokens:accept("-") and -self:integer() or self:integer()
+    end
     literal.value = value
     self.annotator:attach(literal, self:annotations())
     tokens:expect(";")
@@ -411,7 +429,7 @@ function Parser:import(path)
   local resolved, complaint = weft.resolve(uri .. "#/", path, weft.class("ecore.EPackage"))
   local package = not resolved:eIsProxy() and resolved or weft.find_metamodel(uri, path)
   if not package or not package:isKindOf("ecore.EPackage") then
-    weft.fail(where, "the metamodel '%s' %s", uri, complaint or "holds no package")
+    weft.raise("metamodel/not-found", where, "the metamodel '%s' %s", uri, complaint or "holds no package")
   end
   self.types:import(package, alias)
   self.tokens:expect(";")
@@ -420,7 +438,7 @@ end
 ---@param path string
 ---@return weft.Model
 return function(path)
-  local tokens, model = scanner.open(path, TOKENS), weft.model("ecore")
+  local tokens, model = scanner.open("emfatic/syntax", TOKENS, path), weft.model("ecore")
   local parser = setmetatable({ tokens = tokens, model = model, later = {}, last = {} }, Parser)
   parser.annotator, parser.types = Annotations.new(model), Types.new(model)
   local annotations = parser:annotations()

@@ -78,7 +78,7 @@ function Types:classifier(type, package)
     for basic in pairs(BASIC) do
       names:add(basic)
     end
-    weft.fail(type.where, "unknown type '%s'%s", name, weft.suggest(name, names))
+    weft.raise("emfatic/unknown-type", type.where, "unknown type '%s'%s", name, weft.suggest(name, names))
   end
   return found
 end
@@ -128,9 +128,14 @@ end
 function Types:assign(element, type)
   local classifier, is_generic = self:erasure(type, element)
   if classifier and element:isKindOf("ecore.EAttribute") and classifier:isKindOf("ecore.EClass") then
-    weft.fail(type.where, "'%s' is a class; write 'ref' or 'val' in place of 'attr'", type.name)
+    weft.raise("emfatic/wrong-type", type.where, "'%s' is a class; write 'ref' or 'val' in place of 'attr'", type.name)
   elseif classifier and element:isKindOf("ecore.EReference") and not classifier:isKindOf("ecore.EClass") then
-    weft.fail(type.where, "'%s' is a data type; write 'attr' in place of 'ref' or 'val'", type.name)
+    weft.raise(
+      "emfatic/wrong-type",
+      type.where,
+      "'%s' is a data type; write 'attr' in place of 'ref' or 'val'",
+      type.name
+    )
   elseif is_generic then
     element.eGenericType = self:generic(type, element)
   else
@@ -144,7 +149,7 @@ function Types:assign_all(element, types, plain_feature, generic_feature)
   for index, type in ipairs(types) do
     local classifier, is_generic = self:erasure(type, element)
     if plain_feature == "eSuperTypes" and not (classifier and classifier:isKindOf("ecore.EClass")) then
-      weft.fail(type.where, "'%s' is not a class, so it cannot be a supertype", type.name)
+      weft.raise("emfatic/wrong-type", type.where, "'%s' is not a class, so it cannot be a supertype", type.name)
     end
     classifiers[index], any_generic = classifier, any_generic or is_generic
   end

@@ -30,14 +30,24 @@ function Builder.new(tokens, path, spec)
   }, Builder)
 end
 
----Passes on a result, or fails at an offset with the complaint that came in its place.
-function Builder:checked(offset, result, complaint)
-  return result or self.tokens:fail(offset, "%s", complaint)
+function Builder:feature(class, name, offset)
+  local feature, complaint = classes.feature(class, name)
+  return feature or self.tokens:raise("model/unknown-feature", offset, "%s", complaint)
+end
+
+function Builder:literal(feature, text, offset)
+  local literal, complaint = literals.parse(feature, text)
+  return literal or self.tokens:raise("model/wrong-type", offset, "%s", complaint)
 end
 
 function Builder:create(class, offset)
   if class.abstract then
-    self.tokens:fail(offset, "%s is abstract, so it can have no objects of its own", class.name)
+    self.tokens:raise(
+      "model/abstract-class",
+      offset,
+      "%s is abstract, so it can have no objects of its own",
+      class.name
+    )
   end
   return self.model:create(class.object, nil, self.tokens.locate(offset))
 end
@@ -53,8 +63,7 @@ end
 
 local function fill(self, feature, identifier, slots, offset)
   if slots[feature] == nil then
-    local literal = self:checked(offset, literals.parse(feature, identifier))
-    slots[feature] = { literal }
+    slots[feature] = { self:literal(feature, identifier, offset) }
     slots[#slots + 1] = feature
   end
 end
@@ -93,7 +102,7 @@ local implied = setmetatable({}, {
 ---if they are marked `refers`, references.
 function Builder:complete(object, class, identifier, slots, offset)
   local rule = self.spec.identifiers[class.name]
-  local doubled = rule and self:checked(offset, classes.feature(class, rule))
+  local doubled = rule and self:feature(class, rule, offset)
   if identifier and (doubled or syntax.identifier_is_name(class, self.spec.is_stated)) then
     fill(self, doubled or class.by_name.name, identifier, slots, offset)
   end
@@ -131,7 +140,8 @@ local function declared(self, reference)
     if #fitting > 1 then
       local first, second = weft.position(fitting[1]).line, weft.position(fitting[2]).line
       local format = '%s "%s" is ambiguous: lines %d and %d both declare it'
-      self.tokens:fail(reference.offset, format, reference.class.name, reference.identifier, first, second)
+      local message = format:format(reference.class.name, reference.identifier, first, second)
+      self.tokens:raise("hutn/ambiguous-identifier", reference.offset, "%s", message)
     end
     found[reference.class] = fitting[1] or false
   end
@@ -149,13 +159,8 @@ local function fail_undeclared(self, reference, feature)
   if feature.containment then
     hint = "; add {} to declare it here"
   end
-  return self.tokens:fail(
-    reference.offset,
-    'no %s "%s" is declared%s',
-    reference.class.name,
-    reference.identifier,
-    hint
-  )
+  local message = ('no %s "%s" is declared%s'):format(reference.class.name, reference.identifier, hint)
+  return self.tokens:raise("model/unresolved-reference", reference.offset, "%s", message)
 end
 
 local function target_of(self, reference, feature)
@@ -189,9 +194,9 @@ local function add_association(self, association)
   local source = declared_or_new(self, association.source)
     or self.tokens:fail(association.source.offset, "an association must start in this file")
   declared_or_new(self, association.target)
-  local feature = self:checked(association.offset, classes.feature(classes.of_object(source), association.name))
+  local feature = self:feature(classes.of_object(source), association.name, association.offset)
   if feature.kind ~= "reference" then
-    self.tokens:fail(association.offset, "'%s' is an attribute, not a reference", feature.name)
+    self.tokens:raise("model/wrong-type", association.offset, "'%s' is an attribute, not a reference", feature.name)
   end
   self.links:defer(source, feature, { association.target })
 end

@@ -15,7 +15,10 @@ function hutn.first_block(source)
   until not after_comment
   local word, body = source.head:match("^%s*(@?[%a_][%w_]*)%s*{(.*)", start)
   -- The package of state graphs is named as DOT's keyword.
-  return word and (not DOT_KEYWORDS[word:lower()] or body:find('^%s*Graph%s*["{]')) and word or nil
+  if word and DOT_KEYWORDS[word:lower()] and not body:find('^%s*Graph%s*["{]') then
+    return nil
+  end
+  return word
 end
 
 ---@param source weft.Source

@@ -14,7 +14,6 @@
 local Builder = require("transforms.notations.generic.hutn.builder")
 local Scope = require("transforms.notations.generic.scope")
 local classes = require("weft.ecore.classes")
-local literals = require("transforms.notations.generic.literals")
 local scanner = require("transforms.notations.generic.scanner")
 local spec = require("transforms.notations.generic.hutn.spec")
 local syntax = require("transforms.notations.generic.hutn.syntax")
@@ -37,7 +36,8 @@ function Reader:dotted_name(wanted)
 end
 
 function Reader:class(name, offset)
-  return self.scope.known[name] or self.builder:checked(offset, self.scope:find(name))
+  local class, complaint, id = self.scope:find(name)
+  return class or self.tokens:raise(id or "model/unknown-class", offset, "%s", complaint)
 end
 
 -- What may follow the class of an object, or the name of a block.
@@ -59,9 +59,10 @@ local function values_of(slots, feature)
 end
 
 function Reader:adjective(class, slots, name, offset, truth)
-  local feature = self.builder:checked(offset, classes.feature(class, name))
+  local feature = self.builder:feature(class, name, offset)
   if feature.kind ~= "boolean" then
-    self.tokens:fail(offset, "'%s' is not a boolean, so it needs a value: write %s: …", name, name)
+    local format = "'%s' is not a boolean, so it needs a value: write %s: …"
+    self.tokens:raise("model/wrong-type", offset, format, name, name)
   end
   local values = values_of(slots, feature)
   values[feature.many and #values + 1 or 1] = tostring(truth)
@@ -78,7 +79,7 @@ function Reader:literal(feature)
   else
     text, offset = syntax.string(tokens, ("a value for '%s'"):format(feature.name))
   end
-  return self.builder:checked(offset, literals.parse(feature, text))
+  return self.builder:literal(feature, text, offset)
 end
 
 function Reader:value(feature, depth)
@@ -98,7 +99,7 @@ end
 -- Stands after the colon. A repeated slot adds to a list; null forgets what went before.
 function Reader:slot(class, slots, name, offset, depth)
   local tokens = self.tokens
-  local feature = self.builder:checked(offset, classes.feature(class, name))
+  local feature = self.builder:feature(class, name, offset)
   local values = values_of(slots, feature)
   if tokens.text == "null" and tokens.kind == "name" and tokens:peek() ~= "," then
     tokens:take()
@@ -107,7 +108,7 @@ function Reader:slot(class, slots, name, offset, depth)
   end
   repeat
     if values[1] ~= nil and not feature.many then
-      tokens:fail(tokens.start, "'%s' takes one value, and has one already", name)
+      tokens:raise("model/too-many-values", tokens.start, "'%s' takes one value, and has one already", name)
     end
     local value = self:value(feature, depth)
     values[#values + 1] = value
@@ -160,7 +161,7 @@ end
 function Reader:object(depth, feature)
   local tokens = self.tokens
   if depth > classes.DEPTH_LIMIT then
-    tokens:fail(tokens.start, "objects nest more than %d deep", classes.DEPTH_LIMIT)
+    tokens:raise("limit/depth", tokens.start, "objects nest more than %d deep", classes.DEPTH_LIMIT)
   end
   local adjectives = self:words()
   local word = table.remove(adjectives)
@@ -172,7 +173,7 @@ function Reader:object(depth, feature)
   local object, slots = self.builder:create(class, word.offset), {}
   local complaint = feature and classes.misfit(feature, object)
   if complaint then
-    tokens:fail(word.offset, "%s", complaint)
+    tokens:raise("model/wrong-type", word.offset, "%s", complaint)
   end
   for _, adjective in ipairs(adjectives) do
     self:adjective(class, slots, adjective.name, adjective.offset, adjective.truth)
@@ -188,7 +189,7 @@ end
 function Reader:default(dotted, offset)
   local class_name, name = dotted:match("^(.*)%.(.*)$")
   local class, slots = self:class(class_name, offset), {}
-  if self.builder:checked(offset, classes.feature(class, name)).kind == "reference" then
+  if self.builder:feature(class, name, offset).kind == "reference" then
     self.tokens:fail(offset, "only an attribute can have a default")
   end
   self.tokens:take()
@@ -266,8 +267,8 @@ end
 
 function Reader:configured_default(rule)
   local class = self:class(rule.class, rule.offset)
-  local feature = self.builder:checked(rule.offset, classes.feature(class, rule.attribute))
-  self.builder:set_default(class, feature, { self.builder:checked(rule.offset, literals.parse(feature, rule.text)) })
+  local feature = self.builder:feature(class, rule.attribute, rule.offset)
+  self.builder:set_default(class, feature, { self.builder:literal(feature, rule.text, rule.offset) })
 end
 
 ---A reader that stands on the file's first block.
@@ -275,7 +276,7 @@ end
 ---@param text? string its text, if that has been read
 ---@return hutn.Reader
 function Reader.open(path, text)
-  local tokens = scanner.open(path, syntax.tokens, text)
+  local tokens = scanner.open("hutn/syntax", syntax.tokens, path, text)
   if tokens.kind == "end" then
     tokens:unexpected("a block such as Metamodel { … }")
   end

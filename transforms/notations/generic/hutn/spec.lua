@@ -1,4 +1,5 @@
 -- The @Spec block of a HUTN file: its metamodels, and the rules of Epsilon's configuration files.
+local metamodels = require("weft.metamodels")
 local syntax = require("transforms.notations.generic.hutn.syntax")
 local weft = require("weft")
 
@@ -15,7 +16,7 @@ local function read_configuration(path, offset, found)
     local class, attribute, default =
       rule.attributes.classifier, rule.attributes.attribute, rule.attributes.defaultValue
     if not class or not attribute then
-      weft.fail(rule, "a rule needs a classifier and an attribute")
+      weft.raise("hutn/configuration", rule, "a rule needs a classifier and an attribute")
     elseif default then
       table.insert(found.defaults, { class = class, attribute = attribute, text = default, offset = offset })
     else
@@ -34,7 +35,7 @@ local function read_entry(tokens, path, found)
     local value, offset = syntax.string(tokens)
     if key:lower() == "nsuri" then
       local package = weft.find_metamodel(value, path)
-        or tokens:fail(offset, "%s", require("weft.metamodels").complaint(value))
+        or tokens:raise("metamodel/not-found", offset, "%s", metamodels.complaint(value))
       table.insert(found.packages, package)
     elseif key:lower() == "configfile" then
       read_configuration(weft.path.join(weft.path.folder(path), value), offset, found)
@@ -75,8 +76,7 @@ function spec.packages_for(name, path, where)
   local package = weft.find_metamodel(name, path)
   local packages = package and { package } or weft.list(weft.packages()):select(is_users)
   if #packages == 0 then
-    local _, complaint = weft.try(weft.metamodel, name, path)
-    weft.fail(where, "%s", (tostring(complaint):gsub("^.-error: ", "")))
+    weft.raise("metamodel/not-found", where, "%s", metamodels.complaint(name))
   end
   return packages
 end

@@ -35,8 +35,8 @@ end
 
 function Writer:identifier(object, class)
   if not self.identifiers[object] then
-    local name = class.named and object.name
-    local base = (name and name ~= "" and name or weft.id(object) or class.name):gsub("[#%c]", "_")
+    local name = class.named and object.name ~= "" and object.name
+    local base = (name or weft.id(object) or class.name):gsub("[#%c]", "_")
     local identifier = base
     while self.uses[identifier] do
       self.uses[base] = self.uses[base] + 1
@@ -51,7 +51,8 @@ function Writer:class_name(class)
   if not self.class_names[class] then
     local name = self.scope:find(class.name) == class and class.name or class.object.ePackage.name .. "." .. class.name
     if not syntax.is_name(class.name) or self.scope:find(name) ~= class then
-      weft.fail(class.object, "HUTN has no way to name the class '%s'", name)
+      local where = classes.is_wefts(class.object.ePackage) and self.model.path or class.object
+      weft.raise("format/unsuitable", where, "HUTN has no way to name the class '%s'", name)
     end
     self.class_names[class] = name
   end
@@ -66,7 +67,8 @@ end
 
 function Writer.literal(feature, literal)
   local text, form = literals.show(feature, literal)
-  return (form == "plain" or form == "enum" and syntax.is_name(text)) and text or syntax.quote(text)
+  local is_bare = form == "plain" or form == "enum" and syntax.is_name(text)
+  return is_bare and text or syntax.quote(text)
 end
 
 function Writer:values(object, feature)
@@ -113,7 +115,7 @@ function Writer:object(object, depth)
   if object:eResource() ~= self.model then
     return self.stream:write(self:reference(object))
   elseif depth > classes.DEPTH_LIMIT then
-    weft.fail(object, "objects nest more than %d deep, which is too deep for HUTN", classes.DEPTH_LIMIT)
+    weft.raise("limit/depth", object, "objects nest more than %d deep, which is too deep for HUTN", classes.DEPTH_LIMIT)
   end
   local class = classes.of_object(object)
   local name = class.named_by_weft and object.name

@@ -47,16 +47,16 @@ function Reader:find_class(uri, where)
     if not eclass:eIsProxy() and eclass:isKindOf("ecore.EClass") then
       return classes.of[eclass]
     elseif not package then
-      weft.fail(where, "%s", require("weft.metamodels").complaint(namespace))
+      weft.raise("metamodel/not-found", where, "%s", require("weft.metamodels").complaint(namespace))
     end
   end
-  local class, complaint = Scope.new(package and { package } or weft.packages()):find(name or uri)
-  return class or weft.fail(where, "%s", complaint)
+  local class, complaint, id = Scope.new(package and { package } or weft.packages()):find(name or uri)
+  return class or weft.raise(id or "model/unknown-class", where, "%s", complaint)
 end
 
 function Reader:class(uri, where)
   if type(uri) ~= "string" then
-    weft.fail(where, "'eClass' takes a string such as \"http://example.org/library#//Book\"")
+    weft.raise("json/structure", where, "'eClass' takes a string such as \"http://example.org/library#//Book\"")
   end
   self.classes[uri] = self.classes[uri] or self:find_class(uri, where)
   return self.classes[uri]
@@ -66,26 +66,32 @@ function Reader:literal(feature, value, where)
   if value == json.null then
     return false
   elseif type(value) == "table" then
-    weft.fail(where, "'%s' is an attribute, so it takes no %s", feature.name, is_array(value) and "array" or "object")
+    weft.raise(
+      "model/wrong-type",
+      where,
+      "'%s' is an attribute, so it takes no %s",
+      feature.name,
+      is_array(value) and "array" or "object"
+    )
   end
   local text = type(value) == "number" and self:number() or tostring(value)
   if feature.kind == "integer" and type(value) == "number" then
     text = tostring(math.tointeger(value) or text)
   end
   local literal, complaint = literals.parse(feature, text)
-  return literal or weft.fail(where, "%s", complaint)
+  return literal or weft.raise("model/wrong-type", where, "%s", complaint)
 end
 
 function Reader:reference(feature, value, where)
   if type(value) == "string" then
     return { uri = value, where = where }
   elseif not is_record(value) or type(value["$ref"]) ~= "string" then
-    weft.fail(where, '\'%s\' is a reference, so it takes { "$ref": "…" }', feature.name)
+    weft.raise("json/structure", where, '\'%s\' is a reference, so it takes { "$ref": "…" }', feature.name)
   end
   where = self:enter()
   for _, key in ipairs(value) do
     if key ~= "$ref" and key ~= "eClass" then
-      weft.fail(where, "a reference holds '$ref' and 'eClass', but not '%s'", key)
+      weft.raise("json/structure", where, "a reference holds '$ref' and 'eClass', but not '%s'", key)
     end
   end
   return { uri = value["$ref"], class = value.eClass and self:class(value.eClass, where), where = where }
@@ -126,7 +132,7 @@ function Reader:slot(object, feature, value, where, depth)
   elseif not is_array(value) then
     value = { value }
   elseif not feature.many then
-    weft.fail(where, "'%s' takes one value, not an array", feature.name)
+    weft.raise("model/too-many-values", where, "'%s' takes one value, not an array", feature.name)
   end
   local values, refers = {}, false
   for index, item in ipairs(value) do
@@ -144,32 +150,42 @@ end
 
 function Reader:object(record, where, depth, feature)
   if not is_record(record) then
-    weft.fail(where, "%s takes objects", feature and "'" .. feature.name .. "'" or "the top of a model")
+    weft.raise(
+      "json/structure",
+      where,
+      "%s takes objects",
+      feature and "'" .. feature.name .. "'" or "the top of a model"
+    )
   end
   where = self:enter()
-  local class = record.eClass ~= nil and self:class(record.eClass, where)
-    or feature and feature.type and classes.of[feature.type]
+  local class
+  if record.eClass ~= nil then
+    class = self:class(record.eClass, where)
+  elseif feature and feature.type then
+    class = classes.of[feature.type]
+  end
   if not class or class.abstract then
-    weft.fail(where, "%s'eClass' must name a concrete class", class and class.name .. " is abstract: " or "")
+    weft.raise(
+      "model/abstract-class",
+      where,
+      "%s'eClass' must name a concrete class",
+      class and class.name .. " is abstract: " or ""
+    )
   elseif depth > classes.DEPTH_LIMIT then
-    weft.fail(where, "objects nest more than %d deep", classes.DEPTH_LIMIT)
+    weft.raise("limit/depth", where, "objects nest more than %d deep", classes.DEPTH_LIMIT)
   end
   local object = self.model:create(class.object, nil, where)
   local misfit = feature and classes.misfit(feature, object)
   if misfit then
-    weft.fail(where, "%s", misfit)
+    weft.raise("model/wrong-type", where, "%s", misfit)
   end
   for _, key in ipairs(record) do
     if key == "_id" then
-      weft.set_id(
-        object,
-        type(record._id) == "number" and self:number()
-          or type(record._id) == "string" and record._id
-          or weft.fail(where, "'_id' takes a string")
-      )
+      local id = type(record._id) == "number" and self:number() or record._id
+      weft.set_id(object, type(id) == "string" and id or weft.raise("json/structure", where, "'_id' takes a string"))
     elseif key ~= "eClass" then
       local own, complaint = classes.feature(class, class.by_name[key] and key or key:match("^@?(.*)"))
-      self:slot(object, own or weft.fail(where, "%s", complaint), record[key], where, depth)
+      self:slot(object, own or weft.raise("model/unknown-feature", where, "%s", complaint), record[key], where, depth)
     end
   end
   return object
@@ -184,7 +200,13 @@ function Reader:target(reference, feature)
   local uri = reference.uri:gsub("^#", "")
   return self.model:find(uri)
     or uri:find("#", 1, true) and self:outside(reference, feature)
-    or weft.fail(reference.where, "'%s' refers to '%s', which is not in the file", feature.name, uri)
+    or weft.raise(
+      "model/unresolved-reference",
+      reference.where,
+      "'%s' refers to '%s', which is not in the file",
+      feature.name,
+      uri
+    )
 end
 
 ---@param path string

@@ -34,7 +34,10 @@ end
 
 function Writer.literal(feature, literal)
   local text, form = literals.show(feature, literal)
-  return form == "plain" and text or quote(form == "enum" and literal or text)
+  if form == "plain" then
+    return text
+  end
+  return quote(form == "enum" and literal or text)
 end
 
 function Writer:values(object, feature)
@@ -56,7 +59,7 @@ function Writer:object(object, depth)
   if object:eResource() ~= self.model then
     return stream:write(self:reference(object))
   elseif depth > classes.DEPTH_LIMIT then
-    weft.fail(object, "objects nest more than %d deep, which is too deep for JSON", classes.DEPTH_LIMIT)
+    weft.raise("limit/depth", object, "objects nest more than %d deep, which is too deep for JSON", classes.DEPTH_LIMIT)
   end
   local eclass, id, indent = weft.class_of(object), weft.id(object), ("  "):rep(depth)
   stream:write("{\n", indent, class_keys[eclass])

@@ -8,6 +8,7 @@ Canvas.__index = Canvas
 local TEXT_LIMIT, ROW_LIMIT = 48, 20
 
 local FILLS = { plain = "#dbe8f6", abstract = "#eef1f5", value = "#e3f1dc", foreign = "#ffffff" }
+local TITLES = { plain = "<b>%s</b>", abstract = "<i>%s</i>", value = "<b>%s</b>", foreign = "%s" }
 
 local function shortened(text)
   return strings.shorten(strings.one_line(text), TEXT_LIMIT)
@@ -50,7 +51,7 @@ end
 ---@param object weft.Object
 ---@param box {title: string, above: string?, style: "plain"|"abstract"|"value"|"foreign", [integer]: string[]}
 function Canvas:box(object, box)
-  local title = (box.style == "abstract" and "<i>%s</i>" or box.style == "foreign" and "%s" or "<b>%s</b>")
+  local title = TITLES[box.style]
   local above = box.above and '<font point-size="9">' .. html(box.above) .. "</font><br/>" or ""
   local border = box.style == "foreign" and ' style="dashed"' or ""
   local stream = self.stream

@@ -5,10 +5,11 @@ local dot = {}
 ---@param stream weft.Stream
 function dot.write(model, stream)
   local roots = model:roots()
-  local is_metamodel = #roots > 0 and #roots:selectByKind("ecore.EPackage") == #roots
-  require(
-    is_metamodel and "transforms.notations.generic.picture.metamodel" or "transforms.notations.generic.picture.objects"
-  )(model, stream)
+  if #roots > 0 and #roots:selectByKind("ecore.EPackage") == #roots then
+    require("transforms.notations.generic.picture.metamodel")(model, stream)
+  else
+    require("transforms.notations.generic.picture.objects")(model, stream)
+  end
 end
 
 return dot

@@ -14,20 +14,27 @@ local function name_of(element)
 end
 
 local function generic_text(type)
-  local named, bound = type.eClassifier or type.eTypeParameter, type.eUpperBound or type.eLowerBound
-  if not named then
-    return bound and (type.eUpperBound and "? extends " or "? super ") .. generic_text(bound) or "?"
+  local named = type.eClassifier or type.eTypeParameter
+  if not named and type.eUpperBound then
+    return "? extends " .. generic_text(type.eUpperBound)
+  elseif not named then
+    return type.eLowerBound and "? super " .. generic_text(type.eLowerBound) or "?"
   end
   local arguments = type.eTypeArguments:collect(generic_text):join(", ")
   return name_of(named) .. (arguments ~= "" and "<" .. arguments .. ">" or "")
 end
 
+local OPEN_BOUNDS = { [-1] = "*", [-2] = "?" }
+
 local function multiplicity(element)
   local lower, upper = element.lowerBound, element.upperBound
-  local top = upper == -1 and "*" or upper == -2 and "?" or tostring(upper)
-  return lower == 0 and upper == 1 and ""
-    or (lower == upper or lower == 0 and upper == -1) and " [" .. top .. "]"
-    or (" [%s..%s]"):format(lower, top)
+  local top = OPEN_BOUNDS[upper] or upper
+  if lower == 0 and upper == 1 then
+    return ""
+  elseif lower == upper or lower == 0 and upper == -1 then
+    return (" [%s]"):format(top)
+  end
+  return (" [%s..%s]"):format(lower, top)
 end
 
 local function type_text(element)
@@ -116,7 +123,8 @@ local function draw_references(canvas, class, arrows, drawn)
         and reference.eOpposite.eOpposite == reference
         and reference.eOpposite
       if not (opposite and opposite.containment and not reference.containment) then
-        local kind = reference.containment and "contains" or opposite and "pairs" or "refers"
+        local kind = opposite and "pairs" or "refers"
+        kind = reference.containment and "contains" or kind
         drawn[opposite or reference] = true
         if opposite then
           canvas:arrow(class, reference.eType, kind, role(reference), "(" .. role(opposite) .. ")")
@@ -139,12 +147,8 @@ return function(model, stream)
   local direction = #model:all("ecore.EClass") > ROW_CLASSES and "LR" or "TB"
   for _, fault in ipairs((require("weft.faults").find(model))) do
     if fault.kind == "wrong_class" then
-      weft.fail(
-        fault.object,
-        "'%s' cannot hold %s, so this cannot be drawn",
-        fault.feature,
-        weft.describe(fault.target)
-      )
+      local format = "'%s' cannot hold %s, so this cannot be drawn"
+      weft.raise("model/wrong-type", fault.object, format, fault.feature, weft.describe(fault.target))
     end
   end
   local canvas, roots, drawn = Canvas.open(stream, direction), model:roots(), {}

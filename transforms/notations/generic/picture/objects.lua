@@ -8,7 +8,8 @@ local function row(object, feature)
   local texts = {}
   for index, literal in ipairs(literals.of(object, feature)) do
     local text, form = literals.show(feature, literal or "")
-    texts[index] = not literal and "null" or form == "string" and '"' .. text .. '"' or text
+    text = form == "string" and '"' .. text .. '"' or text
+    texts[index] = literal and text or "null"
   end
   return feature.name .. " = " .. table.concat(texts, ", ")
 end
@@ -32,13 +33,14 @@ end
 -- Two opposites share an arrow, drawn from the end that comes first.
 local function draw_references(canvas, object, feature, model, drawn)
   local opposite = not feature.containment and feature.object.eOpposite
+  local is_paired = opposite and not opposite.transient and not opposite:eIsProxy()
   for _, target in ipairs(classes.targets(object, feature)) do
     local is_foreign = target:eResource() ~= model
     if is_foreign and not drawn[target] then
       drawn[target] = true
       canvas:box(target, foreign_box(target, model))
     end
-    if not opposite or is_foreign or opposite.transient or opposite:eIsProxy() or target == object then
+    if not is_paired or is_foreign or target == object then
       canvas:arrow(object, target, feature.containment and "contains" or "refers", feature.name)
     elseif not drawn[target] then
       canvas:arrow(object, target, "pairs", feature.name, "(" .. opposite.name .. ")")

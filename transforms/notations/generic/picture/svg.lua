@@ -1,4 +1,4 @@
--- A picture as SVG: Graphviz's drawing of whatever DOT the model is written as.
+-- A picture as SVG: Graphviz's layout of whatever DOT the model is written as.
 local weft = require("weft")
 
 local svg = {}
@@ -15,11 +15,13 @@ function svg.draw(dot, where)
   local statements, work = 0, 0
   for line in dot:gmatch("[^\n]+") do
     statements = statements + 1
-    work = work + (not line:find("->", 1, true) and 0 or line:find("label=", 1, true) and 3 or 1)
+    if line:find("->", 1, true) then
+      work = work + (line:find("label=", 1, true) and 3 or 1)
+    end
   end
   if statements > STATEMENT_LIMIT then
     local format = "the picture has about %d boxes and arrows, and the limit for SVG is %d; write it as .dot"
-    weft.fail(where, format, statements, STATEMENT_LIMIT)
+    weft.raise("limit/picture", where, format, statements, STATEMENT_LIMIT)
   elseif work > LAYERED_WORK then
     dot = dot:gsub("}%s*$", '  graph [layout=sfdp, overlap=prism, sep="+12", outputorder=edgesfirst]\n}\n')
   end
