@@ -1,5 +1,4 @@
 -- Writes an expansion: a line a test, or as test suites in any of their formats. Secrets are masked.
-local json = require("weft.json")
 local lines = require("transforms.plans.lines")
 local one_line = require("weft.strings").one_line
 local steps = require("transforms.suites.steps")
@@ -48,23 +47,12 @@ function listing.steps(test)
   return result
 end
 
-local function write_json(scenario, stream)
-  local node = scenario.node
-  local shared =
-    json.object("scenario", node.path, "tags", node.tags:toArray(), "requirements", node.covers:collect("name"))
-  shared = json.encode(shared):sub(2, -2)
-  for test in scenario:tests() do
-    local members, inputs, outputs = {}, {}, {}
-    for index, datum in ipairs(scenario:data(test)) do
-      members[index] = json.encode(datum.name) .. ":" .. json.encode(datum.value)
-    end
-    for index, step in ipairs(listing.steps(test)) do
-      inputs[index], outputs[index] = step.input, step.output
-    end
-    stream:write('{"id":"', test.id, '",', shared, ',"name":', json.encode(test.label))
-    stream:write(',"values":{', table.concat(members, ","), '},"inputs":', json.encode(inputs))
-    stream:write(',"outputs":', json.encode(outputs), "}\n")
+local function record_of(test)
+  local record = { id = test.id, name = test.label, values = test.scenario:data(test), inputs = {}, outputs = {} }
+  for index, step in ipairs(listing.steps(test)) do
+    record.inputs[index], record.outputs[index] = step.input, step.output
   end
+  return record
 end
 
 local function as_suite(scenario)
@@ -75,10 +63,14 @@ local function as_suite(scenario)
       return test and { id = test.id, name = test.label:match(".+"), steps = listing.steps(test) }
     end
   end
-  local function write_lines(stream)
-    write_json(scenario, stream)
+  local function records(put)
+    for test in scenario:tests() do
+      put(record_of(test))
+    end
   end
-  return { name = scenario.node.path, tests = tests, native = { jsonl = write_lines } }
+  local node = scenario.node
+  local members = { scenario = node.path, tags = node.tags:toArray(), requirements = node.covers:collect("name") }
+  return { name = node.path, tests = tests, records = records, members = members }
 end
 
 ---@param test plan.Test
