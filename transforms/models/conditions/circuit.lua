@@ -83,8 +83,8 @@ function Circuit:encode(node, encode_atom, known)
     return known[key]
   end
   local operands = {}
-  for position, operand in ipairs(node) do
-    operands[position] = self:encode(operand, encode_atom, known)
+  for position = 1, #node do
+    operands[position] = self:encode(node[position], encode_atom, known)
   end
   local literal = GATES[kind](self, operands, node)
   if known then

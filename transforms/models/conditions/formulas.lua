@@ -35,8 +35,13 @@ local function pair(kind, operand, separator, rest)
     end
 end
 
+-- A large model names each feature many times, so all its mentions share a node.
+local names = {}
+
 local function read_name(pieces)
-  return tree.name(table.concat(pieces))
+  local name = pieces[2] and table.concat(pieces) or pieces[1]
+  names[name] = names[name] or tree.name(name)
+  return names[name]
 end
 
 local GRAMMAR = blank

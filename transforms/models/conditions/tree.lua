@@ -108,9 +108,12 @@ end
 ---@param change fun(operand: conditions.Tree, position: integer): conditions.Tree
 ---@return conditions.Tree
 function tree.map(node, change)
-  local copy = { kind = node.kind, operator = node.operator, value = node.value, least = node.least, most = node.most }
-  for position, operand in ipairs(node) do
-    copy[position] = change(operand, position)
+  local copy = { kind = node.kind, operator = node.operator }
+  if node.value ~= nil or node.least then
+    copy.value, copy.least, copy.most = node.value, node.least, node.most
+  end
+  for position = 1, #node do
+    copy[position] = change(node[position], position)
   end
   return copy
 end
@@ -230,8 +233,8 @@ function tree.compile(node, compile_atom)
     return compile_atom(node)
   end
   local tests = {}
-  for position, operand in ipairs(node) do
-    tests[position] = tree.compile(operand, compile_atom)
+  for position = 1, #node do
+    tests[position] = tree.compile(node[position], compile_atom)
   end
   return combine(tests, node)
 end

@@ -6,9 +6,13 @@ local tree = require("transforms.models.conditions.tree")
 
 local VALUES = { "0", "1" }
 
+-- By a feature's name, the one node that says it is chosen.
+local chosen = {}
+
 local function translate(node)
   if node.kind == "name" then
-    return expression.equals(node.value, 1)
+    chosen[node.value] = chosen[node.value] or expression.equals(node.value, 1)
+    return chosen[node.value]
   end
   local copy = tree.map(node, translate)
   if node.kind == "iff" then
