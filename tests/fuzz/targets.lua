@@ -86,7 +86,11 @@ local function workbook(path)
 end
 
 local function levels(path)
-  require("transforms.combinatorial.refinement.levels")(path, function() end)
+  require("transforms.combinatorial.refinement.levels")(
+    path,
+    function() end,
+    require("transforms.diagrams.parameter_model")
+  )
 end
 
 local function earlier_plan(path)
@@ -156,7 +160,7 @@ local function command(name)
 end
 
 local function combination(path)
-  require("transforms.models.parameters.space")((require("transforms.combinatorial.source")({ path })))
+  require("transforms.models.parameters.space")((require("transforms.diagrams.parameter_model")({ path })))
 end
 
 local function view(path)

@@ -8,9 +8,9 @@ local strengths = require("transforms.combinatorial.strengths")
 local weft = require("weft")
 local wording = require("transforms.combinatorial.wording")
 
----@class combine.Settings
+---@class combinatorial.Settings
 ---@field strength? integer 2 unless given
----@field effort? "none"|"default"|"high"
+---@field effort? "low"|"default"|"high" low is the greedy array, without any search
 ---@field seed? integer
 ---@field seeds? parameters.Row[] the first rows, in place of the model's; each must be without fault
 ---@field parameters? parameters.Parameter[] the only ones to combine
@@ -21,7 +21,7 @@ local wording = require("transforms.combinatorial.wording")
 ---@field progress? fun(rows: integer, done: number)
 ---@field interrupted? boolean
 
----@class combine.Array
+---@class combinatorial.Array
 ---@field rows parameters.Row[] the seeds first, completed
 ---@field strength integer the highest in use
 ---@field mixed boolean whether there are others
@@ -34,7 +34,7 @@ local wording = require("transforms.combinatorial.wording")
 ---@field impossible parameters.Value[] the values that no valid row has
 ---@field interrupted boolean
 
----@class combine.Part
+---@class combinatorial.Part
 ---@field negative? parameters.Value
 ---@field seeds parameters.Row[]
 ---@field places integer[] of those among all seeds
@@ -45,7 +45,13 @@ local POSITIVE = "positive"
 local function fail_contradiction(space)
   local clashing = assert(space:solver():explain({}))
   local cause = #clashing == 1 and "this constraint cannot hold" or "these constraints contradict each other"
-  weft.fail(clashing:last().where, "no test is valid: %s%s", cause, wording.constraints(clashing))
+  weft.raise(
+    "parameters/contradiction",
+    clashing:last().where,
+    "no test is valid: %s%s",
+    cause,
+    wording.constraints(clashing)
+  )
 end
 
 -- The negative value that a row must have to answer the question, or POSITIVE; nothing if no row does.
@@ -62,7 +68,8 @@ local function place_interaction(space, interaction)
     fail_contradiction(space)
   end
   local reasons = not part and wording.constraints(assert(space:solver():explain(question)))
-  return part or weft.fail(interaction.where, "no valid test has %s%s", interaction.text, reasons)
+  return part
+    or weft.raise("parameters/impossible", interaction.where, "no valid test has %s%s", interaction.text, reasons)
 end
 
 local function unmet_interactions(space, seeds)
@@ -73,7 +80,7 @@ local function unmet_interactions(space, seeds)
   end)
 end
 
----@return combine.Part[]
+---@return combinatorial.Part[]
 local function split(space, seeds, interactions)
   local parts, by_key = {}, {}
   for index = 0, #space.negatives do
@@ -107,7 +114,7 @@ local function groups_of(encoding, demands, negative)
   return groups
 end
 
----@return combine.Task
+---@return combinatorial.Task
 local function task_of(part, base, demands)
   local space, encoding = base.space, base:fork()
   for _, value in ipairs(space.negatives) do
@@ -118,7 +125,11 @@ local function task_of(part, base, demands)
     required[index] = encoding:switch(encoding:of(interaction))
   end
   groups:add(required[1] and required)
-  local share = #space.negatives == 0 and 1 or part.negative and 0.5 / #space.negatives or 0.5
+  -- The positive rows get half of the effort, and the negative values share the rest.
+  local share = 1
+  if #space.negatives > 0 then
+    share = part.negative and 0.5 / #space.negatives or 0.5
+  end
   return { encoding = encoding, groups = groups, seeds = part.seeds, share = share }
 end
 
@@ -169,20 +180,16 @@ end
 
 ---Fails, with the constraints to blame, if no row is valid or a required interaction is impossible.
 ---@param space parameters.Space
----@param given? combine.Settings
----@return combine.Array
+---@param given? combinatorial.Settings
+---@return combinatorial.Array
 return function(space, given)
-  local settings = setmetatable({}, { __index = given }) --[[@as combine.Settings]]
+  local settings = setmetatable({}, { __index = given }) --[[@as combinatorial.Settings]]
   local demands, base = strengths.demands(space, settings.strength or 2, settings.parameters), create_encoding(space)
   engine.admit(groups_of(base, demands), space.where, settings.most_tuples)
   for _, constraint in ipairs(space.constraints) do
     base:add(base:of(constraint))
   end
-  local seeds, values = settings.seeds or {}, space.parameters:collect("values")
-  for index, seed in ipairs(settings.seeds and {} or space.seeds) do
-    local cause = space:fault(seed.row)
-    seeds[index] = not cause and seed.row or weft.fail(seed.where, "this test is invalid: %s", cause)
-  end
+  local seeds, values = settings.seeds or space:valid_rows(space.seeds), space.parameters:collect("values")
   local array =
     { rows = table.move(seeds, 1, #seeds, 1, {}), lower_bound = 0, tuples = 0, seeded_tuples = 0, missing = {} }
   array.unmet, array.strength = unmet_interactions(space, seeds), demands:collect("strength"):max() or 0

@@ -10,7 +10,7 @@ local MOST_ROWS = 5000000
 local MOST_STRENGTH = 64
 local MOST_VALUES = 1000000
 
----@class combine.Task
+---@class combinatorial.Task
 ---@field encoding parameters.Encoding
 ---@field groups covering.Group[]
 ---@field seeds parameters.Row[]
@@ -18,7 +18,7 @@ local MOST_VALUES = 1000000
 
 -- By effort, from the number of tuples. The number of searches is not the machine's, so that all give the same array.
 local BUDGETS = {
-  none = function()
+  low = function()
     return { work = 0 }
   end,
   default = function(tuples)
@@ -61,7 +61,8 @@ function engine.admit(groups, where, limit)
   local number = words.number
   if total > limit then
     local advice = "lower the strength, or raise it for a few parameters only"
-    weft.fail(
+    weft.raise(
+      "limit/combinations",
       where,
       "strength %d has %s tuples, and the limit is %s; %s",
       strength,
@@ -71,9 +72,9 @@ function engine.admit(groups, where, limit)
     )
   elseif rows > MOST_ROWS then
     local format = "strength %d has %s tuples and may need %s rows, and the limit is %s rows"
-    weft.fail(where, format, strength, number(total), number(rows), number(MOST_ROWS))
+    weft.raise("limit/combinations", where, format, strength, number(total), number(rows), number(MOST_ROWS))
   elseif strength > MOST_STRENGTH then
-    weft.fail(where, "the highest strength is %d", MOST_STRENGTH)
+    weft.raise("limit/combinations", where, "the highest strength is %d", MOST_STRENGTH)
   end
   return total
 end
@@ -106,16 +107,21 @@ local function weights_of(space)
 end
 
 ---An interrupt sets `settings.interrupted`, and from then on no more work is spent on shrinking.
----@param task combine.Task
----@param settings combine.Settings
+---@param task combinatorial.Task
+---@param settings combinatorial.Settings
 ---@return covering.Result
 function engine.run(task, settings)
   local encoding, space = task.encoding, task.encoding.space
   local tuples = engine.admit(task.groups --[[@as table]], space.where, settings.most_tuples)
   if weft.list():union(encoding.sizes):sum() > MOST_VALUES then
-    weft.fail(space.where, "the parameters have more than %s values in all", words.number(MOST_VALUES))
+    weft.raise(
+      "limit/combinations",
+      space.where,
+      "the parameters have more than %s values in all",
+      words.number(MOST_VALUES)
+    )
   end
-  local budget = BUDGETS[settings.interrupted and "none" or settings.effort or "default"](tuples)
+  local budget = BUDGETS[settings.interrupted and "low" or settings.effort or "default"](tuples)
   local seeds = {}
   for index, row in ipairs(task.seeds) do
     seeds[index] = space:values(row):collect(function(value)

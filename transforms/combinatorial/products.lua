@@ -33,7 +33,7 @@ end
 local function all(space, listed, line)
   local products, complete = line:analysis():products(MOST_PRODUCTS)
   if not complete then
-    weft.fail(nil, "the line has more than %d products; try --products pairwise", MOST_PRODUCTS)
+    weft.raise("limit/combinations", nil, "the line has more than %d products; try --products pairwise", MOST_PRODUCTS)
   end
   local rows = {}
   for index, features in ipairs(products) do

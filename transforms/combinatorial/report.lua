@@ -1,4 +1,4 @@
--- What Weft has to say about a model, a plan and an array.
+-- What Weft has to say about a model, a user's tests and an array.
 local expression = require("transforms.models.parameters.expression")
 local weft = require("weft")
 local wording = require("transforms.combinatorial.wording")
@@ -17,7 +17,14 @@ local function warn_of_unknown_values(space, constraint, node)
       local alias = space:value(parameter, operand.value)
       local hint = alias and ("; constraints see only its first name, '%s'"):format(alias.name)
         or weft.suggest(operand.value, weft.list(parameter.values):collect("name"))
-      weft.warn(constraint.where, "%s has no value '%s'%s", parameter.name, operand.value, hint)
+      weft.report(
+        "parameters/unknown-value",
+        constraint.where,
+        "%s has no value '%s'%s",
+        parameter.name,
+        operand.value,
+        hint
+      )
     end
     warn_of_unknown_values(space, constraint, operand)
   end
@@ -30,10 +37,16 @@ function report.stray_values(space)
     local seen = {}
     for _, value in ipairs(parameter.values) do
       if value.name == "" then
-        weft.warn(parameter.where, "%s has an empty value, which is tested like the others", parameter.name)
+        weft.report(
+          "parameters/odd",
+          parameter.where,
+          "%s has an empty value, which is tested like the others",
+          parameter.name
+        )
       elseif seen[value.name] == value.negative then
         local hint = value.weight > 1 and ("; (%d) is a weight"):format(value.weight) or ""
-        weft.warn(
+        weft.report(
+          "parameters/odd",
           parameter.where,
           "%s has the value '%s' twice, and each is covered%s",
           parameter.name,
@@ -64,21 +77,31 @@ function report.impossible(space, values, of_features)
   end)
   for index, value in ipairs(listed) do
     local parameter = value.parameter
-    local subject = of_features and ("the feature %s is dead"):format(parameter.name)
-      or ("%s can never occur"):format(wording.values({ value }))
     local reasons = index <= MOST_EXPLAINED and space:solver():explain({ row = { [parameter.index] = value.index } })
-    weft.warn(parameter.where, "%s%s", subject, reasons and ", because of" .. wording.constraints(reasons) or "")
+    local cause = reasons and ", because of" .. wording.constraints(reasons) or ""
+    if of_features then
+      weft.report("variability/dead", parameter.where, "the feature %s is dead%s", parameter.name, cause)
+    else
+      weft.report("parameters/impossible", parameter.where, "%s can never occur%s", wording.values({ value }), cause)
+    end
   end
 end
 
----@param array combine.Array
+---What one of the array's tuples is called, such as "pair".
+---@param array combinatorial.Array
+---@return string
+function report.noun(array)
+  return array.mixed and "tuple" or NOUNS[array.strength] or ("%d-tuple"):format(array.strength)
+end
+
+---@param array combinatorial.Array
 ---@param count integer
 ---@return string
 function report.tuples(array, count)
-  return words.count(count, array.mixed and "tuple" or NOUNS[array.strength] or ("%d-tuple"):format(array.strength))
+  return words.count(count, report.noun(array))
 end
 
----@param array combine.Array
+---@param array combinatorial.Array
 ---@param effort? string
 ---@return string
 function report.size(array, effort)
@@ -86,14 +109,20 @@ function report.size(array, effort)
   if count == array.lower_bound then
     return "optimal"
   end
-  local advice = array.bundled and " without the sub-models" or effort ~= "high" and "; --effort high may find fewer"
-  local ending = array.interrupted and "; interrupted" or advice or ""
+  local ending = ""
+  if array.interrupted then
+    ending = "; interrupted"
+  elseif array.bundled then
+    ending = " without the sub-models"
+  elseif effort ~= "high" then
+    ending = "; --effort high may find fewer"
+  end
   return ("lower bound %s%s"):format(words.number(array.lower_bound), ending)
 end
 
 ---Why a user's test is invalid, or nothing.
 ---@param space parameters.Space
----@param test combine.Test
+---@param test combinatorial.Test
 ---@return string?
 function report.fault(space, test)
   local unknown = test.unknown[1]
@@ -105,7 +134,7 @@ function report.fault(space, test)
 end
 
 ---The lines that say what the seeds cover and lack.
----@param array combine.Array
+---@param array combinatorial.Array
 ---@param valid integer how many they are
 ---@return string[]
 function report.coverage(array, valid)

@@ -1,7 +1,7 @@
 -- Which parameters are to be combined at which strength.
 local weft = require("weft")
 
----@class combine.Demand
+---@class combinatorial.Demand
 ---@field parameters weft.List of their indexes
 ---@field strength integer
 

@@ -38,8 +38,8 @@ local function extended(seeds, submodel, rows)
 end
 
 ---Rows that combine the sub-models' own rows. Constraints across sub-models may leave tuples that these cannot hold.
----@param task combine.Task some row is valid
----@param settings combine.Settings
+---@param task combinatorial.Task some row is valid
+---@param settings combinatorial.Settings
 ---@return parameters.Row[]
 return function(task, settings)
   local space, strength = task.encoding.space, settings.strength or 2

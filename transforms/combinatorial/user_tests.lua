@@ -3,21 +3,21 @@ local report = require("transforms.combinatorial.report")
 local sheet = require("weft.sheet")
 local weft = require("weft")
 
----@class combine.Test
+---@class combinatorial.Test
 ---@field row parameters.Row partial where cells are empty
 ---@field id? string from a column such as "Test" or "ID"
 ---@field where weft.Position
----@field fault? string why it is invalid; only `plan.checked` finds that
+---@field fault? string why it is invalid; only `user_tests.checked` finds that
 ---@field unknown {parameter: parameters.Parameter, text: string}[] the cells that hold no value of their parameter
 
----@class combine.Plan
----@field tests combine.Test[]
+---@class combinatorial.UserTests
+---@field tests combinatorial.Test[]
 ---@field header? weft.Position nothing if no row names a parameter
 ---@field ignored string[] the titles of columns that are no parameters
 ---@field absent parameters.Parameter[] those without a column
 ---@field losses weft.List what the file holds besides the tests
 
-local plan = {}
+local user_tests = {}
 
 local HEADER_ROWS = 50
 local ID_TITLES =
@@ -44,12 +44,12 @@ local function is_id_title(title)
     and ID_TITLES:includes((relaxed(title):gsub("[#.-]", ""):gsub("^(.+)no$", "%1"):gsub("number$", "")))
 end
 
--- The row that names the most parameters. Its `rivals` are the other sheets that name as many.
+-- The row that names the most parameters. Its `other_sheets` are those that name as many.
 local function find_header(space, sheets)
-  local by_relaxed, best = relaxed_index(space.parameters), { count = 0, rivals = weft.list() }
+  local by_relaxed, best = relaxed_index(space.parameters), { count = 0, other_sheets = weft.list() }
   for _, candidate in ipairs(sheets) do
     for position = 1, math.min(#candidate.rows, HEADER_ROWS) do
-      local header = { sheet = candidate, position = position, columns = {}, count = 0, rivals = weft.list() }
+      local header = { sheet = candidate, position = position, columns = {}, count = 0, other_sheets = weft.list() }
       local taken = {}
       for column, title in ipairs(candidate.rows[position]) do
         local parameter = title ~= "" and (space:parameter(title) or by_relaxed[relaxed(title)])
@@ -59,7 +59,7 @@ local function find_header(space, sheets)
           taken[parameter] = true
         end
       end
-      best.rivals:add(header.count == best.count and candidate ~= best.sheet and candidate.name or nil)
+      best.other_sheets:add(header.count == best.count and candidate ~= best.sheet and candidate.name or nil)
       best = header.count > best.count and header or best
     end
   end
@@ -71,7 +71,8 @@ local function number_value(space, parameter, text)
   local is_grouped = text:gsub("\u{a0}", " "):gsub("[,. ]%d%d%d", ""):find("^%-?[1-9]%d?%d?$")
   local decimal = space:value(parameter, (text:gsub(",", ".")))
   local grouped = is_grouped and space:value(parameter, (text:gsub("[^%d-]", ""))) or nil
-  return (decimal == grouped or not (decimal and grouped)) and (decimal or grouped)
+  local is_ambiguous = decimal and grouped and decimal ~= grouped
+  return not is_ambiguous and (decimal or grouped)
 end
 
 -- Spreadsheets drop quotes, and write numbers and truth values their own way.
@@ -124,8 +125,8 @@ end
 ---@param space parameters.Space
 ---@param path string
 ---@param prefix? string of negative values
----@return combine.Plan
-function plan.read(space, path, prefix)
+---@return combinatorial.UserTests
+function user_tests.read(space, path, prefix)
   local sheets = sheet.all(path)
   local header = find_header(space, sheets)
   if not header then
@@ -136,13 +137,14 @@ function plan.read(space, path, prefix)
   local titles = rows[header.position]
   local found = { tests = {}, ignored = {}, header = { file = path, line = titles.line, column = 1 } }
   if header.repeated then
-    weft.fail(found.header, "there are two columns for '%s'", header.repeated)
-  elseif header.rivals[1] then
-    weft.warn(
+    weft.raise("own-tests/ambiguous", found.header, "there are two columns for '%s'", header.repeated)
+  elseif header.other_sheets[1] then
+    weft.report(
+      "table/ignored",
       found.header,
       "read the sheet '%s' only, though '%s' has such columns too",
       header.sheet.name,
-      header.rivals[1]
+      header.other_sheets[1]
     )
   end
   for index, title in ipairs(titles) do
@@ -175,18 +177,25 @@ end
 ---The same, of a table that must name some parameters, and with the `fault` of each invalid test.
 ---@param space parameters.Space
 ---@param path string
----@return combine.Plan
-function plan.checked(space, path)
-  local found, names = plan.read(space, path), space.parameters:collect("name")
+---@return combinatorial.UserTests
+function user_tests.checked(space, path)
+  local found, names = user_tests.read(space, path), space.parameters:collect("name")
   if not found.header then
-    weft.fail(
+    weft.raise(
+      "own-tests/incomplete",
       path,
       "no row names the model's parameters, such as %s",
       table.concat(names, ", ", 1, math.min(#names, 3))
     )
   elseif #found.absent > 0 then
     local absent = weft.list(found.absent):collect("name")
-    weft.warn(found.header, "there is no column for %s%s", absent:join(", "), weft.suggest(absent[1], found.ignored))
+    weft.report(
+      "own-tests/incomplete",
+      found.header,
+      "there is no column for %s%s",
+      absent:join(", "),
+      weft.suggest(absent[1], found.ignored)
+    )
   end
   for _, test in ipairs(found.tests) do
     test.fault = report.fault(space, test)
@@ -195,4 +204,4 @@ function plan.checked(space, path)
   return found
 end
 
-return plan
+return user_tests

@@ -9,7 +9,12 @@ return function(path, output, losses)
   if not (output and weft.same_file(output, path)) then
     return
   elseif losses[1] then
-    weft.fail(path, "writing over it would lose %s; give -o another file", words.some(weft.list(losses):asSet(), ", "))
+    weft.raise(
+      "output/replaces-input",
+      path,
+      "writing over it would lose %s; give -o another file",
+      words.some(weft.list(losses):asSet(), ", ")
+    )
   end
   require("weft.outputs").allow_rewrite(path)
 end

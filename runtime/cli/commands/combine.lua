@@ -1,7 +1,7 @@
 -- weft combine: a small set of tests that covers every pair, triple... of values.
 local create_space = require("transforms.models.parameters.space")
 local design = require("transforms.combinatorial.design")
-local open_model = require("transforms.combinatorial.source")
+local read_model = require("transforms.diagrams.parameter_model")
 local report = require("transforms.combinatorial.report")
 local strings = require("weft.strings")
 local weft = require("weft")
@@ -11,16 +11,15 @@ local writers = require("transforms.combinatorial.writers")
 local MOST_STRENGTH = 6
 local MOST_SEARCHES = 256
 local LISTED = { checking = 1000, completing = 20 }
-local EFFORTS = { low = "none", default = "default", high = "high" }
 
 local function check_options(options)
   if not options.check then
     writers.choose(options)
   end
-  if (options.work or 1) <= 0 or (options.work or 1) > 1e6 then
-    weft.fail(nil, "--work takes a number above 0 and at most 1000000, not '%s'", options.work)
+  if options.work and (options.work <= 0 or options.work > 1e6) then
+    weft.raise("option/value", nil, "--work takes a number above 0 and at most 1000000, not '%s'", options.work)
   elseif (options.check or options.only_new) and not options.tests then
-    weft.fail(nil, "--%s needs --tests", options.check and "check" or "only-new")
+    weft.raise("option/missing", nil, "--%s needs --tests", options.check and "check" or "only-new")
   end
 end
 
@@ -28,7 +27,9 @@ local function add_demands(space, options)
   for _, text in ipairs(options.group or {}) do
     local names, strength = text:match("^%s*{?(.-)}?%s*[@:]%s*([1-6])%s*$")
     local members = weft.list()
-    for name in (names or weft.fail(nil, "--group takes NAME,NAME...@STRENGTH, not '%s'", text)):gmatch("[^,]+") do
+    for name in
+      (names or weft.raise("option/value", nil, "--group takes NAME,NAME...@STRENGTH, not '%s'", text)):gmatch("[^,]+")
+    do
       members:add(strings.filled(name))
     end
     space:add_group({ parameters = members, strength = math.tointeger(tonumber(strength)) })
@@ -42,8 +43,11 @@ end
 local function read_tests(space, options)
   local found = require("transforms.combinatorial.user_tests").checked(space, options.tests)
   local tests = weft.list(found.tests)
-  local has_ids = not options.check and writers.choose(options) == "tsv" and tests:exists("id")
-  found.losses:addAll({ (options.check or options.only_new) and "its tests" or has_ids and "its ids" or nil })
+  if options.check or options.only_new then
+    found.losses:add("its tests")
+  elseif writers.choose(options) == "tsv" and tests:exists("id") then
+    found.losses:add("its ids")
+  end
   require("transforms.lib.in_place")(options.tests, options.output, found.losses)
   return tests:reject("fault"), tests:select("fault")
 end
@@ -65,7 +69,7 @@ end
 local function settings_of(options, space, tests)
   local settings = {
     strength = options.strength,
-    effort = options.check and "none" or EFFORTS[options.effort],
+    effort = options.check and "low" or options.effort,
     seed = options.seed,
     searches = options.searches,
     work = options.work and options.work * 1e9,
@@ -74,10 +78,14 @@ local function settings_of(options, space, tests)
   }
   if tests then
     settings.listed = options.list or LISTED[options.check and "checking" or "completing"]
-    settings.seeds, settings.parameters = {}, options.check and space.parameters:reject("result") or nil
-    for index, test in ipairs(tests:union(options.check and {} or space.seeds)) do
-      local cause = index > #tests and space:fault(test.row)
-      settings.seeds[index] = not cause and test.row or weft.fail(test.where, "this test is invalid: %s", cause)
+    settings.seeds = weft.list()
+    for index, test in ipairs(tests) do
+      settings.seeds[index] = test.row
+    end
+    if options.check then
+      settings.parameters = space.parameters:reject("result")
+    else
+      settings.seeds:addAll(space:valid_rows(space.seeds))
     end
   end
   return settings
@@ -88,7 +96,8 @@ local function check(array, tests, invalid, options)
     return ("%s:%d: invalid test: %s"):format(test.where.file, test.where.line, test.fault)
   end)
   weft.write(options.output, lines:union(report.coverage(array, #tests)):join("\n") .. "\n")
-  return (#invalid > 0 or array.seeded_tuples < array.tuples or #array.unmet > 0) and 1 or 0
+  local is_complete = array.seeded_tuples >= array.tuples and #array.unmet == 0
+  return is_complete and #invalid == 0 and 0 or 1
 end
 
 local function write(space, array, tests, options)
@@ -116,7 +125,7 @@ end
 
 local function run(options, arguments)
   check_options(options)
-  local model, of_features = open_model(arguments)
+  local model, of_features = read_model(arguments)
   local space = create_space(model)
   add_demands(space, options)
   report.stray_values(space)
@@ -131,7 +140,7 @@ local function run(options, arguments)
     return check(array, tests, invalid, options)
   end
   for _, test in ipairs(invalid or {}) do
-    weft.warn(test.where, "left out an invalid test: %s", test.fault)
+    weft.report("own-tests/invalid-test", test.where, "left out an invalid test: %s", test.fault)
   end
   for _, line in ipairs(tests and report.coverage(array, #tests) or {}) do
     weft.log("%s", line)

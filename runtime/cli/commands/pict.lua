@@ -33,7 +33,7 @@ local function choose_strength(space, order)
   local most = #space.groups > 0 and #space.groups + #space.parameters - #bundled or #space.parameters:reject("result")
   if type(order) == "number" and order > most then
     local what = #space.groups > 0 and "sub-models and other parameters" or "parameters"
-    weft.fail(space.where, "the order cannot be larger than the number of %s, %d", what, most)
+    weft.raise("option/value", space.where, "the order cannot be larger than the number of %s, %d", what, most)
   end
   return math.max(1, math.min(order == "max" and most or order or 2, most))
 end
@@ -45,9 +45,14 @@ local function add_constraints(space, constraints)
       return not space:parameter(name)
     end)
     if constraint.unfinished then
-      weft.fail(constraint.unfinished, "the constraint needs a semicolon at its end")
+      weft.raise("constraint/syntax", constraint.unfinished, "the constraint needs a semicolon at its end")
     elseif unknown then
-      weft.warn(constraint.where, "skipped the constraint: there is no parameter [%s]", unknown)
+      weft.report(
+        "parameters/unknown-name",
+        constraint.where,
+        "skipped the constraint: there is no parameter [%s]",
+        unknown
+      )
     else
       space.constraints:add(space:condition(constraint.expression, constraint.where))
     end
@@ -56,28 +61,34 @@ local function add_constraints(space, constraints)
 end
 
 local function read_seeds(space, options)
-  local plan = require("transforms.combinatorial.user_tests").read(space, options.seeds, options.negative)
-  if not plan.header then
-    weft.warn(options.seeds, "the seeding file names no parameter of the model")
+  local found = require("transforms.combinatorial.user_tests").read(space, options.seeds, options.negative)
+  if not found.header then
+    weft.report("parameters/unknown-name", options.seeds, "the seeding file names no parameter of the model")
   end
-  for _, title in ipairs(plan.ignored) do
-    weft.warn(plan.header, "skipped a column: there is no parameter '%s'", title)
+  for _, title in ipairs(found.ignored) do
+    weft.report("parameters/unknown-name", found.header, "skipped a column: there is no parameter '%s'", title)
   end
-  return plan.tests
+  return found.tests
 end
 
 local function usable_seeds(space, tests)
   local seeds = {}
   for _, test in ipairs(tests) do
     for _, cell in ipairs(test.unknown) do
-      weft.warn(test.where, "skipped a value: %s has no '%s'", cell.parameter.name, cell.text)
+      weft.report(
+        "parameters/unknown-value",
+        test.where,
+        "skipped a value: %s has no '%s'",
+        cell.parameter.name,
+        cell.text
+      )
     end
     for _, result in ipairs(space.parameters:select("result")) do
       test.row[result.index] = nil
     end
     local cause = space:fault(test.row)
     if cause then
-      weft.warn(test.where, "skipped the row: %s", cause)
+      weft.report("own-tests/invalid-test", test.where, "skipped the row: %s", cause)
     end
     seeds[#seeds + 1] = not cause and next(test.row) and test.row or nil
   end
@@ -127,10 +138,10 @@ local function generate(words, failure)
   failure.status = CONSTRAINTS
   add_constraints(space, model.constraints)
   local settings = { strength = strength, seed = options.seed, seeds = usable_seeds(space, tests) }
-  local designed, array = weft.try(design, space, settings)
+  local designed, array = weft.catch(design, space, settings)
   if not designed then
     failure.status = space:solver():find({}) and GENERATION or CONSTRAINTS
-    error(array, 0)
+    weft.raise(array)
   end
   failure.status = GENERATION
   if options.seed then

@@ -3,13 +3,22 @@ local findings = require("weft.findings")
 local weft = require("weft")
 local writers = require("transforms.combinatorial.writers")
 
-local ACTIONS = weft.list({ "check", "suggest", "tests", "trace", "infer", "impact" })
+-- Each module is a function of the paths and the options, and may return an exit status.
+local ROWS = weft.list({
+  { name = "check", module = "runtime.cli.refine.check" },
+  { name = "suggest", module = "runtime.cli.refine.suggest" },
+  { name = "tests", module = "runtime.cli.refine.tests" },
+  { name = "trace", module = "runtime.cli.refine.trace" },
+  { name = "infer", module = "runtime.cli.refine.infer" },
+  { name = "impact", module = "runtime.cli.refine.impact" },
+})
+local ACTIONS = ROWS:collect("name")
 local OWNERS = { tests = "infer", exact = "infer", forbid = "impact", add = "impact", drop = "impact" }
 
 local function check_options(action, options)
   for name, owner in pairs(OWNERS) do
     if options[name] and owner ~= action then
-      weft.fail(nil, "--%s is an option of 'weft refine %s'", name, owner)
+      weft.raise("option/conflict", nil, "--%s is an option of 'weft refine %s'", name, owner)
     end
   end
 end
@@ -18,12 +27,19 @@ local function run(options, arguments)
   local paths = weft.list():union(arguments)
   local action = ACTIONS:includes(paths[1]) and table.remove(paths, 1) or #paths == 1 and "check"
   if not action then
-    weft.fail(nil, "'%s' is not one of %s%s", paths[1], ACTIONS:join(", "), weft.suggest(paths[1], ACTIONS))
+    weft.raise(
+      "argument/unknown",
+      nil,
+      "'%s' is not one of %s%s",
+      paths[1],
+      ACTIONS:join(", "),
+      weft.suggest(paths[1], ACTIONS)
+    )
   elseif #paths == 0 or #paths > 1 and action ~= "impact" then
-    weft.fail(nil, "'weft refine %s' takes one file of levels", action)
+    weft.raise("argument/count", nil, "'weft refine %s' takes one file of levels", action)
   end
   check_options(action, options)
-  return require("transforms.combinatorial.refinement." .. action)(paths, options) or 0
+  return require(ROWS:indexBy("name")[action].module)(paths, options) or 0
 end
 
 -- stylua: ignore

@@ -19,10 +19,17 @@ local function whole(text)
   return math.floor(math.max(0, math.min(tonumber(text or "") or 0, 2 ^ 31)))
 end
 
+local function order(text)
+  if text == "max" then
+    return text
+  end
+  return whole(text) > 0 and whole(text) or nil
+end
+
 -- Each reads the text after the colon, and gives nothing if that is wrong. PICT's hidden /v, /p and /x change nothing.
 -- stylua: ignore
 local OPTIONS = {
-  o = { "order", function(text) return text == "max" and text or whole(text) > 0 and whole(text) or nil end },
+  o = { "order", order },
   d = { "separator", separator },
   a = { "alias", separator },
   n = { "negative", character },
@@ -47,9 +54,9 @@ return function(words)
     local option = letter and (rest == "" or rest:find("^:.")) and OPTIONS[letter:lower()]
     local value = option and option[2](rest:match("^:(.*)"))
     if not value then
-      weft.fail(nil, "unknown option: %s", word)
+      weft.raise("option/unknown", nil, "unknown option: %s", word)
     elseif options[option[1]] then
-      weft.fail(nil, "option '%s' was provided more than once", letter:lower())
+      weft.raise("option/conflict", nil, "option '%s' was provided more than once", letter:lower())
     end
     options[option[1]] = value
   end

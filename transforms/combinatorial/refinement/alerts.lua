@@ -1,8 +1,8 @@
--- What is wrong with a view or its plan, as findings.
+-- What is wrong with a view or its test set, as findings.
 local constraints = require("transforms.combinatorial.refinement.constraints")
 local expression = require("transforms.models.parameters.expression")
-local plans = require("transforms.combinatorial.refinement.plans")
 local report = require("transforms.combinatorial.report")
+local test_sets = require("transforms.combinatorial.refinement.test_sets")
 local translate = require("transforms.combinatorial.refinement.translate")
 local weft = require("weft")
 local wording = require("transforms.combinatorial.wording")
@@ -23,10 +23,13 @@ alerts.RULES = {
 
 local RULES = weft.list(alerts.RULES):indexBy("id")
 
+---@class refinement.Alert: findings.Description
+---@field is_coverage? boolean it counts or lists the tuples that the user's tests lack
+
 ---@param rule string
 ---@param where any
 ---@param format string
----@return findings.Description
+---@return refinement.Alert
 function alerts.new(rule, where, format, ...)
   return { rule = rule, severity = RULES[rule].severity, where = where, message = format:format(...) }
 end
@@ -41,8 +44,8 @@ local function texts(conditions)
   return conditions:collect(text_with_origin):join("; ")
 end
 
----@param views refine.Views
----@param level refine.Level
+---@param views refinement.Views
+---@param level refinement.Level
 ---@return weft.List
 function alerts.of_level(views, level)
   return views:stale(level):collect(function(decision)
@@ -68,7 +71,7 @@ local function weakening(view, step)
     and alerts.new("weakened", step.where, format, view.name, wording.values(space:values(row)), step.origin.text)
 end
 
----@param view refine.View
+---@param view refinement.View
 ---@return weft.List
 function alerts.of_view(view)
   local found = weft.list()
@@ -84,45 +87,45 @@ function alerts.of_view(view)
   return found
 end
 
-local function add_gaps(found, plan, listed)
-  local view, valid = plan.view, plan.given:reject("fault")
-  local array = plans.coverage(view, valid, listed)
+local function add_gaps(found, test_set, listed)
+  local view, valid = test_set.view, test_set.given:reject("fault")
+  local array = test_sets.coverage(view, valid, listed)
   for index, line in ipairs(array.seeded_tuples < array.tuples and report.coverage(array, #valid) or {}) do
     found:add(alerts.new("incomplete-plan", view.tests, "%s%s", index == 1 and view.name .. ": " or "", line))
-    found:last().severity = index == 1 and "error" or "note"
+    found:last().severity, found:last().is_coverage = index == 1 and "error" or "note", true
   end
-  local refinements = plan.above and plans.refinements(plan)
-  for _, test in ipairs(refinements and plan.above.tests or {}) do
+  local refinements = test_set.above and test_sets.refinements(test_set)
+  for _, test in ipairs(refinements and test_set.above.tests or {}) do
     local own = refinements(test)
     if #own > 0 and not own:exists("where") then
-      local name, values = plan.above.view.level.name, wording.values(plan.above.view.space:values(test.row))
+      local name, values = test_set.above.view.level.name, wording.values(test_set.above.view.space:values(test.row))
       found:add(alerts.new("incomplete-plan", view.tests, "no test refines %s of %s (%s)", test.id, name, values))
     end
   end
 end
 
----@param plan refine.Plan
+---@param test_set refinement.TestSet
 ---@param listed integer how many missing tuples to name
 ---@return weft.List
-function alerts.of_plan(plan, listed)
-  local view, found = plan.view, weft.list()
-  if plan.clash then
+function alerts.of_test_set(test_set, listed)
+  local view, found = test_set.view, weft.list()
+  if test_set.clash then
     local format = "no test of %s is valid, because of %s"
-    return found:add(alerts.new("contradiction", plan.clash:last().where, format, view.name, texts(plan.clash)))
+    return found:add(alerts.new("contradiction", test_set.clash:last().where, format, view.name, texts(test_set.clash)))
   end
-  for _, test in ipairs(plan.given:select("fault")) do
+  for _, test in ipairs(test_set.given:select("fault")) do
     found:add(alerts.new("invalid-test", test.where, "%s of %s is invalid: %s", test.id, view.name, test.fault))
   end
-  for _, lost in ipairs(plan.lost) do
+  for _, lost in ipairs(test_set.lost) do
     local format, last = "no valid test of %s refines %s (%s), because %s", lost.reasons:last()
     local cause = last and "of " .. texts(lost.reasons) or "it would have two negative values"
-    local values = wording.values(plan.above.view.space:values(lost.test.row))
+    local values = wording.values(test_set.above.view.space:values(lost.test.row))
     found:add(
       alerts.new("lost-test", last and last.where or view.where, format, view.name, lost.test.id, values, cause)
     )
   end
   if view.tests then
-    add_gaps(found, plan, listed)
+    add_gaps(found, test_set, listed)
   end
   return found
 end

@@ -14,7 +14,7 @@ local function binding_targets(refinement, value)
   end)
 end
 
--- Picks tuples by a generator of its own, so that a plan does not depend on which others were made before it.
+-- Picks tuples by a generator of its own, so that a test set does not depend on which others were made before it.
 local function seeder(view)
   local refinements, binding, state = view.level.mapping.refinements, {}, 1
   local function seed(abstract, witness)
@@ -39,12 +39,12 @@ local function attempt(space, seeds, settings)
   return design(space, setmetatable({ seeds = seeds }, { __index = settings }))
 end
 
----@param view refine.View
----@param above refine.Test[]
+---@param view refinement.View
+---@param above refinement.Test[]
 ---@param given parameters.Row[] the user's valid tests, which come first
----@param settings combine.Settings
----@return combine.Array
----@return {test: refine.Test, reasons: weft.List}[] lost the tests above that no valid row refines
+---@param settings combinatorial.Settings
+---@return combinatorial.Array
+---@return {test: refinement.Test, reasons: weft.List}[] lost the tests above that no valid row refines
 return function(view, above, given, settings)
   if #above == 0 then
     return attempt(view.space, given, settings), {}

@@ -1,11 +1,11 @@
 -- What differs between two versions of a view, and which of the old tests that touches. Things are matched by name.
 local constraints = require("transforms.combinatorial.refinement.constraints")
-local plans = require("transforms.combinatorial.refinement.plans")
 local report = require("transforms.combinatorial.report")
+local test_sets = require("transforms.combinatorial.refinement.test_sets")
 local weft = require("weft")
 local wording = require("transforms.combinatorial.wording")
 
----@class refine.Impact
+---@class refinement.Impact
 ---@field level string
 ---@field operation? string
 ---@field values weft.List of {change: "added"|"removed"|"remapped", parameter: string, value: string}
@@ -120,23 +120,23 @@ local function trace_change(test, row, old, new)
   return not stays and { id = test.id, change = "retraced", reason = "it no longer refines " .. test.refines.id } or nil
 end
 
----@param plan refine.Plan of the old version
----@param new refine.View
----@return refine.Impact
+---@param test_set refinement.TestSet of the old version
+---@param new refinement.View
+---@return refinement.Impact
 ---@return string? lack the missing tuples, in words
-return function(plan, new)
-  local old, valid = plan.view, weft.list()
-  local impact = { level = new.level.name, operation = new.operation, count = #plan.tests, tests = weft.list() }
+return function(test_set, new)
+  local old, valid = test_set.view, weft.list()
+  local impact = { level = new.level.name, operation = new.operation, count = #test_set.tests, tests = weft.list() }
   impact.values = value_changes(old.level, new.level)
   impact.constraints = constraint_changes(old, new, impact.values)
-  for _, test in ipairs(plan.tests) do
+  for _, test in ipairs(test_set.tests) do
     local row, fault = moved(test.row, old.space, new.space)
     valid:add(not fault and { typed = row } or nil)
     impact.tests:add(
       fault and { id = test.id, change = "invalid", reason = fault } or trace_change(test, row, old, new)
     )
   end
-  local array = new.space:solver():find({}) and plans.coverage(new, valid, 0)
+  local array = new.space:solver():find({}) and test_sets.coverage(new, valid, 0)
   impact.missing = array and array.tuples - array.seeded_tuples
   return impact, array and report.tuples(array, impact.missing)
 end

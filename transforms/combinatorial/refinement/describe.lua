@@ -27,9 +27,9 @@ local function values_in(all, parameter)
 end
 
 local function among(parameter, values)
-  local node = constraints.with_value(parameter, #values == 1 and "=" or "in", values[1])
-  for index = 2, #values do
-    node[index + 1] = constraints.literal(parameter, values[index])
+  local node = { kind = "compare", operator = #values == 1 and "=" or "in", tree.name(parameter.name) }
+  for index, value in ipairs(values) do
+    node[index + 1] = constraints.literal(parameter, value)
   end
   return node
 end

@@ -42,7 +42,8 @@ end
 ---@return string
 function edit.add(path, text, choice, line)
   local all = notation.parse(text, path):root().levels
-  local level = named(all, choice.level) or weft.fail(nil, "there is no level '%s'", choice.level)
+  local level = named(all, choice.level)
+    or weft.raise("explorer/edit-refused", nil, "there is no level '%s'", choice.level)
   local operation = choice.operation and named(level.operations, choice.operation)
   local headers = all:union(all:collect("operations")):collect(line_of):sortBy(tonumber)
   text = text:gsub("\n?$", "\n", 1)
@@ -61,11 +62,14 @@ end
 function edit.replace(text, position, replacement)
   local line_start = line_starts(text)[position.line]
   local start = line_start and utf8.offset(text, position.column, line_start)
-  local after = start and notation.after_constraint(text, start) or weft.fail(nil, "that decision no longer exists")
-  local next_line = not replacement
-    and text:match("^[ \t]*()", line_start) == start
-    and text:match("^[ \t]*\n()", after)
-  return text:sub(1, (next_line and line_start or start) - 1) .. (replacement or "") .. text:sub(next_line or after)
+  local after = start and notation.after_constraint(text, start)
+    or weft.raise("explorer/edit-refused", nil, "that decision no longer exists")
+  local is_first_on_line = text:match("^[ \t]*()", line_start) == start
+  local next_line = not replacement and is_first_on_line and text:match("^[ \t]*\n()", after)
+  if next_line then
+    return text:sub(1, line_start - 1) .. text:sub(next_line)
+  end
+  return text:sub(1, start - 1) .. (replacement or "") .. text:sub(after)
 end
 
 return edit

@@ -1,15 +1,14 @@
 -- The levels of a file: the parameters of each, own and inherited, and its mapping from the level above.
 local create_mapping = require("transforms.combinatorial.refinement.mapping")
 local create_space = require("transforms.models.parameters.space")
-local open_model = require("transforms.combinatorial.source")
 local weft = require("weft")
 
----@class refine.Level
+---@class refinement.Level
 ---@field name string
 ---@field source weft.Object
 ---@field folder string that its paths are relative to
----@field parent? refine.Level
----@field mapping? refine.Mapping
+---@field parent? refinement.Level
+---@field mapping? refinement.Mapping
 ---@field parameters weft.List as they were declared
 ---@field case_sensitive? boolean as a feature model is, and so the levels below one
 ---@field groups any[]
@@ -62,10 +61,15 @@ local function inherited(level, own)
   end)
 end
 
-local function import(level)
-  local model = level.source.model and open_model({ weft.path.join(level.folder, level.source.model) }) or {}
+local function import(level, read_model)
+  local model = level.source.model and read_model({ weft.path.join(level.folder, level.source.model) }) or {}
   if #(model.seeds or {}) + #(model.interactions or {}) > 0 then
-    weft.warn(level.source, "the seed rows and required interactions of %s are not used", level.source.model)
+    weft.report(
+      "refinement/ignored",
+      level.source,
+      "the seed rows and required interactions of %s are not used",
+      level.source.model
+    )
   end
   level.parameters, level.groups = weft.list():union(model.parameters or {}), model.groups or {}
   level.constraints = weft.list():union(model.constraints or {})
@@ -86,9 +90,9 @@ local function add_operations(level, complain)
   end
 end
 
-local function create_level(source, parent, folder, complain)
+local function create_level(source, parent, folder, complain, read_model)
   local level = { name = source.name or "", source = source, parent = parent, folder = folder }
-  import(level)
+  import(level, read_model)
   level.parameters:addAll(source.parameters)
   level.constraints:addAll(source.constraints)
   local own = level.parameters
@@ -104,10 +108,10 @@ local function create_level(source, parent, folder, complain)
   end
   add_operations(level, complain)
   level.mapping = parent and create_mapping(parent.space, level.space, source, complain)
-  for _, stray in
-    ipairs(parent and {} or source.refinements:union(source.decisions):union(source.operations:collect("decisions")))
-  do
-    complain(stray, "there is no level above; write 'level %s refines NAME'", level.name)
+  if not parent then
+    for _, stray in ipairs(source.refinements:union(source.decisions):union(source.operations:collect("decisions"))) do
+      complain(stray, "there is no level above; write 'level %s refines NAME'", level.name)
+    end
   end
   return level
 end
@@ -129,9 +133,15 @@ local function depth_of(source)
   local depth, above = 0, source.refines
   while above do
     if above == source then
-      weft.fail(source, "%s refines itself", source.name)
+      weft.raise("refinement/ill-formed", source, "%s refines itself", source.name)
     elseif depth >= MOST_LEVELS then
-      weft.fail(source, "%s is below a cycle, or more than %d levels", source.name, MOST_LEVELS)
+      weft.raise(
+        "refinement/ill-formed",
+        source,
+        "%s is below a cycle, or more than %d levels",
+        source.name,
+        MOST_LEVELS
+      )
     end
     depth, above = depth + 1, above.refines
   end
@@ -139,18 +149,19 @@ local function depth_of(source)
 end
 
 ---@param path string
----@param complain refine.Complain hears of all that is not well formed
+---@param complain refinement.Complain hears of all that is not well formed
+---@param read_model fun(paths: string[]): any reads the parameter model that a level's `model` line names
 ---@return weft.List levels each after the one that it refines
-return function(path, complain)
+return function(path, complain, read_model)
   local sources, levels, made = hierarchy_of(path).levels, weft.list(), {}
   if #sources == 0 then
-    weft.fail(path, "there is no level; begin with 'level NAME'")
+    weft.raise("refinement/ill-formed", path, "there is no level; begin with 'level NAME'")
   end
   complain_of_namesakes(sources, "levels", complain)
   local function level_of(source)
     if not made[source] then
       local parent = depth_of(source) > 0 and level_of(source.refines) or nil
-      made[source] = create_level(source, parent, weft.path.folder(path), complain)
+      made[source] = create_level(source, parent, weft.path.folder(path), complain, read_model)
       levels:add(made[source])
     end
     return made[source]

@@ -8,9 +8,9 @@ local weft = require("weft")
 local wording = require("transforms.combinatorial.wording")
 local words = require("weft.words")
 
----@alias refine.Complain fun(where: any, format: string, ...: any)
+---@alias refinement.Complain fun(where: any, format: string, ...: any)
 
----@class refine.Refinement
+---@class refinement.Refinement
 ---@field abstract parameters.Parameter
 ---@field targets weft.List of parameters.Parameter
 ---@field tuples parameters.Row[][] by abstract value
@@ -18,11 +18,11 @@ local words = require("weft.words")
 ---@field conditions conditions.Tree[] by abstract value, as far as they were asked for
 ---@field size number how many tuples were given
 
----@class refine.Mapping
+---@class refinement.Mapping
 ---@field above parameters.Space
 ---@field space parameters.Space
----@field refinements refine.Refinement[] by abstract parameter
----@field private complain refine.Complain
+---@field refinements refinement.Refinement[] by abstract parameter
+---@field private complain refinement.Complain
 ---@field private owners table<parameters.Parameter, parameters.Parameter>
 local Mapping = {}
 Mapping.__index = Mapping
@@ -53,7 +53,13 @@ function Mapping:link(refinement, value, choices, where)
   local name = refinement.abstract.name
   refinement.size = refinement.size + rows.count(choices)
   if refinement.size > MOST_TUPLES then
-    weft.fail(where, "the values of %s refine to more than %s tuples", name, words.number(MOST_TUPLES))
+    weft.raise(
+      "limit/combinations",
+      where,
+      "the values of %s refine to more than %s tuples",
+      name,
+      words.number(MOST_TUPLES)
+    )
   end
   for _, tuple in ipairs(rows.product(refinement.targets, choices)) do
     local key = rows.key(tuple, refinement.targets)
@@ -180,8 +186,8 @@ end
 ---@param above parameters.Space
 ---@param space parameters.Space
 ---@param level weft.Object
----@param complain refine.Complain
----@return refine.Mapping
+---@param complain refinement.Complain
+---@return refinement.Mapping
 return function(above, space, level, complain)
   local self = { above = above, space = space, refinements = {}, owners = {}, complain = complain }
   setmetatable(self, Mapping)

@@ -107,7 +107,7 @@ local function by_cases(mapping, atom, changed, where)
   end
   if count > MOST_CASES then
     local format = "this comparison has %s cases on %s, and the limit is %s; write what it becomes after '->'"
-    weft.fail(where, format, words.number(count), mapping.space.name, words.number(MOST_CASES))
+    weft.raise("limit/combinations", where, format, words.number(count), mapping.space.name, words.number(MOST_CASES))
   end
   for index, row in ipairs(abstract_rows(changed)) do
     local rest = specialised(mapping, atom, row)
@@ -155,7 +155,7 @@ local function any_negative(mapping, where)
 end
 
 ---With `may_strengthen`, parameters that must be equal and are refined alike become equal target by target.
----@param mapping refine.Mapping
+---@param mapping refinement.Mapping
 ---@param node conditions.Tree
 ---@param may_strengthen boolean
 ---@param where any

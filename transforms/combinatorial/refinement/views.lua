@@ -6,45 +6,45 @@ local translate = require("transforms.combinatorial.refinement.translate")
 local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 
----@class refine.Conjunct
+---@class refinement.Conjunct
 ---@field expression conditions.Tree
 ---@field text string
 ---@field where any the line that it goes back to
----@field origin? refine.Conjunct on the level above
+---@field origin? refinement.Conjunct on the level above
 
----@class refine.Step
----@field origin refine.Conjunct
+---@class refinement.Step
+---@field origin refinement.Conjunct
 ---@field status "unchanged"|"suggested"|"accepted"|"corrected"|"dropped"
 ---@field expression conditions.Tree what holds below
 ---@field where any
 
----@class refine.View
----@field level refine.Level
+---@class refinement.View
+---@field level refinement.Level
 ---@field operation? string
 ---@field name string
 ---@field where any
----@field above? refine.View whose conjuncts it refines
----@field is_new boolean the level above lacks its operation, and so a plan for it
----@field steps weft.List of refine.Step
----@field conjuncts weft.List of refine.Conjunct
+---@field above? refinement.View whose conjuncts it refines
+---@field is_new boolean the level above lacks its operation, and so a test set for it
+---@field steps weft.List of refinement.Step
+---@field conjuncts weft.List of refinement.Conjunct
 ---@field constraint conditions.Tree all of them
 ---@field space parameters.Space
----@field requiring fun(self: refine.View, interactions: table[]): parameters.Space the same, where some test must satisfy each
+---@field requiring fun(self: refinement.View, interactions: table[]): parameters.Space the same, where some test must satisfy each
 ---@field strength integer
----@field tests? string the path of the user's plan
+---@field tests? string the path of the user's test set
 
 ---A change to try out.
----@class refine.Change
----@field level refine.Level
+---@class refinement.Change
+---@field level refinement.Level
 ---@field operation? string
 ---@field added parameters.Condition[]
 ---@field dropped parameters.Condition[]
 
----@class refine.Views
----@field levels weft.List of refine.Level
+---@class refinement.Views
+---@field levels weft.List of refinement.Level
 ---@field private strength? integer
----@field private change? refine.Change
----@field private made table<refine.Level, table<string, refine.View>>
+---@field private change? refinement.Change
+---@field private made table<refinement.Level, table<string, refinement.View>>
 ---@field private used table<any, boolean> the decisions and removals that met their conjunct
 local Views = {}
 Views.__index = Views
@@ -83,11 +83,16 @@ function Views:decisions(above, scopes)
   for _, decision in ipairs(scopes:collect("decisions")) do
     local node = space:condition(decision.conjunct or "", decision).tree
     if node.kind == "and" then
-      weft.fail(decision, "decide on one conjunct at a time, such as %s", expression.text(node[1]))
+      weft.raise(
+        "refinement/decision",
+        decision,
+        "decide on one conjunct at a time, such as %s",
+        expression.text(node[1])
+      )
     end
     for _, conjunct in ipairs(matches(space, above.conjuncts, node)) do
       if by_conjunct[conjunct] and by_conjunct[conjunct]:eContainer() == decision:eContainer() then
-        weft.fail(decision, "there is a decision on %s already", conjunct.text)
+        weft.raise("refinement/decision", decision, "there is a decision on %s already", conjunct.text)
       end
       by_conjunct[conjunct], self.used[decision] = decision, true
     end
@@ -100,7 +105,8 @@ local function step_for(level, origin, decision)
   if verdict == "drop" then
     step.status, step.expression = "dropped", tree.join("and", {})
   elseif verdict == "replace" then
-    local replacement = decision.replacement or weft.fail(decision, "the decision has no replacement")
+    local replacement = decision.replacement
+      or weft.raise("refinement/decision", decision, "the decision has no replacement")
     step.status, step.expression = "corrected", level.space:condition(replacement.expression or "", replacement).tree
   else
     step.expression = translate(level.mapping, origin.expression, true, origin.where)
@@ -165,9 +171,9 @@ local function strength_of(scope)
   return scope and scope.strength > 0 and scope.strength or nil
 end
 
----@param level refine.Level
+---@param level refinement.Level
 ---@param operation? string without one, what holds for all of them
----@return refine.View
+---@return refinement.View
 function Views:get(level, operation)
   self.made[level] = self.made[level] or {}
   local key, parent = weft.casefold(operation or ""), level.parent
@@ -208,7 +214,7 @@ function Views:applies(item)
 end
 
 ---The decisions of a level that are about no conjunct above.
----@param level refine.Level
+---@param level refinement.Level
 ---@return weft.List
 function Views:stale(level)
   for _, operation in ipairs(level.operations) do
@@ -222,8 +228,8 @@ end
 
 ---@param levels weft.List that are well formed
 ---@param strength? integer in place of the file's
----@param change? refine.Change
----@return refine.Views
+---@param change? refinement.Change
+---@return refinement.Views
 return function(levels, strength, change)
   return setmetatable({ levels = levels, strength = strength, change = change, made = {}, used = {} }, Views)
 end

@@ -43,7 +43,8 @@ end
 ---@return weft.Object feature
 function Line:feature(name, where)
   return self:find(name)
-    or weft.fail(
+    or weft.raise(
+      "features/unknown-name",
       where,
       "the feature model has no feature '%s'%s",
       name,
@@ -86,8 +87,11 @@ function Line:branch_condition(branch, marks)
   local own, guard = self:condition(marks), strings.squeeze(branch.guard)
   local written = self:guard_condition(guard)
   local names_mark = guard ~= nil and #marks > 0 and Marks.key(guard) == Marks.key(marks[#marks].feature)
-  local are_two = own and written and own ~= written
-  return are_two and formulas.join("&", { own, written }) or own or written, written ~= nil or names_mark
+  local about_features = written ~= nil or names_mark
+  if own and written and own ~= written then
+    return formulas.join("&", { own, written }), about_features
+  end
+  return own or written, about_features
 end
 
 ---How a condition is shown beside the steps of its variant, and the variation point that the variant is one of.

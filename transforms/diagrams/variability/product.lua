@@ -109,7 +109,7 @@ local function refuse(rule, chosen)
   else
     cause = "it breaks the constraint " .. (source.text or source.formula)
   end
-  weft.fail(source, "invalid product: %s", cause)
+  weft.raise("product/invalid", source, "invalid product: %s", cause)
 end
 
 local function features_with_steps(machines)

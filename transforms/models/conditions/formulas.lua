@@ -74,7 +74,7 @@ end
 ---@param where? any
 ---@return conditions.Tree
 function formulas.read(text, where)
-  return formulas.parse(text) or weft.fail(where, "'%s' is not a formula", text)
+  return formulas.parse(text) or weft.raise("constraint/syntax", where, "'%s' is not a formula", text)
 end
 
 ---The same, where any other text is the name of one feature.

@@ -52,7 +52,12 @@ function Analysis:enforce(rules)
       local source = rule.source
       return rule.is_choice and feature_tree.describe_choice(source) or source.text or source.formula
     end)
-    weft.fail(culprits:last().source, "the product line has no valid product: %s", texts:join("; "))
+    weft.raise(
+      "features/no-product",
+      culprits:last().source,
+      "the product line has no valid product: %s",
+      texts:join("; ")
+    )
   end
   for _, rule in ipairs(assumed) do
     solver:add({ rule.literal })

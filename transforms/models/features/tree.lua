@@ -11,7 +11,7 @@ feature_tree.MAXIMUM_DEPTH = 200
 ---@param where weft.Where
 function feature_tree.check_depth(depth, where)
   if depth > feature_tree.MAXIMUM_DEPTH then
-    weft.fail(where, "features are nested more than %d deep", feature_tree.MAXIMUM_DEPTH)
+    weft.raise("limit/depth", where, "features are nested more than %d deep", feature_tree.MAXIMUM_DEPTH)
   end
 end
 
@@ -60,7 +60,7 @@ function feature_tree.check(feature_model)
   local known, names, depths = {}, {}, {}
   for _, feature in ipairs(feature_tree.features(feature_model)) do
     if known[feature.name] then
-      weft.fail(feature, "there are two features named '%s'", feature.name)
+      weft.raise("features/duplicate-name", feature, "there are two features named '%s'", feature.name)
     end
     depths[feature] = (depths[feature_tree.parent(feature) or false] or -1) + 1
     feature_tree.check_depth(depths[feature], feature)
@@ -68,10 +68,16 @@ function feature_tree.check(feature_model)
   end
   for _, constraint in ipairs(feature_model.constraints) do
     local parsed = formulas.parse(constraint.formula)
-      or weft.fail(constraint, "cannot read the constraint '%s'", constraint.formula)
+      or weft.raise("constraint/syntax", constraint, "cannot read the constraint '%s'", constraint.formula)
     for _, name in ipairs(tree.names(parsed)) do
       if not known[name] then
-        weft.fail(constraint, "the constraint names '%s', which is no feature%s", name, weft.suggest(name, names))
+        weft.raise(
+          "features/unknown-name",
+          constraint,
+          "the constraint names '%s', which is no feature%s",
+          name,
+          weft.suggest(name, names)
+        )
       end
     end
   end

@@ -48,7 +48,8 @@ function Parser:fail(wanted)
   local is_bare_word = token.kind == "unknown" and found:find("^[%a\128-\255]")
   local hint = is_bare_word and '; write a [parameter] or a "value"' or ""
   local where = expression.locate(self.where, self.text, token.at)
-  return weft.fail(
+  return weft.raise(
+    "constraint/syntax",
     where,
     "expected %s, not %s%s",
     wanted,
@@ -141,7 +142,7 @@ end
 ---@return conditions.Tree
 function Parser:parse(binding, depth)
   if depth > MAXIMUM_DEPTH then
-    weft.fail(self.where, "the constraint is nested more than %d levels deep", MAXIMUM_DEPTH)
+    weft.raise("limit/depth", self.where, "the constraint is nested more than %d levels deep", MAXIMUM_DEPTH)
   end
   local left = self:operand(depth + 1)
   while true do
@@ -175,8 +176,8 @@ end
 ---@param binding integer
 ---@return string
 local function operand_text(node, binding)
-  local text = expression.text(node)
-  return (BINDING[node.operator or node.kind] or SIGN) <= binding and "(" .. text .. ")" or text
+  local text, own = expression.text(node), BINDING[node.operator or node.kind] or SIGN
+  return own <= binding and "(" .. text .. ")" or text
 end
 
 local function operand_texts(node, first, binding)

@@ -55,8 +55,8 @@ local Compiler = {}
 Compiler.__index = Compiler
 
 ---@return any never
-function Compiler:fail(node, ...)
-  return weft.fail(expression.locate(self.where, self.text or "", self.text and node.at), ...)
+function Compiler:fail(id, node, ...)
+  return weft.raise(id, expression.locate(self.where, self.text or "", self.text and node.at), ...)
 end
 
 ---@param node conditions.Tree
@@ -67,7 +67,13 @@ function Compiler:resolve(node)
     return name
   end
   return self.space:parameter(name)
-    or self:fail(node, "there is no parameter [%s]%s", name, weft.suggest(name, self.space.parameters:collect("name")))
+    or self:fail(
+      "parameters/unknown-name",
+      node,
+      "there is no parameter [%s]%s",
+      name,
+      weft.suggest(name, self.space.parameters:collect("name"))
+    )
 end
 
 ---@param node conditions.Tree
@@ -76,7 +82,14 @@ end
 function Compiler:typed(node, wanted)
   local compiled, found = self:compile(node)
   if found ~= wanted then
-    self:fail(node, "%s is %s, where %s is needed", expression.text(node), NOUNS[found], NOUNS[wanted])
+    self:fail(
+      "constraint/type",
+      node,
+      "%s is %s, where %s is needed",
+      expression.text(node),
+      NOUNS[found],
+      NOUNS[wanted]
+    )
   end
   return compiled
 end
@@ -91,6 +104,7 @@ function Compiler:comparable(node)
     if found ~= kind or kind == "boolean" then
       local left, right = expression.text(node[1]), expression.text(node[index])
       self:fail(
+        "constraint/type",
         node[index],
         "cannot compare %s, which is %s, with %s, which is %s",
         left,
@@ -138,7 +152,7 @@ end
 local function like(self, node)
   local subject = self:typed(node[1], "string")
   if node[2].kind ~= "string" then
-    self:fail(node[2], 'LIKE needs a "pattern", not %s', expression.text(node[2]))
+    self:fail("constraint/type", node[2], 'LIKE needs a "pattern", not %s', expression.text(node[2]))
   end
   local pattern = wildcard(self.space:fold(node[2].value))
   return function(row)

@@ -107,11 +107,12 @@ end
 ---@return weft.List?
 function Solver:explain(question)
   local function culprits(constraints)
-    return not self:ask(question, constraints)
-        and weft.list(constraints):select(function(constraint)
-          return self.sat:failed(self.switches[constraint])
-        end)
-      or nil
+    if self:ask(question, constraints) then
+      return nil
+    end
+    return weft.list(constraints):select(function(constraint)
+      return self.sat:failed(self.switches[constraint])
+    end)
   end
   local core, needed = culprits(question.constraints or self.space.constraints), 0
   while core and needed < #core do

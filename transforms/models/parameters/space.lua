@@ -1,4 +1,5 @@
--- A parameter model, ready for questions. It is made from a parameters.ParameterModel or from tables of that shape.
+-- A parameter space: a parameter model, ready for questions. It is made from a parameters.ParameterModel or from tables
+-- of that shape.
 local compile = require("transforms.models.parameters.meaning")
 local expression = require("transforms.models.parameters.expression")
 local weft = require("weft")
@@ -113,8 +114,10 @@ end
 function Space:row(names, where)
   local row = {}
   for name, text in pairs(names) do
-    local parameter = self:parameter(name) or weft.fail(where, "there is no parameter '%s'", name)
-    local value = self:value(parameter, tostring(text)) or weft.fail(where, "%s has no value '%s'", name, text)
+    local parameter = self:parameter(name)
+      or weft.raise("parameters/unknown-name", where, "there is no parameter '%s'", name)
+    local value = self:value(parameter, tostring(text))
+      or weft.raise("parameters/unknown-value", where, "%s has no value '%s'", name, text)
     row[parameter.index] = value.index
   end
   return row
@@ -154,6 +157,32 @@ function Space:fault(row)
   return nil, nil
 end
 
+---The rows of some tests. Fails at the first that is invalid.
+---@param tests {row: parameters.Row, where: any}[]
+---@return parameters.Row[]
+function Space:valid_rows(tests)
+  local rows = {}
+  for index, test in ipairs(tests) do
+    local cause = self:fault(test.row)
+    if cause then
+      weft.raise("own-tests/invalid-test", test.where, "this test is invalid: %s", cause)
+    end
+    rows[index] = test.row
+  end
+  return rows
+end
+
+---The opposite of `row`.
+---@param row parameters.Row
+---@return table<string, string>
+function Space:names(row)
+  local names = {}
+  for _, value in ipairs(self:values(row)) do
+    names[value.parameter.name] = value.name
+  end
+  return names
+end
+
 local function index_values(self, parameter)
   local by_name, values = parameter.by_name, weft.list(parameter.values)
   parameter.numeric = values:forAll(function(value)
@@ -177,7 +206,7 @@ local function add_parameter(self, source)
   parameter.values, parameter.keys, parameter.by_name = {}, {}, {}
   parameter.strength = (source.strength or 0) > 0 and source.strength or nil
   if self:parameter(name) then
-    weft.fail(where, "there are two parameters named '%s'", name)
+    weft.raise("parameters/invalid", where, "there are two parameters named '%s'", name)
   end
   for index, given in ipairs(source.values) do
     given = (type(given) == "table" or weft.is_object(given)) and given or { name = tostring(given) }
@@ -187,7 +216,13 @@ local function add_parameter(self, source)
     self.negatives:add(value.negative and value or nil)
   end
   if weft.list(parameter.values):forAll("negative") then
-    weft.fail(where, "the parameter '%s' has %s", name, #parameter.values > 0 and "only negative values" or "no value")
+    weft.raise(
+      "parameters/invalid",
+      where,
+      "the parameter '%s' has %s",
+      name,
+      #parameter.values > 0 and "only negative values" or "no value"
+    )
   end
   index_values(self, parameter)
   self.parameters:add(parameter)
@@ -200,11 +235,18 @@ function Space:add_group(source)
   local members = weft.list(source.parameters):collect(function(member)
     local name = name_of(member)
     local hint = not self:parameter(name) and weft.suggest(name, self.parameters:collect("name"))
-    return self:parameter(name) or weft.fail(where, "there is no parameter '%s'%s", name, hint)
+    return self:parameter(name)
+      or weft.raise("parameters/unknown-name", where, "there is no parameter '%s'%s", name, hint)
   end)
   local strength = (source.strength or 0) > 0 and source.strength or nil
   if (strength or 0) > #members:asSet() then
-    weft.fail(where, "a group of %d parameters cannot have strength %d", #members:asSet(), strength)
+    weft.raise(
+      "parameters/invalid",
+      where,
+      "a group of %d parameters cannot have strength %d",
+      #members:asSet(),
+      strength
+    )
   end
   self.groups:add({ parameters = members:asSet(), strength = strength, bundled = source.bundled, where = where })
 end
@@ -240,7 +282,7 @@ return function(model)
     add_parameter(self, parameter)
   end
   if #self.parameters == 0 then
-    weft.fail(self.where, "the model has no parameter")
+    weft.raise("parameters/invalid", self.where, "the model has no parameter")
   end
   for _, group in ipairs(model.groups or {}) do
     self:add_group(group)

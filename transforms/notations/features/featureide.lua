@@ -25,7 +25,12 @@ local function read_feature(model, element, depth)
   feature_tree.check_depth(depth, place(element))
   local name = element.attributes.name
   if not (FEATURE_TAGS[element.name] and name) then
-    weft.fail(place(element), "expected a named <feature>, <and>, <or> or <alt>, not this <%s>", element.name)
+    weft.raise(
+      "featureide/structure",
+      place(element),
+      "expected a named <feature>, <and>, <or> or <alt>, not this <%s>",
+      element.name
+    )
   end
   local feature =
     model:create("Feature", { name = name, abstract = element.attributes.abstract == "true" }, place(element))
@@ -60,9 +65,20 @@ local function read_formula(element)
   if #operands == 1 and (element.name == "rule" or element.name == "not") then
     return element.name == "not" and formulas.negate(operands[1]) or operands[1]
   end
-  return element.name == "atmost1" and at_most_one(operands)
-    or OPERATORS[element.name] and formulas.join(OPERATORS[element.name], operands)
-    or weft.fail(place(element), "cannot read <%s> with %d operands in a constraint", element.name, #operands)
+  local text
+  if element.name == "atmost1" then
+    text = at_most_one(operands)
+  elseif OPERATORS[element.name] then
+    text = formulas.join(OPERATORS[element.name], operands)
+  end
+  return text
+    or weft.raise(
+      "featureide/structure",
+      place(element),
+      "cannot read <%s> with %d operands in a constraint",
+      element.name,
+      #operands
+    )
 end
 
 ---@param source {head: string}
@@ -76,7 +92,7 @@ end
 function featureide.read(path)
   local sections = children(xml.parse(weft.read_bytes(path), path)):indexBy("name")
   local root = sections.struct and children(sections.struct)[1]
-    or weft.fail(path, "there is no <struct> with a root feature")
+    or weft.raise("featureide/structure", path, "there is no <struct> with a root feature")
   local model = weft.model("features")
   local feature_model = model:create("FeatureModel", {}, place(root))
   feature_model.root = read_feature(model, root, 0)

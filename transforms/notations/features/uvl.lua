@@ -40,7 +40,7 @@ local function read_group(text, where)
     return { kind = "choice", minimum = least, maximum = most and (math.tointeger(tonumber(most)) or -1) or least }
   end
   return GROUPS[text:lower()]
-    or weft.fail(where, "expected mandatory, optional, or, alternative or [n..m], not '%s'", text)
+    or weft.raise("uvl/syntax", where, "expected mandatory, optional, or, alternative or [n..m], not '%s'", text)
 end
 
 ---@class features.Source a file that is being read
@@ -54,7 +54,7 @@ end
 
 local function add_constraint(source, text, where)
   if not formulas.parse(text) and text:gsub("<?=>", ""):find("[<>=]") then
-    weft.warn(where, "skipped the constraint '%s': only Boolean constraints are read", text)
+    weft.report("uvl/unsupported", where, "skipped the constraint '%s': only Boolean constraints are read", text)
   else
     local constraint = source.model:create("Constraint", { formula = formulas.qualify(text, source.prefix) }, where)
     source.model:root().constraints:add(constraint)
@@ -69,14 +69,14 @@ local function create_feature(source, name, where)
   if not source.imports[alias] then
     return source.model:create("Feature", { name = source.prefix .. name }, where)
   elseif weft.file_kind(source.imports[alias]) ~= "file" then
-    weft.fail(where, "cannot import %s: there is no such file", source.imports[alias])
+    weft.raise("uvl/import", where, "cannot import %s: there is no such file", source.imports[alias])
   elseif source.tally.lines > MAXIMUM_OBJECTS then
-    weft.fail(where, "the imports make more than %d lines", MAXIMUM_OBJECTS)
+    weft.raise("limit/file-size", where, "the imports make more than %d lines", MAXIMUM_OBJECTS)
   end
   local prefix, depth = source.prefix .. alias .. ".", source.depth + math.max(#source.open // 2, 1)
   local root = read_file(source, source.imports[alias], prefix, depth)
   if root.name ~= source.prefix .. name then
-    weft.fail(where, "'%s' is not the root feature of %s", name, source.imports[alias])
+    weft.raise("uvl/import", where, "'%s' is not the root feature of %s", name, source.imports[alias])
   end
   return root
 end
@@ -84,7 +84,12 @@ end
 local function read_feature(source, text, where)
   local name, attributes = FEATURE:match(text)
   if not name then
-    weft.fail(where, "cannot read the feature '%s'; a name with spaces or signs needs double quotes", text)
+    weft.raise(
+      "uvl/syntax",
+      where,
+      "cannot read the feature '%s'; a name with spaces or signs needs double quotes",
+      text
+    )
   end
   local feature = create_feature(source, name, where)
   for _, attribute in ipairs(ITEMS:match(attributes) or {}) do
@@ -120,7 +125,7 @@ function SECTIONS.features(source, text, where, indent)
   if #open > 0 then
     open[#open].object[is_group and "groups" or "features"]:add(object)
   elseif source.root then
-    weft.fail(where, "'%s' is a second root feature", object.name)
+    weft.raise("uvl/syntax", where, "'%s' is a second root feature", object.name)
   end
   source.root, open[#open + 1] = source.root or object, { indent = indent, object = object }
 end
@@ -129,7 +134,7 @@ function read_file(outer, path, prefix, depth)
   local text = weft.read_text(path)
   local locate, ok, lines = weft.locator(path, text), pcall(lpeg.match, LINES, text)
   if not ok then
-    weft.fail(path, "brackets are nested too deeply")
+    weft.raise("limit/depth", path, "brackets are nested too deeply")
   end
   local source = { model = outer.model, tally = outer.tally, prefix = prefix, imports = {}, open = {}, depth = depth }
   local section
@@ -137,13 +142,18 @@ function read_file(outer, path, prefix, depth)
     local indent, where, content = #line[1]:gsub("\t", "    "), locate(line[2]), strings.trim(line[3])
     if content ~= "" and (indent == 0 or not section) then
       section = SECTIONS[content:match("^%a*"):lower()]
-        or weft.fail(where, "expected 'features' or 'constraints', or an indented line, not '%s'", content)
+        or weft.raise(
+          "uvl/syntax",
+          where,
+          "expected 'features' or 'constraints', or an indented line, not '%s'",
+          content
+        )
     elseif content ~= "" and section then
       source.tally.lines = source.tally.lines + 1
       section(source, content, where, indent)
     end
   end
-  return source.root or weft.fail(path, "there is no 'features' section with a root feature")
+  return source.root or weft.raise("uvl/syntax", path, "there is no 'features' section with a root feature")
 end
 
 ---@param source weft.Source

@@ -33,7 +33,7 @@ local function add_values(parameter, text, negative)
     local low, high = name:match("^%[?%s*(-?%d+)%s*%.%.%s*(-?%d+)%s*%]?$")
     low, high = math.tointeger(tonumber(low or "")), math.tointeger(tonumber(high or ""))
     if low and high and high + 0.0 - low >= MOST_IN_RANGE then
-      weft.fail(parameter.where, "a range may have at most %d values", MOST_IN_RANGE)
+      weft.raise("limit/combinations", parameter.where, "a range may have at most %d values", MOST_IN_RANGE)
     end
     if low and high then
       for number = low, high do
@@ -49,11 +49,11 @@ end
 function Reader:parameter(line, where)
   local head, valid, invalid = line:match("^([^:]+):([^;]*);?(.*)$")
   if not head then
-    weft.fail(where, "expected a parameter such as 'name (enum) : a, b'")
+    weft.raise("acts/syntax", where, "expected a parameter such as 'name (enum) : a, b'")
   end
   local name, kind = head:match("^(.*)%(%s*(%a+)%s*%)%s*$")
   if kind and not TYPES[kind:lower()] then
-    weft.fail(where, "ACTS has no type '%s'; there are int, enum and boolean", kind)
+    weft.raise("acts/syntax", where, "ACTS has no type '%s'; there are int, enum and boolean", kind)
   end
   local parameter = { name = strings.trim(name or head), values = {}, where = where }
   add_values(parameter, valid, nil)
@@ -67,14 +67,15 @@ end
 
 function Reader:named(name, where)
   local hint = not self.by_name[name] and weft.suggest(name, weft.list(self.model.parameters):collect("name"))
-  return self.by_name[name] or weft.fail(where, "there is no parameter '%s'%s", name, hint)
+  return self.by_name[name] or weft.raise("parameters/unknown-name", where, "there is no parameter '%s'%s", name, hint)
 end
 
 function Reader:relation(line, where)
   local names = items(line:match("%((.*)%)$") or "")
   local strength = math.tointeger(tonumber(table.remove(names) or ""))
   if not strength or strength < 1 or strength > #names then
-    weft.fail(
+    weft.raise(
+      "acts/syntax",
       where,
       "expected a relation such as 'R1 : (a, b, c, 2)', whose strength is at most its parameters' number"
     )
@@ -126,7 +127,10 @@ function Reader:truth(node, where)
     return tree.join(word == "true" and "and" or "or", {})
   end
   local truth = spelling(self:named(node.value, where), "true")
-  return expression.equals(node.value, truth or weft.fail(where, "'%s' is not true or false", node.value))
+  return expression.equals(
+    node.value,
+    truth or weft.raise("constraint/type", where, "'%s' is not true or false", node.value)
+  )
 end
 
 local function is_condition(node)
@@ -147,7 +151,7 @@ function Reader:condition(node, where)
   elseif node.kind == "compare" then
     return tree.compare(self:term(left, right, where), operator, self:term(right, left, where))
   elseif not tree.is_connective(node) then
-    weft.fail(where, "expected a condition, such as a = 1")
+    weft.raise("constraint/syntax", where, "expected a condition, such as a = 1")
   end
   return tree.map(node, function(operand)
     return self:condition(operand, where)
@@ -173,12 +177,14 @@ function Reader:testset(line, where)
   end
   local names = {}
   for column, text in ipairs(items(line)) do
-    local parameter =
-      self:named(self.header[column] or weft.fail(where, "the test has more values than the header"), where)
+    local parameter = self:named(
+      self.header[column] or weft.raise("acts/syntax", where, "the test has more values than the header"),
+      where
+    )
     names[parameter.name] = nil
     if text ~= "*" then
       names[parameter.name] = spelling(parameter, text)
-        or weft.fail(where, "%s has no value '%s'", parameter.name, text)
+        or weft.raise("parameters/unknown-value", where, "%s has no value '%s'", parameter.name, text)
     end
   end
   table.insert(self.model.seeds, { names = names, where = where })
@@ -214,9 +220,9 @@ function acts.read(path)
   for start, line in text:gmatch("()(%S[^\n]*)") do
     local section, where = section_of(strings.trim(line)), locate(start --[[@as integer]])
     if section then
-      read_line = SECTIONS[section] or weft.fail(where, "ACTS has no section %s", strings.trim(line))
+      read_line = SECTIONS[section] or weft.raise("acts/syntax", where, "ACTS has no section %s", strings.trim(line))
     elseif not line:find("^%-%-") then
-      read_line = read_line or weft.fail(where, "expected a section, such as [Parameter]")
+      read_line = read_line or weft.raise("acts/syntax", where, "expected a section, such as [Parameter]")
       read_line(reader, strings.trim(line), where)
     end
   end

@@ -19,7 +19,7 @@ local function pieces(text, separator, where)
   for piece in (text .. separator):gmatch("([^" .. separator .. "]*)" .. separator) do
     found:add(
       strings.trim(piece) ~= "" and strings.trim(piece)
-        or weft.fail(where, "a name is missing in '%s'", strings.trim(text))
+        or weft.raise("levels/syntax", where, "a name is missing in '%s'", strings.trim(text))
     )
   end
   return found
@@ -37,7 +37,7 @@ local function starts_constraint(line)
   return rest:find("^[%s%d.()*/+<>=-]*%[?$") ~= nil and rest:find("[[(]") ~= nil and not rest:find("->", 1, true)
 end
 
----@class refine.Reader
+---@class parameters.LevelsReader
 ---@field model weft.Model
 ---@field root weft.Object
 ---@field level? weft.Object
@@ -51,9 +51,9 @@ local function set_once(feature)
   return function(self, value, where)
     local owner = feature == "model" and self.level or self.scope
     if owner:eIsSet(feature) then
-      weft.fail(where, "%s has a '%s' line already", owner.name, feature)
+      weft.raise("levels/syntax", where, "%s has a '%s' line already", owner.name, feature)
     elseif feature == "strength" and not value:find("^[1-6]$") then
-      weft.fail(where, "the strength is from 1 to 6, not '%s'", value)
+      weft.raise("levels/syntax", where, "the strength is from 1 to 6, not '%s'", value)
     end
     owner[feature] = feature == "strength" and tonumber(value) or value:match('^"(.*)"$') or value
   end
@@ -61,7 +61,7 @@ end
 
 local KEYWORDS = { model = set_once("model"), tests = set_once("tests"), strength = set_once("strength") }
 
----@param self refine.Reader
+---@param self parameters.LevelsReader
 function KEYWORDS.level(self, text, where)
   local first, last = text:lower():find("%srefines%f[%s\0]")
   self.level = self.model:create("Level", { name = strings.trim(text:sub(1, (first or 0) - 1)) }, where)
@@ -69,13 +69,13 @@ function KEYWORDS.level(self, text, where)
   self.root.levels:add(self.level)
 end
 
----@param self refine.Reader
+---@param self parameters.LevelsReader
 function KEYWORDS.operation(self, name, where)
   self.scope = self.model:create("Operation", { name = name }, where)
   self.level.operations:add(self.scope)
 end
 
----@param self refine.Reader
+---@param self parameters.LevelsReader
 function KEYWORDS.refine(self, text, where)
   for _, part in ipairs(pieces(text:gsub(";$", ""), ";", where)) do
     local name, targets = sides(part)
@@ -117,7 +117,11 @@ end
 function Reader:parameters(line, where)
   local names, values = line:match("^([^:]*):(.*)")
   if self.scope ~= self.level then
-    weft.fail(where, "operations share their level's parameters; move this line above the first operation")
+    weft.raise(
+      "levels/syntax",
+      where,
+      "operations share their level's parameters; move this line above the first operation"
+    )
   end
   for _, name in ipairs(pieces(names, ",", where)) do
     local parameter = self.model:create("Parameter", { name = name, result = name:find("^%$") and true }, where)
@@ -143,7 +147,7 @@ function Reader:constraint(text, start, locate)
   local where = locate(start)
   local left, right_start, right, after = CONSTRAINT:match(text, start)
   if not left or runs_on(left .. (right or "")) then
-    weft.fail(where, "the constraint needs a semicolon at its end")
+    weft.raise("constraint/syntax", where, "the constraint needs a semicolon at its end")
   elseif not right then
     self.scope.constraints:add(self.model:create("Constraint", { expression = strings.trim(left) }, where))
     return after
@@ -167,16 +171,25 @@ function Reader:line(line, where)
   end
   self.refinements = weft.list()
   if not self.level and keyword ~= KEYWORDS.level then
-    weft.fail(where, "expected 'level NAME' first")
+    weft.raise("levels/syntax", where, "expected 'level NAME' first")
   elseif keyword then
     keyword(self, strings.trim(rest), where)
   elseif line:find(":", 1, true) then
     self:parameters(line, where)
   elseif line:find("->", 1, true) then
-    weft.fail(where, "values are refined below a line such as 'refine P -> X, Y'; a constraint names a [parameter]")
+    weft.raise(
+      "levels/syntax",
+      where,
+      "values are refined below a line such as 'refine P -> X, Y'; a constraint names a [parameter]"
+    )
   else
     local hint = weft.suggest(line:match("%S+"), { "level", "operation", "refine", "model", "tests", "strength" })
-    weft.fail(where, "expected 'Name: a, b', a constraint on a [parameter], or a keyword and its argument%s", hint)
+    weft.raise(
+      "levels/syntax",
+      where,
+      "expected 'Name: a, b', a constraint on a [parameter], or a keyword and its argument%s",
+      hint
+    )
   end
 end
 
@@ -186,7 +199,13 @@ function Reader:link_levels()
   end)
   for level, name in pairs(self.parents) do
     level.refines = by_name[weft.casefold(name)]
-      or weft.fail(level, "there is no level '%s'%s", name, weft.suggest(name, self.root.levels:collect("name")))
+      or weft.raise(
+        "refinement/ill-formed",
+        level,
+        "there is no level '%s'%s",
+        name,
+        weft.suggest(name, self.root.levels:collect("name"))
+      )
   end
 end
 

@@ -7,7 +7,7 @@ local MARKS = { "[,|;:\n]", "%->", "%s#%s", "^[%s~#[(]", "%s$", "^%*?$", "%(%s*%
 local function checked(owner, name)
   for _, mark in ipairs(MARKS) do
     if (name or ""):find(mark) then
-      weft.fail(owner, "a .levels file cannot hold the name '%s'", name or "")
+      weft.raise("format/unsuitable", owner, "a .levels file cannot hold the name '%s'", name or "")
     end
   end
   return name
@@ -23,7 +23,8 @@ end
 
 local function value_text(value)
   local names = joined(value, weft.list({ value.name or "" }):union(value.aliases), " | ")
-  return (value.negative and "~" or "") .. names .. (value.weight > 1 and (" (%d)"):format(value.weight) or "")
+  local weight = value.weight > 1 and (" (%d)"):format(value.weight) or ""
+  return (value.negative and "~" or "") .. names .. weight
 end
 
 local function tuple_text(tuple)
@@ -49,7 +50,7 @@ local function add_scope(lines, scope, indent)
   end
   for _, decision in ipairs(scope.decisions) do
     local replacement = decision.verdict == "replace"
-      and (decision.replacement or weft.fail(decision, "the decision has no replacement")).expression
+      and (decision.replacement or weft.raise("refinement/decision", decision, "the decision has no replacement")).expression
     lines:add(("%s%s -> %s;"):format(indent, decision.conjunct, replacement or decision.verdict))
   end
 end
@@ -61,7 +62,12 @@ local function add_level(lines, level)
   lines:add(level.model and "  model " .. level.model)
   for _, parameter in ipairs(level.parameters) do
     if parameter.strength > 0 then
-      weft.warn(parameter, "a .levels file has no place for the strength of %s, which is left out", parameter.name)
+      weft.report(
+        "format/left-out",
+        parameter,
+        "a .levels file has no place for the strength of %s, which is left out",
+        parameter.name
+      )
     end
     lines:add(("  %s: %s"):format(checked(parameter, parameter.name), parameter.values:collect(value_text):join(", ")))
   end

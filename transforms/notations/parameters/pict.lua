@@ -10,14 +10,14 @@ function pict.read(path)
   local last = source.constraints[#source.constraints]
   if last and last.unfinished then
     require("transforms.models.parameters.expression").parse(last.expression, last.where)
-    weft.fail(last.unfinished, "the constraint needs a semicolon at its end")
+    weft.raise("constraint/syntax", last.unfinished, "the constraint needs a semicolon at its end")
   end
   return require("transforms.models.parameters.build")(source)
 end
 
 local function checked(owner, name, forbidden)
   if name:find(forbidden) or name:find("^%s") or name:find("%s$") then
-    weft.fail(owner, "PICT's syntax cannot hold the name '%s'", name)
+    weft.raise("format/unsuitable", owner, "PICT's syntax cannot hold the name '%s'", name)
   end
   return name
 end
@@ -28,7 +28,8 @@ local function value_text(value)
   end)
   local needs_weight = value.weight > 1 or names:last():find("%(%s*[%d.]+%s*%)$")
   checked(value, names[1], "^~")
-  return (value.negative and "~" or "") .. names:join(" | ") .. (needs_weight and (" (%d)"):format(value.weight) or "")
+  local weight = needs_weight and (" (%d)"):format(value.weight) or ""
+  return (value.negative and "~" or "") .. names:join(" | ") .. weight
 end
 
 local function strength_text(owner)
@@ -51,7 +52,12 @@ function pict.write(model, stream)
     stream:write(index == 1 and "\n" or "", constraint.expression, ";\n")
   end
   for _, lost in ipairs(root.groups:reject("bundled"):union(root.interactions):union(root.seeds)) do
-    weft.warn(lost, "PICT's syntax has no place for this %s, which is left out", weft.class_name(lost):lower())
+    weft.report(
+      "format/left-out",
+      lost,
+      "PICT's syntax has no place for this %s, which is left out",
+      weft.class_name(lost):lower()
+    )
   end
 end
 

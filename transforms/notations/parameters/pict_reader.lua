@@ -34,27 +34,32 @@ end
 
 -- Comments may be in any encoding.
 local function read_text(path)
-  local decoded, text = weft.try(weft.read_text, path)
+  local decoded, result = weft.catch(weft.read_text, path)
   if decoded then
-    return without_comments(text)
+    return without_comments(result)
   end
   local bytes = weft.read_bytes(path):gsub("^\xEF\xBB\xBF", ""):gsub("\r\n?", "\n")
   local rest = without_comments(bytes)
-  return utf8.len(rest) and not rest:find("\0") and rest or error(text, 0)
+  if not utf8.len(rest) or rest:find("\0") then
+    weft.raise(result)
+  end
+  return rest
 end
 
 -- What stands before the first [parameter] tells, since a parameter's line has its name and a colon there.
 local function starts_constraints(line, separator)
   local before = line:lower():match("^[^[]*")
-  if
-    before:find("^if[%s(]") and #before < #line and not before:find("[:,]") or before:find("^if[%s(][^:]-%sthen%s")
-  then
+  local is_if_before_parameter = before:find("^if[%s(]") and #before < #line and not before:find("[:,]")
+  if is_if_before_parameter or before:find("^if[%s(][^:]-%sthen%s") then
     return true
   end
   local rest = before:gsub("is[np][eo][gs][ai]tive%s*%(.*", "")
-  local is_bare = rest:gsub("if", ""):gsub("not", ""):find("^[%s%d.()*/+<>=-]*$")
-  local has_values = rest == line:lower() and (separator ~= " " or not is_bare) and line:find(separator, 1, true)
-  return is_bare and not has_values and (#rest < #line or rest:find("[%a(]")) and true or false
+  local has_only_signs = rest:gsub("if", ""):gsub("not", ""):find("^[%s%d.()*/+<>=-]*$")
+  local has_values = rest == line:lower() and separator ~= " " and line:find(separator, 1, true)
+  if not has_only_signs or has_values then
+    return false
+  end
+  return #rest < #line or rest:find("[%a(]") ~= nil
 end
 
 ---@class parameters.PictReader
@@ -107,7 +112,12 @@ function Reader:parameter(line, where)
     first, last = line:find(self.marks.separator, 1, true)
   end
   if not first then
-    weft.fail(where, "expected a parameter such as 'Name: a%s b', a sub-model or a constraint", self.marks.separator)
+    weft.raise(
+      "pict/syntax",
+      where,
+      "expected a parameter such as 'Name: a%s b', a sub-model or a constraint",
+      self.marks.separator
+    )
   end
   local name = strings.trim(line:sub(1, first - 1))
   local bare, order = name:match("^([^@]*)@([^@]*)$")
@@ -122,7 +132,7 @@ function Reader:parameter(line, where)
   end
   local slip = self:slip(line, parameter)
   if slip then
-    weft.warn(where, "%s", slip)
+    weft.report("parameters/odd", where, "%s", slip)
   end
   self.by_name[self:key(parameter.name)] = parameter
   table.insert(self.model.parameters, parameter)
@@ -142,13 +152,18 @@ end
 function Reader:submodel(line, where)
   local inside, after = line:match("^{([^}]*)}%s*(.*)$")
   local order = after and tonumber(after:match("^@(.*)") or "")
-  if not inside or strings.trim(inside) == "" or after ~= "" and (not order or order < 1) then
-    weft.fail(where, "expected a sub-model such as '{ A, B, C } @ 2', or a constraint; parameters come before both")
+  local ends_well = after == "" or order and order >= 1
+  if not ends_well or strings.trim(inside) == "" then
+    weft.raise(
+      "pict/syntax",
+      where,
+      "expected a sub-model such as '{ A, B, C } @ 2', or a constraint; parameters come before both"
+    )
   end
   local members, unknown = self:members(strings.trim(inside), ",")
   members = members or self:members(strings.trim(inside), self.marks.separator)
   if not members then
-    return weft.warn(where, "skipped the sub-model: there is no parameter '%s'", unknown)
+    return weft.report("parameters/unknown-name", where, "skipped the sub-model: there is no parameter '%s'", unknown)
   end
   local strength = order and math.floor(math.min(order, 1e6))
   table.insert(self.model.groups, { parameters = members, strength = strength, bundled = true, where = where })

@@ -1,17 +1,17 @@
 -- A parameter model or a file of levels as the page has it: its text, and the user's tests by the file that holds them.
--- A plan is what tests are designed for: the parameter model, or one operation on one level.
+-- A subject is what tests are designed for: the parameter model, or one operation on one level.
 local alerts = require("transforms.combinatorial.refinement.alerts")
 local create_space = require("transforms.models.parameters.space")
-local open_model = require("transforms.combinatorial.source")
-local open_session = require("transforms.combinatorial.refinement.session")
+local open_session = require("runtime.cli.refine.session")
+local read_model = require("transforms.diagrams.parameter_model")
 local tables = require("runtime.explorer.views.array.tables")
 local weft = require("weft")
 
 ---@class explore.Design
 ---@field session explore.Session
 ---@field options table as `weft combine` and `weft refine` take them
----@field plans weft.List of refine.View; for a parameter model, one with just `space`, `strength` and `tests`
----@field levels? refine.Session
+---@field subjects weft.List of refinement.View; for a parameter model, one with just `space`, `strength` and `tests`
+---@field levels? cli.RefineSession
 ---@field of_features? boolean
 ---@field faults weft.List why the levels are not well formed
 local Design = {}
@@ -61,13 +61,23 @@ function draft.pretend(session, text)
   local after = named_files(session)
   for name in pairs(after.model) do
     if not before.model[name] then
-      weft.fail(nil, "the explorer reads only the files that it opened; add 'model %s' in an editor", name)
+      weft.raise(
+        "explorer/edit-refused",
+        nil,
+        "the explorer reads only the files that it opened; add 'model %s' in an editor",
+        name
+      )
     end
   end
   for name in pairs(after.tests) do
     local file = weft.path.join(weft.path.folder(session.path), name)
     if not before.tests[name] and (weft.file_kind(file) or not session.document.tests[file]) then
-      weft.fail(nil, "the explorer reads only the files that it opened; add 'tests %s' in an editor", name)
+      weft.raise(
+        "explorer/edit-refused",
+        nil,
+        "the explorer reads only the files that it opened; add 'tests %s' in an editor",
+        name
+      )
     end
   end
 end
@@ -90,29 +100,29 @@ function draft.tests_file(session, path)
   return file
 end
 
----Under which key the page's document holds the user's tests of a plan.
----@param plan refine.View
+---Under which key the page's document holds the user's tests of a subject.
+---@param subject refinement.View
 ---@return string|false
-function draft.key(plan)
-  return not plan.level and "own" or plan.tests or false
+function draft.key(subject)
+  return not subject.level and "own" or subject.tests or false
 end
 
----The plan that the page asks for, or else the first.
+---The subject that the page asks for, or else the first.
 ---@param choice {level: string?, operation: string?}
----@return refine.View
-function Design:plan(choice)
-  local of_level = self.plans:select(function(plan)
-    return plan.level and plan.level.name == choice.level
+---@return refinement.View
+function Design:subject(choice)
+  local of_level = self.subjects:select(function(subject)
+    return subject.level and subject.level.name == choice.level
   end)
-  return of_level:indexBy("operation")[choice.operation or false] or of_level[1] or self.plans[1]
+  return of_level:indexBy("operation")[choice.operation or false] or of_level[1] or self.subjects[1]
 end
 
 ---Makes readers see the page's tests in place of the files'.
 function Design:pretend_tests()
-  for _, plan in ipairs(self.plans) do
-    local rows = self.session.document.tests[draft.key(plan)]
+  for _, subject in ipairs(self.subjects) do
+    local rows = self.session.document.tests[draft.key(subject)]
     if rows then
-      self.session:pretend(MARK .. tables.bytes(plan.space, rows, "csv"), plan.tests)
+      self.session:pretend(MARK .. tables.bytes(subject.space, rows, "csv"), subject.tests)
     end
   end
 end
@@ -132,12 +142,12 @@ function draft.open(session, choice)
     self.levels = open_session(session.path, options, function(where, ...)
       self.faults:add(alerts.new("ill-formed", where, ...))
     end)
-    self.plans = self.faults[1] and weft.list() or self.levels.views:all()
+    self.subjects = self.faults[1] and weft.list() or self.levels.views:all()
     return self
   end
-  local model, of_features = open_model({ session.path })
+  local model, of_features = read_model({ session.path })
   options.strength, self.of_features = options.strength or 2, of_features
-  self.plans = weft.list({
+  self.subjects = weft.list({
     { space = create_space(model), strength = options.strength, tests = draft.tests_file(session, session.path) },
   })
   return self

@@ -1,6 +1,6 @@
 -- The user's tests between their file and the page, where a test is an id and its cells by parameter name.
 local escape = require("weft.escape")
-local own_tests = require("transforms.combinatorial.user_tests")
+local user_tests = require("transforms.combinatorial.user_tests")
 local weft = require("weft")
 
 ---@class explore.Row
@@ -21,8 +21,8 @@ end
 ---@return explore.Row[]
 ---@return weft.List losses what the file holds besides
 function tables.read(space, path)
-  local plan, rows = own_tests.read(space, path), {}
-  for index, test in ipairs(plan.tests) do
+  local found, rows = user_tests.read(space, path), {}
+  for index, test in ipairs(found.tests) do
     rows[index] = { id = test.id, cells = {} }
     for _, value in ipairs(space:values(test.row)) do
       rows[index].cells[value.parameter.name] = tables.spell(value)
@@ -31,7 +31,7 @@ function tables.read(space, path)
       rows[index].cells[unknown.parameter.name] = unknown.text
     end
   end
-  local losses = plan.losses
+  local losses = found.losses
     :including(weft.path.extension(path) == "xlsx" and "the layout" or nil)
     :collect(function(loss)
       return ("%s of %s"):format(loss, weft.path.name(path))

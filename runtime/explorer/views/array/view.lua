@@ -24,8 +24,9 @@ local function opened(session, choice)
   return design
 end
 
-local function plan_of(design, choice)
-  return design:plan(choice) or weft.fail(design.faults[1].where, "%s", design.faults[1].message)
+local function subject_of(design, choice)
+  return design:subject(choice)
+    or weft.raise("refinement/ill-formed", design.faults[1].where, "%s", design.faults[1].message)
 end
 
 function calls.model(session, choice)
@@ -35,31 +36,37 @@ end
 for _, name in ipairs({ "array", "check", "completion", "infer" }) do
   calls[name] = function(session, choice)
     local design = opened(session, choice)
-    return answers[name](design, plan_of(design, choice))
+    return answers[name](design, subject_of(design, choice))
   end
 end
 
 function calls.import(session, choice)
-  local rows = tables.read(plan_of(draft.open(session), choice).space, session.upload(choice.file))
-  return rows[1] and rows or weft.fail(nil, "%s has no tests below a row that names the parameters", choice.file.name)
+  local rows = tables.read(subject_of(draft.open(session), choice).space, session.upload(choice.file))
+  return rows[1] and rows
+    or weft.raise(
+      "own-tests/incomplete",
+      nil,
+      "%s has no tests below a row that names the parameters",
+      choice.file.name
+    )
 end
 
 function calls.export(session, choice)
   return session.download(choice.name, function(path)
     local design = opened(session, choice)
-    local plan, options = plan_of(design, choice), design.options
+    local subject, options = subject_of(design, choice), design.options
     options.output = path
     if design.levels then
-      options.level, options.operation = plan.level.name, plan.operation
-      require("transforms.combinatorial.refinement.tests")({ session.path }, options)
+      options.level, options.operation = subject.level.name, subject.operation
+      require("runtime.cli.refine.tests")({ session.path }, options)
     else
-      options.tests = (session.document.tests[draft.key(plan)] or {})[1] and plan.tests
+      options.tests = (session.document.tests[draft.key(subject)] or {})[1] and subject.tests
       require("runtime.cli.commands.combine").run(options, { session.path })
     end
   end)
 end
 
--- Gives a plan a `tests` line, with the name of a file that does not exist yet.
+-- Gives a subject a `tests` line, with the name of a file that does not exist yet.
 function calls.attach(session, choice)
   local text, folder = session.document.text, weft.path.folder(session.path)
   local words = weft.list({ weft.path.stem(session.path), choice.level, choice.operation })
@@ -96,30 +103,30 @@ local function stray_columns(space, rows)
 end
 
 -- What a file of tests is to hold, unless it does already. One that a level names must exist, even without tests.
-local function change_of(plan, rows, file)
-  local saved, losses = not plan.level and {} or nil, weft.list()
+local function change_of(subject, rows, file)
+  local saved, losses = not subject.level and {} or nil, weft.list()
   if weft.file_kind(file) then
-    saved, losses = tables.read(plan.space, file)
+    saved, losses = tables.read(subject.space, file)
   end
   rows = weft.list(rows):select(function(row)
     return next(row.cells)
   end)
-  local bytes, stray = tables.bytes(plan.space, rows, "csv"), stray_columns(plan.space, rows)
-  if saved and tables.bytes(plan.space, saved, "csv") == bytes then
+  local bytes, stray = tables.bytes(subject.space, rows, "csv"), stray_columns(subject.space, rows)
+  if saved and tables.bytes(subject.space, saved, "csv") == bytes then
     return nil
   end
   return {
     file = file,
-    bytes = tables.bytes(plan.space, rows, weft.path.extension(file)),
+    bytes = tables.bytes(subject.space, rows, weft.path.extension(file)),
     losses = losses:including(stray),
   }
 end
 
 local function changed_tests(session, path)
   local design, changed = next(session.document.tests) and draft.open(session), weft.list()
-  for _, plan in ipairs(design and plan_of(design, {}) and design.plans or {}) do
-    local rows = session.document.tests[draft.key(plan)]
-    changed:add(rows and change_of(plan, rows, plan.level and plan.tests or draft.tests_file(session, path)))
+  for _, subject in ipairs(design and subject_of(design, {}) and design.subjects or {}) do
+    local rows = session.document.tests[draft.key(subject)]
+    changed:add(rows and change_of(subject, rows, subject.level and subject.tests or draft.tests_file(session, path)))
   end
   return changed
 end
@@ -131,7 +138,10 @@ local function text_bytes(session, was)
     return bytes
   end
   local keeps_mark = bytes:sub(1, #MARK) == MARK or session.options.encoding and text:find("[\128-\255]")
-  return (keeps_mark and MARK or "") .. (bytes:find("\r\0*\n") and text:gsub("\n", "\r\n") or text)
+  if bytes:find("\r\0*\n") then
+    text = text:gsub("\n", "\r\n")
+  end
+  return keeps_mark and MARK .. text or text
 end
 
 local known_changes = {}
@@ -151,17 +161,18 @@ return {
       return EXAMPLES[session.extension] ~= nil
     end
     local package = session:package()
-    return PACKAGES[package or ""]
-      or draft.has_levels(session)
-      or not package and PLAIN_TEXT[session.extension] and (weft.try(draft.open, session))
+    if PACKAGES[package or ""] or draft.has_levels(session) then
+      return true
+    end
+    return not package and PLAIN_TEXT[session.extension] and (weft.try(draft.open, session))
   end,
 
   open = function(session)
     local text, tests = session:is_new() and EXAMPLES[session.extension] or draft.text(session), {}
     draft.pretend(session, text)
-    for _, plan in ipairs(draft.open(session).plans) do
-      if plan.tests and (plan.level or weft.file_kind(plan.tests)) then
-        tests[draft.key(plan)] = tables.read(plan.space, plan.tests)
+    for _, subject in ipairs(draft.open(session).subjects) do
+      if subject.tests and (subject.level or weft.file_kind(subject.tests)) then
+        tests[draft.key(subject)] = tables.read(subject.space, subject.tests)
       end
     end
     local document = { text = text, tests = next(tests) and tests or json.object() }

@@ -3,44 +3,44 @@ import { useState } from "preact/hooks";
 import { Button, TextField } from "../../widgets/controls.jsx";
 import { Dialog, Empty, Notice } from "../../widgets/panels.jsx";
 
-/** @typedef {{level: string, operation?: string, above?: string, undecided: number}} Plan */
+/** @typedef {{level: string, operation?: string, above?: string, undecided: number}} Subject */
 /** @typedef {{above?: string, below?: string, status: string, weakest?: string, decision?: object}} Conjunct */
 /** @typedef {(conjunct: Conjunct, verdict?: string) => Promise<string | undefined>} Decide gives why it failed */
 
 /** @type {Record<string, string>} */
 const BADGES = { suggested: "warning", accepted: "good", corrected: "info", dropped: "error" };
 
-/** @param {{plans: Plan[], current: Plan, onChoose: (plan: Plan) => void}} props */
-export function Levels({ plans, current, onChoose }) {
-  /** @param {Plan} plan */
-  const entry = (plan) => (
+/** @param {{subjects: Subject[], current: Subject, onChoose: (subject: Subject) => void}} props */
+export function Levels({ subjects, current, onChoose }) {
+  /** @param {Subject} subject */
+  const entry = (subject) => (
     <button
       type="button"
       class="row"
-      aria-label={plan.operation ? `${plan.operation} on ${plan.level}` : plan.level}
-      aria-pressed={plan.level === current.level && plan.operation === current.operation}
-      onClick={() => onChoose(plan)}
+      aria-label={subject.operation ? `${subject.operation} on ${subject.level}` : subject.level}
+      aria-pressed={subject.level === current.level && subject.operation === current.operation}
+      onClick={() => onChoose(subject)}
     >
-      <span class="grow clip">{plan.operation ?? "All tests"}</span>
-      {plan.undecided > 0 && <span class="badge warning">{plan.undecided} to decide</span>}
+      <span class="grow clip">{subject.operation ?? "All tests"}</span>
+      {subject.undecided > 0 && <span class="badge warning">{subject.undecided} to decide</span>}
     </button>
   );
   /** @param {string} [above] @returns {import("preact").ComponentChildren} */
   const below = (above) =>
-    [...new Set(plans.filter((plan) => plan.above === above).map((plan) => plan.level))].map((level) => (
+    [...new Set(subjects.filter((subject) => subject.above === above).map((subject) => subject.level))].map((level) => (
       <div class="level">
         <h3 class="clip">
           {level} {above && <span class="hint">refines {above}</span>}
         </h3>
-        {plans.filter((plan) => plan.level === level).map(entry)}
+        {subjects.filter((subject) => subject.level === level).map(entry)}
         {below(level)}
       </div>
     ));
   return <nav class="levels">{below()}</nav>;
 }
 
-/** @param {{app: import("../../shell/app.js").App, plan: any, conjunct: Conjunct, decide: Decide}} props */
-function Correction({ app, plan, conjunct, decide }) {
+/** @param {{app: import("../../shell/app.js").App, subject: any, conjunct: Conjunct, decide: Decide}} props */
+function Correction({ app, subject, conjunct, decide }) {
   const [text, setText] = useState(conjunct.below ?? "");
   const [fault, setFault] = useState(/** @type {string | undefined} */ (undefined));
   const close = () => app.show();
@@ -56,11 +56,11 @@ function Correction({ app, plan, conjunct, decide }) {
   );
   return (
     <Dialog title="Correct the constraint" actions={actions} onClose={close} onSubmit={submit}>
-      <span class="hint">On {plan.above}</span>
+      <span class="hint">On {subject.above}</span>
       <code class="formula">{conjunct.above}</code>
-      <TextField label={`On ${plan.level}`} value={text} onInput={setText} code autofocus />
+      <TextField label={`On ${subject.level}`} value={text} onInput={setText} code autofocus />
       {fault && <Notice kind="error">{fault}</Notice>}
-      <Parameters parameters={plan.parameters} />
+      <Parameters parameters={subject.parameters} />
     </Dialog>
   );
 }
@@ -79,25 +79,25 @@ export function Parameters({ parameters }) {
   );
 }
 
-/** @param {{app: import("../../shell/app.js").App, plan: any, decide: Decide}} props */
-export function Suggestions({ app, plan, decide }) {
-  /** @type {Conjunct[]} */ const conjuncts = plan.conjuncts ?? [];
+/** @param {{app: import("../../shell/app.js").App, subject: any, decide: Decide}} props */
+export function Suggestions({ app, subject, decide }) {
+  /** @type {Conjunct[]} */ const conjuncts = subject.conjuncts ?? [];
   if (!conjuncts.length) {
-    const reason = plan.above ? "There is no constraint to carry down." : "Choose a level that refines this one.";
-    return <Empty icon="info" title={`Nothing to suggest on ${plan.level}`} children={reason} />;
+    const reason = subject.above ? "There is no constraint to carry down." : "Choose a level that refines this one.";
+    return <Empty icon="info" title={`Nothing to suggest on ${subject.level}`} children={reason} />;
   }
   /** @param {Conjunct} conjunct @param {string} [verdict] */
   const act = (conjunct, verdict) => async () => app.notify(await decide(conjunct, verdict), "error");
   /** @param {Conjunct} conjunct */
-  const correct = (conjunct) => () => app.show(<Correction {...{ app, plan, conjunct, decide }} />);
+  const correct = (conjunct) => () => app.show(<Correction {...{ app, subject, conjunct, decide }} />);
   return (
     <div class="suggestions stack padded scroll">
       {conjuncts.map((conjunct) => (
         <article class={conjunct.status}>
           <div class="pair">
-            <span class="hint clip">{plan.above}</span>
+            <span class="hint clip">{subject.above}</span>
             <span />
-            <span class="hint clip">{plan.level}</span>
+            <span class="hint clip">{subject.level}</span>
             <code class="formula">{conjunct.above ?? "–"}</code>
             <span aria-hidden>→</span>
             <code class="formula">{conjunct.below ?? "–"}</code>

@@ -10,7 +10,7 @@ import { Grid } from "./grid.jsx";
 /** @typedef {{id: string, values: string[], refines?: string}} Designed */
 /** @typedef {{row: number, fault?: string, refines?: string}} Verdict */
 /**
- * @typedef {object} Own the user's tests of the plan that is shown
+ * @typedef {object} Own the user's tests of the subject that is shown
  * @property {Row[]} rows
  * @property {import("./grid.jsx").Parameter[]} parameters
  * @property {(label: string, rows: Row[]) => void} replace

@@ -54,13 +54,13 @@ function joined(rows, added) {
   return [...rows, ...named];
 }
 
-/** @param {ArrayApp} app @param {any} plan @param {Choice} choice @returns {import("./tests.jsx").Own} */
-function ownTests(app, plan, choice) {
+/** @param {ArrayApp} app @param {any} subject @param {Choice} choice @returns {import("./tests.jsx").Own} */
+function ownTests(app, subject, choice) {
   /** @param {string} label @param {(rows: Row[]) => Row[]} change */
   async function edit(label, change) {
     // A level's tests need a line in its text that names their file.
-    const { text, file: key } = plan.key
-      ? { text: undefined, file: plan.key }
+    const { text, file: key } = subject.key
+      ? { text: undefined, file: subject.key }
       : ((await app.call("attach", choice)) ?? {});
     if (!key) return;
     app.edit(label, (draft) => {
@@ -69,19 +69,19 @@ function ownTests(app, plan, choice) {
     });
   }
   return {
-    rows: app.document.tests[plan?.key] ?? NONE,
-    parameters: plan?.parameters ?? [],
+    rows: app.document.tests[subject?.key] ?? NONE,
+    parameters: subject?.parameters ?? [],
     replace: (label, rows) => edit(label, () => rows),
     add: (label, added) => edit(label, (rows) => joined(rows, added)),
   };
 }
 
-/** @param {ArrayApp} app @param {any} plan @param {Choice} choice @param {boolean} hasTests @param {string} tab */
-function commandOf(app, plan, { strength, effort }, hasTests, tab) {
-  const several = plan?.plans.filter((/** @type {any} */ other) => other.level === plan.level).length > 1;
-  const place = { level: plan?.level, operation: several ? plan.operation : undefined };
-  const isSuggesting = tab === "suggestions" && plan?.above;
-  const design = { strength, effort, seed: app.opened.seed, tests: !app.facts.has_levels && hasTests && plan.file };
+/** @param {ArrayApp} app @param {any} subject @param {Choice} choice @param {boolean} hasTests @param {string} tab */
+function commandOf(app, subject, { strength, effort }, hasTests, tab) {
+  const several = subject?.subjects.filter((/** @type {any} */ other) => other.level === subject.level).length > 1;
+  const place = { level: subject?.level, operation: several ? subject.operation : undefined };
+  const isSuggesting = tab === "suggestions" && subject?.above;
+  const design = { strength, effort, seed: app.opened.seed, tests: !app.facts.has_levels && hasTests && subject.file };
   const words = Object.entries({ ...place, ...(isSuggesting ? {} : design) });
   const action = app.facts.has_levels ? ["refine", isSuggesting ? "suggest" : "tests"] : ["combine"];
   return [...action, app.file, ...words.flatMap(([name, value]) => (value ? [`--${name}`, value] : []))];
@@ -114,15 +114,18 @@ export default function ArrayView({ app }) {
   const { text, tests } = app.document;
   const model = useAnswer(app, "model", asked, undefined, JSON.stringify([app.versions, text]));
   const known = useRef(/** @type {any} */ (undefined));
-  const plan = (known.current = model.result?.plans ? model.result : known.current);
+  const subject = (known.current = model.result?.subjects ? model.result : known.current);
   const faults = model.error ? [alertOf(model.error, app.file)] : (model.result?.faults ?? []);
-  const choice = { ...asked, level: plan?.level, operation: plan?.operation };
-  const sound = !!plan && !faults.length && choice;
+  const choice = { ...asked, level: subject?.level, operation: subject?.operation };
+  const sound = !!subject && !faults.length && choice;
   // The array stays as it is while rows are picked from it.
-  const basis = useMemo(() => JSON.stringify([text, { ...tests, [plan?.key]: undefined }]), [text, tests, plan?.key]);
+  const basis = useMemo(
+    () => JSON.stringify([text, { ...tests, [subject?.key]: undefined }]),
+    [text, tests, subject?.key],
+  );
   const array = useAnswer(app, "array", sound, "Designing the array", basis);
   const check = useAnswer(app, "check", sound);
-  const own = ownTests(app, plan, choice);
+  const own = ownTests(app, subject, choice);
   const { columns, pager } = useColumns(own.parameters);
 
   /** @type {import("./levels.jsx").Decide} */
@@ -155,7 +158,7 @@ export default function ArrayView({ app }) {
       ),
     );
 
-  const undecided = plan?.undecided ? ` (${plan.undecided})` : "";
+  const undecided = subject?.undecided ? ` (${subject.undecided})` : "";
   const tabs = [
     ["tests", "Tests"],
     ...(app.facts.has_levels ? [["suggestions", `Suggestions${undecided}`]] : []),
@@ -166,7 +169,7 @@ export default function ArrayView({ app }) {
       <Segmented label="Show" value={tab} choices={tabs} onChange={(next) => (setTab(next), seek(undefined))} />
       <Select
         label="Strength"
-        value={`${asked.strength ?? plan?.strength ?? 2}`}
+        value={`${asked.strength ?? subject?.strength ?? 2}`}
         choices={STRENGTHS.map((name, index) => [`${index + 1}`, name])}
         onChange={(strength) => ask({ ...choice, strength: Number(strength) })}
         bare
@@ -185,18 +188,18 @@ export default function ArrayView({ app }) {
       </Menu>
     </div>
   );
-  const left = app.facts.has_levels && plan && (
+  const left = app.facts.has_levels && subject && (
     <>
       <Levels
-        plans={plan.plans}
-        current={plan}
+        subjects={subject.subjects}
+        current={subject}
         onChoose={({ level, operation }) => ask({ ...asked, level, operation })}
       />
       <Section title="Constraints here" setting="array.constraints">
-        {plan.constraints.map((/** @type {string} */ constraint) => (
+        {subject.constraints.map((/** @type {string} */ constraint) => (
           <code class="formula">{constraint}</code>
         ))}
-        {!plan.constraints.length && <span class="hint">None: every combination is valid.</span>}
+        {!subject.constraints.length && <span class="hint">None: every combination is valid.</span>}
       </Section>
       <Section title="Parameters" setting="array.parameters">
         <Parameters parameters={own.parameters} />
@@ -215,7 +218,7 @@ export default function ArrayView({ app }) {
     ? "Mend the model's text."
     : tab === "source"
       ? "The model is checked as you type."
-      : plan?.undecided && (tab === "suggestions" || !own.rows.length)
+      : subject?.undecided && (tab === "suggestions" || !own.rows.length)
         ? "Accept or correct this level's suggestions, then pick rows."
         : !own.rows.length
           ? "Export Weft's array, or pick rows to make a plan of your own."
@@ -232,8 +235,10 @@ export default function ArrayView({ app }) {
       left={left}
       right={<Verdict {...{ app, choice, own, alerts, warnings, onLine }} check={check.result} />}
       status={status}
-      summary={plan && `${count(own.parameters.length, "parameter")}, ${count(plan.constraints.length, "constraint")}`}
-      command={commandOf(app, plan, choice, own.rows.length > 0, tab)}
+      summary={
+        subject && `${count(own.parameters.length, "parameter")}, ${count(subject.constraints.length, "constraint")}`
+      }
+      command={commandOf(app, subject, choice, own.rows.length > 0, tab)}
       shortcuts={SHORTCUTS}
     >
       <div class="array" data-pending={model.pending || array.pending || check.pending}>
@@ -245,24 +250,24 @@ export default function ArrayView({ app }) {
               onInput={(next) => app.edit("Edit the model", (draft) => ({ ...draft, text: next }), "text")}
             />
           </div>
-        ) : !plan ? (
+        ) : !subject ? (
           <Empty title="Reading the model…" />
         ) : tab === "suggestions" ? (
           <div class="editor" inert={model.pending}>
-            <Suggestions app={app} plan={plan} decide={decide} />
+            <Suggestions app={app} subject={subject} decide={decide} />
           </div>
         ) : (
           <>
             {pager}
             <div class="half" inert={array.pending || model.pending}>
-              <Designs answer={array} own={own} columns={columns} above={plan.above} />
+              <Designs answer={array} own={own} columns={columns} above={subject.above} />
             </div>
             <div class="half" inert={model.pending}>
               <OwnTests
                 own={own}
                 columns={columns}
                 verdicts={verdicts}
-                file={plan.file}
+                file={subject.file}
                 onComplete={own.rows.length > 0 && !!coverage && complete}
                 onImport={take}
               />

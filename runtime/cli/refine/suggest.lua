@@ -1,9 +1,9 @@
 -- weft refine suggest: the constraints of a level, as a table of conjuncts and as a model.
 local alerts = require("transforms.combinatorial.refinement.alerts")
-local columns = require("transforms.combinatorial.refinement.columns")
+local columns = require("runtime.cli.refine.columns")
 local constraints = require("transforms.combinatorial.refinement.constraints")
 local expression = require("transforms.models.parameters.expression")
-local open_session = require("transforms.combinatorial.refinement.session")
+local open_session = require("runtime.cli.refine.session")
 local translate = require("transforms.combinatorial.refinement.translate")
 local weft = require("weft")
 local words = require("weft.words")
@@ -67,7 +67,7 @@ end
 local function save_levels(session, path, output)
   local edit, model = require("transforms.combinatorial.refinement.edit"), weft.load(path)
   if not model:root():isKindOf("refinement.Hierarchy") then
-    weft.fail(path, "there is nothing to suggest: no level refines another")
+    weft.raise("refinement/single-level", path, "there is nothing to suggest: no level refines another")
   end
   local names_files = model:all("Level"):exists("model") or model:all("Scope"):exists("tests")
   if
@@ -75,7 +75,7 @@ local function save_levels(session, path, output)
     and output
     and weft.path.absolute(weft.path.folder(output)) ~= weft.path.absolute(weft.path.folder(path))
   then
-    weft.fail(output, "write it beside %s, whose paths are relative", path)
+    weft.raise("option/value", output, "write it beside %s, whose paths are relative", path)
   end
   local text, count = model.format == "levels" and weft.read_text(path) or weft.serialize(model, "levels"), 0
   for _, view in ipairs(session:selected():select("above")) do
@@ -100,7 +100,8 @@ return function(paths, options)
   end
   local views, lines, data = session:selected():select("above"), weft.list(), {}
   if #views == 0 then
-    weft.fail(
+    weft.raise(
+      "refinement/single-level",
       paths[1],
       "there is nothing to suggest: %s refines another",
       options.level and "that is no level that" or "no level"

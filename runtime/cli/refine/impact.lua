@@ -3,7 +3,7 @@ local alerts = require("transforms.combinatorial.refinement.alerts")
 local compare = require("transforms.combinatorial.refinement.changes")
 local constraints = require("transforms.combinatorial.refinement.constraints")
 local create_views = require("transforms.combinatorial.refinement.views")
-local open_session = require("transforms.combinatorial.refinement.session")
+local open_session = require("runtime.cli.refine.session")
 local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 local words = require("weft.words")
@@ -20,17 +20,16 @@ end
 -- The first level that has all the values and parameters of the change.
 local function level_to_change(session)
   local options = session.options
-  return session:level()
-    or session.levels:any(function(level)
-      local has_values = weft.list(options.forbid):forAll(function(text)
-        return #forbidden_values(level.space, text) > 0
-      end)
-      return has_values
-        and weft.list(options.add):union(options.drop or {}):forAll(function(text)
-          return (weft.try(level.space.condition, level.space, text))
-        end)
+  local function fits(level)
+    local has_values = weft.list(options.forbid):forAll(function(text)
+      return #forbidden_values(level.space, text) > 0
     end)
-    or session.levels[1]
+    return has_values
+      and weft.list(options.add):union(options.drop or {}):forAll(function(text)
+        return (weft.try(level.space.condition, level.space, text))
+      end)
+  end
+  return session:level() or session.levels:any(fits) or session.levels[1]
 end
 
 local function change_of(session)
@@ -38,13 +37,20 @@ local function change_of(session)
   local space = level.space
   local change = { level = level, operation = session:operation(), added = weft.list(), dropped = weft.list() }
   if change.operation and not level.operations:includes(change.operation) then
-    weft.fail(nil, "%s has no operation %s; give --level", level.name, change.operation)
+    weft.raise("option/value", nil, "%s has no operation %s; give --level", level.name, change.operation)
   end
   for _, text in ipairs(options.forbid or {}) do
     local values = forbidden_values(space, text)
     if #values == 0 then
       local names = space.parameters:collect("values"):collect("name")
-      weft.fail(nil, "%s has no value '%s'%s", level.name, text, weft.suggest(text:match("[^=%s]*$"), names))
+      weft.raise(
+        "option/value",
+        nil,
+        "%s has no value '%s'%s",
+        level.name,
+        text,
+        weft.suggest(text:match("[^=%s]*$"), names)
+      )
     end
     for _, value in ipairs(values) do
       change.added:add(space:condition(constraints.with_value(value.parameter, "!=", value.index), "--forbid"))
@@ -64,7 +70,7 @@ end
 local function changed_views(session, paths, options)
   local has_change = options.forbid or options.add or options.drop
   if (paths[2] == nil) == (has_change == nil) then
-    weft.fail(nil, "give either the changed file too, or --forbid, --add or --drop")
+    weft.raise("option/conflict", nil, "give either the changed file too, or --forbid, --add or --drop")
   elseif paths[2] then
     return open_session(paths[2], options).views, session:selected()
   end
@@ -73,7 +79,7 @@ local function changed_views(session, paths, options)
   views:all()
   for _, condition in ipairs(change.dropped) do
     if not views:applies(condition) then
-      weft.fail(nil, "%s is no conjunct of %s", condition.text, change.level.name)
+      weft.raise("option/value", nil, "%s is no conjunct of %s", condition.text, change.level.name)
     end
   end
   return views, session.views:all()
@@ -118,7 +124,7 @@ return function(paths, options)
   for _, old in ipairs(old_views) do
     local new = new_views[folded_name(old)]
     if new then
-      local impact, lack = compare(session.plans:get(old), new)
+      local impact, lack = compare(session.test_sets:get(old), new)
       data:add(impact)
       status = add_lines(lines, new, impact, lack) and 1 or status
     else

@@ -2,9 +2,9 @@
 local constraints = require("transforms.combinatorial.refinement.constraints")
 local describe = require("transforms.combinatorial.refinement.describe")
 local expression = require("transforms.models.parameters.expression")
-local open_session = require("transforms.combinatorial.refinement.session")
-local plans = require("transforms.combinatorial.refinement.plans")
+local open_session = require("runtime.cli.refine.session")
 local report = require("transforms.combinatorial.report")
+local test_sets = require("transforms.combinatorial.refinement.test_sets")
 local weft = require("weft")
 local wording = require("transforms.combinatorial.wording")
 
@@ -15,21 +15,28 @@ local PHRASES =
   { equal = "equal to", stronger = "stronger than", weaker = "weaker than", incomparable = "incomparable with" }
 
 local function read_picked(space, path)
-  local tests, absent = plans.read(space, path)
+  local tests, absent = test_sets.read(space, path)
   local parameters, rows =
     space.parameters:reject(function(parameter)
       return weft.list(absent):includes(parameter)
     end), {}
   for index, test in ipairs(tests) do
     if test.is_unknown then
-      weft.fail(test.where, "%s", test.fault)
+      weft.raise("parameters/unknown-value", test.where, "%s", test.fault)
     end
     for _, parameter in ipairs(parameters) do
       rows[index] = test.row[parameter.index] and test.row
-        or weft.fail(test.where, "the test has no value for %s; fill it in, or remove the column", parameter.name)
+        or weft.raise(
+          "own-tests/incomplete",
+          test.where,
+          "the test has no value for %s; fill it in, or remove the column",
+          parameter.name
+        )
     end
   end
-  return #tests > 0 and tests or weft.fail(path, "there is no test below the header"), parameters, rows
+  return #tests > 0 and tests or weft.raise("own-tests/incomplete", path, "there is no test below the header"),
+    parameters,
+    rows
 end
 
 local function constraint_of(space, parameters, rows, options)
@@ -40,14 +47,6 @@ local function constraint_of(space, parameters, rows, options)
   end
   local common = describe.in_common(parameters, rows, most_size)
   return common, not constraints.witness(space, common, describe.listing(parameters, rows))
-end
-
-local function by_name(space, row)
-  local names = {}
-  for _, value in ipairs(space:values(row)) do
-    names[value.parameter.name] = value.name
-  end
-  return names
 end
 
 -- One of the user's own tests is the best witness.
@@ -64,29 +63,35 @@ end
 return function(paths, options)
   local session = open_session(paths[1], options)
   local view = session:one()
-  local path = options.tests or view.tests or weft.fail(nil, "give --tests: %s has no 'tests' line", view.name)
+  local path = options.tests
+    or view.tests
+    or weft.raise("parameters/unknown-value", nil, "give --tests: %s has no 'tests' line", view.name)
   local space, tests, parameters, rows = view.space, read_picked(view.space, path)
   local inferred, is_exact = constraint_of(space, parameters, rows, options)
   local model = view.constraint
   local unpicked, invalid = constraints.witness(space, model, inferred), beyond_model(view, tests, inferred, model)
   local data = { constraint = expression.text(inferred), exact = is_exact }
-  data.relation = unpicked and (invalid and "incomparable" or "stronger") or invalid and "weaker" or "equal"
+  if unpicked then
+    data.relation = invalid and "incomparable" or "stronger"
+  else
+    data.relation = invalid and "weaker" or "equal"
+  end
   local opening = is_exact and "Exactly these tests satisfy"
     or "These tests have in common (--exact tells them from all others)"
   local lines = weft.list({ opening .. ":", data.constraint == "1 = 1" and "nothing" or data.constraint .. ";", "" })
   lines:add(("That is %s the constraint of %s."):format(PHRASES[data.relation], view.name))
   if unpicked then
-    data.only_model = by_name(space, unpicked)
+    data.only_model = space:names(unpicked)
     lines:add("Only the model allows " .. wording.values(space:values(unpicked)))
   end
   if invalid then
-    data.only_tests = by_name(space, invalid)
+    data.only_tests = space:names(invalid)
     lines:add(("The model forbids %s: %s"):format(wording.values(space:values(invalid)), (space:fault(invalid))))
   end
   session:write(lines, data)
   if space:solver():find({}) then
     local valid = tests:reject("fault")
-    weft.log("%s", report.coverage(plans.coverage(view, valid, 0), #valid)[1])
+    weft.log("%s", report.coverage(test_sets.coverage(view, valid, 0), #valid)[1])
   end
   return data.relation == "equal" and 0 or 1
 end

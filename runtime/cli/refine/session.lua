@@ -1,16 +1,17 @@
--- A file as one command sees it: its views and plans, and those that --level and --operation select.
+-- A file as one command sees it: its views and test sets, and those that --level and --operation select.
 local alerts = require("transforms.combinatorial.refinement.alerts")
 local create_views = require("transforms.combinatorial.refinement.views")
 local load_levels = require("transforms.combinatorial.refinement.levels")
-local plans = require("transforms.combinatorial.refinement.plans")
+local read_model = require("transforms.diagrams.parameter_model")
+local test_sets = require("transforms.combinatorial.refinement.test_sets")
 local weft = require("weft")
 
----@class refine.Session
+---@class cli.RefineSession
 ---@field options table
----@field levels weft.List of refine.Level
----@field views refine.Views
----@field plans refine.Plans
----@field private warned table<refine.View|refine.Level, boolean>
+---@field levels weft.List of refinement.Level
+---@field views refinement.Views
+---@field test_sets refinement.TestSets
+---@field private warned table<refinement.View|refinement.Level, boolean>
 local Session = {}
 Session.__index = Session
 
@@ -19,11 +20,11 @@ local function named(name, names, noun)
     return weft.casefold(candidate) == weft.casefold(name)
   end)
   local choices = #names > 0 and "; choose from " .. names:join(", ") or ""
-  return found or weft.fail(nil, "there is no %s '%s'%s", noun, name, choices)
+  return found or weft.raise("option/value", nil, "there is no %s '%s'%s", noun, name, choices)
 end
 
 ---The one that --level names.
----@return refine.Level?
+---@return refinement.Level?
 function Session:level()
   local name = self.options.level and named(self.options.level, self.levels:collect("name"), "level")
   return name and self.levels:indexBy("name")[name]
@@ -46,7 +47,7 @@ function Session:selected()
 end
 
 ---Without --level, that of the lowest level, unless there are branches.
----@return refine.View
+---@return refinement.View
 function Session:one()
   local views = self:selected()
   local levels = views:collect("level"):asSet()
@@ -54,11 +55,12 @@ function Session:one()
     return levels:collect("parent"):includes(level)
   end)
   if #lowest > 1 then
-    weft.fail(nil, "there are several branches; give --level: %s", levels:collect("name"):join(", "))
+    weft.raise("option/missing", nil, "there are several branches; give --level: %s", levels:collect("name"):join(", "))
   end
   views = views:groupBy("level")[lowest[1]]
   if #views > 1 then
-    weft.fail(
+    weft.raise(
+      "option/missing",
       nil,
       "%s has several operations; give --operation: %s",
       lowest[1].name,
@@ -73,29 +75,29 @@ end
 function Session.warn(found)
   for _, alert in ipairs(found) do
     if alert.severity ~= "note" then
-      weft.warn(alert.where, "%s", alert.message)
+      weft.report("refinement/alert", alert.where, "%s", alert.message)
     end
   end
 end
 
----The plan of a view, after warning of what is wrong with it or with those above. Fails if no test is valid.
----@param view refine.View
----@return refine.Plan
-function Session:checked_plan(view)
-  local plan = self.plans:get(view)
-  if plan.above then
-    self:checked_plan(plan.above.view)
+---The test set of a view, after warning of what is wrong with it or with those above. Fails if no test is valid.
+---@param view refinement.View
+---@return refinement.TestSet
+function Session:checked_test_set(view)
+  local test_set = self.test_sets:get(view)
+  if test_set.above then
+    self:checked_test_set(test_set.above.view)
   end
   if not self.warned[view] then
-    local found = alerts.of_plan(plan, 0)
-    if plan.clash then
-      weft.fail(found[1].where, "%s", found[1].message)
+    local found = alerts.of_test_set(test_set, 0)
+    if test_set.clash then
+      weft.raise("parameters/contradiction", found[1].where, "%s", found[1].message)
     end
     Session.warn(self.warned[view.level] and {} or alerts.of_level(self.views, view.level))
     Session.warn(alerts.of_view(view):union(found))
     self.warned[view], self.warned[view.level] = true, true
   end
-  return plan
+  return test_set
 end
 
 ---Writes lines, or with --format json the data.
@@ -108,16 +110,20 @@ function Session:write(lines, data)
   weft.write(options.output, text .. "\n")
 end
 
+local function refuse(where, ...)
+  weft.raise("refinement/ill-formed", where, ...)
+end
+
 ---@param path string
 ---@param options table
----@param complain? refine.Complain without it, a file that is not well formed is a failure
----@return refine.Session
+---@param complain? refinement.Complain without it, a file that is not well formed is a failure
+---@return cli.RefineSession
 return function(path, options, complain)
-  local levels = load_levels(path, complain or weft.fail)
+  local levels = load_levels(path, complain or refuse, read_model)
   local views = create_views(levels, options.strength)
-  local settings = { effort = options.effort == "low" and "none" or options.effort, seed = options.seed }
+  local settings = { effort = options.effort, seed = options.seed }
   return setmetatable(
-    { options = options, levels = levels, views = views, plans = plans.new(settings), warned = {} },
+    { options = options, levels = levels, views = views, test_sets = test_sets.new(settings), warned = {} },
     Session
   )
 end

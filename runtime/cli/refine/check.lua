@@ -1,7 +1,7 @@
 -- weft refine check: all alerts, in any format of reports.
 local alerts = require("transforms.combinatorial.refinement.alerts")
 local findings = require("weft.findings")
-local open_session = require("transforms.combinatorial.refinement.session")
+local open_session = require("runtime.cli.refine.session")
 local report = require("transforms.combinatorial.report")
 local rows = require("transforms.combinatorial.refinement.rows")
 local weft = require("weft")
@@ -26,13 +26,13 @@ local function inspect(session, found)
       summary:add(outline(level))
       found:addAll(alerts.of_level(session.views, level))
     end
-    local plan = session.plans:get(view)
+    local test_set = session.test_sets:get(view)
     report.typos(view.space)
-    found:addAll(alerts.of_view(view):union(alerts.of_plan(plan, session.options.list)))
-    local lacking = #plan.tests:reject("where")
+    found:addAll(alerts.of_view(view):union(alerts.of_test_set(test_set, session.options.list)))
+    local lacking = #test_set.tests:reject("where")
     local added = view.tests and lacking > 0 and (", %s of them to add"):format(words.number(lacking)) or ""
     summary:add(
-      ("  %s%s%s"):format(view.operation and view.operation .. ": " or "", words.count(#plan.tests, "test"), added)
+      ("  %s%s%s"):format(view.operation and view.operation .. ": " or "", words.count(#test_set.tests, "test"), added)
     )
   end
   return summary
