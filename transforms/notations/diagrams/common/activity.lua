@@ -1,16 +1,17 @@
--- Builds an activity from nodes and flows, for any text notation.
+-- Builds an activity from nodes and edges, for the text notations and draw.io.
 local labels = require("transforms.notations.diagrams.common.labels")
+local tables = require("transforms.notations.diagrams.common.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 ---An edge that has its source and waits for a target.
----@class common.Flow
+---@class common.PendingEdge
 ---@field source weft.Object
 ---@field guard string? as written, with any stereotypes
 ---@field name string?
 ---@field where weft.Position?
 ---@field edge weft.Object? once it has its target
----@field notes { text: string, where: weft.Position }[]?
+---@field notes common.Note[]?
 
 ---@class common.Activity
 ---@field document common.Document
@@ -70,39 +71,36 @@ function Activity:control(kind, where, label)
   return self:node("ControlNode", kind, where, label)
 end
 
----@param flow common.Flow? nothing is connected to a flow that has ended
+---@param pending common.PendingEdge? nil where the flow has ended, so that nothing is connected
 ---@param target weft.Object
 ---@return weft.Object? edge
-function Activity:connect(flow, target)
-  if not flow then
+function Activity:connect(pending, target)
+  if not pending then
     return nil
   end
-  local where = flow.where or assert(weft.position(target))
-  local edge = self.document:create("Edge", { source = flow.source, target = target, name = flow.name }, where)
-  if flow.guard then
-    local parts = labels.edge(flow.guard)
+  local where = pending.where or assert(weft.position(target))
+  local edge = self.document:create("Edge", { source = pending.source, target = target, name = pending.name }, where)
+  if pending.guard then
+    local parts = labels.edge(pending.guard)
     edge.guard, edge.minimum, edge.maximum = parts.guard, parts.minimum, parts.maximum
     self.document:stereotype(edge, parts.stereotypes, where)
     self.document:add_tags(edge, parts.tags, where)
   end
   self.diagram.edges:add(edge)
-  flow.edge = edge
-  for _, note in ipairs(flow.notes or {}) do
-    self.document:note(edge, note.text, note.where)
-  end
+  pending.edge = edge
+  self.document:add_notes(edge, pending.notes)
   return edge
 end
 
----Puts a note on a flow, whether or not that has its target yet.
----@param flow common.Flow
+---Puts a note on an edge, whether or not that has its target yet.
+---@param pending common.PendingEdge
 ---@param note string
 ---@param where weft.Position
-function Activity:note(flow, note, where)
-  if flow.edge then
-    self.document:note(flow.edge, note, where)
+function Activity:note(pending, note, where)
+  if pending.edge then
+    self.document:note(pending.edge, note, where)
   else
-    flow.notes = flow.notes or {}
-    table.insert(flow.notes, { text = note, where = where })
+    tables.append(pending, "notes", { text = note, where = where })
   end
 end
 

@@ -16,9 +16,14 @@ local DECLARATIONS = strings.set("const var input")
 
 local function action_in(line)
   local word, at = line:lower():match("^o?n?[ _]?(%a+)%s*()")
-  local guard = FEATURES[word] and line:match("^%b[]", at)
-  local action = FEATURES[word] and line:match("^%s*[/:]%s*(.*)", at + #(guard or ""))
-  return action and FEATURES[word], guard and action and guard .. " " .. action or action
+  if not FEATURES[word] then
+    return nil
+  end
+  local guard = line:match("^%b[]", at)
+  local action = line:match("^%s*[/:]%s*(.*)", at + #(guard or ""))
+  if action then
+    return FEATURES[word], guard and guard .. " " .. action or action
+  end
 end
 
 local function is_transition(line)
@@ -32,14 +37,12 @@ local function is_code(line)
 end
 
 local function is_annotation(line)
-  return labels.states_expectation(line)
-    or line:find("^<<")
-    or labels.tags(line) ~= line
-    or line:find("^%l+ [%w_]+ ?[:=]") and DECLARATIONS[line:match("^%l+")]
+  local is_declaration = line:find("^%l+ [%w_]+ ?[:=]") and DECLARATIONS[line:match("^%l+")]
+  return is_declaration or labels.states_expectation(line) or line:find("^<<") or labels.tags(line) ~= line
 end
 
-local function awaits_text(behaviour)
-  return behaviour[#behaviour] == "" or behaviour[#behaviour]:find("/$")
+local function is_unfinished(behaviour)
+  return behaviour.depth > 0 or behaviour[#behaviour] == "" or behaviour[#behaviour]:find("/$")
 end
 
 local function append(behaviour, line)
@@ -64,7 +67,7 @@ function compartment.read(behaviours, description, where)
     if feature or not (open and open.depth > 0) and is_transition(line) then
       behaviours[#behaviours + 1] = append({ feature = feature, where = where, depth = 0 }, action or line)
       follows = true
-    elseif open and (follows or open.depth > 0 or awaits_text(open) or is_code(line)) then
+    elseif open and (follows or is_unfinished(open) or is_code(line)) then
       append(open, line)
       follows = true
     else
@@ -83,9 +86,9 @@ end
 function compartment.text(behaviour)
   local parts = {}
   for index, line in ipairs(behaviour) do
-    local following = behaviour[index + 1]
-    parts[index] = following and line:find("%)$") and following:find("^%a") and is_code(following) and line .. ";"
-      or line
+    local following = behaviour[index + 1] or ""
+    local ends_call = line:find("%)$") and following:find("^%a") and is_code(following)
+    parts[index] = ends_call and line .. ";" or line
   end
   return strings.trim(table.concat(parts, " "))
 end

@@ -1,4 +1,4 @@
--- The behaviour model of one text file, filled diagram by diagram.
+-- The behaviour model of one text file or drawing, filled diagram by diagram.
 local labels = require("transforms.notations.diagrams.common.labels")
 local omissions = require("transforms.models.behaviour.omissions")
 local strings = require("weft.strings")
@@ -18,7 +18,9 @@ local NO_STEPS = strings.set("Interaction Lifeline Fragment Activity ControlNode
 local Document = {}
 Document.__index = Document
 
-Document.MAX_NESTING = 200
+local MAX_NESTING = 200
+
+---@alias common.Note { text: string, where: weft.Position }
 
 ---One diagram's text, wherever it was found.
 ---@class common.Source
@@ -57,35 +59,34 @@ function Document:add_tags(element, tags, where)
   end
 end
 
----Moves the tagged values in a text to an element.
----@param element weft.Object
----@param written string
----@param where weft.Position
----@return string rest
-function Document:tag(element, written, where)
-  local rest, tags = labels.tags(written)
-  self:add_tags(element, tags, where)
-  return rest
-end
-
 ---@param element weft.Object
 ---@param note string
 ---@param where weft.Position
 function Document:note(element, note, where)
   if NO_STEPS[weft.class_name(element)] and labels.states_expectation(note) then
-    weft.warn(where, "no test has this expected result: put the note right after its message or action")
+    local message = "no test has this expected result: put the note right after its message or action"
+    weft.report("diagram/stray-expectation", where, message)
   end
-  note = self:tag(element, note, where)
-  if note ~= "" then
-    element.notes:add(self.model:create("Note", { text = note }, where))
+  local rest, tags = labels.tags(note)
+  self:add_tags(element, tags, where)
+  if rest ~= "" then
+    element.notes:add(self.model:create("Note", { text = rest }, where))
+  end
+end
+
+---@param element weft.Object
+---@param notes common.Note[]?
+function Document:add_notes(element, notes)
+  for _, note in ipairs(notes or {}) do
+    self:note(element, note.text, note.where)
   end
 end
 
 ---@param depth integer
 ---@param where weft.Position
 function Document.check_nesting(depth, where)
-  if depth > Document.MAX_NESTING then
-    weft.fail(where, "blocks are nested more than %d deep", Document.MAX_NESTING)
+  if depth > MAX_NESTING then
+    weft.raise("limit/depth", where, "blocks are nested more than %d deep", MAX_NESTING)
   end
 end
 
@@ -112,20 +113,18 @@ function Document:add(diagram, source, several)
   local id = source.name and not self.ids[source.name] and source.name or "#" .. self.number
   self.ids[id] = true
   diagram.id = id
-  diagram.name = text.present(diagram.name)
-    or source.name
-    or source.heading
-    or weft.path.stem(self.path) .. (several and " " .. self.number or "")
+  local numbered = weft.path.stem(self.path) .. (several and " " .. self.number or "")
+  diagram.name = text.present(diagram.name) or source.name or source.heading or numbered
   self.root.diagrams:add(diagram)
 end
 
 -- Reads one of several diagrams, so that its fault leaves nothing behind and stops no other.
 function Document:attempt(source)
-  local ok, result = weft.try(source.read, self)
+  local ok, result = weft.catch(source.read, self)
   if ok then
     return true, result
   end
-  weft.warn(source.where, "skipped this diagram: %s", (tostring(result):gsub(": error: ", ": ", 1)))
+  weft.report("diagram/unreadable", source.where, "skipped this diagram: %s", text.cause(result))
   self.omitted = {}
   self:omit(source.where, "a diagram cannot be read")
   local roots = weft.list(self.created):reject(function(element)
@@ -165,7 +164,7 @@ function Document.read(path, sources)
     end
   end
   if failures > 0 and #root.diagrams == 0 then
-    weft.fail(sources[1].where, "none of the file's diagrams can be used")
+    weft.raise("diagram/unreadable", sources[1].where, "none of the file's diagrams can be used")
   end
   return model
 end

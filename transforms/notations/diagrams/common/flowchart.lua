@@ -14,14 +14,14 @@ local flowchart = {}
 ---@field where weft.Position
 ---@field partition weft.Object?
 ---@field stereotypes common.Stereotype[]?
----@field notes { text: string, where: weft.Position }[]?
+---@field notes common.Note[]?
 
 ---@class common.Arrow
 ---@field from common.Box
 ---@field to common.Box
 ---@field label string?
 ---@field where weft.Position
----@field notes { text: string, where: weft.Position }[]?
+---@field notes common.Note[]?
 
 local STARTS = strings.set("start begin")
 local STOPS = strings.set("end stop finish")
@@ -36,7 +36,8 @@ local function shape_of(box, ins, outs)
       return "stop"
     end
   end
-  return box.shape == "terminal" and "action" or box.shape == "decision" and outs == 0 and "action" or box.shape
+  local is_dead_end = box.shape == "decision" and outs == 0
+  return (box.shape == "terminal" or is_dead_end) and "action" or box.shape
 end
 
 local function main_node(builder, box, shape, ins, outs)
@@ -46,9 +47,11 @@ local function main_node(builder, box, shape, ins, outs)
     return action
   elseif shape == "decision" then
     return builder:control("decision", box.where, box.label)
+  elseif shape == "stop" then
+    return builder:control("final", box.where)
   end
   local is_join = shape == "bar" and (ins > 1 or outs < 2)
-  return builder:control(shape == "stop" and "final" or is_join and "join" or "merge", box.where)
+  return builder:control(is_join and "join" or "merge", box.where)
 end
 
 -- The nodes by which a box is entered and left.
@@ -58,15 +61,14 @@ local function nodes_of(builder, box, shape, ins, outs)
   local first, last = node, node
   node.id = box.id
   builder.document:stereotype(node, box.stereotypes, box.where)
-  for _, note in ipairs(box.notes or {}) do
-    builder.document:note(node, note.text, note.where)
-  end
+  builder.document:add_notes(node, box.notes)
   if ins > 1 and (shape == "action" or shape == "call" or shape == "decision") then
     first = builder:control("merge", box.where)
     builder:connect({ source = first }, node)
   end
   if outs > 1 and shape ~= "decision" or outs == 0 and shape ~= "stop" then
-    last = builder:control(outs == 0 and "flowFinal" or shape == "bar" and "fork" or "decision", box.where)
+    local parting = shape == "bar" and "fork" or "decision"
+    last = builder:control(outs == 0 and "flowFinal" or parting, box.where)
     builder:connect({ source = node }, last)
   end
   return first, last
@@ -80,9 +82,7 @@ local function entries_of(boxes, arrows, ins, shapes)
   if #entries > 0 then
     return entries
   end
-  local reached, leaving = {}, weft.list(arrows):groupBy(function(arrow)
-    return arrow.from
-  end)
+  local reached, leaving = {}, weft.list(arrows):groupBy("from")
   for _, sources_only in ipairs({ true, false }) do
     for _, box in ipairs(boxes) do
       if not reached[box] and (ins[box] == 0 or not sources_only and leaving[box]) then
@@ -149,13 +149,9 @@ function flowchart.build(builder, boxes, arrows)
     firsts[box], lasts[box] = nodes_of(builder, box, shapes[box], ins[box], outs[box])
   end
   for _, arrow in ipairs(arrows) do
-    local flow = { source = lasts[arrow.from], where = arrow.where, notes = arrow.notes }
-    if chooses(arrow.from, outs) then
-      flow.guard = text.present(arrow.label)
-    else
-      flow.name = text.present(arrow.label)
-    end
-    builder:connect(flow, firsts[arrow.to])
+    local pending = { source = lasts[arrow.from], where = arrow.where, notes = arrow.notes }
+    pending[chooses(arrow.from, outs) and "guard" or "name"] = text.present(arrow.label)
+    builder:connect(pending, firsts[arrow.to])
   end
   for index, box in ipairs(entries) do
     entries[index] = firsts[box]

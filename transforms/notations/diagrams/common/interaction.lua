@@ -1,4 +1,4 @@
--- Builds a sequence diagram from top to bottom, for any text notation.
+-- Builds a sequence diagram from top to bottom, for the text notations and draw.io.
 local Document = require("transforms.notations.diagrams.common.document")
 local labels = require("transforms.notations.diagrams.common.labels")
 local text = require("transforms.notations.diagrams.common.text")
@@ -103,7 +103,7 @@ local function group_to_choice(self, fragment)
   local first = fragment.operands[1]
   local title, label = (first.guard or ""):match("^([^[]*)(%b[])$")
   if label then
-    fragment.name, first.guard = text.present(text.one_line(title)), text.present(text.unbracket(label))
+    fragment.name, first.guard = text.present(text.join_lines(title)), text.present(text.unbracket(label))
   end
   fragment.operator, self.document.model.uncounted[fragment] = "alt", true
 end
@@ -125,7 +125,7 @@ end
 function Interaction:divide(keyword, label, where)
   local frame = self.frames[#self.frames]
   if not frame.fragment then
-    weft.fail(where, "'%s' stands outside any alt, par or other fragment", keyword)
+    weft.raise("diagram/misplaced", where, "'%s' stands outside any alt, par or other fragment", keyword)
   end
   local operator = frame.fragment.operator
   if operator == "break" then
@@ -146,7 +146,7 @@ end
 ---@param where weft.Position
 function Interaction:close(where)
   if #self.frames == 1 then
-    weft.fail(where, "'end' closes nothing")
+    weft.raise("diagram/misplaced", where, "'end' closes nothing")
   end
   self.latest = table.remove(self.frames).fragment or self.latest
 end

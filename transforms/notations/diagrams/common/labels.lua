@@ -1,4 +1,4 @@
--- What labels mean in text notations and in the files of UML tools: stereotypes, guards, and UML's "trigger [guard] / effect".
+-- What labels mean in every notation: stereotypes, tags, guards, and UML's "trigger [guard] / effect".
 local strings = require("weft.strings")
 local text = require("transforms.notations.diagrams.common.text")
 
@@ -19,7 +19,7 @@ local HTTP_METHODS = strings.set("GET POST PUT PATCH DELETE HEAD OPTIONS")
 local function names_in(inside)
   local names = {}
   for name in inside:gsub("^%s*%b()", ""):gmatch("[^,]+") do
-    names[#names + 1] = text.present(strings.trim(name))
+    names[#names + 1] = strings.filled(name)
   end
   return names
 end
@@ -59,7 +59,7 @@ function labels.stereotypes(written, stereotypes)
   stereotypes = stereotypes or {}
   for inside, after in with_angle_brackets(written or ""):gmatch("<<([^<>]*)>>([^<]*)") do
     for _, name in ipairs(names_in(inside)) do
-      stereotypes[#stereotypes + 1] = { name = name, argument = text.present(strings.trim(after)) }
+      stereotypes[#stereotypes + 1] = { name = name, argument = strings.filled(after) }
     end
   end
   return stereotypes
@@ -202,12 +202,14 @@ end
 function labels.transition(label, decides, others)
   -- "ACK/NACK" is either event, not an event and its effect, if each is the whole label of another arrow.
   local one, other = label:match("^([^%s/]+)/([^%s/]+)$")
-  local slash = not (one and others and others[one] and others[other]) and effect_slash(label) or nil
+  local is_either = others and others[one] and others[other]
+  local slash = not is_either and effect_slash(label) or nil
   local event = slash and strings.trim(label:sub(1, slash - 1)) or label
-  local parts = { effect = slash and text.present(strings.trim(label:sub(slash + 1))) }
+  local parts = { effect = slash and strings.filled(label:sub(slash + 1)) }
   local opening = outside_brackets(event, "[", function(position)
-    local brackets = event:match("^%b[]", position)
-    return brackets and #brackets > 2 and (position == 1 or position + #brackets > #event) and position
+    local length = #(event:match("^%b[]", position) or "")
+    local is_at_an_end = position == 1 or position + length > #event
+    return length > 2 and is_at_an_end and position
   end)
   if opening then
     local brackets = event:match("^%b[]", opening)

@@ -6,8 +6,8 @@ local P, R, S, C, Cc, Cg, Ct = lpeg.P, lpeg.R, lpeg.S, lpeg.C, lpeg.Cc, lpeg.Cg,
 local patterns = {}
 
 patterns.blank = S(" \t") ^ 1
-patterns.space = S(" \t") ^ 0
-patterns.finish = patterns.space * P(-1)
+patterns.gap = S(" \t") ^ 0
+patterns.finish = patterns.gap * P(-1)
 patterns.rest = C(P(1) ^ 0)
 patterns.digits = R("09") ^ 1
 patterns.letter = R("az", "AZ", "09", "\128\255") + "_"
@@ -15,7 +15,7 @@ patterns.letter = R("az", "AZ", "09", "\128\255") + "_"
 local function phrase(words)
   local pattern = P(true)
   for character in words:gmatch(".") do
-    pattern = pattern * (character == " " and patterns.space or S(character:lower() .. character:upper()))
+    pattern = pattern * (character == " " and patterns.gap or S(character:lower() .. character:upper()))
   end
   return pattern
 end

@@ -1,10 +1,11 @@
--- Builds a state machine for any text notation.
+-- Builds a state machine for the text notations and draw.io.
 --
 -- A name means one vertex in the whole diagram, and a later line may still change its kind or its place. So vertices,
 -- regions and transitions are plain records until `finish` makes the model of them.
 local Document = require("transforms.notations.diagrams.common.document")
 local compartment = require("transforms.notations.diagrams.common.compartment")
 local labels = require("transforms.notations.diagrams.common.labels")
+local tables = require("transforms.notations.diagrams.common.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
@@ -16,7 +17,7 @@ local weft = require("weft")
 ---@field regions table[]
 ---@field where weft.Position
 ---@field stereotypes common.Stereotype[]
----@field notes { text: string, where: weft.Position }[]
+---@field notes common.Note[]
 ---@field opened weft.Position? where its braces open
 ---@field claimed boolean? its place is settled
 ---@field element weft.Object? once it is made
@@ -32,23 +33,19 @@ local weft = require("weft")
 local Statechart = {}
 Statechart.__index = Statechart
 
-local KIND_OF_STEREOTYPE = {
+local KIND_OF_STEREOTYPE = tables.by_word({
   choice = "choice",
   junction = "junction",
   fork = "fork",
   join = "join",
-  start = "initial",
-  ["end"] = "final",
+  initial = "start",
+  final = "end",
   terminate = "terminate",
-  history = "shallowHistory",
-  ["history*"] = "deepHistory",
-  entrypoint = "entryPoint",
-  inputpin = "entryPoint",
-  expansioninput = "entryPoint",
-  exitpoint = "exitPoint",
-  outputpin = "exitPoint",
-  expansionoutput = "exitPoint",
-}
+  shallowHistory = "history",
+  deepHistory = "history*",
+  entryPoint = "entrypoint inputpin expansioninput",
+  exitPoint = "exitpoint outputpin expansionoutput",
+})
 
 local function add_region(owner)
   owner.regions[#owner.regions + 1] = { owner = owner, number = #owner.regions + 1 }
@@ -145,7 +142,7 @@ end
 ---@param where weft.Position
 function Statechart:leave(where)
   if #self.open == 1 then
-    weft.fail(where, "'}' closes nothing")
+    weft.raise("diagram/misplaced", where, "'}' closes nothing")
   end
   self.open[#self.open] = nil
 end
@@ -189,15 +186,6 @@ function Statechart:behaviours(vertex, description, where)
   return prose
 end
 
----Whether one line of a state's box is taken as a behaviour, or as the rest of one.
----@param vertex common.Vertex
----@param line string
----@param where weft.Position
----@return boolean
-function Statechart:behaviour(vertex, line, where)
-  return self:behaviours(vertex, line, where)[1] == nil
-end
-
 ---Text written in a state's box: its behaviours, and else notes.
 ---@param vertex common.Vertex
 ---@param description string
@@ -220,9 +208,7 @@ local function actions_of(vertex)
 end
 
 function Statechart:annotate(element, record)
-  for _, note in ipairs(record.notes) do
-    self.document:note(element, note.text, note.where)
-  end
+  self.document:add_notes(element, record.notes)
   record.element = element
   return element
 end
@@ -268,8 +254,7 @@ function Statechart:finish()
     if vertex.kind == "entryPoint" or vertex.kind == "exitPoint" then
       vertex.region.owner.element.connectionPoints:add(vertex.element)
     else
-      members[vertex.region] = members[vertex.region] or {}
-      table.insert(members[vertex.region], vertex.element)
+      tables.append(members, vertex.region, vertex.element)
     end
   end
   for _, owner in ipairs(weft.list(self.vertices):including(self.top)) do
@@ -279,9 +264,7 @@ function Statechart:finish()
       end
     end
   end
-  local plain_labels = weft.list(self.transitions):indexBy(function(transition)
-    return transition.label
-  end)
+  local plain_labels = weft.list(self.transitions):indexBy("label")
   for _, transition in ipairs(self.transitions) do
     machine.transitions:addAll({ self:make_transition(transition, plain_labels) })
   end

@@ -1,4 +1,4 @@
--- String helpers for the text notations. Each takes linear time, whatever the text.
+-- What the readers of diagrams do to text beyond weft.strings. Each function takes linear time, whatever the text.
 local strings = require("weft.strings")
 
 local text = {}
@@ -10,17 +10,16 @@ function text.tidy(value)
   return (strings.trim(value):gsub("%s%s+", " "))
 end
 
----The lines of a label on one line.
+---The lines of a label, trimmed and joined by blanks.
 ---@param value string
 ---@return string
-function text.one_line(value)
+function text.join_lines(value)
   if not value:find("\n", 1, true) then
     return strings.trim(value)
   end
   local parts = {}
   for part in value:gmatch("[^\n]+") do
-    part = strings.trim(part)
-    parts[#parts + 1] = part ~= "" and part or nil
+    parts[#parts + 1] = strings.filled(part)
   end
   return table.concat(parts, " ")
 end
@@ -36,6 +35,29 @@ end
 ---@return string
 function text.unbracket(value)
   return value:match("^%b[]") == value and strings.trim(value:sub(2, -2)) or value
+end
+
+---@param value string
+---@param patterns string[]
+---@return boolean
+function text.finds_any(value, patterns)
+  for _, pattern in ipairs(patterns) do
+    if value:find(pattern) then
+      return true
+    end
+  end
+  return false
+end
+
+---The place and message of an error, for quoting in the warning that it led to.
+---@param problem weft.Diagnostic
+---@return string
+function text.cause(problem)
+  local place = (problem.file or "weft"):gsub("[\r\n]", "?")
+  if (problem.line or 0) > 0 then
+    place = ("%s:%d:%d"):format(place, problem.line, math.max(problem.column or 1, 1))
+  end
+  return place .. ": " .. problem.message
 end
 
 ---The start of a line, for quoting in a diagnostic.

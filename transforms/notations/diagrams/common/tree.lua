@@ -1,5 +1,14 @@
 -- Small questions about the element trees of `weft.xml`.
+local strings = require("weft.strings")
+
 local tree = {}
+
+---The position of an element, or of anything else with a file, line and column.
+---@param node table
+---@return weft.Position
+function tree.place(node)
+  return { file = node.file, line = node.line, column = node.column }
+end
 
 ---The first child with a name, and so on down a path of names.
 ---@param node table?
@@ -54,15 +63,8 @@ function tree.walk(node, visit, context)
   end
 end
 
-local GENERIC_TYPES = {
-  eGenericType = true,
-  eGenericSuperTypes = true,
-  eGenericExceptions = true,
-  eTypeArguments = true,
-  eBounds = true,
-  eUpperBound = true,
-  eLowerBound = true,
-}
+local GENERIC_TYPES =
+  strings.set("eGenericType eGenericSuperTypes eGenericExceptions eTypeArguments eBounds eUpperBound eLowerBound")
 
 ---How many objects a file holds: its elements, less extensions, references and the values of attributes.
 ---@param root table
@@ -77,7 +79,8 @@ function tree.count_objects(root)
       return false
     end
     local is_bare = #node == 0 and next(attributes) == nil
-    local is_value = attributes["xsi:nil"] or is_bare and (node.name == "body" or (node.text or ""):find("%S"))
+    local is_text = is_bare and (node.name == "body" or (node.text or ""):find("%S"))
+    local is_value = is_text or attributes["xsi:nil"]
     if not is_value and not (is_reference and not attributes["xmi:id"]) then
       count = count + 1
     end

@@ -24,18 +24,17 @@ function activity.steps(figure)
 end
 
 local function partition_of(builder, lane)
-  return lane
-    and builder:partition_named(
-      lane.id,
-      lane.where,
-      not builder.partitions[lane.id] and text.one_line(lane.label) or nil
-    )
+  if lane then
+    local is_new = not builder.partitions[lane.id]
+    return builder:partition_named(lane.id, lane.where, is_new and text.join_lines(lane.label) or nil)
+  end
 end
 
 local function box_of(builder, node, leaving)
-  local label = text.one_line(node.body and node.label .. "\n" .. node.body or node.label)
+  local label = text.join_lines(node.body and node.label .. "\n" .. node.body or node.label)
   local shape = SHAPES[node.form] or "action"
-  if label == "" and (shape == "action" or shape == "call" or shape == "decision" and not leaving) then
+  local is_step = shape == "action" or shape == "call" or shape == "decision" and not leaving
+  if is_step and label == "" then
     shape = "point"
   end
   local partition = partition_of(builder, node.lane)
@@ -64,7 +63,8 @@ local function open_holders(figure, boxes, arrows, ins, outs)
   end
   for _, node in ipairs(figure.nodes) do
     if node.exit and not (node.is_entered and node.is_left) then
-      node.box.shape = node.is_entered and "point" or node.box.label ~= "" and "action" or "point"
+      local is_step = not node.is_entered and node.box.label ~= ""
+      node.box.shape = is_step and "action" or "point"
       arrows:add({ from = node.box, to = node.exit, where = node.where })
     end
   end
@@ -73,7 +73,8 @@ end
 -- Which of two blank arrows is "yes" cannot be told from a drawing.
 local function number_cases(node, leaving)
   if node.form == "decision" and node.label ~= "" and #leaving == 2 and leaving[1].label .. leaving[2].label == "" then
-    weft.warn(node.where, "the arrows that leave %s have no labels", Figure.describe("decision", node))
+    local message = "the arrows that leave %s have no labels"
+    weft.report("drawio/unlabelled-branches", node.where, message, Figure.describe("decision", node))
     leaving[1].label, leaving[2].label = "branch 1", "branch 2"
   end
 end

@@ -1,7 +1,8 @@
 -- Gives arrows that have no label the loose text that stands beside them.
 local Index = require("transforms.notations.diagrams.drawio.index")
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local matching = require("transforms.notations.diagrams.drawio.matching")
+local tables = require("transforms.notations.diagrams.common.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
@@ -11,12 +12,13 @@ local MAX_OPTIONS = 8
 
 local captions = { REACH = REACH }
 
----What a habit of placing labels adds to the distance between a text's middle and the nearest point of an arrow.
----@alias drawio.Handicap fun(arrow: drawio.Cell, text: drawio.Point, nearest: drawio.Point): number
+---A habit is a way of placing labels, such as above their arrows. It gives what to add to the distance between a
+---text's middle and the nearest point of an arrow, for a text that is placed otherwise.
+---@alias drawio.Habit fun(arrow: drawio.Cell, text: common.Point, nearest: common.Point): number
 
 ---The part of a text's box that its letters fill, which is often much less.
 ---@param cell drawio.Cell
----@return drawio.Box
+---@return common.Box
 function captions.ink(cell)
   if cell.rotation ~= 0 or cell.style.horizontal == "0" then
     return cell
@@ -34,7 +36,7 @@ function captions.ink(cell)
   return { left = left, top = top, right = left + widest, bottom = top + height }
 end
 
-local function candidates(cell, segments, handicap)
+local function candidates(cell, segments, habit)
   local ink, found = captions.ink(cell), {}
   local middle, nearest = geometry.centre(ink), math.huge
   for _, segment in ipairs(segments:near(geometry.bounds({ ink, cell }), REACH)) do
@@ -42,7 +44,7 @@ local function candidates(cell, segments, handicap)
     local to_ink = geometry.gap(ink, geometry.box(point))
     local gap = math.min(to_ink, geometry.gap(cell, geometry.box(point)) + TOUCHING)
     if gap <= REACH then
-      local cost = gap + distance / 3 + handicap(segment.line, middle, point)
+      local cost = gap + distance / 3 + habit(segment.line, middle, point)
       found[#found + 1], nearest =
         { text = cell, line = segment.line, gap = to_ink, cost = cost }, math.min(nearest, cost)
     end
@@ -54,15 +56,18 @@ local function candidates(cell, segments, handicap)
   return table.move(options:sortBy("cost"), 1, MAX_OPTIONS, 1, {})
 end
 
-local function match(texts, segments, handicap)
+local function match(texts, segments, habit)
   local options = {}
   for _, cell in ipairs(texts) do
-    options[cell] = cell.taken and {} or candidates(cell, segments, handicap)
+    options[cell] = cell.taken and {} or candidates(cell, segments, habit)
   end
   local line_of, cost = matching(texts, options)
   for _, cell in ipairs(texts) do
     local pair = options[cell][1]
-    line_of[cell] = line_of[cell] or pair and pair.is_nearest and pair.gap <= TOUCHING and pair.line or nil
+    local touches = pair and pair.is_nearest and pair.gap <= TOUCHING
+    if touches and not line_of[cell] then
+      line_of[cell] = pair.line
+    end
   end
   return line_of, cost
 end
@@ -70,11 +75,11 @@ end
 ---Each arrow takes one text, with any others that touch it and belong to no other.
 ---@param texts drawio.Cell[] from the top down
 ---@param arrows drawio.Cell[]
----@param habits drawio.Handicap[] the first decides, unless another fits the whole drawing clearly better
+---@param habits drawio.Habit[] the first decides, unless another fits the whole drawing clearly better
 function captions.assign(texts, arrows, habits)
   local segments, parts, line_of, least = Index.of_segments(arrows), {}, {}, math.huge
-  for _, handicap in ipairs(habits) do
-    local lines, cost = match(texts, segments, handicap)
+  for _, habit in ipairs(habits) do
+    local lines, cost = match(texts, segments, habit)
     if cost < least - TOUCHING then
       line_of, least = lines, cost
     end
@@ -82,12 +87,12 @@ function captions.assign(texts, arrows, habits)
   for _, cell in ipairs(texts) do
     local line = line_of[cell]
     if line then
-      cell.taken, parts[line] = true, parts[line] or {}
-      table.insert(parts[line], cell.label)
+      cell.taken = true
+      tables.append(parts, line, cell.label)
     end
   end
   for _, arrow in ipairs(arrows) do
-    arrow.label = parts[arrow] and text.one_line(table.concat(parts[arrow], "\n")) or arrow.label
+    arrow.label = parts[arrow] and text.join_lines(table.concat(parts[arrow], "\n")) or arrow.label
   end
 end
 

@@ -1,14 +1,15 @@
 -- The visible cells of a page, each with its label and its place on the page.
 local forms = require("transforms.notations.diagrams.drawio.forms")
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local markup = require("transforms.notations.diagrams.drawio.markup")
 local routes = require("transforms.notations.diagrams.drawio.routes")
 local strings = require("weft.strings")
 local text = require("transforms.notations.diagrams.common.text")
+local tree = require("transforms.notations.diagrams.common.tree")
 local weft = require("weft")
 
 ---A shape or a line. A line runs the way its arrowhead points.
----@class drawio.Cell: drawio.Box
+---@class drawio.Cell: common.Box
 ---@field id string
 ---@field where weft.Position
 ---@field attributes table<string, string> with those of its wrapper
@@ -19,7 +20,7 @@ local weft = require("weft")
 ---@field body string? text below a rule, or in compartments
 ---@field parent drawio.Cell?
 ---@field children drawio.Cell[]
----@field route drawio.Point[] of a line
+---@field route common.Point[] of a line
 ---@field source drawio.Cell? what a line is attached to
 ---@field target drawio.Cell?
 ---@field head string? a line's arrowheads
@@ -47,7 +48,11 @@ local function parse_style(written)
   local style = {}
   for part in written:gmatch("[^;%s][^;]*") do
     local key, value = part:match("^([^=]*)=(.*)")
-    style[key or part], style.named = value or "", style.named or not key and part or nil
+    if key then
+      style[key] = value
+    else
+      style[part], style.named = "", style.named or part
+    end
   end
   for _, name in ipairs(NAMED_SHAPES) do
     style.shape = style.shape or style[name] == "" and name or nil
@@ -74,7 +79,7 @@ local function read_cell(element, where, styles)
   local written = inner.attributes.style or ""
   styles[written] = styles[written] or parse_style(written)
   local cell = { id = attributes.id or "", attributes = attributes, own = inner.attributes, style = styles[written] }
-  cell.where = where or { file = element.file, line = element.line, column = element.column }
+  cell.where = where or tree.place(element)
   cell.shape = (cell.style.shape or "rect"):lower():gsub("^mxgraph%.", "")
   cell.children, cell.points, cell.x, cell.y, cell.width, cell.height = {}, {}, 0, 0, 0, 0
   for _, part in ipairs(inner) do
@@ -124,7 +129,7 @@ local function visible_cells(tops)
     local origin = cell.parent and cell.parent.inner_origin or { x = 0, y = 0 }
     cell.depth, cell.is_shown = cell.parent and cell.parent.depth + 1 or 0, true
     if cell.depth > MAX_DEPTH then
-      weft.fail(cell.where, "groups are nested more than %d deep", MAX_DEPTH)
+      weft.raise("limit/depth", cell.where, "groups are nested more than %d deep", MAX_DEPTH)
     end
     read_label(cell)
     if cell.own.edge == "1" then
@@ -154,7 +159,8 @@ local function finish_line(line)
   local is_drawn = line.form == "line"
   line.route = is_drawn and routes.of_line(line) or routes.of_shape(line)
   line.tail = is_drawn and arrowhead(line.style.startArrow) or nil
-  line.head = (is_drawn or line.form == "arrow") and arrowhead(line.style.endArrow or "classic") or nil
+  local may_point = is_drawn or line.form == "arrow"
+  line.head = may_point and arrowhead(line.style.endArrow or "classic") or nil
   line.is_dashed, line.form = line.style.dashed == "1", "line"
   if line.tail and not DOTS[line.tail] and (not line.head or DOTS[line.head]) then
     line.route, line.source, line.target = weft.list(line.route):reverse(), line.target, line.source
@@ -167,7 +173,7 @@ local function finish_line(line)
     local is_new = child.is_shown and child.label ~= parts[#parts] and not PLACEHOLDERS[child.label]
     parts[#parts + 1] = is_new and child.label or nil
   end
-  line.label = text.one_line(table.concat(parts, "\n"))
+  line.label = text.join_lines(table.concat(parts, "\n"))
   local bounds = geometry.bounds(weft.list(line.route):collect(function(point)
     return geometry.box(point)
   end))
@@ -181,7 +187,9 @@ local function attach(line, by_id)
     if other and not other.is_shown then
       return false
     end
-    line[side] = other and other.form and (other.form == "caption" and other.parent or other)
+    if other and other.form then
+      line[side] = other.form == "caption" and other.parent or other
+    end
     line.lacks_end = line.lacks_end or not line[side] and not line.points[side .. "Point"]
   end
   return true
@@ -190,15 +198,11 @@ end
 -- Slips of the mouse leave lines that draw.io shows as nothing.
 local function is_leftover(line)
   local style = line.style
-  local is_unused_port = line.source
-    and line.source == line.target
-    and style.exitX
-    and not style.entryX
-    and not line.points[1]
+  local is_on_one_shape = line.source and line.source == line.target
+  local is_unused_port = is_on_one_shape and style.exitX and not style.entryX and not line.points[1]
+  local is_stub = line.lacks_end or is_unused_port or math.max(geometry.size(line)) < 2
   local is_unseen = style.strokeColor == "none" and not style.fillColor
-  return is_unseen
-    or line.label == "" and (line.lacks_end or is_unused_port or math.max(geometry.size(line)) < 2)
-    or false
+  return is_unseen or is_stub and line.label == ""
 end
 
 -- A cell that is its own ancestor would vanish without a word.
@@ -209,7 +213,7 @@ local function check_parents(all)
       walk_of[cell], cell = walk, cell.parent
     end
     if cell and walk_of[cell] == walk then
-      weft.fail(cell.where, "the cell '%s' lies inside itself", text.excerpt(cell.id))
+      weft.raise("drawio/damaged", cell.where, "the cell '%s' lies inside itself", text.excerpt(cell.id))
     end
   end
 end
@@ -225,7 +229,11 @@ return function(root, where)
   end
   for _, cell in ipairs(all) do
     cell.parent = by_id[cell.own.parent]
-    table.insert(cell.parent and cell.parent.children or cell.own.visible ~= "0" and tops or {}, cell)
+    if cell.parent then
+      table.insert(cell.parent.children, cell)
+    elseif cell.own.visible ~= "0" then
+      table.insert(tops, cell)
+    end
   end
   check_parents(all)
   visible_cells(tops)

@@ -4,9 +4,9 @@ local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 local function lines_of(written, where)
-  local ok, value = weft.try(json.decode, written, where.file)
+  local ok, value = weft.catch(json.decode, written, where.file)
   if not (ok and type(value) == "table" and type(value.data) == "string") then
-    weft.fail(where, "the text that this picture was made from is damaged")
+    weft.raise("drawio/damaged", where, "the text that this picture was made from is damaged")
   end
   local lines = text.lines(value.data, where.file)
   for _, line in ipairs(lines) do
@@ -25,11 +25,8 @@ return function(shape)
   end
   local lines = lines_of(plantuml or mermaid, shape.where)
   if plantuml then
-    local blocks = require("transforms.notations.diagrams.plantuml.preprocessor.source").blocks(lines)
-    for _, block in ipairs(blocks) do
-      block.unclosed = nil -- it was whole enough to be drawn
-    end
-    return require("transforms.notations.diagrams.plantuml.reader").sources(blocks)
+    -- It was whole enough to be drawn.
+    return require("transforms.notations.diagrams.plantuml.reader").sources(lines, true)
   end
   return { require("transforms.notations.diagrams.mermaid.reader").source(lines, shape.where) }
 end

@@ -1,16 +1,16 @@
 -- A figure is one diagram as it stands on a page, before it becomes part of the model.
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local text = require("transforms.notations.diagrams.common.text")
 
 local PREFIXES = { "^[Ss][Dd][ :]+", "^act ", "^st?m ", "^%$STATEMACHINE ?: ?" }
 local CAPTION_GAP = 100
 
----@class drawio.Figure: drawio.Box
+---@class drawio.Figure: common.Box
 ---@field where weft.Position
 ---@field title string? on its frame
 ---@field caption string?
 ---@field steps drawio.Cell[] what a note can be about
----@field notes { text: string, where: weft.Position }[]?
+---@field notes common.Note[]?
 ---@field omissions { where: weft.Position, text: string }[]
 ---@field skipped { where: weft.Position, text: string }[] what is not read either, but cannot steer the flow
 ---@field build fun(document: common.Document, figure: drawio.Figure): weft.Object
@@ -32,7 +32,7 @@ end
 ---@return string
 function Figure.describe(noun, cell)
   if cell.label ~= "" then
-    return ("the %s '%s'"):format(noun, text.excerpt(text.one_line(cell.label)))
+    return ("the %s '%s'"):format(noun, text.excerpt(text.join_lines(cell.label)))
   end
   local middle = geometry.centre(cell)
   return ("the %s at %.0f, %.0f"):format(noun, middle.x, middle.y)
@@ -59,7 +59,7 @@ end
 ---Takes a frame's label as the title, without the kind of diagram that UML puts first.
 ---@param label string
 function Figure:entitle(label)
-  self.heading = text.one_line(label)
+  self.heading = text.join_lines(label)
   local title = self.heading
   for _, prefix in ipairs(PREFIXES) do
     title = title:match(prefix .. "(.*)") or title
@@ -70,7 +70,8 @@ end
 local function stands_out(cell)
   local written = cell.attributes.label or cell.attributes.value or ""
   local size = tonumber(written:match("font%-size: ?(%d+)px") or cell.style.fontSize or "") or 0
-  return size >= 16 or (cell.style.fontStyle or ""):find("^[1357]$") or written:find("<b[ >]") or written:find("<h%d")
+  local is_bold = (cell.style.fontStyle or ""):find("^[1357]$") or written:find("<b[ >]")
+  return size >= 16 or is_bold or written:find("<h%d")
 end
 
 ---Takes large or bold text above the figure as its `caption`.

@@ -1,19 +1,20 @@
 -- What a shape is, going by its style alone.
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
+local tables = require("transforms.notations.diagrams.common.tables")
 
 ---@alias drawio.Form
 ---| "box" a rectangle, or another outline that flowcharts put a step in
 ---| "round" an ellipse
 ---| "picture" an icon, or any shape that has no row here
 ---| "structure" a class, table, component or the like
----| string any other key of SHAPES
+---| string any other form in FORM_OF
 
 -- Names are in lower case, and without "mxgraph.".
-local SHAPES = {
+local FORM_OF = tables.by_word({
   box = [[
     rect rectangle label ext parallelogram trapezoid hexagon step document card tape manualinput delay display
     internalstorage looplimit offpageconnector basic.rect bpmn.task bpmn.task2 uml25.action uml25.actionparams
-    sysml.iscontrol sysml.objflowl sysml.objflowr sysml.isstream
+    sysml.iscontrol sysml.objflowl sysml.objflowr sysml.isstream partialrectangle
   ]],
   round = [[
     ellipse doubleellipse flowchart.on-page_reference flowchart.start_2 flowchart.or flowchart.summing_function
@@ -44,13 +45,7 @@ local SHAPES = {
   rule = "line",
   arrow = "singlearrow arrows2.arrow",
   structure = "component module cube folder umlentity umlcontrol umlboundary lollipop providedrequiredinterface",
-}
-local FORM_OF = { partialrectangle = "box" }
-for form, names in pairs(SHAPES) do
-  for name in names:gmatch("%S+") do
-    FORM_OF[name] = form
-  end
-end
+})
 
 local forms = {}
 
@@ -64,7 +59,8 @@ end
 
 local function bpmn_form(shape, style)
   if shape:find("gateway") or style.background == "gateway" then
-    return (style.gwType == "parallel" or style.symbol == "parallelGw" or shape:find("_and")) and "bar" or "decision"
+    local is_parallel = style.gwType == "parallel" or style.symbol == "parallelGw" or shape:find("_and")
+    return is_parallel and "bar" or "decision"
   elseif style.outline == "end" or shape:find("_end$") or shape == "bpmn.terminate" then
     return "stop"
   end
@@ -76,13 +72,16 @@ local function stack_form(cell)
   local first = cell.children[1]
   local member = first and (first.attributes.value or ""):gsub("<[^<>]*>", "") or ""
   local is_state = cell.style.rounded == "1" and not member:find("^%s*[-+#~]") and not member:find("%w: ")
-  return (is_state or first and first.shape == "swimlane") and "lane" or "structure"
+  local is_pool = first and first.shape == "swimlane"
+  return (is_state or is_pool) and "lane" or "structure"
 end
 
 local function is_bar(cell, width, height)
+  if math.max(width, height) < 40 then
+    return false
+  end
   local thickness = math.min(width, height)
-  return math.max(width, height) >= 40
-    and (thickness <= 20 and forms.is_dark(cell) or thickness <= 12 and cell.label == "")
+  return thickness <= 20 and forms.is_dark(cell) or thickness <= 12 and cell.label == ""
 end
 
 ---@param cell drawio.Cell
@@ -98,7 +97,7 @@ function forms.of(cell)
     return stack_form(cell)
   elseif form == "text" and style.strokeColor and style.strokeColor ~= "none" and style.named ~= "edgeLabel" then
     return "box"
-  elseif form == "rule" and style.dashed ~= "1" and (tonumber(style.strokeWidth or "") or 1) > 2 then
+  elseif form == "rule" and style.dashed ~= "1" and (tonumber(style.strokeWidth) or 1) > 2 then
     return "bar"
   elseif form == "box" and (is_unseen or width + height == 0) then
     return cell.label == "" and "group" or "text"

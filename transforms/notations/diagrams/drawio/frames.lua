@@ -1,8 +1,9 @@
 -- The frames of sequence diagrams: their operators, their operands and the guards of those.
 local Index = require("transforms.notations.diagrams.drawio.index")
 local captions = require("transforms.notations.diagrams.drawio.captions")
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local strings = require("weft.strings")
+local tables = require("transforms.notations.diagrams.common.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
@@ -12,7 +13,7 @@ local weft = require("weft")
 ---@field guard string?
 ---@field items table[] messages and frames
 
----@class drawio.Frame: drawio.Box
+---@class drawio.Frame: common.Box
 ---@field where weft.Position
 ---@field shape drawio.Cell
 ---@field operator string? or "ref", or "else" for one that continues the frame above
@@ -25,20 +26,14 @@ local weft = require("weft")
 
 local frames = {}
 
-local WORDS = {
+local OPERATORS = tables.by_word({
   alt = "alt alternative alternatives alternate alternativa switch",
   opt = "opt option optional optionnel opcional",
   loop = "loop boucle bucle schleife цикл",
   par = "par parallel",
-}
-local OPERATORS = {}
+})
 for operator in ("break critical neg assert strict seq ignore consider ref else"):gmatch("%a+") do
   OPERATORS[operator] = operator
-end
-for operator, words in pairs(WORDS) do
-  for word in words:gmatch("%S+") do
-    OPERATORS[word] = operator
-  end
 end
 -- These are part of the guard.
 local LEADS = { ["if"] = "opt", ["while"] = "loop", ["for"] = "loop", foreach = "loop", ["repeat"] = "loop" }
@@ -50,8 +45,8 @@ local function first_word(label)
 end
 
 local function read_operator(frame, label)
-  local word, rest = first_word(text.one_line(label))
-  frame.operator, frame.label = OPERATORS[word] or LEADS[word], OPERATORS[word] and rest or text.one_line(label)
+  local word, rest = first_word(text.join_lines(label))
+  frame.operator, frame.label = OPERATORS[word] or LEADS[word], OPERATORS[word] and rest or text.join_lines(label)
 end
 
 local function looks_like_guard(label)
@@ -88,7 +83,8 @@ local function add_divider(line, index)
     and index:best(geometry.box(geometry.centre(line)), 0, function(frame)
       local is_within = line.top > frame.top + 8 and line.bottom < frame.bottom - 8
       local misfit = math.abs(line.left - frame.left) + math.abs(line.right - frame.right)
-      return is_within and misfit <= (frame.right - frame.left) * (frame.operator and 0.6 or 0.2) and misfit
+      local tolerance = (frame.right - frame.left) * (frame.operator and 0.6 or 0.2)
+      return is_within and misfit <= tolerance and misfit
     end)
   if frame then
     local operand = { top = geometry.centre(line).y, where = line.where, guard = text.present(line.label), items = {} }
@@ -159,7 +155,7 @@ local function split(frame)
 end
 
 local function take_guard(cell, frame, y, is_plain)
-  local operand, label = frames.operand_at(frame, y), text.one_line(cell.label):gsub("^[Ee]lse ?%f[[]", "")
+  local operand, label = frames.operand_at(frame, y), text.join_lines(cell.label):gsub("^[Ee]lse ?%f[[]", "")
   local has_guard = operand.guard or operand == frame.operands[1] and frame.operator and frame.label ~= ""
   local is_early_else = operand == frame.operands[1] and ELSE[first_word(text.unbracket(label))]
   local is_on_top = y <= first_item(operand) + 10
@@ -168,8 +164,7 @@ local function take_guard(cell, frame, y, is_plain)
   elseif not has_guard and (is_on_top or not is_plain and not is_early_else) then
     operand.guard, cell.taken = label, true
   elseif not is_plain and y > first_item(operand) and (frame.operator == "alt" or frame.operator == "opt") then
-    frame.further = frame.further or {}
-    table.insert(frame.further, { top = y - 10, where = cell.where, guard = label })
+    tables.append(frame, "further", { top = y - 10, where = cell.where, guard = label })
     cell.taken = true
   end
 end
@@ -205,9 +200,12 @@ function frames.meaning(frame)
   if frame.operator then
     return frame.operator, strings.trim(frame.label .. " " .. (first.guard or ""))
   end
-  local guard = first.guard and looks_like_guard(first.guard) and first.guard
-    or looks_like_guard(frame.label) and frame.label
-    or frame.label:match("%[[^][]*%]$")
+  local guard = frame.label:match("%[[^][]*%]$")
+  if first.guard and looks_like_guard(first.guard) then
+    guard = first.guard
+  elseif looks_like_guard(frame.label) then
+    guard = frame.label
+  end
   if second and (guard or second.guard) then
     return "alt", guard or first.guard or frame.label
   end

@@ -3,7 +3,7 @@ local Figure = require("transforms.notations.diagrams.drawio.figure")
 local Index = require("transforms.notations.diagrams.drawio.index")
 local Sets = require("transforms.notations.diagrams.drawio.sets")
 local captions = require("transforms.notations.diagrams.drawio.captions")
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local kinds = require("transforms.notations.diagrams.drawio.kinds")
 local links = require("transforms.notations.diagrams.drawio.links")
 local nodes = require("transforms.notations.diagrams.drawio.nodes")
@@ -38,15 +38,17 @@ local function join_connectors(found)
   end
 end
 
+local function is_store(cell)
+  return cell and cell.form == "store"
+end
+
 -- An arrow to or from a data store is no flow, if the step has another.
 local function without_data(found)
   local ins, outs = links.count(found)
   local function is_beside(store, others)
-    return store
-      and store.form == "store"
-      and others
+    return is_store(store)
       and weft.list(others):exists(function(other)
-        return not (other.from and other.from.form == "store" or other.to and other.to.form == "store")
+        return not (is_store(other.from) or is_store(other.to))
       end)
   end
   local in_flow = {}
@@ -90,7 +92,7 @@ local function label_links(found, texts)
   end
   captions.assign(texts, arrows, { answers_first })
   for _, link in ipairs(found) do
-    link.label = text.one_line(weft.list(link.lines):collect("label"):asSet():join("\n"))
+    link.label = text.join_lines(weft.list(link.lines):collect("label"):asSet():join("\n"))
   end
 end
 
@@ -113,7 +115,8 @@ local function find_surroundings(node)
       break
     end
     node.outer = node.outer or holder.is_linked and holder or nil
-    node.lane = node.lane or holder.form == "lane" and holder.is_backdrop and holder.label ~= "" and holder or nil
+    local is_lane = holder.form == "lane" and holder.is_backdrop and holder.label ~= ""
+    node.lane = node.lane or is_lane and holder or nil
     holder = holder.holder
   end
   if node.outer then
@@ -165,7 +168,8 @@ end
 -- A part with no start of its own that stands by a diagram is a piece of it, which the author left unconnected.
 local function is_piece_of(part, whole)
   local is_boxed_apart = part.box and whole.box and geometry.gap(part.box, whole.box) > 0
-  if part == whole or whole.host or part.has_start and whole.has_start or is_boxed_apart then
+  local both_start = part.has_start and whole.has_start
+  if part == whole or whole.host or both_start or is_boxed_apart then
     return false
   end
   return part.kind == "piece" or whole.has_start or #whole.nodes > #part.nodes and geometry.gap(whole, part) == 0
@@ -190,9 +194,7 @@ local function gather(candidates)
       figure.host.has_start = figure.host.has_start or figure.has_start
     end
   end
-  return wholes:select(function(figure)
-    return not figure.host
-  end)
+  return wholes:reject("host")
 end
 
 local function look(shape)
@@ -211,14 +213,14 @@ local function report_strays(figures, shapes, strays)
   end
   for _, shape in ipairs(shapes) do
     local is_content = shape.holder and shape.holder.is_linked and not shape.holder.is_composite
-    local is_stray = not (shape.taken or shape.is_holder or shape.is_backdrop or is_content) and #shape.label > 2
-    local figure = is_stray and index:near(geometry.box(geometry.centre(shape)), 0)[1]
+    local is_placed = shape.taken or shape.is_holder or shape.is_backdrop or is_content
+    local figure = not is_placed and #shape.label > 2 and index:at(shape)
     if figure and figure.looks[look(shape)] and not shape.label:find("^%$") then
       figure:omit("shape", shape, "has no arrow")
     end
   end
   for _, link in ipairs(strays) do
-    local figure = link.label ~= "" and index:near(geometry.box(geometry.centre(link.line)), 0)[1]
+    local figure = link.label ~= "" and index:at(link.line)
     if figure then
       figure:omit("arrow", link.line, "touches no shape")
     end
@@ -233,9 +235,7 @@ end
 ---@param named "activity"|"state"|"other"|nil what the page or file calls it
 ---@return drawio.Figure[]
 return function(drawing, named)
-  local lines = drawing.lines:reject(function(line)
-    return line.taken == true
-  end)
+  local lines = drawing.lines:reject("taken")
   if not lines[1] then
     return {}
   end

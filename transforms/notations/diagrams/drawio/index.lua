@@ -1,5 +1,5 @@
 -- Finds the boxes near a place: an R-tree, packed once by sorting into vertical strips and those from the top.
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local weft = require("weft")
 
 local FANOUT = 8
@@ -27,7 +27,7 @@ local function branch(boxes, first, last)
   return node
 end
 
----@param boxes table[] each with the fields of a drawio.Box, and `where`
+---@param boxes table[] each with the fields of a common.Box, and `where`
 ---@return drawio.Index
 function Index.new(boxes)
   while #boxes > FANOUT do
@@ -45,7 +45,7 @@ function Index.new(boxes)
 end
 
 ---The boxes that come within a margin of a box.
----@param box drawio.Box
+---@param box common.Box
 ---@param margin number
 ---@return table[]
 function Index:near(box, margin)
@@ -61,13 +61,20 @@ function Index:near(box, margin)
   end
   self.visits = self.visits + VISITS_PER_SEARCH - #found
   if self.visits < 0 then
-    weft.fail(found[1].where, "too many shapes lie on top of each other here")
+    weft.raise("limit/shapes", found[1].where, "too many shapes lie on top of each other here")
   end
   return found
 end
 
+---A box that the middle of a box lies in.
+---@param box common.Box
+---@return any item
+function Index:at(box)
+  return self:near(geometry.box(geometry.centre(box)), 0)[1]
+end
+
 ---Of the boxes within a margin, the one that costs least. One that has no cost does not count.
----@param box drawio.Box
+---@param box common.Box
 ---@param margin number
 ---@param cost fun(item: any): number|false|nil
 ---@return any item
@@ -84,7 +91,7 @@ function Index:best(box, margin, cost)
 end
 
 ---The smallest box that holds a box.
----@param box drawio.Box
+---@param box common.Box
 ---@param admits? fun(item: any): any
 ---@return any item
 function Index:holder(box, admits)

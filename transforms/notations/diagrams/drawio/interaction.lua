@@ -8,8 +8,11 @@ local SAME_PLACE = 4
 local DIVISIBLE = strings.set("alt opt par seq strict")
 
 local function along(item)
-  local from, to = item.route and item.route[1].x or 0, item.route and item.route[#item.route].x or 0
-  return not item.route and -math.huge or to >= from and from or 1e10 - from
+  if not item.route then
+    return -math.huge
+  end
+  local from, to = item.route[1].x, item.route[#item.route].x
+  return to >= from and from or 1e10 - from
 end
 
 -- Arrows at one height follow each other the way they point. If they cover each other, only the file has their order.
@@ -43,10 +46,7 @@ local function add_message(builder, arrow)
     from, to = to, from
   end
   local features = { id = arrow.id, sort = arrow.sort, sender = from and from.element, receiver = to and to.element }
-  local message = builder:message(features, arrow.label, arrow.where)
-  for _, note in ipairs(arrow.notes or {}) do
-    builder.document:note(message, note.text, note.where)
-  end
+  builder.document:add_notes(builder:message(features, arrow.label, arrow.where), arrow.notes)
 end
 
 local add_items

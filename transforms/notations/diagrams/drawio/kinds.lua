@@ -1,5 +1,6 @@
 -- Whether connected shapes are an activity, a state diagram or neither. docs/drawio.md states these rules.
 local strings = require("weft.strings")
+local text = require("transforms.notations.diagrams.common.text")
 local words = require("transforms.notations.diagrams.drawio.words")
 
 local kinds = {}
@@ -10,12 +11,11 @@ local RELATIONS = { "^ER", "^diamond", "^halfCircle", "^circlePlus" }
 local DEPENDENCIES = strings.set("include includes extend extends use uses import realize implements")
 
 local function is_relation(link)
-  for _, pattern in ipairs(RELATIONS) do
-    if (link.line.head or ""):find(pattern) or (link.line.tail or ""):find(pattern) then
-      return true
-    end
+  local head, tail = link.line.head, link.line.tail
+  if not head or text.finds_any(head, RELATIONS) or tail and text.finds_any(tail, RELATIONS) then
+    return true
   end
-  return not link.line.head or DEPENDENCIES[link.label:lower():gsub("%A", "")] or link.label:find("[01]%.%.[1*n]")
+  return DEPENDENCIES[link.label:lower():gsub("%A", "")] or link.label:find("[01]%.%.[1*n]")
 end
 
 local function tally(part, ins, outs)
@@ -33,7 +33,8 @@ local function tally(part, ins, outs)
     count("plain", not CONTROLS[form])
     count("named", not CONTROLS[form] and node.label ~= "")
     count("round", form == "round" or form == "box" and node.style.rounded == "1")
-    count("ends", (form == "start" or form == "stop") and not node.is_guessed or form == "terminal" and not ins[node])
+    count("ends", (form == "start" or form == "stop") and not node.is_guessed)
+    count("ends", form == "terminal" and not ins[node])
     count("guessed " .. form, node.is_guessed and node.width <= 60)
     count("decisions", form == "decision" and leaving[2] and ins[node])
     count("states", form == "state" or form == "history")
@@ -61,27 +62,30 @@ end
 function kinds.of(part, named, ins, outs)
   local seen = tally(part, ins, outs)
   local is_marked = seen.ends > 0 or seen.states > 0
+  local has_questions = seen.decisions > 0 and seen.answers > 1
   local share = is_marked and 0.5 or 0.3
   local is_bare_flow = seen.ends > 1 and seen.foreign == 0 and seen.relations == seen.headless
   local is_blank = seen.named * 2 <= seen.plain and (seen.plain > 0 or seen.decisions == 0)
     or seen.blank > seen.named + 3
   if is_blank or seen.relations > #part.links * share and not is_bare_flow then
     return nil
-  elseif seen.foreign > #part.nodes * share and not (seen.decisions > 0 and seen.answers > 1) then
+  elseif seen.foreign > #part.nodes * share and not has_questions then
     return nil
   end
   local has_events = seen.events * 2 >= seen.moves and seen.events > 0
   local is_automaton = has_events and seen.automaton > 0 and seen.round >= seen.plain and seen.plain > 1
   local is_flow = seen.decisions > 0 or seen.answers > 1 or seen["guessed start"] == 1 and seen["guessed stop"] > 0
-  if named == "other" and not (is_marked and seen.foreign == 0 or seen.decisions > 0 and seen.answers > 1) then
+  local is_named = named == "activity" or named == "state"
+  local has_states = has_events and seen.lanes == 0 and seen.answers < seen.events
+  if named == "other" and not (is_marked and seen.foreign == 0 or has_questions) then
     return "piece"
-  elseif (named == "activity" or named == "state") and (is_marked or is_flow or #part.links > 1) then
-    local is_flowchart = seen.events == 0 and seen.decisions > 0 and seen.answers > 1
-    return (seen.states > 0 or named == "state" and not is_flowchart) and "state" or "activity"
+  elseif is_named and (is_marked or is_flow or #part.links > 1) then
+    local is_flowchart = has_questions and seen.events == 0
+    has_states = named == "state" and not is_flowchart
   elseif not (is_marked or is_flow or is_automaton) then
     return "piece"
   end
-  return (seen.states > 0 or has_events and seen.lanes == 0 and seen.answers < seen.events) and "state" or "activity"
+  return (seen.states > 0 or has_states) and "state" or "activity"
 end
 
 return kinds

@@ -1,16 +1,16 @@
 -- Finds lifelines: draw.io's own shape, and any head with an upright line or bars below it.
 local Index = require("transforms.notations.diagrams.drawio.index")
 local captions = require("transforms.notations.diagrams.drawio.captions")
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local strings = require("weft.strings")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 ---Its box runs from the top of its head to its end, and is as wide as its bars.
----@class drawio.Lifeline: drawio.Box
+---@class drawio.Lifeline: common.Box
 ---@field x number
 ---@field cell drawio.Cell its head
----@field head drawio.Box
+---@field head common.Box
 ---@field where weft.Position
 ---@field label string
 ---@field is_actor boolean
@@ -35,7 +35,7 @@ end
 ---@return drawio.Lifeline
 function lifelines.new(cell, x)
   local lifeline = { x = x, left = x, right = x, top = cell.top, bottom = cell.bottom, cell = cell, head = cell }
-  lifeline.where, lifeline.label, lifeline.parts = cell.where, text.one_line(cell.label), {}
+  lifeline.where, lifeline.label, lifeline.parts = cell.where, text.join_lines(cell.label), {}
   lifeline.is_actor = cell.form == "actor" or cell.style.participant == "umlActor"
   add_part(lifeline, cell)
   return lifeline
@@ -51,14 +51,21 @@ end
 local function is_bar(shape)
   local width, height = geometry.size(shape)
   local is_plain = shape.form == "box" or shape.form == "bar"
-  return is_plain and width <= BAR_WIDTH and (shape.label == "" and height >= width / 2 or height >= 2 * width)
+  local is_tall = shape.label == "" and height >= width / 2 or height >= 2 * width
+  return is_plain and is_tall and width <= BAR_WIDTH
 end
 
 -- The x of a line's longest upright stretch, if that is nearly all of it. An arrowhead may show the way time runs.
 local function axis_of(line)
   local width, height = geometry.size(line)
-  local is_bare = not line.head or height > 200 and (line.is_dashed or not line.target and line.label == "")
-  for at = 2, is_bare and not line.taken and height >= 10 and width <= height / 4 + 4 and #line.route or 0 do
+  if line.taken or height < 10 or width > height / 4 + 4 then
+    return nil
+  end
+  local may_show_time = line.is_dashed or not line.target and line.label == ""
+  if line.head and not (may_show_time and height > 200) then
+    return nil
+  end
+  for at = 2, #line.route do
     local stretch = geometry.box(line.route[at - 1], line.route[at])
     local across, down = geometry.size(stretch)
     if down >= height / (width > 4 and 2 or #line.route) and across <= 4 + down / 20 then
@@ -112,10 +119,11 @@ local function name(lifeline, heads)
     local box = shape.form == "text" and captions.ink(shape) or shape
     local is_over = box.left - 10 <= lifeline.x and lifeline.x <= box.right + 10
     local gap = geometry.gap(box, head)
-    return is_over and gap <= 30 and shape.label ~= "" and not shape.lifeline and not shape.taken and gap
+    local is_free = shape.label ~= "" and not shape.lifeline and not shape.taken
+    return is_free and is_over and gap <= 30 and gap
   end)
   if caption then
-    lifeline.label, lifeline.is_actor = text.one_line(caption.label), lifeline.is_actor or caption.form == "actor"
+    lifeline.label, lifeline.is_actor = text.join_lines(caption.label), lifeline.is_actor or caption.form == "actor"
     add_part(lifeline, caption)
   end
 end

@@ -1,7 +1,8 @@
 -- Finds which shapes the lines of a page join, whether they are attached, only touch, or run into each other.
 local Index = require("transforms.notations.diagrams.drawio.index")
 local Sets = require("transforms.notations.diagrams.drawio.sets")
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
+local tables = require("transforms.notations.diagrams.common.tables")
 local weft = require("weft")
 
 ---@class drawio.Link
@@ -68,17 +69,23 @@ local function dot_of(line, shapes)
   end
 end
 
+local function is_pool(cell)
+  return cell and cell.is_backdrop
+end
+
 -- Whether a line is no flow: it rules a shape off, lies hidden under one, or is a dashed remark or message to a pool.
 local function is_divider(line, shapes)
-  local is_to_pool = line.source and line.source.is_backdrop or line.target and line.target.is_backdrop
-  if line.is_dashed and (not line.head or is_to_pool) or not line.head and line.from and line.from == line.to then
+  local is_remark = line.is_dashed and (not line.head or is_pool(line.source) or is_pool(line.target))
+  local is_rule = not line.head and line.from and line.from == line.to
+  if is_remark or is_rule then
     return true
   end
   local function is_cover(shape)
     return not shape.is_holder and not shape.is_backdrop and shape.form ~= "bar"
   end
-  local joins = line.source and line.target or line.head and line.from and line.to
-  return line.label == "" and #line.route == 2 and not joins and shapes:holder(line, is_cover) ~= nil
+  local is_attached, is_aimed = line.source and line.target, line.head and line.from and line.to
+  local may_hide = line.label == "" and #line.route == 2 and not (is_attached or is_aimed)
+  return may_hide and shapes:holder(line, is_cover) ~= nil
 end
 
 local function find_ends(lines, shapes, texts)
@@ -94,11 +101,12 @@ local function find_ends(lines, shapes, texts)
   for _, line in ipairs(lines) do
     for side, other in pairs({ from = "to", to = "from" }) do
       local point = line.route[side == "from" and 1 or #line.route]
-      line[side] = line[side]
-        or line_at(point, line, segments)
-        or line.head and (shape_at(point, NEAR, shapes, line[other]) or shape_at(point, TOUCHING, texts, line[other]))
-        or line.head and frame_at(point, line, shapes)
-        or nil
+      line[side] = line[side] or line_at(point, line, segments)
+      if line.head and not line[side] then
+        line[side] = shape_at(point, NEAR, shapes, line[other])
+          or shape_at(point, TOUCHING, texts, line[other])
+          or frame_at(point, line, shapes)
+      end
     end
   end
 end
@@ -145,17 +153,15 @@ local function follow(line, side)
   end
 end
 
-local function count(found)
+---The links that enter and leave each shape.
+---@param found drawio.Link[]
+---@return table<drawio.Cell, drawio.Link[]> ins
+---@return table<drawio.Cell, drawio.Link[]> outs
+function links.count(found)
   local ins, outs = {}, {}
-  local function add(lists, cell, link)
-    if cell then
-      lists[cell] = lists[cell] or {}
-      table.insert(lists[cell], link)
-    end
-  end
   for _, link in ipairs(found) do
-    add(ins, link.to, link)
-    add(outs, link.from, link)
+    tables.append(ins, link.to, link)
+    tables.append(outs, link.from, link)
   end
   return ins, outs
 end
@@ -177,12 +183,13 @@ local function add_junction_links(found, lines)
   for _, line in ipairs(lines) do
     for _, side in ipairs(line.junction and { "from", "to" } or {}) do
       local cell, inwards = beyond(line, side)
-      local from, to = inwards and cell or line.junction, inwards and line.junction or cell
-      added[#added + 1] = cell and { from = from, to = to, line = line, lines = { line } }
+      local link = { from = line.junction, to = line.junction, line = line, lines = { line } }
+      link[inwards and "from" or "to"] = cell
+      added[#added + 1] = cell and link
     end
   end
   found:addAll(added)
-  local ins, outs = count(found)
+  local ins, outs = links.count(found)
   for _, link in ipairs(added) do
     local junction = link.line.junction
     if not ins[junction] and outs[junction][2] or not outs[junction] and ins[junction][2] then
@@ -198,12 +205,13 @@ end
 
 -- A junction, or a text that a line was split at, is no node if only one link enters it.
 local function bypass(found)
-  local ins, outs = count(found)
+  local ins, outs = links.count(found)
   for _, link in ipairs(found) do
     local cell = link.to
     local entering, leaving = ins[cell], outs[cell]
     local is_cut = cell and (cell.form ~= "text" or not link.line.head or #cell.label <= 12)
-    if is_cut and leaving and is_passage(cell) and #entering == 1 and not link.is_gone and link.from ~= cell then
+    local is_sole_entry = is_cut and #entering == 1 and not link.is_gone and link.from ~= cell
+    if is_sole_entry and leaving and is_passage(cell) then
       for _, onward in ipairs(leaving) do
         if not onward.is_gone then
           local lines = table.move(link.lines, 1, math.min(#link.lines, MAX_PIECES), 1, {})
@@ -215,14 +223,8 @@ local function bypass(found)
       link.is_gone, cell.taken = true, true
     end
   end
-  return found:reject(function(link)
-    return link.is_gone == true
-  end)
+  return found:reject("is_gone")
 end
-
----The links that enter and leave each shape.
----@type fun(found: drawio.Link[]): table<drawio.Cell, drawio.Link[]>, table<drawio.Cell, drawio.Link[]>
-links.count = count
 
 ---@param lines weft.List
 ---@param shapes drawio.Index
@@ -236,7 +238,8 @@ function links.find(lines, shapes, texts)
     local from, to = follow(line, "from"), follow(line, "to")
     -- Of an arrow drawn in two pieces, the second is the link.
     local is_continued = is_line(line.to) and line.to.from == line and line.to.head
-    if not line.junction and not (line.is_divider or is_continued) and (line.head or from and to) then
+    local is_link = line.head or from and to
+    if is_link and not (line.junction or line.is_divider or is_continued) then
       local before = is_line(line.from) and line.from.to == line and line.from
       found:add({ from = from, to = to, line = line, lines = before and { before, line } or { line } })
     end

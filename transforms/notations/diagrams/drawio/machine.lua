@@ -35,7 +35,7 @@ end
 local function describe(chart, vertex, node)
   local name, is_named = {}, false
   for line in node.label:gmatch("[^\n]+") do
-    if name[1] and chart:behaviour(vertex, line, node.where) then
+    if name[1] and not chart:behaviours(vertex, line, node.where)[1] then
       is_named = true
     elseif is_named then
       chart:note(vertex, line, node.where)
@@ -47,17 +47,20 @@ local function describe(chart, vertex, node)
   chart:describe(vertex, node.body or "", node.where)
 end
 
+local function is_start(node)
+  return node.form == "start"
+end
+
 -- A shape that no arrow touches is a composite state too, if it holds an initial state and the machine has another.
 local function add_composites(figure)
-  local starts = figure.nodes:select(function(node)
-    return node.form == "start"
-  end)
+  local starts = figure.nodes:select(is_start)
   local first = starts:sortBy(function(start)
     return start.holder and -(start.holder.right - start.holder.left) or -math.huge
   end)[1]
   for _, start in ipairs(starts) do
     local holder = start.holder
-    if holder and holder ~= first.holder and not (holder.is_linked or holder.is_backdrop) and holder.label ~= "" then
+    local is_unlinked = holder and not (holder.is_linked or holder.is_backdrop)
+    if is_unlinked and holder ~= first.holder and holder.label ~= "" then
       holder.is_linked = true
       figure.nodes:add(holder)
     end
@@ -78,9 +81,7 @@ end
 local function regions_of(members, sets)
   local regions, rest = {}, weft.list()
   for _, part in ipairs(sets:split(members)) do
-    if weft.list(part):exists(function(node)
-      return node.form == "start"
-    end) then
+    if weft.list(part):exists(is_start) then
       regions[#regions + 1] = weft.list(part)
     else
       rest:addAll(part)
@@ -102,11 +103,9 @@ local function add_vertices(state, members)
     if kind == "state" then
       describe(chart, vertex, node)
     elseif kind == "choice" then
-      vertex.label = text.one_line(node.label)
+      vertex.label = text.join_lines(node.label)
     end
-    for _, note in ipairs(node.notes or {}) do
-      chart:note(vertex, note.text, note.where)
-    end
+    weft.list(vertex.notes):addAll(node.notes or {})
     if state.members[node] then
       chart:enter(vertex, node.where)
       for at, region in ipairs(regions_of(state.members[node], state.sets)) do
@@ -126,10 +125,7 @@ local function add_transition(chart, source, target, link)
   if source.kind == "choice" and source.label ~= "" and words.is_answer(label) and text.unbracket(label) ~= "else" then
     label = ("[%s%s %s]"):format(source.label, source.label:find("%?$") and "" or ":", text.unbracket(label))
   end
-  local transition = chart:transition(source, target, label, link.line.where)
-  for _, note in ipairs(link.line.notes or {}) do
-    chart:note(transition, note.text, note.where)
-  end
+  chart:transition(source, target, label, link.line.where).notes = link.line.notes or {}
 end
 
 ---@param document common.Document

@@ -1,5 +1,6 @@
 -- A cell's label, reduced to the text that is drawn.
 local strings = require("weft.strings")
+local text = require("transforms.notations.diagrams.common.text")
 
 local BLOCKS = strings.set("br div p li tr ul ol table h1 h2 h3 h4 h5 h6 pre blockquote dl dt dd center")
 local INLINE = strings.set("a b i u s em strong code small big sub sup span font img strike tbody thead tt mark o wbr")
@@ -10,9 +11,13 @@ local ENTITIES =
 -- Any other <word> is the author's text, as in List<Order>.
 local function without_tag(closing, name, rest)
   name = name:lower()
-  if rest == "" or rest:find("^[%s/:]") then
-    return REPLACED[name] or BLOCKS[name] and "\n" or (INLINE[name] or closing ~= "" or rest:find('="')) and "" or nil
+  if rest:find("^[^%s/:]") then
+    return nil
+  elseif REPLACED[name] or BLOCKS[name] then
+    return REPLACED[name] or "\n"
   end
+  local is_tag = INLINE[name] or closing ~= "" or rest:find('="')
+  return is_tag and ""
 end
 
 local function entity(name)
@@ -42,5 +47,8 @@ return function(written, is_html)
   written = written:gsub("%%3CmxGraphModel[%w%%._~!*'()-]*", ""):gsub("\u{A0}", " "):gsub("\u{200B}", "")
   local above, below = written:match("^([^\f]*)\f?(.*)")
   local label, body = tidy(above), tidy(below)
-  return label == "" and body or label, label ~= "" and body ~= "" and body or nil
+  if label == "" then
+    return body
+  end
+  return label, text.present(body)
 end

@@ -1,6 +1,6 @@
--- Pairs texts with arrows: as many as can be, at the least cost in all. Texts are added one by one, each by the cheapest
--- chain in which it takes an arrow, that arrow's text takes another, and so on. The pairs so far are the best, so no
--- tail of a chain saves anything, and a chain that is already too dear can be dropped.
+-- Pairs texts with arrows: as many as can be, at the least cost in all. Texts are added one by one, each by the
+-- cheapest chain in which it takes an arrow, that arrow's text takes another, and so on. The pairs so far are the best,
+-- so no tail of a chain saves anything, and a chain that is already too dear can be dropped.
 
 ---@class drawio.Pairing
 ---@field text drawio.Cell
@@ -18,9 +18,9 @@ local function cheapest_chain(own, options, held)
     for _, pair in ipairs(choices) do
       local cost = spent + pair.cost
       if cost < math.min(least[pair.line] or math.huge, best_cost) - 1e-6 then
-        local step, ousted = { pair = pair, before = before, cost = cost }, held[pair.line]
-        local total = ousted and cost - ousted.cost + UNPAIRED or cost
-        least[pair.line], steps[#steps + 1] = cost, ousted and step
+        local step, displaced = { pair = pair, before = before, cost = cost }, held[pair.line]
+        local total = displaced and cost - displaced.cost + UNPAIRED or cost
+        least[pair.line], steps[#steps + 1] = cost, displaced and step
         if total < best_cost - 1e-6 then
           best, best_cost = step, total
         end
@@ -29,9 +29,9 @@ local function cheapest_chain(own, options, held)
   end
   extend(nil, own, 0)
   for at, step in ipairs(steps) do
-    local ousted = held[step.pair.line]
+    local displaced = held[step.pair.line]
     if at <= MAX_STEPS and step.cost < best_cost then
-      extend(step, options[ousted.text], step.cost - ousted.cost)
+      extend(step, options[displaced.text], step.cost - displaced.cost)
     end
   end
   return best

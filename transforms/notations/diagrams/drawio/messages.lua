@@ -1,6 +1,6 @@
 -- Finds the arrows that run between lifelines, whether they are attached or only come near.
 local Index = require("transforms.notations.diagrams.drawio.index")
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local lifelines = require("transforms.notations.diagrams.drawio.lifelines")
 local strings = require("weft.strings")
 
@@ -64,27 +64,28 @@ local function connect(line, index)
 end
 
 local function is_message(line)
-  local is_across = line.from and line.to and line.from ~= line.to
+  local has_an_end, has_both_ends = line.from or line.to, line.from and line.to
   -- An upright arrow beside a lifeline measures time.
   local is_upright = line.right - line.left < 5 and line.bottom - line.top > 5
-  line.is_measure = is_upright and (line.from or line.to) and (line.is_two_way or not (line.from and line.to))
-  return not line.is_measure
-    and (line.from or line.to)
-    and (line.head or is_across and line.label ~= "" and not line.is_dashed)
+  line.is_measure = is_upright and has_an_end and (line.is_two_way or not has_both_ends)
+  local is_labelled_link = has_both_ends and line.from ~= line.to and line.label ~= "" and not line.is_dashed
+  return has_an_end and not line.is_measure and (line.head or is_labelled_link)
 end
 
--- Flowcharts have upright lines too, but their arrows end on boxes.
+local function is_elsewhere(attached, lifeline)
+  return attached and attached.lifeline ~= lifeline
+end
+
+-- Whether an arrow shows that its ends are lifelines. Flowcharts have upright lines too, but their arrows end on boxes.
 local function is_proof(line)
   local from, to = line.from, line.to
-  return from
-    and to
-    and from ~= to
-    and line.touches
-    and line.bottom - line.top <= (line.right - line.left) / 3
-    and line.y > math.max(from.head.bottom, to.head.bottom)
+  if not (from and to and line.touches) or from == to then
+    return false
+  end
+  local is_level = line.bottom - line.top <= (line.right - line.left) / 3
+  local is_within = line.y > math.max(from.head.bottom, to.head.bottom)
     and line.y <= math.min(from.bottom, to.bottom) + 5
-    and (not line.source or line.source.lifeline == from)
-    and (not line.target or line.target.lifeline == to)
+  return is_level and is_within and not is_elsewhere(line.source, from) and not is_elsewhere(line.target, to)
 end
 
 local function index_of(found)
@@ -116,7 +117,8 @@ local function proven(drawing, candidates)
     end
   end
   local function is_proven(lifeline)
-    return lifeline.is_certain or (proofs[lifeline] or 0) >= (lifeline.is_dashed and 1 or 2)
+    local needed = lifeline.is_dashed and 1 or 2
+    return lifeline.is_certain or (proofs[lifeline] or 0) >= needed
   end
   for _, lifeline in ipairs(candidates) do
     heads[#heads + 1] = is_proven(lifeline) and lifeline or nil
@@ -142,8 +144,10 @@ local function sort_of(line, crosses)
     return "createMessage"
   elseif to and to ~= line.from and not line.is_dashed and crosses:near(geometry.box(tip), 2)[1] then
     return "deleteMessage"
+  elseif line.is_dashed then
+    return "reply"
   end
-  return line.is_dashed and "reply" or ASYNCHRONOUS[line.head] and "asynchCall" or nil
+  return ASYNCHRONOUS[line.head] and "asynchCall"
 end
 
 ---Gives each message its lifelines `from` and `to`, its height `y` and its `sort`.

@@ -3,7 +3,7 @@
 local Index = require("transforms.notations.diagrams.drawio.index")
 local captions = require("transforms.notations.diagrams.drawio.captions")
 local forms = require("transforms.notations.diagrams.drawio.forms")
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local strings = require("weft.strings")
 local text = require("transforms.notations.diagrams.common.text")
 local words = require("transforms.notations.diagrams.drawio.words")
@@ -22,12 +22,15 @@ end
 
 -- A shape's parent holds it, but for groups, unless something smaller lies between them on the page.
 local function find_holder(shape, index)
-  local parent = shape.parent
-  local is_folded = parent and parent.own.collapsed == "1"
-  return index:holder(shape.form == "text" and captions.ink(shape) or shape, function(other)
+  local around = index:holder(shape.form == "text" and captions.ink(shape) or shape, function(other)
     return HOLDERS[other.form] and geometry.area(other) > geometry.area(shape)
       or shape.form == "text" and other.form == "decision"
-  end) or parent and (is_folded or parent.form == "structure") and HOLDERS[parent.form] and parent or nil
+  end)
+  local parent = shape.parent
+  if around or not (parent and HOLDERS[parent.form]) then
+    return around
+  end
+  return (parent.own.collapsed == "1" or parent.form == "structure") and parent or nil
 end
 
 -- Text on a shape that holds nothing else is its label, or its compartments.
@@ -50,10 +53,14 @@ local function is_own_text(shape, holder)
 end
 
 local function is_part(shape, holder)
-  local is_mark = shape.label == "" and math.max(geometry.size(shape)) <= MARK
-  return holder.form == "structure" and holder.shape == "swimlane"
-    or holder.form == "round" and shape.form == "round" and shape.label == "" and geometry.area(holder) < 5000
-    or is_mark and shape.form == "picture" and holder.height <= 3 * MARK
+  if holder.form == "structure" and holder.shape == "swimlane" then
+    return true
+  elseif shape.label ~= "" then
+    return false
+  elseif shape.form == "round" then
+    return holder.form == "round" and geometry.area(holder) < 5000
+  end
+  return shape.form == "picture" and math.max(geometry.size(shape)) <= MARK and holder.height <= 3 * MARK
 end
 
 -- An event on a task's outline is another way out of it.
@@ -95,12 +102,7 @@ function nodes.sort(drawing)
     local is_lane = shape.form == "lane" and shape.style.rounded ~= "1" and (shape.is_holder or shape.height >= LANE)
     shape.is_backdrop = is_lane or shape.form == "frame" and shape.is_holder
   end
-  return shapes:reject(function(shape)
-    return shape.owner ~= nil
-  end),
-    texts:reject(function(shape)
-      return shape.taken == true
-    end)
+  return shapes:reject("owner"), texts:reject("taken")
 end
 
 local function describes_state(written)
@@ -112,41 +114,57 @@ local function describes_state(written)
   return false
 end
 
+local function is_thin(node)
+  return math.max(node.width, node.height) >= 5 * math.min(node.width, node.height)
+end
+
+local function is_dot(node)
+  return forms.is_dark(node) and (node.width <= MARK or node.is_ringed)
+end
+
+-- The end of the flow that a shape is at, if any.
+local function position_of(ins, outs)
+  if not ins then
+    return "start"
+  end
+  return not outs and "stop" or nil
+end
+
+-- What a shape is that has no meaning by its looks alone.
+local function role_by_label(form, label, position, outs)
+  local is_outlined = form == "round" or form == "terminal"
+  if position and form ~= "decision" then
+    if words.terminal(label) == position then
+      return position
+    end
+    local says_more = is_outlined and words.leading_terminal(label) == position
+    return says_more and "terminal" or form
+  elseif is_outlined and words.terminal(label) then
+    return "point"
+  end
+  local asks = (form == "box" or form == "round") and label:find("%?$")
+  local branches = outs and outs[2]
+  return asks and branches and "decision" or form
+end
+
 local function role_of(node, ins, outs)
-  local form, label = node.form, text.one_line(node.label)
-  local is_small = math.max(geometry.size(node)) <= 2 * MARK
-  local position = not ins and "start" or not outs and "stop" or nil
-  if form == "round" and is_small and HISTORIES[label] then
+  local form, label, position = node.form, text.join_lines(node.label), position_of(ins, outs)
+  local is_circle = form == "round" and math.max(geometry.size(node)) <= 2 * MARK
+  if is_circle and HISTORIES[label] then
     node.history = HISTORIES[label]
     return "history"
-  elseif
-    form == "box"
-    and label == ""
-    and math.max(node.width, node.height) >= 5 * math.min(node.width, node.height)
-  then
+  elseif form == "box" and label == "" and is_thin(node) then
     return "bar"
   elseif form == "start" or form == "stop" then
     return position or form == "start" and form or "point"
   elseif (form == "round" or form == "terminal") and label == "" then
-    node.is_guessed = node.width > 2 * MARK
-      or not (forms.is_dark(node) or node.is_ringed or node.shape:find("^flowchart"))
+    local is_marked = forms.is_dark(node) or node.is_ringed or node.shape:find("^flowchart")
+    node.is_guessed = node.width > 2 * MARK or not is_marked
     return position or "point"
-  elseif
-    form == "round"
-    and is_small
-    and position
-    and forms.is_dark(node)
-    and (node.width <= MARK or node.is_ringed)
-  then
+  elseif is_circle and position and is_dot(node) then
     return position
-  elseif (form == "round" or form == "terminal") and words.terminal(label) then
-    return position == words.terminal(label) and position or position and form or "point"
-  elseif form ~= "decision" and position then
-    local is_outlined = form == "round" or form == "terminal"
-    local said = is_outlined and words.leading_terminal(label) or words.terminal(label)
-    return said == position and (words.terminal(label) and position or "terminal") or form
   end
-  return (form == "box" or form == "round") and outs and outs[2] and label:find("%?$") and "decision" or form
+  return role_by_label(form, label, position, outs)
 end
 
 ---Settles the form of a linked shape: a blank circle that nothing enters is a start, a box that asks is a decision.
@@ -165,9 +183,10 @@ end
 ---@param texts drawio.Index
 function nodes.name(node, texts)
   local function fits(label)
-    return node.form == "decision" and label:find("%?$")
-      or (node.form == "start" or node.form == "stop") and words.leading_terminal(label)
-      or node.form == "picture"
+    if node.form == "start" or node.form == "stop" then
+      return words.leading_terminal(label)
+    end
+    return node.form == "picture" or node.form == "decision" and label:find("%?$")
   end
   local caption = node.label == ""
     and texts:best(node, 30, function(cell)

@@ -1,26 +1,27 @@
 -- Notes, and what each is about.
 local Index = require("transforms.notations.diagrams.drawio.index")
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local labels = require("transforms.notations.diagrams.common.labels")
+local tables = require("transforms.notations.diagrams.common.tables")
+local text = require("transforms.notations.diagrams.common.text")
 
 local notes = {}
 
 local REACH = 150
 local PROPERTIES = { "expect", "expected", "expectedResult" }
-local DECLARATIONS = { "const %S+ ?=", "var %S+ ?[:=]", "input %S+ ?:", "use case:", "precondition:", "postcondition:" }
+-- stylua: ignore
+local STATEMENTS = {
+  "\nconst %S+ ?=", "\nvar %S+ ?[:=]", "\ninput %S+ ?:", "\nuse case:", "\nprecondition:", "\npostcondition:",
+  "\n<<requires>>", "\n<<mutex>>",
+}
 
 local function has_line(label, starts)
-  for _, start in ipairs(starts) do
-    if ("\n" .. label:lower()):find("\n" .. start) then
-      return true
-    end
-  end
-  return false
+  return text.finds_any("\n" .. label:lower(), starts)
 end
 
 -- Whether a text says something that only makes sense of one step.
 local function is_about_step(label)
-  return labels.states_expectation(label) or has_line(label, { "set:" }) or select(2, labels.tags(label))[1] ~= nil
+  return labels.states_expectation(label) or has_line(label, { "\nset:" }) or select(2, labels.tags(label))[1] ~= nil
 end
 
 ---Takes the notes out of a drawing, with the lines that tie them to something. Loose text is a note if it has the
@@ -30,14 +31,17 @@ end
 function notes.take(drawing)
   local found = drawing.shapes:select(function(shape)
     local label = shape.form == "text" and shape.label:gsub("«", "<<")
-    local is_statement = label and (has_line(label, DECLARATIONS) or has_line(label, { "<<requires>>", "<<mutex>>" }))
-    shape.form = (is_statement or label and is_about_step(label)) and "note" or shape.form
+    if label and (has_line(label, STATEMENTS) or is_about_step(label)) then
+      shape.form = "note"
+    end
     return shape.form == "note"
   end)
   local index, passes = Index.new(found), {}
   local function note_at(attached, point, line)
-    return attached and attached.form == "note" and attached
-      or not (attached or line.head) and index:near(geometry.box(point), 4)[1]
+    if attached then
+      return attached.form == "note" and attached
+    end
+    return not line.head and index:near(geometry.box(point), 4)[1]
   end
   for _, line in ipairs(drawing.lines) do
     line.from_note = note_at(line.source, line.route[1], line)
@@ -54,9 +58,10 @@ function notes.take(drawing)
   end
   for _, line in ipairs(drawing.lines) do
     local note = line.from_note or line.to_note
-    if note and note.form == "note" and (line.source == note or line.target == note or line.label == "") then
+    local is_attached = line.source == note or line.target == note
+    if note and note.form == "note" and (is_attached or line.label == "") then
       local is_lifeline = line.right - line.left < 10 and line.bottom - line.top > REACH
-      line.taken = not is_lifeline or line.source == note or line.target == note
+      line.taken = is_attached or not is_lifeline
       if line.taken then
         note.anchor = line.route[line.from_note and #line.route or 1]
         note.subject = line[line.from_note and "target" or "source"]
@@ -70,8 +75,7 @@ function notes.take(drawing)
 end
 
 local function add(subject, note, where)
-  subject.notes = subject.notes or {}
-  table.insert(subject.notes, { text = note, where = where })
+  tables.append(subject, "notes", { text = note, where = where })
 end
 
 local function subject_of(note, is_step, shapes, segments)

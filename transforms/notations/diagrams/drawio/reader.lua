@@ -18,8 +18,8 @@ local function on_page(file, page)
   return file.has_pages and (" (%s)"):format(page.title) or ""
 end
 
-local function report(file, omission, page)
-  weft.warn(omission.where, "%s%s", omission.text, on_page(file, page))
+local function report(id, file, omission, page)
+  weft.report(id, omission.where, "%s%s", omission.text, on_page(file, page))
   table.insert(file.omissions, omission)
 end
 
@@ -27,12 +27,10 @@ local function source_of(file, page, figure)
   local function read(document)
     local diagram = figure.build(document, figure)
     diagram.name = figure.title
-    for _, note in ipairs(figure.notes or {}) do
-      document:note(diagram, note.text, note.where)
-    end
+    document:add_notes(diagram, figure.notes)
     for _, omission in ipairs(figure.omissions) do
       omission.diagram = diagram
-      report(file, omission, page)
+      report("drawio/unplaced", file, omission, page)
     end
     for _, skipped in ipairs(figure.skipped) do
       omissions.warn(skipped.where, "%s%s", skipped.text, on_page(file, page))
@@ -65,11 +63,13 @@ local function sources_of(file, page)
     sources:add(source_of(file, page, figure))
   end
   if not sources[1] and drawing.shapes[1] then
-    weft.warn(page.where, "skipped %s: not a sequence, activity or state diagram", page.title)
+    weft.report("diagram/other-kind", page.where, "skipped %s: not a sequence, activity or state diagram", page.title)
   end
   local name = page.name and not words.is_numbered_page(page.name) and page.name or nil
   for at, source in ipairs(sources) do
-    source.name = source.name or name and (sources[2] and (source.heading or name .. " " .. at) or name)
+    if name and not source.name then
+      source.name = sources[2] and (source.heading or name .. " " .. at) or name
+    end
   end
   return sources
 end
@@ -81,16 +81,15 @@ return function(path)
   local file = { omissions = {}, has_pages = #all > 1, stem = weft.path.stem(path):gsub("%.drawio$", "") }
   for number, page in ipairs(all) do
     page.title = page.name and ("page '%s'"):format(strings.one_line(page.name)) or "page " .. number
-    local ok, result = weft.try(sources_of, file, page)
+    local ok, result = weft.catch(sources_of, file, page)
     sources:addAll(ok and result or {})
     faults[#faults + 1] = not ok and { page = page, diagnostic = result } or nil
   end
   if faults[1] and not sources[1] then
-    error(faults[1].diagnostic, 0)
+    weft.raise(faults[1].diagnostic)
   end
   for _, fault in ipairs(faults) do
-    local cause = fault.diagnostic:gsub("^.-error: ", "")
-    report(file, { where = fault.page.where, text = cause }, fault.page)
+    report("diagram/unreadable", file, { where = fault.page.where, text = fault.diagnostic.message }, fault.page)
   end
   for at, source in ipairs(sources) do
     source.heading = source.heading or file.stem .. (sources[2] and " " .. at or "")

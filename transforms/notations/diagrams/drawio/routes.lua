@@ -1,6 +1,6 @@
 -- Where a line runs. A file holds only the points that the user fixed, and draw.io works out the rest as it draws.
 -- This comes close enough to order messages and to tell which line a text stands beside.
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
 
 local routes = {}
 
@@ -20,7 +20,8 @@ end
 -- The point at fractions of a shape's sides, which turn and flip with it.
 local function point_of(shape, x, y)
   local style, middle = shape.style, geometry.centre(shape)
-  x, y = (x - 0.5) * (style.flipH == "1" and -1 or 1), (y - 0.5) * (style.flipV == "1" and -1 or 1)
+  x = (x - 0.5) * (style.flipH == "1" and -1 or 1)
+  y = (y - 0.5) * (style.flipV == "1" and -1 or 1)
   for _ = 1, QUARTER_TURNS[style.direction] or 0 do
     x, y = -y, x
   end
@@ -129,7 +130,7 @@ local function with_corners(points, starts_upright, ends_upright)
 end
 
 ---@param line drawio.Cell
----@return drawio.Point[] route of two points or more
+---@return common.Point[] route of two points or more
 function routes.of_line(line)
   local style, points = line.style, {}
   local source, target = end_of(line, "source", "exit"), end_of(line, "target", "entry")
@@ -157,7 +158,7 @@ end
 
 ---The route of a shape that looks like a line or an arrow.
 ---@param shape drawio.Cell
----@return drawio.Point[]
+---@return common.Point[]
 function routes.of_shape(shape)
   return { point_of(shape, 0, 0.5), point_of(shape, 1, 0.5) }
 end

@@ -4,9 +4,10 @@ local Index = require("transforms.notations.diagrams.drawio.index")
 local Sets = require("transforms.notations.diagrams.drawio.sets")
 local captions = require("transforms.notations.diagrams.drawio.captions")
 local frames = require("transforms.notations.diagrams.drawio.frames")
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local interaction = require("transforms.notations.diagrams.drawio.interaction")
 local messages = require("transforms.notations.diagrams.drawio.messages")
+local tables = require("transforms.notations.diagrams.common.tables")
 local weft = require("weft")
 
 local NEIGHBOUR = 350
@@ -109,7 +110,8 @@ local function habit(side, fragments)
   return function(arrow, middle, nearest)
     local frame = middle.y > nearest.y and fragments:holder(geometry.box(middle))
     local is_shut_off = frame and frame.top > arrow.bottom
-    return ((nearest.y - middle.y) * side > 3 and OTHER_SIDE or 0) + (is_shut_off and 2 * OTHER_SIDE or 0)
+    local cost = (nearest.y - middle.y) * side > 3 and OTHER_SIDE or 0
+    return is_shut_off and cost + 2 * OTHER_SIDE or cost
   end
 end
 
@@ -130,21 +132,22 @@ end
 
 -- It is a step all the same, as a found or lost message is.
 local function warn_if_loose(arrow)
-  local tip = not (arrow.from or arrow.is_found) and arrow.route[1]
-    or not (arrow.to or arrow.is_lost) and arrow.route[#arrow.route]
+  local tip
+  if not (arrow.from or arrow.is_found) then
+    tip = arrow.route[1]
+  elseif not (arrow.to or arrow.is_lost) then
+    tip = arrow.route[#arrow.route]
+  end
   if tip and tip.x > arrow.figure.left and tip.x < arrow.figure.right then
-    weft.warn(
-      arrow.where,
-      "%s %s between lifelines",
-      Figure.describe("arrow", arrow),
-      arrow.from and "ends" or "starts"
-    )
+    local verb = arrow.from and "ends" or "starts"
+    weft.report("drawio/loose-end", arrow.where, "%s %s between lifelines", Figure.describe("arrow", arrow), verb)
   end
 end
 
 local function is_bare_link(line)
-  local is_across = line.touches and line.from and line.to and line.from ~= line.to and line.bottom - line.top < 5
-  return is_across and not line.taken and (not line.is_dashed or line.label ~= "")
+  local is_across = line.from and line.to and line.from ~= line.to and line.bottom - line.top < 5
+  local is_drawn_as_link = not line.is_dashed or line.label ~= ""
+  return is_across and line.touches and is_drawn_as_link and not line.taken
 end
 
 -- An arrow that is attached to other shapes may belong to a flowchart beside the lifelines.
@@ -157,7 +160,8 @@ end
 
 local function report_line(line, figure)
   local is_labelled, is_level = line.label ~= "", line.right - line.left > line.bottom - line.top
-  if figure and line.head and not line.is_measure and (is_labelled or is_level) then
+  local is_arrow = line.head and not line.is_measure
+  if figure and is_arrow and (is_labelled or is_level) then
     figure:omit("arrow", line, "touches no lifeline")
   elseif is_bare_link(line) then
     local lack = is_labelled and "arrowhead" or "arrowhead or label"
@@ -177,8 +181,8 @@ local function keep_remark(shape, figure, blanks)
   if (shape.form == "text" or shape.form == "box" and shape.height <= 45) and blanks:near(band, 0)[1] then
     figure:skip("text", shape, "it labels no arrow, though one near it has no label")
   else
-    figure.notes = figure.notes or {}
-    table.insert(figure.notes, { text = shape.label .. (shape.body and "\n" .. shape.body or ""), where = shape.where })
+    local remark = shape.label .. (shape.body and "\n" .. shape.body or "")
+    tables.append(figure, "notes", { text = remark, where = shape.where })
   end
 end
 
@@ -188,7 +192,7 @@ local function report_strays(drawing, figures, arrows, fragments)
     return arrow.label == ""
   end))
   local function around(cell)
-    return not cell.taken and index:near(geometry.box(geometry.centre(cell)), 0)[1]
+    return not cell.taken and index:at(cell)
   end
   for _, line in ipairs(drawing.lines) do
     report_line(line, around(line))

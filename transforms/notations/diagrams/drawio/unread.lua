@@ -1,6 +1,5 @@
 -- Reports the arrows of activities and state diagrams that are drawn, and are no part of the flow.
 local Index = require("transforms.notations.diagrams.drawio.index")
-local geometry = require("transforms.notations.diagrams.drawio.geometry")
 local links = require("transforms.notations.diagrams.drawio.links")
 
 local unread = {}
@@ -43,7 +42,8 @@ local function report(line, figure_of, index)
     return cell and figure_of[cell.owner or cell]
   end
   local from, to = figure_at(line.from or line.source), figure_at(line.to or line.target)
-  local figure = from or to or (line.head or line.junction) and index:near(geometry.box(geometry.centre(line)), 0)[1]
+  local may_be_flow = line.head or line.junction
+  local figure = from or to or may_be_flow and index:at(line)
   local noun = line.head and "arrow" or "line"
   if from and to then
     from:omit(noun, line, "joins two steps, and is not read as a flow")
@@ -72,7 +72,8 @@ function unread.report(lines, found, figures)
   end
   for _, line in ipairs(lines) do
     local has_words = line.label:find("[%w\128-\255]") -- a lone mark is a slip of the keyboard
-    if has_words and not is_read[line] and (not line.taken or line.from_note or line.to_note) then
+    local is_free = not line.taken or line.from_note or line.to_note
+    if has_words and is_free and not is_read[line] then
       report(line, figure_of, index)
     end
   end

@@ -1,16 +1,17 @@
 -- The few words that tell what a drawing is, in the languages that most diagrams are drawn in.
 local strings = require("weft.strings")
+local tables = require("transforms.notations.diagrams.common.tables")
 local weft = require("weft")
 
 local words = {}
 
-local STARTS = strings.set([[
-  start begin inicio início iniciar inizio début debut anfang beginn mulai başla начало старт початок початак 开始 開始 시작
-  スタート bắt_đầu
-]])
-local STOPS = strings.set([[
-  end stop finish exit done fin fim fine ende einde selesai koniec bitir конец стоп кінець 结束 結束 終了 종료 끝 kết_thúc
-]])
+local TERMINALS = tables.by_word({
+  start = [[
+    start begin inicio início iniciar inizio début debut anfang beginn mulai başla начало старт початок початак 开始 開始 시작
+    スタート bắt_đầu
+  ]],
+  stop = "end stop finish exit done fin fim fine ende einde selesai koniec bitir конец стоп кінець 结束 結束 終了 종료 끝 kết_thúc",
+})
 local ANSWERS = strings.set([[
   yes no y n true false t f else ok ja nein nee oui non si sí sim não nao ya tidak tak nie evet hayır да нет так ні 是 否
   はい いいえ 예 아니오 có không
@@ -42,8 +43,7 @@ end
 ---@param label string
 ---@return "start"|"stop"|nil
 function words.terminal(label)
-  local word = key(label)
-  return STARTS[word] and "start" or STOPS[word] and "stop" or nil
+  return TERMINALS[key(label)]
 end
 
 ---Whether a label starts with "start" or "end", as "Start (the client connects)" does.

@@ -1,11 +1,12 @@
 -- The PlantUML and Mermaid diagrams in a Markdown or MDX file. One with no title is named after the heading above it.
+local notations = require("weft.notations")
+local read_outline = require("transforms.notations.diagrams.markdown.outline")
 local strings = require("weft.strings")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 local markdown = {}
 
-local EXTENSIONS = strings.set("md markdown mdx")
 local LANGUAGES = { mermaid = "mermaid", mmd = "mermaid", plantuml = "plantuml", puml = "plantuml", uml = "plantuml" }
 
 -- What sites take for a diagram besides a fence: the text between `opener` and `closer`.
@@ -94,12 +95,11 @@ local function sources_of(block)
   end)
   if block.unclosed then
     local function read()
-      weft.fail(block.where, "this block is never closed; is the file cut short?")
+      weft.raise("diagram/unclosed", block.where, "this block is never closed; is the file cut short?")
     end
     return { { where = block.where, read = read } }
   elseif first and (block.language == "plantuml" or first.text:find("^@startuml")) then
-    local source = require("transforms.notations.diagrams.plantuml.preprocessor.source")
-    return require("transforms.notations.diagrams.plantuml.reader").sources(source.blocks(block.lines))
+    return require("transforms.notations.diagrams.plantuml.reader").sources(block.lines)
   elseif first and block.language == "mermaid" then
     return { require("transforms.notations.diagrams.mermaid.reader").source(block.lines, block.where) }
   end
@@ -110,15 +110,15 @@ end
 ---@return boolean
 function markdown.recognise(source)
   local language = source.extension == "" and ("\n" .. source.head):match("\n```+(%a+)")
-  return EXTENSIONS[source.extension] or LANGUAGES[language] ~= nil
+  local extensions = notations.rows("reads", "markdown"):collect("extensions")
+  return extensions:includes(source.extension) or LANGUAGES[language] ~= nil
 end
 
 ---@param path string
 ---@return weft.Model
 function markdown.read(path)
   local content = weft.read_text(path)
-  local landmarks =
-    require("transforms.notations.diagrams.markdown.outline")(content, weft.path.extension(path) == "mdx")
+  local landmarks = read_outline(content, weft.path.extension(path) == "mdx")
   local lines, sources, uses = text.lines(content, path), {}, {}
   local index, heading = 1, nil
   while lines[index] do

@@ -1,5 +1,5 @@
 -- Mermaid: sequence diagrams, state diagrams, and flowcharts as activities.
-local diagram = require("transforms.notations.diagrams.mermaid.reader")
+local reader = require("transforms.notations.diagrams.mermaid.reader")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
@@ -9,7 +9,7 @@ local mermaid = {}
 ---@return boolean
 function mermaid.recognise(source)
   local lines = text.lines(source.head, source.path)
-  return diagram.kind(lines) ~= nil and not source.head:find("^%s*graph[%w%s]*\n%s*{")
+  return reader.kind(lines) ~= nil and not source.head:find("^%s*graph[%w%s]*\n%s*{")
 end
 
 ---@param path string
@@ -21,7 +21,7 @@ function mermaid.read(path)
     return require("transforms.notations.diagrams.markdown").read(path)
   end
   local where = { file = path, line = 1, column = 1 }
-  return require("transforms.notations.diagrams.common.document").read(path, { diagram.source(lines, where) })
+  return require("transforms.notations.diagrams.common.document").read(path, { reader.source(lines, where) })
 end
 
 return mermaid

@@ -1,4 +1,6 @@
 -- PlantUML: sequence, activity and state diagrams are read; activities are written.
+local weft = require("weft")
+
 local plantuml = {}
 
 ---@param source { head: string }
@@ -10,11 +12,9 @@ end
 ---@param path string
 ---@return weft.Model
 function plantuml.read(path)
-  local blocks = require("transforms.notations.diagrams.plantuml.preprocessor").blocks(path)
-  return require("transforms.notations.diagrams.common.document").read(
-    path,
-    require("transforms.notations.diagrams.plantuml.reader").sources(blocks)
-  )
+  local lines = require("transforms.notations.diagrams.common.text").lines(weft.read_text(path), path)
+  local sources = require("transforms.notations.diagrams.plantuml.reader").sources(lines)
+  return require("transforms.notations.diagrams.common.document").read(path, sources)
 end
 
 ---@param model weft.Model

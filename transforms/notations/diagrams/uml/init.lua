@@ -1,26 +1,31 @@
 -- The files of UML tools, read as behaviour models and written as Papyrus files. See docs/uml-tools.md.
 --
--- A dialect turns a parsed file into a sketch (sketch.lua); assemble.lua makes the model from that.
+-- A dialect turns a parsed file into a sketch (sketch/), a flat set of elements in no tool's terms; assemble/ makes
+-- the model from that. Most dialects start from one of the readers of standard XMI in xmi/.
 local weft = require("weft")
 
 local uml = {}
 
+---Takes the root element of a file, or else its archive or its JSON text.
+---@alias uml.Dialect fun(content: any, path: string): uml.Sketch
+
 -- The first row whose `mark` is in a file's opening reads it; `syntax` says how the file is parsed first.
+-- stylua: ignore
 local DIALECTS = {
-  { syntax = "zip", mark = "^PK\3\4", module = "magicdraw" },
-  { syntax = "json", mark = '"_type"%s*:%s*"%u', module = "staruml.project" },
-  { syntax = "xmi1", mark = "exporter>%s*Enterprise Architect", module = "architect.xmi1" },
-  { syntax = "xmi1", mark = "Jomt XMI writer", module = "astah" },
-  { syntax = "xmi1", mark = "", module = "standard_xmi1" },
-  { syntax = "xmi2", mark = "exporter[=>][\"']?Enterprise Architect", module = "architect.xmi2" },
-  { syntax = "xmi2", mark = "Visual Paradigm[\"']", module = "paradigm.xmi" },
-  { syntax = "xmi2", mark = "[Mm]agic[Dd]raw[. ]", module = "magicdraw" },
-  { syntax = "xmi2", mark = "exporter=[\"']StarUML", module = "staruml.xmi" },
-  { syntax = "xmi2", mark = 'source="Objing"', module = "modelio" },
-  { syntax = "xmi2", mark = "", module = "papyrus" },
-  { syntax = "xml", mark = "<Project%s[^>]*[Uu]mlVersion=", module = "paradigm.xml" },
-  { syntax = "xml", mark = "<Project%s[^>]*exporterVersion=", module = "paradigm.xml" },
-  { syntax = "xml", mark = "<project%s[^>]*>%s*<types>", module = "smarty" },
+  { syntax = "zip", mark = "^PK\3\4", module = "transforms.notations.diagrams.uml.dialects.magicdraw.archive" },
+  { syntax = "json", mark = '"_type"%s*:%s*"%u', module = "transforms.notations.diagrams.uml.dialects.staruml.project" },
+  { syntax = "xmi1", mark = "exporter>%s*Enterprise Architect", module = "transforms.notations.diagrams.uml.dialects.architect.xmi1" },
+  { syntax = "xmi1", mark = "Jomt XMI writer", module = "transforms.notations.diagrams.uml.dialects.astah" },
+  { syntax = "xmi1", mark = "", module = "transforms.notations.diagrams.uml.dialects.standard_xmi1" },
+  { syntax = "xmi2", mark = "exporter[=>][\"']?Enterprise Architect", module = "transforms.notations.diagrams.uml.dialects.architect.xmi2" },
+  { syntax = "xmi2", mark = "Visual Paradigm[\"']", module = "transforms.notations.diagrams.uml.dialects.paradigm.xmi" },
+  { syntax = "xmi2", mark = "[Mm]agic[Dd]raw[. ]", module = "transforms.notations.diagrams.uml.dialects.magicdraw.xmi" },
+  { syntax = "xmi2", mark = "exporter=[\"']StarUML", module = "transforms.notations.diagrams.uml.dialects.staruml.xmi" },
+  { syntax = "xmi2", mark = 'source="Objing"', module = "transforms.notations.diagrams.uml.dialects.modelio" },
+  { syntax = "xmi2", mark = "", module = "transforms.notations.diagrams.uml.dialects.papyrus" },
+  { syntax = "xml", mark = "<Project%s[^>]*[Uu]mlVersion=", module = "transforms.notations.diagrams.uml.dialects.paradigm.xml" },
+  { syntax = "xml", mark = "<Project%s[^>]*exporterVersion=", module = "transforms.notations.diagrams.uml.dialects.paradigm.xml" },
+  { syntax = "xml", mark = "<project%s[^>]*>%s*<types>", module = "transforms.notations.diagrams.uml.dialects.smarty" },
 }
 
 local function is_xmi2(head)
@@ -67,18 +72,18 @@ function uml.read(path)
   local bytes = weft.read_bytes(path)
   local dialect = dialect_of(weft.source(path))
   if not dialect then
-    weft.fail(path, "this is not a file of a UML tool that Weft reads; export the model from its tool as XMI")
+    local message = "this is not a file of a UML tool that Weft reads; export the model from its tool as XMI"
+    weft.raise("file/wrong-kind", path, message)
   end
-  local module = require("transforms.notations.diagrams.uml.dialects." .. dialect.module)
-  local source
-  if dialect.syntax == "zip" then
-    source = module.read_archive(require("weft.zip").open(bytes, path), path)
-  elseif dialect.syntax == "json" then
-    source = module.read(weft.read_text(path), path)
+  local content
+  if dialect.syntax == "json" then
+    content = weft.read_text(path)
+  elseif dialect.syntax == "zip" then
+    content = require("weft.zip").open(bytes, path)
   else
-    source = module.read(require("weft.xml").parse(bytes, path), path)
+    content = require("weft.xml").parse(bytes, path)
   end
-  return require("transforms.notations.diagrams.uml.assemble")(source)
+  return require("transforms.notations.diagrams.uml.assemble")(require(dialect.module)(content, path))
 end
 
 ---@param model weft.Model

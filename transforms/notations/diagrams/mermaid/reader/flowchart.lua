@@ -6,20 +6,20 @@ local lpeg = require("lpeg")
 local markup = require("transforms.notations.diagrams.mermaid.reader.markup")
 local patterns = require("transforms.notations.diagrams.common.patterns")
 local strings = require("weft.strings")
-local text = require("transforms.notations.diagrams.common.text")
+local tables = require("transforms.notations.diagrams.common.tables")
 local weft = require("weft")
 
 local P, S, C, Cg, Ct, Cp = lpeg.P, lpeg.S, lpeg.C, lpeg.Cg, lpeg.Ct, lpeg.Cp
 local keyword, flag, before = patterns.keyword, patterns.flag, patterns.before
-local space, blank = patterns.space, patterns.blank
+local gap, blank = patterns.gap, patterns.blank
 
 local quoted = '"' * before('"') * '"'
-local gap = S(" \t\n") ^ 0
+local white = S(" \t\n") ^ 0
 
 -- A label with no quotes may run over lines, but not past an arrow on a later one: that is a bracket left open.
 local function label(closing)
   local runaway = "\n" * (1 - (closing + S("\n[({") + "--")) ^ 0 * (S("[({") + "--")
-  return Cg(gap * quoted * gap * #closing + before(closing + runaway), "label") * closing
+  return Cg(white * quoted * white * #closing + before(closing + runaway), "label") * closing
 end
 
 local function shaped(opening, closing, shape)
@@ -46,14 +46,14 @@ local class = ":::" * (patterns.letter + "-" * #patterns.letter) ^ 1
 local settings = "@{" * Cg(C((quoted / 0 + (1 - S("}@")) + "@" * -P("{")) ^ 0), "settings") * "}"
 local node =
   Ct(Cg(Cp(), "at") * Cg(id, "id") * class ^ -1 * ((blank * -P(">")) ^ -1 * shape) ^ -1 * class ^ -1 * settings ^ -1)
-local nodes = Ct(node * (space * "&" * space * node) ^ 0)
+local nodes = Ct(node * (gap * "&" * gap * node) ^ 0)
 
 local head = Cg(C(S(">xo")), "head")
 local solid, thick = P("-") ^ 2 * head + P("-") ^ 3, P("=") ^ 2 * head + P("=") ^ 3
 local dotted = P("-") ^ -1 * P(".") ^ 1 * "-" * (Cg(C(">"), "head") + head * #blank) ^ -1
 
 local function with_text(opening, closing)
-  return opening * space * Cg(quoted * space + before(closing + "\n"), "label") * closing
+  return opening * gap * Cg(quoted * gap + before(closing + "\n"), "label") * closing
 end
 
 local labelled = with_text("--", solid) + with_text("==", thick) + with_text("-.", dotted)
@@ -61,9 +61,9 @@ local link = Ct(
   (patterns.letter ^ 1 * "@") ^ -1
     * Cg(C(S("<xo") ^ -1), "tail")
     * (solid + thick + dotted + P("~") ^ 3 * flag("hidden") + labelled)
-    * (space * "|" * label(P("|"))) ^ -1
+    * (gap * "|" * label(P("|"))) ^ -1
 )
-local line_end = space * (S(";\n") + "%%" * (1 - P("\n")) ^ 0 + -1)
+local line_end = gap * (S(";\n") + "%%" * (1 - P("\n")) ^ 0 + -1)
 -- Styles hold semicolons too, so one ends them only where an arrow follows.
 local any_arrow = P("-->") + "---" + "==>" + ".->"
 local more_statements = ";" * (1 - (S(";\n") + any_arrow)) ^ 0 * any_arrow
@@ -79,15 +79,15 @@ local grammar = patterns.choice({
   statement(
     "subgraph",
     keyword("subgraph")
-      * space
-      * (Cg(id, "id") * space * "[" * label(P("]")) * class ^ -1 + Cg(quoted + before(S(";\n")), "id"))
+      * gap
+      * (Cg(id, "id") * gap * "[" * label(P("]")) * class ^ -1 + Cg(quoted + before(S(";\n")), "id"))
   ),
-  statement("chain", nodes * (gap * link * gap * nodes) ^ 1),
+  statement("chain", nodes * (white * link * white * nodes) ^ 1),
   statement("layout", layout * blank * styling),
   statement("chain", nodes),
 })
 
-local SHAPES = {
+local SHAPE_NAMED = tables.by_word({
   decision = "diam diamond decision question",
   terminal = "stadium terminal pill circle circ dbl-circ double-circle",
   start = "start sm-circ small-circle",
@@ -96,17 +96,11 @@ local SHAPES = {
   point = "junction f-circ filled-circle",
   call = "subproc subprocess subroutine fr-rect framed-rectangle",
   note = "comment brace brace-l brace-r braces",
-}
-local SHAPE_NAMED = {}
-for meaning, names in pairs(SHAPES) do
-  for name in pairs(strings.set(names)) do
-    SHAPE_NAMED[name] = meaning
-  end
-end
+})
 
 local function setting(written, key)
   local value = written:match("%f[%w]" .. key .. "%s*:%s*(.*)") or ""
-  return value:match('^"([^"]*)"') or value:match("^'([^']*)'") or text.present(strings.trim(value:match("^[^,\n]*")))
+  return value:match('^"([^"]*)"') or value:match("^'([^']*)'") or strings.filled(value:match("^[^,\n]*"))
 end
 
 local function box_of(state, mention)
@@ -169,7 +163,7 @@ end
 
 function handlers.close(state, _, where)
   if not table.remove(state.open) then
-    weft.fail(where, "'end' closes nothing")
+    weft.raise("diagram/misplaced", where, "'end' closes nothing")
   end
 end
 
@@ -211,12 +205,15 @@ local function find_members(state)
     while group and not is_named[group] do
       group = group.outer
     end
-    if group then
-      members[group] = members[group] or weft.list()
-      members[group]:add(box)
-    end
+    tables.append(members, group, box)
   end
   return members
+end
+
+local function without(boxes, set)
+  return boxes:reject(function(box)
+    return set and set[box]
+  end)
 end
 
 -- An arrow to a subgraph leads to the boxes that start it, and one from it comes from those that end it.
@@ -227,18 +224,15 @@ local function open_subgraphs(state)
   for index = 1, #state.boxes do
     local box, group = state.boxes[index], state.groups[state.boxes[index].id]
     if group and members[group] then
+      local inside = weft.list(members[group])
       box.shape, exits[box] = "point", { shape = "point", where = box.where }
       state.boxes[#state.boxes + 1] = exits[box]
-      local firsts = members[group]:reject(function(member)
-        return (entered[group] or {})[member]
-      end)
-      for _, member in ipairs(firsts[1] and firsts or { members[group][1] }) do
+      local firsts = without(inside, entered[group])
+      for _, member in ipairs(firsts[1] and firsts or { inside[1] }) do
         inner_arrows[#inner_arrows + 1] = { from = box, to = member, where = box.where, is_inner = true }
       end
-      local lasts = members[group]:reject(function(member)
-        return (left[group] or {})[member]
-      end)
-      for _, member in ipairs(lasts[1] and lasts or { members[group]:last() }) do
+      local lasts = without(inside, left[group])
+      for _, member in ipairs(lasts[1] and lasts or { inside:last() }) do
         inner_arrows[#inner_arrows + 1] = { from = member, to = exits[box], where = box.where }
       end
     end
@@ -271,9 +265,8 @@ local function attach_notes(state)
       note, subject = subject, note
     end
     if note.shape == "note" then
-      subject.notes = subject.notes or {}
       note.is_attached = true
-      table.insert(subject.notes, { text = note.label, where = note.where })
+      tables.append(subject, "notes", { text = note.label, where = note.where })
     end
     return note.shape == "note"
   end)
@@ -323,7 +316,7 @@ return function(document, lines, where)
     at = content:find("[^%s;]", after or content:find("\n", at, true) or #content + 1)
   end
   if state.open[1] then
-    weft.fail(state.open[#state.open].where, "'subgraph' is never closed by 'end'")
+    weft.raise("diagram/unclosed", state.open[#state.open].where, "'subgraph' is never closed by 'end'")
   end
   keep_notes_in_flow(state)
   attach_notes(state)

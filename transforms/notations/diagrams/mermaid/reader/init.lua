@@ -1,18 +1,21 @@
 -- Reads one Mermaid diagram: its front matter, its first word, and then the statements of that kind.
 local markup = require("transforms.notations.diagrams.mermaid.reader.markup")
 local strings = require("weft.strings")
+local tables = require("transforms.notations.diagrams.common.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
-local diagram = {}
+local reader = {}
 
-local READERS = {
-  sequencediagram = "sequence",
-  statediagram = "state",
-  ["statediagram-v2"] = "state",
-  flowchart = "flowchart",
-  ["flowchart-elk"] = "flowchart",
-  graph = "flowchart",
+local KINDS = tables.by_word({
+  sequence = "sequencediagram",
+  state = "statediagram statediagram-v2",
+  flowchart = "flowchart flowchart-elk graph",
+})
+local MODULES = {
+  sequence = "transforms.notations.diagrams.mermaid.reader.sequence",
+  state = "transforms.notations.diagrams.mermaid.reader.state",
+  flowchart = "transforms.notations.diagrams.mermaid.reader.flowchart",
 }
 
 -- Any other first word may be a slip. Mermaid's newest kinds end in "-beta".
@@ -33,7 +36,9 @@ local function content_of(lines)
       in_front, opened = not in_front, line
     elseif in_front then
       local written = opened and line.column == opened.column and line.text:match("^title%s*:%s*(.*)")
-      title = written and (written:match('^"(.*)"$') or written:match("^'(.*)'$") or written) or title
+      if written then
+        title = written:match('^"(.*)"$') or written:match("^'(.*)'$") or written
+      end
     elseif line.text:find("^accTitle%s*:") then
       title = title or line.text:match(":(.*)")
     elseif closer or line.text ~= "" then
@@ -49,35 +54,35 @@ local function content_of(lines)
   return content, title, (closer or in_front) and opened
 end
 
----The reader for the diagram that some lines hold, if Weft reads its kind.
+---The kind of diagram that some lines hold, if Weft reads it.
 ---@param lines common.Line[]
 ---@return string?
-function diagram.kind(lines)
+function reader.kind(lines)
   local first = content_of(lines)[1]
   local word, after = (first and first.text or ""):match("^([%w-]*)%s*(.*)")
-  local reader = READERS[word:lower()]
+  local kind = KINDS[word:lower()]
   -- DOT files open with "graph" too.
-  return not (reader == "flowchart" and not (after .. ";"):find("^[%u<>^v]?%u?%s*;")) and reader or nil
+  return not (kind == "flowchart" and not (after .. ";"):find("^[%u<>^v]?%u?%s*;")) and kind or nil
 end
 
 local function read(document, lines, where)
   local content, title, unclosed = content_of(lines)
   if unclosed then
-    weft.fail(unclosed, "'%s' is never closed", text.excerpt(unclosed.text))
+    weft.raise("diagram/unclosed", unclosed, "'%s' is never closed", text.excerpt(unclosed.text))
   end
-  local first = content[1] or weft.fail(where, "there is no diagram here")
+  local first = content[1] or weft.raise("file/empty", where, "there is no diagram here")
   local word, after = first.text:match("^([%w-]*)%s*(.*)")
-  local reader = READERS[word:lower()]
-  if not reader then
-    weft.warn(first, "skipped '%s': not a sequence diagram, state diagram or flowchart", text.excerpt(first.text))
+  local kind = KINDS[word:lower()]
+  if not kind then
+    local message = "skipped '%s': not a sequence diagram, state diagram or flowchart"
+    weft.report("diagram/other-kind", first, message, text.excerpt(first.text))
     if not (OTHER_KINDS[word:lower():match("^%w*")] or word:find("%-beta$")) then
       document:omit(first, "the diagram '%s' is not understood", text.excerpt(first.text))
     end
     return nil
   end
-  content[1] =
-    text.at(first, reader == "flowchart" and (after:match("^[%a<>^]?%a?%f[%s;\0]%s*;?(.*)") or after) or after)
-  local result = require("transforms.notations.diagrams.mermaid.reader." .. reader)(document, content, first)
+  content[1] = text.at(first, kind == "flowchart" and (after:match("^[%a<>^]?%a?%f[%s;\0]%s*;?(.*)") or after) or after)
+  local result = require(MODULES[kind])(document, content, first)
   result.name = result.name or text.present(markup.label(title))
   return result
 end
@@ -85,7 +90,7 @@ end
 ---@param lines common.Line[]
 ---@param where weft.Position
 ---@return common.Source
-function diagram.source(lines, where)
+function reader.source(lines, where)
   return {
     where = where,
     read = function(document)
@@ -94,4 +99,4 @@ function diagram.source(lines, where)
   }
 end
 
-return diagram
+return reader

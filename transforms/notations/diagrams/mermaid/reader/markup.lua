@@ -37,7 +37,7 @@ end
 ---@param written string?
 ---@return string
 function markup.label(written)
-  return text.one_line(markup.text(written))
+  return text.join_lines(markup.text(written))
 end
 
 return markup

@@ -9,21 +9,21 @@ local weft = require("weft")
 
 local P, S, C, Cg, Ct = lpeg.P, lpeg.S, lpeg.C, lpeg.Cg, lpeg.Ct
 local keyword, statement, flag, before = patterns.keyword, patterns.statement, patterns.flag, patterns.before
-local space, blank, rest, finish = patterns.space, patterns.blank, patterns.rest, patterns.finish
+local gap, blank, rest, finish = patterns.gap, patterns.blank, patterns.rest, patterns.finish
 
 local dashes = Cg(C(P("-") * P("-") ^ -1), "dashes")
 local half_head = P("|\\") + "|/" + "\\\\" + "//"
 local pointed = P("<<") ^ -1 * dashes * Cg(C(">" * P(">") ^ -1 + ")" + half_head), "head")
   + Cg(C(P("/|") + "\\|" + "//" + "\\\\"), "head") * dashes * flag("leftwards")
 local crossed = dashes * Cg(C(S("xX")), "head")
-local centre = (space * "()") ^ -1
+local centre = (gap * "()") ^ -1
 
 local function message(arrow)
   return Cg(C((1 - (centre * arrow + ":")) ^ 1) / strings.trim, "from")
     * centre
     * arrow
     * centre
-    * space
+    * gap
     * S("+-") ^ -1
     * Cg(C((1 - P(":")) ^ 1) / strings.trim, "to")
     * (":" * Cg(rest, "text")) ^ -1
@@ -43,7 +43,7 @@ local names = Ct(mention * ("," * mention) ^ 0)
 
 -- A keyword that an arrow follows is a participant's name.
 local function command(...)
-  return Cg(C(keyword(...)), "word") * -(space * (pointed + crossed)) * -P("-")
+  return Cg(C(keyword(...)), "word") * -(gap * (pointed + crossed)) * -P("-")
 end
 
 local grammar = patterns.choice({
@@ -53,7 +53,7 @@ local grammar = patterns.choice({
     command("loop", "alt", "opt", "par_over", "par", "critical", "break", "rect", "box") * Cg(rest, "text")
   ),
   statement("divide", command("else", "and", "option") * Cg(rest, "text")),
-  statement("close", keyword("end") * (space * (P("%%") + "#") * P(1) ^ 0 + finish)),
+  statement("close", keyword("end") * (gap * (P("%%") + "#") * P(1) ^ 0 + finish)),
   statement(
     "note",
     keyword("note") * blank * keyword("left of", "right of", "over") * Cg(names, "names") * ":" * Cg(rest, "text")
@@ -106,7 +106,8 @@ end
 
 function handlers.autonumber(state, found)
   local start, step = found.text:match("([%d.]+)%s*([%d.]*)")
-  state.number, state.step = not found.text:find("off") and (tonumber(start or "") or 1), tonumber(step or "") or 1
+  state.number = not found.text:find("off") and (tonumber(start) or 1)
+  state.step = tonumber(step) or 1
 end
 
 function handlers.destroy(state, found)
@@ -174,7 +175,7 @@ return function(document, lines, where)
   end
   local frame = state.builder:unclosed()
   if frame then
-    weft.fail(frame.where, "'%s' is never closed by 'end'", frame.keyword)
+    weft.raise("diagram/unclosed", frame.where, "'%s' is never closed by 'end'", frame.keyword)
   end
   return state.builder.diagram
 end

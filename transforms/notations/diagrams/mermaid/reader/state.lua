@@ -10,29 +10,29 @@ local weft = require("weft")
 
 local P, S, C, Cg, Ct = lpeg.P, lpeg.S, lpeg.C, lpeg.Cg, lpeg.Ct
 local keyword, statement, flag, before = patterns.keyword, patterns.statement, patterns.flag, patterns.before
-local space, blank, rest = patterns.space, patterns.blank, patterns.rest
+local gap, blank, rest = patterns.gap, patterns.blank, patterns.rest
 
 local quoted = '"' * before('"') * '"'
 local id = quoted + C((1 - S(": \t{};") - "--" - "<<" - "[[") ^ 1)
-local styled = id * (space * ":::" * (patterns.letter + "-" * -P("-")) ^ 1) ^ -1 * space
+local styled = id * (gap * ":::" * (patterns.letter + "-" * -P("-")) ^ 1) ^ -1 * gap
 local label = ":" * Cg(rest, "text")
-local stereotypes = Cg(C((("<<" * before(">>") * ">>" + "[[" * before("]]") * "]]") / 0 * space) ^ 0), "stereotypes")
+local stereotypes = Cg(C((("<<" * before(">>") * ">>" + "[[" * before("]]") * "]]") / 0 * gap) ^ 0), "stereotypes")
 local declaration = keyword("state")
   * blank
-  * (Cg(quoted, "label") * space * keyword("as") * space) ^ -1
+  * (Cg(quoted, "label") * gap * keyword("as") * gap) ^ -1
   * Cg(styled, "id")
   * stereotypes
-local note = keyword("note") * blank * keyword("left of", "right of") * space * Cg(styled, "id")
+local note = keyword("note") * blank * keyword("left of", "right of") * gap * Cg(styled, "id")
 local layout = keyword("direction", "classDef", "class", "style", "click", "scale", "hide empty description")
 
 local grammar = patterns.choice({
-  statement("transition", Cg(styled, "from") * "-->" * space * Cg(styled, "to") * label ^ -1 * P(";") ^ -1),
+  statement("transition", Cg(styled, "from") * "-->" * gap * Cg(styled, "to") * label ^ -1 * P(";") ^ -1),
   statement("state", declaration * ("{" * flag("opens") * Cg(rest, "more") + label) ^ -1),
   statement("open", "{" * Cg(rest, "more")),
   statement("close", "}" * Cg(rest, "more")),
   statement("divide", P("-") ^ 2),
   statement("note", note * label ^ -1),
-  statement("note", keyword("note") * space * Cg(quoted, "text") * P(1) ^ 0),
+  statement("note", keyword("note") * gap * Cg(quoted, "text") * P(1) ^ 0),
   statement("layout", layout * (-1 + blank * -P(":") * P(1) ^ 0)),
   statement("title", keyword("title") * blank * -P(":") * Cg(rest, "text")),
   statement("describe", Cg(styled, "id") * label),
@@ -74,7 +74,7 @@ function handlers.state(state, found, line)
 end
 
 function handlers.open(state, _, line)
-  state.chart:enter(state.declared or weft.fail(line, "'{' follows no state"), line)
+  state.chart:enter(state.declared or weft.raise("diagram/misplaced", line, "'{' follows no state"), line)
 end
 
 function handlers.close(state, _, line)
@@ -144,9 +144,9 @@ return function(document, lines, where)
   end
   local unclosed = state.chart:unclosed()
   if state.note then
-    weft.fail(state.note.where, "this note is never closed by 'end note'")
+    weft.raise("diagram/unclosed", state.note.where, "this note is never closed by 'end note'")
   elseif unclosed then
-    weft.fail(unclosed.opened, "state %s is never closed by '}'", unclosed.id)
+    weft.raise("diagram/unclosed", unclosed.opened, "state %s is never closed by '}'", unclosed.id)
   end
   local machine = state.chart:finish()
   machine.name = state.title

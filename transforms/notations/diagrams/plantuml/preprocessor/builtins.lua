@@ -98,8 +98,11 @@ end
 function builtins.substr(_, value, start, length)
   value = as_text(value)
   local first = utf8.offset(value, math.min(math.max(integer(start), 0), #value) + 1)
-  local after = first and length and utf8.offset(value, math.min(math.max(integer(length), 0), #value) + 1, first)
-  return first and value:sub(first, after and after - 1 or -1) or ""
+  if not first then
+    return ""
+  end
+  local after = length and utf8.offset(value, math.min(math.max(integer(length), 0), #value) + 1, first)
+  return value:sub(first, after and after - 1 or -1)
 end
 
 function builtins.strpos(_, value, sought)
@@ -116,7 +119,10 @@ function builtins.splitstr(_, value, separators)
 end
 
 function builtins.size(_, value)
-  return type(value) == "table" and #value or type(value) == "string" and utf8.len(value) or 0
+  if type(value) == "table" then
+    return #value
+  end
+  return type(value) == "string" and utf8.len(value) or 0
 end
 
 function builtins.str2json(run, value)
@@ -136,7 +142,10 @@ function builtins.get_json_keys(_, value)
 end
 
 function builtins.get_json_type(_, value)
-  return values.is_array(value) and "array" or values.is_object(value) and "object" or type(value)
+  if values.is_array(value) then
+    return "array"
+  end
+  return values.is_object(value) and "object" or type(value)
 end
 
 function builtins.json_key_exists(_, value, key)

@@ -2,6 +2,7 @@
 local expression = require("transforms.notations.diagrams.plantuml.preprocessor.expression")
 local source = require("transforms.notations.diagrams.plantuml.preprocessor.source")
 local strings = require("weft.strings")
+local tables = require("transforms.notations.diagrams.common.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local values = require("transforms.notations.diagrams.plantuml.preprocessor.values")
 local weft = require("weft")
@@ -23,8 +24,8 @@ function directives.set(run, node)
   if not name then
     malformed(run, node)
   elseif if_unset == "" or run:variable(name) == nil then
-    local is_local = node.directive == "local"
-      or node.directive == "set" and (run.globals[name] == nil or run.locals and run.locals[name] ~= nil)
+    local shadows = run.locals and run.locals[name] ~= nil
+    local is_local = node.directive == "local" or node.directive == "set" and (shadows or run.globals[name] == nil)
     run:define(name, run:evaluate(written), is_local and run.locals or nil)
   end
 end
@@ -187,12 +188,11 @@ directives.includeurl = directives.include
 
 function directives.import(run, node)
   table.insert(run.block.skipped, { name = node.argument, where = run.line })
-  weft.warn(run.line, "skipped %s: archives are not read", node.argument)
+  weft.report("plantuml/include-skipped", run.line, "skipped %s: archives are not read", node.argument)
 end
 
 function directives.startsub(run, node)
-  run.sections[node.argument] = run.sections[node.argument] or {}
-  table.insert(run.sections[node.argument], node.body)
+  tables.append(run.sections, node.argument, node.body)
   run:run(node.body)
 end
 

@@ -39,13 +39,13 @@ function Expansion.new(block)
 end
 
 function Expansion:fail(format, ...)
-  weft.fail(self.line, format, ...)
+  weft.raise("plantuml/preprocessor", self.line, format, ...)
 end
 
 function Expansion:enter()
   self.depth = self.depth + 1
   if self.depth > MAX_DEPTH then
-    self:fail("calls, includes and brackets are nested more than %d deep", MAX_DEPTH)
+    weft.raise("limit/depth", self.line, "calls, includes and brackets are nested more than %d deep", MAX_DEPTH)
   end
 end
 
@@ -57,9 +57,10 @@ end
 function Expansion:spend(bytes)
   self.steps, self.bytes = self.steps + 1, self.bytes + bytes
   if self.steps > MAX_STEPS then
-    self:fail("the preprocessor takes more than %d steps; is a loop or a macro endless?", MAX_STEPS)
+    local message = "the preprocessor takes more than %d steps; is a loop or a macro endless?"
+    weft.raise("limit/preprocessor", self.line, message, MAX_STEPS)
   elseif self.bytes > MAX_BYTES then
-    self:fail("the preprocessor makes more than %d MiB of text", MAX_BYTES >> 20)
+    weft.raise("limit/preprocessor", self.line, "the preprocessor makes more than %d MiB of text", MAX_BYTES >> 20)
   end
 end
 
@@ -92,7 +93,7 @@ function Expansion:is_unquoted(name)
 end
 
 function Expansion:decode(literal)
-  local ok, value = weft.try(values.decode, literal, self.line.file)
+  local ok, value = weft.catch(values.decode, literal, self.line.file)
   return ok and value or self:fail("'%s' is not valid JSON", text.excerpt(literal))
 end
 
@@ -103,7 +104,7 @@ end
 function Expansion:local_file(name, optional)
   if name:find("^<") or name:find("^%a[%w+.-]+://") then
     table.insert(self.block.skipped, { name = name, where = self.line })
-    weft.warn(self.line, "skipped %s: only local files are read", name)
+    weft.report("plantuml/include-skipped", self.line, "skipped %s: only local files are read", name)
     return nil
   end
   name = name:gsub("\\", "/")
@@ -113,7 +114,10 @@ function Expansion:local_file(name, optional)
       return path
     end
   end
-  return not optional and self:fail("cannot include '%s': there is no such file", name) or nil
+  if not optional then
+    weft.raise("file/unreadable", self.line, "cannot include '%s': there is no such file", name)
+  end
+  return nil
 end
 
 local function overload_for(overloads, arguments, named)
@@ -231,12 +235,10 @@ function Expansion:run(nodes)
   for _, node in ipairs(nodes) do
     self.line = node.line
     self:spend(self.depth > 1 and #node.line.text or 0)
-    if not node.directive then
-      self:write(node.line)
-    elseif directives[node.directive] then
+    if directives[node.directive] then
       directives[node.directive](self, node)
     else
-      -- In a note, "!important" is text; elsewhere the diagram's reader reports it.
+      -- An unknown directive too: in a note, "!important" is text; elsewhere the diagram's reader reports it.
       self:write(node.line)
     end
     if self.result ~= nil then

@@ -26,9 +26,12 @@ local function expect(run, written, at, character)
 end
 
 local function compare(operator, left, right)
-  local order = left == right and 0 or left < right and -1 or 1
-  return operator == "!=" and order ~= 0
-    or operator ~= "!=" and operator:find(order == 0 and "=" or order < 0 and "<" or ">", 1, true)
+  if operator == "!=" then
+    return left ~= right
+  elseif left == right then
+    return operator:find("=", 1, true)
+  end
+  return operator:find(left < right and "<" or ">", 1, true)
 end
 
 local function apply(run, operator, left, right)
@@ -48,8 +51,10 @@ local function apply(run, operator, left, right)
     return left .. (operator == "+" and "" or operator) .. right
   elseif operator == "/" then
     return right ~= 0 and math.tointeger((math.modf(left / right))) or run:fail("division by zero")
+  elseif operator == "*" then
+    return left * right
   end
-  return operator == "+" and left + right or operator == "-" and left - right or left * right
+  return operator == "+" and left + right or left - right
 end
 
 ---Follows `.name` and `[index]` into a JSON value.

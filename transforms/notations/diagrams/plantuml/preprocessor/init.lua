@@ -1,15 +1,11 @@
 -- PlantUML's preprocessor: includes, variables, macros, functions, conditions and loops. It reads local files only.
+local Expansion = require("transforms.notations.diagrams.plantuml.preprocessor.expansion")
 local source = require("transforms.notations.diagrams.plantuml.preprocessor.source")
-local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 local preprocessor = {}
 
----@param path string
----@return plantuml.Block[]
-function preprocessor.blocks(path)
-  return source.blocks(text.lines(weft.read_text(path), path))
-end
+preprocessor.blocks = source.blocks
 
 -- Leaves out YAML front matter, and the diagrams that labels embed between {{ and }}.
 local function without_asides(lines)
@@ -33,10 +29,11 @@ end
 ---@return common.Line[]
 function preprocessor.expand(block)
   if block.unclosed then
-    weft.fail(block, "@start%s is never closed by @end%s; is the file cut short?", block.kind, block.kind)
+    local message = "@start%s is never closed by @end%s; is the file cut short?"
+    weft.raise("diagram/unclosed", block, message, block.kind, block.kind)
   end
   block.skipped = {}
-  local run = require("transforms.notations.diagrams.plantuml.preprocessor.expansion").new(block)
+  local run = Expansion.new(block)
   run:run(source.tree(block))
   return without_asides(run.output)
 end

@@ -1,22 +1,20 @@
 -- A PlantUML file as blocks of lines, and a block as a tree of directives.
 local strings = require("weft.strings")
+local tables = require("transforms.notations.diagrams.common.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 local source = {}
 
 local MAX_NESTING = 100
-local CLOSER = {
-  ["if"] = "endif",
-  ifdef = "endif",
-  ifndef = "endif",
-  ["while"] = "endwhile",
-  foreach = "endfor",
-  procedure = "endfunction",
-  ["function"] = "endfunction",
-  definelong = "enddefinelong",
-  startsub = "endsub",
-}
+local CLOSER = tables.by_word({
+  endif = "if ifdef ifndef",
+  endwhile = "while",
+  endfor = "foreach",
+  endfunction = "procedure function",
+  enddefinelong = "definelong",
+  endsub = "startsub",
+})
 local CLOSERS = strings.set("endif endwhile endfor endfunction enddefinelong endsub")
 local MODIFIERS = strings.set("unquoted final")
 
@@ -41,12 +39,13 @@ function source.blocks(lines)
   local blocks, open, paused = {}, nil, false
   for _, line in ipairs(lines) do
     local marker, kind, rest = line.text:match("^[@\\]([SsEe][TtNn][AaDd])(%a*)(.*)")
-    marker = marker and (marker .. kind):lower()
-    if marker and marker:find("^start%a") then
+    marker = marker and (marker .. kind):lower() or ""
+    local is_end = marker == "enduml" or marker:find("^end") and line.text:find("^@")
+    if marker:find("^start%a") then
       open = text.at(line, line.text) --[[@as plantuml.Block]]
       open.kind, open.name, open.lines, open.unclosed = marker:sub(6), block_name(rest), {}, true
       blocks[#blocks + 1], paused = open, false
-    elseif open and marker and marker:find("^end") and (line.text:find("^@") or marker == "enduml") then
+    elseif open and is_end then
       open.unclosed, open = nil, nil
     elseif open and (line.text == "@pause" or line.text == "@unpause") then
       paused = line.text == "@pause"
@@ -104,7 +103,7 @@ local function logical_lines(lines)
     end
   end
   if comment then
-    weft.fail(comment, "this comment is never closed by '/")
+    weft.raise("diagram/unclosed", comment, "this comment is never closed by '/")
   end
   result[#result + 1] = first and text.at(first, table.concat(pieces))
   return result
@@ -172,12 +171,12 @@ function source.tree(block)
     if CLOSERS[directive] then
       if top.closer ~= directive then
         local hint = top.closer and ("; the !%s of line %d is still open"):format(top.written, top.line.line) or ""
-        weft.fail(node.line, "!%s closes nothing%s", node.written, hint)
+        weft.raise("diagram/misplaced", node.line, "!%s closes nothing%s", node.written, hint)
       end
       open[#open] = nil
     elseif directive == "else" or directive == "elseif" then
       if top.closer ~= "endif" then
-        weft.fail(node.line, "!%s follows no !if", directive)
+        weft.raise("diagram/misplaced", node.line, "!%s follows no !if", directive)
       end
       node.body, node.closer = {}, "endif"
       top.otherwise, open[#open] = node, node
@@ -187,7 +186,7 @@ function source.tree(block)
         index = gather_json(node, lines, index)
       elseif CLOSER[directive] and not (directive == "function" and node.argument:find("%)%s*!?return%f[%W]")) then
         if #open > MAX_NESTING then
-          weft.fail(node.line, "directives are nested more than %d deep", MAX_NESTING)
+          weft.raise("limit/depth", node.line, "directives are nested more than %d deep", MAX_NESTING)
         end
         node.body, node.closer = {}, CLOSER[directive]
         open[#open + 1] = node
@@ -197,10 +196,11 @@ function source.tree(block)
   end
   local unclosed = open[#open]
   if unclosed.closer == "endif" then
-    weft.warn(unclosed.line, "!%s has no !endif; it runs to the end of the diagram", unclosed.directive)
+    local message = "!%s has no !endif; it runs to the end of the diagram"
+    weft.report("diagram/unclosed", unclosed.line, message, unclosed.directive)
   elseif unclosed.closer and unclosed.closer ~= "endsub" then
     local closer = unclosed.directive == "procedure" and "endprocedure" or unclosed.closer
-    weft.fail(unclosed.line, "!%s is never closed by !%s", unclosed.directive, closer)
+    weft.raise("diagram/unclosed", unclosed.line, "!%s is never closed by !%s", unclosed.directive, closer)
   end
   return open[1].body
 end

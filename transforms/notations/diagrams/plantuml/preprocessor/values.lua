@@ -3,6 +3,8 @@ local json = require("weft.json")
 
 local values = {}
 
+local FALSE = { [0] = true, [""] = true, [false] = true, [json.null] = true }
+
 ---@param value any
 ---@return boolean
 function values.is_array(value)
@@ -39,8 +41,10 @@ function values.text(value)
       parts[index] = is_array and written or json.encode(entry) .. ":" .. written
     end
     return (is_array and "[%s]" or "{%s}"):format(table.concat(parts, ","))
+  elseif value == json.null then
+    return "null"
   end
-  return value == json.null and "null" or value == nil and "" or tostring(value)
+  return value == nil and "" or tostring(value)
 end
 
 ---@param value any
@@ -52,7 +56,7 @@ end
 ---@param value any
 ---@return boolean
 function values.truth(value)
-  return value ~= 0 and value ~= "" and value ~= false and value ~= nil and value ~= json.null
+  return value ~= nil and not FALSE[value]
 end
 
 ---@param condition any

@@ -1,7 +1,7 @@
 -- PlantUML activity diagrams, whose flows are implied by the order and nesting of statements.
 --
--- `flow` is the one edge that waits for the next node, or nil where the flow has ended. Each open construct is a frame
--- on `frames`, which gathers the flows of its branches in `ends` and joins them into one again when it closes.
+-- `pending` is the one edge that waits for the next node, or nil where the flow has ended. Each open construct is a
+-- frame on `frames`, which gathers the pending edges of its branches in `ends` and joins them into one when it closes.
 -- `bare` is the edge into the current branch, for as long as that has no action.
 local Activity = require("transforms.notations.diagrams.common.activity")
 local Document = require("transforms.notations.diagrams.common.document")
@@ -9,6 +9,8 @@ local activity_syntax = require("transforms.notations.diagrams.plantuml.reader.a
 local labels = require("transforms.notations.diagrams.common.labels")
 local markup = require("transforms.notations.diagrams.plantuml.reader.markup")
 local strings = require("weft.strings")
+local syntax = require("transforms.notations.diagrams.plantuml.reader.syntax")
+local tables = require("transforms.notations.diagrams.common.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
@@ -18,18 +20,8 @@ activity.distinctive = strings.set("action start stop if switch while repeat for
 
 local CLOSERS = { ["if"] = "endif", switch = "endswitch", ["while"] = "endwhile", ["repeat"] = "repeat while" }
 CLOSERS.fork, CLOSERS.split = "end fork", "end split"
-local ACTION_KINDS = {
-  ["<"] = "accept",
-  [">"] = "send",
-  ["|"] = "call",
-  input = "accept",
-  acceptevent = "accept",
-  timeevent = "accept",
-  output = "send",
-  sendsignal = "send",
-  procedure = "call",
-  ref = "call",
-}
+local ACTION_KINDS =
+  tables.by_word({ accept = "< input acceptevent timeevent", send = "> output sendsignal", call = "| procedure ref" })
 
 local handlers = {}
 activity.handlers = handlers
@@ -40,11 +32,11 @@ end
 
 -- Makes `node` the next in the flow. After a stop nothing leads to it; at the top, or after a detach, it is an entry.
 local function advance(state, node)
-  state.builder:connect(state.flow, node)
-  if not state.flow and state.may_start then
+  state.builder:connect(state.pending, node)
+  if not state.pending and state.may_start then
     state.entries[#state.entries + 1] = node
   end
-  state.flow, state.may_start, state.latest, state.connector = { source = node }, false, node, nil
+  state.pending, state.may_start, state.latest, state.connector = { source = node }, false, node, nil
   return node
 end
 
@@ -52,15 +44,15 @@ local function control(state, kind, line, label)
   return advance(state, state.builder:control(kind, line, label))
 end
 
-local function gather(state, flows, kind, line)
-  state.flow, state.may_start, state.connector = flows[1], false, nil
-  state.bare = #flows == 1 and flows[1].where and flows[1] or nil
-  if #flows > 1 then
+local function gather(state, ends, kind, line)
+  state.pending, state.may_start, state.connector = ends[1], false, nil
+  state.bare = #ends == 1 and ends[1].where and ends[1] or nil
+  if #ends > 1 then
     local node = state.builder:control(kind, line)
-    for _, flow in ipairs(flows) do
-      state.builder:connect(flow, node)
+    for _, pending in ipairs(ends) do
+      state.builder:connect(pending, node)
     end
-    state.flow = { source = node }
+    state.pending = { source = node }
   end
 end
 
@@ -75,19 +67,19 @@ local function current(state, found, ...)
   local frame = state.frames[#state.frames]
   if not frame or not weft.list({ ... }):includes(frame.keyword) then
     local hint = frame and ("; the '%s' of line %d is still open"):format(frame.keyword, frame.where.line) or ""
-    weft.fail(found.line, "'%s' belongs to no '%s'%s", text.excerpt(found.line.text), ..., hint)
+    weft.raise("diagram/misplaced", found.line, "'%s' belongs to no '%s'%s", text.excerpt(found.line.text), ..., hint)
   end
   return frame
 end
 
 local function end_branch(state, frame)
-  frame.ends[#frame.ends + 1] = state.flow
+  frame.ends[#frame.ends + 1] = state.pending
 end
 
 local function branch(state, source, guard, line)
-  state.flow, state.may_start, state.connector = { source = source, guard = guard, where = line }, false, nil
-  state.latest, state.bare = nil, state.flow
-  return state.flow
+  state.pending, state.may_start, state.connector = { source = source, guard = guard, where = line }, false, nil
+  state.latest, state.bare = nil, state.pending
+  return state.pending
 end
 
 local function close(state, frame, kind, line)
@@ -97,12 +89,8 @@ end
 
 local function make_action(state, found)
   local written, decoration, shape = activity_syntax.content_of(found)
-  local action = state.builder:node("Action", ACTION_KINDS[shape or ""], found.line, markup.label(written))
-  state.document:stereotype(
-    action,
-    labels.stereotypes((decoration:gsub("<<#[^<>]*>>", ""):match("<<.*>>"))),
-    found.line
-  )
+  local action = state.builder:node("Action", ACTION_KINDS[shape], found.line, markup.label(written))
+  state.document:stereotype(action, syntax.stereotypes((decoration:gsub("<<#[^<>]*>>", ""))), found.line)
   state.bare = nil
   local callee = action.name
   for _, stereotype in ipairs(action.stereotypes) do
@@ -126,10 +114,10 @@ function handlers.start(state, found)
 end
 
 local function finish_flow(state, kind, line)
-  if state.flow then
+  if state.pending then
     control(state, kind, line)
   end
-  state.flow = nil
+  state.pending = nil
 end
 
 function handlers.stop(state, found)
@@ -138,7 +126,7 @@ end
 
 function handlers.kill(state, found)
   if state.connector then
-    state.connector.jumps, state.flow, state.connector = true, nil, nil
+    state.connector.jumps, state.pending, state.connector = true, nil, nil
   end
   finish_flow(state, "flowFinal", found.line)
   state.may_start = #state.frames == 0
@@ -146,10 +134,9 @@ end
 
 local OPPOSITE = { yes = "no", no = "yes", ["true"] = "false", ["false"] = "true" }
 
--- A branch with no label of its own is the opposite of the other.
-local function answers(yes, no)
-  return yes or no and (OPPOSITE[no:lower()] or "else") or "yes",
-    no or yes and (OPPOSITE[yes:lower()] or "else") or "no"
+-- A branch with no label of its own is the opposite of the other, if that has one.
+local function opposite(answer)
+  return answer and (OPPOSITE[answer:lower()] or "else")
 end
 
 -- The guard of a first branch may depend on that of the second, which is written after it.
@@ -159,14 +146,15 @@ local function ask(state, frame, found)
 end
 
 local function otherwise(state, frame, written, line)
-  local yes, no = answers(frame.yes.guard, label_of(written))
+  local no = label_of(written)
+  local guard = no or opposite(frame.yes.guard) or "no"
   if not frame.yes.guard then
-    frame.yes.guard = yes
+    frame.yes.guard = opposite(no) or "yes"
     if frame.yes.edge then
-      frame.yes.edge.guard = yes
+      frame.yes.edge.guard = frame.yes.guard
     end
   end
-  branch(state, frame.decision, no, line).implied = not label_of(written)
+  branch(state, frame.decision, guard, line).implied = not no
   frame.decision = nil
 end
 
@@ -212,7 +200,7 @@ end
 
 function handlers.case(state, found)
   local frame = current(state, found, "switch")
-  if frame.has_cases or state.flow and state.flow.source ~= frame.decision then
+  if frame.has_cases or state.pending and state.pending.source ~= frame.decision then
     end_branch(state, frame)
   end
   frame.has_cases = true
@@ -225,11 +213,14 @@ function handlers.endswitch(state, found)
   close(state, frame, "merge", found.line)
 end
 
-local function go_back(state, frame)
+local function close_loop(state, frame, found)
   if frame.backward then
     advance(state, frame.backward)
   end
-  state.builder:connect(state.flow, frame.head)
+  state.builder:connect(state.pending, frame.head)
+  otherwise(state, frame, found.no, found.line)
+  end_branch(state, frame)
+  close(state, frame, "merge", found.line)
 end
 
 handlers["while"] = function(state, found)
@@ -237,11 +228,7 @@ handlers["while"] = function(state, found)
 end
 
 function handlers.endwhile(state, found)
-  local frame = current(state, found, "while")
-  go_back(state, frame)
-  otherwise(state, frame, found.no, found.line)
-  end_branch(state, frame)
-  close(state, frame, "merge", found.line)
+  close_loop(state, current(state, found, "while"), found)
 end
 
 handlers["repeat"] = function(state, found)
@@ -254,10 +241,7 @@ end
 function handlers.repeatwhile(state, found)
   local frame = current(state, found, "repeat")
   ask(state, frame, found)
-  go_back(state, frame)
-  otherwise(state, frame, found.no, found.line)
-  end_branch(state, frame)
-  close(state, frame, "merge", found.line)
+  close_loop(state, frame, found)
 end
 
 local function innermost_loop(state)
@@ -269,7 +253,8 @@ local function innermost_loop(state)
 end
 
 function handlers.backward(state, found)
-  local loop = innermost_loop(state) or weft.fail(found.line, "'backward' stands outside any loop")
+  local loop = innermost_loop(state)
+    or weft.raise("diagram/misplaced", found.line, "'backward' stands outside any loop")
   loop.backward = make_action(state, found)
   state.latest = loop.backward
 end
@@ -278,20 +263,20 @@ handlers["break"] = function(state, found)
   local loop = innermost_loop(state)
   if loop then
     end_branch(state, loop)
-    state.flow = nil
+    state.pending = nil
   end
   finish_flow(state, "flowFinal", found.line)
 end
 
 function handlers.fork(state, found)
-  local has_entries = not state.flow and state.may_start
+  local has_entries = not state.pending and state.may_start
   local frame = open(state, found.word:lower(), found.line, { fork = control(state, "fork", found.line) })
   frame.branches, frame.has_entries = { branch(state, frame.fork, nil, found.line) }, has_entries
 end
 
 local function end_concurrent_branch(state, found)
   local frame = current(state, found, "fork", "split")
-  frame.stops = frame.stops or not state.flow and state.latest and state.latest.kind == "final"
+  frame.stops = frame.stops or not state.pending and state.latest and state.latest.kind == "final"
   end_branch(state, frame)
   return frame
 end
@@ -304,14 +289,10 @@ end
 -- A split has no bar. It is a choice if its arrows are all labelled, a branch stops everything, or nothing leads to it.
 function handlers.join(state, found)
   local frame = end_concurrent_branch(state, found)
-  local is_choice = frame.keyword == "split"
-    and (
-      frame.stops
-      or frame.has_entries
-      or weft.list(frame.branches):forAll(function(flow)
-        return flow.name ~= nil or flow.guard ~= nil
-      end)
-    )
+  local is_labelled = weft.list(frame.branches):forAll(function(pending)
+    return pending.name ~= nil or pending.guard ~= nil
+  end)
+  local is_choice = frame.keyword == "split" and (is_labelled or frame.stops or frame.has_entries)
   close(state, frame, is_choice and "merge" or "join", found.line)
   if is_choice then
     frame.fork.kind = "decision"
@@ -323,16 +304,18 @@ end
 
 -- An arrow's label is a guard if it is in brackets, or leaves a decision by a branch that has none.
 function handlers.arrow(state, found)
-  local flow, label = state.flow, label_of((activity_syntax.content_of(found)))
-  if flow and label then
-    local decides = flow.source:isKindOf("ControlNode") and flow.source.kind == "decision"
-    local is_guard = decides and flow.implied or not flow.guard and (decides or text.unbracket(label) ~= label)
-    if not is_guard and text.unbracket(label) ~= label then
+  local pending, label = state.pending, label_of((activity_syntax.content_of(found)))
+  if pending and label then
+    local decides = pending.source:isKindOf("ControlNode") and pending.source.kind == "decision"
+    local is_bracketed, is_free = text.unbracket(label) ~= label, not pending.guard
+    local is_answer = decides and (is_free or pending.implied)
+    local is_guard = is_answer or is_bracketed and is_free
+    if not is_guard and is_bracketed then
       -- A second guard on one arrow needs a place between the two.
       control(state, "merge", found.line)
-      flow, is_guard = state.flow, true
+      pending, is_guard = state.pending, true
     end
-    flow[is_guard and "guard" or "name"] = label
+    pending[is_guard and "guard" or "name"] = label
   end
 end
 
@@ -349,14 +332,14 @@ end
 function handlers.partition(state, found)
   local name = markup.label(found.text)
   local box = state.builder:partition_named("{" .. name, found.line, name, state.boxes[#state.boxes])
-  state.document:stereotype(box, labels.stereotypes(found.decoration:match("<<.*>>")), found.line)
+  state.document:stereotype(box, syntax.stereotypes(found.decoration), found.line)
   state.boxes[#state.boxes + 1] = box
   choose_partition(state)
 end
 
 function handlers.close(state, found)
   if not table.remove(state.boxes) then
-    weft.fail(found.line, "'%s' closes nothing", found.line.text)
+    weft.raise("diagram/misplaced", found.line, "'%s' closes nothing", found.line.text)
   end
   choose_partition(state)
 end
@@ -390,7 +373,7 @@ end
 
 handlers["goto"] = function(state, found)
   mark(state, found.id, found.line).jumps = true
-  state.flow = nil
+  state.pending = nil
 end
 
 -- A goto, or a connector that leads nowhere, goes on at the first place of its name that does lead on.
@@ -401,12 +384,10 @@ local function connect_jumps(state)
   end
   for _, place in ipairs(state.marks) do
     if place.jumps and not landings[place.id] and not place.id:find("^%(") then
-      weft.fail(place.where, "there is no 'label %s'", place.id)
+      weft.raise("plantuml/unknown-label", place.where, "there is no 'label %s'", place.id)
     elseif place.jumps then
-      state.builder:connect(
-        { source = place.node },
-        landings[place.id] or state.builder:control("flowFinal", place.where)
-      )
+      local landing = landings[place.id] or state.builder:control("flowFinal", place.where)
+      state.builder:connect({ source = place.node }, landing)
     end
   end
 end
@@ -422,13 +403,14 @@ local CLOSING_HANDLERS = { ["if"] = "endif", switch = "endswitch", ["while"] = "
 function activity.finish(state)
   for index = #state.frames, 1, -1 do
     local frame = state.frames[index]
-    weft.warn(frame.where, "'%s' has no '%s'; it runs to the end of the diagram", frame.keyword, CLOSERS[frame.keyword])
+    local message = "'%s' has no '%s'; it runs to the end of the diagram"
+    weft.report("diagram/unclosed", frame.where, message, frame.keyword, CLOSERS[frame.keyword])
     handlers[CLOSING_HANDLERS[frame.keyword] or "join"](state, { line = frame.where })
   end
   if state.connector then
     handlers.kill(state, { line = state.connector.where })
-  elseif state.flow then
-    finish_flow(state, "final", weft.position(state.flow.source))
+  elseif state.pending then
+    finish_flow(state, "final", weft.position(state.pending.source))
   end
   connect_jumps(state)
   state.builder:start_at(state.entries)

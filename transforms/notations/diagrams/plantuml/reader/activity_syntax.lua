@@ -5,30 +5,30 @@ local syntax = require("transforms.notations.diagrams.plantuml.reader.syntax")
 
 local P, S, C, Cg = lpeg.P, lpeg.S, lpeg.C, lpeg.Cg
 local keyword, statement, flag, before = patterns.keyword, patterns.statement, patterns.flag, patterns.before
-local space, blank, rest, finish = patterns.space, patterns.blank, patterns.rest, patterns.finish
+local gap, blank, rest, finish = patterns.gap, patterns.blank, patterns.rest, patterns.finish
 local ornaments, decoration = syntax.ornaments, syntax.decoration
 
 local ending = ornaments * P(";") ^ -1 * ornaments * -1
-local tint = (syntax.link * space) ^ -1 * (syntax.colour * space * P(":") ^ -1 * space) ^ -1
+local tint = (syntax.link * gap) ^ -1 * (syntax.colour * gap * P(":") ^ -1 * gap) ^ -1
 local lane_colour = syntax.colour * "|" * #((1 - P("|")) ^ 1 * "|") + "#" * (1 - P("|")) ^ 1 * "|"
 local arrow = "-" * ("[" * Cg(before("]"), "style") * "]" * P("-") ^ 0 + P("-") ^ 0) * ">"
 
 -- Brackets in a label need not balance: it ends at the first ")" that the rest of the statement can follow.
 local function bracketed(field, follower)
-  local closing = ")" * #(space * (ending + (follower or false)))
-  return space * "(" * Cg(before(closing), field) * ")" * space
+  local closing = ")" * #(gap * (ending + (follower or false)))
+  return gap * "(" * Cg(before(closing), field) * ")" * gap
 end
 
 local function labelled(words, field, follower)
   return (keyword(table.unpack(words)) * bracketed(field, follower)) ^ -1
 end
 
-local then_word = keyword("then") * space * ("(" + ending + keyword("when"))
-local is_word = keyword("is", "equals", "equal") * space * "("
-local not_word = keyword("not") * space * "("
+local then_word = keyword("then") * gap * ("(" + ending + keyword("when"))
+local is_word = keyword("is", "equals", "equal") * gap * "("
+local not_word = keyword("not") * gap * "("
 local condition = bracketed("test", then_word + is_word)
   * labelled({ "is", "equals", "equal" }, "yes", then_word)
-  * (keyword("then") * (bracketed("yes") + space * keyword("when") * Cg(rest, "yes")) ^ -1) ^ -1
+  * (keyword("then") * (bracketed("yes") + gap * keyword("when") * Cg(rest, "yes")) ^ -1) ^ -1
 local loop_condition = bracketed("test", is_word + not_word + arrow) ^ -1
   * labelled({ "is" }, "yes", not_word + arrow)
   * labelled({ "not" }, "no", arrow)
@@ -71,11 +71,11 @@ local function leaves_bracket_open(content)
 end
 
 local function until_bracket(head)
-  return #(head * space * "(")
+  return #(head * gap * "(")
     * P(leaves_bracket_open)
     * Cg(rest, "text")
     * flag("reparse")
-    * syntax.until_line((1 - ")" * space * keyword("then") ^ -1 * ending) ^ 0 * ")", ")")
+    * syntax.until_line((1 - ")" * gap * keyword("then") ^ -1 * ending) ^ 0 * ")", ")")
 end
 
 grammar = patterns.choice({
@@ -96,45 +96,42 @@ grammar = patterns.choice({
   statement("while", tint * keyword("while") * loop_condition * ending),
   statement("endwhile", keyword("end while", "while end") * bracketed("no") ^ -1 * ending),
   statement("repeatwhile", keyword("repeat while") * loop_condition * (arrow * before(ending) / 0) ^ -1 * ending),
-  statement("repeat", tint * keyword("repeat") * space * (action + ending)),
+  statement("repeat", tint * keyword("repeat") * gap * (action + ending)),
   statement(
     "backward",
     bracketed("yes", keyword("backward")) ^ -1
       * keyword("backward")
-      * space
+      * gap
       * ":"
-      * Cg(before(";" * space * ("(" + ending)), "text")
+      * Cg(before(";" * gap * ("(" + ending)), "text")
       * ";"
       * bracketed("no") ^ -1
       * decoration
   ),
-  statement("backward", keyword("backward") * space * action),
+  statement("backward", keyword("backward") * gap * action),
   statement("again", keyword("fork again", "split again") * ending),
   statement("join", keyword("end fork", "fork end", "end merge", "end split", "split end") * P(1) ^ 0),
   statement("fork", Cg(C(keyword("fork", "split")), "word") * ending),
   statement("lane", "|" * lane_colour ^ -1 * Cg(before("|"), "id") * "|" * Cg(rest, "text")),
   statement(
     "lane",
-    keyword("swimlane") * ornaments * Cg(syntax.name, "id") * space * (keyword("as") * Cg(rest, "text")) ^ -1
+    keyword("swimlane") * ornaments * Cg(syntax.name, "id") * gap * (keyword("as") * Cg(rest, "text")) ^ -1
   ),
   statement("close", "}" * flag("brace") * ending + keyword("end group", "group end", "end partition") * ending),
   statement(
     "partition",
     keyword("partition", "package", "rectangle", "card", "group")
-      * (space * syntax.colour) ^ -1
-      * space
+      * (gap * syntax.colour) ^ -1
+      * gap
       * Cg(syntax.quoted + before(blank * syntax.colour + "{" * finish + "<<"), "text")
       * decoration
       * P("{") ^ -1
   ),
   statement("arrow", arrow * (ending + until_semicolon(ends_before_statement))),
-  statement(
-    "note",
-    keyword("floating") ^ -1 * space * keyword("note") * ornaments * syntax.side ^ -1 * syntax.note_text
-  ),
-  statement("label", keyword("label") * space * Cg(syntax.code, "id") * ending),
-  statement("goto", keyword("goto") * space * Cg(syntax.code, "id") * ending),
-  statement("style", keyword("link") * space * syntax.colour * ending),
+  statement("note", keyword("floating") ^ -1 * gap * keyword("note") * ornaments * syntax.side ^ -1 * syntax.note_text),
+  statement("label", keyword("label") * gap * Cg(syntax.code, "id") * ending),
+  statement("goto", keyword("goto") * gap * Cg(syntax.code, "id") * ending),
+  statement("style", keyword("link") * gap * syntax.colour * ending),
   statement("item", (P("*") ^ 1 + "-") * blank * Cg(rest, "text")),
   statement(
     "unknown",

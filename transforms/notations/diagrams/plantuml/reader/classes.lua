@@ -1,41 +1,31 @@
 -- PlantUML class diagrams, as far as sequence diagrams need them: classes, their stereotypes and operations, and what
 -- extends what. A lifeline inherits its class's variability, and a call may land in a subclass.
-local labels = require("transforms.notations.diagrams.common.labels")
 local lpeg = require("lpeg")
 local markup = require("transforms.notations.diagrams.plantuml.reader.markup")
 local patterns = require("transforms.notations.diagrams.common.patterns")
 local strings = require("weft.strings")
 local syntax = require("transforms.notations.diagrams.plantuml.reader.syntax")
+local text = require("transforms.notations.diagrams.common.text")
 
 local P, S, C, Cg, Ct = lpeg.P, lpeg.S, lpeg.C, lpeg.Cg, lpeg.Ct
 local keyword, statement = patterns.keyword, patterns.statement
-local space, rest, quoted = patterns.space, patterns.rest, syntax.quoted
+local gap, rest, quoted = patterns.gap, patterns.rest, syntax.quoted
 
 local code = C(patterns.letter ^ 1 * ((P(".") + "::") * patterns.letter ^ 1) ^ 0 - syntax.quote)
 local name = quoted + code
-local generics = (space * -P("<<") * P({ "<" * ((1 - S("<>")) + "<" * (1 - S("<>")) ^ 0 * ">") ^ 0 * ">" })) ^ -1
-local identity = Cg(name, "label") * space * keyword("as") * space * Cg(name, "id") + Cg(name, "id")
-local general = (keyword("extends", "implements") + ",") * space * name * generics * syntax.ornaments
-local kind = keyword(
-  "abstract class",
-  "abstract",
-  "class",
-  "interface",
-  "enum",
-  "entity",
-  "struct",
-  "protocol",
-  "record",
-  "dataclass"
-)
+local generics = (gap * -P("<<") * P({ "<" * ((1 - S("<>")) + "<" * (1 - S("<>")) ^ 0 * ">") ^ 0 * ">" })) ^ -1
+local identity = Cg(name, "label") * gap * keyword("as") * gap * Cg(name, "id") + Cg(name, "id")
+local general = (keyword("extends", "implements") + ",") * gap * name * generics * syntax.ornaments
+local kind = keyword("abstract class", "abstract", "class", "interface", "enum")
+  + keyword("entity", "struct", "protocol", "record", "dataclass")
 local declaration = S("+#~-") ^ -1
   * Cg(C(kind), "word")
-  * space
+  * gap
   * identity
   * generics
   * syntax.decoration
   * Cg(Ct(general ^ 0), "generals")
-local role = space * (quoted / 0 * space) ^ -1
+local role = gap * (quoted / 0 * gap) ^ -1
 local head = P("<|") + "|>" + S("<>*o#x+^{}|")
 local relation = Cg(name, "left")
   * role
@@ -47,14 +37,14 @@ local note = keyword("note") * syntax.ornaments
 local classes = { description = "a class diagram", distinctive = strings.set("class") }
 
 classes.grammar = patterns.choice({
-  statement("class", declaration * ("{" * space * "}") ^ -1),
+  statement("class", declaration * ("{" * gap * "}") ^ -1),
   statement("class", declaration * "{" * syntax.until_line("}" * patterns.finish, "}")),
   statement("relation", relation * P(1) ^ 0),
   statement("note", note * Cg(quoted, "text") * P(1) ^ 0),
-  statement("note", note * syntax.side * space * keyword("of") * space * Cg(name, "id") * syntax.note_text),
+  statement("note", note * syntax.side * gap * keyword("of") * gap * Cg(name, "id") * syntax.note_text),
   statement("note", note * (1 - P(":")) ^ 0 * syntax.note_text),
   statement("style", keyword("package", "namespace", "together") * P(1) ^ 0 + "}"),
-  statement("member", Cg(name, "id") * space * ":" * Cg(rest, "text")),
+  statement("member", Cg(name, "id") * gap * ":" * Cg(rest, "text")),
 })
 
 local handlers = {}
@@ -89,7 +79,7 @@ function handlers.class(state, found)
   found.word = found.word:lower()
   class.name = found.label and markup.label(found.label) or class.name
   class.abstract = found.word:find("^abstract") ~= nil or found.word == "interface"
-  state.document:stereotype(class, labels.stereotypes(found.decoration:match("<<.*>>")), found.line)
+  state.document:stereotype(class, syntax.stereotypes(found.decoration), found.line)
   add_operations(state, class, found)
   for _, id in ipairs(found.generals) do
     specialise(class, class_named(state, id, found.line))
@@ -101,11 +91,13 @@ function handlers.member(state, found)
 end
 
 function handlers.relation(state, found)
-  local upwards, downwards =
-    found.arrow:find("|>$") or found.arrow:find("%^$"), found.arrow:find("^<|") or found.arrow:find("^%^")
-  if upwards or downwards then
-    local left, right = class_named(state, found.left, found.line), class_named(state, found.right, found.line)
-    specialise(upwards and left or right, upwards and right or left)
+  local upwards = text.finds_any(found.arrow, { "|>$", "%^$" })
+  if upwards or text.finds_any(found.arrow, { "^<|", "^%^" }) then
+    local below, above = class_named(state, found.left, found.line), class_named(state, found.right, found.line)
+    if not upwards then
+      below, above = above, below
+    end
+    specialise(below, above)
   end
 end
 

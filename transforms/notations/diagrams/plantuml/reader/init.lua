@@ -1,4 +1,5 @@
 -- Reads one @startuml block. PlantUML does not declare a diagram's kind, so each kind's grammar is tried on it.
+local grammar = require("transforms.notations.diagrams.plantuml.reader.sequence").grammar
 local markup = require("transforms.notations.diagrams.plantuml.reader.markup")
 local preprocessor = require("transforms.notations.diagrams.plantuml.preprocessor")
 local strings = require("weft.strings")
@@ -7,7 +8,7 @@ local text = require("transforms.notations.diagrams.common.text")
 local unread = require("transforms.notations.diagrams.plantuml.reader.unread")
 local weft = require("weft")
 
-local diagram = {}
+local reader = {}
 
 ---A kind of diagram.
 ---@class plantuml.Dialect
@@ -19,7 +20,13 @@ local diagram = {}
 ---@field finish fun(state: table): weft.Object?
 
 -- In the order in which they win a tie.
-local DIALECTS = { "sequence", "state", "activity", "legacy_activity", "classes" }
+local DIALECTS = {
+  "transforms.notations.diagrams.plantuml.reader.sequence",
+  "transforms.notations.diagrams.plantuml.reader.state",
+  "transforms.notations.diagrams.plantuml.reader.activity",
+  "transforms.notations.diagrams.plantuml.reader.legacy_activity",
+  "transforms.notations.diagrams.plantuml.reader.classes",
+}
 
 local STRUCTURE_KEYWORDS = strings.set([[
   abstract agent analog annotation archimate artifact binary card circle class clock cloud component concise dataclass
@@ -27,6 +34,7 @@ local STRUCTURE_KEYWORDS = strings.set([[
   port portin portout record rectangle robust salt stack storage together usecase ditaa
 ]])
 local STRUCTURE_LINKS = {
+  "[-.]>%s*[[(]",
   "^%[[^]*]+%]",
   "^%(",
   "^:[^:]*:",
@@ -53,11 +61,7 @@ local function is_structure(content)
   if has_start_or_end(content) then
     return false
   end
-  return STRUCTURE_KEYWORDS[content:lower():match("^%a+%f[^%w_]") or ""]
-    or content:find("[-.]>%s*[[(]")
-    or weft.list(STRUCTURE_LINKS):exists(function(link)
-      return content:find(link) ~= nil
-    end)
+  return STRUCTURE_KEYWORDS[content:lower():match("^%a+%f[^%w_]")] or text.finds_any(content, STRUCTURE_LINKS)
 end
 
 -- ":Name:" opens no action if no semicolon ends it.
@@ -86,13 +90,14 @@ local function is_plausible(dialect, statements, unknown)
       structure = structure + 1
     end
   end
-  return distinctive > structure or structure == 0 and messages > 0 or unknown == 0 and participants > 0
+  local only_talks, only_declares = structure == 0 and messages > 0, unknown == 0 and participants > 0
+  return distinctive > structure or only_talks or only_declares
 end
 
 local function choose(lines)
   local best = { unknown = math.huge }
-  for _, name in ipairs(DIALECTS) do
-    local dialect = require("transforms.notations.diagrams.plantuml.reader." .. name)
+  for _, module in ipairs(DIALECTS) do
+    local dialect = require(module)
     local statements, unknown = syntax.parse(lines, dialect.grammar)
     if unknown < best.unknown and is_plausible(dialect, statements, unknown) then
       best = { dialect = dialect, statements = statements, unknown = unknown }
@@ -113,7 +118,8 @@ local function build(document, block, dialect, statements)
     elseif found.kind == "legend" then
       legends[#legends + 1] = found
     elseif found.unclosed then
-      weft.fail(found.line, "'%s' is never closed by '%s'", text.excerpt(found.line.text), found.unclosed)
+      local message = "'%s' is never closed by '%s'"
+      weft.raise("diagram/unclosed", found.line, message, text.excerpt(found.line.text), found.unclosed)
     elseif dialect.handlers[found.kind] then
       dialect.handlers[found.kind](state, found)
     elseif found.kind == "unknown" then
@@ -143,7 +149,8 @@ local function omit_swallowed(document, statements)
   for _, found in ipairs(statements) do
     local swallowed = unread.swallowed(found)
     if swallowed then
-      weft.warn(found.line, "this %s runs on over '%s'; is its end missing?", found.kind, text.excerpt(swallowed))
+      local message = "this %s runs on over '%s'; is its end missing?"
+      weft.report("diagram/unclosed", found.line, message, found.kind, text.excerpt(swallowed))
       document:omit(found.line, "the lines up to '%s' are read as one %s", text.excerpt(swallowed), found.kind)
     end
   end
@@ -151,11 +158,9 @@ end
 
 -- A block that fits no grammar is of another kind, or only styling, or else broken.
 local function pass_over(document, block, lines)
-  weft.warn(block, "skipped this block: not a sequence, activity or state diagram")
+  weft.report("diagram/other-kind", block, "skipped this block: not a sequence, activity or state diagram")
   local is_behaviour, has_structure, has_steps = unread.is_scenario(block), nil, nil
-  for _, found in
-    ipairs((syntax.parse(lines, require("transforms.notations.diagrams.plantuml.reader.sequence").grammar)))
-  do
+  for _, found in ipairs((syntax.parse(lines, grammar))) do
     local content = found.kind == "unknown" and found.line.text or ""
     has_structure = has_structure or is_structure(content) or block.skipped[1] and content:find("^%$?[%w_]+%(")
     is_behaviour = is_behaviour or has_start_or_end(content)
@@ -170,7 +175,7 @@ end
 
 local function read(document, block)
   if block.kind ~= "uml" then
-    weft.warn(block, "skipped @start%s: not a sequence, activity or state diagram", block.kind)
+    weft.report("diagram/other-kind", block, "skipped @start%s: not a sequence, activity or state diagram", block.kind)
     return nil
   end
   local lines = preprocessor.expand(block)
@@ -187,11 +192,14 @@ local function read(document, block)
   return result
 end
 
----@param blocks plantuml.Block[]
+---The diagrams among some lines.
+---@param lines common.Line[]
+---@param is_whole boolean? they are known not to be cut short, so @enduml may be missing
 ---@return common.Source[]
-function diagram.sources(blocks)
+function reader.sources(lines, is_whole)
   local sources = {}
-  for _, block in ipairs(blocks) do
+  for _, block in ipairs(preprocessor.blocks(lines)) do
+    block.unclosed = block.unclosed and not is_whole
     if block.kind ~= "def" then
       sources[#sources + 1] = {
         where = block,
@@ -205,4 +213,4 @@ function diagram.sources(blocks)
   return sources
 end
 
-return diagram
+return reader

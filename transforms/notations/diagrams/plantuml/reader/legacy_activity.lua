@@ -7,39 +7,44 @@ local markup = require("transforms.notations.diagrams.plantuml.reader.markup")
 local patterns = require("transforms.notations.diagrams.common.patterns")
 local strings = require("weft.strings")
 local syntax = require("transforms.notations.diagrams.plantuml.reader.syntax")
+local tables = require("transforms.notations.diagrams.common.tables")
 local weft = require("weft")
 
 local P, C, Cg, Ct = lpeg.P, lpeg.C, lpeg.Cg, lpeg.Ct
 local keyword, statement, flag, before = patterns.keyword, patterns.statement, patterns.flag, patterns.before
-local space, rest, finish = patterns.space, patterns.rest, patterns.finish
+local gap, rest, finish = patterns.gap, patterns.rest, patterns.finish
 local quoted, name, ornaments = syntax.quoted, syntax.name, syntax.ornaments
 
 local code = C(patterns.letter ^ 1 * ("." * patterns.letter ^ 1) ^ 0 - syntax.quote)
-local alias = (space * keyword("as") * space * Cg(code, "id")) ^ -1
+local alias = (gap * keyword("as") * gap * Cg(code, "id")) ^ -1
 local box = Ct(
   (
     "(*" * (keyword("top") + patterns.digits) ^ -1 * ")" * flag("edge")
-    + P("=") ^ 2 * space * Cg(code, "id") * space * P("=") ^ 2 * flag("bar")
+    + P("=") ^ 2 * gap * Cg(code, "id") * gap * P("=") ^ 2 * flag("bar")
     + Cg(quoted, "label") * alias
     + Cg(code - keyword("if"), "id")
   )
     * syntax.decoration
-    * (keyword("in") * space * Cg(name, "partition") * ornaments) ^ -1
+    * (keyword("in") * gap * Cg(name, "partition") * ornaments) ^ -1
 )
-local arrow = Cg(C(syntax.shaft), "shaft") * ">" * space * ("[" * Cg(before("]"), "text") * "]" * space) ^ -1
-local from = (keyword("else") * space * flag("otherwise")) ^ -1 * (syntax.link * space) ^ -1 * Cg(box, "from") ^ -1
+local arrow = Cg(C(syntax.shaft), "shaft") * ">" * gap * ("[" * Cg(before("]"), "text") * "]" * gap) ^ -1
+local from = (keyword("else") * gap * flag("otherwise")) ^ -1 * (syntax.link * gap) ^ -1 * Cg(box, "from") ^ -1
 local words = Ct(Cg(C(patterns.letter * P(1) ^ 0), "label") * flag("decoration", ""))
 local question = keyword("if")
-  * space
-  * (Cg(quoted, "test") * alias * ornaments + Cg(before(space * keyword("then") * finish), "test"))
+  * gap
+  * (Cg(quoted, "test") * alias * ornaments + Cg(before(gap * keyword("then") * finish), "test"))
 local note = keyword("note") * ornaments
 
 local legacy = { description = "an activity diagram", distinctive = strings.set("if") }
 
+local function is_special(mention)
+  return mention.edge or mention.bar
+end
+
 legacy.grammar = patterns.choice({
-  statement("if", (from * arrow) ^ -1 * question * space * keyword("then") ^ -1),
+  statement("if", (from * arrow) ^ -1 * question * gap * keyword("then") ^ -1),
   statement("arrow", from * arrow * Cg(box, "to")) / function(found)
-    found.distinctive = not found.from or found.from.edge or found.to.edge or found.from.bar or found.to.bar
+    found.distinctive = not found.from or is_special(found.from) or is_special(found.to)
     return found
   end,
   statement(
@@ -57,10 +62,10 @@ legacy.grammar = patterns.choice({
   statement("endif", keyword("end if")),
   statement(
     "partition",
-    keyword("partition") * space * Cg(quoted + before(lpeg.S("{#<")), "text") * ornaments * P("{") ^ -1
+    keyword("partition") * gap * Cg(quoted + before(lpeg.S("{#<")), "text") * ornaments * P("{") ^ -1
   ),
   statement("close", "}" + keyword("end partition")),
-  statement("note", note * syntax.side ^ -1 * space * keyword("on link") * flag("link") * syntax.note_text),
+  statement("note", note * syntax.side ^ -1 * gap * keyword("on link") * flag("link") * syntax.note_text),
   statement("note", note * syntax.side * syntax.note_text),
 })
 
@@ -78,11 +83,10 @@ local function box_of(state, mention, shape_of_edge, line)
   if mention.edge then
     return state.named["(" .. shape_of_edge] or add_box(state, "(" .. shape_of_edge, shape_of_edge, nil, line)
   end
-  local key = mention.id or mention.label
-  local found = state.named[key]
-    or add_box(state, key, mention.bar and "bar" or "action", markup.label(mention.label or key), line)
+  local key, shape = mention.id or mention.label, mention.bar and "bar" or "action"
+  local found = state.named[key] or add_box(state, key, shape, markup.label(mention.label or key), line)
   found.id = mention.id
-  found.stereotypes = labels.stereotypes(mention.decoration:match("<<.*>>"), found.stereotypes)
+  found.stereotypes = syntax.stereotypes(mention.decoration, found.stereotypes)
   if mention.partition then
     found.partition = state.builder:partition_named(markup.label(mention.partition), line)
   end
@@ -95,7 +99,7 @@ local function source_of(state, found)
   end
   return found.from and box_of(state, found.from, "start", found.line)
     or state.latest
-    or weft.fail(found.line, "this arrow has no source, and nothing stands before it")
+    or weft.raise("diagram/misplaced", found.line, "this arrow has no source, and nothing stands before it")
 end
 
 local function connect(state, found, source, target)
@@ -106,7 +110,8 @@ local function connect(state, found, source, target)
       drawn.notes, source.next_branch.notes = source.next_branch.notes, nil
     end
     -- All flows share one end, so what is expected there is expected of this one.
-    state.expecting = target.shape == "stop" and (source.shape == "action" and source or drawn) or nil
+    local last_step = source.shape == "action" and source or drawn
+    state.expecting = target.shape == "stop" and last_step or nil
   end
   state.noted, state.branch = target, nil
   state.latest = target.shape ~= "stop" and target or source
@@ -126,13 +131,14 @@ handlers["if"] = function(state, found)
 end
 
 handlers["else"] = function(state, found)
-  state.latest = state.decisions[#state.decisions] or weft.fail(found.line, "'else' belongs to no 'if'")
+  state.latest = state.decisions[#state.decisions]
+    or weft.raise("diagram/misplaced", found.line, "'else' belongs to no 'if'")
   state.branch = state.latest.next_branch
 end
 
 function handlers.endif(state, found)
   if not table.remove(state.decisions) then
-    weft.fail(found.line, "'endif' belongs to no 'if'")
+    weft.raise("diagram/misplaced", found.line, "'endif' belongs to no 'if'")
   end
 end
 
@@ -143,32 +149,25 @@ end
 
 function handlers.close(state, found)
   if not table.remove(state.partitions) then
-    weft.fail(found.line, "'%s' closes nothing", found.line.text)
+    weft.raise("diagram/misplaced", found.line, "'%s' closes nothing", found.line.text)
   end
 end
 
 function handlers.note(state, found)
-  local expects = labels.states_expectation(markup.text(found.text))
-  local subject = found.link and state.arrows[#state.arrows]
-    or expects and (state.branch or state.expecting)
-    or state.noted
+  local written = markup.text(found.text)
+  local link = found.link and state.arrows[#state.arrows]
+  local expecting = labels.states_expectation(written) and (state.branch or state.expecting)
+  local subject = link or expecting or state.noted
   if subject then
-    subject.notes = subject.notes or {}
-    table.insert(subject.notes, { text = markup.text(found.text), where = found.line })
+    tables.append(subject, "notes", { text = written, where = found.line })
   else
-    state.builder.document:note(state.builder.diagram, markup.text(found.text), found.line)
+    state.builder.document:note(state.builder.diagram, written, found.line)
   end
 end
 
 function legacy.start(document, where)
-  return {
-    builder = Activity.new(document, where),
-    boxes = {},
-    arrows = {},
-    named = {},
-    decisions = {},
-    partitions = {},
-  }
+  local builder = Activity.new(document, where)
+  return { builder = builder, boxes = {}, arrows = {}, named = {}, decisions = {}, partitions = {} }
 end
 
 function legacy.finish(state)

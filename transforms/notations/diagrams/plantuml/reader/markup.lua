@@ -27,17 +27,19 @@ local function link_text(inside)
   return label ~= "" and label or address
 end
 
--- Markers count only in pairs that hug their text, which spares "http://a", "i--" and "__init__()".
+-- Markers count only in pairs that hug their text, which leaves alone "http://a", "i--" and "__init__()".
 local function without_emphasis(line, marker)
   local parts, taken, opening = {}, 1, nil
   local hugs = marker ~= "**" and marker ~= '""'
   local position = line:find(marker, 1, true)
   while position do
     local before, after = line:sub(position - 1, position - 1), line:sub(position + 2, position + 2)
-    if opening and position > opening + 2 and not (hugs and (before:find("[%s:]") or after:find("[%w(]"))) then
+    local may_close = not hugs or not (before:find("[%s:]") or after:find("[%w(]"))
+    local may_open = not hugs or not (before:find("[%w:]") or after:find("[%s>-]"))
+    if opening and position > opening + 2 and may_close then
       parts[#parts + 1] = line:sub(taken, opening - 1) .. line:sub(opening + 2, position - 1)
       taken, opening = position + 2, nil
-    elseif not opening and before ~= "/" and not (hugs and (before:find("[%w:]") or after:find("[%s>-]"))) then
+    elseif not opening and before ~= "/" and may_open then
       opening = position
     end
     position = line:find(marker, position + 2, true)
@@ -80,7 +82,7 @@ end
 ---@param written string?
 ---@return string
 function markup.label(written)
-  return text.one_line(markup.text(written))
+  return text.join_lines(markup.text(written))
 end
 
 ---Markup that draws `plain` as it is, on one line of the file.

@@ -10,17 +10,17 @@ local weft = require("weft")
 
 local P, S, C, Cg, Ct = lpeg.P, lpeg.S, lpeg.C, lpeg.Cg, lpeg.Ct
 local keyword, statement, flag = patterns.keyword, patterns.statement, patterns.flag
-local space, blank, rest, finish = patterns.space, patterns.blank, patterns.rest, patterns.finish
+local gap, blank, rest, finish = patterns.gap, patterns.blank, patterns.rest, patterns.finish
 local code, quoted, name, ornaments = syntax.code, syntax.quoted, syntax.name, syntax.ornaments
 
-local alias = space * keyword("as") * space
+local alias = gap * keyword("as") * gap
 local party =
   Ct(Cg(quoted, "label") * alias * Cg(code, "id") + Cg(code, "id") * alias * Cg(quoted, "label") + Cg(name, "id"))
 local declared = Ct(Cg(name, "label") * alias * Cg(code, "id") + Cg(quoted, "label") * alias * Cg(quoted, "id")) + party
-local parties = Ct(party * (space * "," * space * party) ^ 0)
+local parties = Ct(party * (gap * "," * gap * party) ^ 0)
 
-local anchor = ("{" * patterns.letter ^ 1 * "}" * space) ^ -1
-local parallel = ("&" * space) ^ -1
+local anchor = ("{" * patterns.letter ^ 1 * "}" * gap) ^ -1
+local parallel = ("&" * gap) ^ -1
 local slant = ("(" * patterns.digits * ")") ^ -1
 local mark = S("oxOX")
 local style = "[" * Cg(patterns.before("]"), "style") * "]"
@@ -30,27 +30,27 @@ local arrow = Cg(C(mark ^ -1 * slant * (P("<") * P("<") ^ -1 * P("_") ^ -1 + S("
   * shaft
   * Cg(C((P("_") ^ -1 * ">" * P(">") ^ -1 + S("/\\") ^ -2) * (mark * #(blank + S("]?[") + -1)) ^ -1 * slant), "right")
 local border = S("[]?")
-local life = Cg(C((space * (P("++") + "--" + "**" + "!!")) ^ 0), "life")
+local life = Cg(C((gap * (P("++") + "--" + "**" + "!!")) ^ 0), "life")
 local receivers = Cg(Ct(party * (blank * "&" * blank * party) ^ 0), "to")
 local message = parallel
   * anchor
   * (Cg(party, "from") * anchor + border) ^ -1
-  * space
+  * gap
   * arrow
-  * space
-  * (receivers * space * anchor + border) ^ -1
+  * gap
+  * (receivers * gap * anchor + border) ^ -1
   * life
   * syntax.decoration
   * (":" * Cg(rest, "text")) ^ -1
 
 local shape = keyword("participant", "actor", "boundary", "control", "entity", "database", "collections", "queue")
-local order = (keyword("order") * space * P("-") ^ -1 * patterns.digits) ^ -1
-local feature = (#syntax.stereotype * (syntax.stereotype * space) ^ 1 * -keyword("order") * code / 0) ^ -1
-local declaration = Cg(declared, "party") * Cg(C(space * feature * ornaments * order * ornaments), "decoration")
-local note = parallel * (P("/") * space) ^ -1 * keyword("note", "hnote", "rnote") * ornaments
-local colours = (space * syntax.colour) ^ 0 * space
+local order = (keyword("order") * gap * P("-") ^ -1 * patterns.digits) ^ -1
+local feature = (#syntax.stereotype * (syntax.stereotype * gap) ^ 1 * -keyword("order") * code / 0) ^ -1
+local declaration = Cg(declared, "party") * Cg(C(gap * feature * ornaments * order * ornaments), "decoration")
+local note = parallel * (P("/") * gap) ^ -1 * keyword("note", "hnote", "rnote") * ornaments
+local colours = (gap * syntax.colour) ^ 0 * gap
 local operator = keyword("alt", "opt", "loop", "par2", "par", "break", "critical", "group", "partition")
-local reference = parallel * keyword("ref") * colours * keyword("over") * space * Cg(parties, "parties") * ornaments
+local reference = parallel * keyword("ref") * colours * keyword("over") * gap * Cg(parties, "parties") * ornaments
 
 local sequence = { description = "a sequence diagram" }
 
@@ -59,17 +59,17 @@ sequence.grammar = patterns.choice({
     local has_head = (found.left .. found.right):find("[<>/\\xX]")
     return has_head and (found.from or found.to) and true, found
   end),
-  statement("participant", Cg(C(shape), "shape") * space * declaration),
-  statement("participant", Cg(C(shape), "shape") * space * declaration * "[" * syntax.until_line("]" * finish, "]")),
+  statement("participant", Cg(C(shape), "shape") * gap * declaration),
+  statement("participant", Cg(C(shape), "shape") * gap * declaration * "[" * syntax.until_line("]" * finish, "]")),
   statement(
     "participant",
-    keyword("create") * flag("created") * space * (Cg(C(shape), "shape") * blank) ^ -1 * declaration
+    keyword("create") * flag("created") * gap * (Cg(C(shape), "shape") * blank) ^ -1 * declaration
   ),
   statement(
     "life",
-    Cg(C(keyword("activate", "deactivate", "destroy")), "life") * space * Cg(party, "party") ^ -1 * ornaments
+    Cg(C(keyword("activate", "deactivate", "destroy")), "life") * gap * Cg(party, "party") ^ -1 * ornaments
   ),
-  statement("life", Cg(party, "party") * space * Cg(C(P("++") + "--"), "life") * ornaments),
+  statement("life", Cg(party, "party") * gap * Cg(C(P("++") + "--"), "life") * ornaments),
   statement("return", parallel * anchor * keyword("return") * colours * Cg(rest, "text")),
   statement("style", keyword("box") * P(1) ^ 0 + keyword("end box")),
   statement("open", parallel * Cg(C(operator), "operator") * colours * Cg(rest, "text")),
@@ -78,35 +78,30 @@ sequence.grammar = patterns.choice({
   statement("note", note * (keyword("across", "accross") * flag("parties", {})) * syntax.note_text),
   statement(
     "note",
-    note
-      * (syntax.side + keyword("over"))
-      * space
-      * keyword("of") ^ -1
-      * space
-      * Cg(parties, "parties")
-      * syntax.note_text
+    note * (syntax.side + keyword("over")) * gap * keyword("of") ^ -1 * gap * Cg(parties, "parties") * syntax.note_text
   ),
   statement("note", note * syntax.side ^ -1 * syntax.note_text),
   statement("reference", reference * ":" * Cg(rest, "text")),
   statement("reference", reference * syntax.until_line(keyword("end ref", "end") * finish, "end ref")),
   statement("participant", #(quoted * alias) / 0 * declaration),
-  statement("autonumber", keyword("autonumber") * space * Cg(rest, "text")),
-  statement("autoactivate", keyword("autoactivate") * space * Cg(rest, "text")),
-  statement("spacer", (P("==") + "..." + "…" + "||" + "{" * patterns.letter ^ 1 * "}" * space * "<->") * P(1) ^ 0),
+  statement("autonumber", keyword("autonumber") * gap * Cg(rest, "text")),
+  statement("autoactivate", keyword("autoactivate") * gap * Cg(rest, "text")),
+  statement("spacer", (P("==") + "..." + "…" + "||" + "{" * patterns.letter ^ 1 * "}" * gap * "<->") * P(1) ^ 0),
 })
 
 sequence.distinctive = strings.set("life return open reference autonumber")
 
 -- PlantUML has no keyword for these operators, so authors write them as the title of a group.
 local GROUP_OPERATORS = strings.set("alt opt loop par break critical neg assert strict seq ignore consider")
+local SYNONYMS = { par2 = "par", partition = "group" }
 
 local handlers = {}
 sequence.handlers = handlers
 
 local function declare(state, mention, line)
-  local known = state.builder.lifelines[mention.id]
-  local label = (mention.label or not known) and markup.label(mention.label or mention.id) or nil
-  return state.builder:lifeline(mention.id, line, label)
+  local is_new = not state.builder.lifelines[mention.id]
+  local label = mention.label or is_new and mention.id
+  return state.builder:lifeline(mention.id, line, label and markup.label(label) or nil)
 end
 
 local function lifeline_of(state, mention, line)
@@ -116,12 +111,10 @@ local function lifeline_of(state, mention, line)
 end
 
 local function lifelines_of(state, found)
-  return weft
-    .list(found.parties)
-    :collect(function(mention)
-      return lifeline_of(state, mention, found.line)
-    end)
-    :asSet()
+  local lifelines = weft.list(found.parties):collect(function(mention)
+    return lifeline_of(state, mention, found.line)
+  end)
+  return lifelines:asSet()
 end
 
 function handlers.participant(state, found)
@@ -169,7 +162,7 @@ local function send(state, features, found)
   features.number = next_number(state)
   local label = markup.label(found.text):gsub("%%autonumber%%", features.number or "")
   state.previous = state.builder:message(features, label, found.line)
-  state.document:stereotype(state.previous, labels.stereotypes(found.decoration:match("<<.*>>")), found.line)
+  state.document:stereotype(state.previous, syntax.stereotypes(found.decoration), found.line)
 end
 
 local function sort_of(state, found, head, receiver)
@@ -212,17 +205,20 @@ function handlers.message(state, found)
 end
 
 handlers["return"] = function(state, found)
-  local call = table.remove(state.calls) or state.previous or weft.fail(found.line, "'return' follows no message")
+  local call = table.remove(state.calls)
+    or state.previous
+    or weft.raise("diagram/misplaced", found.line, "'return' follows no message")
   found.decoration = ""
   send(state, { sender = call.receiver, receiver = call.sender, sort = "reply" }, found)
 end
 
 function handlers.open(state, found)
   local written, label = found.operator:lower(), markup.label(found.text)
-  local kind = written == "par2" and "par" or written == "partition" and "group" or written
-  local title, after = label:match("^(%a+)%s*(.*)")
-  title = title and title:lower()
-  if kind == "group" and GROUP_OPERATORS[title] and (title == "neg" or after == "" or after:find("^[[({<]")) then
+  local kind = SYNONYMS[written] or written
+  local title, after = label:match("^(%a*)%s*(.*)")
+  title = title:lower()
+  local is_operator = title == "neg" or after == "" or after:find("^[[({<]")
+  if kind == "group" and GROUP_OPERATORS[title] and is_operator then
     kind, label = title, after
   end
   local filtered = (kind == "ignore" or kind == "consider") and label:gsub("^[][{}%s]+", ""):gsub("[]}]", "")
@@ -294,7 +290,7 @@ end
 function sequence.finish(state)
   local frame = state.builder:unclosed()
   if frame then
-    weft.warn(frame.where, "'%s' has no 'end'; it runs to the end of the diagram", frame.keyword)
+    weft.report("diagram/unclosed", frame.where, "'%s' has no 'end'; it runs to the end of the diagram", frame.keyword)
   end
   if state.hides_unlinked then
     uncount_unlinked(state)

@@ -2,7 +2,6 @@
 local Document = require("transforms.notations.diagrams.common.document")
 local Names = require("transforms.notations.diagrams.plantuml.reader.state_names")
 local Statechart = require("transforms.notations.diagrams.common.statechart")
-local labels = require("transforms.notations.diagrams.common.labels")
 local lpeg = require("lpeg")
 local markup = require("transforms.notations.diagrams.plantuml.reader.markup")
 local patterns = require("transforms.notations.diagrams.common.patterns")
@@ -13,7 +12,7 @@ local weft = require("weft")
 
 local P, S, C, Cg, Ct = lpeg.P, lpeg.S, lpeg.C, lpeg.Cg, lpeg.Ct
 local keyword, statement, flag = patterns.keyword, patterns.statement, patterns.flag
-local space, blank, rest = patterns.space, patterns.blank, patterns.rest
+local gap, blank, rest = patterns.gap, patterns.blank, patterns.rest
 local quoted, ornaments, decoration = syntax.quoted, syntax.ornaments, syntax.decoration
 
 local code = C(P(".") ^ -1 * patterns.letter ^ 1 * ((P(".") + "::") * patterns.letter ^ 1) ^ 0 - syntax.quote)
@@ -23,18 +22,18 @@ local endpoint = Ct(
   (
     "[*]" * flag("edge")
     + history
-    + P("=") ^ 2 * space * Cg(code, "id") * space * P("=") ^ 2 * flag("bar")
+    + P("=") ^ 2 * gap * Cg(code, "id") * gap * P("=") ^ 2 * flag("bar")
     + Cg(name, "id") * history ^ -1
   ) * decoration
 )
 local shaft = Cg(C(syntax.shaft), "shaft")
 local mark = (S("xoXO") * blank) ^ -1
 local label = (":" * Cg(rest, "text")) ^ -1
-local alias = space * keyword("as") * space
+local alias = gap * keyword("as") * gap
 local identity = Cg(code, "id") * alias * Cg(quoted, "label")
   + Cg(name, "label") * alias * Cg(name, "id")
   + Cg(name, "id")
-local declaration = keyword("state") * space * identity * decoration
+local declaration = keyword("state") * gap * identity * decoration
 local note = keyword("note") * ornaments
 
 local state = { description = "a state diagram" }
@@ -43,24 +42,24 @@ state.grammar = patterns.choice({
   statement(
     "transition",
     (
-      Cg(endpoint, "from") * S("xoXO") ^ -1 * shaft * ">" * mark * space * Cg(endpoint, "to")
-      + Cg(endpoint, "to") * S("xoXO") ^ -1 * "<" * shaft * mark * space * Cg(endpoint, "from")
+      Cg(endpoint, "from") * S("xoXO") ^ -1 * shaft * ">" * mark * gap * Cg(endpoint, "to")
+      + Cg(endpoint, "to") * S("xoXO") ^ -1 * "<" * shaft * mark * gap * Cg(endpoint, "from")
     ) * label
   ) / function(found)
     found.distinctive = not found.from.id or not found.to.id
     return found
   end,
-  statement("state", declaration * ("{" * space * "}" + (P("{") + keyword("begin")) * flag("opens") + label)),
-  statement("box", keyword("frame") * space * identity * ornaments * "{"),
-  statement("style", keyword("json") * space * identity * ornaments * "{" * syntax.until_brace),
+  statement("state", declaration * ("{" * gap * "}" + (P("{") + keyword("begin")) * flag("opens") + label)),
+  statement("box", keyword("frame") * gap * identity * ornaments * "{"),
+  statement("style", keyword("json") * gap * identity * ornaments * "{" * syntax.until_brace),
   statement("close", "}" + keyword("end state")),
   statement("divide", P("-") ^ 2 + P("|") ^ 2),
-  statement("note", note * syntax.side ^ -1 * space * keyword("on link", "of link") * flag("link") * syntax.note_text),
-  statement("note", note * syntax.side * space * (keyword("of") * space * Cg(endpoint, "at")) ^ -1 * syntax.note_text),
+  statement("note", note * syntax.side ^ -1 * gap * keyword("on link", "of link") * flag("link") * syntax.note_text),
+  statement("note", note * syntax.side * gap * (keyword("of") * gap * Cg(endpoint, "at")) ^ -1 * syntax.note_text),
   statement("floating", note * Cg(quoted, "text") * alias * Cg(name, "id") * ornaments),
-  statement("floating", note * keyword("as") * space * Cg(name, "id") * syntax.note_text),
-  statement("attach", Cg(name, "one") * space * S("-.") ^ 1 * space * Cg(name, "other")),
-  statement("describe", Cg(name, "id") * space * ":" * Cg(rest, "text")),
+  statement("floating", note * keyword("as") * gap * Cg(name, "id") * syntax.note_text),
+  statement("attach", Cg(name, "one") * gap * S("-.") ^ 1 * gap * Cg(name, "other")),
+  statement("describe", Cg(name, "id") * gap * ":" * Cg(rest, "text")),
   statement("describe", Cg(C(patterns.letter ^ 1), "id") * ":" * Cg(rest, "text")),
 })
 
@@ -93,7 +92,7 @@ local function vertex_at(reading, mention, kind_of_edge, line)
     return chart:special(kind_of_edge, line)
   end
   vertex.kind = mention.bar and "fork" or vertex.kind
-  Statechart.stereotype(vertex, labels.stereotypes(mention.decoration:match("<<.*>>")))
+  Statechart.stereotype(vertex, syntax.stereotypes(mention.decoration))
   return vertex
 end
 
@@ -117,7 +116,7 @@ function handlers.state(reading, found)
   local name_lines = reading.chart:behaviours(vertex, description, found.line)
   table.insert(name_lines, 1, heading)
   vertex.label = text.present(table.concat(name_lines, " ")) or vertex.label
-  Statechart.stereotype(vertex, labels.stereotypes(found.decoration:match("<<.*>>")))
+  Statechart.stereotype(vertex, syntax.stereotypes(found.decoration))
   reading.chart:describe(vertex, markup.text(found.text), found.line)
   reading.latest = vertex
   if found.opens then
@@ -137,7 +136,7 @@ function handlers.close(reading, found)
     reading.chart:leave(found.line)
     reading.names:leave()
   elseif not closed then
-    weft.warn(found.line, "skipped '%s': it closes nothing", found.line.text)
+    weft.report("diagram/misplaced", found.line, "skipped '%s': it closes nothing", found.line.text)
   end
 end
 
@@ -175,7 +174,8 @@ function handlers.attach(reading, found)
   if note_of then
     note_of.subject = other
   else
-    weft.warn(found.line, "skipped the line between %s and %s: it has no arrowhead", found.one, found.other)
+    local message = "skipped the line between %s and %s: it has no arrowhead"
+    weft.report("plantuml/no-arrowhead", found.line, message, found.one, found.other)
     reading.chart.document:omit(found.line, "the line between %s and %s has no arrowhead", found.one, found.other)
   end
 end
@@ -210,7 +210,8 @@ function state.finish(reading)
   local chart = reading.chart
   local unclosed = chart:unclosed()
   if unclosed then
-    weft.warn(unclosed.opened, "state %s has no '}'; it runs to the end of the diagram", unclosed.id)
+    local message = "state %s has no '}'; it runs to the end of the diagram"
+    weft.report("diagram/unclosed", unclosed.opened, message, unclosed.id)
   end
   for _, found in ipairs(reading.notes) do
     local named = reading.names.by_name[(found.subject or ""):match("[^.]*$")]

@@ -2,6 +2,7 @@
 --
 -- A bare name is the one state of that name, wherever it lies, else a state of the open one. A path starts at the top
 -- if its first part is there, else at the open state. What a path passes through comes into being.
+local tables = require("transforms.notations.diagrams.common.tables")
 
 ---@class plantuml.StateName
 ---@field name string
@@ -28,8 +29,8 @@ function Names:child(parent, name)
   if not parent.children[name] then
     local scope = self.open[#self.open]
     local child = { name = name, parent = parent, region = scope.state == parent and scope.region or 1, children = {} }
-    parent.children[name], self.by_name[name] = child, self.by_name[name] or {}
-    table.insert(self.by_name[name], child)
+    parent.children[name] = child
+    tables.append(self.by_name, name, child)
   end
   return parent.children[name]
 end
@@ -55,11 +56,11 @@ function Names:resolve(written)
   local current, parts = self.open[#self.open].state, parts_of(written, self.separator)
   if #parts == 1 then
     local namesakes = self.by_name[written] or {}
-    local known = (#namesakes == 1 or not self.separator) and namesakes[1]
-    return known
-      or current.children[written]
-      or current.name == written and current.parent and current
-      or self:child(current, written)
+    if namesakes[1] and (#namesakes == 1 or not self.separator) then
+      return namesakes[1]
+    end
+    local is_itself = current.name == written and current.parent and not current.children[written]
+    return is_itself and current or self:child(current, written)
   end
   local state = (parts[1] == "" or self.root.children[parts[1]]) and self.root or current
   for _, part in ipairs(parts) do

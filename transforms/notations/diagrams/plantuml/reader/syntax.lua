@@ -1,10 +1,11 @@
 -- What PlantUML's kinds of diagram share: names, colours, notes, styling, and cutting lines into statements.
+local labels = require("transforms.notations.diagrams.common.labels")
 local lpeg = require("lpeg")
 local patterns = require("transforms.notations.diagrams.common.patterns")
 
 local P, R, S, C, Cg = lpeg.P, lpeg.R, lpeg.S, lpeg.C, lpeg.Cg
 local keyword, statement, flag, before = patterns.keyword, patterns.statement, patterns.flag, patterns.before
-local space, rest, finish = patterns.space, patterns.rest, patterns.finish
+local gap, rest, finish = patterns.gap, patterns.rest, patterns.finish
 
 local syntax = {}
 
@@ -22,8 +23,15 @@ syntax.stereotype = "<<" * (1 - P(">>")) ^ 0 * ">>" * P(">") ^ 0 + "«" * (1 - P
 
 ---Colours, links, $tags and stereotypes, in any order. Its text, `decoration`, is searched for the stereotypes.
 local ornament = syntax.colour * P(";") ^ -1 + syntax.link + syntax.stereotype + "$" * patterns.letter ^ 1
-syntax.ornaments = (space * ornament) ^ 0 * space
+syntax.ornaments = (gap * ornament) ^ 0 * gap
 syntax.decoration = Cg(C(syntax.ornaments), "decoration")
+
+---@param decoration string
+---@param stereotypes common.Stereotype[]? those to add to
+---@return common.Stereotype[]
+function syntax.stereotypes(decoration, stereotypes)
+  return labels.stereotypes(decoration:match("<<.*>>"), stereotypes)
+end
 
 ---An arrow of a graph, as in "-left[#red]->".
 local style = "[" * before("]") / 0 * "]"
@@ -51,7 +59,11 @@ end
 syntax.until_brace = syntax.until_line(function()
   local depth = 1
   return function(content)
-    depth = depth + (content:find("{$") and 1 or content:find("^}") and -1 or 0)
+    if content:find("{$") then
+      depth = depth + 1
+    elseif content:find("^}") then
+      depth = depth - 1
+    end
     return depth == 0
   end
 end, "}")
@@ -62,37 +74,15 @@ syntax.side = keyword("left", "right", "top", "bottom")
 syntax.note_text = syntax.ornaments
   * (":" * Cg(rest, "text") + "{" * syntax.until_brace + until_keyword("end note", "end hnote", "end rnote"))
 
-local alignment = (keyword("left", "right", "center", "top", "bottom") * space) ^ 0
+local alignment = (keyword("left", "right", "center", "top", "bottom") * gap) ^ 0
 -- A keyword that an arrow follows is the name of a participant or state.
 local arrow = S("ox") ^ -1 * ("-" * S("->[\\/") + syntax.shaft * ">" + S("<\\/") ^ 1 * "-")
-local not_an_arrow = -(("." * patterns.letter ^ 1) ^ 0 * space * arrow)
+local not_an_arrow = -(("." * patterns.letter ^ 1) ^ 0 * gap * arrow)
+-- stylua: ignore
 local setting = keyword(
-  "skinparam",
-  "skinparamlocked",
-  "skin",
-  "hide",
-  "show",
-  "remove",
-  "restore",
-  "scale",
-  "caption",
-  "legend",
-  "sprite",
-  "allow_mixing",
-  "allowmixing",
-  "left to right direction",
-  "top to bottom direction",
-  "rotate",
-  "minwidth",
-  "page",
-  "newpage",
-  "@newpage",
-  "ignore newpage",
-  "autonewpage",
-  "footbox",
-  "url of",
-  "url for",
-  "layout_new_line"
+  "skinparam", "skinparamlocked", "skin", "hide", "show", "remove", "restore", "scale", "caption", "legend", "sprite",
+  "allow_mixing", "allowmixing", "left to right direction", "top to bottom direction", "rotate", "minwidth", "page",
+  "newpage", "@newpage", "ignore newpage", "autonewpage", "footbox", "url of", "url for", "layout_new_line"
 )
 
 -- "Show the error;" is an action that lacks its colon.
@@ -102,9 +92,9 @@ local style_end = (1 - "</" * keyword("style")) ^ 0 * "</" * keyword("style") * 
 
 local common = patterns.choice({
   statement("title", keyword("title") * finish * until_keyword("end title")),
-  statement("title", keyword("title") * not_an_arrow * space * P(":") ^ -1 * Cg(rest, "text")),
-  statement("frame", keyword("mainframe") * not_an_arrow * space * P(":") ^ -1 * Cg(rest, "text")),
-  statement("legend", keyword("legend") * space * alignment * finish * until_keyword("end legend")),
+  statement("title", keyword("title") * not_an_arrow * gap * P(":") ^ -1 * Cg(rest, "text")),
+  statement("frame", keyword("mainframe") * not_an_arrow * gap * P(":") ^ -1 * Cg(rest, "text")),
+  statement("legend", keyword("legend") * gap * alignment * finish * until_keyword("end legend")),
   statement("style", alignment * keyword("header") * finish * until_keyword("end header")),
   statement("style", alignment * keyword("footer") * finish * until_keyword("end footer")),
   statement("style", keyword("caption") * finish * until_keyword("end caption")),
@@ -120,9 +110,9 @@ local common = patterns.choice({
       * (1 - P("</svg>")) ^ 0
       * syntax.until_line((1 - P("</svg>")) ^ 0 * "</svg>", "</svg>")
   ),
-  statement("separator", keyword("set separator", "set namespaceSeparator") * space * Cg(C((1 - S(" ")) ^ 1), "text")),
-  statement("unlinked", keyword("hide") * space * P("@") ^ -1 * keyword("unlinked")),
-  statement("style", -lost_action * setting * not_an_arrow * -(space * ":") * P(1) ^ 0),
+  statement("separator", keyword("set separator", "set namespaceSeparator") * gap * Cg(C((1 - S(" ")) ^ 1), "text")),
+  statement("unlinked", keyword("hide") * gap * P("@") ^ -1 * keyword("unlinked")),
+  statement("style", -lost_action * setting * not_an_arrow * -(gap * ":") * P(1) ^ 0),
 })
 
 ---@class plantuml.Statement

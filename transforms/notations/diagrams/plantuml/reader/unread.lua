@@ -1,34 +1,29 @@
 -- Whether something that could not be read in a PlantUML diagram may be a step. If so, its tests are incomplete.
 local strings = require("weft.strings")
+local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 
 local unread = {}
 
 local LAYOUT = strings.set("activate deactivate autoactivate autonumber direction together")
 local NOTE_PLACES = strings.set("left right over across")
-local STYLE_WORDS =
-  strings.set("theme style skin sprite icon logo font color colour palette stdlib c4 aws azure gcp k8s kubernetes")
+-- stylua: ignore
+local STYLE_WORDS = {
+  "theme", "style", "skin", "sprite", "icon", "logo", "font", "color", "colour", "palette", "stdlib", "c4", "aws",
+  "azure", "gcp", "k8s", "kubernetes",
+}
 
 ---A file that the preprocessor did not fetch.
 ---@class plantuml.Skipped
 ---@field name string
 ---@field where weft.Position
 
-local function mentions(name, words)
-  for word in pairs(words) do
-    if name:lower():find(word, 1, true) then
-      return true
-    end
-  end
-  return false
-end
-
 ---Only its address tells of a remote file. The standard library defines macros, and draws nothing.
 ---@param skipped plantuml.Skipped
 ---@return boolean
 function unread.may_hold_steps(skipped)
   local path = skipped.name:match("://[^/]*(.*)")
-  return path ~= nil and not mentions(path, STYLE_WORDS)
+  return path ~= nil and not text.finds_any(path:lower(), STYLE_WORDS)
 end
 
 ---Whether the block is a scenario drawn with the macros of C4.
@@ -36,7 +31,7 @@ end
 ---@return boolean
 function unread.is_scenario(block)
   return weft.list(block.skipped):exists(function(skipped)
-    return mentions(skipped.name, { c4_sequence = true, c4_dynamic = true })
+    return text.finds_any(skipped.name:lower(), { "c4_sequence", "c4_dynamic" })
   end)
 end
 

@@ -1,4 +1,4 @@
--- The text of an activity's elements in the notation that transforms.notations.diagrams.common.labels reads back.
+-- The text of an activity's elements in the notation that common/labels.lua reads back.
 local annotations = require("transforms.models.behaviour.annotations")
 local diagrams = require("transforms.models.behaviour.diagrams")
 local labels = require("transforms.notations.diagrams.common.labels")
@@ -48,14 +48,17 @@ end
 ---@param action weft.Object
 ---@return string
 function captions.action(action)
-  local callee = action.kind == "call" and (action.target and diagrams.title(action.target) or action.targetName) or nil
+  local callee
+  if action.kind == "call" then
+    callee = action.target and diagrams.title(action.target) or action.targetName
+  end
   local name = strings.squeeze(action.name) or callee or annotations.instruction(action) or "unnamed action"
   local kind = annotations.stereotype(action, "ref") and "ref" or ACTION_STEREOTYPES[action.kind]
-  local repeated = kind and annotations.stereotype(action, annotations.key(kind)) and kind ~= "ref"
-  return joined(
-    captions.named(action, name),
-    kind and not repeated and stereotype(kind, callee ~= name and callee or nil) or ""
-  )
+  local is_repeated = kind and kind ~= "ref" and annotations.stereotype(action, annotations.key(kind))
+  if not kind or is_repeated then
+    return captions.named(action, name)
+  end
+  return joined(captions.named(action, name), stereotype(kind, callee ~= name and callee or nil))
 end
 
 ---The guard of an edge, with its stereotypes, bounds and tags.
@@ -66,11 +69,13 @@ function captions.guard(edge, blank)
   if not edge then
     return blank
   end
-  local maximum = edge.maximum or -1
-  local bounds = (edge.minimum or edge.maximum)
-    and ("{%d..%s}"):format(edge.minimum or 0, maximum < 0 and "*" or maximum)
-  local guard, marks, properties = captions.line(edge.guard), stereotypes(edge), joined(bounds or "", tags(edge))
-  return joined(guard == "" and (#marks > 0 or properties == "") and blank or guard, marks, properties)
+  local maximum, bounds = edge.maximum or -1, ""
+  if edge.minimum or edge.maximum then
+    bounds = ("{%d..%s}"):format(edge.minimum or 0, maximum < 0 and "*" or maximum)
+  end
+  local guard, marks, properties = captions.line(edge.guard), stereotypes(edge), joined(bounds, tags(edge))
+  local needs_blank = guard == "" and (#marks > 0 or properties == "")
+  return joined(needs_blank and blank or guard, marks, properties)
 end
 
 ---An element's notes and tags, a line each. A UML tool's comment on an action is its expected result.

@@ -25,9 +25,12 @@ local function add_vertex(vertices, kind, object)
   return vertices[#vertices]
 end
 
+local function speaks(edge)
+  return edge.guard or edge.name or edge.minimum or #edge.stereotypes + #edge.tags > 0
+end
+
 local function link(from, to, edge)
-  local speaks = edge and (edge.guard or edge.name or edge.minimum or #edge.stereotypes + #edge.tags > 0)
-  table.insert(from.arcs, { from = from, to = to, object = speaks and edge or nil })
+  table.insert(from.arcs, { from = from, to = to, object = edge and speaks(edge) and edge or nil })
   return to
 end
 
@@ -39,9 +42,7 @@ end
 local function expand(node, vertices, concurrent)
   local first = add_vertex(vertices, node.waits and concurrent and "join" or "pass")
   local ends = { first = first, last = first }
-  first.merges = #node.incoming > 1 and not weft.list(node.incoming):exists(function(edge)
-    return edge.back
-  end)
+  first.merges = #node.incoming > 1 and not weft.list(node.incoming):exists("back")
   if node.kind == "action" then
     ends.last = link(first, add_vertex(vertices, "action", node.object))
   elseif node.kind == "structured" and node.starts[1] then

@@ -85,10 +85,6 @@ function writers.arrow(page, item)
   end
 end
 
-local function question(item)
-  return captions.named(item.vertex.object)
-end
-
 local function answer(item, index)
   return captions.guard(item.vertex.arcs[index].object, "[]")
 end
@@ -105,7 +101,7 @@ end
 function writers.decision(page, item)
   for index, branch in ipairs(item.branches) do
     if index == 1 then
-      put(page, "if (%s) then (%s)", question(item), answer(item, 1))
+      put(page, "if (%s) then (%s)", captions.named(item.vertex.object), answer(item, 1))
     else
       put(page, index < #item.branches and "elseif () then (%s)" or "else (%s)", answer(item, index))
     end
@@ -116,7 +112,7 @@ function writers.decision(page, item)
 end
 
 writers["while"] = function(page, item)
-  put(page, "while (%s) is (%s)", question(item), answer(item, 1))
+  put(page, "while (%s) is (%s)", captions.named(item.vertex.object), answer(item, 1))
   put_name(page, item, 1)
   put_block(page, item.branches[1], 1)
   put(page, "endwhile (%s)", answer(item, 2))
@@ -125,7 +121,7 @@ end
 
 function writers.repeatwhile(page, item)
   page.depth = page.depth - 1
-  put(page, "repeat while (%s) is (%s) not (%s)", question(item), answer(item, 1), answer(item, 2))
+  put(page, "repeat while (%s) is (%s) not (%s)", captions.named(item.vertex.object), answer(item, 1), answer(item, 2))
   put_name(page, item, 2)
 end
 
@@ -177,11 +173,12 @@ return function(model, stream)
   local activities = all:selectByKind("behaviour.Activity")
   if #activities == 0 then
     local hint = #all > 0 and "; weft tests --activity FILE.puml derives one from a sequence diagram" or ""
-    weft.fail(model.path, "only activities are written as PlantUML, and there is none here%s", hint)
+    weft.raise("format/unknown", model.path, "only activities are written as PlantUML, and there is none here%s", hint)
   end
   for _, diagram in ipairs(all) do
     if not diagram:isKindOf("behaviour.Activity") then
-      weft.warn(diagram, "skipped '%s': only activities are written as PlantUML", diagrams.title(diagram))
+      local message = "skipped '%s': only activities are written as PlantUML"
+      weft.report("diagram/not-written", diagram, message, diagrams.title(diagram))
     end
   end
   for index, activity in ipairs(activities) do

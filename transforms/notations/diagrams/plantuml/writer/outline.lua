@@ -30,45 +30,46 @@ local function is_end(vertex)
   return vertex.kind == "final" or vertex.kind == "flowFinal"
 end
 
-function Outline:is_ready(flow)
-  return not self.written[flow.to] and flow.count + (self.jumped[flow.to] or 0) == flow.to.forward
+function Outline:is_ready(loose_end)
+  return not self.written[loose_end.to] and loose_end.count + (self.jumped[loose_end.to] or 0) == loose_end.to.forward
 end
 
-function Outline:leave(block, flow, loop)
-  if loop and flow.to == loop.exit.to then
+function Outline:leave(block, loose_end, loop)
+  if loop and loose_end.to == loop.exit.to then
     block[#block + 1], loop.breaks = { kind = "break" }, loop.breaks + 1
-    loop.exit.count = loop.exit.count + flow.count
+    loop.exit.count = loop.exit.count + loose_end.count
   else
-    block[#block + 1] = is_end(flow.to) and { kind = flow.to.kind } or { kind = "jump", vertex = flow.to }
-    self.jumped[flow.to] = (self.jumped[flow.to] or 0) + flow.count
+    block[#block + 1] = is_end(loose_end.to) and { kind = loose_end.to.kind }
+      or { kind = "jump", vertex = loose_end.to }
+    self.jumped[loose_end.to] = (self.jumped[loose_end.to] or 0) + loose_end.count
   end
 end
 
 -- Of the loose ends that `accepts`, those that lead to the earliest vertex still to come go on; the others leave.
-function Outline:gather(branches, flows, loop, accepts)
+function Outline:gather(branches, loose_ends, loop, accepts)
   local function distance(vertex)
     return self.written[vertex] and math.maxinteger - vertex.rank or vertex.rank
   end
   local onward
   for index = 1, #branches do
-    local to = flows[index] and flows[index].to
+    local to = loose_ends[index] and loose_ends[index].to
     if to and accepts(to) and (not onward or distance(to) < distance(onward.to)) then
       onward = { to = to, count = 0 }
     end
   end
   for index, branch in ipairs(branches) do
-    local flow = flows[index]
-    if flow and onward and flow.to == onward.to then
-      onward.count = onward.count + flow.count
-    elseif flow then
-      self:leave(branch, flow, loop)
+    local loose_end = loose_ends[index]
+    if loose_end and onward and loose_end.to == onward.to then
+      onward.count = onward.count + loose_end.count
+    elseif loose_end then
+      self:leave(branch, loose_end, loop)
     end
   end
   return onward
 end
 
 function Outline:decision(block, vertex, loop, depth)
-  local branches, flows, others_leave = {}, {}, true
+  local branches, loose_ends, others_leave = {}, {}, true
   local function stays(to)
     return not loop or to ~= loop.exit.to or to == loop.head
   end
@@ -76,21 +77,21 @@ function Outline:decision(block, vertex, loop, depth)
     branches[index] = {}
     -- If every other branch leaves, the last goes on after the block, which keeps a run of exits flat.
     local goes_on = index == #vertex.arcs and others_leave and not is_end(arc.to)
-    flows[index] = goes_on and loose(arc) or self:walk(branches[index], loose(arc), loop, depth + 1)
-    others_leave = others_leave and not (flows[index] and stays(flows[index].to))
+    loose_ends[index] = goes_on and loose(arc) or self:walk(branches[index], loose(arc), loop, depth + 1)
+    others_leave = others_leave and not (loose_ends[index] and stays(loose_ends[index].to))
   end
   block[#block + 1] = { kind = "decision", vertex = vertex, branches = branches }
-  return self:gather(branches, flows, loop, stays)
+  return self:gather(branches, loose_ends, loop, stays)
 end
 
 function Outline:fork(block, vertex, depth)
-  local branches, flows = {}, {}
+  local branches, loose_ends = {}, {}
   for index, arc in ipairs(vertex.arcs) do
     branches[index] = { arc.object and { kind = "arrow", arc = arc } }
-    flows[index] = self:walk(branches[index], loose(arc), nil, depth + 1)
+    loose_ends[index] = self:walk(branches[index], loose(arc), nil, depth + 1)
   end
   block[#block + 1] = { kind = "fork", branches = branches }
-  return self:gather(branches, flows, nil, function(to)
+  return self:gather(branches, loose_ends, nil, function(to)
     return to.kind == "join"
   end)
 end
@@ -112,9 +113,9 @@ end
 
 function Outline:loop(block, head, depth)
   local body, loop = {}, { head = head, exit = loose(head.arcs[2]), breaks = 0 }
-  local flow = self:walk(body, loose(head.arcs[1]), loop, depth + 1)
-  if flow and flow.to ~= head then
-    self:leave(body, flow, loop)
+  local loose_end = self:walk(body, loose(head.arcs[1]), loop, depth + 1)
+  if loose_end and loose_end.to ~= head then
+    self:leave(body, loose_end, loop)
   end
   block[#block + 1] = { kind = "while", vertex = head, branches = { body } }
   return loop.exit
@@ -135,14 +136,14 @@ local function closes_repeat(block, vertex, landings, loop)
 end
 
 ---@param block plantuml.Item[]
----@param flow plantuml.LooseEnd?
+---@param loose_end plantuml.LooseEnd?
 ---@param loop table? the while block that a break would leave
 ---@param depth integer
 ---@return plantuml.LooseEnd?
-function Outline:walk(block, flow, loop, depth)
+function Outline:walk(block, loose_end, loop, depth)
   local landings = {}
-  while flow and depth < MAXIMUM_DEPTH and self:is_ready(flow) do
-    local vertex = flow.to
+  while loose_end and depth < MAXIMUM_DEPTH and self:is_ready(loose_end) do
+    local vertex = loose_end.to
     self.written[vertex] = true
     if is_end(vertex) then
       block[#block + 1] = { kind = vertex.kind }
@@ -151,20 +152,20 @@ function Outline:walk(block, flow, loop, depth)
     local landing = { kind = "landing", vertex = vertex, repeats = 0, breaks = loop and loop.breaks }
     block[#block + 1], landings[#landings + 1], landings[vertex] = landing, landing, landing
     if vertex.kind == "decision" and closes_repeat(block, vertex, landings, loop) then
-      flow = loose(vertex.arcs[2])
+      loose_end = loose(vertex.arcs[2])
     elseif vertex.kind == "decision" then
-      flow = heads_loop(vertex) and self:loop(block, vertex, depth) or self:decision(block, vertex, loop, depth)
+      loose_end = heads_loop(vertex) and self:loop(block, vertex, depth) or self:decision(block, vertex, loop, depth)
     elseif #vertex.arcs > 1 then
-      flow = self:fork(block, vertex, depth)
+      loose_end = self:fork(block, vertex, depth)
     else
       local arc = vertex.arcs[1]
       block[#block + 1] = vertex.kind == "action" and { kind = "action", vertex = vertex } or nil
       block[#block + 1] = arc and arc.object and { kind = "arrow", arc = arc }
       block[#block + 1] = not arc and { kind = "flowFinal" } or nil
-      flow = arc and loose(arc)
+      loose_end = arc and loose(arc)
     end
   end
-  return flow
+  return loose_end
 end
 
 ---@param vertices plantuml.Vertex[] by rank
@@ -175,9 +176,9 @@ return function(vertices)
   for rank, vertex in ipairs(vertices) do
     if not self.written[vertex] and not is_end(vertex) then
       self.jumped[vertex] = rank > 1 and vertex.forward or nil
-      local flow = self:walk(block, { to = vertex, count = 0 }, nil, 0)
-      if flow then
-        self:leave(block, flow)
+      local loose_end = self:walk(block, { to = vertex, count = 0 }, nil, 0)
+      if loose_end then
+        self:leave(block, loose_end)
       end
     end
   end

@@ -5,31 +5,27 @@
 -- partition                    represents, contents; its owner may be a partition
 -- link                         source, target, guard, object_flow, interrupting
 -- any node                     partitions
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
+local strings = require("weft.strings")
 
 local ACTION_KINDS = { action = "opaque", call = "call", send = "send", accept = "accept" }
-local CONTROL_KINDS = {
-  initial = "initial",
-  final = "final",
-  flowFinal = "flowFinal",
-  terminate = "final",
-  decision = "decision",
-  junction = "decision",
-  merge = "merge",
-  fork = "fork",
-  join = "join",
-}
+local CONTROLS = strings.set("initial final flowFinal terminate decision junction merge fork join")
+local NEAREST_CONTROLS = { terminate = "final", junction = "decision" }
+local JOINING = { decision = "merge", fork = "join" }
+local PARTING = { merge = "decision", join = "fork" }
+local DRAWN_AS_STEPS = strings.set("activity state useCase")
 local PARTITION = { partition = true }
 local CAN_NEST = { structured = true, activity = true }
 
 -- Tools draw a decision like a merge and a fork like a join, and some save them alike; the edges tell them apart.
 local function control_kind(form, incoming, outgoing)
-  local kind = CONTROL_KINDS[form]
+  local kind = NEAREST_CONTROLS[form] or form
   if incoming > 1 and outgoing == 1 then
-    return kind == "decision" and "merge" or kind == "fork" and "join" or kind
+    return JOINING[kind] or kind
   elseif outgoing > 1 and incoming <= 1 then
-    return kind == "merge" and "decision" or kind == "join" and "fork" or kind
+    return PARTING[kind] or kind
   end
   return kind
 end
@@ -59,8 +55,8 @@ end
 local function assign_partitions(builder, diagram, members, nodes, boxes)
   local partitions, depths = add_partitions(builder, diagram, members)
   local function offer(element, partition)
-    local node, object = nodes[element], partitions[partition or false]
-    if node and object and depths[object] > (depths[node.partition or false] or 0) then
+    local node, object = nodes[element], partitions[partition]
+    if node and object and depths[object] > (depths[node.partition] or 0) then
       node.partition = object
     end
   end
@@ -76,15 +72,17 @@ local function assign_partitions(builder, diagram, members, nodes, boxes)
     lanes[#lanes + 1] = partitions[element] and boxes[element] and element or nil
   end
   for _, element in ipairs(members) do
-    for _, lane in ipairs(boxes[element] and lanes or {}) do
-      offer(element, sketch.inside(boxes[element], boxes[lane]) and lane)
+    local middle = lanes[1] and boxes[element] and geometry.box(geometry.centre(boxes[element]))
+    for _, lane in ipairs(middle and lanes or {}) do
+      offer(element, geometry.gap(middle, boxes[lane]) == 0 and lane)
     end
   end
 end
 
 local function make_action(builder, element, kind)
   local callee, subject = element.callee, element.subject
-  local name = element.name or callee and callee.name or subject and (subject.label or subject.name) or element.body
+  local called, sent = callee and callee.name, subject and (subject.label or subject.name)
+  local name = element.name or called or sent or element.body
   local action = builder:create("Action", element, { name = name, kind = callee and "call" or kind })
   builder:call(action, "target", element, callee)
   return action
@@ -94,13 +92,13 @@ local function make_node(builder, element, degree, has_contents)
   local form = element.form
   if ACTION_KINDS[form] then
     return make_action(builder, element, ACTION_KINDS[form])
-  elseif CONTROL_KINDS[form] then
+  elseif CONTROLS[form] then
     local node = builder:create("ControlNode", element, { kind = control_kind(form, degree.incoming, degree.outgoing) })
     node.name = plain.chosen(element.name)
     return node
-  elseif form == "structured" and has_contents or form == "activity" and has_contents and degree.linked then
+  elseif has_contents and (form == "structured" or form == "activity" and degree.linked) then
     return builder:create("StructuredNode", element)
-  elseif form == "structured" or degree.linked and (form == "activity" or form == "state" or form == "useCase") then
+  elseif form == "structured" or degree.linked and DRAWN_AS_STEPS[form] then
     -- Drawn as a step, though UML does not call it an action.
     local action = make_action(builder, element, "opaque")
     builder:call(action, "target", element, form == "activity" and element or nil)
@@ -132,24 +130,13 @@ end
 ---@param members uml.Element[]
 ---@param drawing uml.Drawing
 return function(builder, diagram, members, drawing)
-  local function node_of(element)
-    return element and element.form == "pin" and element.owner or element or false
-  end
-
-  local degrees, has_contents, has_false_branch = {}, {}, {}
+  local node_of = sketch.node_of
+  local degrees, has_contents, has_false_branch = sketch.degrees(members, true), {}, {}
   for _, element in ipairs(members) do
-    degrees[element] = { incoming = 0, outgoing = 0 }
     if element.form ~= "pin" and element.form ~= "link" then
       has_contents[sketch.enclosing(element, CAN_NEST) or false] = true
-    end
-  end
-  for _, link in ipairs(members) do
-    if link.form == "link" then
-      for field, count in pairs({ source = "outgoing", target = "incoming" }) do
-        local degree = degrees[node_of(link[field])] or { [count] = 0 }
-        degree[count], degree.linked = degree[count] + 1, true
-      end
-      has_false_branch[node_of(link.source)] = has_false_branch[node_of(link.source)] or link.guard == "false"
+    elseif element.form == "link" and element.guard == "false" then
+      has_false_branch[node_of(element.source) or false] = true
     end
   end
 
@@ -171,7 +158,7 @@ return function(builder, diagram, members, drawing)
   for _, link in ipairs(members) do
     if link.form == "link" then
       local source = nodes[node_of(link.source)]
-      local guard, name = edge_guard(link, source, has_false_branch[node_of(link.source)])
+      local guard, name = edge_guard(link, source, has_false_branch[node_of(link.source) or false])
       local edge = builder:create("Edge", link, {
         source = source,
         target = nodes[node_of(link.target)],

@@ -3,12 +3,16 @@
 -- A drawing takes what it shows, what that contains, and the links between them. A behaviour of which nothing is drawn
 -- is a diagram as the file nests it. What is left over was deleted from its drawing, or lies outside every behaviour.
 local sketch = require("transforms.notations.diagrams.uml.sketch")
+local strings = require("weft.strings")
+local tables = require("transforms.notations.diagrams.common.tables")
+local weft = require("weft")
 
 local FAMILIES = sketch.FAMILIES
-local BEHAVIOURS = { interaction = true, activity = true, machine = true }
-local CONTAINERS = { state = true, region = true, structured = true, fragment = true }
-local WORTH_REPORTING = { message = true, action = true, call = true, send = true, accept = true, state = true }
-local MAKES_A_DIAGRAM = { lifeline = true, fragment = true, reference = true, link = true }
+local BEHAVIOURS = strings.set("interaction activity machine")
+local CONTAINERS = strings.set("state region structured fragment")
+local WORTH_REPORTING = strings.set("message action call send accept state link")
+local NOUNS = { link = "edge", call = "action", send = "action", accept = "action" }
+local MAKES_A_DIAGRAM = strings.set("lifeline fragment reference")
 
 local function belongs(element, kind)
   local family = FAMILIES[element.form or ""]
@@ -22,24 +26,17 @@ local function in_file_order(members)
   return members
 end
 
-local function append(lists, key, element)
-  if key then
-    lists[key] = lists[key] or {}
-    table.insert(lists[key], element)
-  end
-end
-
 -- What each element contains, what links leave it, and what lifelines stand for it.
 local function index(source)
   local contents, leaving, standing = {}, {}, {}
   for _, element in ipairs(source.elements) do
     local owner = element.owner
     if element.form == "link" then
-      append(leaving, element.source, element)
+      tables.append(leaving, element.source, element)
     elseif owner and (CONTAINERS[owner.form or ""] or element.form == "pin") then
-      append(contents, owner, element)
+      tables.append(contents, owner, element)
     end
-    append(standing, element.form == "lifeline" and element.stands_for, element)
+    tables.append(standing, element.form == "lifeline" and element.stands_for, element)
   end
   return { contents = contents, leaving = leaving, standing = standing }
 end
@@ -100,19 +97,16 @@ local function home_of(drawing)
     local home = belongs(element, drawing.kind) and sketch.enclosing(element, BEHAVIOURS)
     if home and home.form == drawing.kind then
       votes[home] = (votes[home] or 0) + 1
-      best = votes[home] > (votes[best or false] or 0) and home or best
+      if not best or votes[home] > votes[best] then
+        best = home
+      end
     end
   end
   return best
 end
 
-local function has_substance(members)
-  for _, element in ipairs(members) do
-    if WORTH_REPORTING[element.form] or MAKES_A_DIAGRAM[element.form] then
-      return true
-    end
-  end
-  return false
+local function is_substance(element)
+  return WORTH_REPORTING[element.form] or MAKES_A_DIAGRAM[element.form]
 end
 
 -- The behaviour of an element; a link outside any goes with one of its ends.
@@ -137,7 +131,7 @@ end
 return function(source)
   local related, groups, taken, drawn = index(source), {}, {}, {}
   local function add(group)
-    if not has_substance(group.members) then
+    if not weft.list(group.members):exists(is_substance) then
       return false
     end
     groups[#groups + 1] = group
@@ -160,7 +154,7 @@ return function(source)
 
   local undrawn = {}
   for _, element in ipairs(source.elements) do
-    append(undrawn, not taken[element] and behaviour_of(element), element)
+    tables.append(undrawn, not taken[element] and behaviour_of(element), element)
   end
   for _, behaviour in ipairs(source.elements) do
     if undrawn[behaviour] and not drawn[behaviour] then
@@ -173,10 +167,8 @@ return function(source)
   end
 
   for _, element in ipairs(source.elements) do
-    if not taken[element] and (WORTH_REPORTING[element.form] or element.form == "link") then
-      local what = element.form == "link" and "edge"
-        or FAMILIES[element.form] == "activity" and "action"
-        or element.form
+    if not taken[element] and WORTH_REPORTING[element.form] then
+      local what = NOUNS[element.form] or element.form
       -- Tools keep what was deleted from a drawing. The diagram as drawn lacks nothing.
       if drawn[behaviour_of(element) or element] or element.form == "link" and source.drawings[1] then
         sketch.skip(element.where, what --[[@as string]], element.name, "it is in no diagram")

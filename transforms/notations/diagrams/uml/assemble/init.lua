@@ -13,6 +13,7 @@ local Builder = require("transforms.notations.diagrams.uml.assemble.builder")
 local group_elements = require("transforms.notations.diagrams.uml.assemble.grouping")
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
+local strings = require("weft.strings")
 local weft = require("weft")
 
 local KINDS = {
@@ -21,7 +22,7 @@ local KINDS = {
   machine = { class = "StateMachine", fill = require("transforms.notations.diagrams.uml.assemble.machines") },
 }
 local USE_CASE = { useCase = true }
-local NOTE_HOLDERS = { interaction = true, activity = true, machine = true, drawing = true }
+local NOTE_HOLDERS = strings.set("interaction activity machine drawing")
 local CONSTRAINTS = { requires = "requires", mutex = "mutex", excludes = "mutex" }
 
 local function add_once(list, object)
@@ -68,7 +69,8 @@ local function add_diagrams(builder, groups)
     local drawing, behaviour = group.drawing, group.behaviour or sketch.element({})
     local drawn_name = drawing and drawing.name or behaviour.drawn_name
     local own_name = not behaviour.made_up and behaviour.name or nil
-    local name = plain.chosen(drawn_name) or plain.chosen(own_name) or drawing and drawn_name or behaviour.name
+    local default_name = drawing and drawn_name or behaviour.name
+    local name = plain.chosen(drawn_name) or plain.chosen(own_name) or default_name
     local diagram = builder:create(KINDS[group.kind].class, drawing or behaviour, {
       name = name,
       preconditions = conditions(behaviour, "precondition"),
@@ -98,7 +100,7 @@ local function foreign_diagram(source, callee, caller)
   if reading[weft.path.absolute(callee.file)] then
     return nil
   end
-  local loaded, model = weft.try(weft.load, callee.file, { format = "uml" })
+  local loaded, model = weft.catch(weft.load, callee.file, { format = "uml" })
   if not loaded then
     source:omit(caller, "the contents of", model)
     return nil
@@ -118,7 +120,8 @@ local function resolve_calls(builder, diagrams)
     end
     if object:isKindOf("Action") then
       -- A behaviour of this file that is empty is not to be looked for by its name: names repeat.
-      object.kind = (target or callee.file or not callee.form) and "call" or "opaque"
+      local is_call = target or callee.file or not callee.form
+      object.kind = is_call and "call" or "opaque"
       object.targetName = not target and callee.file and callee.name or nil
     end
   end
@@ -202,7 +205,8 @@ local function list_omissions(source, groups)
   end
   for _, omission in ipairs(source.omissions) do
     local element = omission.element
-    for _, diagram in ipairs(holders[element] or holders[sketch.enclosing(element, NOTE_HOLDERS) or false] or { false }) do
+    local showing = holders[element] or holders[sketch.enclosing(element, NOTE_HOLDERS)]
+    for _, diagram in ipairs(showing or { false }) do
       local where = element.where or { file = source.path }
       omissions[#omissions + 1] = { where = where, text = omission.text, diagram = diagram or nil }
     end

@@ -8,10 +8,12 @@
 --
 -- `rank` is an array of numbers that gives the order, and `within` the operand that the file says an item is in. Where
 -- either is missing, the drawing's geometry supplies it.
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
+local strings = require("weft.strings")
 local weft = require("weft")
 
-local function set(words)
+local function by_lower_case(words)
   local members = {}
   for word in words:gmatch("%S+") do
     members[word:lower()] = word
@@ -19,9 +21,9 @@ local function set(words)
   return members
 end
 
-local OPERATORS = set("seq alt opt loop break par strict critical neg assert ignore consider group")
-local SORTS = set("synchCall asynchCall asynchSignal reply createMessage deleteMessage")
-local IS_ITEM = set("message fragment reference")
+local OPERATORS = by_lower_case("seq alt opt loop break par strict critical neg assert ignore consider group")
+local SORTS = by_lower_case("synchCall asynchCall asynchSignal reply createMessage deleteMessage")
+local IS_ITEM = strings.set("message fragment reference")
 
 local function precedes(a, b)
   for index = 1, math.min(#a, #b) do
@@ -42,9 +44,7 @@ end
 local function operands_by_fragment(members, boxes)
   local operands = {}
   for _, element in ipairs(members) do
-    if element.form == "fragment" then
-      operands[element] = {}
-    end
+    operands[element] = element.form == "fragment" and {} or nil
   end
   for _, element in ipairs(members) do
     if element.form == "operand" and operands[element.owner or false] then
@@ -69,7 +69,7 @@ local function downwards(items, boxes)
   local drawn, places = {}, {}
   for _, item in ipairs(items) do
     if boxes[item] then
-      drawn[#drawn + 1], places[item] = item, { boxes[item].top, -sketch.area(boxes[item]) }
+      drawn[#drawn + 1], places[item] = item, { boxes[item].top, -geometry.area(boxes[item]) }
     end
   end
   sort_by(drawn, places)
@@ -80,10 +80,12 @@ end
 local function drawn_operand(item, frames, operands, boxes)
   local box, smallest = boxes[item], nil
   for _, frame in ipairs(frames) do
-    local outer, area = boxes[frame], sketch.area(boxes[frame])
+    local outer, area = boxes[frame], geometry.area(boxes[frame])
     local holds = box.right >= outer.left and box.left <= outer.right
-    holds = holds and (item.form == "message" or sketch.area(box) < area)
-    smallest = holds and (not smallest or area < sketch.area(boxes[smallest])) and frame or smallest
+    holds = holds and (item.form == "message" or geometry.area(box) < area)
+    if holds and (not smallest or area < geometry.area(boxes[smallest])) then
+      smallest = frame
+    end
   end
   local found = smallest and operands[smallest][1]
   for _, operand in ipairs(operands[smallest or false] or {}) do
@@ -193,9 +195,10 @@ local function add_lifelines(builder, diagram, members, boxes)
     local direct = element.form == "class"
     local type = direct and element or element.type
     local head = direct and sketch.element({ id = element.id, name = element.name, where = element.where }) or element
+    local class, type_name = builder:class(type), type and type.name or element.type_name
     lifelines[element] = builder:create("Lifeline", head, {
-      class = builder:class(type),
-      className = not builder:class(type) and (type and type.name or element.type_name) or nil,
+      class = class,
+      className = not class and type_name or nil,
       actor = element.actor or type and type.actor,
     })
     diagram.lifelines:add(lifelines[element])
@@ -223,7 +226,9 @@ return function(builder, diagram, members, drawing)
       local first
       for _, operand in ipairs(operands[item] or {}) do
         local head = settle(contents[operand])
-        first = head and (not first or precedes(head, first)) and head or first
+        if head and (not first or precedes(head, first)) then
+          first = head
+        end
       end
       ranks[item] = first or ranks[item] or { math.huge, item.index }
     end
@@ -254,11 +259,8 @@ return function(builder, diagram, members, drawing)
   function make.fragment(fragment)
     local operator = OPERATORS[tostring(fragment.operator or "seq"):lower()]
     if not operator then
-      builder.source:omit(
-        fragment,
-        ("the operator '%s'"):format(fragment.operator),
-        "UML has none such, so its messages are taken in order"
-      )
+      local what = ("the operator '%s'"):format(fragment.operator)
+      builder.source:omit(fragment, what, "UML has none such, so its messages are taken in order")
     end
     local object = builder:create("Fragment", fragment, { operator = operator, messages = fragment.message_names })
     for _, operand in ipairs(operands[fragment]) do

@@ -11,19 +11,7 @@ local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 local weft = require("weft")
 
-local PSEUDOSTATES = {
-  initial = "initial",
-  decision = "choice",
-  junction = "junction",
-  merge = "junction",
-  fork = "fork",
-  join = "join",
-  shallowHistory = "shallowHistory",
-  deepHistory = "deepHistory",
-  entryPoint = "entryPoint",
-  exitPoint = "exitPoint",
-  terminate = "terminate",
-}
+local OTHER_PSEUDOSTATES = { decision = "choice", merge = "junction" }
 local IS_POINT = { entryPoint = true, exitPoint = true }
 local IS_FINAL = { final = true, flowFinal = true }
 local HOLDERS = { region = true, state = true, machine = true }
@@ -40,15 +28,15 @@ local function make_vertex(builder, element, degree)
   local form = element.form
   if IS_FINAL[form] then
     return builder:create("FinalState", element)
-  elseif PSEUDOSTATES[form] then
-    local kind = PSEUDOSTATES[form]
+  elseif sketch.PSEUDOSTATES[form] or OTHER_PSEUDOSTATES[form] then
+    local kind = OTHER_PSEUDOSTATES[form] or form
     if kind == "fork" and degree.incoming > 1 and degree.outgoing == 1 then
       kind = "join"
     end
     -- A submachine's points are matched by name, so they need one.
     local point = IS_POINT[form] and (element.point or element)
     return builder:create("Pseudostate", element, { kind = kind, name = point and (point.name or point.id) or nil })
-  elseif form == "state" or degree.incoming + degree.outgoing > 0 then
+  elseif form == "state" or degree.linked then
     local state = builder:create("State", element, {
       name = element.name or element.callee and element.callee.name,
       entry = element.entry,
@@ -67,12 +55,18 @@ end
 local function keeps_top_regions(members, vertices)
   local machine
   for _, element in ipairs(members) do
-    local holder = vertices[element] and not IS_POINT[element.form] and (sketch.enclosing(element, HOLDERS) or element)
-    if holder and not vertices[holder.form == "region" and holder.owner or holder ~= element and holder] then
-      if holder.form ~= "region" or holder.owner ~= (machine or holder.owner) then
+    if vertices[element] and not IS_POINT[element.form] then
+      local holder = sketch.enclosing(element, HOLDERS)
+      if not holder or holder == element then
         return false
       end
-      machine = holder.owner
+      local is_region = holder.form == "region"
+      if not vertices[is_region and holder.owner or holder] then
+        if not is_region or holder.owner ~= (machine or holder.owner) then
+          return false
+        end
+        machine = holder.owner
+      end
     end
   end
   return true
@@ -86,7 +80,8 @@ local function place_vertices(builder, diagram, members, vertices)
       local holder = sketch.enclosing(element, HOLDERS)
       local region = holder and holder.form == "region" and holder
       local state = vertices[region and region.owner or holder or false]
-      local container = state and state ~= vertex and state:isKindOf("State") and state or diagram
+      local is_nested = state and state ~= vertex and state:isKindOf("State")
+      local container = is_nested and state or diagram
       if IS_POINT[element.form] then
         container.connectionPoints:add(vertex)
       else
@@ -105,8 +100,10 @@ end
 -- Many people type the whole label as the transition's name, or as its trigger's.
 local function typed_label(link)
   local triggers = event_names(link.triggers)
+  if #triggers == 0 then
+    return plain.chosen(link.name)
+  end
   return #triggers == 1 and link.triggers[1].typed and sketch.label(link, triggers[1])
-    or #triggers == 0 and plain.chosen(link.name)
 end
 
 local function make_transition(builder, link, source, target, others)
@@ -139,19 +136,7 @@ return function(builder, diagram, members)
   local links = weft.list(members):select(function(element)
     return element.form == "link"
   end)
-  local degrees, vertices = {}, {}
-  for _, element in ipairs(members) do
-    degrees[element] = { incoming = 0, outgoing = 0 }
-  end
-  for _, link in ipairs(links) do
-    local from, to = degrees[link.source or false], degrees[link.target or false]
-    if from then
-      from.outgoing = from.outgoing + 1
-    end
-    if to then
-      to.incoming = to.incoming + 1
-    end
-  end
+  local degrees, vertices = sketch.degrees(members), {}
   for _, element in ipairs(members) do
     if element.form ~= "link" and element.form ~= "region" then
       vertices[element] = make_vertex(builder, element, degrees[element])

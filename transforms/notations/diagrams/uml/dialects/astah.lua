@@ -4,11 +4,10 @@ local Xmi1 = require("transforms.notations.diagrams.uml.xmi.xmi1")
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 local strings = require("weft.strings")
+local tables = require("transforms.notations.diagrams.common.tables")
 local tree = require("transforms.notations.diagrams.common.tree")
 
-local astah = {}
-
-local KINDS = sketch.by_word({
+local KINDS = tables.by_word({
   interaction = "SequenceDiagram CollaborationDiagram",
   activity = "ActivityDiagram",
   machine = "StateChartDiagram",
@@ -27,8 +26,8 @@ local function is_own_tag(node)
 end
 
 local function point(node, feature)
-  local fields = Xmi1.nodes(node, feature)
-  return tonumber(fields[1] and fields[1].text or ""), tonumber(fields[2] and fields[2].text or "")
+  local x, y = table.unpack(Xmi1.nodes(node, feature), 1, 2)
+  return tonumber(x and x.text), tonumber(y and y.text)
 end
 
 -- A message starts at a fraction of the height of the activation that sends it.
@@ -82,10 +81,8 @@ local function adapt(source, element)
   source:document(element, decode(tree.attributes(element.node, "ModelElement.definition")["xmi.value"] or ""))
 end
 
----@param root table
----@param path string
----@return uml.Sketch
-function astah.read(root, path)
+---@type uml.Dialect
+return function(root, path)
   local source = Xmi1.read(root, path, { decode = decode, is_own_tag = is_own_tag })
   for _, extension in ipairs(tree.children(tree.child(root, "XMI.content"), "XMI.extension")) do
     for _, node in ipairs(extension) do
@@ -101,5 +98,3 @@ function astah.read(root, path)
   end
   return source
 end
-
-return astah

@@ -4,8 +4,6 @@ local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local read_xmi = require("transforms.notations.diagrams.uml.xmi.xmi2")
 local tree = require("transforms.notations.diagrams.common.tree")
 
-local modelio = {}
-
 local function annotation(element, name)
   for _, holder in ipairs(tree.children(element.node, "eAnnotations")) do
     for _, entry in ipairs(holder.attributes.source == "Objing" and holder or {}) do
@@ -25,10 +23,8 @@ local function height(element)
   return top
 end
 
----@param root table
----@param path string
----@return uml.Sketch
-function modelio.read(root, path)
+---@type uml.Dialect
+return function(root, path)
   local source = read_xmi(root, path)
   for _, element in ipairs(source.elements) do
     local top = element.rank and height(element)
@@ -42,5 +38,3 @@ function modelio.read(root, path)
   end
   return source
 end
-
-return modelio

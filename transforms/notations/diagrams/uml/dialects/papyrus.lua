@@ -6,14 +6,12 @@ local tree = require("transforms.notations.diagrams.common.tree")
 local weft = require("weft")
 local xml = require("weft.xml")
 
-local papyrus = {}
-
 local function read_drawn_names(source)
   local path = source.path:gsub("%.[^./]*$", "") .. ".notation"
   if weft.file_kind(path) ~= "file" then
     return
   end
-  local parsed, root = weft.try(xml.parse, weft.read_bytes(path), path)
+  local parsed, root = weft.catch(xml.parse, weft.read_bytes(path), path)
   if not parsed then
     return sketch.skip({ file = source.path }, "the names of the drawings", nil, root)
   end
@@ -26,13 +24,9 @@ local function read_drawn_names(source)
   end
 end
 
----@param root table
----@param path string
----@return uml.Sketch
-function papyrus.read(root, path)
+---@type uml.Dialect
+return function(root, path)
   local source = read_xmi(root, path)
   read_drawn_names(source)
   return source
 end
-
-return papyrus

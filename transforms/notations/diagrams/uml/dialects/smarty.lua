@@ -1,12 +1,11 @@
 -- SMartyModeling's `.smty` projects. Each `diagram` holds its elements; stereotypes are applied by `links`.
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
+local tables = require("transforms.notations.diagrams.common.tables")
 local tree = require("transforms.notations.diagrams.common.tree")
 
-local smarty = {}
-
 local KINDS = { Sequence = "interaction", Activity = "activity" }
-local FORMS = sketch.by_word({
+local FORMS = tables.by_word({
   class = "class interface actor component",
   operation = "method",
   useCase = "useCase",
@@ -115,10 +114,8 @@ local function apply_stereotypes(source, root)
   end
 end
 
----@param root table
----@param path string
----@return uml.Sketch
-function smarty.read(root, path)
+---@type uml.Dialect
+return function(root, path)
   local source = sketch.new(path)
   source.name, source.objects = plain.line(root.attributes.name), tree.count_objects(root)
   for _, diagram in ipairs(tree.children(root, "diagram")) do
@@ -131,5 +128,3 @@ function smarty.read(root, path)
   apply_stereotypes(source, root)
   return source
 end
-
-return smarty

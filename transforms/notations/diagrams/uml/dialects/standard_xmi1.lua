@@ -1,8 +1,6 @@
 -- XMI 1.x of any other tool, such as ArgoUML. Messages are ordered by what activates and precedes them.
 local Xmi1 = require("transforms.notations.diagrams.uml.xmi.xmi1")
 
-local standard = {}
-
 -- A message's rank is its activator's, followed by the number of its predecessors, as in the label `1.2`.
 local function rank(source, message, depth)
   if message and not message.rank and depth < 1000 then
@@ -16,15 +14,11 @@ local function rank(source, message, depth)
   return message and message.rank
 end
 
----@param root table
----@param path string
----@return uml.Sketch
-function standard.read(root, path)
+---@type uml.Dialect
+return function(root, path)
   local source = Xmi1.read(root, path, {})
   for _, element in ipairs(source.elements) do
     rank(source, element.form == "message" and element or nil, 0)
   end
   return source
 end
-
-return standard

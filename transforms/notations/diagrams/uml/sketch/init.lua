@@ -3,9 +3,14 @@
 -- A sketch is a flat set of elements keyed by id. Asking for an id makes its element, so a dialect reads a file in one
 -- pass, whatever refers forwards; an element that is never defined keeps no `form`. Tools disagree on what contains
 -- what, so `owner` is only what the file says, and a drawing, where the file has one, overrules it.
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local labels = require("transforms.notations.diagrams.common.labels")
 local omissions = require("transforms.models.behaviour.omissions")
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
+local strings = require("weft.strings")
+local tables = require("transforms.notations.diagrams.common.tables")
+local text = require("transforms.notations.diagrams.common.text")
+local tree = require("transforms.notations.diagrams.common.tree")
 
 ---@class uml.Element
 ---@field id string
@@ -20,13 +25,12 @@ local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 ---@field [string] any what the form needs; each assembler lists its fields
 
 ---@alias uml.Tag {name: string, values: string[]}
----@alias uml.Box {left: number, top: number, right: number, bottom: number}
 
 ---@class uml.Drawing: uml.Element
 ---@field kind "interaction"|"activity"|"machine"
 ---@field owner uml.Element? the behaviour, use case or node that it details
 ---@field shown uml.Element[]
----@field boxes table<uml.Element, uml.Box>
+---@field boxes table<uml.Element, common.Box>
 
 ---@class uml.Sketch
 ---@field path string
@@ -42,21 +46,8 @@ Sketch.__index = Sketch
 
 local sketch = {}
 
----Inverts a table of `form = "Type Type"` into one from each of a tool's types to its form.
----@param lists table<string, string>
----@return table<string, string>
-function sketch.by_word(lists)
-  local keys = {}
-  for key, words in pairs(lists) do
-    for word in words:gmatch("%S+") do
-      keys[word] = key
-    end
-  end
-  return keys
-end
-
 ---The kind of diagram that each form lives in; "graph" is an activity or a state machine.
-sketch.FAMILIES = sketch.by_word({
+sketch.FAMILIES = tables.by_word({
   behaviour = "interaction activity machine",
   interaction = "lifeline message fragment operand reference",
   activity = "action call send accept object pin structured flowFinal merge partition",
@@ -65,28 +56,64 @@ sketch.FAMILIES = sketch.by_word({
   model = "class operation generalization useCase association dependency variability note",
 })
 
----The form of each kind of pseudostate, in the words of UML 1 and 2.
-sketch.PSEUDOSTATES = sketch.by_word({
-  initial = "initial",
-  final = "final",
-  terminate = "terminate",
-  decision = "choice branch",
-  junction = "junction",
-  fork = "fork",
-  join = "join",
-  shallowHistory = "shallowHistory",
-  deepHistory = "deepHistory",
-  entryPoint = "entryPoint",
-  exitPoint = "exitPoint",
-})
+---The form of each of a tool's types, given those that are not just UML 2's usual ones.
+---@param own table<string, string> the types of each form
+---@return table<string, string>
+function sketch.uml2_forms(own)
+  local usual = tables.by_word({
+    interaction = "Interaction",
+    activity = "Activity",
+    machine = "StateMachine",
+    lifeline = "Lifeline",
+    message = "Message",
+    fragment = "CombinedFragment",
+    operand = "InteractionOperand",
+    reference = "InteractionUse",
+    object = "ObjectNode CentralBufferNode DataStoreNode ActivityParameterNode ExpansionNode",
+    pin = "InputPin OutputPin",
+    structured = "StructuredActivityNode ExpansionRegion",
+    initial = "InitialNode",
+    final = "ActivityFinalNode FinalState",
+    flowFinal = "FlowFinalNode",
+    decision = "DecisionNode",
+    merge = "MergeNode",
+    fork = "ForkNode",
+    join = "JoinNode",
+    partition = "ActivityPartition",
+    link = "ControlFlow ObjectFlow Transition ExceptionHandler",
+    region = "Region",
+    state = "State",
+    entryPoint = "ConnectionPointReference",
+    class = "Class Interface Component Actor Node",
+    operation = "Operation",
+    generalization = "Generalization InterfaceRealization Realization",
+    association = "Association",
+    dependency = "Dependency",
+    useCase = "UseCase",
+  })
+  return tables.by_word(own, usual)
+end
+
+---The forms that are kinds of pseudostate in UML, under the same name.
+sketch.PSEUDOSTATES =
+  strings.set("initial terminate junction fork join shallowHistory deepHistory entryPoint exitPoint")
+
+---The form of a kind of pseudostate, in the words of UML 1 or 2.
+---@param kind string?
+---@return string?
+function sketch.pseudostate_form(kind)
+  kind = kind or "initial"
+  if kind == "choice" or kind == "branch" then
+    return "decision"
+  end
+  return (kind == "final" or sketch.PSEUDOSTATES[kind]) and kind or nil
+end
 
 ---@param path string
 ---@return uml.Sketch
 function sketch.new(path)
-  return setmetatable(
-    { path = path, elements = {}, drawings = {}, by_id = {}, omissions = {}, continuations = {} },
-    Sketch
-  )
+  local self = { path = path, elements = {}, drawings = {}, by_id = {}, omissions = {}, continuations = {} }
+  return setmetatable(self, Sketch)
 end
 
 ---Makes an element of some fields, outside any sketch.
@@ -127,7 +154,7 @@ function Sketch:define(id, form, name, where, owner)
     element = self:get((element and id or form) .. "-" .. suffix)
   end
   element.form, element.owner = form, owner
-  element.where = where and { file = where.file, line = where.line, column = where.column }
+  element.where = where and tree.place(where)
   element.name = sketch.label(element, name)
   self.elements[#self.elements + 1] = element
   element.index = #self.elements
@@ -135,24 +162,31 @@ function Sketch:define(id, form, name, where, owner)
 end
 
 ---Adds a note to the given elements; without any, it belongs to the diagram of `owner`.
----@param text any
+---@param written any
 ---@param where table?
 ---@param annotated uml.Element[]
 ---@param owner uml.Element?
----@param id string?
 ---@return uml.Element
-function Sketch:note(text, where, annotated, owner, id)
-  local note = self:define(id, "note", nil, where, owner)
-  note.text, note.annotated = plain.paragraphs(text), annotated
+function Sketch:note(written, where, annotated, owner)
+  local note = self:define(nil, "note", nil, where, owner)
+  note.text, note.annotated = plain.paragraphs(written), annotated
   return note
+end
+
+---Makes the note at either end of a line annotate the other end.
+---@param ends uml.Element[]
+function sketch.tie(ends)
+  for index, note in ipairs(ends) do
+    table.insert(note.annotated or {}, ends[3 - index] or note)
+  end
 end
 
 ---Attaches an element's own documentation, if there is any.
 ---@param element uml.Element
----@param text any
-function Sketch:document(element, text)
-  if plain.line(text) then
-    self:note(text, element.where, { element }, element)
+---@param written any
+function Sketch:document(element, written)
+  if plain.line(written) then
+    self:note(written, element.where, { element }, element)
   end
 end
 
@@ -182,10 +216,9 @@ function sketch.show(drawing, element, x1, y1, x2, y2)
     return
   end
   drawing.shown[#drawing.shown + 1] = element
-  x1, y1, x2, y2 = tonumber(x1 or ""), tonumber(y1 or ""), tonumber(x2 or ""), tonumber(y2 or "")
+  x1, y1, x2, y2 = tonumber(x1), tonumber(y1), tonumber(x2), tonumber(y2)
   if x1 and y1 and x2 and y2 then
-    local left, right = math.min(x1, x2), math.max(x1, x2)
-    drawing.boxes[element] = { left = left, right = right, top = math.min(y1, y2), bottom = math.max(y1, y2) }
+    drawing.boxes[element] = geometry.box({ x = x1, y = y1 }, { x = x2, y = y2 })
   end
 end
 
@@ -193,8 +226,11 @@ end
 ---@param drawing uml.Drawing
 ---@param element uml.Element?
 function sketch.show_box(drawing, element, x, y, width, height)
-  x, y, width, height = tonumber(x or ""), tonumber(y or ""), tonumber(width or ""), tonumber(height or "")
-  sketch.show(drawing, element, x, y, x and width and x + width, y and height and y + height)
+  local function sum(start, size)
+    start, size = tonumber(start), tonumber(size)
+    return start and size and start + size
+  end
+  sketch.show(drawing, element, x, y, sum(x, width), sum(y, height))
 end
 
 ---Puts an element on a drawing, from the first to the last of a list of points such as `10,20;30,20`.
@@ -207,21 +243,6 @@ function sketch.show_line(drawing, element, points)
     numbers[#numbers + 1] = number
   end
   sketch.show(drawing, element, numbers[1], numbers[2], numbers[#numbers - 1], numbers[#numbers])
-end
-
----Whether one box lies within another.
----@param inner uml.Box
----@param outer uml.Box
----@return boolean
-function sketch.inside(inner, outer)
-  local x, y = (inner.left + inner.right) / 2, (inner.top + inner.bottom) / 2
-  return x >= outer.left and x <= outer.right and y >= outer.top and y <= outer.bottom
-end
-
----@param box uml.Box
----@return number
-function sketch.area(box)
-  return (box.right - box.left) * (box.bottom - box.top)
 end
 
 ---Applies a stereotype, unless the element has it.
@@ -250,7 +271,7 @@ function sketch.tag(element, name, value)
   end
 end
 
-local STEPS = sketch.by_word({ step = "message reference operand action call send accept link state decision" })
+local STEPS = strings.set("message reference operand action call send accept link state decision")
 
 local function apply_typed(element, stereotypes)
   for _, typed in ipairs(stereotypes) do
@@ -260,30 +281,30 @@ end
 
 ---A label on one line; the stereotypes typed into it are applied to the element instead.
 ---@param element uml.Element
----@param text any
+---@param written any
 ---@return string?
-function sketch.label(element, text)
-  local label, stereotypes = labels.split(plain.line(text) or "", not STEPS[element.form])
+function sketch.label(element, written)
+  local label, stereotypes = labels.split(plain.line(written) or "", not STEPS[element.form])
   apply_typed(element, stereotypes)
   return plain.line(label)
 end
 
 ---A condition on one line, likewise, and without the brackets that some people type round it.
 ---@param element uml.Element
----@param text any
+---@param written any
 ---@return string?
-function sketch.guard(element, text)
-  local guard, stereotypes = labels.guard(plain.line(text) or "")
+function sketch.guard(element, written)
+  local guard, stereotypes = labels.guard(plain.line(written) or "")
   apply_typed(element, stereotypes)
   return guard
 end
 
 ---The same for an activity's edge, which also takes the tags and bounds typed into it.
 ---@param link uml.Element
----@param text any
+---@param written any
 ---@return string?
-function sketch.edge_guard(link, text)
-  local parts = labels.edge(plain.line(text) or "")
+function sketch.edge_guard(link, written)
+  local parts = labels.edge(plain.line(written) or "")
   apply_typed(link, parts.stereotypes)
   for _, tag in ipairs(parts.tags) do
     sketch.tag(link, tag.name, tag.values[1])
@@ -306,14 +327,45 @@ function sketch.enclosing(element, forms)
   return owner and not seen[owner] and owner or nil
 end
 
+---The node that a link to an element ends on: a pin's owner, else the element itself.
+---@param element uml.Element?
+---@return uml.Element?
+function sketch.node_of(element)
+  return element and element.form == "pin" and element.owner or element
+end
+
+---How many links enter and leave each of some elements.
+---@param members uml.Element[]
+---@param through_pins boolean? a link at a pin counts for its owner
+---@return table<uml.Element, { incoming: integer, outgoing: integer, linked: boolean? }>
+function sketch.degrees(members, through_pins)
+  local degrees = {}
+  for _, element in ipairs(members) do
+    degrees[element] = { incoming = 0, outgoing = 0 }
+  end
+  local function count(element, way)
+    local degree = degrees[through_pins and sketch.node_of(element) or element]
+    if degree then
+      degree[way], degree.linked = degree[way] + 1, true
+    end
+  end
+  for _, link in ipairs(members) do
+    if link.form == "link" then
+      count(link.source, "outgoing")
+      count(link.target, "incoming")
+    end
+  end
+  return degrees
+end
+
 ---Reports something that the model has no place for.
 ---@param where table?
 ---@param what string
 ---@param name string?
----@param reason string may be the diagnostic of a failure
+---@param reason string|weft.Diagnostic
 function sketch.skip(where, what, name, reason)
-  where = where and { file = where.file, line = where.line, column = where.column }
-  omissions.warn(where, "%s%s: %s", what, name and (" '" .. name .. "'") or "", (reason:gsub("error: ", "", 1)))
+  local cause = type(reason) == "string" and reason or text.cause(reason --[[@as weft.Diagnostic]])
+  omissions.warn(where, "%s%s: %s", what, name and (" '" .. name .. "'") or "", cause)
 end
 
 ---Reports something left out that may be a step, or may steer the flow.
@@ -322,8 +374,14 @@ end
 ---@param reason string
 function Sketch:omit(element, what, reason)
   sketch.skip(element.where, what, element.name, reason)
-  local text = ("%s%s cannot be used"):format(what, element.name and (" '" .. element.name .. "'") or "")
-  self.omissions[#self.omissions + 1] = { element = element, text = text }
+  local fault = ("%s%s cannot be used"):format(what, element.name and (" '" .. element.name .. "'") or "")
+  self.omissions[#self.omissions + 1] = { element = element, text = fault }
+end
+
+---@param element uml.Element
+---@param condition string?
+function sketch.skip_invariant(element, condition)
+  sketch.skip(element.where, "state invariant", condition or element.name, "it is no step of a test")
 end
 
 ---Reports a continuation. It steers the flow only if another has its name.

@@ -3,8 +3,8 @@ local strings = require("weft.strings")
 
 local plain = {}
 
-local BLOCK_TAGS = { p = true, br = true, li = true, div = true, tr = true }
-local INLINE_TAGS = { a = true, b = true, i = true, u = true, ul = true, ol = true, font = true, span = true }
+local BLOCK_TAGS = strings.set("p br li div tr")
+local INLINE_TAGS = strings.set("a b i u ul ol font span")
 
 ---One trimmed line, or nil if there is no text.
 ---@param text any
@@ -27,7 +27,10 @@ function plain.paragraphs(text, rich)
   end
   if page or rich then
     text = text:gsub("</?(%a%w*)[^<>]*>", function(tag)
-      return BLOCK_TAGS[tag] and "\n" or (page or INLINE_TAGS[tag]) and "" or nil
+      if BLOCK_TAGS[tag] then
+        return "\n"
+      end
+      return (page or INLINE_TAGS[tag]) and ""
     end)
     text = text:gsub("&(#?%w+);", strings.entity)
   end
@@ -71,7 +74,8 @@ end
 function plain.bound(text)
   text = plain.line(tostring(text))
   local count = text == "*" and -1 or math.tointeger(tonumber(text or ""))
-  return count and count >= -1 and count < 1 << 31 and count or nil
+  local fits = count and count >= -1 and count < 1 << 31
+  return fits and count or nil
 end
 
 return plain

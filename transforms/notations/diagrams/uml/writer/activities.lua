@@ -1,4 +1,5 @@
 -- An Activity as UML.
+local tables = require("transforms.notations.diagrams.common.tables")
 local title = require("transforms.models.behaviour.diagrams").title
 local weft = require("weft")
 
@@ -18,13 +19,14 @@ local CONTROLS = {
   join = "JoinNode",
 }
 
+local TYPES = { Action = ACTIONS, ControlNode = CONTROLS }
+
 local function add_nodes(file, parent, holder, lanes)
   for _, object in ipairs(holder.nodes) do
     local class = weft.class_name(object)
-    local type = class == "Action" and ACTIONS[object.kind]
-      or class == "ControlNode" and CONTROLS[object.kind]
-      or class == "ObjectNode" and "CentralBufferNode"
-      or "StructuredActivityNode"
+    local kinds = TYPES[class]
+    local other = class == "ObjectNode" and "CentralBufferNode" or "StructuredActivityNode"
+    local type = kinds and kinds[object.kind] or other
     local is_outermost_structure = class == "StructuredNode" and holder:isKindOf("behaviour.Activity")
     local node = file:element(parent, is_outermost_structure and "structuredNode" or "node", type, object, {
       incoming = file:refer(object.incoming),
@@ -61,19 +63,15 @@ end
 return function(file, node, activity)
   for _, edge in ipairs(activity.edges) do
     local ends = { source = file:refer(edge.source), target = file:refer(edge.target) }
-    file:expression(
-      file:element(node, "edge", edge.objectFlow and "ObjectFlow" or "ControlFlow", edge, ends),
-      "guard",
-      edge.guard
-    )
+    local written = file:element(node, "edge", edge.objectFlow and "ObjectFlow" or "ControlFlow", edge, ends)
+    file:expression(written, "guard", edge.guard)
     file:keep(edge, "minimum", "maximum", "interrupting")
     file:keep_if_ambiguous(edge, "guard")
   end
   local lanes, below = {}, {}
   for _, partition in ipairs(activity.partitions) do
-    local parent = partition.parent or activity
-    lanes[partition], below[parent] = {}, below[parent] or {}
-    table.insert(below[parent], partition)
+    lanes[partition] = {}
+    tables.append(below, partition.parent or activity, partition)
   end
   add_nodes(file, node, activity, lanes)
   node.attributes.partition = file:refer(below[activity])

@@ -72,7 +72,7 @@ end
 local function restorer(features, where)
   return function(object)
     for _, feature in ipairs(features) do
-      local restored, problem = weft.try(function()
+      local restored, problem = weft.catch(function()
         local text, lines = feature.values[1], {}
         for line in text:gmatch("[^\n]+") do
           lines[#lines + 1] = line

@@ -1,10 +1,11 @@
 -- An XMI 2 file of UML, read without UML's metamodel: types, references and texts in each form that tools write them.
 --
 -- Every node that defines something gets `type`, `parent`, `document` and `key`. The key is its id in the sketch: the
--- xmi:id, with the path in front for a file that is only referred to. One that calls into an unreadable file `lacks` it.
+-- xmi:id, with the path in front for a file that is only referred to. If it calls into a broken file, it `lacks` that.
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 local strings = require("weft.strings")
+local tables = require("transforms.notations.diagrams.common.tables")
 local tree = require("transforms.notations.diagrams.common.tree")
 local weft = require("weft")
 local xml = require("weft.xml")
@@ -22,35 +23,28 @@ local Document = {}
 Document.__index = Document
 
 -- EMF leaves the type out where it is that of the containing feature.
-local IMPLIED_TYPES = {
-  lifeline = "Lifeline",
-  message = "Message",
-  operand = "InteractionOperand",
-  transition = "Transition",
-  region = "Region",
-  trigger = "Trigger",
-  deferrableTrigger = "Trigger",
-  connection = "ConnectionPointReference",
-  connectionPoint = "Pseudostate",
-  formalGate = "Gate",
-  actualGate = "Gate",
-  cfragmentGate = "Gate",
-  ownedComment = "Comment",
-  ownedOperation = "Operation",
-  ownedAttribute = "Property",
-  ownedEnd = "Property",
-  ownedUseCase = "UseCase",
-  generalization = "Generalization",
-  interfaceRealization = "InterfaceRealization",
-  partition = "ActivityPartition",
-  subpartition = "ActivityPartition",
-  structuredNode = "StructuredActivityNode",
-  handler = "ExceptionHandler",
-  argument = "InputPin",
-  inputValue = "InputPin",
-  outputValue = "OutputPin",
-  result = "OutputPin",
-}
+local IMPLIED_TYPES = tables.by_word({
+  Lifeline = "lifeline",
+  Message = "message",
+  InteractionOperand = "operand",
+  Transition = "transition",
+  Region = "region",
+  Trigger = "trigger deferrableTrigger",
+  ConnectionPointReference = "connection",
+  Pseudostate = "connectionPoint",
+  Gate = "formalGate actualGate cfragmentGate",
+  Comment = "ownedComment",
+  Operation = "ownedOperation",
+  Property = "ownedAttribute ownedEnd",
+  UseCase = "ownedUseCase",
+  Generalization = "generalization",
+  InterfaceRealization = "interfaceRealization",
+  ActivityPartition = "partition subpartition",
+  StructuredActivityNode = "structuredNode",
+  ExceptionHandler = "handler",
+  InputPin = "argument inputValue",
+  OutputPin = "outputValue result",
+})
 
 local BEHAVIOUR_FEATURES = strings.set("behavior refersTo submachine")
 
@@ -152,7 +146,7 @@ function Document:open(location, where)
   local by_path, key = self.library.by_path, weft.path.absolute(path)
   if by_path[key] == nil then
     by_path[key] = false
-    local parsed, root = weft.try(function()
+    local parsed, root = weft.catch(function()
       return xml.parse(weft.read_bytes(path), path)
     end)
     if parsed then
@@ -261,13 +255,10 @@ function Document.value(node)
   end
   local inner = tree.child(node, "specification") or tree.child(node, "expr")
   local instance = Document.one(node, "instance") or Document.one(node, "element")
-  local text = inner and inner.key and Document.value(inner)
-    or Document.text(node, "body")
-    or Document.text(node, "value")
-    or node.attributes.specification
-    or node.attributes.symbol
-    or instance and instance.attributes.name
-  return plain.line(text) or LITERAL_DEFAULTS[node.type]
+  local nested = inner and inner.key and Document.value(inner)
+  local written = nested or Document.text(node, "body") or Document.text(node, "value")
+  local named = node.attributes.symbol or instance and instance.attributes.name
+  return plain.line(written or node.attributes.specification or named) or LITERAL_DEFAULTS[node.type]
 end
 
 return Document

@@ -5,6 +5,7 @@
 -- values as `properties`.
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
+local tables = require("transforms.notations.diagrams.common.tables")
 local tree = require("transforms.notations.diagrams.common.tree")
 
 local Xmi1 = {}
@@ -14,7 +15,7 @@ local Xmi1 = {}
 ---@field is_own_tag? fun(node: table): any whether a TaggedValue is the tool's, rather than the user's
 ---@field form_of? fun(node: table, properties: table<string, string>): string?
 
-local FORMS = sketch.by_word({
+local FORMS = tables.by_word({
   interaction = "Collaboration",
   activity = "ActivityGraph ActivityModel",
   machine = "StateMachine",
@@ -106,7 +107,8 @@ Reader.__index = Reader
 
 function Reader:text(node, feature)
   local child = feature_nodes(node, feature)[1]
-  local text = node and node.attributes[feature] or child and (child.attributes["xmi.value"] or child.text)
+  local attribute = node and node.attributes[feature]
+  local text = attribute or child and (child.attributes["xmi.value"] or child.text)
   return text and self.dialect.decode and self.dialect.decode(text) or text
 end
 
@@ -201,7 +203,7 @@ function Reader:form_of(node, owner)
   if node.feature == "top" then
     return "other"
   elseif type == "Pseudostate" or type == "PseudoState" then
-    return sketch.PSEUDOSTATES[self:text(node, "kind") or "initial"] or "junction"
+    return sketch.pseudostate_form(self:text(node, "kind")) or "junction"
   elseif type == "CompositeState" then
     local is_concurrent = owner and owner.form == "state" and self:text(owner.node, "isConcurrent") == "true"
     return (is_concurrent or self:text(node, "isRegion") == "true") and "region" or "state"

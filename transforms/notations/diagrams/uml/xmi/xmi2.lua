@@ -7,39 +7,19 @@ local tree = require("transforms.notations.diagrams.common.tree")
 
 local all, one, text, value = Document.all, Document.one, Document.text, Document.value
 
-local FORMS = sketch.by_word({
-  interaction = "Interaction",
-  activity = "Activity",
-  machine = "StateMachine ProtocolStateMachine",
-  lifeline = "Lifeline",
-  message = "Message",
-  fragment = "CombinedFragment ConsiderIgnoreFragment",
-  operand = "InteractionOperand",
-  reference = "InteractionUse InteractionOccurrence PartDecomposition",
+local FORMS = sketch.uml2_forms({
+  machine = "ProtocolStateMachine",
+  fragment = "ConsiderIgnoreFragment",
+  reference = "InteractionOccurrence PartDecomposition",
   call = "CallBehaviorAction",
   send = "SendSignalAction SendObjectAction BroadcastSignalAction",
   accept = "AcceptEventAction AcceptCallAction",
-  object = "ObjectNode CentralBufferNode DataStoreNode ActivityParameterNode ExpansionNode",
-  pin = "InputPin OutputPin ValuePin ActionInputPin Pin",
-  structured = "StructuredActivityNode ExpansionRegion LoopNode ConditionalNode SequenceNode",
-  initial = "InitialNode",
-  final = "ActivityFinalNode FinalNode FinalState",
-  flowFinal = "FlowFinalNode",
-  decision = "DecisionNode",
-  merge = "MergeNode",
-  fork = "ForkNode",
-  join = "JoinNode",
-  partition = "ActivityPartition",
-  link = "ControlFlow ObjectFlow Transition ProtocolTransition ExceptionHandler",
-  region = "Region",
-  state = "State",
-  entryPoint = "ConnectionPointReference",
-  class = "Class Interface Component Actor AssociationClass Node Device ExecutionEnvironment Artifact",
-  operation = "Operation",
-  generalization = "Generalization InterfaceRealization Realization",
-  association = "Association",
-  dependency = "Dependency Usage Abstraction",
-  useCase = "UseCase",
+  pin = "ValuePin ActionInputPin Pin",
+  structured = "LoopNode ConditionalNode SequenceNode",
+  final = "FinalNode",
+  link = "ProtocolTransition",
+  class = "AssociationClass Device ExecutionEnvironment Artifact",
+  dependency = "Usage Abstraction",
   note = "Comment",
 })
 
@@ -48,7 +28,7 @@ local function form_of(node)
   if node.name == "signature" or node.name == "action" or node.name == "fromAction" then
     return "other"
   elseif type == "Pseudostate" then
-    return sketch.PSEUDOSTATES[node.attributes.kind or "initial"] or "junction"
+    return sketch.pseudostate_form(node.attributes.kind) or "junction"
   elseif node.name == "argument" and parent and parent.type == "Message" then
     return "other"
   end
@@ -67,8 +47,9 @@ function Reader:element(node)
   return node and self.sketch:get(node.key)
 end
 
-function Reader:one(node, feature)
-  return self:element(one(node, feature))
+-- The element of the first of some features that has one.
+function Reader:one(node, feature, ...)
+  return self:element(one(node, feature)) or ... and self:one(node, ...)
 end
 
 function Reader:all(node, feature)
@@ -121,12 +102,9 @@ local function event_label(trigger)
   elseif change then
     return ("when(%s)"):format(change)
   end
-  local label = Document.foreign_name(event, "signal")
-    or plain.chosen(name_of(event))
-    or plain.chosen(name_of(trigger))
-    or event.type == "AnyReceiveEvent" and "all"
-    or name_of(event)
-  return label, true
+  local label = Document.foreign_name(event, "signal") or plain.chosen(name_of(event)) or plain.chosen(name_of(trigger))
+  local default = event.type == "AnyReceiveEvent" and "all" or name_of(event)
+  return label or default, true
 end
 
 local function events(node, feature)
@@ -175,7 +153,9 @@ function read:message(element, node)
     if occurrence then
       table.insert(element.parts, self:element(occurrence))
       -- A message that crosses a frame belongs to the inner side.
-      place = occurrence.name == "fragment" and (not place or depth(occurrence) > depth(place)) and occurrence or place
+      if occurrence.name == "fragment" and (not place or depth(occurrence) > depth(place)) then
+        place = occurrence
+      end
     end
   end
   if place then
@@ -183,11 +163,8 @@ function read:message(element, node)
   end
   local signature = one(node, "signature")
   local event = one(receive, "event") or one(send, "event") -- where UML 2.1 to 2.3 keep the signature
-  element.signature = self:one(signature, "operation")
-    or self:one(signature, "signal")
-    or signature and signature.parent ~= node and self:element(signature)
-    or self:one(event, "operation")
-    or self:one(event, "signal")
+  local referred = signature and signature.parent ~= node and self:element(signature)
+  element.signature = self:one(signature, "operation", "signal") or referred or self:one(event, "operation", "signal")
   element.name = element.name or not element.signature and Document.foreign_name(node, "signature") or nil
   local arguments = {}
   for _, argument in ipairs(all(node, "argument")) do
@@ -226,13 +203,15 @@ end
 local function describe_action(node)
   local words = node.type:gsub("Action$", ""):gsub("(%l)(%u)", "%1 %2"):lower()
   local subject = name_of(one(node, "structuralFeature") or one(node, "variable") or one(node, "classifier"))
-  local says_nothing = words == "" or words == "opaque" or words:find("^call")
-  return not says_nothing and words .. (subject and " " .. subject or "") or nil
+  if words == "" or words == "opaque" or words:find("^call") then
+    return nil
+  end
+  return subject and words .. " " .. subject or words
 end
 
 function read:action(element, node)
   element.callee = self:one(node, "behavior")
-  element.subject = self:one(node, "operation") or self:one(node, "signal") or events(node, "trigger")[1]
+  element.subject = self:one(node, "operation", "signal") or events(node, "trigger")[1]
   element.body = plain.line(text(node, "body")) or value(one(node, "value"))
   element.body = element.body or Document.foreign_name(node, "behavior") or describe_action(node)
   for _, postcondition in ipairs(conditions(node, "localPostcondition")) do
@@ -280,7 +259,7 @@ end
 
 function read:entryPoint(element, node)
   if node.type == "ConnectionPointReference" then
-    element.point = self:one(node, "entry") or self:one(node, "exit")
+    element.point = self:one(node, "entry", "exit")
     element.form = one(node, "entry") and "entryPoint" or "exitPoint"
   end
 end
@@ -295,8 +274,8 @@ function read:operation(element, node)
 end
 
 function read:dependency(element, node)
-  element.source = self:one(node, "client") or self:one(node, "specific") or element.owner
-  element.target = self:one(node, "general") or self:one(node, "contract") or self:one(node, "supplier")
+  element.source = self:one(node, "client", "specific") or element.owner
+  element.target = self:one(node, "general", "contract", "supplier")
 end
 read.generalization = read.dependency
 
@@ -311,7 +290,8 @@ function read:useCase(element, node)
   element.preconditions, element.postconditions = {}, {}
   for _, rule in ipairs(all(node, "ownedRule")) do
     local name = (name_of(rule) or ""):lower()
-    local list = name:find("^pre") and element.preconditions or name:find("^post") and element.postconditions or {}
+    local kind = name:match("^pre") or name:match("^post")
+    local list = kind and element[kind .. "conditions"] or {}
     list[#list + 1] = value(rule)
   end
 end
@@ -328,12 +308,7 @@ function read:other(element, node)
   if node.type == "Continuation" then
     self.sketch:continuation(element)
   elseif node.type == "StateInvariant" then
-    sketch.skip(
-      element.where,
-      "state invariant",
-      condition(one(node, "invariant")) or element.name,
-      "it is no step of a test"
-    )
+    sketch.skip_invariant(element, condition(one(node, "invariant")))
   elseif node.type == "Property" or node.type == "InstanceSpecification" then
     element.type = self:one(node, node.type == "Property" and "type" or "classifier")
   elseif node.type == "InterruptibleActivityRegion" then

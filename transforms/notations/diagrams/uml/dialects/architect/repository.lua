@@ -2,11 +2,12 @@
 -- connectors, and the drawings. The standard part of an export has the wrong order and nesting; these have the right.
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
+local tables = require("transforms.notations.diagrams.common.tables")
 local weft = require("weft")
 
 local repository = {}
 
-local KINDS = sketch.by_word({
+local KINDS = tables.by_word({
   interaction = "Sequence Collaboration",
   activity = "Activity InteractionOverview",
   machine = "Statechart",
@@ -69,12 +70,14 @@ local function describe_message(source, message, properties)
   local is_numbered = properties.ea_type == "Collaboration"
   local is_reply = settings(properties.stateflags).IsReturn == "true"
     or not is_numbered and properties.privatedata4 == "1"
-  local asynchronous = properties.privatedata3 == "Signal" and "asynchSignal" or "asynchCall"
-  message.sort = is_reply and "reply"
-    or LIFECYCLES[properties.subtype or ""]
-    or properties.privatedata1 == "Asynchronous" and asynchronous
-    or message.sort
-  message.name = message.name or is_reply and call.retval ~= "void" and plain.line(call.retval) or nil
+  if is_reply then
+    message.sort = "reply"
+    message.name = message.name or call.retval ~= "void" and plain.line(call.retval) or nil
+  elseif LIFECYCLES[properties.subtype] then
+    message.sort = LIFECYCLES[properties.subtype]
+  elseif properties.privatedata1 == "Asynchronous" then
+    message.sort = properties.privatedata3 == "Signal" and "asynchSignal" or "asynchCall"
+  end
   message.arguments = plain.line(call.paramsDlg) or message.arguments
   message.guard = properties.conditional or message.guard
   message.number = is_numbered and properties.privatedata4 or nil
@@ -181,7 +184,7 @@ function repository.finish(source)
     if element.drawn_on and element.drawn_on.form == "drawing" then
       sketch.show(element.drawn_on, element, table.unpack(element.line or {}, 1, 4))
     elseif element.form == "operand" and element.owner then
-      operands[element.owner] = weft.list(operands[element.owner] or {}):including(element)
+      tables.append(operands, element.owner, element)
     elseif element.detail and element.detail.form == "drawing" then
       link_detail(element)
     end

@@ -2,11 +2,10 @@
 local Xmi1 = require("transforms.notations.diagrams.uml.xmi.xmi1")
 local repository = require("transforms.notations.diagrams.uml.dialects.architect.repository")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-
-local architect = {}
+local tables = require("transforms.notations.diagrams.common.tables")
 
 -- By `ea_stype` or `ea_type`, with `ea_ntype` after the dot where that matters.
-local FORMS = sketch.by_word({
+local FORMS = tables.by_word({
   interaction = "Interaction",
   activity = "Activity",
   machine = "StateMachine",
@@ -36,7 +35,7 @@ local FORMS = sketch.by_word({
   note = "Note",
   other = "MessageEndpoint Text Boundary InteractionState InterruptibleActivityRegion Trigger Constraint",
 })
-local CONNECTORS = sketch.by_word({
+local CONNECTORS = tables.by_word({
   link = "ControlFlow ObjectFlow StateFlow InterruptFlow",
   generalization = "Realisation",
   other = "NoteLink",
@@ -51,7 +50,7 @@ end
 
 local function form_of(node, properties)
   local type = properties.ea_stype or ""
-  local form = FORMS[type .. "." .. (properties.ea_ntype or "")] or FORMS[type] or CONNECTORS[properties.ea_type or ""]
+  local form = FORMS[type .. "." .. (properties.ea_ntype or "")] or FORMS[type] or CONNECTORS[properties.ea_type]
   -- An activity that is drawn as a step is exported as an ActionState, and counts as one.
   return form == "activity" and node.type == "ActionState" and "action" or form
 end
@@ -66,10 +65,7 @@ local function describe(source, element)
     repository.describe_element(source, element, properties)
   end
   if properties.ea_type == "NoteLink" then
-    local ends = { Xmi1.ends(source, element.node) }
-    for index, note in ipairs(ends) do
-      table.insert(note.annotated or {}, ends[3 - index] or note)
-    end
+    sketch.tie({ Xmi1.ends(source, element.node) })
   elseif element.form == "fragment" then
     element.operator = OPERATORS[(tonumber(properties.ea_ntype or "") or 0) + 1]
   elseif element.form == "lifeline" then
@@ -81,10 +77,8 @@ local function describe(source, element)
   end
 end
 
----@param root table
----@param path string
----@return uml.Sketch
-function architect.read(root, path)
+---@type uml.Dialect
+return function(root, path)
   local source = Xmi1.read(root, path, { is_own_tag = is_own_tag, form_of = form_of })
   local diagrams = {}
   for _, element in ipairs(source.elements) do
@@ -105,5 +99,3 @@ function architect.read(root, path)
   repository.finish(source)
   return source
 end
-
-return architect

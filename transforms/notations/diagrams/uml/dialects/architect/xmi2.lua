@@ -5,8 +5,6 @@ local sketch = require("transforms.notations.diagrams.uml.sketch")
 local tree = require("transforms.notations.diagrams.common.tree")
 local weft = require("weft")
 
-local architect = {}
-
 local function properties_of(record)
   local properties = {}
   for _, group in ipairs({ "properties", "extendedProperties", "appearance" }) do
@@ -56,10 +54,8 @@ local function unwrap_lifeline(lifeline)
   end
 end
 
----@param root table
----@param path string
----@return uml.Sketch
-function architect.read(root, path)
+---@type uml.Dialect
+return function(root, path)
   local source = read_xmi(root, path)
   for _, element in ipairs(source.elements) do
     if element.form == "lifeline" then
@@ -81,5 +77,3 @@ function architect.read(root, path)
   repository.finish(source)
   return source
 end
-
-return architect

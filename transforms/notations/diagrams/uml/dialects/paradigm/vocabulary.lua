@@ -1,9 +1,11 @@
 -- Visual Paradigm's own names for model types and diagrams, which both of its exports use.
+local geometry = require("transforms.notations.diagrams.common.geometry")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
+local tables = require("transforms.notations.diagrams.common.tables")
 
 local vocabulary = {}
 
-vocabulary.FORMS = sketch.by_word({
+vocabulary.FORMS = tables.by_word({
   interaction = "Frame",
   activity = "Activity",
   lifeline = "InteractionLifeLine InteractionActor",
@@ -43,7 +45,7 @@ vocabulary.FORMS = sketch.by_word({
   note = "NOTE",
 })
 
-vocabulary.KINDS = sketch.by_word({
+vocabulary.KINDS = tables.by_word({
   interaction = "InteractionDiagram CommunicationDiagram",
   activity = "ActivityDiagram",
   machine = "StateDiagram",
@@ -64,23 +66,14 @@ function vocabulary.detail(element, drawing)
   end
 end
 
----Notes that an operand lists an item. Outer operands may list it too; the smallest one drawn holds it.
----@param operand uml.Element
----@param item uml.Element?
-function vocabulary.enclose(operand, item)
-  if item then
-    item.listed_in = item.listed_in or {}
-    table.insert(item.listed_in, operand)
-  end
-end
-
----Settles what depends on the drawings, once they are read.
+---Settles what depends on the drawings, once they are read. Of the operands that an item is `listed_in`, the smallest
+---one drawn holds it.
 ---@param source uml.Sketch
 function vocabulary.finish(source)
   for _, drawing in ipairs(source.drawings) do
     drawing.owner = drawing.details or drawing.owner
     local function area(operand)
-      return drawing.boxes[operand] and sketch.area(drawing.boxes[operand]) or math.huge
+      return drawing.boxes[operand] and geometry.area(drawing.boxes[operand]) or math.huge
     end
     for _, item in ipairs(drawing.shown) do
       for index, operand in ipairs(item.listed_in or {}) do

@@ -3,13 +3,12 @@
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local read_xmi = require("transforms.notations.diagrams.uml.xmi.xmi2")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
+local tables = require("transforms.notations.diagrams.common.tables")
 local tree = require("transforms.notations.diagrams.common.tree")
 local vocabulary = require("transforms.notations.diagrams.uml.dialects.paradigm.vocabulary")
 
-local paradigm = {}
-
 local SORTS = { ReplyAction = "reply", CreateObjectAction = "createMessage", DestroyObjectAction = "deleteMessage" }
-local REAL_FORMS = sketch.by_word({
+local REAL_FORMS = tables.by_word({
   decision = "decisionNode",
   merge = "mergeNode",
   flowFinal = "flowFinalNode",
@@ -44,7 +43,7 @@ local function read_entry(source, element, entry, stereotypes)
   elseif name == "actor" or name == "interactionActor" then
     element.actor = true
   elseif name == "message" and element.form == "operand" then
-    vocabulary.enclose(element, source:get(value))
+    tables.append(source:get(value) or {}, "listed_in", element)
   elseif name == "subdiagram" then
     vocabulary.detail(element, source:get(value))
   elseif name == "appliedStereotype" and value then
@@ -91,10 +90,8 @@ local function read_drawing(source, node)
   end
 end
 
----@param root table
----@param path string
----@return uml.Sketch
-function paradigm.read(root, path)
+---@type uml.Dialect
+return function(root, path)
   local source, stereotypes = read_xmi(root, path), {}
   tree.walk(root, function(node)
     if node.attributes["xmi:type"] == "uml:Stereotype" then
@@ -115,5 +112,3 @@ function paradigm.read(root, path)
   vocabulary.finish(source)
   return source
 end
-
-return paradigm

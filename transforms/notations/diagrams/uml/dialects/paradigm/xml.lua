@@ -3,10 +3,9 @@
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local simplify = require("transforms.notations.diagrams.uml.dialects.paradigm.traditional")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
+local tables = require("transforms.notations.diagrams.common.tables")
 local tree = require("transforms.notations.diagrams.common.tree")
 local vocabulary = require("transforms.notations.diagrams.uml.dialects.paradigm.vocabulary")
-
-local paradigm = {}
 
 local SORTS = {
   ActionTypeReturn = "reply",
@@ -27,14 +26,18 @@ local function one(source, node, feature)
   return all(source, node, feature)[1]
 end
 
+-- The model that a feature holds in place.
+local function held(node, feature)
+  return (tree.child(node, feature) or {})[1]
+end
+
 -- A text is an attribute, or a model of its own with a body or a name.
 local function wording(node, feature)
-  local attributes = tree.attributes((tree.child(node, feature) or {})[1])
-  local inner = tree.attributes((tree.child((tree.child(node, feature) or {})[1], "Specification") or {})[1])
-  return plain.line(node.attributes[feature])
-    or plain.line(attributes.Constraint or inner.Value or inner.Body)
-    or plain.chosen(plain.line(attributes.Name))
-    or plain.line(attributes.Body)
+  local model = held(node, feature)
+  local attributes, inner = tree.attributes(model), tree.attributes(held(model, "Specification"))
+  local specified = plain.line(attributes.Constraint or inner.Value or inner.Body)
+  local named = plain.chosen(plain.line(attributes.Name))
+  return plain.line(node.attributes[feature]) or specified or named or plain.line(attributes.Body)
 end
 
 local function referred(source, node, feature)
@@ -44,7 +47,7 @@ end
 local function end_of(source, node, side)
   return referred(source, node, side)
     or referred(source, node, "EndRelationship" .. side .. "MetaModelElement")
-    or referred(source, (tree.child(node, side .. "End") or {})[1], "EndModelElement")
+    or referred(source, held(node, side .. "End"), "EndModelElement")
 end
 
 local function ends(source, node)
@@ -59,13 +62,12 @@ function read.lifeline(source, element, node)
 end
 
 function read.message(source, element, node)
-  local attributes, action = node.attributes, (tree.child(node, "ActionType") or {})[1]
+  local attributes, action = node.attributes, held(node, "ActionType")
   element.sender, element.receiver = ends(source, node)
   element.number, element.rank = plain.line(attributes.SequenceNumber), plain.dotted(attributes.SequenceNumber)
   element.signature = one(source, action, "Operation")
-  element.sort = SORTS[action and action.name or ""]
-    or SORTS[attributes.Type or ""]
-    or attributes.Asynchronous == "true" and "asynchCall"
+  local stated = action and SORTS[action.name] or SORTS[attributes.Type]
+  element.sort = stated or attributes.Asynchronous == "true" and "asynchCall"
 end
 
 function read.fragment(_, element, node)
@@ -77,7 +79,7 @@ function read.operand(source, element, node)
   element.guard = wording(node, "Guard")
   element.minimum, element.maximum = plain.bound(bounds.Minint), plain.bound(bounds.Maxint)
   for _, message in ipairs(all(source, node, "Messages")) do
-    vocabulary.enclose(element, message)
+    tables.append(message, "listed_in", element)
   end
 end
 
@@ -86,7 +88,7 @@ function read.reference(source, element, node)
 end
 
 function read.action(source, element, node)
-  element.callee = one(source, (tree.child(node, "Type") or {})[1], "Behavior")
+  element.callee = one(source, held(node, "Type"), "Behavior")
 end
 
 function read.partition(source, element, node)
@@ -163,10 +165,8 @@ local function read_drawing(source, node)
   end)
 end
 
----@param root table
----@param path string
----@return uml.Sketch
-function paradigm.read(root, path)
+---@type uml.Dialect
+return function(root, path)
   local objects = tree.count_objects(root)
   root = root.attributes.UmlVersion and root or simplify(root)
   local source, anchors = sketch.new(path), {}
@@ -176,9 +176,7 @@ function paradigm.read(root, path)
   end)
   source.name, source.objects = plain.line(root.attributes.Name), objects
   for _, pair in ipairs(anchors) do
-    for index, note in ipairs(pair) do
-      table.insert(note.annotated or {}, pair[3 - index] or note)
-    end
+    sketch.tie(pair)
   end
   for _, node in ipairs(tree.child(root, "Diagrams") or {}) do
     if vocabulary.KINDS[node.name] then
@@ -188,5 +186,3 @@ function paradigm.read(root, path)
   vocabulary.finish(source)
   return source
 end
-
-return paradigm

@@ -3,49 +3,22 @@
 local json = require("weft.json")
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
+local tables = require("transforms.notations.diagrams.common.tables")
 local weft = require("weft")
 
-local staruml = {}
-
 -- Types, less their prefix `UML`.
-local FORMS = sketch.by_word({
-  interaction = "Interaction",
-  activity = "Activity",
-  machine = "StateMachine",
-  lifeline = "Lifeline",
-  message = "Message",
-  fragment = "CombinedFragment",
-  operand = "InteractionOperand",
-  reference = "InteractionUse",
+local FORMS = sketch.uml2_forms({
   action = "Action",
-  object = "ObjectNode CentralBufferNode DataStoreNode ActivityParameterNode ExpansionNode ActivityEdgeConnector",
-  pin = "InputPin OutputPin",
-  structured = "StructuredActivityNode ExpansionRegion",
-  initial = "InitialNode",
-  final = "ActivityFinalNode FinalState",
-  flowFinal = "FlowFinalNode",
-  decision = "DecisionNode",
-  merge = "MergeNode",
-  fork = "ForkNode",
-  join = "JoinNode",
-  partition = "ActivityPartition",
-  link = "ControlFlow ObjectFlow Transition ExceptionHandler ActivityInterrupt",
-  region = "Region",
-  state = "State",
-  entryPoint = "ConnectionPointReference",
-  class = "Class Interface Component Actor Subsystem Node",
-  operation = "Operation",
-  generalization = "Generalization InterfaceRealization Realization",
-  association = "Association",
-  dependency = "Dependency",
-  useCase = "UseCase",
+  object = "ActivityEdgeConnector",
+  link = "ActivityInterrupt",
+  class = "Subsystem",
 })
-local KINDS = sketch.by_word({
+local KINDS = tables.by_word({
   interaction = "SequenceDiagram CommunicationDiagram TimingDiagram",
   activity = "ActivityDiagram InteractionOverviewDiagram",
   machine = "StatechartDiagram",
 })
-local ACTIONS = sketch.by_word({ send = "sendSignal", accept = "acceptSignal acceptEvent timeEvent" })
+local ACTIONS = tables.by_word({ send = "sendSignal", accept = "acceptSignal acceptEvent timeEvent" })
 
 local function text(value)
   return type(value) == "string" and value or nil
@@ -156,7 +129,8 @@ end
 
 function read:entryPoint(element, object)
   local entry, exit = self:get(objects(object.entry)[1]), self:get(objects(object.exit)[1])
-  element.point, element.form = entry or exit, exit and not entry and "exitPoint" or "entryPoint"
+  element.point = entry or exit
+  element.form = exit and not entry and "exitPoint" or "entryPoint"
 end
 
 function read:class(element, object)
@@ -171,12 +145,7 @@ function read:other(element, object)
   if type == "Continuation" then
     self.sketch:continuation(element)
   elseif type == "StateInvariant" then
-    sketch.skip(
-      element.where,
-      "state invariant",
-      plain.line(object.invariant) or element.name,
-      "it is no step of a test"
-    )
+    sketch.skip_invariant(element, plain.line(object.invariant))
   end
 end
 
@@ -230,14 +199,19 @@ function Reader:define(object, owner)
   if type:find("Diagram$") then
     return self:diagram(object, owner)
   end
-  local form = type == "Pseudostate" and sketch.PSEUDOSTATES[text(object.kind) or "initial"] or FORMS[type] or "other"
+  local pseudostate = type == "Pseudostate" and sketch.pseudostate_form(text(object.kind))
+  local form = pseudostate or FORMS[type] or "other"
   local element = self.sketch:define(object._id, form, object.name, self.where(object), owner)
   sketch.apply(element, object.stereotype)
   element.profiled = self:get(object.stereotype)
   for _, tag in ipairs(objects(object.tags)) do
-    local value = tag.kind == "boolean" and tostring(tag.checked == true)
-      or tag.kind == "number" and tostring(tag.number or 0)
-    sketch.tag(element, tag.name, value or tag.value)
+    local value = tag.value
+    if tag.kind == "boolean" then
+      value = tostring(tag.checked == true)
+    elseif tag.kind == "number" then
+      value = tostring(tag.number or 0)
+    end
+    sketch.tag(element, tag.name, value)
   end
   self.sketch:document(element, object.documentation)
   if read[form] then
@@ -269,10 +243,8 @@ local function resolve(source)
   end
 end
 
----@param content string
----@param path string
----@return uml.Sketch
-function staruml.read(content, path)
+---@type uml.Dialect
+return function(content, path)
   local root, source = json.decode(content, path), sketch.new(path)
   local offsets, locate = {}, weft.locator(path, content)
   source.objects = 0
@@ -287,5 +259,3 @@ function staruml.read(content, path)
   source.name = plain.line(root.name)
   return source
 end
-
-return staruml

@@ -4,8 +4,6 @@ local sketch = require("transforms.notations.diagrams.uml.sketch")
 local strings = require("weft.strings")
 local tree = require("transforms.notations.diagrams.common.tree")
 
-local staruml = {}
-
 local function read_extension(source, document, element, extension)
   for _, entry in ipairs(extension) do
     local value = entry.attributes.value
@@ -49,10 +47,8 @@ local function decode(root)
   end
 end
 
----@param root table
----@param path string
----@return uml.Sketch
-function staruml.read(root, path)
+---@type uml.Dialect
+return function(root, path)
   decode(root)
   local source, document = read_xmi(root, path)
   for _, element in ipairs(source.elements) do
@@ -66,5 +62,3 @@ function staruml.read(root, path)
   end
   return source
 end
-
-return staruml

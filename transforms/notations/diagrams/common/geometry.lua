@@ -1,28 +1,28 @@
 -- Boxes and points on a page, where y grows downwards.
 local geometry = {}
 
----@class drawio.Box
+---@class common.Box
 ---@field left number
 ---@field top number
 ---@field right number
 ---@field bottom number
 
----@alias drawio.Point { x: number, y: number }
+---@alias common.Point { x: number, y: number }
 
 local max, min = math.max, math.min
 
 ---The box round one point or two.
----@param a drawio.Point
----@param b drawio.Point?
----@return drawio.Box
+---@param a common.Point
+---@param b common.Point?
+---@return common.Box
 function geometry.box(a, b)
   b = b or a
   return { left = min(a.x, b.x), top = min(a.y, b.y), right = max(a.x, b.x), bottom = max(a.y, b.y) }
 end
 
 ---The box round one or more boxes.
----@param boxes drawio.Box[]
----@return drawio.Box
+---@param boxes common.Box[]
+---@return common.Box
 function geometry.bounds(boxes)
   local left, top, right, bottom = math.huge, math.huge, -math.huge, -math.huge
   for _, box in ipairs(boxes) do
@@ -31,28 +31,28 @@ function geometry.bounds(boxes)
   return { left = left, top = top, right = right, bottom = bottom }
 end
 
----@param box drawio.Box
----@return drawio.Point
+---@param box common.Box
+---@return common.Point
 function geometry.centre(box)
   return { x = (box.left + box.right) / 2, y = (box.top + box.bottom) / 2 }
 end
 
----@param box drawio.Box
+---@param box common.Box
 ---@return number width
 ---@return number height
 function geometry.size(box)
   return box.right - box.left, box.bottom - box.top
 end
 
----@param box drawio.Box
+---@param box common.Box
 ---@return number
 function geometry.area(box)
   return (box.right - box.left) * (box.bottom - box.top)
 end
 
 ---The distance between two boxes; 0 if they overlap.
----@param a drawio.Box
----@param b drawio.Box
+---@param a common.Box
+---@param b common.Box
 ---@return number
 function geometry.gap(a, b)
   local dx, dy = max(a.left - b.right, b.left - a.right, 0), max(a.top - b.bottom, b.top - a.bottom, 0)
@@ -60,8 +60,8 @@ function geometry.gap(a, b)
 end
 
 ---The distance from a point to a box's outline, from inside or outside.
----@param point drawio.Point
----@param box drawio.Box
+---@param point common.Point
+---@param box common.Box
 ---@return number
 function geometry.to_outline(point, box)
   local depth = min(point.x - box.left, box.right - point.x, point.y - box.top, box.bottom - point.y)
@@ -69,10 +69,10 @@ function geometry.to_outline(point, box)
 end
 
 ---The point of the segment from `a` to `b` that is nearest to a point, and its distance.
----@param point drawio.Point
----@param a drawio.Point
----@param b drawio.Point
----@return drawio.Point
+---@param point common.Point
+---@param a common.Point
+---@param b common.Point
+---@return common.Point
 ---@return number
 function geometry.on_segment(point, a, b)
   local dx, dy = b.x - a.x, b.y - a.y
@@ -82,16 +82,14 @@ function geometry.on_segment(point, a, b)
 end
 
 ---Whether a box is the larger, and holds nearly all of the other.
----@param outer drawio.Box
----@param inner drawio.Box
+---@param outer common.Box
+---@param inner common.Box
 ---@return boolean
 function geometry.holds(outer, inner)
   local dx, dy = (inner.right - inner.left) / 4, (inner.bottom - inner.top) / 4
-  return inner.left + dx >= outer.left
-    and inner.right - dx <= outer.right
-    and inner.top + dy >= outer.top
-    and inner.bottom - dy <= outer.bottom
-    and geometry.area(outer) > geometry.area(inner)
+  local is_across = inner.left + dx >= outer.left and inner.right - dx <= outer.right
+  local is_down = inner.top + dy >= outer.top and inner.bottom - dy <= outer.bottom
+  return is_across and is_down and geometry.area(outer) > geometry.area(inner)
 end
 
 return geometry
