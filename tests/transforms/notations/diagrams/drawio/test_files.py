@@ -3,7 +3,6 @@
 import base64
 import json
 import struct
-import time
 import urllib.parse
 import zlib
 from xml.sax.saxutils import quoteattr
@@ -167,16 +166,35 @@ def long_flow(size):
     return page
 
 
+# Prints how many items the loops and list methods of the reader visit, and how many steps it finds.
+COUNT_WORK = """
+    local work, each, lists = 0, ipairs({}), getmetatable(weft.list())
+    local function counted(list, index)
+      work = work + 1
+      return each(list, index)
+    end
+    ipairs = function(list) return counted, list, 0 end
+    local walks = require("weft.strings").set("select reject collect exists any includes sortBy groupBy indexBy union")
+    local methods = setmetatable({}, { __index = lists.__index })
+    lists.__index = function(list, name)
+      work = work + (walks[name] and #list or 0)
+      return methods[name]
+    end
+    local model = weft.load("d.drawio")
+    print(work, #model:all("Message") + #model:all("Action") + #model:all("State"))
+"""
+
+
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("draw", [long_sequence, long_flow])
-def test_reading_takes_time_in_step_with_the_cells(weft, draw):
-    seconds = []
-    for size in (1000, 8000):
-        path, start = weft.write("d.drawio", file_of(draw(size).xml())), time.monotonic()
-        (diagram,) = json.loads(weft("info", path, "--format", "json").stdout)["diagrams"]
-        seconds.append(time.monotonic() - start)
-        assert diagram["messages"] + diagram["actions"] + diagram["states"] == size
-    assert seconds[1] < 32 * seconds[0]
+def test_reading_takes_work_in_step_with_the_cells(weft, draw):
+    works = []
+    for size in (500, 4000):
+        weft.write("d.drawio", file_of(draw(size).xml()))
+        work, steps = map(int, weft.script(COUNT_WORK, "--unconfined").stdout.split())
+        assert steps == size and work > size
+        works.append(work)
+    assert works[1] < 16 * works[0]
 
 
 @pytest.mark.unsanitized
