@@ -164,7 +164,7 @@ function Document.read(path, sources)
     end
   end
   if failures > 0 and #root.diagrams == 0 then
-    weft.raise("diagram/unreadable", sources[1].where, "none of the file's diagrams can be used")
+    weft.raise("diagram/none", sources[1].where, "none of the file's diagrams can be used")
   end
   return model
 end

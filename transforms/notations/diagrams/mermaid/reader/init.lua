@@ -70,7 +70,7 @@ local function read(document, lines, where)
   if unclosed then
     weft.raise("diagram/unclosed", unclosed, "'%s' is never closed", text.excerpt(unclosed.text))
   end
-  local first = content[1] or weft.raise("file/empty", where, "there is no diagram here")
+  local first = content[1] or weft.raise("diagram/none", where, "there is no diagram here")
   local word, after = first.text:match("^([%w-]*)%s*(.*)")
   local kind = KINDS[word:lower()]
   if not kind then

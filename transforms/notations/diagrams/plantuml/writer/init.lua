@@ -173,12 +173,17 @@ return function(model, stream)
   local activities = all:selectByKind("behaviour.Activity")
   if #activities == 0 then
     local hint = #all > 0 and "; weft tests --activity FILE.puml derives one from a sequence diagram" or ""
-    weft.raise("format/unknown", model.path, "only activities are written as PlantUML, and there is none here%s", hint)
+    weft.raise(
+      "format/unsuitable",
+      model.path,
+      "only activities are written as PlantUML, and there is none here%s",
+      hint
+    )
   end
   for _, diagram in ipairs(all) do
     if not diagram:isKindOf("behaviour.Activity") then
       local message = "skipped '%s': only activities are written as PlantUML"
-      weft.report("diagram/not-written", diagram, message, diagrams.title(diagram))
+      weft.report("format/left-out", diagram, message, diagrams.title(diagram))
     end
   end
   for index, activity in ipairs(activities) do

@@ -76,7 +76,7 @@ return function(model, stream)
   local file, root = File.new(model), model:root()
   if model.format == "uml" then
     local message = "only behaviour diagrams, classes, operations and use cases are written, without layout"
-    weft.report("diagram/not-written", model.path, message)
+    weft.report("format/left-out", model.path, message)
   end
   file.root = file:element({}, "uml:Model", "Model", root)
   for _, class in ipairs(root.classes) do
