@@ -371,7 +371,7 @@ end
 ---Reports something left out that may be a step, or may steer the flow.
 ---@param element uml.Element what is left out, or lacks it
 ---@param what string
----@param reason string
+---@param reason string|weft.Diagnostic
 function Sketch:omit(element, what, reason)
   sketch.skip(element.where, what, element.name, reason)
   local fault = ("%s%s cannot be used"):format(what, element.name and (" '" .. element.name .. "'") or "")
