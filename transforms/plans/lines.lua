@@ -45,10 +45,15 @@ function lines.of(script)
   return add({}, script.steps, 0), tear_down
 end
 
+-- By element: what it says, as texts and the numbers of its inputs. A step has an argument for each input, in order.
 local templates = setmetatable({}, {
-  __index = function(known, says)
-    known[says] = texts.template(says)
-    return known[says]
+  __index = function(known, element)
+    local parts = assert(texts.template(element.says)) --[[@as any[] ]]
+    for index, part in ipairs(parts) do
+      parts[index] = type(part) == "table" and element.inputs:indexOf(part.name) or part
+    end
+    known[element] = parts
+    return parts
   end,
 })
 
@@ -57,14 +62,12 @@ local templates = setmetatable({}, {
 ---@param spell fun(pieces: plan.Piece[]): string
 ---@return string
 function lines.sentence(step, spell)
-  local pieces = {}
-  for index, part in ipairs(templates[step.element.says]) do
-    pieces[index] = part
-    for _, argument in ipairs(type(part) == "table" and step.arguments or {}) do
-      pieces[index] = argument.name == part.name and spell(argument.pieces) or pieces[index]
-    end
+  local parts, text = templates[step.element], ""
+  for index = 1, #parts do
+    local part = parts[index]
+    text = text .. (type(part) == "string" and part or spell(step.arguments[part].pieces))
   end
-  return table.concat(pieces)
+  return text
 end
 
 ---A line in words, for a person.

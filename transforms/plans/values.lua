@@ -46,11 +46,12 @@ local FILTERS = {
 ---@return string
 function values.text(pieces, picks, masked)
   local text = ""
-  for _, piece in ipairs(pieces) do
+  for index = 1, #pieces do
+    local piece = pieces[index]
     if masked and piece.secret then
       text = text .. texts.MASK
     elseif piece.get then
-      text = text .. piece.get(assert(picks))
+      text = text .. piece.get(picks --[[@as plan.Picks]])
     else
       text = text .. (piece.kind == "text" and piece.text or texts.placeholder(piece))
     end

@@ -76,8 +76,10 @@ function Reader:literal(feature)
     return false
   elseif tokens.kind == "number" or tokens.kind == "name" and tokens:peek() ~= ":" then
     text, offset = tokens:take()
+  elseif tokens.kind == "string" then
+    text, offset = syntax.string(tokens)
   else
-    text, offset = syntax.string(tokens, ("a value for '%s'"):format(feature.name))
+    tokens:unexpected(("a value for '%s'"):format(feature.name))
   end
   return self.builder:literal(feature, text, offset)
 end
