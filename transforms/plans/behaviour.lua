@@ -77,11 +77,11 @@ function Stage:scenario(scenario, object)
   end
 end
 
----@param expansion plan.Expansion
----@param engine plan.Engine
+---@param expansion plans.Expansion
+---@param engine plans.Engine
 ---@param model weft.Model from the first stage
----@param trace table<plan.Scenario, weft.Object>
----@return plan.Step[] calls all that the tests make
+---@param trace table<plans.Scenario, weft.Object>
+---@return plans.Step[] calls all that the tests make
 return function(expansion, engine, model, trace)
   local stage =
     setmetatable({ plan = expansion.plan, model = model, engine = engine, elements = {}, calls = {} }, Stage)

@@ -139,15 +139,15 @@ local function check_whole(plan, scenarios)
 end
 
 ---What checking has learnt on its way.
----@class plan.Checked
----@field calls {element: plan.Element, where: weft.Object}[] along every branch
----@field elements table<weft.Object, plan.Element> by reference
----@field dimensions table<plan.Node, plan.Dimension[]> by scenario
----@field pairwise table<plan.Node, boolean>
+---@class plans.Checked
+---@field calls {element: plans.Element, where: weft.Object}[] along every branch
+---@field elements table<weft.Object, plans.Element> by reference
+---@field dimensions table<plans.Node, plans.Dimension[]> by scenario
+---@field pairwise table<plans.Node, boolean>
 
 ---Notes every fault that does not depend on an engine in `plan.report`, once.
----@param plan plan.Plan
----@return plan.Checked
+---@param plan plans.Plan
+---@return plans.Checked
 function check.plan(plan)
   local known = plan:memo("checked")
   if not known.calls then
@@ -170,9 +170,9 @@ function check.plan(plan)
 end
 
 ---Notes the calls that an engine cannot carry out.
----@param plan plan.Plan
----@param engine plan.Engine
----@param calls {element: plan.Element?, where: weft.Object}[]
+---@param plan plans.Plan
+---@param engine plans.Engine
+---@param calls {element: plans.Element?, where: weft.Object}[]
 ---@param severity "complain"|"warn"
 function check.engine(plan, engine, calls, severity)
   for _, call in ipairs(engine.elements and calls or {}) do
@@ -186,7 +186,7 @@ function check.engine(plan, engine, calls, severity)
   end
 end
 
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param names? string[] of engines; else the project's, else the usual ones, whose lacks are then warnings
 ---@return findings.Report
 function check.all(plan, names)
@@ -211,7 +211,7 @@ function check.all(plan, names)
 end
 
 ---Stops if an error has been found, after printing the findings.
----@param plan plan.Plan
+---@param plan plans.Plan
 function check.insist(plan)
   if plan.report:status() ~= 0 then
     plan.report:sort()

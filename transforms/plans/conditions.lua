@@ -91,7 +91,7 @@ end
 
 ---Compiles a condition. `prepare` turns each operand's text into a function from a subject to its value.
 ---@generic T
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param where weft.Object
 ---@param text string
 ---@param prepare fun(operand: string): fun(subject: T): string

@@ -129,9 +129,9 @@ local function label_records(plan, pool, fields, records)
 end
 
 ---All records of a pool.
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param pool weft.Object
----@return plan.Dimension
+---@return plans.Dimension
 function data.read(plan, pool)
   local known = plan:memo("data")
   if not known[pool] then
@@ -201,10 +201,10 @@ local function filter(plan, pools, object, condition)
 end
 
 ---The records of the pools that meet the `where` of a scenario or loop.
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param object weft.Object
 ---@param pools weft.Object[]
----@return plan.Dimension[]
+---@return plans.Dimension[]
 function data.select(plan, object, pools)
   local dimensions = {}
   for index, pool in ipairs(pools) do

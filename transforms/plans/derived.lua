@@ -17,14 +17,14 @@ local MADE_UP = weft.list({
 })
 local NOUNS = { Given = "the guard", When = "the step", Then = "the expected result" }
 
----@class plan.Bound
+---@class plans.Bound
 ---@field text string of the derived test
 ---@field binding weft.Object
 ---@field captures table<string, string> by key
 
----@class plan.DerivedCase
+---@class plans.DerivedCase
 ---@field name string
----@field bound plan.Bound[]
+---@field bound plans.Bound[]
 
 local function is_written_suite(path)
   local extension = weft.path.extension(path)
@@ -156,9 +156,9 @@ local function bind_step(plan, suite, bind, step, bound)
   end
 end
 
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param suite weft.Object
----@return plan.DerivedCase[]
+---@return plans.DerivedCase[]
 return function(plan, suite)
   local known = plan:memo("derived")
   if not known[suite] then

@@ -3,7 +3,7 @@ local strings = require("weft.strings")
 local texts = require("transforms.plans.texts")
 local weft = require("weft")
 
----@class plan.Element
+---@class plans.Element
 ---@field name string unique among the elements that a plan uses
 ---@field validation boolean
 ---@field says string a sentence with a placeholder for every input
@@ -13,7 +13,7 @@ local weft = require("weft")
 local elements = {}
 
 ---The inputs in order, and by key.
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param element weft.Object
 ---@return {name: string, key: string, value: string?, where: weft.Object}[]
 function elements.inputs(plan, element)
@@ -57,9 +57,9 @@ local function sentence(plan, element, inputs)
   return strings.trim(table.concat(words))
 end
 
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param element weft.Object an action or validation
----@return plan.Element
+---@return plans.Element
 function elements.describe(plan, element)
   local known = plan:memo("elements")
   if not known[element] then

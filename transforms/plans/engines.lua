@@ -4,14 +4,14 @@ local weft = require("weft")
 
 local DEEPEST = 20
 
----@class plan.Engine
+---@class plans.Engine
 ---@field name string
 ---@field description? string
 ---@field extends? string the name of a built-in engine, or a folder relative to this one
 ---@field elements? table<string, string|table> code by element name; without it, the engine takes any element
 ---@field lenient? boolean it generates for elements that it lacks, though it cannot run them
----@field generate? fun(platform: weft.Object, output: plan.Output)
----@field run? false|fun(job: plan.Job): string[] the command that runs the tests, and leaves their results in `job.results`
+---@field generate? fun(platform: weft.Object, output: plans.Output)
+---@field run? false|fun(job: plans.Job): string[] the command that runs the tests, and leaves their results in `job.results`
 ---@field results? string the name of the file, or folder, of results that `run` leaves
 ---@field [string] any what else it offers to the engines that extend it
 ---@field names? string[] its own and those of the engines that it extends
@@ -84,15 +84,15 @@ local function load(name, beside, depth)
 end
 
 ---@param name string of a built-in engine, or a folder
----@return plan.Engine
+---@return plans.Engine
 function engines.load(name)
   return load(name, nil, 1)
 end
 
 ---The engines of these names, else the project's first built-in one.
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param names? string[]
----@return plan.Engine[]
+---@return plans.Engine[]
 function engines.chosen(plan, names)
   local built_in = engines.built_in()
   names = names or { plan.project.engines:intersection(built_in)[1] }
@@ -103,8 +103,8 @@ function engines.chosen(plan, names)
 end
 
 ---The code that a plan gives an element for the engine.
----@param engine plan.Engine
----@param element plan.Element
+---@param engine plans.Engine
+---@param element plans.Element
 ---@return string?
 function engines.code_for(engine, element)
   local by_engine = element.object.code:select("name"):indexBy("name")
@@ -114,8 +114,8 @@ function engines.code_for(engine, element)
   return name and (by_engine[name].text or "")
 end
 
----@param engine plan.Engine
----@param element plan.Element
+---@param engine plans.Engine
+---@param element plans.Element
 ---@return boolean
 function engines.supports(engine, element)
   return not engine.elements or (engine.elements[element.name] or engines.code_for(engine, element)) ~= nil

@@ -12,7 +12,7 @@ local words = require("weft.words")
 local MOST_TESTS = 1000000
 local SEARCH_WORK = 2e7
 
----@class plan.Selection
+---@class plans.Selection
 ---@field suite? string[] paths or names of parts
 ---@field tag? string[]
 ---@field skip_tag? string[]
@@ -23,18 +23,18 @@ local SEARCH_WORK = 2e7
 ---@field max_tests? integer
 ---@field seed? integer
 
----@class plan.Test
+---@class plans.Test
 ---@field id string
 ---@field label string what sets it apart in its scenario
----@field scenario plan.Scenario
----@field picks plan.Picks
+---@field scenario plans.Scenario
+---@field picks plans.Picks
 
----@class plan.Scenario
----@field node plan.Node
----@field values plan.Values
----@field dimensions plan.Dimension[]
+---@class plans.Scenario
+---@field node plans.Node
+---@field values plans.Values
+---@field dimensions plans.Dimension[]
 ---@field count integer of its tests, in all shards
----@field package plan plan.Plan
+---@field package plan plans.Plan
 ---@field package rows integer[][]|false a covering array of the dimensions that vary
 ---@field package varying integer[]
 ---@field package first integer how many tests come before it
@@ -52,13 +52,13 @@ function Scenario.__index(self, key)
   return Scenario[key]
 end
 
----@class plan.Expansion
----@field plan plan.Plan
----@field scenarios plan.Scenario[]
+---@class plans.Expansion
+---@field plan plans.Plan
+---@field scenarios plans.Scenario[]
 ---@field count integer
 
 ---@param number integer from 0
----@return plan.Picks
+---@return plans.Picks
 ---@package
 function Scenario:picks(number)
   local dimensions, picks, row = self.dimensions, {}, self.rows and self.rows[number + 1]
@@ -72,7 +72,7 @@ function Scenario:picks(number)
   return picks
 end
 
----@return fun(): plan.Test?
+---@return fun(): plans.Test?
 function Scenario:tests()
   local number, dimensions = (self.own - 1 - self.first) % self.shards - self.shards, self.dimensions
   local prefix = ("%s\0%s\0"):format(self.plan.root.name, self.node.path)
@@ -92,8 +92,8 @@ end
 
 ---The steps of a test. Tests that answer the scenario's conditions alike get the same table: `decisions` is a tree of
 ---the questions that unfolding has asked, with a script at each leaf.
----@param test plan.Test
----@return plan.Script
+---@param test plans.Test
+---@return plans.Script
 function Scenario:script(test)
   local at = self.decisions
   while at and at.question do
@@ -114,7 +114,7 @@ function Scenario:script(test)
 end
 
 ---A test's value of that name, or nil if it has none or an empty one.
----@param test plan.Test
+---@param test plans.Test
 ---@param name string
 ---@return string?
 function Scenario:value(test, name)
@@ -122,7 +122,7 @@ function Scenario:value(test, name)
 end
 
 ---A test's values that are not empty, secrets masked.
----@param test plan.Test
+---@param test plans.Test
 ---@return {name: string, value: string}[]
 function Scenario:data(test)
   self:script(test) -- A step may show a value to be secret.
@@ -238,9 +238,9 @@ local function new_scenario(plan, node, selection, limit)
   return scenario, scenario.rows and #scenario.rows or count
 end
 
----@param plan plan.Plan
----@param selection? plan.Selection
----@return plan.Expansion
+---@param plan plans.Plan
+---@param selection? plans.Selection
+---@return plans.Expansion
 return function(plan, selection)
   selection = selection or {}
   local own, shards = shard.parse(selection)

@@ -8,23 +8,23 @@ local POOLS = { "templates/engines/pools/web.hutn", "templates/engines/pools/htt
 local DATA_EXTENSIONS = { csv = true, tsv = true, xlsx = true, db = true }
 local KINDS = { Project = "project", Data = "data pool", Requirement = "requirement" }
 
----@class plan.File
+---@class plans.File
 ---@field path string
 ---@field model weft.Model
 ---@field imports weft.List
 ---@field defined table<string, table<string, weft.Object[]>> by kind, then name
 ---@field visible? weft.List the files that it imports, directly or not
 
----@class plan.Plan
+---@class plans.Plan
 ---@field path string
----@field files weft.List of plan.File, the main one first
+---@field files weft.List of plans.File, the main one first
 ---@field report findings.Report what is wrong with it, as far as it has been looked at
 ---@field project? weft.Object
----@field root? plan.Node
+---@field root? plans.Node
 ---@field settings {name: string, value: string}[] values that beat the plan's
 ---@field cache table<string, table>
----@field package built_in plan.File[]
----@field package file_of table<weft.Model, plan.File>
+---@field package built_in plans.File[]
+---@field package file_of table<weft.Model, plans.File>
 local Plan = {}
 Plan.__index = Plan
 
@@ -98,7 +98,7 @@ end
 
 ---The files whose definitions an object sees, in tiers of which the first that has a name decides.
 ---@param object weft.Object
----@return plan.File[][]
+---@return plans.File[][]
 function Plan:tiers(object)
   local file = self.file_of[object:eResource()]
   file.visible = file.visible or weft.list({ file }):closure("imports"):excluding(file)
@@ -223,7 +223,7 @@ local built_in_models = setmetatable({}, {
 })
 
 ---@param path string
----@return plan.Plan
+---@return plans.Plan
 return function(path)
   local source = weft.source(path)
   if DATA_EXTENSIONS[source.extension] or source.head:find("^[^{]-<testsuite") then

@@ -7,7 +7,7 @@ local to_structure = require("transforms.plans.structure")
 local weft = require("weft")
 local words = require("weft.words")
 
----@class plan.GeneratedFile
+---@class plans.GeneratedFile
 ---@field name string
 ---@field text string
 ---@field main? boolean it holds tests, and so is what standard output or `-o FILE` gets
@@ -15,16 +15,16 @@ local words = require("weft.words")
 ---@field guard? fun(path: string) it is no source text; this stops if the file there must not be replaced
 
 ---What an engine's `generate` writes to.
----@class plan.Output
----@field engine plan.Engine
+---@class plans.Output
+---@field engine plans.Engine
 ---@field options table those of the command
----@field files plan.GeneratedFile[]
+---@field files plans.GeneratedFile[]
 local Output = {}
 Output.__index = Output
 
 ---@param name string
 ---@param text string
----@return plan.GeneratedFile
+---@return plans.GeneratedFile
 function Output:put(name, text)
   local inside = Folder.inside(name)
     or weft.raise("plan/faulty-engine", nil, "the engine's file '%s' would lie outside its folder", name)
@@ -45,7 +45,7 @@ end
 ---Writes a file of the engine's folder, or of an engine that it extends, as it is.
 ---@param name string
 ---@param target? string
----@return plan.GeneratedFile
+---@return plans.GeneratedFile
 function Output:copy(name, target)
   local home = home_of(self.engine, name)
   local path = weft.path.join(home.path, name)
@@ -56,7 +56,7 @@ end
 ---@param target string
 ---@param template string
 ---@param variables table
----@return plan.GeneratedFile
+---@return plans.GeneratedFile
 function Output:render(target, template, variables)
   local home = home_of(self.engine, template)
   variables.engine, variables.options = self.engine, self.options
@@ -65,10 +65,10 @@ end
 
 local generate = {}
 
----@param expansion plan.Expansion
----@param engine plan.Engine
+---@param expansion plans.Expansion
+---@param engine plans.Engine
 ---@param options table `timeout`, `keep`, what the engine takes, and `running` if the tests are to be run
----@return plan.GeneratedFile[]
+---@return plans.GeneratedFile[]
 function generate.files(expansion, engine, options)
   local function keep(model, name)
     return options.keep and weft.save(model, weft.path.join(options.keep, name))
@@ -112,7 +112,7 @@ local function write_folder(files, path)
 end
 
 ---Writes all files to a folder; or only the tests, to a file of their extension or to standard output.
----@param files plan.GeneratedFile[]
+---@param files plans.GeneratedFile[]
 ---@param path? string
 ---@return string? summary
 function generate.write(files, path)
@@ -136,8 +136,8 @@ function generate.write(files, path)
 end
 
 ---Writes an engine's files to `options.output`, and logs what it did.
----@param expansion plan.Expansion
----@param engine plan.Engine
+---@param expansion plans.Expansion
+---@param engine plans.Engine
 ---@param options table
 function generate.deliver(expansion, engine, options)
   local summary = generate.write(generate.files(expansion, engine, options), options.output)

@@ -3,10 +3,10 @@
 local texts = require("transforms.plans.texts")
 local words = require("weft.words")
 
----@class plan.Line
+---@class plans.Line
 ---@field kind "action"|"check"|"heading"|"if"|"otherwise"|"while"|"repeat"|"tear down"|"end"
 ---@field depth integer how many blocks are open around it
----@field step? plan.Step|weft.Object
+---@field step? plans.Step|weft.Object
 
 local lines = {}
 
@@ -32,9 +32,9 @@ local function add(out, steps, depth)
   return out
 end
 
----@param script plan.Script|weft.Object
----@return plan.Line[] steps
----@return plan.Line[] tear_down
+---@param script plans.Script|weft.Object
+---@return plans.Line[] steps
+---@return plans.Line[] tear_down
 function lines.of(script)
   local tear_down = {}
   for _, block in ipairs(script.tearDown) do
@@ -58,8 +58,8 @@ local templates = setmetatable({}, {
 })
 
 ---What a step's element says, with each argument as `spell` gives it.
----@param step plan.Step|weft.Object
----@param spell fun(pieces: plan.Piece[]): string
+---@param step plans.Step|weft.Object
+---@param spell fun(pieces: plans.Piece[]): string
 ---@return string
 function lines.sentence(step, spell)
   local parts, text = templates[step.element], ""
@@ -71,8 +71,8 @@ function lines.sentence(step, spell)
 end
 
 ---A line in words, for a person.
----@param line plan.Line
----@param spell fun(pieces: plan.Piece[]): string
+---@param line plans.Line
+---@param spell fun(pieces: plans.Piece[]): string
 ---@return string
 function lines.words(line, spell)
   local kind, step = line.kind, line.step or {}

@@ -10,7 +10,7 @@ local writers = require("transforms.suites.writers")
 local listing = {}
 
 local flattened = steps.cache(function(script)
-  local own, tear_down = lines.of(script --[[@as plan.Script]])
+  local own, tear_down = lines.of(script --[[@as plans.Script]])
   return weft.list(own):union(tear_down)
 end)
 
@@ -19,7 +19,7 @@ local function varies(step)
 end
 
 ---A test as the steps of a suite: each action, with the validations after it as its expected result.
----@param test plan.Test
+---@param test plans.Test
 ---@return suite.Step[]
 function listing.steps(test)
   local function spell(pieces)
@@ -73,7 +73,7 @@ local function as_suite(scenario)
   return { name = node.path, tests = tests, records = records, members = members }
 end
 
----@param test plan.Test
+---@param test plans.Test
 ---@return string
 function listing.line(test)
   local path = test.scenario.node.path
@@ -91,7 +91,7 @@ local function write_text(expansion, path)
 end
 
 ---Writes the tests, and logs how many there are.
----@param expansion plan.Expansion
+---@param expansion plans.Expansion
 ---@param options table
 function listing.write(expansion, options)
   local extension = options.output and weft.path.extension(options.output) or ""

@@ -10,21 +10,21 @@ local C, Cc, Cg, Ct, P, S, V = lpeg.C, lpeg.Cc, lpeg.Cg, lpeg.Ct, lpeg.P, lpeg.S
 local MOST_CHOICES = 1000000
 local DEEPEST = 20
 
----@class plan.Parameter
+---@class plans.Parameter
 ---@field name string
----@field options {name: string, parameters: plan.Parameter[]}[]
+---@field options {name: string, parameters: plans.Parameter[]}[]
 ---@field secret? boolean
 ---@field where? weft.Object
 
----@class plan.Choice a value of a parameter with those of its nested ones, or a record
+---@class plans.Choice a value of a parameter with those of its nested ones, or a record
 ---@field label string
 ---@field values table<string, string> by key
 ---@field where? weft.Object|weft.Position
 
----@class plan.Dimension what a scenario's tests differ in
+---@class plans.Dimension what a scenario's tests differ in
 ---@field name string
 ---@field fields {name: string, key: string, secret: boolean}[]
----@field choices plan.Choice[]
+---@field choices plans.Choice[]
 ---@field labelled boolean whether the choice is part of a test's name and id
 ---@field pool? boolean
 
@@ -81,9 +81,9 @@ local function from_objects(plan, objects, depth)
 end
 
 ---The parameters that a part states.
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param part weft.Object
----@return plan.Parameter[]
+---@return plans.Parameter[]
 function parameters.of(plan, part)
   local known = plan:memo("parameters")
   if not known[part] then
@@ -174,10 +174,10 @@ local function choices_of(plan, parameter, name, pins, fields)
   return all
 end
 
----@param plan plan.Plan
----@param parameter plan.Parameter
+---@param plan plans.Plan
+---@param parameter plans.Parameter
 ---@param pins table<string, string> by key, the one value that a parameter is to have
----@return plan.Dimension
+---@return plans.Dimension
 function parameters.dimension(plan, parameter, pins)
   local known, name = plan:memo("dimensions"), parameter.name
   local fields = known[parameter] and known[parameter].fields or add_fields(parameter, name, {})

@@ -1,9 +1,9 @@
 -- The first stage of generation: the plan's structure becomes a model of metamodels/platform.ecore.
 local weft = require("weft")
 
----@param expansion plan.Expansion
+---@param expansion plans.Expansion
 ---@return weft.Model
----@return table<plan.Scenario, weft.Object> trace the Scenario made from each that has tests
+---@return table<plans.Scenario, weft.Object> trace the Scenario made from each that has tests
 return function(expansion)
   local plan, model, trace, folders = expansion.plan, weft.model("urn:weft:platform:1"), {}, {}
   local home = weft.path.folder(plan.path)

@@ -39,11 +39,11 @@ function texts.assignment(text)
   return name and name:find("%S") and strings.trim(name) or nil, value
 end
 
----@alias plan.Template (string|{name: string, filter: string?})[]
+---@alias plans.Template (string|{name: string, filter: string?})[]
 
 ---Cuts text at its ${name} and ${name|filter}. ${$} stands for $.
 ---@param text string
----@return plan.Template? nil if a placeholder is empty or not closed
+---@return plans.Template? nil if a placeholder is empty or not closed
 function texts.template(text)
   local parts, at = {}, 1
   while true do
@@ -72,7 +72,7 @@ function texts.protect(text)
 end
 
 ---How a piece that is no fixed text is written: ${name}, or ${env.NAME}.
----@param piece plan.Piece|weft.Object
+---@param piece plans.Piece|weft.Object
 ---@return string
 function texts.placeholder(piece)
   return ("${%s%s}"):format(piece.kind == "environment" and "env." or "", piece.text)

@@ -8,18 +8,18 @@ local DEEPEST = 100
 local MOST_NODES = 200000
 local CHILDREN = { Project = { "suites" }, Suite = { "cases", "suites" }, Case = { "scenarios" }, Scenario = {} }
 
----@class plan.Node
+---@class plans.Node
 ---@field name string
 ---@field kind "project"|"suite"|"case"|"scenario"
 ---@field path string the names under the project, joined by "/"
 ---@field object weft.Object where it is written
 ---@field layers weft.Object[] what it reuses, the farthest first, and last its own object
----@field parent? plan.Node
----@field children plan.Node[]
+---@field parent? plans.Node
+---@field children plans.Node[]
 ---@field tags weft.List its own and its ancestors'
 ---@field covers weft.List of requirements, likewise
 ---@field renames table<string, {value: string, where: weft.Object}>
----@field derived? plan.DerivedCase
+---@field derived? plans.DerivedCase
 
 local tree = {}
 
@@ -193,9 +193,9 @@ local function build(plan, object, parent, open, depth)
   return node
 end
 
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param project weft.Object
----@return plan.Node
+---@return plans.Node
 function tree.of(plan, project)
   local known = plan:memo("trees")
   known[project] = known[project] or build(plan, project, nil, {}, 1)
@@ -203,8 +203,8 @@ function tree.of(plan, project)
 end
 
 ---The node and its ancestors, the project first.
----@param node plan.Node
----@return plan.Node[]
+---@param node plans.Node
+---@return plans.Node[]
 function tree.lineage(node)
   local nodes = node.parent and tree.lineage(node.parent) or {}
   nodes[#nodes + 1] = node
@@ -212,9 +212,9 @@ function tree.lineage(node)
 end
 
 ---The scenarios under a node, and the cases that have none.
----@param node plan.Node
----@param found? plan.Node[]
----@return plan.Node[]
+---@param node plans.Node
+---@param found? plans.Node[]
+---@return plans.Node[]
 function tree.scenarios(node, found)
   found = found or {}
   if not node.children[1] and (node.kind == "case" or node.kind == "scenario") then
@@ -227,7 +227,7 @@ function tree.scenarios(node, found)
 end
 
 ---Whether a scenario is only planned as yet: neither it nor its case does anything.
----@param node plan.Node
+---@param node plans.Node
 ---@return boolean
 function tree.is_empty(node)
   local layers = weft.list(node.layers):union(node.kind == "scenario" and assert(node.parent).layers or {})
@@ -239,10 +239,10 @@ function tree.is_empty(node)
 end
 
 ---The case or scenario that a layer of the node starts from.
----@param plan plan.Plan
----@param node plan.Node
+---@param plan plans.Plan
+---@param node plans.Node
 ---@param layer weft.Object
----@return plan.Node?
+---@return plans.Node?
 function tree.start_of(plan, node, layer)
   local known = plan:memo("starts")
   known[node] = known[node] or {}
@@ -280,8 +280,8 @@ function tree.start_of(plan, node, layer)
 end
 
 ---The element or data pool that a name means under a node, which may have renamed it.
----@param plan plan.Plan
----@param node plan.Node
+---@param plan plans.Plan
+---@param node plans.Node
 ---@param object weft.Object where the name is written
 ---@param kind "element"|"data pool"
 ---@param name string

@@ -12,34 +12,34 @@ local MOST_STEPS = 100000
 local MOST_ROUNDS = 10000
 local DEEPEST = 100
 
----@class plan.Step the same features as a Step of metamodels/platform.ecore
+---@class plans.Step the same features as a Step of metamodels/platform.ecore
 ---@field kind "call"|"block"|"branch"|"loop"|"rounds"
 ---@field name? string
----@field element? plan.Element
----@field arguments? {name: string, pieces: plan.Piece[]}[]
+---@field element? plans.Element
+---@field arguments? {name: string, pieces: plans.Piece[]}[]
 ---@field weak? boolean
 ---@field into? string
 ---@field times? integer
----@field steps? plan.Step[]
----@field otherwise? plan.Step[]
+---@field steps? plans.Step[]
+---@field otherwise? plans.Step[]
 ---@field where weft.Object
 
----@class plan.Script
----@field steps plan.Step[]
----@field tearDown plan.Step[] blocks, each to be tried whatever has failed
+---@class plans.Script
+---@field steps plans.Step[]
+---@field tearDown plans.Step[] blocks, each to be tried whatever has failed
 ---@field remembered string[]
----@field calls plan.Step[] all steps that have an element
----@field secrets plan.Piece[]
+---@field calls plans.Step[] all steps that have an element
+---@field secrets plans.Piece[]
 
 ---Answers a question about a test; without one, as when a plan is checked, every branch is unfolded.
----@alias plan.Decide fun(question: fun(picks: plan.Picks): any): any
+---@alias plans.Decide fun(question: fun(picks: plans.Picks): any): any
 
 local Unfolding = {}
 Unfolding.__index = Unfolding
 
----@class plan.Place what holds for a step because of where it stands
----@field node plan.Node
----@field scope plan.Scope
+---@class plans.Place what holds for a step because of where it stands
+---@field node plans.Node
+---@field scope plans.Scope
 ---@field depth integer
 ---@field starters weft.List the scenario, and those that it starts from on the way here
 ---@field weak? boolean
@@ -260,9 +260,9 @@ function STEPS.ForEach(self, step, place, out)
 end
 
 ---@param steps weft.Object[]
----@param place plan.Place
----@param out? plan.Step[]
----@return plan.Step[]
+---@param place plans.Place
+---@param out? plans.Step[]
+---@return plans.Step[]
 function Unfolding:steps(steps, place, out)
   out = out or {}
   for _, step in ipairs(steps) do
@@ -367,11 +367,11 @@ function Unfolding:reach(target, place, out, cause)
   self.state[target] = "reached"
 end
 
----@param plan plan.Plan
----@param node plan.Node
----@param scenario_values plan.Values
----@param decide? plan.Decide
----@return plan.Script
+---@param plan plans.Plan
+---@param node plans.Node
+---@param scenario_values plans.Values
+---@param decide? plans.Decide
+---@return plans.Script
 return function(plan, node, scenario_values, decide)
   local self = setmetatable({ plan = plan, node = node, decide = decide, count = 0 }, Unfolding)
   self.open, self.state, self.entered, self.memory = {}, {}, {}, {}

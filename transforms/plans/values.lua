@@ -10,21 +10,21 @@ local weft = require("weft")
 local DEEPEST = 100
 local MOST_PIECES = 10000
 
----@alias plan.Picks plan.Choice[] one for each dimension
+---@alias plans.Picks plans.Choice[] one for each dimension
 
----@class plan.Piece
+---@class plans.Piece
 ---@field kind "text"|"variable"|"remembered"|"environment"
 ---@field text string the text, or else a name
 ---@field secret? boolean
----@field get? fun(picks: plan.Picks): string of a variable
+---@field get? fun(picks: plans.Picks): string of a variable
 
----@alias plan.Scope fun(key: string): plan.Piece[]?
+---@alias plans.Scope fun(key: string): plans.Piece[]?
 
----@class plan.Values
----@field dimensions plan.Dimension[]
+---@class plans.Values
+---@field dimensions plans.Dimension[]
 ---@field names {name: string, key: string}[] in the order of their definition
----@field lookup plan.Scope
----@field listed plan.Scope the same for a listing, where a field that some records lack is no fault
+---@field lookup plans.Scope
+---@field listed plans.Scope the same for a listing, where a field that some records lack is no fault
 ---@field origin fun(key: string): any what defines a value
 ---@field pairwise boolean
 
@@ -40,8 +40,8 @@ local FILTERS = {
 }
 
 ---The text of pieces in one test. What only the run knows stays a placeholder.
----@param pieces plan.Piece[]
----@param picks? plan.Picks
+---@param pieces plans.Piece[]
+---@param picks? plans.Picks
 ---@param masked? boolean
 ---@return string
 function values.text(pieces, picks, masked)
@@ -51,7 +51,7 @@ function values.text(pieces, picks, masked)
     if masked and piece.secret then
       text = text .. texts.MASK
     elseif piece.get then
-      text = text .. piece.get(picks --[[@as plan.Picks]])
+      text = text .. piece.get(picks --[[@as plans.Picks]])
     else
       text = text .. (piece.kind == "text" and piece.text or texts.placeholder(piece))
     end
@@ -97,11 +97,11 @@ local function placeholder_pieces(plan, part, scope, where)
 end
 
 ---Fills in the placeholders of a text.
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param text string
----@param scope plan.Scope
+---@param scope plans.Scope
 ---@param where weft.Object
----@return plan.Piece[]
+---@return plans.Piece[]
 function values.fill(plan, text, scope, where)
   local templates, pieces = plan:memo("templates"), {}
   templates[text] = templates[text] or texts.template(text)
@@ -120,11 +120,11 @@ function values.fill(plan, text, scope, where)
 end
 
 ---The pieces of an assignment's value, secret if its name sounds so. So is then a value that it merely passes on.
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param assignment table with a `name`, a `value` and `where` it is written
----@param scope plan.Scope
+---@param scope plans.Scope
 ---@param secret? boolean
----@return plan.Piece[]
+---@return plans.Piece[]
 function values.assigned(plan, assignment, scope, secret)
   local pieces = values.fill(plan, assignment.value, scope, assignment.where)
   for index, piece in ipairs((secret or texts.sounds_secret(assignment.name)) and pieces or {}) do
@@ -225,10 +225,10 @@ local function field_pieces(plan, entry, beneath)
   return { { kind = "variable", text = field.name, secret = entry.secret, get = get } }
 end
 
----@param plan plan.Plan
----@param node plan.Node
+---@param plan plans.Plan
+---@param node plans.Node
 ---@param first_only? boolean every parameter and pool gives its first choice alone
----@return plan.Values
+---@return plans.Values
 function values.of(plan, node, first_only)
   local result, latest, depth = { dimensions = {}, names = {}, pairwise = false }, {}, 0
   local read = plan:memo("keys read")

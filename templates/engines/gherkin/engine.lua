@@ -2,7 +2,7 @@
 -- undefined step.
 local code = require("weft.plans.code")
 
----@type plan.Engine
+---@type plans.Engine
 local gherkin = { name = "gherkin", description = "Gherkin", extends = "selenium", lenient = true, results = "junit" }
 
 function gherkin.generate(platform, output)

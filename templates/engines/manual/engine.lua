@@ -65,7 +65,7 @@ local function refuse_if_filled_in(path)
   end
 end
 
----@type plan.Engine
+---@type plans.Engine
 local manual = { name = "manual", description = "a workbook to test by hand from" }
 
 function manual.generate(platform, output)

@@ -30,7 +30,7 @@ local function locator(expression, pieces, spell)
   return (is_selector and "page.locator(%s)" or "locate(page, %s)"):format(expression)
 end
 
----@type plan.Language
+---@type plans.Language
 local javascript = {
   spelling = require("weft.identifiers").camel,
   reserved = "arguments await break case catch class const continue debugger default delete do else enum eval export "
@@ -75,7 +75,7 @@ local javascript = {
   },
 }
 
----@type plan.Engine
+---@type plans.Engine
 local playwright = { name = "playwright", description = "Playwright Test", language = javascript }
 
 playwright.elements = {

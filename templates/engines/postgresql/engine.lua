@@ -1,7 +1,7 @@
 -- The SQL engine's tables, for PostgreSQL.
 local escape = require("weft.escape")
 
----@type plan.Engine
+---@type plans.Engine
 local postgresql = { name = "postgresql", description = "SQL for PostgreSQL", extends = "sql", run = false }
 
 postgresql.preamble = "SET client_encoding = 'UTF8';\nSET client_min_messages = warning;\n"

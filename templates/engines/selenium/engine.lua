@@ -6,7 +6,7 @@ local function quoted(text)
   return (escape.python(text):gsub("\\(.)", { ["'"] = "'" }))
 end
 
----@type plan.Language
+---@type plans.Language
 local python = {
   spelling = require("weft.identifiers").snake,
   reserved = "and as assert async await break class continue def del elif else except finally for from global if import "
@@ -47,7 +47,7 @@ local python = {
   },
 }
 
----@type plan.Engine
+---@type plans.Engine
 local selenium = { name = "selenium", description = "pytest with Selenium", language = python }
 
 selenium.elements = {
@@ -91,7 +91,7 @@ selenium.elements = {
 
 ---Writes the library, and the plan's own elements, into a folder of the output. Engines that extend this one use it too.
 ---@param platform weft.Object
----@param output plan.Output
+---@param output plans.Output
 ---@param folder string
 ---@return table variables for templates
 function selenium.library(platform, output, folder)
@@ -107,7 +107,7 @@ end
 
 ---The same, with what carries out steps that come as data and not as Python.
 ---@param platform weft.Object
----@param output plan.Output
+---@param output plans.Output
 ---@param folder string
 ---@return table variables
 function selenium.interpreter(platform, output, folder)

@@ -1,7 +1,7 @@
 -- The tests as rows of a database, for a platform that keeps them there. runner.py is such a platform, on SQLite.
 local escape = require("weft.escape")
 
----@type plan.Engine
+---@type plans.Engine
 local sql = { name = "sql", description = "SQL for SQLite", extends = "selenium", lenient = true, results = "rows.csv" }
 
 sql.preamble = ""

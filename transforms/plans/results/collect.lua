@@ -160,10 +160,10 @@ local function without_known(matches, reading, earlier)
 end
 
 ---Adds a run for each engine that the outcomes come from.
----@param expansion plan.Expansion
----@param reading plan.Reading
+---@param expansion plans.Expansion
+---@param reading plans.Reading
 ---@param options {results: string?}
----@return plan.StoredRun[] added
+---@return plans.StoredRun[] added
 return function(expansion, reading, options)
   local added = {}
   local usual = weft.list(reading.outcomes):collect("engine")[1] or "junit"

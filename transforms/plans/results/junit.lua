@@ -67,7 +67,7 @@ end
 
 ---@param path string
 ---@param bytes string
----@return plan.Outcome[]
+---@return plans.Outcome[]
 return function(path, bytes)
   local root, found, by_id = xml.parse(bytes, path), {}, {}
   if root.name ~= "testsuites" and root.name ~= "testsuite" then

@@ -3,7 +3,7 @@ local junit = require("transforms.plans.results.junit")
 local rows = require("transforms.plans.results.rows")
 local weft = require("weft")
 
----@class plan.Outcome
+---@class plans.Outcome
 ---@field id? string of the test; nil if the entry names none
 ---@field verdict string
 ---@field messages string[]
@@ -12,8 +12,8 @@ local weft = require("weft")
 ---@field engine? string as far as the file tells
 ---@field where weft.Position
 
----@class plan.Reading
----@field outcomes plan.Outcome[]
+---@class plans.Reading
+---@field outcomes plans.Outcome[]
 ---@field paths? string[]
 ---@field source? string
 ---@field digest? string
@@ -30,7 +30,7 @@ local function files_of(path)
 end
 
 ---@param paths string[] files, or folders of JUnit XML
----@return plan.Reading
+---@return plans.Reading
 return function(paths)
   local outcomes, digests = weft.list(), {}
   for index, path in ipairs(weft.list(paths):collect(files_of)) do

@@ -154,8 +154,8 @@ function report.choose(options)
 end
 
 ---Writes the report on these runs, and logs the project's verdict.
----@param expansion plan.Expansion
----@param runs plan.StoredRun[]
+---@param expansion plans.Expansion
+---@param runs plans.StoredRun[]
 ---@param options table
 ---@return string verdict
 function report.write(expansion, runs, options)
@@ -180,7 +180,7 @@ function report.write(expansion, runs, options)
 end
 
 ---The same for all the runs that are kept, or for those of one engine.
----@param expansion plan.Expansion
+---@param expansion plans.Expansion
 ---@param options table
 ---@param engine? string
 ---@return string verdict

@@ -161,7 +161,7 @@ local function conclude(test)
 end
 
 ---@param path string
----@return plan.Outcome[]
+---@return plans.Outcome[]
 function rows.read(path)
   local found, by_hand = weft.list(), {}
   for _, entry in ipairs(entries_of(path)) do

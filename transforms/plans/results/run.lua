@@ -7,7 +7,7 @@ local words = require("weft.words")
 
 local SHOWN_BYTES = 3000
 
----@class plan.Job
+---@class plans.Job
 ---@field folder string of the generated files, where the command runs
 ---@field results string where it is to leave its results
 ---@field plan string the plan's folder
@@ -26,11 +26,11 @@ local function python(...)
   return weft.raise("program/not-started", nil, "this engine needs a python3 that has %s", modules)
 end
 
----@param expansion plan.Expansion
----@param engine plan.Engine
+---@param expansion plans.Expansion
+---@param engine plans.Engine
 ---@param options table
 ---@param arguments string[]
----@return plan.Reading
+---@return plans.Reading
 return function(expansion, engine, options, arguments)
   if not engine.run then
     weft.raise(

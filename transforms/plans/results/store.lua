@@ -2,14 +2,14 @@
 -- at all, and never changed, so nothing that interrupts Weft can harm the plan or an earlier run.
 local weft = require("weft")
 
----@class plan.StoredRun
+---@class plans.StoredRun
 ---@field number integer from 1, in the order of addition
 ---@field path string
 ---@field run weft.Object
 
 local store = {}
 
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param options {results: string?}
 ---@return string
 function store.folder(plan, options)
@@ -25,9 +25,9 @@ local function entries(folder)
   return found:sortBy("number")
 end
 
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param options {results: string?, engine: string?}
----@return weft.List runs of plan.StoredRun, the oldest first
+---@return weft.List runs of plans.StoredRun, the oldest first
 function store.read(plan, options)
   weft.metamodel("urn:weft:results:1")
   return entries(store.folder(plan, options)):select(function(entry)
@@ -39,10 +39,10 @@ function store.read(plan, options)
   end)
 end
 
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param options {results: string?}
 ---@param model weft.Model
----@return plan.StoredRun
+---@return plans.StoredRun
 function store.add(plan, options, model)
   local folder, run = store.folder(plan, options), model:root()
   local last, text = entries(folder):last(), weft.serialize(model, "xmi")

@@ -2,37 +2,37 @@
 local outcomes = require("transforms.plans.results.outcomes")
 local weft = require("weft")
 
----@class plan.Tally
+---@class plans.Tally
 ---@field verdict string pass, warning, fail, error, blocked, incomplete or "not run"
 ---@field counts table<string, integer> of tests, by verdict
 ---@field total integer
 
----@class plan.TestVerdict
----@field test plan.Test
+---@class plans.TestVerdict
+---@field test plans.Test
 ---@field verdict string
 ---@field latest {engine: string, number: integer, execution: weft.Object, wording: table}[] one for each engine
 
----@class plan.PartVerdict: plan.Tally
----@field node plan.Node
----@field children plan.PartVerdict[]
----@field tests plan.TestVerdict[]
+---@class plans.PartVerdict: plans.Tally
+---@field node plans.Node
+---@field children plans.PartVerdict[]
+---@field tests plans.TestVerdict[]
 
----@class plan.RequirementVerdict: plan.Tally
+---@class plans.RequirementVerdict: plans.Tally
 ---@field requirement weft.Object
----@field parts plan.PartVerdict[] the scenarios that cover it
----@field stale plan.TestVerdict[] those last run when it was worded otherwise
+---@field parts plans.PartVerdict[] the scenarios that cover it
+---@field stale plans.TestVerdict[] those last run when it was worded otherwise
 
----@class plan.RunVerdict: plan.Tally
+---@class plans.RunVerdict: plans.Tally
 ---@field number integer
 ---@field engine string
 ---@field time? string
 ---@field source? string
 ---@field changes {path: string, label: string, test: string, from: string, to: string}[] since that engine's earlier runs
 
----@class plan.Verdicts
----@field project plan.PartVerdict
----@field history plan.RunVerdict[]
----@field requirements plan.RequirementVerdict[]
+---@class plans.Verdicts
+---@field project plans.PartVerdict
+---@field history plans.RunVerdict[]
+---@field requirements plans.RequirementVerdict[]
 
 local verdicts = {}
 
@@ -95,9 +95,9 @@ local function add_coverage(entry, part)
   end
 end
 
----@param expansion plan.Expansion
----@param runs plan.StoredRun[]
----@return plan.Verdicts
+---@param expansion plans.Expansion
+---@param runs plans.StoredRun[]
+---@return plans.Verdicts
 function verdicts.of(expansion, runs)
   local plan, parts, coverage, requirements = expansion.plan, {}, {}, {}
   local history, latest = replay(runs)
@@ -133,7 +133,7 @@ function verdicts.of(expansion, runs)
 end
 
 ---Such as "1 fail, 3 pass".
----@param entry plan.Tally
+---@param entry plans.Tally
 ---@return string
 function verdicts.summary(entry)
   local parts = weft.list(outcomes.VERDICTS):collect(function(verdict)
@@ -143,9 +143,9 @@ function verdicts.summary(entry)
 end
 
 ---The tests to run again: all that cover the named requirements, and those last run under another wording of one.
----@param all plan.Verdicts
+---@param all plans.Verdicts
 ---@param changed string[]
----@return {requirement: weft.Object, tests: plan.TestVerdict[]}[]
+---@return {requirement: weft.Object, tests: plans.TestVerdict[]}[]
 function verdicts.affected(all, changed)
   local found, names = {}, weft.list(all.requirements):collect("requirement"):collect("name")
   for _, name in ipairs(changed) do

@@ -6,16 +6,16 @@ local texts = require("transforms.plans.texts")
 local weft = require("weft")
 
 ---Each pattern has ${placeholders}, and a line that holds ${body} or ${otherwise} alone takes indented statements.
----@class plan.Language
+---@class plans.Language
 ---@field spelling identifiers.Spelling of identifiers
 ---@field reserved string the words that no identifier may be
 ---@field text fun(parts: ({text: string}|{code: string})[]): string a string literal with expressions in it
 ---@field filters table<string, fun(code: string, pieces: weft.Object[], spell: function): string> for ${input|filter}
 ---@field patterns table<string, string>
 
----@class plan.Writer
----@field language plan.Language
----@field engine plan.Engine
+---@class plans.Writer
+---@field language plans.Language
+---@field engine plans.Engine
 ---@field functions table<weft.Object, string> the names of the elements that have the plan's own code
 ---@field names table<string, string> identifiers, by kind and name of piece
 ---@field uses table<string, boolean> the words of the engine's code in the last script; users' text adds none
@@ -260,9 +260,9 @@ function code.own_body(element)
 end
 
 ---@param platform weft.Object
----@param engine plan.Engine
----@param language plan.Language
----@return plan.Writer
+---@param engine plans.Engine
+---@param language plans.Language
+---@return plans.Writer
 function code.writer(platform, engine, language)
   for _, member in ipairs({ "spelling", "reserved", "text", "patterns" }) do
     if not language[member] then

@@ -6,7 +6,7 @@ local plans = {}
 ---Loads a plan and its imports. Open it again after changing its models.
 ---@param path string
 ---@param settings? table<string, string> values that beat the plan's
----@return plan.Plan
+---@return plans.Plan
 function plans.open(path, settings)
   local plan = require("transforms.plans.files")(path)
   for name, value in pairs(settings or {}) do
@@ -17,21 +17,21 @@ function plans.open(path, settings)
   return plan
 end
 
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param engines? string[]
 ---@return findings.Report
 function plans.check(plan, engines)
   return require("transforms.plans.check").all(plan, engines)
 end
 
----@param plan plan.Plan
----@param selection? plan.Selection
----@return plan.Expansion
+---@param plan plans.Plan
+---@param selection? plans.Selection
+---@return plans.Expansion
 function plans.expand(plan, selection)
   return require("transforms.plans.expand")(plan, selection)
 end
 
----@param expansion plan.Expansion
+---@param expansion plans.Expansion
 ---@param engine string
 ---@param options? {timeout: number?, grid: string?, keep: string?}
 ---@return {name: string, text: string}[] files
@@ -43,9 +43,9 @@ function plans.generate(expansion, engine, options)
   )
 end
 
----@param expansion plan.Expansion
+---@param expansion plans.Expansion
 ---@param options? {engine: string?, results: string?}
----@return plan.Verdicts
+---@return plans.Verdicts
 function plans.verdicts(expansion, options)
   local runs = require("transforms.plans.results.store").read(expansion.plan, options or {})
   return require("transforms.plans.results.verdicts").of(expansion, runs)

@@ -224,7 +224,7 @@ function draft.pretend(session)
 end
 
 ---@param session explore.Session
----@return plan.Plan
+---@return plans.Plan
 ---@return table<weft.Object, string> ids of the page's nodes
 function draft.open(session)
   draft.pretend(session)

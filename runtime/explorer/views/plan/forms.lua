@@ -69,7 +69,7 @@ end
 
 ---Changes a node as it was read into what the page edits.
 ---@param node explore.PlanNode
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param objects table<string, weft.Object> by id
 ---@return explore.PlanNode
 function forms.raise(node, plan, objects)

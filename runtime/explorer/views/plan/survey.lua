@@ -64,7 +64,7 @@ local function records(plan, pool, ids)
   return { id = ids[pool], name = read.name, fields = fields:collect("name"), rows = rows, count = #read.choices }
 end
 
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param ids table<weft.Object, string>
 ---@return table
 return function(plan, ids)

@@ -39,7 +39,7 @@ local function counts(expansion)
 end
 
 ---The number of tests under each part and, once there is a run, its verdict, the history and the requirements'.
----@param expansion plan.Expansion
+---@param expansion plans.Expansion
 ---@return table
 function tests.results(expansion)
   local runs = store.read(expansion.plan, {})
@@ -88,7 +88,7 @@ local function first_tests(expansion)
   return found
 end
 
----@param expansion plan.Expansion
+---@param expansion plans.Expansion
 ---@return table
 function tests.list(expansion)
   local judged, rows = verdicts_by_id(expansion), {}
@@ -100,7 +100,7 @@ function tests.list(expansion)
 end
 
 ---A test's values, steps and last executions.
----@param expansion plan.Expansion
+---@param expansion plans.Expansion
 ---@param id string
 ---@return table
 function tests.detail(expansion, id)

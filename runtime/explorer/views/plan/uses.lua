@@ -78,7 +78,7 @@ local BY_NAME = {
 }
 
 ---Looking names up may add findings, so take those first.
----@param plan plan.Plan
+---@param plan plans.Plan
 ---@param ids table<weft.Object, string>
 ---@return explore.Use[]
 return function(plan, ids)
