@@ -65,7 +65,7 @@ return function(paths, options)
   local view = session:one()
   local path = options.tests
     or view.tests
-    or weft.raise("parameters/unknown-value", nil, "give --tests: %s has no 'tests' line", view.name)
+    or weft.raise("option/missing", nil, "give --tests: %s has no 'tests' line", view.name)
   local space, tests, parameters, rows = view.space, read_picked(view.space, path)
   local inferred, is_exact = constraint_of(space, parameters, rows, options)
   local model = view.constraint

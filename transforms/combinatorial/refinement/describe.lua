@@ -122,6 +122,7 @@ local function comparisons(parameters, choices, all)
   return found
 end
 
+-- What holds in every row: the values that each parameter takes, and the comparisons between parameters.
 local function facts(parameters, all)
   local choices, trees = {}, weft.list()
   for position, parameter in ipairs(parameters) do

@@ -68,12 +68,14 @@ local function matches(space, conjuncts, node)
   local same = conjuncts:select(function(conjunct)
     return is_same(space, conjunct.expression, node)
   end)
+  if #same > 0 then
+    return same
+  end
   local support = constraints.support(space, node)
-  return #same > 0 and same
-    or conjuncts:select(function(conjunct)
-      return #constraints.support(space, conjunct.expression):intersection(support) > 0
-        and constraints.equivalent(space, conjunct.expression, node)
-    end)
+  return conjuncts:select(function(conjunct)
+    local overlaps = #constraints.support(space, conjunct.expression):intersection(support) > 0
+    return overlaps and constraints.equivalent(space, conjunct.expression, node)
+  end)
 end
 
 -- An operation's decision overrides its level's.

@@ -12,9 +12,13 @@ local OPERATORS = { conj = "&", disj = "|", imp = "=>", eq = "<=>" }
 local DECORATIONS = { description = true, graphics = true, tags = true, property = true, attribute = true }
 
 local function children(element)
-  return weft.list(table.move(element, 1, #element, 1, {})):reject(function(child)
-    return DECORATIONS[child.name]
-  end)
+  local found = weft.list()
+  for _, child in ipairs(element) do
+    if not DECORATIONS[child.name] then
+      found[#found + 1] = child
+    end
+  end
+  return found
 end
 
 local function place(element)

@@ -90,7 +90,7 @@ function Reader:value(text)
 end
 
 -- Nearly any line is a parameter to PICT. These are more likely meant otherwise.
-function Reader:slip(line, parameter)
+function Reader:likely_mistake(line, parameter)
   local name, values = parameter.name, parameter.values
   local last = values[#values].name
   if name:find("^//") then
@@ -130,9 +130,9 @@ function Reader:parameter(line, where)
     local values = reused and reused.values or { self:value(text) }
     table.move(values, 1, #values, #parameter.values + 1, parameter.values)
   end
-  local slip = self:slip(line, parameter)
-  if slip then
-    weft.report("parameters/odd", where, "%s", slip)
+  local mistake = self:likely_mistake(line, parameter)
+  if mistake then
+    weft.report("parameters/odd", where, "%s", mistake)
   end
   self.by_name[self:key(parameter.name)] = parameter
   table.insert(self.model.parameters, parameter)
