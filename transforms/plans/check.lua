@@ -106,13 +106,8 @@ local function check_whole(plan, scenarios)
   for _, setting in ipairs(plan.settings) do
     if not plan:memo("keys read")[setting.key] and not setting.key:find("^browser") then
       local names = weft.list(plan:memo("current").names):collect("name"):excluding(setting.name)
-      weft.report(
-        "plan/unused-value",
-        plan.path,
-        "nothing uses the value '%s' that is set%s",
-        setting.name,
-        weft.suggest(setting.name, names)
-      )
+      local format = "nothing uses the value '%s' that is set%s"
+      weft.report("plan/unused-value", plan.path, format, setting.name, weft.suggest(setting.name, names))
     end
   end
   for _, node in ipairs(scenarios) do

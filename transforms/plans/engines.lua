@@ -36,14 +36,8 @@ local function locate(name, beside)
   if weft.file_kind(script) ~= "file" then
     local format = "there is no engine '%s'%s; give one of %s, or a folder with an engine.lua"
     local hint = weft.suggest(name, engines.built_in()):gsub("^; (.*)$", " (%1)")
-    weft.raise(
-      "plan/unknown-engine",
-      beside and weft.path.join(beside, "engine.lua"),
-      format,
-      name,
-      hint,
-      engines.built_in():join(", ")
-    )
+    local where = beside and weft.path.join(beside, "engine.lua")
+    weft.raise("plan/unknown-engine", where, format, name, hint, engines.built_in():join(", "))
   end
   local definition = weft.load_script(script)
   if type(definition) ~= "table" then
@@ -74,11 +68,8 @@ local function load(name, beside, depth)
     })
   end
   if type(engine.generate) ~= "function" then
-    weft.raise(
-      "plan/faulty-engine",
-      weft.path.join(folder.path, "engine.lua"),
-      "an engine needs a function 'generate', or 'extends'"
-    )
+    local message = "an engine needs a function 'generate', or 'extends'"
+    weft.raise("plan/faulty-engine", weft.path.join(folder.path, "engine.lua"), message)
   end
   return engine
 end

@@ -168,14 +168,8 @@ local function choose(plan, selection)
         local names = all:collect(filter.names):collect(function(name)
           return type(name) == "string" and { name, name:match("^[^/]*") } or name.name
         end)
-        weft.raise(
-          "plan/unknown-name",
-          plan.path,
-          "no test %s '%s'%s",
-          filter.noun,
-          wanted,
-          weft.suggest(wanted, names:asSet())
-        )
+        local format = "no test %s '%s'%s"
+        weft.raise("plan/unknown-name", plan.path, format, filter.noun, wanted, weft.suggest(wanted, names:asSet()))
       end
       for _, node in ipairs(found) do
         fitting[node] = true

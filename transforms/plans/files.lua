@@ -195,13 +195,8 @@ local function import_all(self, main)
   for _, file in ipairs(self.files) do
     for _, settings in ipairs(file.model:roots():selectByType("Plan")) do
       if settings.version > VERSION then
-        weft.raise(
-          "stored/newer-version",
-          settings,
-          "this plan is of version %d, and this Weft reads version %d",
-          settings.version,
-          VERSION
-        )
+        local format = "this plan is of version %d, and this Weft reads version %d"
+        weft.raise("stored/newer-version", settings, format, settings.version, VERSION)
       end
       for _, name in ipairs(settings.imports) do
         local path = self:beside(settings, name)

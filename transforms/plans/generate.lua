@@ -98,11 +98,8 @@ local function write_folder(files, path)
         return file.text
       end)
     elseif not folder:knows(file.name) and (weft.read_output(target) or file.text) ~= file.text then
-      weft.raise(
-        "output/replaces-edits",
-        target,
-        "the tests need a file of this name, and Weft did not write this one; move it, or change -o"
-      )
+      local message = "the tests need a file of this name, and Weft did not write this one; move it, or change -o"
+      weft.raise("output/replaces-edits", target, message)
     else
       folder:put(file.name, file.text)
     end

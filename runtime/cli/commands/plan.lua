@@ -79,14 +79,8 @@ end
 
 local function check_usage(job, options, arguments)
   if not jobs[job] then
-    weft.raise(
-      "argument/unknown",
-      nil,
-      "weft plan takes %s, not '%s'%s",
-      table.concat(JOBS, ", "),
-      job,
-      weft.suggest(job, JOBS)
-    )
+    local format = "weft plan takes %s, not '%s'%s"
+    weft.raise("argument/unknown", nil, format, table.concat(JOBS, ", "), job, weft.suggest(job, JOBS))
   end
   for _, row in ipairs(OPTIONS) do
     local key = row.name:gsub("-", "_")

@@ -56,11 +56,8 @@ local function refuse_if_filled_in(path)
   if weft.file_kind(path) then
     local is_ours, outcomes = weft.catch(require("weft.plans.results").read_rows, path)
     if not is_ours or outcomes[1] then
-      weft.raise(
-        "output/replaces-edits",
-        path,
-        "this workbook has been filled in, or is not Weft's; move it, or change -o"
-      )
+      local message = "this workbook has been filled in, or is not Weft's; move it, or change -o"
+      weft.raise("output/replaces-edits", path, message)
     end
   end
 end

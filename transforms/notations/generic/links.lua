@@ -23,13 +23,8 @@ function links:outside(feature, uri, class, where)
   local file, fragment = uri:match("^(.-)#(.*)$")
   if target:eIsProxy() and not self.warned[file] then
     self.warned[file] = true
-    weft.report(
-      "model/unresolved-reference",
-      where,
-      "references stay unresolved: %s %s",
-      file,
-      complaint or ("has no '%s'"):format(fragment)
-    )
+    local format = "references stay unresolved: %s %s"
+    weft.report("model/unresolved-reference", where, format, file, complaint or ("has no '%s'"):format(fragment))
   elseif feature.containment and not target:eIsProxy() then
     return weft.proxy(weft.class_of(target), "/" .. weft.uri(target, "/file"))
   end

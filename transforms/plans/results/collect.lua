@@ -113,21 +113,11 @@ local function match_tests(expansion, reading, options)
   elseif not matches[1] then
     local first = unmatched[1]
     cause = first.id and cause or first.messages[1] or "a test's name must hold its id"
-    weft.raise(
-      "results/unmatched",
-      first.where,
-      "no result is for a test of %s; %s",
-      expansion.plan.path,
-      strings.trim(cause)
-    )
+    local format = "no result is for a test of %s; %s"
+    weft.raise("results/unmatched", first.where, format, expansion.plan.path, strings.trim(cause))
   elseif unmatched[1] then
-    weft.report(
-      "results/unmatched",
-      unmatched[1].where,
-      "left out %s for no test of the plan; %s",
-      words.count(#unmatched, "result"),
-      cause
-    )
+    local format = "left out %s for no test of the plan; %s"
+    weft.report("results/unmatched", unmatched[1].where, format, words.count(#unmatched, "result"), cause)
   end
   return matches
 end

@@ -38,12 +38,8 @@ local function verdict_of(text, where)
   local key = texts.key(text):gsub("[.!]+$", ""):gsub("\u{FE0F}", "")
   local verdict = key == "" and "none" or SPELLINGS[key]
   if not verdict then
-    weft.raise(
-      "results/malformed",
-      where,
-      "'%s' is no verdict; write pass, fail, blocked or warning, or leave it empty",
-      texts.label(text)
-    )
+    local format = "'%s' is no verdict; write pass, fail, blocked or warning, or leave it empty"
+    weft.raise("results/malformed", where, format, texts.label(text))
   end
   return verdict ~= "none" and verdict or nil
 end

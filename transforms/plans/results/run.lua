@@ -33,12 +33,8 @@ end
 ---@return plans.Reading
 return function(expansion, engine, options, arguments)
   if not engine.run then
-    weft.raise(
-      "plan/engine-cannot-run",
-      nil,
-      "the engine %s runs nothing itself; use weft plan generate, and then weft plan results",
-      engine.name
-    )
+    local format = "the engine %s runs nothing itself; use weft plan generate, and then weft plan results"
+    weft.raise("plan/engine-cannot-run", nil, format, engine.name)
   end
   options.running = true
   local scratch = weft.temporary_folder()

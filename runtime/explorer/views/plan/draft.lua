@@ -61,12 +61,8 @@ local function admit(session, file, name)
   local is_outside = weft.path.relative(path, weft.path.folder(session.path)):find("^%.%./")
   local saved = is_outside and weft.file_kind(file.path) and weft.read_bytes(file.path) or ""
   if is_outside and not (saved:find(syntax.quote(name), 1, true) or saved:find(">" .. name .. "<", 1, true)) then
-    weft.raise(
-      "explorer/edit-refused",
-      file.path,
-      "%s is outside the plan's folder; move it there, or name it with a text editor",
-      name
-    )
+    local format = "%s is outside the plan's folder; move it there, or name it with a text editor"
+    weft.raise("explorer/edit-refused", file.path, format, name)
   end
   return path
 end

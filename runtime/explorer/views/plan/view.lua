@@ -25,12 +25,8 @@ end
 
 local function expansion_of(session, parameters)
   if parameters.engine and not engines.built_in():includes(parameters.engine) then
-    weft.raise(
-      "explorer/request",
-      nil,
-      "the page generates for the built-in engines only: %s",
-      engines.built_in():join(", ")
-    )
+    local format = "the page generates for the built-in engines only: %s"
+    weft.raise("explorer/request", nil, format, engines.built_in():join(", "))
   end
   local plan = draft().open(session)
   return plans.expand(plan, options_of(session, parameters))

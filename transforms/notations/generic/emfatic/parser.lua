@@ -185,13 +185,8 @@ function Parser:declare(class, siblings, annotations, taken)
   local where = self:where()
   local name = self:name()
   if taken and taken[name] then
-    weft.raise(
-      "emfatic/duplicate-name",
-      where,
-      "'%s' is declared twice; the first is on line %d",
-      name,
-      taken[name].line
-    )
+    local format = "'%s' is declared twice; the first is on line %d"
+    weft.raise("emfatic/duplicate-name", where, format, name, taken[name].line)
   elseif taken then
     taken[name] = where
   end
@@ -266,14 +261,8 @@ local function set_opposite(reference, name, where)
   end)
   if not reference.eOpposite then
     local hint = weft.suggest(name, candidates:collect("name"))
-    weft.report(
-      "emfatic/ignored",
-      where,
-      "the type of '%s' has no reference '%s' to be its opposite%s",
-      reference.name,
-      name,
-      hint
-    )
+    local format = "the type of '%s' has no reference '%s' to be its opposite%s"
+    weft.report("emfatic/ignored", where, format, reference.name, name, hint)
   end
 end
 

@@ -130,12 +130,8 @@ function Types:assign(element, type)
   if classifier and element:isKindOf("ecore.EAttribute") and classifier:isKindOf("ecore.EClass") then
     weft.raise("emfatic/wrong-type", type.where, "'%s' is a class; write 'ref' or 'val' in place of 'attr'", type.name)
   elseif classifier and element:isKindOf("ecore.EReference") and not classifier:isKindOf("ecore.EClass") then
-    weft.raise(
-      "emfatic/wrong-type",
-      type.where,
-      "'%s' is a data type; write 'attr' in place of 'ref' or 'val'",
-      type.name
-    )
+    local format = "'%s' is a data type; write 'attr' in place of 'ref' or 'val'"
+    weft.raise("emfatic/wrong-type", type.where, format, type.name)
   elseif is_generic then
     element.eGenericType = self:generic(type, element)
   else

@@ -42,12 +42,8 @@ end
 
 function Builder:create(class, offset)
   if class.abstract then
-    self.tokens:raise(
-      "model/abstract-class",
-      offset,
-      "%s is abstract, so it can have no objects of its own",
-      class.name
-    )
+    local format = "%s is abstract, so it can have no objects of its own"
+    self.tokens:raise("model/abstract-class", offset, format, class.name)
   end
   return self.model:create(class.object, nil, self.tokens.locate(offset))
 end

@@ -66,13 +66,8 @@ function Reader:literal(feature, value, where)
   if value == json.null then
     return false
   elseif type(value) == "table" then
-    weft.raise(
-      "model/wrong-type",
-      where,
-      "'%s' is an attribute, so it takes no %s",
-      feature.name,
-      is_array(value) and "array" or "object"
-    )
+    local format = "'%s' is an attribute, so it takes no %s"
+    weft.raise("model/wrong-type", where, format, feature.name, is_array(value) and "array" or "object")
   end
   local text = type(value) == "number" and self:number() or tostring(value)
   if feature.kind == "integer" and type(value) == "number" then
@@ -150,12 +145,8 @@ end
 
 function Reader:object(record, where, depth, feature)
   if not is_record(record) then
-    weft.raise(
-      "json/structure",
-      where,
-      "%s takes objects",
-      feature and "'" .. feature.name .. "'" or "the top of a model"
-    )
+    local format = "%s takes objects"
+    weft.raise("json/structure", where, format, feature and "'" .. feature.name .. "'" or "the top of a model")
   end
   where = self:enter()
   local class
@@ -165,12 +156,8 @@ function Reader:object(record, where, depth, feature)
     class = classes.of[feature.type]
   end
   if not class or class.abstract then
-    weft.raise(
-      "model/abstract-class",
-      where,
-      "%s'eClass' must name a concrete class",
-      class and class.name .. " is abstract: " or ""
-    )
+    local format = "%s'eClass' must name a concrete class"
+    weft.raise("model/abstract-class", where, format, class and class.name .. " is abstract: " or "")
   elseif depth > classes.DEPTH_LIMIT then
     weft.raise("limit/depth", where, "objects nest more than %d deep", classes.DEPTH_LIMIT)
   end
@@ -198,15 +185,9 @@ end
 
 function Reader:target(reference, feature)
   local uri = reference.uri:gsub("^#", "")
-  return self.model:find(uri)
-    or uri:find("#", 1, true) and self:outside(reference, feature)
-    or weft.raise(
-      "model/unresolved-reference",
-      reference.where,
-      "'%s' refers to '%s', which is not in the file",
-      feature.name,
-      uri
-    )
+  local target = self.model:find(uri) or uri:find("#", 1, true) and self:outside(reference, feature)
+  local format = "'%s' refers to '%s', which is not in the file"
+  return target or weft.raise("model/unresolved-reference", reference.where, format, feature.name, uri)
 end
 
 ---@param path string
