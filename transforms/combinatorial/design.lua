@@ -45,13 +45,8 @@ local POSITIVE = "positive"
 local function fail_contradiction(space)
   local clashing = assert(space:solver():explain({}))
   local cause = #clashing == 1 and "this constraint cannot hold" or "these constraints contradict each other"
-  weft.raise(
-    "parameters/contradiction",
-    clashing:last().where,
-    "no test is valid: %s%s",
-    cause,
-    wording.constraints(clashing)
-  )
+  local format = "no test is valid: %s%s"
+  weft.raise("parameters/contradiction", clashing:last().where, format, cause, wording.constraints(clashing))
 end
 
 -- The negative value that a row must have to answer the question, or POSITIVE; nothing if no row does.

@@ -61,15 +61,8 @@ function engine.admit(groups, where, limit)
   local number = words.number
   if total > limit then
     local advice = "lower the strength, or raise it for a few parameters only"
-    weft.raise(
-      "limit/combinations",
-      where,
-      "strength %d has %s tuples, and the limit is %s; %s",
-      strength,
-      number(total),
-      number(limit),
-      advice
-    )
+    local format = "strength %d has %s tuples, and the limit is %s; %s"
+    weft.raise("limit/combinations", where, format, strength, number(total), number(limit), advice)
   elseif rows > MOST_ROWS then
     local format = "strength %d has %s tuples and may need %s rows, and the limit is %s rows"
     weft.raise("limit/combinations", where, format, strength, number(total), number(rows), number(MOST_ROWS))
@@ -114,12 +107,8 @@ function engine.run(task, settings)
   local encoding, space = task.encoding, task.encoding.space
   local tuples = engine.admit(task.groups --[[@as table]], space.where, settings.most_tuples)
   if weft.list():union(encoding.sizes):sum() > MOST_VALUES then
-    weft.raise(
-      "limit/combinations",
-      space.where,
-      "the parameters have more than %s values in all",
-      words.number(MOST_VALUES)
-    )
+    local format = "the parameters have more than %s values in all"
+    weft.raise("limit/combinations", space.where, format, words.number(MOST_VALUES))
   end
   local budget = BUDGETS[settings.interrupted and "low" or settings.effort or "default"](tuples)
   local seeds = {}

@@ -17,14 +17,8 @@ local function warn_of_unknown_values(space, constraint, node)
       local alias = space:value(parameter, operand.value)
       local hint = alias and ("; constraints see only its first name, '%s'"):format(alias.name)
         or weft.suggest(operand.value, weft.list(parameter.values):collect("name"))
-      weft.report(
-        "parameters/unknown-value",
-        constraint.where,
-        "%s has no value '%s'%s",
-        parameter.name,
-        operand.value,
-        hint
-      )
+      local format = "%s has no value '%s'%s"
+      weft.report("parameters/unknown-value", constraint.where, format, parameter.name, operand.value, hint)
     end
     warn_of_unknown_values(space, constraint, operand)
   end
@@ -37,22 +31,12 @@ function report.stray_values(space)
     local seen = {}
     for _, value in ipairs(parameter.values) do
       if value.name == "" then
-        weft.report(
-          "parameters/odd",
-          parameter.where,
-          "%s has an empty value, which is tested like the others",
-          parameter.name
-        )
+        local format = "%s has an empty value, which is tested like the others"
+        weft.report("parameters/odd", parameter.where, format, parameter.name)
       elseif seen[value.name] == value.negative then
         local hint = value.weight > 1 and ("; (%d) is a weight"):format(value.weight) or ""
-        weft.report(
-          "parameters/odd",
-          parameter.where,
-          "%s has the value '%s' twice, and each is covered%s",
-          parameter.name,
-          value.name,
-          hint
-        )
+        local format = "%s has the value '%s' twice, and each is covered%s"
+        weft.report("parameters/odd", parameter.where, format, parameter.name, value.name, hint)
       end
       seen[value.name] = value.negative
     end

@@ -11,11 +11,8 @@ local function format_of(path)
   elseif require("transforms.notations.features.uvl").recognise(source) then
     return "uvl"
   elseif require("transforms.notations.machines.csv").recognise(source) then
-    weft.raise(
-      "file/wrong-kind",
-      path,
-      "a model has a line such as 'OS: Linux, macOS' for each parameter; a table of tests goes to --tests"
-    )
+    local message = "a model has a line such as 'OS: Linux, macOS' for each parameter; a table of tests goes to --tests"
+    weft.raise("file/wrong-kind", path, message)
   end
   local is_open = source.extension == "model" or #notations.rows("reads", nil, source.extension) == 0
   return is_open and not source.head:find("^%s*[<@]") and "pict" or nil

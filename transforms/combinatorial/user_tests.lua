@@ -139,13 +139,8 @@ function user_tests.read(space, path, prefix)
   if header.repeated then
     weft.raise("own-tests/ambiguous", found.header, "there are two columns for '%s'", header.repeated)
   elseif header.other_sheets[1] then
-    weft.report(
-      "table/ignored",
-      found.header,
-      "read the sheet '%s' only, though '%s' has such columns too",
-      header.sheet.name,
-      header.other_sheets[1]
-    )
+    local format = "read the sheet '%s' only, though '%s' has such columns too"
+    weft.report("table/ignored", found.header, format, header.sheet.name, header.other_sheets[1])
   end
   for index, title in ipairs(titles) do
     local parameter = header.columns[index]
@@ -181,21 +176,12 @@ end
 function user_tests.checked(space, path)
   local found, names = user_tests.read(space, path), space.parameters:collect("name")
   if not found.header then
-    weft.raise(
-      "own-tests/incomplete",
-      path,
-      "no row names the model's parameters, such as %s",
-      table.concat(names, ", ", 1, math.min(#names, 3))
-    )
+    local format = "no row names the model's parameters, such as %s"
+    weft.raise("own-tests/incomplete", path, format, table.concat(names, ", ", 1, math.min(#names, 3)))
   elseif #found.absent > 0 then
     local absent = weft.list(found.absent):collect("name")
-    weft.report(
-      "own-tests/incomplete",
-      found.header,
-      "there is no column for %s%s",
-      absent:join(", "),
-      weft.suggest(absent[1], found.ignored)
-    )
+    local format = "there is no column for %s%s"
+    weft.report("own-tests/incomplete", found.header, format, absent:join(", "), weft.suggest(absent[1], found.ignored))
   end
   for _, test in ipairs(found.tests) do
     test.fault = report.fault(space, test)

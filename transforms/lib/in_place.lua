@@ -9,12 +9,8 @@ return function(path, output, losses)
   if not (output and weft.same_file(output, path)) then
     return
   elseif losses[1] then
-    weft.raise(
-      "output/replaces-input",
-      path,
-      "writing over it would lose %s; give -o another file",
-      words.some(weft.list(losses):asSet(), ", ")
-    )
+    local format = "writing over it would lose %s; give -o another file"
+    weft.raise("output/replaces-input", path, format, words.some(weft.list(losses):asSet(), ", "))
   end
   require("weft.outputs").allow_rewrite(path)
 end

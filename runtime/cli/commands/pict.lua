@@ -47,12 +47,8 @@ local function add_constraints(space, constraints)
     if constraint.unfinished then
       weft.raise("constraint/syntax", constraint.unfinished, "the constraint needs a semicolon at its end")
     elseif unknown then
-      weft.report(
-        "parameters/unknown-name",
-        constraint.where,
-        "skipped the constraint: there is no parameter [%s]",
-        unknown
-      )
+      local format = "skipped the constraint: there is no parameter [%s]"
+      weft.report("parameters/unknown-name", constraint.where, format, unknown)
     else
       space.constraints:add(space:condition(constraint.expression, constraint.where))
     end
@@ -75,13 +71,8 @@ local function usable_seeds(space, tests)
   local seeds = {}
   for _, test in ipairs(tests) do
     for _, cell in ipairs(test.unknown) do
-      weft.report(
-        "parameters/unknown-value",
-        test.where,
-        "skipped a value: %s has no '%s'",
-        cell.parameter.name,
-        cell.text
-      )
+      local format = "skipped a value: %s has no '%s'"
+      weft.report("parameters/unknown-value", test.where, format, cell.parameter.name, cell.text)
     end
     for _, result in ipairs(space.parameters:select("result")) do
       test.row[result.index] = nil

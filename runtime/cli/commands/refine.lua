@@ -27,14 +27,8 @@ local function run(options, arguments)
   local paths = weft.list():union(arguments)
   local action = ACTIONS:includes(paths[1]) and table.remove(paths, 1) or #paths == 1 and "check"
   if not action then
-    weft.raise(
-      "argument/unknown",
-      nil,
-      "'%s' is not one of %s%s",
-      paths[1],
-      ACTIONS:join(", "),
-      weft.suggest(paths[1], ACTIONS)
-    )
+    local format = "'%s' is not one of %s%s"
+    weft.raise("argument/unknown", nil, format, paths[1], ACTIONS:join(", "), weft.suggest(paths[1], ACTIONS))
   elseif #paths == 0 or #paths > 1 and action ~= "impact" then
     weft.raise("argument/count", nil, "'weft refine %s' takes one file of levels", action)
   end

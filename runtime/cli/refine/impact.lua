@@ -43,14 +43,8 @@ local function change_of(session)
     local values = forbidden_values(space, text)
     if #values == 0 then
       local names = space.parameters:collect("values"):collect("name")
-      weft.raise(
-        "option/value",
-        nil,
-        "%s has no value '%s'%s",
-        level.name,
-        text,
-        weft.suggest(text:match("[^=%s]*$"), names)
-      )
+      local format = "%s has no value '%s'%s"
+      weft.raise("option/value", nil, format, level.name, text, weft.suggest(text:match("[^=%s]*$"), names))
     end
     for _, value in ipairs(values) do
       change.added:add(space:condition(constraints.with_value(value.parameter, "!=", value.index), "--forbid"))

@@ -25,13 +25,9 @@ local function read_picked(space, path)
       weft.raise("parameters/unknown-value", test.where, "%s", test.fault)
     end
     for _, parameter in ipairs(parameters) do
+      local format = "the test has no value for %s; fill it in, or remove the column"
       rows[index] = test.row[parameter.index] and test.row
-        or weft.raise(
-          "own-tests/incomplete",
-          test.where,
-          "the test has no value for %s; fill it in, or remove the column",
-          parameter.name
-        )
+        or weft.raise("own-tests/incomplete", test.where, format, parameter.name)
     end
   end
   return #tests > 0 and tests or weft.raise("own-tests/incomplete", path, "there is no test below the header"),

@@ -59,13 +59,8 @@ function Session:one()
   end
   views = views:groupBy("level")[lowest[1]]
   if #views > 1 then
-    weft.raise(
-      "option/missing",
-      nil,
-      "%s has several operations; give --operation: %s",
-      lowest[1].name,
-      views:collect("operation"):join(", ")
-    )
+    local format = "%s has several operations; give --operation: %s"
+    weft.raise("option/missing", nil, format, lowest[1].name, views:collect("operation"):join(", "))
   end
   return views[1]
 end

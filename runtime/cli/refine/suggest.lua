@@ -100,12 +100,8 @@ return function(paths, options)
   end
   local views, lines, data = session:selected():select("above"), weft.list(), {}
   if #views == 0 then
-    weft.raise(
-      "refinement/single-level",
-      paths[1],
-      "there is nothing to suggest: %s refines another",
-      options.level and "that is no level that" or "no level"
-    )
+    local cause = "there is nothing to suggest: %s refines another"
+    weft.raise("refinement/single-level", paths[1], cause, options.level and "that is no level that" or "no level")
   end
   for _, level in ipairs(views:collect("level"):asSet()) do
     session.warn(alerts.of_level(session.views, level))

@@ -41,11 +41,8 @@ return function(paths, options)
     return trace_of(session:checked_test_set(view), lines)
   end)
   if #data == 0 then
-    weft.raise(
-      "refinement/single-level",
-      paths[1],
-      "there is nothing to trace: no plan is carried down from a level above"
-    )
+    local message = "there is nothing to trace: no plan is carried down from a level above"
+    weft.raise("refinement/single-level", paths[1], message)
   end
   session:write(lines, data)
 end

@@ -64,12 +64,8 @@ end
 local function import(level, read_model)
   local model = level.source.model and read_model({ weft.path.join(level.folder, level.source.model) }) or {}
   if #(model.seeds or {}) + #(model.interactions or {}) > 0 then
-    weft.report(
-      "refinement/ignored",
-      level.source,
-      "the seed rows and required interactions of %s are not used",
-      level.source.model
-    )
+    local format = "the seed rows and required interactions of %s are not used"
+    weft.report("refinement/ignored", level.source, format, level.source.model)
   end
   level.parameters, level.groups = weft.list():union(model.parameters or {}), model.groups or {}
   level.constraints = weft.list():union(model.constraints or {})
@@ -135,13 +131,8 @@ local function depth_of(source)
     if above == source then
       weft.raise("refinement/ill-formed", source, "%s refines itself", source.name)
     elseif depth >= MOST_LEVELS then
-      weft.raise(
-        "refinement/ill-formed",
-        source,
-        "%s is below a cycle, or more than %d levels",
-        source.name,
-        MOST_LEVELS
-      )
+      local format = "%s is below a cycle, or more than %d levels"
+      weft.raise("refinement/ill-formed", source, format, source.name, MOST_LEVELS)
     end
     depth, above = depth + 1, above.refines
   end

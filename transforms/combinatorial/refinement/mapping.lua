@@ -31,14 +31,9 @@ local MOST_TUPLES = 100000
 
 ---@private
 function Mapping:parameter(space, name, where)
+  local format = "%s has no parameter '%s'%s"
   return space:parameter(name)
-    or self.complain(
-      where,
-      "%s has no parameter '%s'%s",
-      space.name,
-      name,
-      weft.suggest(name, space.parameters:collect("name"))
-    )
+    or self.complain(where, format, space.name, name, weft.suggest(name, space.parameters:collect("name")))
 end
 
 ---@private
@@ -53,13 +48,8 @@ function Mapping:link(refinement, value, choices, where)
   local name = refinement.abstract.name
   refinement.size = refinement.size + rows.count(choices)
   if refinement.size > MOST_TUPLES then
-    weft.raise(
-      "limit/combinations",
-      where,
-      "the values of %s refine to more than %s tuples",
-      name,
-      words.number(MOST_TUPLES)
-    )
+    local format = "the values of %s refine to more than %s tuples"
+    weft.raise("limit/combinations", where, format, name, words.number(MOST_TUPLES))
   end
   for _, tuple in ipairs(rows.product(refinement.targets, choices)) do
     local key = rows.key(tuple, refinement.targets)

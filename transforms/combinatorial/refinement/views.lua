@@ -85,12 +85,8 @@ function Views:decisions(above, scopes)
   for _, decision in ipairs(scopes:collect("decisions")) do
     local node = space:condition(decision.conjunct or "", decision).tree
     if node.kind == "and" then
-      weft.raise(
-        "refinement/decision",
-        decision,
-        "decide on one conjunct at a time, such as %s",
-        expression.text(node[1])
-      )
+      local format = "decide on one conjunct at a time, such as %s"
+      weft.raise("refinement/decision", decision, format, expression.text(node[1]))
     end
     for _, conjunct in ipairs(matches(space, above.conjuncts, node)) do
       if by_conjunct[conjunct] and by_conjunct[conjunct]:eContainer() == decision:eContainer() then

@@ -42,14 +42,9 @@ end
 ---@param where any blamed if there is no such feature
 ---@return weft.Object feature
 function Line:feature(name, where)
+  local format = "the feature model has no feature '%s'%s"
   return self:find(name)
-    or weft.raise(
-      "features/unknown-name",
-      where,
-      "the feature model has no feature '%s'%s",
-      name,
-      weft.suggest(name, self.features:collect("name"))
-    )
+    or weft.raise("features/unknown-name", where, format, name, weft.suggest(name, self.features:collect("name")))
 end
 
 ---The formula under which all the variants exist.

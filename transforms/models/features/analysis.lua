@@ -52,12 +52,8 @@ function Analysis:enforce(rules)
       local source = rule.source
       return rule.is_choice and feature_tree.describe_choice(source) or source.text or source.formula
     end)
-    weft.raise(
-      "features/no-product",
-      culprits:last().source,
-      "the product line has no valid product: %s",
-      texts:join("; ")
-    )
+    local format = "the product line has no valid product: %s"
+    weft.raise("features/no-product", culprits:last().source, format, texts:join("; "))
   end
   for _, rule in ipairs(assumed) do
     solver:add({ rule.literal })

@@ -71,13 +71,8 @@ function feature_tree.check(feature_model)
       or weft.raise("constraint/syntax", constraint, "cannot read the constraint '%s'", constraint.formula)
     for _, name in ipairs(tree.names(parsed)) do
       if not known[name] then
-        weft.raise(
-          "features/unknown-name",
-          constraint,
-          "the constraint names '%s', which is no feature%s",
-          name,
-          weft.suggest(name, names)
-        )
+        local format = "the constraint names '%s', which is no feature%s"
+        weft.raise("features/unknown-name", constraint, format, name, weft.suggest(name, names))
       end
     end
   end

@@ -121,13 +121,8 @@ end
 function Encoding:tabulable(node)
   local parameters, combinations = self:support(node)
   if combinations > MOST_TABULATED then
-    weft.raise(
-      "limit/combinations",
-      self.where,
-      "one step of this constraint relates %.0f combinations of values; the limit is %d",
-      combinations,
-      MOST_TABULATED
-    )
+    local format = "one step of this constraint relates %.0f combinations of values; the limit is %d"
+    weft.raise("limit/combinations", self.where, format, combinations, MOST_TABULATED)
   end
   return parameters
 end

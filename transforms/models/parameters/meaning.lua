@@ -82,14 +82,8 @@ end
 function Compiler:typed(node, wanted)
   local compiled, found = self:compile(node)
   if found ~= wanted then
-    self:fail(
-      "constraint/type",
-      node,
-      "%s is %s, where %s is needed",
-      expression.text(node),
-      NOUNS[found],
-      NOUNS[wanted]
-    )
+    local format = "%s is %s, where %s is needed"
+    self:fail("constraint/type", node, format, expression.text(node), NOUNS[found], NOUNS[wanted])
   end
   return compiled
 end
@@ -103,15 +97,8 @@ function Compiler:comparable(node)
     local other, found = self:compile(node[index])
     if found ~= kind or kind == "boolean" then
       local left, right = expression.text(node[1]), expression.text(node[index])
-      self:fail(
-        "constraint/type",
-        node[index],
-        "cannot compare %s, which is %s, with %s, which is %s",
-        left,
-        NOUNS[kind],
-        right,
-        NOUNS[found]
-      )
+      local format = "cannot compare %s, which is %s, with %s, which is %s"
+      self:fail("constraint/type", node[index], format, left, NOUNS[kind], right, NOUNS[found])
     end
     others[index - 1] = other
   end

@@ -240,13 +240,8 @@ function Space:add_group(source)
   end)
   local strength = (source.strength or 0) > 0 and source.strength or nil
   if (strength or 0) > #members:asSet() then
-    weft.raise(
-      "parameters/invalid",
-      where,
-      "a group of %d parameters cannot have strength %d",
-      #members:asSet(),
-      strength
-    )
+    local format = "a group of %d parameters cannot have strength %d"
+    weft.raise("parameters/invalid", where, format, #members:asSet(), strength)
   end
   self.groups:add({ parameters = members:asSet(), strength = strength, bundled = source.bundled, where = where })
 end

@@ -29,12 +29,8 @@ local function read_feature(model, element, depth)
   feature_tree.check_depth(depth, place(element))
   local name = element.attributes.name
   if not (FEATURE_TAGS[element.name] and name) then
-    weft.raise(
-      "featureide/structure",
-      place(element),
-      "expected a named <feature>, <and>, <or> or <alt>, not this <%s>",
-      element.name
-    )
+    local format = "expected a named <feature>, <and>, <or> or <alt>, not this <%s>"
+    weft.raise("featureide/structure", place(element), format, element.name)
   end
   local feature =
     model:create("Feature", { name = name, abstract = element.attributes.abstract == "true" }, place(element))
@@ -75,14 +71,8 @@ local function read_formula(element)
   elseif OPERATORS[element.name] then
     text = formulas.join(OPERATORS[element.name], operands)
   end
-  return text
-    or weft.raise(
-      "featureide/structure",
-      place(element),
-      "cannot read <%s> with %d operands in a constraint",
-      element.name,
-      #operands
-    )
+  local format = "cannot read <%s> with %d operands in a constraint"
+  return text or weft.raise("featureide/structure", place(element), format, element.name, #operands)
 end
 
 ---@param source {head: string}

@@ -84,12 +84,8 @@ end
 local function read_feature(source, text, where)
   local name, attributes = FEATURE:match(text)
   if not name then
-    weft.raise(
-      "uvl/syntax",
-      where,
-      "cannot read the feature '%s'; a name with spaces or signs needs double quotes",
-      text
-    )
+    local format = "cannot read the feature '%s'; a name with spaces or signs needs double quotes"
+    weft.raise("uvl/syntax", where, format, text)
   end
   local feature = create_feature(source, name, where)
   for _, attribute in ipairs(ITEMS:match(attributes) or {}) do
@@ -141,13 +137,8 @@ function read_file(outer, path, prefix, depth)
   for _, line in ipairs(lines) do
     local indent, where, content = #line[1]:gsub("\t", "    "), locate(line[2]), strings.trim(line[3])
     if content ~= "" and (indent == 0 or not section) then
-      section = SECTIONS[content:match("^%a*"):lower()]
-        or weft.raise(
-          "uvl/syntax",
-          where,
-          "expected 'features' or 'constraints', or an indented line, not '%s'",
-          content
-        )
+      local format = "expected 'features' or 'constraints', or an indented line, not '%s'"
+      section = SECTIONS[content:match("^%a*"):lower()] or weft.raise("uvl/syntax", where, format, content)
     elseif content ~= "" and section then
       source.tally.lines = source.tally.lines + 1
       section(source, content, where, indent)

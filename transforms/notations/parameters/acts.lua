@@ -74,11 +74,8 @@ function Reader:relation(line, where)
   local names = items(line:match("%((.*)%)$") or "")
   local strength = math.tointeger(tonumber(table.remove(names) or ""))
   if not strength or strength < 1 or strength > #names then
-    weft.raise(
-      "acts/syntax",
-      where,
-      "expected a relation such as 'R1 : (a, b, c, 2)', whose strength is at most its parameters' number"
-    )
+    local message = "expected a relation such as 'R1 : (a, b, c, 2)', whose strength is at most its parameters' number"
+    weft.raise("acts/syntax", where, message)
   end
   local parameters = weft.list(names):collect(function(name)
     return self:named(name, where)

@@ -117,11 +117,8 @@ end
 function Reader:parameters(line, where)
   local names, values = line:match("^([^:]*):(.*)")
   if self.scope ~= self.level then
-    weft.raise(
-      "levels/syntax",
-      where,
-      "operations share their level's parameters; move this line above the first operation"
-    )
+    local message = "operations share their level's parameters; move this line above the first operation"
+    weft.raise("levels/syntax", where, message)
   end
   for _, name in ipairs(pieces(names, ",", where)) do
     local parameter = self.model:create("Parameter", { name = name, result = name:find("^%$") and true }, where)
@@ -177,19 +174,12 @@ function Reader:line(line, where)
   elseif line:find(":", 1, true) then
     self:parameters(line, where)
   elseif line:find("->", 1, true) then
-    weft.raise(
-      "levels/syntax",
-      where,
-      "values are refined below a line such as 'refine P -> X, Y'; a constraint names a [parameter]"
-    )
+    local message = "values are refined below a line such as 'refine P -> X, Y'; a constraint names a [parameter]"
+    weft.raise("levels/syntax", where, message)
   else
     local hint = weft.suggest(line:match("%S+"), { "level", "operation", "refine", "model", "tests", "strength" })
-    weft.raise(
-      "levels/syntax",
-      where,
-      "expected 'Name: a, b', a constraint on a [parameter], or a keyword and its argument%s",
-      hint
-    )
+    local format = "expected 'Name: a, b', a constraint on a [parameter], or a keyword and its argument%s"
+    weft.raise("levels/syntax", where, format, hint)
   end
 end
 
@@ -198,14 +188,9 @@ function Reader:link_levels()
     return weft.casefold(level.name)
   end)
   for level, name in pairs(self.parents) do
+    local format = "there is no level '%s'%s"
     level.refines = by_name[weft.casefold(name)]
-      or weft.raise(
-        "refinement/ill-formed",
-        level,
-        "there is no level '%s'%s",
-        name,
-        weft.suggest(name, self.root.levels:collect("name"))
-      )
+      or weft.raise("refinement/ill-formed", level, format, name, weft.suggest(name, self.root.levels:collect("name")))
   end
 end
 

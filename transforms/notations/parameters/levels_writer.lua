@@ -62,12 +62,8 @@ local function add_level(lines, level)
   lines:add(level.model and "  model " .. level.model)
   for _, parameter in ipairs(level.parameters) do
     if parameter.strength > 0 then
-      weft.report(
-        "format/left-out",
-        parameter,
-        "a .levels file has no place for the strength of %s, which is left out",
-        parameter.name
-      )
+      local format = "a .levels file has no place for the strength of %s, which is left out"
+      weft.report("format/left-out", parameter, format, parameter.name)
     end
     lines:add(("  %s: %s"):format(checked(parameter, parameter.name), parameter.values:collect(value_text):join(", ")))
   end

@@ -52,12 +52,8 @@ function pict.write(model, stream)
     stream:write(index == 1 and "\n" or "", constraint.expression, ";\n")
   end
   for _, lost in ipairs(root.groups:reject("bundled"):union(root.interactions):union(root.seeds)) do
-    weft.report(
-      "format/left-out",
-      lost,
-      "PICT's syntax has no place for this %s, which is left out",
-      weft.class_name(lost):lower()
-    )
+    local format = "PICT's syntax has no place for this %s, which is left out"
+    weft.report("format/left-out", lost, format, weft.class_name(lost):lower())
   end
 end
 

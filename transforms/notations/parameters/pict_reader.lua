@@ -112,12 +112,8 @@ function Reader:parameter(line, where)
     first, last = line:find(self.marks.separator, 1, true)
   end
   if not first then
-    weft.raise(
-      "pict/syntax",
-      where,
-      "expected a parameter such as 'Name: a%s b', a sub-model or a constraint",
-      self.marks.separator
-    )
+    local format = "expected a parameter such as 'Name: a%s b', a sub-model or a constraint"
+    weft.raise("pict/syntax", where, format, self.marks.separator)
   end
   local name = strings.trim(line:sub(1, first - 1))
   local bare, order = name:match("^([^@]*)@([^@]*)$")
@@ -154,11 +150,8 @@ function Reader:submodel(line, where)
   local order = after and tonumber(after:match("^@(.*)") or "")
   local ends_well = after == "" or order and order >= 1
   if not ends_well or strings.trim(inside) == "" then
-    weft.raise(
-      "pict/syntax",
-      where,
-      "expected a sub-model such as '{ A, B, C } @ 2', or a constraint; parameters come before both"
-    )
+    local message = "expected a sub-model such as '{ A, B, C } @ 2', or a constraint; parameters come before both"
+    weft.raise("pict/syntax", where, message)
   end
   local members, unknown = self:members(strings.trim(inside), ",")
   members = members or self:members(strings.trim(inside), self.marks.separator)

@@ -61,23 +61,15 @@ function draft.pretend(session, text)
   local after = named_files(session)
   for name in pairs(after.model) do
     if not before.model[name] then
-      weft.raise(
-        "explorer/edit-refused",
-        nil,
-        "the explorer reads only the files that it opened; add 'model %s' in an editor",
-        name
-      )
+      local format = "the explorer reads only the files that it opened; add 'model %s' in an editor"
+      weft.raise("explorer/edit-refused", nil, format, name)
     end
   end
   for name in pairs(after.tests) do
     local file = weft.path.join(weft.path.folder(session.path), name)
     if not before.tests[name] and (weft.file_kind(file) or not session.document.tests[file]) then
-      weft.raise(
-        "explorer/edit-refused",
-        nil,
-        "the explorer reads only the files that it opened; add 'tests %s' in an editor",
-        name
-      )
+      local format = "the explorer reads only the files that it opened; add 'tests %s' in an editor"
+      weft.raise("explorer/edit-refused", nil, format, name)
     end
   end
 end

@@ -42,13 +42,8 @@ end
 
 function calls.import(session, choice)
   local rows = tables.read(subject_of(draft.open(session), choice).space, session.upload(choice.file))
-  return rows[1] and rows
-    or weft.raise(
-      "own-tests/incomplete",
-      nil,
-      "%s has no tests below a row that names the parameters",
-      choice.file.name
-    )
+  local format = "%s has no tests below a row that names the parameters"
+  return rows[1] and rows or weft.raise("own-tests/incomplete", nil, format, choice.file.name)
 end
 
 function calls.export(session, choice)
