@@ -1,10 +1,22 @@
--- The tests of the diagrams, or the repository, that a command line names.
+-- The tests of the diagrams, or the repository, that a command line names. This is the way into transforms/diagrams,
+-- whose folders are its stages. Each imports only from those above it:
+--
+--   variability/   the product line (`line`): the feature model, and the products that have each drawn element
+--   sequence/      a sequence diagram to an activity
+--   activity/      an activity to a flow machine (flow.ecore): steps and branches, with calls and loops unfolded
+--   statemachine/  a state diagram to a flow machine
+--   runs/          paths through a flow machine whose guards do not contradict each other, for one product
+--   family/        such runs merged into tests of all products
+--   design/        runs in a tester's words, with their names and coverage
+--   input/         the files of a run, and an entry for each diagram that is to be tested
+--   output/        to_suite, summaries, reports and saved models
+--   score/         a written suite measured against its diagram
 local choose_product = require("transforms.diagrams.variability.product")
-local create_design = require("transforms.diagrams.design.design_tests")
+local design_tests = require("transforms.diagrams.design.design_tests")
 local omissions = require("transforms.models.behaviour.omissions")
-local open_line = require("transforms.diagrams.input.open_diagrams")
+local open_diagrams = require("transforms.diagrams.input.open_diagrams")
 local repository = require("transforms.diagrams.input.repository")
-local suites = require("transforms.diagrams.output.to_suite")
+local to_suite = require("transforms.diagrams.output.to_suite")
 local weft = require("weft")
 local words = require("weft.words")
 
@@ -22,13 +34,18 @@ local NEEDING_DIAGRAMS = { "sut", "black-box", "interleave", "repository", "acti
 local NO_METHOD = "these are the planned tests alone: a method adds to those of one product and all its lifelines"
 
 local function result_of(entry, scope, options, name_test)
-  local design = create_design(entry, scope)
+  local design = design_tests(entry, scope)
   if not design.tests[1] then
     return nil
   elseif design.is_family and design.graph.reactive and (options.extra_states or 0) > 0 then
-    weft.fail(nil, "--extra-states needs the machine of one product of '%s'; give --product or --products", entry.name)
+    weft.raise(
+      "option/missing",
+      nil,
+      "--extra-states needs the machine of one product of '%s'; give --product or --products",
+      entry.name
+    )
   end
-  local suite, report = suites.generate(entry, design, options, name_test)
+  local suite, report = to_suite.generate(entry, design, options, name_test)
   local result = { entry = entry, title = entry.name, design = design, suite = suite, all_tests = suite.tests }
   result.report, result.product, suite.product = report, scope.product, scope.product and scope.product.names
   local is_asked = options.method or (options.extra_states or 0) > 0
@@ -55,7 +72,7 @@ local function save_models(source, entries, results, options)
   if options.keep then
     require("transforms.diagrams.output.keep_models").diagrams(
       options.keep,
-      source.chain,
+      source.unfolder,
       entries,
       options.products and {} or results
     )
@@ -64,7 +81,7 @@ local function save_models(source, entries, results, options)
     repository.save(entries, source.line, options.repository, omissions.has_skipped or source:omissions()[1] ~= nil)
   end
   if options.activity then
-    require("transforms.diagrams.output.save_activities")(source.chain, entries:collect("diagram"), options.activity)
+    require("transforms.diagrams.output.save_activities")(source.unfolder, entries:collect("diagram"), options.activity)
   end
 end
 
@@ -74,20 +91,20 @@ end
 
 local function open_source(paths, options, wanted)
   if is_given(options.product) and options.products then
-    weft.fail(nil, "give --product or --products, not both")
+    weft.raise("option/conflict", nil, "give --product or --products, not both")
   elseif is_given(options.sut) and options.black_box then
-    weft.fail(nil, "give --sut or --black-box, not both")
+    weft.raise("option/conflict", nil, "give --sut or --black-box, not both")
   elseif options.max_orders and not options.interleave then
-    weft.fail(nil, "--max-orders needs --interleave")
+    weft.raise("option/missing", nil, "--max-orders needs --interleave")
   end
-  local source = open_line(paths, options)
-  for _, name in ipairs(source.chain and {} or NEEDING_DIAGRAMS) do
+  local source = open_diagrams(paths, options)
+  for _, name in ipairs(source.unfolder and {} or NEEDING_DIAGRAMS) do
     if is_given(options[name:gsub("-", "_")]) then
-      weft.fail(paths[1], "--%s needs the diagrams, not their repository", name)
+      weft.raise("option/conflict", paths[1], "--%s needs the diagrams, not their repository", name)
     end
   end
   if #source.entries == 0 then
-    weft.fail(paths[1], "there is no %s in it", wanted or "sequence, activity or state diagram")
+    weft.raise("diagram/none", paths[1], "there is no %s in it", wanted or "sequence, activity or state diagram")
   end
   source:report_dead_features()
   return source
@@ -100,16 +117,14 @@ end
 ---@return input.Source source
 ---@return suite.Suite[] suites one for each diagram
 return function(options, paths, wanted)
-  local source, name_test = open_source(paths, options, wanted), suites.namer()
+  local source, name_test = open_source(paths, options, wanted), to_suite.namer()
   local scope, resolves = { line = source.line, ignore_guards = options.ignore_guards }, is_given(options.product)
   local needs_family = not (resolves or options.products) or options.repository or options.keep
   local entries = source:usable(function(entry)
-    entry.family = needs_family
-        and (result_of(entry, scope, options, name_test) or weft.fail(
-          entry.machine,
-          "no run can reach any of its steps"
-        ))
-      or nil
+    if needs_family then
+      entry.family = result_of(entry, scope, options, name_test)
+        or weft.raise("diagram/unreachable", entry.machine, "no run can reach any of its steps")
+    end
   end)
   local results, merged = entries:collect("family"), nil
   if resolves then

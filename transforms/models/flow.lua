@@ -1,8 +1,9 @@
--- Small operations on flow machines (metamodels/flow.ecore).
+-- Small operations on flow machines (metamodels/flow.ecore). A flow machine is a graph of points and moves, and a move
+-- is labelled with a step, a branch or nothing.
 local graph = require("transforms.lib.graph")
 local weft = require("weft")
 
-local machine = {}
+local flows = {}
 
 local MAXIMUM_POINTS = 300000
 
@@ -19,7 +20,7 @@ local MAXIMUM_POINTS = 300000
 ---@return table<weft.Object, flow.Arc[]> arcs
 ---@return weft.Object[] points
 ---@return table<weft.Object, integer> index
-function machine.read(flow)
+function flows.read(flow)
   local arcs = {}
   local points, index = graph.order(flow.start, function(point)
     local leaving, targets = {}, {}
@@ -40,14 +41,14 @@ end
 ---@param arcs table<weft.Object, flow.Arc[]>
 ---@param start weft.Object
 ---@return table<weft.Object, integer>
-function machine.entries(arcs, start)
-  local entries = { [start] = 1 }
+function flows.count_incoming(arcs, start)
+  local counts = { [start] = 1 }
   for _, leaving in pairs(arcs) do
     for _, arc in ipairs(leaving) do
-      entries[arc.target] = (entries[arc.target] or 0) + 1
+      counts[arc.target] = (counts[arc.target] or 0) + 1
     end
   end
-  return entries
+  return counts
 end
 
 ---The points from which one of `goals` can be reached.
@@ -56,7 +57,7 @@ end
 ---@param goals weft.Object[]
 ---@param passable? fun(arc: flow.Arc): boolean
 ---@return table<weft.Object, boolean>
-function machine.leading_to(arcs, points, goals, passable)
+function flows.leading_to(arcs, points, goals, passable)
   local predecessors = graph.predecessors(points, function(point)
     local targets = {}
     for _, arc in ipairs(arcs[point]) do
@@ -71,9 +72,14 @@ end
 
 ---@param flow weft.Object
 ---@param points number that it has, or would have
-function machine.check_size(flow, points)
+function flows.check_size(flow, points)
   if points > MAXIMUM_POINTS then
-    weft.fail(flow, "with its loops, calls and guards unfolded, it has more than %d states", MAXIMUM_POINTS)
+    weft.raise(
+      "limit/diagram",
+      flow,
+      "with its loops, calls and guards unfolded, it has more than %d states",
+      MAXIMUM_POINTS
+    )
   end
 end
 
@@ -81,10 +87,10 @@ end
 ---@param flow weft.Object
 ---@param like? {name: string?, final: boolean?}
 ---@return weft.Object
-function machine.point(flow, like)
+function flows.point(flow, like)
   local point = flow:eResource():create("flow.Point", like and { name = like.name, final = like.final or nil })
   local points = flow.points
-  machine.check_size(flow, #points + 1)
+  flows.check_size(flow, #points + 1)
   points:add(point)
   flow.start = flow.start or point
   return point
@@ -94,14 +100,14 @@ end
 ---@param label weft.Object?
 ---@param target weft.Object
 ---@param repeated boolean?
-function machine.move(from, label, target, repeated)
+function flows.move(from, label, target, repeated)
   from.moves:add(from:eResource():create("flow.Move", { label = label, target = target, repeated = repeated or nil }))
 end
 
 ---Records on a label where it is drawn.
 ---@param label weft.Object
 ---@param element weft.Object drawn, or derived from one that is
-function machine.locate(label, element)
+function flows.locate(label, element)
   local drawn = element.origin or element
   local position = weft.position(drawn)
   label.origin, label.element = drawn, drawn.id
@@ -115,17 +121,17 @@ end
 ---@param element weft.Object
 ---@param text string
 ---@param reason string
-function machine.leave_out(flow, element, text, reason)
+function flows.leave_out(flow, element, text, reason)
   local part = flow:eResource():create("flow.Part", { text = text, reason = reason, leftOut = true })
-  machine.locate(part, element)
+  flows.locate(part, element)
   flow.labels:add(part)
 end
 
 ---The place of a label, for a diagnostic.
 ---@param label weft.Object
 ---@return any
-function machine.place(label)
+function flows.place(label)
   return label.origin or label.file and { file = label.file, line = label.line, column = 1 }
 end
 
-return machine
+return flows

@@ -1,8 +1,8 @@
 -- weft products: the valid products of a product line, and what none of them has.
-local option_values = require("weft.options")
 local escape = require("weft.escape")
 local json = require("weft.json")
-local open_line = require("transforms.diagrams.input.open_diagrams")
+local open_diagrams = require("transforms.diagrams.input.open_diagrams")
+local option_values = require("weft.options")
 local tree = require("transforms.models.features.tree")
 local weft = require("weft")
 
@@ -61,7 +61,7 @@ end
 
 local function run(options, arguments)
   local format, limit = option_values.format(options, FORMATS), options.limit or DEFAULT_LIMIT
-  local source = open_line(arguments, options)
+  local source = open_diagrams(arguments, options)
   local line = source.line
   source:report_dead_features()
   if line.varies then

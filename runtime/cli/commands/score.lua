@@ -1,7 +1,7 @@
 -- weft score
-local option_values = require("weft.options")
 local files = require("transforms.notations.machines.files")
 local measure = require("transforms.machines.score")
+local option_values = require("weft.options")
 local report = require("transforms.suites.score_report")
 local suites = require("transforms.suites.read")
 local verdict = require("transforms.diagrams.output.verdict")
@@ -23,7 +23,11 @@ end
 local function score(path, tests, options, settings)
   if files.holds_machine(path) then
     if options.product or options.features or options.diagram then
-      weft.fail(path, "--diagram, --product and --features are for diagrams, and this is a Mealy machine")
+      weft.raise(
+        "option/conflict",
+        path,
+        "--diagram, --product and --features are for diagrams, and this is a Mealy machine"
+      )
     end
     return measure(files.read(path), tests, settings)
   end
@@ -31,7 +35,12 @@ local function score(path, tests, options, settings)
   local results, source = require("transforms.diagrams.derive_tests")(given, { path })
   if #results ~= 1 then
     local names = choices(weft.list(results):collect("entry"))
-    weft.fail(path, "a suite is scored against one diagram; choose with --diagram among %s", words.some(names, ", "))
+    weft.raise(
+      "option/missing",
+      path,
+      "a suite is scored against one diagram; choose with --diagram among %s",
+      words.some(names, ", ")
+    )
   end
   return require("transforms.diagrams.score.score_suite")(results[1], source.line, tests, settings),
     verdict.omitted(source, options)
@@ -84,7 +93,7 @@ return {
     local format = option_values.format(options, FORMATS)
     local minimum = tonumber(((options.minimum or "100"):gsub("%%$", "")))
     if not minimum or minimum < 0 or minimum > 100 then
-      weft.fail(nil, "--minimum takes a number from 0 to 100, not '%s'", options.minimum)
+      weft.raise("option/value", nil, "--minimum takes a number from 0 to 100, not '%s'", options.minimum)
     end
     local settings = {
       extra_states = options.extra_states,
@@ -98,6 +107,7 @@ return {
     if omitted then
       weft.log("the score is not for the whole diagram: %s", omitted)
     end
-    return (omitted or result.wrong_tests > 0 or report.percent(killed, killed + survived) < minimum) and 1 or 0
+    local falls_short = omitted or result.wrong_tests > 0 or report.percent(killed, killed + survived) < minimum
+    return falls_short and 1 or 0
   end,
 }

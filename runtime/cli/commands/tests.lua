@@ -32,7 +32,7 @@ local function from_machines(options, paths)
   for _, option in ipairs(DIAGRAM_OPTIONS) do
     local value = options[option.name:gsub("-", "_")]
     if value and not (option.many and #value == 0) then
-      weft.fail(paths[1], "--%s is for diagrams, and this is a Mealy machine", option.name)
+      weft.raise("option/conflict", paths[1], "--%s is for diagrams, and this is a Mealy machine", option.name)
     end
   end
   local results = {}
@@ -57,9 +57,9 @@ end
 local function protect_earlier(source, options)
   local omitted, model = verdict.omitted(source, options), options.repository or options.activity
   if omitted and holds_something(options.output) then
-    weft.fail(options.output, "this is left as it is, since %s", omitted)
+    weft.raise("output/incomplete", options.output, "this is left as it is, since %s", omitted)
   elseif omitted and model then
-    weft.fail(model, "this is not written, since %s", omitted)
+    weft.raise("output/incomplete", model, "this is not written, since %s", omitted)
   end
 end
 
@@ -83,11 +83,15 @@ local function run(options, arguments)
   local writer = writers.choose(options)
   local machines = weft.list(arguments):select(machine_files.holds_machine)
   if #machines > 0 and #machines < #arguments then
-    weft.fail(machines[1], "a Mealy machine cannot be tested in one run with diagrams")
+    weft.raise("option/conflict", machines[1], "a Mealy machine cannot be tested in one run with diagrams")
   elseif options.changes and not options.previous then
-    weft.fail(nil, "--changes needs --previous")
+    weft.raise("option/missing", nil, "--changes needs --previous")
   elseif options.previous and writer.is_code and holds_something(options.output) then
-    weft.fail(options.output, "the new and changed tests would replace the untouched ones here; give -o a new folder")
+    weft.raise(
+      "output/incomplete",
+      options.output,
+      "the new and changed tests would replace the untouched ones here; give -o a new folder"
+    )
   end
   -- Diagrams and their stages stay, among much that is garbage at once.
   collectgarbage("generational")

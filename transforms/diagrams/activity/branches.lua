@@ -1,4 +1,6 @@
--- What taking an edge means: the guard that the tester reads, what is known from then on, and which products have it.
+-- What taking an edge means: the guard that the tester reads, what is known from then on (its claims), and which
+-- products have it (its condition). The name of a decision is its question, and the labels of its edges are then the
+-- answers.
 local Marks = require("transforms.models.behaviour.variants")
 local annotations = require("transforms.models.behaviour.annotations")
 local formula = require("transforms.models.conditions.formulas")
@@ -28,6 +30,10 @@ local function drawn_name(element)
   return name and not made_up[stem] and name or nil
 end
 
+local function is_else(edge)
+  return guards.is_else(edge.guard)
+end
+
 -- The label of each edge; false for one that is taken when no other is.
 local function read_labels(edges, question, node)
   local labels, says_false, count = {}, false, 0
@@ -36,30 +42,28 @@ local function read_labels(edges, question, node)
   end
   for position, edge in ipairs(edges) do
     local guard = strings.squeeze(edge.guard)
-    guard = guard and (says_false or question or guard:lower() ~= "true") and guard
-      or #edges > 1 and drawn_name(edge)
-      or nil
+    -- Tools write "true" on an edge that has no guard.
+    if guard and guard:lower() == "true" and not (says_false or question) then
+      guard = nil
+    end
+    if not guard and #edges > 1 then
+      guard = drawn_name(edge)
+    end
     labels[position] = guard
     count = count + (guard and 1 or 0)
     if guard and guards.is_else(guard) then
       labels[position] = false
     end
   end
-  if question and #edges == 2 and count == 0 and annotations.is_typed(node) then
-    return { "yes", false }
-  elseif question and #edges == 2 and labels[1] == nil and labels[2] == false then
-    return { "yes", false }
+  if question and #edges == 2 then
+    local is_bare = count == 0 and annotations.is_typed(node)
+    if is_bare or labels[1] == nil and labels[2] == false then
+      return { "yes", false }
+    end
   end
-  for position, edge in ipairs(edges) do
-    local is_only_blank = labels[position] == nil and count > 0 and count == #edges - 1
-    if
-      is_only_blank
-      and #edge.stereotypes == 0
-      and not edge.minimum
-      and not weft.list(edges):exists(function(other)
-        return guards.is_else(other.guard)
-      end)
-    then
+  local needs_else = count > 0 and count == #edges - 1 and not weft.list(edges):exists(is_else)
+  for position, edge in ipairs(needs_else and edges or {}) do
+    if labels[position] == nil and #edge.stereotypes == 0 and not edge.minimum then
       labels[position] = false
     end
   end
@@ -67,7 +71,10 @@ local function read_labels(edges, question, node)
 end
 
 local function ask(question, answer)
-  return question and (question:find("[?:]$") and "%s %s" or "%s: %s"):format(question, answer) or answer
+  if not question then
+    return answer
+  end
+  return question .. (question:find("[?:]$") and " " or ": ") .. answer
 end
 
 -- A question that counts or lists the rounds of a loop has no answer that lasts.
@@ -95,11 +102,17 @@ local function drawn_meaning(edge, label, question, line, among_several)
   if condition and not (asked and not answer) then
     meaning.variant, meaning.group = line:variant(condition)
   end
-  if label and not asked then
-    meaning.guard = about_features and label or ask(question, label:find("^%b()") and own or label)
-    meaning.claims = not about_features and { own and claim(question, own) } or nil
+  if label and not asked and about_features then
+    meaning.guard = label
+  elseif label and not asked then
+    meaning.guard = ask(question, label:find("^%b()") and own or label)
+    meaning.claims = { own and claim(question, own) }
   end
-  meaning.choice = meaning.claims and meaning.guard or not condition and (edge.target.name or "") or nil
+  if meaning.claims then
+    meaning.choice = meaning.guard
+  elseif not condition then
+    meaning.choice = edge.target.name or ""
+  end
   return meaning, label and not about_features and label or nil
 end
 

@@ -2,8 +2,8 @@
 local annotations = require("transforms.models.behaviour.annotations")
 local branches = require("transforms.diagrams.activity.branches")
 local diagrams = require("transforms.models.behaviour.diagrams")
+local flows = require("transforms.models.flow")
 local formula = require("transforms.models.conditions.formulas")
-local machine = require("transforms.models.flow")
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -16,6 +16,16 @@ local weft = require("weft")
 
 local READER, LEAVES = { reader = true }, { leaves = true }
 
+local function derived_result(action, name, performer, body)
+  if annotations.stereotype(action, "ref") then
+    return ("The interaction '%s' takes place"):format(name)
+  elseif performer then
+    return (body and "%s starts: %s" or "%s completes: %s"):format(performer, name)
+  end
+  return (body and "Started: " or "Completed: ") .. name
+end
+
+-- `tagged` bears the test tags: the action, or an edge into it.
 local function fill_step(step, action, tagged, body)
   local drawn = action.origin or action
   local name = strings.squeeze(action.name) or action.target and diagrams.title(action.target) or action.targetName
@@ -25,10 +35,9 @@ local function fill_step(step, action, tagged, body)
   step.action = instruction and instruction ~= name and name .. ": " .. instruction or name
   step.expected = annotations.expected(tagged)
     or annotations.expected(action)
-    or annotations.stereotype(action, "ref") and ("The interaction '%s' takes place"):format(name)
-    or performer and (body and "%s starts: %s" or "%s completes: %s"):format(performer, name)
-    or (body and "Started: " or "Completed: ") .. name
-  step.stated = (annotations.expected(drawn) or tagged ~= action and annotations.expected(tagged)) and true or false
+    or derived_result(action, name, performer, body)
+  local is_stated_on_edge = tagged ~= action and annotations.expected(tagged) ~= nil
+  step.stated = is_stated_on_edge or annotations.expected(drawn) ~= nil
   step.opaque = action.kind == "call" and not body
   step.receiver = performer
   if drawn:isKindOf("behaviour.Message") then
@@ -36,7 +45,7 @@ local function fill_step(step, action, tagged, body)
   elseif drawn:isKindOf("behaviour.Reference") then
     step.reaches = drawn.covered:collect(annotations.participant):asSet()
   end
-  machine.locate(step, action)
+  flows.locate(step, action)
 end
 
 local function create_rules(line, labels, leaving, body_of)
@@ -52,7 +61,7 @@ local function create_rules(line, labels, leaving, body_of)
       meaning.lastResort = annotations.tag(element, LEAVES) == "alt" or nil
     end
     local branch = run:create("Branch", meaning)
-    machine.locate(branch, element)
+    flows.locate(branch, element)
     labels.flow.labels:add(branch)
     return branch
   end
@@ -113,7 +122,7 @@ local function create_rules(line, labels, leaving, body_of)
       else
         step.action, step.stated = annotations.instruction(edge), annotations.expected(edge) ~= nil
         step.expected = annotations.expected(edge) or ("Completed: " .. step.action)
-        machine.locate(step, edge)
+        flows.locate(step, edge)
       end
       labels.step[edge] = step
       labels.flow.labels:add(step)

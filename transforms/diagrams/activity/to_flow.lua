@@ -1,9 +1,10 @@
--- Activity to flow machine: each marking at which something is to be done or decided becomes a point.
+-- Activity to flow machine. The token game is played from the start, and each marking at which something is to be done
+-- or decided becomes a point.
 local Game = require("transforms.diagrams.activity.token_game")
 local annotations = require("transforms.models.behaviour.annotations")
 local create_labels = require("transforms.diagrams.activity.labels")
 local diagrams = require("transforms.models.behaviour.diagrams")
-local machine = require("transforms.models.flow")
+local flows = require("transforms.models.flow")
 local unfolded_size = require("transforms.diagrams.activity.unfolded_size")
 local weft = require("weft")
 
@@ -46,21 +47,22 @@ local function explore(flow, game, start, activity, limit)
       point_of[key], passed[#passed + 1] = false, key
       local outcomes = game:outcomes(marking)
       if limit and math.max(game.orders, game.least_orders) > limit then
-        weft.fail(
+        weft.raise(
+          "limit/diagram",
           activity,
           "its concurrent steps have more than %d orders; raise --max-orders, or drop --interleave",
           limit
         )
       end
       if #outcomes ~= 1 or outcomes[1].label then
-        point = machine.point(flow, { name = name, final = #marking.tokens == 0 })
+        point = flows.point(flow, { name = name, final = #marking.tokens == 0 })
         queue[#queue + 1] = { point = point, outcomes = outcomes, marking = marking }
         break
       end
       marking = outcomes[1].marking
       key = #marking.tokens == 0 and "end" or Game.key(marking)
     end
-    point = point or point_of[key] or machine.point(flow, { name = name }) -- the last: a cycle with no step in it
+    point = point or point_of[key] or flows.point(flow, { name = name }) -- the last: a cycle with no step in it
     for _, earlier in ipairs(passed) do
       point_of[earlier] = point
     end
@@ -71,7 +73,7 @@ local function explore(flow, game, start, activity, limit)
     for _, outcome in ipairs(entry.outcomes) do
       local name = outcome.is_step and "after " .. outcome.label.action or entry.point.name
       local repeated = game:is_repetition(entry.marking, outcome)
-      machine.move(entry.point, outcome.label, settle(outcome.marking, name), repeated)
+      flows.move(entry.point, outcome.label, settle(outcome.marking, name), repeated)
     end
     queue[position] = false
   end
@@ -84,7 +86,7 @@ local function explain_gaps(flow, nets, labels, game, body_of)
       local action, step = node.object, labels.step[node.object]
       if step and game.recursive[action] then
         local reason = "it leads back to a diagram that is running, so it is one step there"
-        machine.leave_out(flow, action, ("the steps of '%s'"):format(step.action), reason)
+        flows.leave_out(flow, action, ("the steps of '%s'"):format(step.action), reason)
       elseif step and body_of(action) and is_frame(action) then
         weft.delete(step)
       elseif step and not game.visited[node] then
@@ -95,7 +97,7 @@ local function explain_gaps(flow, nets, labels, game, body_of)
     local interaction = entry.activity.origin
     for _, fragment in ipairs(interaction and interaction:eAllContents():selectByKind("behaviour.Fragment") or {}) do
       if fragment.operator == "neg" then
-        machine.leave_out(flow, fragment, "this neg fragment", "what it shows must not happen")
+        flows.leave_out(flow, fragment, "this neg fragment", "what it shows must not happen")
       end
     end
   end
@@ -110,7 +112,7 @@ return function(activity, context)
   local flow = context.model:create("flow.Machine", { name = diagrams.title(activity) }, activity)
   flow.cutsLoops = weft.list(nets):collect("net"):collect("nodes"):collect("choices"):collect("rounds"):exists("is_cut")
     or nil
-  machine.check_size(flow, unfolded_size(net, body_of))
+  flows.check_size(flow, unfolded_size(net, body_of))
   local labels = create_labels(flow, nets, context.line, body_of)
   local game = Game.new({ labels = labels, body_of = body_of, is_frame = is_frame, interleave = context.orders ~= nil })
   explore(flow, game, game:start(net), activity, context.orders)

@@ -1,9 +1,17 @@
--- The token game. A marking lists its tokens in drawn order, and counts the rounds of the bounded loops that run.
--- Tokens and markings are never changed, and equal tokens are one table, so a marking's key is short.
+-- Runs an activity as UML defines it: tokens stand at nodes, and move along edges.
 --
--- A token passes these phases at a node: "edge" (it has still to pass the guard of an edge that was not chosen among
--- others), "arrived", "admitted" (the product has the action), "called" (the step is done and the body is to start),
--- "inside" (it waits for the body, or for a structured node's contents), "leaving".
+-- A marking is one state of the game. It lists its tokens in drawn order, and counts the rounds of the bounded loops
+-- that run. An outcome is a move from one marking to the next, with the step or branch that it shows, if any. Each
+-- token belongs to a frame, which is one call of an activity. Tokens are never changed, nor is a marking once its
+-- outcome is handed out. Equal tokens are one table, so a marking's key is short.
+--
+-- A token passes these phases at a node:
+--   edge      it has still to pass the guard of an edge that was not chosen among others
+--   arrived   it is at the node
+--   admitted  the product has the action
+--   called    the step is done, and the body is to start
+--   inside    it waits for the body, or for a structured node's contents
+--   leaving   it is to go on
 local graph = require("transforms.lib.graph")
 local weft = require("weft")
 
@@ -50,6 +58,7 @@ local Game = {}
 Game.__index = Game
 
 local NONE = {}
+local FREE, WAITING, ENDING = 1, 2, 3
 
 ---@private
 function Game:number()
@@ -113,8 +122,12 @@ end
 local function replace(marking, token, successors, removes)
   local tokens, held = {}, {}
   for _, old in ipairs(marking.tokens) do
-    for _, new in ipairs(old == token and successors or not (removes and removes(old)) and { old } or NONE) do
-      tokens[#tokens + 1], held[new] = not held[new] and new or nil, true
+    if old == token then
+      for _, new in ipairs(successors) do
+        tokens[#tokens + 1], held[new] = not held[new] and new or nil, true
+      end
+    elseif not held[old] and not (removes and removes(old)) then
+      tokens[#tokens + 1], held[old] = old, true
     end
   end
   return {
@@ -191,13 +204,13 @@ end
 
 local function is_open(marking, token, edge, is_guarded)
   for _, loop in ipairs(token.node.choices) do
-    local rounds = loop.rounds
-    local count = rounds and rounds_of(marking, loop, token.frame)
-    if
-      rounds
-      and (loop == edge and count == last_round(marking, loop, is_guarded) or loop ~= edge and count < rounds.least)
-    then
-      return false
+    if loop.rounds then
+      local count = rounds_of(marking, loop, token.frame)
+      local is_used_up = loop == edge and count == last_round(marking, loop, is_guarded)
+      local is_left_early = loop ~= edge and count < loop.rounds.least
+      if is_used_up or is_left_early then
+        return false
+      end
     end
   end
   return true
@@ -217,6 +230,7 @@ function Game:leave(marking, token)
       return self.labels.at_bound[edge.object] ~= nil
     end)
   local is_last = rounds and done == rounds.most and not rounds.is_cut
+  local is_before_bound = rounds and rounds.most and not is_last
   for _, edge in ipairs(node.choices) do
     if is_open(marking, token, edge, is_guarded) then
       local after = self:follow(marking, token, { edge, table.unpack(others) }, edge)
@@ -224,7 +238,7 @@ function Game:leave(marking, token)
         local count = rounds_of(marking, edge, token.frame) + 1
         set_rounds(after, edge, token.frame, math.min(count, edge.rounds.most or edge.rounds.least))
       end
-      local repeated = rounds and rounds.most and done >= rounds.enough + (edge == loop and 0 or 1) and not is_last
+      local repeated = is_before_bound and done >= rounds.enough + (edge == loop and 0 or 1)
       for _, branch in ipairs(self.labels.branches[edge.object]) do
         local label = is_last and self.labels.at_bound[edge.object] or branch
         outcomes[#outcomes + 1] = { label = label, marking = after, repeated = repeated }
@@ -349,7 +363,7 @@ function Game:is_waiting(tokens, token)
   return false
 end
 
--- 1 if a token can move; 2 or 3 if it moves only when no better one can; nil if it cannot.
+-- A token that is not FREE moves only when no better one can; one with no rank cannot move.
 ---@private
 function Game:rank(tokens, token)
   local node, frame = token.node, token.frame
@@ -364,22 +378,22 @@ function Game:rank(tokens, token)
     -- A final node ends all that runs beside it, so that is done first.
     for _, other in ipairs(tokens) do
       if other.frame == frame and other.node.kind ~= "final" then
-        return 3
+        return ENDING
       end
     end
   elseif token.phase == "arrived" and node.waits and self:is_waiting(tokens, token) then
-    return 2
+    return WAITING
   end
-  return 1
+  return FREE
 end
 
 ---@private
 function Game:ready(tokens)
   local ready, fallback, best, waiting = {}, nil, math.huge, {}
   for _, token in ipairs(tokens) do
-    local rank = token.phase == "arrived" and waiting[token.node] == token.frame and 2 or self:rank(tokens, token)
-    waiting[token.node] = rank == 2 and token.frame or waiting[token.node]
-    if rank == 1 then
+    local rank = token.phase == "arrived" and waiting[token.node] == token.frame and WAITING or self:rank(tokens, token)
+    waiting[token.node] = rank == WAITING and token.frame or waiting[token.node]
+    if rank == FREE then
       ready[#ready + 1] = token
       if not self.interleave then
         break
@@ -409,7 +423,11 @@ function Game:interleavings(marking, ready)
   local holder = weft.list(ready):any(function(token)
     return marking.region ~= nil and token.node.critical == marking.region
   end)
-  movers = holder and { holder } or #movers > 0 and movers or ready
+  if holder then
+    movers = { holder }
+  elseif #movers == 0 then
+    movers = ready
+  end
   self.orders = self.orders + #movers - 1
   local outcomes, steps, orders = {}, 0, 1.0
   for _, token in ipairs(movers) do

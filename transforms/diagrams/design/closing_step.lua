@@ -1,12 +1,12 @@
 -- A way that ends with no further step is tested by a step of its own, which says what must not happen.
 local formula = require("transforms.models.conditions.formulas")
-local legs = require("transforms.diagrams.runs.segments")
 local needs = require("transforms.suites.needs")
+local segments = require("transforms.diagrams.runs.segments")
 local weft = require("weft")
 local words = require("weft.words")
 
 ---@class design.Closer
----@field package passable fun(leg: runs.Segment): boolean
+---@field package passable fun(segment: runs.Segment): boolean
 ---@field package view design.OutsideView?
 ---@field package steps table<string, runs.Label>
 local Closer = {}
@@ -18,10 +18,11 @@ local MOST_NAMED = 4
 ---@package
 function Closer:forbidden(passed)
   local view, actions = self.view, weft.list()
+  local is_seen = view and view.is_seen
   for _, taken in ipairs(passed) do
-    for _, leg in ipairs(taken.source.legs) do
-      local steps = leg ~= taken and self.passable(leg) and legs.first_steps(leg, self.passable, view and view.is_seen)
-      for _, step in ipairs(steps or {}) do
+    for _, segment in ipairs(taken.source.outgoing) do
+      local is_other_way = segment ~= taken and self.passable(segment)
+      for _, step in ipairs(is_other_way and segments.first_steps(segment, self.passable, is_seen) or {}) do
         actions[#actions + 1] = (not view or view.is_output(step)) and ("'%s'"):format(step.action) or nil
       end
     end
@@ -30,7 +31,7 @@ function Closer:forbidden(passed)
 end
 
 ---@package
-function Closer:leg(passed, goes_round)
+function Closer:closing_segment(passed, goes_round)
   local forbidden, last = self:forbidden(goes_round and { passed[#passed] } or passed), passed[#passed].branch
   local expected = "Nothing further happens" .. (goes_round and " in this round" or "")
   if forbidden[1] then
@@ -52,9 +53,12 @@ local function unfinished(items, passed, where)
       local conditions, common, last, is_everywhere = {}, nil, nil, true
       for _, column in ipairs(item.columns) do
         local own, inner = unfinished(column.items, passed, where)
-        conditions[#conditions + 1] = inner and formula.join("&", { column.condition, inner ~= true and inner or nil })
-          or nil
-        common = own[1] and (common and common:intersection(own) or weft.list(own):toArray()) or common
+        if inner then
+          conditions[#conditions + 1] = formula.join("&", { column.condition, inner ~= true and inner or nil })
+        end
+        if own[1] then
+          common = common and common:intersection(own) or weft.list(own):toArray()
+        end
         last, is_everywhere = own[#own] or last, is_everywhere and inner == true
       end
       passed = common and common[1] and common or { last }
@@ -94,9 +98,10 @@ function Closer:close_after(items, passed, where)
   elseif where == true then
     -- A way back round a loop with no step in it cannot change the loop's guard, so its test ends there.
     local reached = items[#items].target
-    items[#items + 1] = self:leg(passed, reached and not reached.final and reached.legs[1] ~= nil)
+    items[#items + 1] = self:closing_segment(passed, reached and not reached.final and reached.outgoing[1] ~= nil)
   elseif type(where) == "string" then
-    local columns = { { name = needs.words(where), condition = where, items = { self:leg(passed) }, is_round = true } }
+    local columns =
+      { { name = needs.words(where), condition = where, items = { self:closing_segment(passed) }, is_round = true } }
     columns[2] =
       { name = needs.words(formula.negate(where)), condition = formula.negate(where), items = {}, is_round = true }
     items[#items + 1] = { columns = columns, is_exclusive = true }
@@ -109,7 +114,7 @@ function Closer:close(items)
   self:close_after(items, {}, false)
 end
 
----@param passable fun(leg: runs.Segment): boolean whether every product under test has a leg
+---@param passable fun(segment: runs.Segment): boolean whether every product under test has a segment
 ---@param view design.OutsideView?
 ---@return design.Closer
 return function(passable, view)

@@ -1,6 +1,6 @@
--- How much of what is drawn some legs take. Each message, action, transition and branch counts once, however often
--- calls and loops repeat it.
-local machine = require("transforms.models.flow")
+-- How much of what is drawn some segments take. A part is one drawn message, action, transition or branch. It counts
+-- once, however often calls and loops repeat it. A miss is a part that is not taken, with the reason (its gap).
+local flows = require("transforms.models.flow")
 local weft = require("weft")
 
 ---@class design.Miss
@@ -20,8 +20,8 @@ local coverage = {}
 local UNREACHED = { reason = "no flow leads to it from the start" }
 local DEAD = { reason = "no valid product reaches it" }
 
-local function labels_of(leg)
-  return weft.list({ leg.branch }):union(leg.steps)
+local function labels_of(segment)
+  return weft.list({ segment.branch }):union(segment.steps)
 end
 
 ---Adds to a set the drawn parts that a label stands for.
@@ -34,13 +34,13 @@ function coverage.mark(parts, label, value)
   end
 end
 
----The drawn parts that the legs take.
----@param legs table<runs.Segment, any>
+---The drawn parts that the segments take.
+---@param segments table<runs.Segment, any>
 ---@return table<weft.Object, boolean>
-function coverage.parts(legs)
+function coverage.parts(segments)
   local parts = {}
-  for leg in next, legs do
-    for _, label in ipairs(labels_of(leg)) do
+  for segment in next, segments do
+    for _, label in ipairs(labels_of(segment)) do
       coverage.mark(parts, label, true)
     end
   end
@@ -68,12 +68,12 @@ end
 function coverage.measure(graph, taken, gaps, product)
   local routes = product and product.routes
   local drawn, present, why, parts = {}, {}, {}, graph.flow.labels:toArray()
-  for _, leg in ipairs(graph.legs) do
-    local is_present = not routes or routes.weight[leg] and routes.from_start.cost[leg.source]
-    for _, label in ipairs(labels_of(leg)) do
+  for _, segment in ipairs(graph.segments) do
+    local is_present = not routes or routes.weight[segment] and routes.from_start.cost[segment.source]
+    for _, label in ipairs(labels_of(segment)) do
       coverage.mark(drawn, label, true)
       coverage.mark(present, label, is_present)
-      coverage.mark(why, label, gaps[leg])
+      coverage.mark(why, label, gaps[segment])
       parts:addAll(label.parts)
     end
   end
@@ -81,14 +81,26 @@ function coverage.measure(graph, taken, gaps, product)
   for _, kind in ipairs({ "steps", "branches", "transitions" }) do
     result[kind] = { covered = 0, total = 0 }
   end
+  local function is_counted(part)
+    if drawn[part] then
+      return present[part]
+    end
+    local condition = product and not part:isKindOf("flow.Step") and part.condition
+    return not condition or product.has(condition)
+  end
   for _, part in ipairs(parts:asSet()) do
     local kind, text = describe(part, graph.reactive)
-    local is_lacking = product and not part:isKindOf("flow.Step") and part.condition and not product.has(part.condition)
-    if text and (present[part] or not drawn[part] and not is_lacking) then
-      local is_covered, tally = taken[part] and not (why[part] and why[part].is_partial), result[kind] or {}
-      tally.covered, tally.total = (tally.covered or 0) + (is_covered and 1 or 0), (tally.total or 0) + 1
-      local gap = part.reason and { reason = part.reason } or why[part] or drawn[part] and DEAD or UNREACHED
-      result.misses[#result.misses + 1] = not is_covered and { part = part, kind = kind, text = text, gap = gap } or nil
+    if text and is_counted(part) then
+      local is_covered = taken[part] and not (why[part] and why[part].is_partial)
+      if kind then
+        result[kind].total = result[kind].total + 1
+        result[kind].covered = result[kind].covered + (is_covered and 1 or 0)
+      end
+      if not is_covered then
+        local gap = why[part] or drawn[part] and DEAD or UNREACHED
+        gap = part.reason and { reason = part.reason } or gap
+        table.insert(result.misses, { part = part, kind = kind, text = text, gap = gap })
+      end
     end
   end
   result.misses = weft.list(result.misses):sortBy(function(miss)
@@ -100,8 +112,8 @@ end
 ---@param miss design.Miss
 ---@return string
 function coverage.describe(miss)
-  local verb, tests =
-    miss.kind == "branches" and "takes" or "has", miss.gap.is_partial and "on some products, no" or "no"
+  local verb = miss.kind == "branches" and "takes" or "has"
+  local tests = miss.gap.is_partial and "on some products, no" or "no"
   local guard, rest = miss.gap.reason:match("^(%b[])(.*)$")
   local reason = guard and miss.text == "the branch " .. guard and "it" .. rest or miss.gap.reason
   return ("%s test %s %s: %s"):format(tests, verb, miss.text, reason)
@@ -110,7 +122,7 @@ end
 ---@param miss design.Miss
 function coverage.warn(miss)
   if miss.gap ~= DEAD or miss.kind == "branches" then
-    weft.warn(machine.place(miss.part), "%s", coverage.describe(miss))
+    weft.report("diagram/untested", flows.place(miss.part), "%s", coverage.describe(miss))
   end
 end
 

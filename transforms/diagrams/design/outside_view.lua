@@ -1,5 +1,10 @@
--- Tests of some lifelines, seen from outside. A step is a message to them, and its result is all that they send
--- before the next. The guards that decide what they send move in front of the step, for the tester to arrange.
+-- Tests of some lifelines, seen from outside (--black-box and --sut). A step is a message to them, its input, and its
+-- result is all that they send before the next input, its outputs. The two together are a reaction. The guards that
+-- decide what they send move in front of the step, for the tester to arrange.
+--
+-- A test is first taken apart into atoms: single branches, steps and variation points. It is cut only where nothing
+-- that follows belongs to the reaction before ("apart"). A point between two cuts keeps its columns. A point inside a
+-- reaction is multiplied out, to a column for each combination of variants.
 local formula = require("transforms.models.conditions.formulas")
 local walks = require("transforms.lib.graph")
 local weft = require("weft")
@@ -11,7 +16,7 @@ local words = require("weft.words")
 ---@field is_seen fun(step: runs.Label): boolean
 ---@field package inside table<string, any>
 ---@field package black_box boolean?
----@field package speaking table<runs.Node, boolean> from these, an output can come before the next input
+---@field package can_answer table<runs.Node, boolean> from these, an output can come before the next input
 ---@field package reactions table<string, runs.Label>
 ---@field package flow weft.Object
 ---@field package line variability.Line
@@ -41,14 +46,17 @@ function View:result(input, outputs)
     texts[position] = self.black_box and received(output, outputs[position - 1]) or sent(output)
   end
   local result = (self.black_box and "" or "sends ") .. table.concat(texts, ", then ")
-  local is_own_doing = input and (input.stated or self.black_box and not self.inside[input.receiver])
-  if not outputs[1] then
-    result = self.black_box and "nothing comes back" or "sends nothing"
-    if is_own_doing and self.black_box then
+  local is_stated = input and input.stated
+  if not outputs[1] and not self.black_box then
+    result = "sends nothing"
+  elseif not outputs[1] then
+    local is_between_people = input and not self.inside[input.receiver]
+    if is_stated or is_between_people then
       return input.expected
     end
+    result = "nothing comes back"
   end
-  return input and input.stated and input.expected .. "; " .. result or result
+  return is_stated and input.expected .. "; " .. result or result
 end
 
 ---@package
@@ -61,18 +69,24 @@ function View:reaction(input, outputs)
   if not self.reactions[key] then
     local step = { action = input and input.action or "start", expected = expected }
     self.reactions[key] = setmetatable(step, { __index = drawn })
-    step.sender, step.receiver = input and input.sender or false, input and input.receiver or false
+    if not input then
+      step.sender, step.receiver = false, false
+    end
   end
   return self.reactions[key]
 end
 
 -- Whether a branch is part of the reaction to the input before it.
 ---@package
-function View:is_reacting(leg)
-  local first = weft.list(leg.steps):any(self.is_seen)
-  local reader = leg.branch.reader
-  return self.inside[reader] ~= nil
-    or (self.speaking[leg.source] or not reader) and not (first and self.is_input(first))
+function View:is_reacting(segment)
+  local reader = segment.branch.reader
+  if self.inside[reader] then
+    return true
+  elseif reader and not self.can_answer[segment.source] then
+    return false
+  end
+  local first = weft.list(segment.steps):any(self.is_seen)
+  return not (first and self.is_input(first))
 end
 
 -- Whether variants differ in anything that can be seen or has to be arranged.
@@ -88,12 +102,13 @@ function View:shows(items)
   end)
 end
 
--- An atom is a branch, a step or a variation point.
 ---@package
 function View:atoms(items)
   local atoms = {}
   for _, item in ipairs(items) do
-    atoms[#atoms + 1] = (item.columns and self:shows({ item }) or item.branch) and item or nil
+    if item.branch or item.columns and self:shows({ item }) then
+      atoms[#atoms + 1] = item
+    end
     for _, step in ipairs(item.steps or NONE) do
       atoms[#atoms + 1] = { step = step }
     end
@@ -106,30 +121,30 @@ local function leaves_loop(branch)
 end
 
 -- All rounds of a loop may lie in one step, whose guards must then say how many there are.
-local function count_rounds(legs)
+local function count_rounds(segments)
   local rounds = {}
-  for _, leg in ipairs(legs) do
-    local branch = leg.branch
+  for _, segment in ipairs(segments) do
+    local branch = segment.branch
     if not branch then
       rounds = {}
     elseif leaves_loop(branch) then
-      local entries, counted = rounds[branch.decision] or {}, branch.guard:match("^exit loop: (.*)")
-      local is_counted = counted and entries[1] and entries[1].branch.guard == counted
-      for _, entry in ipairs(is_counted and entries or NONE) do
-        entry.guards = NONE
+      local started, counted = rounds[branch.decision] or {}, branch.guard:match("^exit loop: (.*)")
+      local is_counted = counted and started[1] and started[1].branch.guard == counted
+      for _, round in ipairs(is_counted and started or NONE) do
+        round.guards = NONE
       end
-      local text = words.count(#entries, "round")
+      local text = words.count(#started, "round")
       if is_counted then
-        entries[1].guards, leg.guards = { ("%s: %s"):format(counted, text) }, NONE
-      elseif branch.forgets and entries[2] then
-        leg.guards = leg.guards:including("after " .. text)
+        started[1].guards, segment.guards = { ("%s: %s"):format(counted, text) }, NONE
+      elseif branch.forgets and started[2] then
+        segment.guards = segment.guards:including("after " .. text)
       end
       rounds[branch.decision] = nil
     else
-      rounds[branch.decision] = weft.list(rounds[branch.decision] or {}):including(leg)
+      rounds[branch.decision] = weft.list(rounds[branch.decision] or {}):including(segment)
     end
   end
-  return legs
+  return segments
 end
 
 ---@package
@@ -145,7 +160,8 @@ function View:react(atoms)
       -- Seen from outside, ways with no guard may differ in their results alone.
       local guards = weft.list(atom.guards):including(atom.case):asSet()
       local branch = { branch = atom.branch, condition = atom.condition, guards = guards, steps = NONE }
-      table.insert(current and not waiting[1] and self:is_reacting(atom) and result or waiting, branch)
+      local decides_current = current and not waiting[1] and self:is_reacting(atom)
+      table.insert(decides_current and result or waiting, branch)
     elseif self.is_input(step) then
       finish()
       result:addAll(waiting)
@@ -196,7 +212,12 @@ function View:combinations(atoms, ways)
     end
     ways = atom.columns and extended or ways
     if #ways > MOST_COMBINATIONS then
-      weft.fail(self.flow, "one result depends on more than %d sets of features; give --product", MOST_COMBINATIONS)
+      weft.raise(
+        "limit/diagram",
+        self.flow,
+        "one result depends on more than %d sets of features; give --product",
+        MOST_COMBINATIONS
+      )
     end
   end
   return ways
@@ -256,16 +277,16 @@ function View:test(items)
 end
 
 ---@package
-function View:find_speaking(graph)
-  local function first_seen(leg)
-    return weft.list(leg.steps):any(self.is_seen)
+function View:find_answering(graph)
+  local function first_seen(segment)
+    return weft.list(segment.steps):any(self.is_seen)
   end
-  local senders = weft.list(graph.legs):collect(function(leg)
-    local step = first_seen(leg)
-    return step and self.is_output(step) and leg.source or nil
+  local senders = weft.list(graph.segments):collect(function(segment)
+    local step = first_seen(segment)
+    return step and self.is_output(step) and segment.source or nil
   end)
   return walks.reach(senders, function(node)
-    return weft.list(node.entries):reject(first_seen):collect("source")
+    return weft.list(node.incoming):reject(first_seen):collect("source")
   end)
 end
 
@@ -293,6 +314,6 @@ return function(graph, entry, line)
     return self.is_input(step) or self.is_output(step)
   end
   setmetatable(self, View)
-  self.speaking = self:find_speaking(graph)
+  self.can_answer = self:find_answering(graph)
   return self
 end

@@ -4,10 +4,12 @@ local weft = require("weft")
 
 local NAMED_WAYS = 4
 
-local function way_name(leg)
-  local branch = leg.branch
-  local name = branch and (branch.choice ~= "" and branch.choice or branch.variant or branch.guard)
-  return name or nil
+local function way_name(segment)
+  local branch = segment.branch
+  if branch and branch.choice and branch.choice ~= "" then
+    return branch.choice
+  end
+  return branch and (branch.variant or branch.guard)
 end
 
 local function gather(items, is_unusual, found)
@@ -29,7 +31,7 @@ local function gather(items, is_unusual, found)
 end
 
 ---@param items family.Item[] with their closing step
----@param is_unusual fun(leg: runs.Segment): boolean
+---@param is_unusual fun(segment: runs.Segment): boolean
 ---@return string name
 ---@return string purpose
 ---@return string? action the one after its last unusual way
@@ -46,7 +48,10 @@ return function(items, is_unusual)
     return counts[name] > 1 and ("%s (%d×)"):format(name, counts[name]) or name
   end)
   local shown = table.concat(names, ", ", math.max(#names - NAMED_WAYS + 1, 1))
-  return #names == 0 and "basic flow" or (#names > NAMED_WAYS and "..., " or "") .. shown,
-    table.concat(purposes, "\n"),
-    found[1] and found[#found].action
+  if #names == 0 then
+    shown = "basic flow"
+  elseif #names > NAMED_WAYS then
+    shown = "..., " .. shown
+  end
+  return shown, table.concat(purposes, "\n"), found[1] and found[#found].action
 end

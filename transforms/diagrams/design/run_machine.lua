@@ -1,5 +1,8 @@
--- The legal runs of one product as a machine. A situation is a node together with what is remembered there. The
--- machine has the planned runs, and every way on from their situations that changes no condition but to end a loop.
+-- The legal runs of one product as a machine, for methods and path searches that want more than the tests.
+--
+-- A situation is a node together with the memory of guards there, so every path through situations is a legal run. The
+-- machine has the runs that were found for tests, and every way on from their situations that changes no condition but
+-- to end a loop. Its states are the situations that a step leads to, and the places between the steps of a segment.
 local walks = require("transforms.lib.graph")
 local weft = require("weft")
 
@@ -9,46 +12,46 @@ local MAXIMUM_BRANCHES = 1000000 -- on all transitions together
 ---@class design.Situation
 ---@field node runs.Node
 ---@field memory runs.Memory
----@field moves {leg: runs.Segment, target: design.Situation}[]
----@field by_leg table<runs.Segment, table>
----@field is_planned boolean?
+---@field moves {segment: runs.Segment, target: design.Situation}[]
+---@field by_segment table<runs.Segment, table>
+---@field ends_test boolean?
 ---@field state design.State?
 
 -- In a state diagram any step can change any guard, so nothing need be remembered.
-local function explore(planner, runs)
-  local knowledge, graph, known, all = planner.knowledge, planner.graph, {}, {}
+local function explore(finder, runs)
+  local tracker, graph, known, all = finder.tracker, finder.graph, {}, {}
   local function situation_at(node, memory, may_add)
-    memory = graph.reactive and knowledge.nothing or memory
-    local key = node.index .. ":" .. knowledge.key(memory)
+    memory = graph.reactive and tracker.nothing or memory
+    local key = node.index .. ":" .. tracker.key(memory)
     if not known[key] and may_add then
-      known[key] = { node = node, memory = memory, moves = {}, by_leg = {} }
+      known[key] = { node = node, memory = memory, moves = {}, by_segment = {} }
       all[#all + 1] = known[key]
     end
     return known[key]
   end
-  local function move(from, leg, is_planned, may_add)
-    if not from.by_leg[leg] then
-      local memory, changes = knowledge:after(from.memory, leg)
-      local is_plain = memory and (is_planned or changes == 0 or leg.branch.forgets)
-      local target = is_plain and situation_at(leg.target, memory, may_add)
-      from.by_leg[leg] = target and { leg = leg, target = target } or nil
+  local function move(from, segment, is_tested, may_add)
+    if not from.by_segment[segment] then
+      local memory, changes = tracker:after(from.memory, segment)
+      local is_plain = memory and (is_tested or changes == 0 or segment.branch.forgets)
+      local target = is_plain and situation_at(segment.target, memory, may_add)
+      from.by_segment[segment] = target and { segment = segment, target = target } or nil
     end
-    return from.by_leg[leg]
+    return from.by_segment[segment]
   end
-  local start, paths = situation_at(graph.start, knowledge.nothing, true), {}
+  local start, paths = situation_at(graph.start, tracker.nothing, true), {}
   for number, run in ipairs(runs) do
     local at = start
     paths[number] = {}
-    for position, leg in ipairs(run.legs) do
-      paths[number][position] = move(at, leg, true, true)
+    for position, segment in ipairs(run.segments) do
+      paths[number][position] = move(at, segment, true, true)
       at = paths[number][position].target
     end
-    at.is_planned = true
+    at.ends_test = true
   end
   local most = #all + #graph.nodes + MOST_FURTHER
   for _, from in ipairs(all) do
-    for _, leg in ipairs(from.node.legs) do
-      from.moves[#from.moves + 1] = planner.routes.weight[leg] and move(from, leg, false, #all < most)
+    for _, segment in ipairs(from.node.outgoing) do
+      from.moves[#from.moves + 1] = finder.routes.weight[segment] and move(from, segment, false, #all < most)
     end
   end
   return all, paths
@@ -61,7 +64,7 @@ local function drop_dead_ends(all, routes)
   end)
   local alive = walks.reach(
     weft.list(all):select(function(situation)
-      return situation.is_planned or situation.node.final or not routes.to_end.cost[situation.node]
+      return situation.ends_test or situation.node.final or not routes.to_end.cost[situation.node]
     end),
     function(situation)
       return before[situation]
@@ -75,22 +78,22 @@ local function drop_dead_ends(all, routes)
 end
 
 local function has_steps(move)
-  return move.leg.steps[1] ~= nil
+  return move.segment.steps[1] ~= nil
 end
 
----@param planner runs.Finder
+---@param finder runs.Finder
 ---@param runs runs.Run[]
 ---@param steps design.Steps
 ---@param closer design.Closer?
 ---@return design.State start
-return function(planner, runs, steps, closer)
-  local all, paths = explore(planner, runs)
-  drop_dead_ends(all, planner.routes)
+return function(finder, runs, steps, closer)
+  local all, paths = explore(finder, runs)
+  drop_dead_ends(all, finder.routes)
   local ending, resting, chains, branches = { name = "end", final = true, ways = {} }, {}, {}, 0
   local function state_of(situation, name)
     if not situation.state then
       situation.state = {
-        name = (planner.graph.reactive or not situation.node.legs[1]) and situation.node.name or name,
+        name = (finder.graph.reactive or not situation.node.outgoing[1]) and situation.node.name or name,
         ways = {},
         taken = {},
       }
@@ -99,18 +102,19 @@ return function(planner, runs, steps, closer)
     return situation.state
   end
   local function after_first_step(move)
-    local leg, key = move.leg, ("%p%p"):format(move.leg, move.target)
+    local segment, key = move.segment, ("%p%p"):format(move.segment, move.target)
     if not chains[key] then
-      local tail, state = steps:tail(leg), state_of(move.target, "after " .. leg.steps[#leg.steps].action)
+      local tail, state = steps:tail(segment), state_of(move.target, "after " .. segment.steps[#segment.steps].action)
       for position = #tail, 1, -1 do
-        state = { name = "after " .. leg.steps[position].action, ways = { { step = tail[position], target = state } } }
+        state =
+          { name = "after " .. segment.steps[position].action, ways = { { step = tail[position], target = state } } }
       end
       chains[key] = state
     end
     return chains[key]
   end
   local function add_way(state, moves)
-    local items, last = weft.list(moves):collect("leg"), moves[#moves]
+    local items, last = weft.list(moves):collect("segment"), moves[#moves]
     if closer and not has_steps(last) then
       closer:close(items)
     end
@@ -118,11 +122,18 @@ return function(planner, runs, steps, closer)
     local step = label and steps:step(label, items:select("branch"))
     local target = step and (has_steps(last) and after_first_step(last) or ending)
     local key = ("%p%p"):format(step, target)
-    state.ways[#state.ways + 1] = step and not state.taken[key] and { step = step, target = target } or nil
-    state.taken[key], state.final = true, state.final or not step and last.target.node.final
+    if not step then
+      state.final = state.final or last.target.node.final
+    elseif not state.taken[key] then
+      state.taken[key], state.ways[#state.ways + 1] = true, { step = step, target = target }
+    end
     branches = branches + #moves
     if branches > MAXIMUM_BRANCHES then
-      weft.fail(planner.graph.flow, "too many decisions follow each other with no step between; put one between them")
+      weft.raise(
+        "limit/diagram",
+        finder.graph.flow,
+        "too many decisions follow each other with no step between; put one between them"
+      )
     end
   end
   local start = state_of(all[1], "start")

@@ -1,4 +1,5 @@
--- From the legs of a test to the steps that a tester reads. A step that recurs is one table.
+-- From the segments of a test to its course: the steps that a tester reads, each with the guards passed since the one
+-- before, and the variation points between them. A step that recurs is one table, so steps can be compared by identity.
 local weft = require("weft")
 local wording = require("transforms.models.conditions.guard_wording")
 
@@ -8,8 +9,8 @@ local wording = require("transforms.models.conditions.guard_wording")
 
 ---@class design.Steps
 ---@field package names_features boolean a variant's name is shown as its guard
----@field package known table<runs.Label, table<any, design.Step>> by their texts, and by the one leg before them
----@field package points table<family.Point, family.Point> with steps in place of legs
+---@field package known table<runs.Label, table<any, design.Step>> by their texts, and by the one segment before them
+---@field package points table<family.Point, family.Point> with steps in place of segments
 ---@field package tails table<runs.Segment, design.Step[]>
 local Steps = {}
 Steps.__index = Steps
@@ -21,9 +22,9 @@ local NONE = {}
 ---@return string[] guards
 local function guards_of(passed, names_features)
   local guards = {}
-  for _, leg in ipairs(passed) do
-    local is_shown = names_features or not leg.condition or leg.branch.is_decided
-    table.move(leg.guards, 1, is_shown and #leg.guards or 0, #guards + 1, guards)
+  for _, segment in ipairs(passed) do
+    local is_shown = names_features or not segment.condition or segment.branch.is_decided
+    table.move(segment.guards, 1, is_shown and #segment.guards or 0, #guards + 1, guards)
   end
   return wording.stack(guards)
 end
@@ -38,8 +39,8 @@ function Steps:step(label, passed)
     return known[only]
   end
   local guards, stated, via = guards_of(passed, self.names_features), {}, {}
-  for _, leg in ipairs(passed) do
-    stated[#stated + 1], via[#via + 1] = leg.branch.expected, leg.branch.origin
+  for _, segment in ipairs(passed) do
+    stated[#stated + 1], via[#via + 1] = segment.branch.expected, segment.branch.origin
   end
   local input = wording.input(guards, label.action)
   local output = stated[1] and weft.list(stated):including(label.expected):join("; ") or label.expected
@@ -67,17 +68,17 @@ function Steps:step(label, passed)
   return known[key]
 end
 
----The steps of a leg after its first.
----@param leg runs.Segment
+---The steps of a segment after its first.
+---@param segment runs.Segment
 ---@return design.Step[]
-function Steps:tail(leg)
-  if leg.steps[2] and not self.tails[leg] then
-    self.tails[leg] = {}
-    for position = 2, #leg.steps do
-      self.tails[leg][position - 1] = self:step(leg.steps[position], NONE)
+function Steps:tail(segment)
+  if segment.steps[2] and not self.tails[segment] then
+    self.tails[segment] = {}
+    for position = 2, #segment.steps do
+      self.tails[segment][position - 1] = self:step(segment.steps[position], NONE)
     end
   end
-  return self.tails[leg] or NONE
+  return self.tails[segment] or NONE
 end
 
 ---@package

@@ -1,9 +1,13 @@
--- The tests of a whole product line. For each goal the solver proposes a valid product on which no test takes it yet.
--- That product gets a run, widened to serve others too; or, where it has none, all that fail alike are ruled out.
+-- The tests of a whole product line, which SMarty calls its domain sequences.
+--
+-- For each segment, `served` holds the sets of products on which some test takes it. For each goal, the solver proposes
+-- a valid product that can come to it and is in none of those sets. That product gets a run, which is widened to serve
+-- others too. Where it has no run, all products that fail for the same reason are ruled out. A goal is done when the
+-- solver has nothing left to propose. A product is known here only by the conditions of the flow that it meets (`met`).
 local create_sets = require("transforms.diagrams.family.product_sets")
 local create_widener = require("transforms.diagrams.family.widen_run")
+local finder = require("transforms.diagrams.runs.finder")
 local formula = require("transforms.models.conditions.formulas")
-local planner = require("transforms.diagrams.runs.finder")
 local weft = require("weft")
 
 ---@class family.Test
@@ -14,11 +18,11 @@ local weft = require("weft")
 ---@field sets family.ProductSets
 ---@field widener family.Widener
 ---@field graph runs.Graph
----@field served table<runs.Segment, table<integer, boolean>> the sets of products on which some test takes each leg
+---@field served table<runs.Segment, table<integer, boolean>> the sets of products on which some test takes each segment
 ---@field tests family.Test[]
 ---@field gaps table<runs.Segment, runs.Gap>
-local Family = {}
-Family.__index = Family
+local Coverer = {}
+Coverer.__index = Coverer
 
 local NONE = {}
 local MOST_PROPOSALS = 256
@@ -28,9 +32,9 @@ local TOO_VARIED = {
   is_partial = true,
 }
 
--- A gate is made for the products of a column only if a leg in it is not yet served on all that come there.
+-- A gate is made for the products of a column only if a segment in it is not yet served on all that come there.
 ---@package
-function Family:record(items, products)
+function Coverer:record(items, products)
   local sets = self.sets
   for _, item in ipairs(items) do
     for _, column in ipairs(item.columns or NONE) do
@@ -45,21 +49,20 @@ function Family:record(items, products)
   end
 end
 
--- A few conditions that a product lacks, without which no product has a run for a goal that ends better.
+-- What a product lacks for a run to a goal that ends better than `ending`: a condition that any with such a run meets.
 ---@package
 ---@return string? condition
-function Family:hope(goal, met, ending)
-  local sets, lacking =
-    self.sets, weft.list(self.graph.conditions):reject(function(condition)
-      return met[condition]
-    end)
-  local decisive = {}
+function Coverer:remedy(goal, met, ending)
+  local sets, decisive = self.sets, {}
+  local lacking = weft.list(self.graph.conditions):reject(function(condition)
+    return met[condition]
+  end)
   -- Grants as many of the conditions as leave the goal out of reach, halving a range that does not.
   local function grant(first, last)
     for position = first, last do
       met[lacking[position]] = true
     end
-    local run = sets:planner(met):find(goal)
+    local run = sets:finder(met):find(goal)
     if run and run.ending < ending then
       for position = first, last do
         met[lacking[position]] = false
@@ -80,11 +83,11 @@ end
 
 -- A run that stops short of an end is not for products that could go on.
 ---@package
-function Family:add(goal, run, met)
+function Coverer:add(goal, run, met)
   local items, needs = self.widener:widen(run)
-  local hope = run.ending > 1 and self:hope(goal, met, run.ending)
-  if hope and self.sets:overlap(self.sets:meeting(needs), self.sets:meeting(hope)) then
-    needs = formula.join("&", { formula.negate(hope), needs })
+  local remedy = run.ending ~= finder.AT_END and self:remedy(goal, met, run.ending)
+  if remedy and self.sets:overlap(self.sets:meeting(needs), self.sets:meeting(remedy)) then
+    needs = formula.join("&", { formula.negate(remedy), needs })
   end
   self.tests[#self.tests + 1] = { items = self.widener:narrow(items, self.sets:meeting(needs)), needs = needs }
   self:record(self.tests[#self.tests].items, function()
@@ -92,60 +95,63 @@ function Family:add(goal, run, met)
   end)
 end
 
+-- A product that has all the remedies and can come to the goal, and on which no test takes it yet.
 ---@package
-function Family:unserved(goal, hopes)
+function Coverer:unserved(goal, remedies)
   local sets, open, arriving = self.sets, weft.list(), weft.list()
-  for _, leg in ipairs(goal) do
-    arriving:add(sets:arriving(leg))
-    for products in pairs(self.served[leg] or {}) do
+  for _, segment in ipairs(goal) do
+    arriving:add(sets:arriving(segment))
+    for products in pairs(self.served[segment] or {}) do
       if products == sets.always or #goal == 1 and products == arriving[1] then
         return nil
       end
       open:add(-products)
     end
   end
-  return sets:witness(open:asSet():union(hopes):including(sets:any(arriving:asSet())))
+  return sets:witness(open:asSet():union(remedies):including(sets:any(arriving:asSet())))
 end
 
 ---@package
-function Family:pursue(goal)
-  local hopes, gap = weft.list(), nil
+function Coverer:pursue(goal)
+  local remedies, gap = weft.list(), nil
   for proposal = 1, MOST_PROPOSALS + 1 do
-    local met = self:unserved(goal, hopes)
+    local met = self:unserved(goal, remedies)
     if not met or proposal > MOST_PROPOSALS then
       gap = met and TOO_VARIED or gap
       break
     end
-    local run, missing = self.sets:planner(met):find(goal)
+    local run, missing = self.sets:finder(met):find(goal)
     if run then
       self:add(goal, run, met)
     else
-      local is_unproved = missing and missing.is_unproved
-      gap = is_unproved and setmetatable({ is_partial = true }, { __index = missing }) or gap or missing
-      local hope = self:hope(goal, met, math.huge)
-      hopes:add(hope and self.sets:meeting(hope) or -self.sets.always)
+      if missing and missing.is_unproved then
+        gap = setmetatable({ is_partial = true }, { __index = missing })
+      end
+      gap = gap or missing
+      local remedy = self:remedy(goal, met, math.huge)
+      remedies:add(remedy and self.sets:meeting(remedy) or -self.sets.always)
     end
   end
-  for _, leg in ipairs(goal) do
-    self.gaps[leg] = gap or self.gaps[leg]
+  for _, segment in ipairs(goal) do
+    self.gaps[segment] = gap or self.gaps[segment]
   end
 end
 
 ---@param graph runs.Graph
----@param knowledge runs.Tracker
+---@param tracker runs.Tracker
 ---@param analysis features.Analysis
 ---@return family.Test[]
 ---@return table<runs.Segment, runs.Gap>
-return function(graph, knowledge, analysis)
-  local sets = create_sets(graph, knowledge, analysis)
-  local self = setmetatable({ graph = graph, sets = sets, served = {}, tests = {}, gaps = {} }, Family)
-  self.widener = create_widener(graph, knowledge, sets)
+return function(graph, tracker, analysis)
+  local sets = create_sets(graph, tracker, analysis)
+  local self = setmetatable({ graph = graph, sets = sets, served = {}, tests = {}, gaps = {} }, Coverer)
+  self.widener = create_widener(graph, tracker, sets)
   local met = assert(sets:witness({}))
-  local basic = not graph.reactive and sets:planner(met):find({})
+  local basic = not graph.reactive and sets:finder(met):find({})
   if basic then
     self:add({}, basic, met)
   end
-  for _, goal in ipairs(planner.goals(graph)) do
+  for _, goal in ipairs(finder.goals(graph)) do
     self:pursue(goal)
   end
   return self.tests, self.gaps

@@ -1,16 +1,17 @@
--- Sets of a line's valid products, as literals of its solver, for planning the tests of one flow.
-local planner = require("transforms.diagrams.runs.finder")
+-- Sets of a line's valid products, for finding the tests of one flow. A set is never listed: it is a literal of the
+-- line's SAT solver, which holds for just those products. So -set is its complement.
+local finder = require("transforms.diagrams.runs.finder")
 local weft = require("weft")
 
 ---@class family.ProductSets
 ---@field always integer all products
 ---@field package analysis features.Analysis
 ---@field package graph runs.Graph
----@field package knowledge runs.Tracker
+---@field package tracker runs.Tracker
 ---@field package overlaps table<string, boolean>
 ---@field package meets table<string, integer>
 ---@field package arrivals table<runs.Node|runs.Segment, integer>
----@field package planners table<string, runs.Finder>
+---@field package finders table<string, runs.Finder>
 local Sets = {}
 Sets.__index = Sets
 
@@ -59,7 +60,7 @@ function Sets:overlap(left, right)
   return self.overlaps[key]
 end
 
----The products that meet the conditions which every way to a node or leg passes.
+---The products that meet the conditions which every way to a node or segment passes.
 ---@param element runs.Node|runs.Segment
 ---@return integer
 function Sets:arriving(element)
@@ -92,28 +93,28 @@ end
 
 ---@param met table<string, boolean>
 ---@return runs.Finder
-function Sets:planner(met)
+function Sets:finder(met)
   local key = weft
     .list(self.graph.conditions)
     :collect(function(condition)
       return met[condition] and "1" or "0"
     end)
     :join("")
-  self.planners[key] = self.planners[key]
-    or planner.new(self.graph, self.knowledge, function(condition)
+  self.finders[key] = self.finders[key]
+    or finder.new(self.graph, self.tracker, function(condition)
       return met[condition]
     end)
-  return self.planners[key]
+  return self.finders[key]
 end
 
 ---@param graph runs.Graph
----@param knowledge runs.Tracker
+---@param tracker runs.Tracker
 ---@param analysis features.Analysis
 ---@return family.ProductSets
-return function(graph, knowledge, analysis)
-  local self = { graph = graph, knowledge = knowledge, analysis = analysis, always = analysis.always }
+return function(graph, tracker, analysis)
+  local self = { graph = graph, tracker = tracker, analysis = analysis, always = analysis.always }
   self.overlaps = {}
-  self.meets, self.arrivals, self.planners = {}, {}, setmetatable({}, { __mode = "v" })
+  self.meets, self.arrivals, self.finders = {}, {}, setmetatable({}, { __mode = "v" })
   for _, condition in ipairs(graph.conditions) do
     analysis:literal(condition)
   end

@@ -1,4 +1,8 @@
--- A test of several products as a table: the columns of a variation point share their rows, and shorter ones are padded.
+-- Lays a test of several products out as a table: the columns of a variation point share their rows, and shorter ones
+-- are padded.
+--
+-- A row is either a plain step or a list of cells, one for each column. Guards at the end of a column have no step in
+-- it to stand before. They are "waiting": cells without a step, which are put in front of the next step that there is.
 local formula = require("transforms.models.conditions.formulas")
 local weft = require("weft")
 local wording = require("transforms.models.conditions.guard_wording")
@@ -32,8 +36,8 @@ end
 -- Alternatives that are drawn one after the other, with no frame round them, are one variation point all the same.
 local function joined(course, position)
   local function only_variant(item)
-    local columns = item and item.columns
-    local is_optional = columns and #columns == 2 and columns[2].is_round and not columns[2].items[1]
+    local columns = item and item.columns or NONE
+    local is_optional = #columns == 2 and columns[2].is_round and not columns[2].items[1]
     return is_optional and columns[1].group and columns[1] or nil
   end
   local first, last = only_variant(course[position]), position
@@ -44,6 +48,15 @@ local function joined(course, position)
     following = only_variant(course[last + 1])
   end
   return last > position and columns or course[position].columns, last
+end
+
+-- Below its last row, a column is padded; but an empty way round is not shown at all.
+local function cells_in_row(column, rows, number)
+  local row = rows[number]
+  if row then
+    return row.input and { cell_of(row, row.guards) } or row
+  end
+  return (rows[1] or not column.is_round) and { cell_of(nil, NONE) } or NONE
 end
 
 local lay_out
@@ -62,8 +75,7 @@ local function lay_columns(columns)
   for number = 1, height do
     rows[number] = {}
     for position, column in ipairs(columns) do
-      local cells = laid[position][number] or (laid[position][1] or not column.is_round) and { cell_of(nil, NONE) }
-      for _, cell in ipairs(cells and cells.input and { cell_of(cells, cells.guards) } or cells or NONE) do
+      for _, cell in ipairs(cells_in_row(column, laid[position], number)) do
         table.insert(rows[number], within(column, cell))
       end
     end
@@ -111,7 +123,10 @@ function lay_out(course)
           return cell.step and with_guards(cell, before) or cell
         end)
       end
-      waiting = left[1] and left or (may_be_empty or #columns < #item.columns) and waiting or NONE
+      local may_be_skipped = may_be_empty or #columns < #item.columns
+      if left[1] or not may_be_skipped then
+        waiting = left
+      end
     elseif item.input and waiting[1] then
       rows[#rows + 1] = weft.list(waiting):collect(function(cell)
         return with_guards(cell, cell.guards, item)

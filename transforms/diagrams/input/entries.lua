@@ -1,10 +1,11 @@
--- What is said about a diagram's tests: their name, the use case that groups them, and its conditions.
+-- An entry is the record of one diagram that is to be tested. It starts with what is said about the tests: their name,
+-- the use case that groups them, and its conditions. Later stages add what they make of the diagram.
 local annotations = require("transforms.models.behaviour.annotations")
 local diagrams = require("transforms.models.behaviour.diagrams")
 local strings = require("weft.strings")
 local weft = require("weft")
 
----@class input.Entry the tests of one diagram, at any stage
+---@class input.Entry
 ---@field name string
 ---@field key string unique in the product line; test ids are made from it
 ---@field id string?
@@ -16,8 +17,8 @@ local weft = require("weft")
 ---@field component string[]? the names of the lifelines that are tested, if not all are
 ---@field black_box boolean? they are the whole system, and the others are people
 ---@field graph runs.Graph? the machine, read
----@field knowledge runs.Tracker?
----@field family diagrams.Result? the domain sequences
+---@field tracker runs.Tracker?
+---@field family diagrams.Result? the tests of the whole line
 
 local USE_CASE, DERIVED_FROM = { usecase = true }, { derivedfrom = true }
 local CONDITIONS = {

@@ -1,5 +1,4 @@
 -- The files and folders on a command line, sorted into diagrams, a feature model and a repository.
-local strings = require("weft.strings")
 local tree = require("transforms.models.features.tree")
 local weft = require("weft")
 
@@ -9,15 +8,21 @@ local weft = require("weft")
 ---@field repository weft.Object?
 ---@field omissions weft.List of behaviour.Omission: the files in folders that could not be read
 
-local SEARCHED = strings.set([[
-  puml plantuml pu wsd mmd mermaid md markdown mdx uml xmi mdxml mdzip mdj smty uvl drawio dio
-]])
+local SEARCHED_NOTATIONS = { diagrams = true, features = true }
+
+-- Those of the readers under notations/diagrams and notations/features. An .iuml file is a piece of other diagrams.
+local function searched_extensions()
+  local rows = require("weft.notations").rows("reads"):select(function(row)
+    return SEARCHED_NOTATIONS[row.module:match("^transforms%.notations%.(%a+)")]
+  end)
+  return rows:collect("extensions"):excluding("iuml"):indexBy(tostring)
+end
 
 -- Most XML files and pictures in a project are no models.
-local function may_hold_diagrams(path)
+local function may_hold_diagrams(path, searched)
   local extension = weft.path.extension(path)
   if extension ~= "xml" and extension ~= "svg" and extension ~= "png" then
-    return SEARCHED[extension]
+    return searched[extension]
   end
   local drawio, source = require("transforms.notations.diagrams.drawio"), weft.source(path)
   if drawio.recognise(source) then
@@ -31,14 +36,14 @@ end
 
 -- Hidden entries, installed packages and links to folders are left out.
 local function files_in(folder)
-  local folders, files = { folder }, {}
+  local folders, files, searched = { folder }, {}, searched_extensions()
   for _, current in ipairs(folders) do
     for _, name in ipairs(weft.list_folder(current)) do
       local path = weft.path.join(current, name)
       local kind, is_link = weft.file_kind(path)
       if not name:find("^%.") and name ~= "node_modules" then
         folders[#folders + 1] = kind == "folder" and not is_link and path or nil
-        files[#files + 1] = kind == "file" and may_hold_diagrams(path) and path or nil
+        files[#files + 1] = kind == "file" and may_hold_diagrams(path, searched) and path or nil
       end
     end
   end
@@ -78,14 +83,13 @@ end
 
 local function add_folder(inputs, folder)
   for _, path in ipairs(files_in(folder)) do
-    local ok, result = weft.try(load, path)
+    local ok, result = weft.catch(load, path)
     if not ok then
-      weft.log("%s", (result:gsub("error: ", "warning: skipped this file: ", 1)))
-      inputs.omissions:add(
-        not is_foreign(path)
-            and { where = { file = path, line = tonumber(result:match(":(%d+):%d+: error: ")) }, text = "this file" }
-          or nil
-      )
+      result.severity, result.message = "warning", "skipped this file: " .. result.message
+      weft.report(result)
+      if not is_foreign(path) then
+        inputs.omissions:add({ where = { file = path, line = result.line }, text = "this file" })
+      end
     elseif not add(inputs, result) or holds(result, "behaviour.Model") and #result:root():eContents() == 0 then
       -- It may be an earlier result, which this run is to replace.
       require("weft.outputs").allow_rewrite(path)
@@ -96,7 +100,7 @@ end
 local function read_features(path)
   local model = weft.load(path)
   if not holds(model, "features.FeatureModel") then
-    weft.fail(path, "this is no feature model; expected UVL, or FeatureIDE's model.xml")
+    weft.raise("file/wrong-kind", path, "this is no feature model; expected UVL, or FeatureIDE's model.xml")
   end
   return model:root()
 end
@@ -112,18 +116,23 @@ return function(paths, features_path)
       add_folder(inputs, path)
     elseif holds(model, "repository.Repository") then
       if #paths > 1 or features_path then
-        weft.fail(path, "a repository holds its whole product line; give no other file with it")
+        weft.raise("option/conflict", path, "a repository holds its whole product line; give no other file with it")
       end
       inputs.repository = model:root()
       inputs.feature_models:add(model:root().features)
     elseif not add(inputs, model) then
       local root = model:root() and weft.describe(model:root()) or "nothing"
-      weft.fail(path, "it holds %s, and no sequence, activity or state diagram", root)
+      weft.raise("file/wrong-kind", path, "it holds %s, and no sequence, activity or state diagram", root)
     end
   end
   local found = inputs.feature_models:asSet()
   if #found > 1 and not features_path then
-    weft.fail(found[2], "%s is a feature model too; choose one with --features", found[1]:eResource().path)
+    weft.raise(
+      "option/missing",
+      found[2],
+      "%s is a feature model too; choose one with --features",
+      found[1]:eResource().path
+    )
   end
   inputs.features = features_path and read_features(features_path) or found[1]
   if inputs.features then

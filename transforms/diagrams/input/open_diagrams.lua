@@ -1,20 +1,20 @@
--- A product line as a command line gives it: its features, and an entry for each diagram that is asked for.
+-- Opens the files of a command line as the source of tests: a product line, and an entry for each diagram that is asked
+-- for. Diagrams without variants are a line of one product.
 local annotations = require("transforms.models.behaviour.annotations")
-local create_chain = require("transforms.diagrams.input.unfolder")
 local create_entries = require("transforms.diagrams.input.entries")
 local create_library = require("transforms.models.behaviour.library")
 local create_line = require("transforms.diagrams.variability.line")
-local diagrams = require("transforms.models.behaviour.diagrams")
-local machine = require("transforms.models.flow")
+local create_unfolder = require("transforms.diagrams.input.unfolder")
+local flows = require("transforms.models.flow")
+local load_files = require("transforms.diagrams.input.load_files")
 local omissions = require("transforms.models.behaviour.omissions")
-local read_inputs = require("transforms.diagrams.input.load_files")
 local repository = require("transforms.diagrams.input.repository")
 local weft = require("weft")
 
 ---@class input.Source
 ---@field line variability.Line
 ---@field entries input.Entry[]
----@field chain input.Unfolder? absent for a repository
+---@field unfolder input.Unfolder? absent for a repository
 ---@field dead integer how many dead features and steps have been reported
 ---@field package lost weft.List of behaviour.Omission, beside those of the models
 ---@field package models weft.Model[]
@@ -27,7 +27,7 @@ local DEFAULT_ORDERS = 1000
 
 function Source:report_dead_features()
   for _, feature in ipairs(self.line.varies and self.line:analysis():dead_features() or {}) do
-    weft.warn(feature, "the feature %s is dead: no valid product has it", feature.name)
+    weft.report("variability/dead", feature, "the feature %s is dead: no valid product has it", feature.name)
     self.dead = self.dead + 1
   end
 end
@@ -35,13 +35,13 @@ end
 ---@package
 ---@return string? why_empty
 function Source:unfold(entry)
-  local chain = assert(self.chain)
-  local why_empty, dead = chain:why_empty(entry.diagram), {}
+  local unfolder = assert(self.unfolder)
+  local why_empty, dead = unfolder:why_empty(entry.diagram), {}
   if not why_empty then
-    why_empty, dead = chain:flow(entry)
+    why_empty, dead = unfolder:flow(entry)
   end
   for _, step in ipairs(dead) do
-    weft.warn(machine.place(step), "no valid product reaches '%s' in '%s'", step.action, entry.name)
+    weft.report("variability/dead", flows.place(step), "no valid product reaches '%s' in '%s'", step.action, entry.name)
   end
   self.dead = self.dead + #dead
   return why_empty
@@ -56,37 +56,37 @@ function Source:usable(prepare, may_be_empty)
   local usable, problems = weft.list(), weft.list()
   for _, entry in ipairs(self.entries) do
     local why_empty
-    local ok, problem = weft.try(function()
+    local ok, problem = weft.catch(function()
       why_empty = not entry.machine and self:unfold(entry)
       if why_empty then
-        weft.fail(entry.diagram, "%s", why_empty)
+        weft.raise("diagram/empty", entry.diagram, "%s", why_empty)
       end
       prepare(entry)
     end)
     if ok then
       usable:add(entry)
-    elseif problem:find("^weft: ") then
-      error(problem, 0) -- It has no place, so it is not the diagram's.
+    elseif not problem.file then
+      weft.raise(problem) -- It has no place, so it is not the diagram's.
     else
-      problems:add({ entry = entry, text = problem })
-      local text = ("the diagram '%s'"):format(entry.name)
-      self.lost:add(
-        not why_empty and { where = entry.diagram or entry.machine, text = text, diagram = entry.diagram } or nil
-      )
+      problems:add({ name = entry.name, diagnostic = problem })
+      if not why_empty then
+        local text = ("the diagram '%s'"):format(entry.name)
+        self.lost:add({ where = entry.diagram or entry.machine, text = text, diagram = entry.diagram })
+      end
     end
   end
   local usable_names = usable:groupBy("name")
   for _, problem in ipairs(problems) do
-    local place, cause = problem.text:match("^(.-)error: (.*)$")
-    local name = problem.entry.name
-    if not may_be_empty and (#self.entries == 1 or self.named and not usable_names[name]) then
-      error(("%serror: cannot test '%s': %s"):format(place, name, cause), 0)
+    local name, diagnostic = problem.name, problem.diagnostic
+    local is_needed = #self.entries == 1 or self.named and not usable_names[name]
+    if is_needed and not may_be_empty then
+      weft.raise(diagnostic.id, diagnostic, "cannot test '%s': %s", name, diagnostic.message)
     end
     omissions.has_skipped = true
-    weft.log("%swarning: skipped '%s': %s", place, name, cause)
+    weft.report(diagnostic.id, diagnostic, "skipped '%s': %s", name, diagnostic.message)
   end
   if #usable == 0 and not may_be_empty then
-    weft.fail(self.path, "none of the diagrams can be tested")
+    weft.raise("diagram/none", self.path, "none of the diagrams can be tested")
   end
   return usable
 end
@@ -103,12 +103,15 @@ function Source:omissions()
   for _, entry in ipairs(self.entries) do
     used[entry.diagram or entry] = true
     for _, label in ipairs(entry.machine and entry.machine.labels or {}) do
-      used[label.origin and diagrams.around(label.origin) or entry] = true
+      used[weft.enclosing(label.origin, "behaviour.Diagram") or entry] = true
       has_bare_ref = has_bare_ref or label:isKindOf("flow.Step") and label.opaque
     end
   end
   return all:select(function(omission)
-    return omission.diagram and used[omission.diagram] or not omission.diagram and has_bare_ref
+    if omission.diagram then
+      return used[omission.diagram]
+    end
+    return has_bare_ref
   end)
 end
 
@@ -132,7 +135,7 @@ end
 ---@param options table
 ---@return input.Source
 return function(paths, options)
-  local inputs = read_inputs(paths, options.features)
+  local inputs = load_files(paths, options.features)
   local self = setmetatable({ path = paths[1], named = #(options.diagram or {}) > 0, dead = 0 }, Source)
   self.lost, self.models = inputs.omissions, inputs.models
   if inputs.repository then
@@ -143,7 +146,7 @@ return function(paths, options)
   local sut = names_under_test(library, options.sut or {})
   local orders = options.interleave and (options.max_orders or DEFAULT_ORDERS) or nil
   self.line = create_line(library, inputs.features)
-  self.chain = create_chain(library, self.line, { sut = sut, black_box = options.black_box, orders = orders })
+  self.unfolder = create_unfolder(library, self.line, { sut = sut, black_box = options.black_box, orders = orders })
   self.entries = create_entries(library, library:choose(options.diagram))
   return self
 end

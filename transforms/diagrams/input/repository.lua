@@ -52,13 +52,15 @@ end
 
 local function read_entry(object)
   if not (object.name and object.key and object.machine and object.machine.start) then
-    weft.fail(object, "the entry lacks its name, its key or its machine")
+    weft.raise("model/invalid", object, "the entry lacks its name, its key or its machine")
   end
   require("transforms.diagrams.variability.earlier_flow")(object.machine, object.key:find("^sequence ") ~= nil)
   local entry = { name = object.name, key = object.key, group = object.group, machine = object.machine }
   entry.preconditions, entry.postconditions = object.preconditions:toArray(), object.postconditions:toArray()
-  entry.component, entry.black_box =
-    (object.component[1] or object.blackBox) and object.component:toArray() or nil, object.blackBox
+  entry.black_box = object.blackBox
+  if object.component[1] or object.blackBox then
+    entry.component = object.component:toArray()
+  end
   return entry
 end
 
@@ -75,7 +77,13 @@ function repository.entries(root, names)
       return (entry.name or ""):lower() == name:lower()
     end)
     if #found == 0 then
-      weft.fail(root, "no diagram is named '%s'%s", name, weft.suggest(name, root.entries:collect("name")))
+      weft.raise(
+        "diagram/unknown-name",
+        root,
+        "no diagram is named '%s'%s",
+        name,
+        weft.suggest(name, root.entries:collect("name"))
+      )
     end
     chosen:addAll(found)
   end

@@ -1,12 +1,13 @@
--- From a drawn diagram to the flow machine of all its products.
+-- Takes a drawn diagram to the flow machine of all its products: a sequence diagram by way of an activity, and a state
+-- diagram by way of a Mealy machine. An activity is derived once, however many diagrams call it.
+local activity_to_flow = require("transforms.diagrams.activity.to_flow")
 local annotations = require("transforms.models.behaviour.annotations")
-local diagrams = require("transforms.models.behaviour.diagrams")
-local from_mealy = require("transforms.diagrams.statemachine.to_flow")
-local machine = require("transforms.models.flow")
 local dead_steps = require("transforms.diagrams.variability.dead_steps")
+local diagrams = require("transforms.models.behaviour.diagrams")
+local flows = require("transforms.models.flow")
 local read_net = require("transforms.models.behaviour.activity_net")
+local state_to_flow = require("transforms.diagrams.statemachine.to_flow")
 local to_activity = require("transforms.diagrams.sequence.to_activity")
-local to_flow = require("transforms.diagrams.activity.to_flow")
 local weft = require("weft")
 
 ---@class input.UnfolderSettings
@@ -20,15 +21,15 @@ local weft = require("weft")
 ---@field private settings input.UnfolderSettings
 ---@field private activities table<weft.Object, weft.Object> by interaction
 ---@field private nets table<weft.Object, behaviour.Net> by activity
-local Chain = {}
-Chain.__index = Chain
+local Unfolder = {}
+Unfolder.__index = Unfolder
 
 local STEPS = { sequence = "Message", activity = "Action", state = "Transition" }
 
 ---An activity itself, or the one derived from a sequence diagram.
 ---@param diagram weft.Object?
 ---@return weft.Object?
-function Chain:activity(diagram)
+function Unfolder:activity(diagram)
   if diagram and diagrams.kind(diagram) == "sequence" then
     self.activities[diagram] = self.activities[diagram] or to_activity(diagram, self.library, self.line)
     return self.activities[diagram]
@@ -39,27 +40,24 @@ end
 ---The activity that an action calls, if it is drawn.
 ---@param action weft.Object
 ---@return weft.Object?
-function Chain:callee(action)
+function Unfolder:callee(action)
   return self:activity(self.library:target(action))
 end
 
 ---@private
-function Chain:unfold(diagram, model)
+function Unfolder:unfold(diagram, model)
   local line = self.line
   if diagrams.kind(diagram) == "state" then
-    local mealy, flat = require("transforms.diagrams.statemachine.flatten")(diagram, {
-      model = weft.model("mealy"),
-      condition = function(element)
-        local marks = line.marks:needed(element)
-        if element:isKindOf("behaviour.Transition") then
-          return (line:branch_condition(element, marks))
-        end
-        return line:condition(marks)
-      end,
-    })
-    return from_mealy(mealy, flat, model, line)
+    local mealy, flat = require("transforms.diagrams.statemachine.flatten")(diagram, function(element)
+      local marks = line.marks:needed(element)
+      if element:isKindOf("behaviour.Transition") then
+        return (line:branch_condition(element, marks))
+      end
+      return line:condition(marks)
+    end)
+    return state_to_flow(mealy, flat, model, line)
   end
-  return to_flow(assert(self:activity(diagram)), {
+  return activity_to_flow(assert(self:activity(diagram)), {
     model = model,
     line = line,
     orders = self.settings.orders,
@@ -74,7 +72,7 @@ function Chain:unfold(diagram, model)
 end
 
 local function steps_of(flow)
-  local arcs, points = machine.read(flow)
+  local arcs, points = flows.read(flow)
   local steps = weft.list()
   for _, point in ipairs(points) do
     for _, arc in ipairs(arcs[point]) do
@@ -87,12 +85,10 @@ end
 ---Why a diagram has nothing that tests could be asked for, if so.
 ---@param diagram weft.Object
 ---@return string?
-function Chain:why_empty(diagram)
+function Unfolder:why_empty(diagram)
   local class = STEPS[diagrams.kind(diagram)]
   local contents = diagram:eAllContents()
-  if
-    contents:selectByKind("behaviour." .. class):isEmpty() and contents:selectByKind("behaviour.Reference"):isEmpty()
-  then
+  if #contents:selectByKind("behaviour." .. class) + #contents:selectByKind("behaviour.Reference") == 0 then
     return ("it has no %ss"):format(class:lower())
   elseif self.settings.sut and class ~= "Message" then
     return "--sut needs a sequence diagram"
@@ -123,24 +119,26 @@ end
 ---@param entry input.Entry
 ---@return string? why_empty why there is nothing to test
 ---@return weft.Object[] dead_steps that no product reaches
-function Chain:flow(entry)
+function Unfolder:flow(entry)
   local diagram, sut = assert(entry.diagram), weft.list(self.settings.sut or {})
   local flow, kind = self:unfold(diagram, weft.model("flow")), diagrams.kind(diagram)
   local steps = steps_of(flow)
+  local function crosses_boundary(step)
+    return sut:includes(step.sender) ~= sut:includes(step.receiver)
+  end
   if steps:isEmpty() and kind == "sequence" then
     return "all its messages are hidden, or must not happen", {}
   elseif steps:isEmpty() then
-    weft.fail(diagram, "none of its %ss can be reached from its start", STEPS[kind]:lower())
-  elseif
-    sut[1]
-    and not steps:exists(function(step)
-      return sut:includes(step.sender) ~= sut:includes(step.receiver)
-    end)
-  then
+    weft.raise("diagram/unreachable", diagram, "none of its %ss can be reached from its start", STEPS[kind]:lower())
+  elseif sut[1] and not steps:exists(crosses_boundary) then
     return ("%s exchanges no message with another lifeline in it"):format(sut:join(" with ")), {}
   end
   entry.machine, entry.black_box = flow, self.settings.black_box and kind == "sequence" or nil
-  entry.component = sut[1] and sut or entry.black_box and system_names(steps) or nil
+  if sut[1] then
+    entry.component = sut
+  elseif entry.black_box then
+    entry.component = system_names(steps)
+  end
   return nil, self.line.varies and dead_steps(flow, self.line) or {}
 end
 
@@ -149,5 +147,5 @@ end
 ---@param settings input.UnfolderSettings
 ---@return input.Unfolder
 return function(library, line, settings)
-  return setmetatable({ library = library, line = line, settings = settings, activities = {}, nets = {} }, Chain)
+  return setmetatable({ library = library, line = line, settings = settings, activities = {}, nets = {} }, Unfolder)
 end

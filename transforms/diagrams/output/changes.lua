@@ -45,12 +45,14 @@ local function read_earlier(path, names)
   local tests = weft.list()
   for test in read.open(path)() do
     if not test.outputs then
-      weft.fail(test.where, "--previous needs a suite that has its expected results")
+      weft.raise("file/wrong-kind", test.where, "--previous needs a suite that has its expected results")
     end
     -- A title ends with the test's products, and release 0.1.0 had a suite for each.
     local suite = test.suite and test.suite:gsub(" %(P%d+%)$", "")
     test.name = test.name and test.name:gsub(" %(needs .*%)$", ""):gsub(" %(for P%d.*%)$", "")
-    tests:add((not (names and suite) or names[suite]) and compared(test, suite, test.products) or nil)
+    if not names or not suite or names[suite] then
+      tests:add(compared(test, suite, test.products))
+    end
   end
   return tests
 end
@@ -111,8 +113,13 @@ local function classify(current, earlier)
     end
   end
   for _, test in ipairs(current) do
-    local is_same = test.earlier and test.earlier.content == test.content and not serves_more(test, test.earlier)
-    result[is_same and "untouched" or test.earlier and "changed" or "new"]:add(test)
+    if not test.earlier then
+      result.new:add(test)
+    elseif test.earlier.content == test.content and not serves_more(test, test.earlier) then
+      result.untouched:add(test)
+    else
+      result.changed:add(test)
+    end
   end
   result.obsolete = earlier:reject(function(test)
     return paired[test]
@@ -122,14 +129,17 @@ end
 
 local function must_retest(result, line, product)
   local key = table.concat(product.names, ",")
+  local function is_shown(cell)
+    return cells.is_for(cell, line, product.chosen)
+  end
+  local function applies(test)
+    if test.products then
+      return test.products[key]
+    end
+    return formula.holds(test.needs, product.chosen)
+  end
   local function seen(test)
-    local applies = test.products and test.products[key]
-      or not test.products and formula.holds(test.needs, product.chosen)
-    return applies
-        and cells.content(test.rows, function(cell)
-          return cells.is_for(cell, line, product.chosen)
-        end)
-      or nil
+    return applies(test) and cells.content(test.rows, is_shown) or nil
   end
   local had = result.obsolete:union(result.changed:collect("earlier")):collect(seen):indexBy(tostring)
   return result.new:union(result.changed):collect(seen):exists(function(steps)

@@ -32,19 +32,19 @@ end
 
 ---Saves models before those that refer to them.
 ---@param folder string
----@param chain input.Unfolder
+---@param unfolder input.Unfolder
 ---@param entries input.Entry[]
 ---@param results diagrams.Result[]
-function keep.diagrams(folder, chain, entries, results)
+function keep.diagrams(folder, unfolder, entries, results)
   local resolved = weft.list(results):select("product"):indexBy("entry")
-  local stem_for, features = stem_maker(folder), chain.line.model
-  if chain.line.varies then
+  local stem_for, features = stem_maker(folder), unfolder.line.model
+  if unfolder.line.varies then
     local variables = { model = features, features = tree.features(features) }
     weft.save(features:eResource(), weft.path.join(folder, "features.xmi"))
     weft.write(weft.path.join(folder, "features.dot"), weft.render("templates/diagrams/features.dot.tpl", variables))
   end
   for _, entry in ipairs(entries) do
-    local stem, activity = stem_for(entry.name), chain:activity(entry.diagram)
+    local stem, activity = stem_for(entry.name), unfolder:activity(entry.diagram)
     if activity and activity ~= entry.diagram then
       weft.save(activity:eResource(), stem .. ".activity.xmi")
     end

@@ -1,5 +1,5 @@
 -- How many of a line's domain sequences a product runs as they stand.
-local create_design = require("transforms.diagrams.design.design_tests")
+local design_tests = require("transforms.diagrams.design.design_tests")
 local formula = require("transforms.models.conditions.formulas")
 local runs = require("transforms.suites.runs")
 local weft = require("weft")
@@ -14,10 +14,13 @@ end
 ---@return string? remark none for a diagram that has no variants, or too many for tests of the whole line
 return function(result, scope)
   local entry, chosen = result.entry, assert(result.product).chosen
+  if not entry.graph.conditions[1] then
+    return nil
+  end
   local is_designed, family = weft.try(function()
-    return entry.graph.conditions[1] and (entry.family and entry.family.design or create_design(entry, scope))
+    return entry.family and entry.family.design or design_tests(entry, scope)
   end)
-  if not (is_designed and family) then
+  if not is_designed then
     return nil
   end
   local own = weft.list(result.design.tests):indexBy(function(test)

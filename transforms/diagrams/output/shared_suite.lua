@@ -1,6 +1,6 @@
 -- The suites of several products as one suite a diagram, which lists a test once, with the products that it serves.
 local formula = require("transforms.models.conditions.formulas")
-local suites = require("transforms.diagrams.output.to_suite")
+local to_suite = require("transforms.diagrams.output.to_suite")
 local weft = require("weft")
 
 local function content(test)
@@ -11,7 +11,7 @@ local function content(test)
   return table.concat(parts, "\n")
 end
 
--- What a product must meet for a test to be a run of it. A method's test has no legs, and so needs all that its own
+-- What a product must meet for a test to be a run of it. A method's test has no segments, and so needs all that its own
 -- product meets.
 local function needs_of(test, result)
   local conditions = test.items and weft.list(test.items):collect("condition")
@@ -41,7 +41,7 @@ local function merge(entry, results, name_test)
   for _, test in ipairs(tests) do
     test.needs = not test.either:includes("") and formula.join("|", test.either:asSet()) or nil
   end
-  local suite = suites.create(entry, suites.passes(tests))
+  local suite = to_suite.create(entry, to_suite.passes(tests))
   suite.products = weft.list(results):collect("product")
   return suite
 end

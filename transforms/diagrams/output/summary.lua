@@ -30,9 +30,10 @@ local function guarantee(result)
     return ("by %s, they find any fault in an implementation%s of their machine"):format(report.method, limit)
   elseif flow.observable then
     return OBSERVABLE
+  elseif report and design.graph.reactive then
+    return "a wrong next state may go unseen: " .. machine_summary.weakness(report)
   end
-  return report and design.graph.reactive and "a wrong next state may go unseen: " .. machine_summary.weakness(report)
-    or nil
+  return nil
 end
 
 ---@param result diagrams.Result
@@ -53,15 +54,6 @@ function summary.lines(result)
     :union(lines:collect(function(line)
       return "  " .. line
     end))
-end
-
----Whether the tests take all that is drawn, and whether what they miss is sure to be impossible.
----@param result diagrams.Result
----@return boolean is_whole
----@return boolean is_settled
-function summary.judge(result)
-  local misses = weft.list(result.design.coverage.misses)
-  return not misses[1] and not result.design.graph.flow.cutsLoops, not misses:collect("gap"):exists("is_unproved")
 end
 
 ---@param result diagrams.Result

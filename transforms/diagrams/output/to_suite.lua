@@ -1,17 +1,17 @@
--- A design as a test suite: its planned tests, or what a method makes of its Mealy machine.
+-- A design as a test suite: its own tests, or what a method such as HSI makes of its Mealy machine.
 local filter = require("transforms.suites.filter")
 local generation = require("transforms.machines.generation")
 local strings = require("weft.strings")
 local weft = require("weft")
 
-local suites = {}
+local to_suite = {}
 
 local ID_DIGITS = 6
 local LONGEST_STATE_NAME = 32
 
 ---A function from what a test is for to its id. Of two digests that start alike, the later gets a longer id.
 ---@return fun(purpose: string): string
-function suites.namer()
+function to_suite.namer()
   local owners = {}
   return function(purpose)
     local digest, length = weft.digest(purpose), ID_DIGITS
@@ -25,7 +25,7 @@ end
 
 ---@param tests suite.Test[]
 ---@return fun(): (fun(): suite.Test?)
-function suites.passes(tests)
+function to_suite.passes(tests)
   return function()
     local position = 0
     return function()
@@ -38,28 +38,30 @@ end
 ---@param entry input.Entry
 ---@param tests fun(): (fun(): suite.Test?)
 ---@return suite.Suite
-function suites.create(entry, tests)
+function to_suite.create(entry, tests)
   local suite = { name = entry.name, id = entry.id or entry.key, group = entry.group, diagram = entry.diagram }
   suite.preconditions, suite.postconditions, suite.tests = entry.preconditions, entry.postconditions, tests
   return suite
 end
 
-local function is_unplanned(test)
+local function is_added(test)
   return not test.kept
 end
 
--- The tests that hold a planned one come first, in that order. There are no more of them than are in memory already;
+-- The tests that hold a designed one come first, in that order. There are no more of them than are in memory already;
 -- the rest stream.
-local function ordered(generated, planned, identify)
-  local held, has_others = weft.list(), #planned == 0
-  for test in #planned > 0 and generated.tests() or next, {} do
-    held[#held + 1], has_others = test.kept and identify(test) or nil, has_others or not test.kept
+local function ordered(generated, designed, identify)
+  local held, has_others = weft.list(), #designed == 0
+  for test in #designed > 0 and generated.tests() or next, {} do
+    if test.kept then
+      held:add(identify(test))
+    else
+      has_others = true
+    end
   end
-  held = held:sortBy(function(test)
-    return test.kept
-  end)
+  held = held:sortBy("kept")
   return function()
-    local position, next_other = 0, has_others and filter(generated.tests(), is_unplanned)
+    local position, next_other = 0, has_others and filter(generated.tests(), is_added)
     return function()
       position = position + 1
       if held[position] or not next_other then
@@ -73,8 +75,10 @@ end
 
 -- Where each step shows the state reached, or states have no inputs in common, HSI has nothing to add to a cover.
 local function needs_method(design, options)
-  local is_asked = (options.method or "hsi") ~= "hsi" or (options.extra_states or 0) > 0 or options.counting_limit
-  return design.is_seen_whole and (is_asked or design.graph.reactive and not design.graph.flow.observable)
+  local method, extra_states = options.method or "hsi", options.extra_states or 0
+  local is_asked = method ~= "hsi" or extra_states > 0 or options.counting_limit
+  local hides_states = design.graph.reactive and not design.graph.flow.observable
+  return design.is_seen_whole and (is_asked or hides_states)
 end
 
 ---@param entry input.Entry
@@ -83,17 +87,18 @@ end
 ---@param name_test fun(purpose: string): string
 ---@return suite.Suite
 ---@return machine.Report? report if a method made it
-function suites.generate(entry, design, options, name_test)
+function to_suite.generate(entry, design, options, name_test)
   if not needs_method(design, options) then
     for _, test in ipairs(design.tests) do
       test.id = name_test(entry.key .. "\n" .. test.purpose)
     end
-    return suites.create(entry, suites.passes(design.tests))
+    return to_suite.create(entry, to_suite.passes(design.tests))
   end
   local chooses_paths = options.method == "shortest" or options.method == "tour"
-  local planned = (chooses_paths or design.graph.reactive and design.knowledge.is_empty) and {} or design.tests
+  local is_unguarded = design.graph.reactive and design.tracker.is_empty
+  local designed = (chooses_paths or is_unguarded) and {} or design.tests
   local mealy, words = design.mealy(), {}
-  for position, test in ipairs(planned) do
+  for position, test in ipairs(designed) do
     words[position] = weft.list(test.steps):collect("input")
   end
   local generated, report = generation.from_model(mealy.machine, options, {
@@ -108,12 +113,12 @@ function suites.generate(entry, design, options, name_test)
     end,
   })
   local function identify(test)
-    local held = planned[test.kept]
+    local held = designed[test.kept]
     local purpose = held and held.purpose or "\n" .. weft.list(test.steps):collect("input"):join("\n")
     local id = name_test(entry.key .. "\n" .. purpose)
     return { id = id, purpose = purpose, name = held and held.name, kept = test.kept, steps = test.steps }
   end
-  return suites.create(entry, ordered(generated, planned, identify)), report
+  return to_suite.create(entry, ordered(generated, designed, identify)), report
 end
 
-return suites
+return to_suite

@@ -48,27 +48,23 @@ end
 function verdict.conclude(results, source, options)
   local omitted, is_whole, is_settled = verdict.omitted(source, options), results[1] ~= nil, true
   for _, result in ipairs(results) do
-    local whole, settled = require("transforms.diagrams.output.summary").judge(result)
-    is_whole, is_settled = is_whole and whole, is_settled and settled
+    local misses = weft.list(result.design.coverage.misses)
+    is_whole = is_whole and not misses[1] and not result.design.graph.flow.cutsLoops
+    is_settled = is_settled and not misses:collect("gap"):exists("is_unproved")
   end
   if omitted then
     return "tests are missing: " .. omitted, 1
   elseif not is_settled then
     return "tests are missing: the search gave up on some of what is drawn", 1
-  elseif
-    is_whole
-    and not (
-      omissions.has_skipped
-      or source:omissions()[1]
-      or options.products and source.dead > 0
-      or options.shard
-      or options.previous
-    )
-  then
-    local scope = options.products and "these products have" or results[1].product and "the product has" or "is drawn"
-    return "complete: the tests take all that " .. scope, 0
   end
-  return nil, 0
+  local has_skipped = omissions.has_skipped or source:omissions()[1] or options.products and source.dead > 0
+  local writes_some = options.shard or options.previous
+  if not is_whole or has_skipped or writes_some then
+    return nil, 0
+  elseif options.products then
+    return "complete: the tests take all that these products have", 0
+  end
+  return "complete: the tests take all that " .. (results[1].product and "the product has" or "is drawn"), 0
 end
 
 return verdict

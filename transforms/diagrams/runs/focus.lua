@@ -1,14 +1,15 @@
--- The subjects that a search keeps track of. Through a lens, facts and guards about anything else are not there.
+-- The subjects that a search keeps track of. It sees no fact or guard about anything else, so memories that differ only
+-- there count as one. A focus starts small and only grows; finder.lua says when.
 local weft = require("weft")
 
 ---@class runs.Focus
 ---@field package subjects table<string|runs.Topic, boolean> a topic stands for all of its subjects
 ---@field package seen table<runs.Belief|runs.Reading, any> how each looks
-local Lens = {}
-Lens.__index = Lens
+local Focus = {}
+Focus.__index = Focus
 
 ---@package
-function Lens:shows(topic, literal)
+function Focus:shows(topic, literal)
   return self.subjects[topic]
     or weft.list(topic.subjects[literal]):forAll(function(subject)
       return self.subjects[subject] == true
@@ -19,7 +20,7 @@ end
 ---@param readings runs.Reading[]?
 ---@param whole_topics boolean?
 ---@return boolean is_wider
-function Lens:add(readings, whole_topics)
+function Focus:add(readings, whole_topics)
   local is_wider = false
   for _, reading in ipairs(readings or {}) do
     for _, literal in ipairs(reading.literals) do
@@ -34,15 +35,18 @@ end
 
 ---@param reading runs.Reading
 ---@return runs.Reading|false reading false if nothing of it shows
-function Lens:reading(reading)
+function Focus:reading(reading)
   if self.seen[reading] == nil then
     local literals = weft.list(reading.literals):select(function(literal)
       return self:shows(reading.topic, literal)
     end)
-    -- The rivals of a last resort may fail for reasons that do not show.
-    local is_whole = #literals == #reading.literals and (not reading.rivals or self.subjects[reading.topic])
-    self.seen[reading] = is_whole and reading
-      or literals[1] ~= nil and setmetatable({ literals = literals, rivals = false }, { __index = reading })
+    -- The operands before a last resort may fail for reasons that do not show.
+    if #literals == #reading.literals and (not reading.operands or self.subjects[reading.topic]) then
+      self.seen[reading] = reading
+    else
+      local shown = { literals = literals, operands = false }
+      self.seen[reading] = literals[1] ~= nil and setmetatable(shown, { __index = reading })
+    end
   end
   return self.seen[reading]
 end
@@ -50,7 +54,7 @@ end
 ---The same for memories that look alike.
 ---@param memory runs.Memory
 ---@return string
-function Lens:key(memory)
+function Focus:key(memory)
   local key, seen = "", self.seen
   for position = 1, #memory do
     local belief = memory[position]
@@ -75,5 +79,5 @@ end
 
 ---@return runs.Focus
 return function()
-  return setmetatable({ subjects = {}, seen = {} }, Lens)
+  return setmetatable({ subjects = {}, seen = {} }, Focus)
 end

@@ -1,7 +1,14 @@
--- The conditions of a flow, sorted into topics that have nothing to do with each other. Only a topic that one run can
--- meet twice is kept, since no other can make a test contradict itself.
+-- Sorts the guards of a flow into topics, and says what taking each branch asserts about them.
+--
+-- A subject is what a guard speaks of, such as `n` in "n > 5", or the whole of a text like "card accepted". A topic is
+-- a set of subjects that are tied together by one guard or one decision, with a SAT solver (its theory) in which each
+-- guard is a literal. No topic bears on another, so each can be tracked alone. Only a topic that one run can meet twice
+-- is kept, since no other can make a test contradict itself.
+--
+-- A reading is what one branch says about one topic, and its reader is the lifeline that evaluates the guard. A last
+-- resort is the way round an alt that has no else: it may be taken only where no operand can be.
+local guard_trees = require("transforms.models.conditions.guards")
 local logic = require("transforms.models.conditions.guard_logic")
-local tree = require("transforms.models.conditions.guards")
 local weft = require("weft")
 
 ---@class runs.Topic
@@ -20,9 +27,9 @@ local weft = require("weft")
 ---@field reader integer the bit of its lifeline, or ANYONE
 ---@field loop string? the decision of the loop whose own guard it is
 ---@field enters boolean? it starts a round of that loop
----@field rivals runs.Reading[]? for a last resort: the operands, which must all be impossible
+---@field operands runs.Reading[]? for a last resort: those of its alt, which must all be impossible
 
-local topics = { ANYONE = 1 }
+local guard_topics = { ANYONE = 1 }
 
 local MOST_COMPARED = 200 -- operands of one decision, pair by pair
 local READER_BITS = 62
@@ -31,20 +38,25 @@ local READER_BITS = 62
 local function read_branch(branch)
   local conjuncts, own = {}, {}
   for _, claim in ipairs(branch.object.claims) do
-    local node = claim.answer and tree.answered(claim.text, claim.answer) or not claim.answer and tree.parse(claim.text)
+    local node
+    if claim.answer then
+      node = guard_trees.answered(claim.text, claim.answer)
+    else
+      node = guard_trees.parse(claim.text)
+    end
     if node then
-      tree.conjuncts(claim.negated and tree.negate(node) or node, conjuncts)
+      guard_trees.conjuncts(claim.negated and guard_trees.negate(node) or node, conjuncts)
       own[#own + 1] = not claim.negated and node or nil
     end
   end
-  local left = branch.forgets and tree.parse(branch.forgets)
+  local left = branch.forgets and guard_trees.parse(branch.forgets)
   if left then
-    tree.conjuncts(tree.negate(left), conjuncts)
+    guard_trees.conjuncts(guard_trees.negate(left), conjuncts)
   end
-  return { branch = branch, conjuncts = conjuncts, guard = own[1] and tree.join("and", own) }
+  return { branch = branch, conjuncts = conjuncts, guard = own[1] and guard_trees.join("and", own) }
 end
 
-local function grouping()
+local function union_find()
   local parent = {}
   local function find(subject)
     while parent[subject] do
@@ -65,14 +77,16 @@ end
 -- For each node on a cycle, the highest index of those that may lead back to it.
 local function cycle_ends(graph)
   local ends, last = {}, 0
-  for _, leg in ipairs(graph.legs) do
-    if leg.target.index <= leg.source.index then
-      ends[leg.target.index] = math.max(ends[leg.target.index] or 0, leg.source.index)
+  for _, segment in ipairs(graph.segments) do
+    if segment.target.index <= segment.source.index then
+      ends[segment.target.index] = math.max(ends[segment.target.index] or 0, segment.source.index)
     end
   end
   local stretch, by_node = nil, {}
   for _, node in ipairs(weft.list(graph.nodes):sortBy("index")) do
-    stretch = node.index <= last and stretch or ends[node.index] and {} or nil
+    if not stretch or node.index > last then
+      stretch = ends[node.index] and {}
+    end
     last = math.max(last, ends[node.index] or 0)
     if stretch then
       stretch.last, by_node[node] = last, stretch
@@ -101,7 +115,7 @@ local function exclusions(theory, operands)
 end
 
 -- An exclusion is dropped if it would rule an operand out wherever it stands, as with "a", "b" and "a and b".
-local function exclude_rivals(theory, decisions)
+local function add_exclusions(theory, decisions)
   local rules, solver = weft.list(), theory.circuit.solver
   for _, operands in ipairs(decisions) do
     rules:addAll(exclusions(theory, operands))
@@ -122,22 +136,22 @@ local function exclude_rivals(theory, decisions)
 end
 
 local function reading_of(topic, meaning, loops)
-  local branch, reader = meaning.branch, topics.ANYONE
+  local branch, reader = meaning.branch, guard_topics.ANYONE
   if branch.reader then
     if not topic.readers[branch.reader] then
       topic.readers[branch.reader], topic.reader_count = 2 << topic.reader_count % READER_BITS, topic.reader_count + 1
     end
     reader = topic.readers[branch.reader]
   end
-  local loop = loops[branch.decision] and branch.decision
-  topic.has_loop = topic.has_loop or loop ~= false and loop ~= nil
+  local loop = loops[branch.decision] and branch.decision or nil
+  topic.has_loop = topic.has_loop or loop ~= nil
   return { topic = topic, literals = {}, reader = reader, loop = loop, enters = loop and not branch.forgets }
 end
 
 local function read_meanings(graph, unite)
   local meanings, decisions, loops = {}, {}, {}
-  for _, leg in ipairs(graph.legs) do
-    local branch = leg.branch
+  for _, segment in ipairs(graph.segments) do
+    local branch = segment.branch
     if branch and not meanings[branch] then
       local meaning, key = read_branch(branch), branch.decision or ""
       meanings[branch], meanings[#meanings + 1] = meaning, meaning
@@ -162,10 +176,11 @@ local function read_meanings(graph, unite)
   return meanings, decisions, loops
 end
 
+-- The topics that one run can meet twice, and all topics by their keys.
 local function contested_topics(graph, meanings, topic_key)
   local cycles, by_key, all = cycle_ends(graph), {}, weft.list()
-  for _, leg in ipairs(graph.legs) do
-    local meaning, node = meanings[leg.branch or false], leg.source
+  for _, segment in ipairs(graph.segments) do
+    local meaning, node = meanings[segment.branch or false], segment.source
     local repeats_itself = meaning and logic.overlap(meaning.conjuncts)
     for _, conjunct in ipairs(meaning and meaning.conjuncts or {}) do
       local key = topic_key(conjunct)
@@ -176,8 +191,8 @@ local function contested_topics(graph, meanings, topic_key)
       end
       local topic = by_key[key]
       topic.is_contested = topic.is_contested or topic.first ~= node or cycles[node] ~= nil or repeats_itself
-      topic.horizon, topic.conditions[#topic.conditions + 1] =
-        cycles[node] and cycles[node].last or node.index, conjunct
+      topic.horizon = cycles[node] and cycles[node].last or node.index
+      table.insert(topic.conditions, conjunct)
     end
   end
   return all:select("is_contested"), by_key
@@ -185,8 +200,8 @@ end
 
 ---@param graph runs.Graph
 ---@return table<runs.Label, runs.Reading[]> by branch
-function topics.read(graph)
-  local find, unite = grouping()
+function guard_topics.read(graph)
+  local find, unite = union_find()
   local function topic_key(condition)
     return find(logic.subjects(condition)[1])
   end
@@ -199,7 +214,7 @@ function topics.read(graph)
   end
   for number, topic in ipairs(contested) do
     topic.number, topic.theory = number, logic.theory(topic.conditions)
-    exclude_rivals(topic.theory, topic.decisions)
+    add_exclusions(topic.theory, topic.decisions)
   end
   local readings = {}
   for _, meaning in ipairs(meanings) do
@@ -222,7 +237,7 @@ function topics.read(graph)
   for _, meaning in ipairs(meanings) do
     local resort = meaning.branch.lastResort and readings[meaning.branch]
     if resort then
-      resort[1].rivals = weft.list(decisions[meaning.branch.decision]):collect(function(operand)
+      resort[1].operands = weft.list(decisions[meaning.branch.decision]):collect(function(operand)
         return readings[operand.branch]
       end)
     end
@@ -230,4 +245,4 @@ function topics.read(graph)
   return readings
 end
 
-return topics
+return guard_topics

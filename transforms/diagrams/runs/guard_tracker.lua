@@ -1,9 +1,14 @@
--- What the guards on the way have established, and whether it can have changed since.
+-- Tracks what the guards along a run have established, and whether that can have changed since. Topics, readings and
+-- readers are those of guard_topics.lua.
 --
--- A fact is a literal of one topic, with a bit for each of the topic's readers that has received a message since. A
--- guard may go against a fact only if its own reader has; that is a change. Facts on one topic are interned as a
--- belief, so what a guard or a step does to one is worked out once. A memory lists the beliefs that can still matter.
-local topics = require("transforms.diagrams.runs.guard_topics")
+--   fact    a literal that was found to hold, with a bit for each reader that has received ("heard") a message since
+--   belief  the facts on one topic
+--   memory  the beliefs at one place of a run, without those that no later guard can read
+--
+-- A guard may go against a fact only if its own reader has heard something since. That is a change, and a good test has
+-- few. The facts of a belief never contradict each other. Equal beliefs are one table, and never altered, so what a
+-- guard or a step does to one is worked out once, and kept in its `after`.
+local guard_topics = require("transforms.diagrams.runs.guard_topics")
 local weft = require("weft")
 
 ---@class runs.Belief
@@ -20,20 +25,20 @@ local weft = require("weft")
 ---@field is_stale boolean
 
 ---@class runs.Tracker
----@field nothing runs.Memory
+---@field nothing runs.Memory the one at the start
 ---@field is_empty boolean no guard bears on another
 ---@field readings table<runs.Label, runs.Reading[]> by branch
 ---@field package beliefs table<string, runs.Belief>
 ---@field package blanks table<runs.Topic, runs.Belief> those with no facts
 ---@field package audiences table<runs.Segment|string, table>
 ---@field package count integer
-local Knowledge = {}
-Knowledge.__index = Knowledge
+local Tracker = {}
+Tracker.__index = Tracker
 
 local NONE = {}
 
 local function all_readers(topic)
-  local bits = topics.ANYONE
+  local bits = guard_topics.ANYONE
   for _, bit in next, topic.readers do
     bits = bits | bit
   end
@@ -41,7 +46,7 @@ local function all_readers(topic)
 end
 
 ---@package
-function Knowledge:belief(topic, facts, loop)
+function Tracker:belief(topic, facts, loop)
   table.sort(facts, function(left, right)
     return left.literal < right.literal
   end)
@@ -61,7 +66,7 @@ end
 local function reconcile(belief, reading)
   local theory, literals = reading.topic.theory, weft.list(reading.literals):toArray()
   -- A round of a loop can change the loop's own guard, or the loop would never end.
-  local reader = reading.loop and reading.loop == belief.loop and topics.ANYONE or reading.reader
+  local reader = reading.loop and reading.loop == belief.loop and guard_topics.ANYONE or reading.reader
   if theory:allows(literals:union(weft.list(belief.facts):collect("literal"))) then
     return belief.facts, false
   end
@@ -86,17 +91,18 @@ local function reconcile(belief, reading)
   return kept, changed
 end
 
+-- The belief after a reading, and the changes that it takes; no belief if the branch cannot be taken.
 ---@package
-function Knowledge:read(belief, reading)
+function Tracker:read(belief, reading)
   local kept, detail = reconcile(belief, reading)
   local topic = reading.topic
-  if
-    not kept
-    or weft.list(reading.rivals or {}):exists(function(rival)
-      return reconcile(belief, rival) ~= nil
-    end)
-  then
-    return { against = not kept and detail and topic.said[detail.literal] or nil }
+  if not kept then
+    return { against = detail and topic.said[detail.literal] }
+  end
+  for _, operand in ipairs(reading.operands or NONE) do
+    if reconcile(belief, operand) then
+      return {}
+    end
   end
   -- After "n > 5", an earlier "n > 3" rules out nothing more, and would only tell memories apart; unless it
   -- still binds one reader when another has changed the first.
@@ -109,15 +115,20 @@ function Knowledge:read(belief, reading)
   for _, literal in ipairs(weft.list(reading.literals):asSet()) do
     facts[#facts + 1] = { literal = literal, heard = 0 }
   end
-  local loop = reading.enters and reading.loop or belief.loop ~= reading.loop and belief.loop or nil
+  local loop = belief.loop
+  if reading.enters then
+    loop = reading.loop
+  elseif loop == reading.loop then
+    loop = nil
+  end
   return { belief = self:belief(topic, facts, loop), changes = detail and 1 or 0 }
 end
 
--- The lifelines that a leg's steps reach. A ref with no body reaches those that it covers.
+-- The lifelines that a segment's steps reach. A ref with no body reaches those that it covers.
 ---@package
-function Knowledge:audience(leg)
+function Tracker:audience(segment)
   local names, everyone = weft.list(), false
-  for _, step in ipairs(leg.steps) do
+  for _, step in ipairs(segment.steps) do
     local reached = step.opaque and step.object.reaches
     everyone = everyone or reached and #reached == 0
     names:addAll(reached or { step.receiver })
@@ -125,13 +136,13 @@ function Knowledge:audience(leg)
   names = names:asSet():sortBy(tostring)
   local key = everyone and "" or "\n" .. names:join("\n")
   self.audiences[key] = self.audiences[key] or { names = names:indexBy(tostring), everyone = everyone }
-  self.audiences[leg] = self.audiences[key]
-  return self.audiences[leg]
+  self.audiences[segment] = self.audiences[key]
+  return self.audiences[segment]
 end
 
 ---@package
-function Knowledge:hear(belief, audience)
-  local heard, facts = topics.ANYONE, {}
+function Tracker:hear(belief, audience)
+  local heard, facts = guard_topics.ANYONE, {}
   for name, bit in next, belief.topic.readers do
     heard = heard | ((audience.everyone or audience.names[name]) and bit or 0)
   end
@@ -142,9 +153,10 @@ function Knowledge:hear(belief, audience)
   return belief.after[audience]
 end
 
+-- The memory after the steps of a segment: their receivers have heard something, and topics left behind are dropped.
 ---@package
-function Knowledge:aged(beliefs, leg)
-  local audience, index = leg.steps[1] and (self.audiences[leg] or self:audience(leg)), leg.target.index
+function Tracker:aged(beliefs, segment)
+  local audience, index = segment.steps[1] and (self.audiences[segment] or self:audience(segment)), segment.target.index
   local memory, count, expires, is_stale = {}, 0, math.maxinteger, true
   for position = 1, #beliefs do
     local belief = beliefs[position]
@@ -163,7 +175,7 @@ end
 
 -- What a reading makes of its topic's belief, where that stands among the beliefs, and whether it is there yet.
 ---@package
-function Knowledge:outcome(beliefs, reading)
+function Tracker:outcome(beliefs, reading)
   local topic, place, last = reading.topic, 1, #beliefs + 1
   while place < last do
     local middle = (place + last) // 2
@@ -180,12 +192,13 @@ function Knowledge:outcome(beliefs, reading)
   return belief.after[reading], place, known
 end
 
----Whether a leg goes against a memory, so that some change must come before it or with it.
+---Whether a segment goes against a memory, so that some change must come before it or with it.
 ---@param memory runs.Memory
----@param leg runs.Segment
+---@param segment runs.Segment
 ---@return boolean
-function Knowledge:resists(memory, leg)
-  for _, reading in ipairs(leg.branch and not leg.branch.lastResort and self.readings[leg.branch] or NONE) do
+function Tracker:resists(memory, segment)
+  local branch = segment.branch
+  for _, reading in ipairs(branch and not branch.lastResort and self.readings[branch] or NONE) do
     if self:outcome(memory, reading).changes ~= 0 then
       return true
     end
@@ -194,15 +207,18 @@ function Knowledge:resists(memory, leg)
 end
 
 ---@param memory runs.Memory
----@param leg runs.Segment
----@param lens runs.Focus? other guards are not looked at
----@return runs.Memory? memory none if the leg cannot be taken
+---@param segment runs.Segment
+---@param focus runs.Focus? other guards are not looked at
+---@return runs.Memory? memory none if the segment cannot be taken
 ---@return integer changes how many it takes
 ---@return string? against the earlier guard that rules it out
-function Knowledge:after(memory, leg, lens)
+function Tracker:after(memory, segment, focus)
   local beliefs, changes = memory, 0
-  for _, whole in ipairs(self.readings[leg.branch] or NONE) do
-    local reading = not lens and whole or lens and lens:reading(whole)
+  for _, whole in ipairs(self.readings[segment.branch] or NONE) do
+    local reading = whole ---@type runs.Reading|false
+    if focus then
+      reading = focus:reading(whole)
+    end
     if reading then
       local outcome, place, known = self:outcome(beliefs, reading)
       if not outcome.belief then
@@ -216,21 +232,21 @@ function Knowledge:after(memory, leg, lens)
       end
     end
   end
-  if beliefs == memory and leg.target.index <= memory.expires and (memory.is_stale or not leg.steps[1]) then
+  if beliefs == memory and segment.target.index <= memory.expires and (memory.is_stale or not segment.steps[1]) then
     return memory, 0
   end
-  return self:aged(beliefs, leg), changes
+  return self:aged(beliefs, segment), changes
 end
 
 ---@param memory runs.Memory
----@param legs runs.Segment[]
+---@param segments runs.Segment[]
 ---@param first integer?
----@return runs.Memory? memory none if one of the legs cannot be taken
+---@return runs.Memory? memory none if one of the segments cannot be taken
 ---@return integer changes
-function Knowledge:after_all(memory, legs, first)
+function Tracker:after_all(memory, segments, first)
   local total = 0
-  for position = first or 1, self.is_empty and 0 or #legs do
-    local later, changes = self:after(memory, legs[position])
+  for position = first or 1, self.is_empty and 0 or #segments do
+    local later, changes = self:after(memory, segments[position])
     if not later then
       return nil, total
     end
@@ -241,7 +257,7 @@ end
 
 ---@param memory runs.Memory
 ---@return string
-function Knowledge.key(memory)
+function Tracker.key(memory)
   local ids = {}
   for position = 1, #memory do
     ids[position] = memory[position].id
@@ -253,8 +269,13 @@ end
 ---@param ignores_guards boolean?
 ---@return runs.Tracker
 return function(graph, ignores_guards)
-  local self =
-    { readings = ignores_guards and {} or topics.read(graph), beliefs = {}, blanks = {}, audiences = {}, count = 0 }
+  local self = {
+    readings = ignores_guards and {} or guard_topics.read(graph),
+    beliefs = {},
+    blanks = {},
+    audiences = {},
+    count = 0,
+  }
   self.nothing, self.is_empty = { expires = math.maxinteger, is_stale = true }, next(self.readings) == nil
-  return setmetatable(self, Knowledge)
+  return setmetatable(self, Tracker)
 end

@@ -4,7 +4,7 @@
 local create_queue = require("transforms.diagrams.runs.queue")
 
 ---@class runs.Routes
----@field weight table<runs.Segment, integer> 0 or 1, for each leg that the product has
+---@field weight table<runs.Segment, integer> 0 or 1, for each segment that the product has
 ---@field from_start runs.Distances
 ---@field to_end runs.Distances
 local Routes = {}
@@ -12,13 +12,13 @@ Routes.__index = Routes
 
 ---@class runs.Distances
 ---@field cost table<runs.Node, integer>
----@field by table<runs.Node, runs.Segment> the leg that joins each node to the rest of its way
+---@field by table<runs.Node, runs.Segment> the segment that joins each node to the rest of its way
 
 local function distances(weight, seeds, links, tip)
   local cost, by, queue = {}, {}, create_queue()
-  local function offer(node, total, leg)
+  local function offer(node, total, segment)
     if total < (cost[node] or math.maxinteger) then
-      cost[node], by[node] = total, leg
+      cost[node], by[node] = total, segment
       queue:push(total, node)
     end
   end
@@ -26,11 +26,11 @@ local function distances(weight, seeds, links, tip)
     offer(seed.node, seed.cost)
   end
   for node, total in queue.pop, queue do
-    local legs = total == cost[node] and node[links] or {}
-    for position = 1, #legs do
-      local leg = legs[position]
-      if weight[leg] then
-        offer(leg[tip], total + weight[leg], leg)
+    local segments = total == cost[node] and node[links] or {}
+    for position = 1, #segments do
+      local segment = segments[position]
+      if weight[segment] then
+        offer(segment[tip], total + weight[segment], segment)
       end
     end
   end
@@ -41,36 +41,42 @@ end
 ---@param seeds {node: runs.Node, cost: integer}[]
 ---@return runs.Distances
 function Routes:towards(seeds)
-  return distances(self.weight, seeds, "entries", "source")
+  return distances(self.weight, seeds, "incoming", "source")
 end
 
----The plainest run through a leg, on to an end if there is one.
----@param leg runs.Segment? none for the basic flow
+---The plainest run through a segment, on to an end if there is one.
+---@param segment runs.Segment? none for the basic flow
 ---@param start runs.Node
----@return runs.Segment[] legs
----@return integer position of the leg in them
-function Routes:through(leg, start)
-  local backwards, legs, earlier = {}, {}, leg
+---@return runs.Segment[] segments
+---@return integer position of the segment in them
+function Routes:through(segment, start)
+  local backwards, segments, earlier = {}, {}, segment
   while earlier do
     backwards[#backwards + 1], earlier = earlier, self.from_start.by[earlier.source]
   end
   for position = #backwards, 1, -1 do
-    legs[#legs + 1] = backwards[position]
+    segments[#segments + 1] = backwards[position]
   end
-  local later = self.to_end.by[leg and leg.target or start]
+  local later = self.to_end.by[segment and segment.target or start]
   while later do
-    legs[#legs + 1], later = later, self.to_end.by[later.target]
+    segments[#segments + 1], later = later, self.to_end.by[later.target]
   end
-  return legs, #backwards
+  return segments, #backwards
 end
 
+local function is_choice(segment)
+  return segment.branch and segment.branch.choice
+end
+
+-- The usual way out of a node is the first that is no choice of the tester's, or else the first. It costs nothing.
 local function weigh(node, is_open, reactive, weight)
   local usual = nil
-  for _, leg in ipairs(node.legs) do
-    if is_open(leg) then
-      weight[leg] = (not reactive or leg.steps[1]) and 1 or 0
-      local is_plainer = not usual or usual.branch and usual.branch.choice and not (leg.branch and leg.branch.choice)
-      usual = is_plainer and leg or usual
+  for _, segment in ipairs(node.outgoing) do
+    if is_open(segment) then
+      weight[segment] = (not reactive or segment.steps[1]) and 1 or 0
+      if not usual or is_choice(usual) and not is_choice(segment) then
+        usual = segment
+      end
     end
   end
   if usual and not reactive then
@@ -79,7 +85,7 @@ local function weigh(node, is_open, reactive, weight)
 end
 
 ---@param graph runs.Graph
----@param is_open fun(leg: runs.Segment): boolean
+---@param is_open fun(segment: runs.Segment): boolean
 ---@return runs.Routes
 return function(graph, is_open)
   local self, ends = setmetatable({ weight = {} }, Routes), {}
@@ -87,7 +93,7 @@ return function(graph, is_open)
     weigh(node, is_open, graph.reactive, self.weight)
     ends[#ends + 1] = node.final and { node = node, cost = 0 } or nil
   end
-  self.from_start = distances(self.weight, { { node = graph.start, cost = 0 } }, "legs", "target")
+  self.from_start = distances(self.weight, { { node = graph.start, cost = 0 } }, "outgoing", "target")
   self.to_end = self:towards(ends)
   return self
 end

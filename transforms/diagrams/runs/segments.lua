@@ -1,6 +1,10 @@
--- A flow machine read into tables and cut into legs, so that a search pays for its decisions and not for the steps
--- between them. A leg is one move, and the steps after it up to where another way enters or leaves.
-local machine = require("transforms.models.flow")
+-- A flow machine read into plain tables, as the graph on which runs are searched for.
+--
+-- A segment is one move of the machine and all the steps after it, up to the next point at which another way enters or
+-- leaves. Those points are the graph's nodes, and the segments its edges. So a segment has at most one branch, which
+-- comes before its steps, and a search pays for decisions but not for the steps between them. A run is a path of
+-- segments from the start. Unless the flow is a state diagram's ("reactive"), all its ends are one node.
+local flows = require("transforms.models.flow")
 local walks = require("transforms.lib.graph")
 local weft = require("weft")
 
@@ -12,11 +16,11 @@ local weft = require("weft")
 ---@field [string] any
 
 ---@class runs.Node
----@field index integer a leg leads to a higher one unless it closes a cycle
+---@field index integer a segment leads to a higher one unless it closes a cycle
 ---@field name string
 ---@field final boolean
----@field legs runs.Segment[]
----@field entries runs.Segment[]
+---@field outgoing runs.Segment[]
+---@field incoming runs.Segment[]
 
 ---@class runs.Segment
 ---@field source runs.Node
@@ -33,11 +37,11 @@ local weft = require("weft")
 ---@field reactive boolean
 ---@field start runs.Node
 ---@field nodes runs.Node[]
----@field legs runs.Segment[] in the order of their sources
----@field conditions string[] the different ones of its legs
----@field dominance fun(): graph.Dominance among nodes and legs alike
+---@field segments runs.Segment[] in the order of their sources
+---@field conditions string[] the different ones of its segments
+---@field dominance fun(): graph.Dominance among nodes and segments alike
 
-local legs = {}
+local segments = {}
 
 local NONE = {}
 local PLACE = { "origin", "element", "file", "line" }
@@ -57,20 +61,23 @@ local function read_label(object, names)
   return label
 end
 
----The steps that can come first once a leg is taken, and whether the flow can end without one.
----@param leg runs.Segment
----@param passable fun(leg: runs.Segment): boolean
+---The steps that can come first once a segment is taken, and whether the flow can end without one.
+---@param segment runs.Segment
+---@param passable fun(segment: runs.Segment): boolean
 ---@param counts? fun(step: runs.Label): boolean others are passed over
 ---@return runs.Label[]
 ---@return boolean
-function legs.first_steps(leg, passable, counts)
-  local found, queue, seen, ends = {}, { leg }, {}, false
+function segments.first_steps(segment, passable, counts)
+  local found, queue, seen, ends = {}, { segment }, {}, false
   for _, current in ipairs(queue) do
-    local step = counts and weft.list(current.steps):any(counts) or not counts and current.steps[1]
-    found[#found + 1] = step or nil
+    local step = current.steps[1]
+    if counts then
+      step = weft.list(current.steps):any(counts)
+    end
+    found[#found + 1] = step
     if not step and not seen[current.target] then
       seen[current.target], ends = true, ends or current.target.final
-      for _, later in ipairs(current.target.legs) do
+      for _, later in ipairs(current.target.outgoing) do
         queue[#queue + 1] = passable(later) and later or nil
       end
     end
@@ -78,36 +85,37 @@ function legs.first_steps(leg, passable, counts)
   return found, ends
 end
 
-local function start_alike(rivals)
+local function start_alike(ways)
   local owners = {}
-  for _, leg in ipairs(rivals) do
-    local steps, ends = legs.first_steps(leg, function()
+  for _, segment in ipairs(ways) do
+    local steps, ends = segments.first_steps(segment, function()
       return true
     end)
     for _, action in ipairs(weft.list(steps):collect("action"):including(ends or nil)) do
-      if (owners[action] or leg) ~= leg then
+      if (owners[action] or segment) ~= segment then
         return true
       end
-      owners[action] = leg
+      owners[action] = segment
     end
   end
   return false
 end
 
+-- Branches of one decision that have the same guard are numbered. A tester sees the numbers only if two start alike.
 local function number_cases(node)
-  local decided = weft.list(node.legs):select(function(leg)
-    return leg.branch and leg.branch.is_decided and not leg.condition
+  local decided = weft.list(node.outgoing):select(function(segment)
+    return segment.branch and segment.branch.is_decided and not segment.condition
   end)
-  for _, rivals in
+  for _, same_guard in
     next,
-    decided:groupBy(function(leg)
-      return leg.branch.guard or ""
+    decided:groupBy(function(segment)
+      return segment.branch.guard or ""
     end)
   do
-    local is_needed = #rivals > 1 and start_alike(rivals)
-    for number, leg in ipairs(#rivals > 1 and rivals or NONE) do
-      leg.case = "case " .. number
-      leg.guards = is_needed and weft.list(leg.guards):including(leg.case) or leg.guards
+    local is_needed = #same_guard > 1 and start_alike(same_guard)
+    for number, segment in ipairs(#same_guard > 1 and same_guard or NONE) do
+      segment.case = "case " .. number
+      segment.guards = is_needed and weft.list(segment.guards):including(segment.case) or segment.guards
     end
   end
 end
@@ -122,20 +130,21 @@ end
 
 ---@param flow weft.Object
 ---@return runs.Graph
-function legs.read(flow)
-  local arcs, points, index = machine.read(flow)
-  local entries, labels, node_of = machine.entries(arcs, flow.start), {}, {}
-  local graph = { flow = flow, reactive = flow.reactive, nodes = {}, legs = weft.list() }
+function segments.read(flow)
+  local arcs, points, index = flows.read(flow)
+  local ways_in, labels, node_of = flows.count_incoming(arcs, flow.start), {}, {}
+  local graph = { flow = flow, reactive = flow.reactive, nodes = {}, segments = weft.list() }
   local function node_at(point)
-    local key = point.final and not arcs[point][1] and not flow.reactive and "end" or point
+    local is_end = point.final and not arcs[point][1] and not flow.reactive
+    local key = is_end and "end" or point
     if not node_of[key] then
-      local position = key == "end" and #points + 1 or index[point]
+      local position = is_end and #points + 1 or index[point]
       node_of[key] = {
         index = position,
-        name = key == "end" and key or point.name or "",
+        name = is_end and "end" or point.name or "",
         final = point.final,
-        legs = {},
-        entries = {},
+        outgoing = {},
+        incoming = {},
       }
       graph.nodes[#graph.nodes + 1] = node_of[key]
     end
@@ -147,40 +156,41 @@ function legs.read(flow)
   end
   local function follow(source, arc)
     local branch = arc.branch and label_of(arc.branch, BRANCH)
-    local leg = { source = source, branch = branch, steps = {}, repeated = true }
-    leg.guards, leg.condition = branch and guards_of(branch) or NONE, branch and branch.condition
+    local segment = { source = source, branch = branch, steps = {}, repeated = true }
+    segment.guards, segment.condition = branch and guards_of(branch) or NONE, branch and branch.condition
     local point
     while arc do
-      point, leg.steps[#leg.steps + 1] = arc.target, arc.step and label_of(arc.step, STEP)
-      local only = entries[point] == 1 and #arcs[point] == 1 and not point.final and arcs[point][1]
-      leg.repeated, arc = leg.repeated and arc.repeated, only and not only.branch and only
+      point, segment.steps[#segment.steps + 1] = arc.target, arc.step and label_of(arc.step, STEP)
+      segment.repeated = segment.repeated and arc.repeated
+      local is_plain = ways_in[point] == 1 and #arcs[point] == 1 and not point.final
+      arc = is_plain and not arcs[point][1].branch and arcs[point][1]
     end
-    leg.target = node_at(point)
-    table.insert(source.legs, leg)
-    table.insert(leg.target.entries, leg)
-    return leg
+    segment.target = node_at(point)
+    table.insert(source.outgoing, segment)
+    table.insert(segment.target.incoming, segment)
+    return segment
   end
   graph.start = node_at(flow.start)
   for _, point in ipairs(points) do
     for _, arc in ipairs(node_of[point] and arcs[point] or NONE) do
-      graph.legs:add(follow(node_of[point], arc))
+      graph.segments:add(follow(node_of[point], arc))
     end
   end
   for _, node in ipairs(flow.reactive and NONE or graph.nodes) do
-    if node.legs[2] then
+    if node.outgoing[2] then
       number_cases(node)
     end
   end
-  graph.conditions = graph.legs:collect("condition"):asSet()
+  graph.conditions = graph.segments:collect("condition"):asSet()
   local dominance
   function graph.dominance()
     dominance = dominance
       or walks.dominance(graph.start, function(element)
-        return element.legs or { element.target }
+        return element.outgoing or { element.target }
       end)
     return dominance
   end
   return graph
 end
 
-return legs
+return segments

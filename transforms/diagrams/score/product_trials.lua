@@ -1,8 +1,9 @@
--- What a suite takes of a diagram on each of some products. A test applies where its needs are met and it is a run.
+-- What a suite takes of a diagram on each of some products, a trial for each. A test applies to a product if that meets
+-- its needs, and it is a run there.
 local cells = require("transforms.suites.cells")
 local coverage = require("transforms.diagrams.design.coverage")
-local create_design = require("transforms.diagrams.design.design_tests")
 local create_replayer = require("transforms.diagrams.score.replay")
+local design_tests = require("transforms.diagrams.design.design_tests")
 local formula = require("transforms.models.conditions.formulas")
 local sample = require("transforms.diagrams.variability.sample")
 local weft = require("weft")
@@ -15,20 +16,20 @@ local weft = require("weft")
 
 local MOST_PRODUCTS = 200
 
-local function add_legs(items, chosen, legs)
+local function add_segments(items, chosen, segments)
   for _, item in ipairs(items) do
     for _, column in ipairs(item.columns or {}) do
-      add_legs(formula.holds(column.condition, chosen) and column.items or {}, chosen, legs)
+      add_segments(formula.holds(column.condition, chosen) and column.items or {}, chosen, segments)
     end
-    legs[item] = not item.columns or nil
+    segments[item] = not item.columns or nil
   end
-  return legs
+  return segments
 end
 
--- A table cannot show which guards each mix of variants reads, so Weft's own tests are known by their legs.
+-- A table cannot show which guards each mix of variants reads, so Weft's own tests are known by their segments.
 local function own_tests(result, scope)
   local is_made, family = weft.try(function()
-    return result.design.is_family and result.design or create_design(result.entry, scope)
+    return result.design.is_family and result.design or design_tests(result.entry, scope)
   end)
   return weft.list(is_made and family.tests or {}):groupBy(function(test)
     local steps = weft.list(test.steps)
@@ -45,9 +46,9 @@ local function create_trials(result, line, products)
         return tostring(formula.holds(condition, product.chosen))
       end)
       :join(" ")
-    designs[key] = designs[key] or create_design(result.entry, { line = line, product = product })
+    designs[key] = designs[key] or design_tests(result.entry, { line = line, product = product })
     trials[position] = { design = designs[key], taken = {}, chosen = product.chosen }
-    trials[position].replayer = create_replayer(designs[key].planner, line, product.chosen)
+    trials[position].replayer = create_replayer(designs[key].finder, line, product.chosen)
   end
   return trials
 end
@@ -60,7 +61,7 @@ local function try(trial, test, own)
     local applying = weft.list(own):select(function(twin)
       return formula.holds(twin.needs, trial.chosen)
     end)
-    parts = applying[1] and coverage.parts(add_legs(applying[1].items, trial.chosen, {}))
+    parts = applying[1] and coverage.parts(add_segments(applying[1].items, trial.chosen, {}))
   else
     parts, cause = trial.replayer:follow(test)
   end

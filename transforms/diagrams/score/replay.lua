@@ -1,21 +1,23 @@
 -- Follows a written test through a diagram's flow. A test may fit in several ways, so all places that its steps can
--- lead to are kept, each with the ways to it; what lies on a way to the last step counts as taken.
+-- lead to are kept, each with the ways to it. What lies on a way to the last step counts as taken.
+--
+-- Each thing that an input's guards say has a bit. A step fits only if the branches before it have used all those bits.
 local cells = require("transforms.suites.cells")
 local coverage = require("transforms.diagrams.design.coverage")
+local guard_trees = require("transforms.models.conditions.guards")
 local strings = require("weft.strings")
-local tree = require("transforms.models.conditions.guards")
 local walks = require("transforms.lib.graph")
 local weft = require("weft")
 local wording = require("transforms.models.conditions.guard_wording")
 
 ---@class score.Place
----@field leg runs.Segment? none at the start
----@field done integer how many of the leg's steps are behind it
----@field memory runs.Memory after the whole leg
+---@field segment runs.Segment? none at the start
+---@field done integer how many of the segment's steps are behind it
+---@field memory runs.Memory after the whole segment
 ---@field ways {from: score.Place, label: runs.Label?}[]
 
 ---@class score.Replayer
----@field planner runs.Finder
+---@field finder runs.Finder
 ---@field package line variability.Line
 ---@field package chosen table<string, boolean>
 ---@field package is_lenient boolean? the test at hand has variants, and so may show guards that only others read
@@ -28,7 +30,7 @@ local NONE = {}
 
 local function guard_keys(guard, keys)
   local node = wording.condition(guard:match("^then (.*)") or guard:match("^with .-: (.*)") or guard)
-  for _, conjunct in ipairs(node and tree.conjuncts(node) or { { key = guard } }) do
+  for _, conjunct in ipairs(node and guard_trees.conjuncts(node) or { { key = guard } }) do
     keys[#keys + 1] = conjunct.key
   end
   return keys
@@ -53,15 +55,15 @@ function Replayer:parse(input)
   return self.inputs[input]
 end
 
--- The bits of a leg's guards; none if the input lacks one. A variant's name may be left out.
-local function bits_of(leg, input)
-  local bits, claims = 0, leg.branch and leg.branch.object.claims
+-- The bits of a segment's guards; none if the input lacks one. A variant's name may be left out.
+local function bits_of(segment, input)
+  local bits, claims = 0, segment.branch and segment.branch.object.claims
   if input.bits["else"] and claims and claims[1] and claims:forAll("negated") then
     return input.bits["else"]
   end
-  for _, guard in ipairs(leg.guards) do
+  for _, guard in ipairs(segment.guards) do
     for _, key in ipairs(guard_keys(guard, {})) do
-      if not input.bits[key] and leg.branch.is_decided then
+      if not input.bits[key] and segment.branch.is_decided then
         return nil
       end
       bits = bits | (input.bits[key] or 0)
@@ -70,9 +72,9 @@ local function bits_of(leg, input)
   return bits
 end
 
-local function place_in(places, key, leg, done, memory)
+local function place_in(places, key, segment, done, memory)
   if not places[key] then
-    places[key] = { leg = leg, done = done, memory = memory, ways = {} }
+    places[key] = { segment = segment, done = done, memory = memory, ways = {} }
     places[#places + 1] = places[key]
   end
   return places[key]
@@ -86,20 +88,21 @@ end
 -- The places after the branches that an input's guards allow, each with the bits that those used.
 ---@package
 function Replayer:before_step(places, input)
-  local knowledge, weight, open = self.planner.knowledge, self.planner.routes.weight, {}
+  local tracker, weight, open = self.finder.tracker, self.finder.routes.weight, {}
   for position, place in ipairs(places) do
     open[position] =
-      { leg = place.leg, done = place.done, memory = place.memory, ways = { { from = place } }, used = 0 }
+      { segment = place.segment, done = place.done, memory = place.memory, ways = { { from = place } }, used = 0 }
   end
   for _, place in ipairs(open) do
-    local node = not place.leg and self.planner.graph.start or place.done == #place.leg.steps and place.leg.target
-    for _, leg in ipairs(node and node.legs or NONE) do
-      local bits = weight[leg] and bits_of(leg, input)
-      local memory = bits and knowledge:after(place.memory, leg)
+    local node = not place.segment and self.finder.graph.start
+      or place.done == #place.segment.steps and place.segment.target
+    for _, segment in ipairs(node and node.outgoing or NONE) do
+      local bits = weight[segment] and bits_of(segment, input)
+      local memory = bits and tracker:after(place.memory, segment)
       if memory then
         local used = place.used | bits
-        local later = place_in(open, ("%p %d %s"):format(leg, used, knowledge.key(memory)), leg, 0, memory)
-        later.used, later.ways[#later.ways + 1] = used, { from = place, label = leg.branch }
+        local later = place_in(open, ("%p %d %s"):format(segment, used, tracker.key(memory)), segment, 0, memory)
+        later.used, later.ways[#later.ways + 1] = used, { from = place, label = segment.branch }
       end
     end
   end
@@ -109,17 +112,17 @@ end
 -- At an end, or where no step and no end can follow.
 ---@package
 function Replayer:is_at_end(place)
-  local knowledge, weight, open = self.planner.knowledge, self.planner.routes.weight, { place }
-  if not place.leg or place.done < #place.leg.steps or place.leg.target.final then
-    return place.leg ~= nil and place.done == #place.leg.steps
+  local tracker, weight, open = self.finder.tracker, self.finder.routes.weight, { place }
+  if not place.segment or place.done < #place.segment.steps or place.segment.target.final then
+    return place.segment ~= nil and place.done == #place.segment.steps
   end
   for _, from in ipairs(open) do
-    for _, leg in ipairs(from.leg.target.legs) do
-      local memory = weight[leg] and knowledge:after(from.memory, leg)
-      if memory and (leg.steps[1] or leg.target.final) then
+    for _, segment in ipairs(from.segment.target.outgoing) do
+      local memory = weight[segment] and tracker:after(from.memory, segment)
+      if memory and (segment.steps[1] or segment.target.final) then
         return false
       elseif memory then
-        place_in(open, ("%p %s"):format(leg, knowledge.key(memory)), leg, 0, memory)
+        place_in(open, ("%p %s"):format(segment, tracker.key(memory)), segment, 0, memory)
       end
     end
   end
@@ -127,25 +130,28 @@ function Replayer:is_at_end(place)
 end
 
 ---@package
+function Replayer:arrive(found, from, done, step)
+  local key = ("%p %d %s"):format(from.segment, done, self.finder.tracker.key(from.memory))
+  table.insert(place_in(found, key, from.segment, done, from.memory).ways, { from = from, label = step })
+end
+
+---@package
 ---@return string? wrong_output what the step gives, if only that is amiss
 function Replayer:advance(places, cell, found)
   local input, wrong_output = self:parse(cell.input), nil
   for _, place in ipairs(self:before_step(places, input)) do
-    local step = place.leg and place.leg.steps[place.done + 1]
+    local step = place.segment and place.segment.steps[place.done + 1]
     local drawn, used = step and self:parse(step.action), self.is_lenient and input.all or place.used
     for key in next, drawn and drawn.bits or NONE do
       used = used | (input.bits[key] or 0)
     end
-    local fits = drawn and drawn.action == input.action
-    if used == input.all and fits and not gives(step, cell.output) then
+    local fits, has_all_guards = drawn and drawn.action == input.action, used == input.all
+    if has_all_guards and fits and not gives(step, cell.output) then
       wrong_output = step.expected
-    elseif used == input.all and (fits or input.action == "end" and self:is_at_end(place)) then
-      local done = place.done + (fits and 1 or 0)
-      local key = ("%p %d %s"):format(place.leg, done, self.planner.knowledge.key(place.memory))
-      table.insert(
-        place_in(found, key, place.leg, done, place.memory).ways,
-        { from = place, label = fits and step or nil }
-      )
+    elseif has_all_guards and fits then
+      self:arrive(found, place, place.done + 1, step)
+    elseif has_all_guards and input.action == "end" and self:is_at_end(place) then
+      self:arrive(found, place, place.done)
     end
   end
   return wrong_output
@@ -163,8 +169,7 @@ function Replayer:advance_variants(places, row, may_skip)
     in_turn = later
   end
   for _, place in ipairs(weft.list(in_turn):union(may_skip and places or {})) do
-    local key = ("%p %d %s"):format(place.leg, place.done, self.planner.knowledge.key(place.memory))
-    table.insert(place_in(found, key, place.leg, place.done, place.memory).ways, { from = place })
+    self:arrive(found, place, place.done)
   end
   return found, wrong_output
 end
@@ -175,7 +180,7 @@ function Replayer:rows(test)
   local rows, skippable, most = cells.rows(test.inputs, test.outputs, test.variants), {}, 0
   self.is_lenient = false
   for position, row in ipairs(rows) do
-    if row[1].heading and self.planner.graph.conditions[1] then
+    if row[1].heading and self.finder.graph.conditions[1] then
       rows[position] = weft.list(row):select(function(cell)
         return cells.is_for(cell, self.line, self.chosen)
       end)
@@ -192,7 +197,7 @@ end
 ---@return table<weft.Object, boolean> parts that it takes, as far as it is right
 ---@return string? cause why it is no run of the diagram
 function Replayer:follow(test)
-  local places, cause = { { done = 0, memory = self.planner.knowledge.nothing, ways = {} } }, nil
+  local places, cause = { { done = 0, memory = self.finder.tracker.nothing, ways = {} } }, nil
   local rows, skippable = self:rows(test)
   for number, row in ipairs(rows) do
     local found = {}
@@ -224,10 +229,10 @@ function Replayer:follow(test)
   return parts, cause
 end
 
----@param planner runs.Finder
+---@param finder runs.Finder
 ---@param line variability.Line
 ---@param chosen table<string, boolean> the features of the product
 ---@return score.Replayer
-return function(planner, line, chosen)
-  return setmetatable({ planner = planner, line = line, chosen = chosen, inputs = {} }, Replayer)
+return function(finder, line, chosen)
+  return setmetatable({ finder = finder, line = line, chosen = chosen, inputs = {} }, Replayer)
 end

@@ -2,15 +2,15 @@
 -- one that goes the wrong way; a test that takes it kills that.
 local coverage = require("transforms.diagrams.design.coverage")
 local create_replayer = require("transforms.diagrams.score.replay")
+local machines = require("transforms.models.machines")
 local measure = require("transforms.machines.score")
-local source = require("transforms.models.machines")
 local weft = require("weft")
 
 local MUTANTS = { steps = "output", transitions = "output", branches = "branch" }
 local FAULTS = { output = "gives a wrong result", branch = "goes the wrong way" }
 
 local function single_trial(design, line)
-  local replayer, trial = create_replayer(design.planner, line, {}), { design = design, taken = {} }
+  local replayer, trial = create_replayer(design.finder, line, {}), { design = design, taken = {} }
   return { trial }, function(test)
     local parts, cause = replayer:follow(test)
     for part in next, parts do
@@ -27,9 +27,9 @@ local function replay(judge, tests, listed)
     if cause then
       local position = weft.is_object(test.where) and weft.position(test.where) or test.where
       result.wrong_tests = result.wrong_tests + 1
-      result.wrong[#result.wrong + 1] = #result.wrong < listed
-          and { text = test.id .. ", " .. cause, position = position }
-        or nil
+      if #result.wrong < listed then
+        table.insert(result.wrong, { text = test.id .. ", " .. cause, position = position })
+      end
     elseif not applies then
       result.for_other_products = (result.for_other_products or 0) + 1
     end
@@ -40,7 +40,7 @@ end
 
 local function machine_of(design)
   local mealy = design.mealy()
-  local machine = source.from_model(mealy.machine)
+  local machine = machines.from_model(mealy.machine)
   local transition_at = machine.place
   function machine.place(place)
     return mealy.step_of[transition_at(place)].origin or transition_at(place)
@@ -89,7 +89,7 @@ local function taken_parts(trials)
   for _, trial in ipairs(trials) do
     local design = trial.design
     local impossible = impossible_parts(design)
-    for _, miss in ipairs(coverage.measure(design.graph, trial.taken, design.gaps, design.planner).misses) do
+    for _, miss in ipairs(coverage.measure(design.graph, trial.taken, design.gaps, design.finder).misses) do
       missed[miss.part] = missed[miss.part] or not impossible[miss.part]
     end
     for part in next, trial.taken do
@@ -103,7 +103,7 @@ local function taken_parts(trials)
 end
 
 local function add_drawn(result, design, taken, kinds)
-  local measured = coverage.measure(design.graph, taken, design.gaps, not design.is_family and design.planner or nil)
+  local measured = coverage.measure(design.graph, taken, design.gaps, not design.is_family and design.finder or nil)
   local impossible = impossible_parts(design)
   result.drawn, result.missed = {}, {}
   for _, kind in ipairs(kinds) do

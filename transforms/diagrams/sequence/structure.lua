@@ -90,13 +90,12 @@ function structure.overlap(items, index, plain)
     return index, index
   end
   local function extend(last, members, others)
-    while
-      plain(last + 1)
-      and members[items[last + 1].sender or false]
-      and not others[items[last + 1].receiver or false]
-    do
-      last = last + 1
-      members[items[last].receiver or items[last].sender] = true
+    while plain(last + 1) do
+      local message = items[last + 1]
+      if not members[message.sender] or others[message.receiver] then
+        break
+      end
+      last, members[message.receiver or message.sender] = last + 1, true
     end
     return last
   end
@@ -121,11 +120,13 @@ function structure.implementers(message, library)
       return general.specifics
     end)))
     :select(function(candidate)
+      if candidate == class then
+        return not class.abstract
+      end
       local operation = candidate.operations:any(function(declared)
         return declared.name == name
       end)
-      return operation ~= nil and not operation.abstract and (candidate ~= class or not class.abstract)
-        or candidate == class and not class.abstract
+      return operation ~= nil and not operation.abstract
     end)
   return #classes > 1 and classes or weft.list()
 end

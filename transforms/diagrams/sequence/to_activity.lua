@@ -236,13 +236,16 @@ local function create_rules(library, line, may_all_fail)
         local needed = marks:needed(operand)
         needed = #needed == 0 and { implied[operand] } or needed
         conditions[#conditions + 1] = line:branch_condition(operand, needed)
-        local is_rest = index > 1 and index == #fragment.operands and not strings.squeeze(operand.guard)
+        local is_last = index > 1 and index == #fragment.operands
+        local is_blank = #needed == 0 and not strings.squeeze(operand.guard)
         local after_guards = strings.squeeze(fragment.operands[1].guard) or #conditions > 0
-        branch(wire, from, operand, to, needed, is_rest and after_guards and #needed == 0 and "else" or nil)
+        local is_else = is_last and is_blank and after_guards
+        branch(wire, from, operand, to, needed, is_else and "else" or nil)
       end
       local none = #conditions == #fragment.operands and -line:analysis():literal(formula.join("|", conditions))
       local only = #fragment.operands == 1 and fragment.operands[1]
-      if only and not guards.is_else(only.guard) or none and line:analysis():possible({ none })[none] then
+      local is_optional = only and not guards.is_else(only.guard)
+      if is_optional or none and line:analysis():possible({ none })[none] then
         go_round(wire, from, fragment, to)
       elseif #conditions == 0 and may_all_fail(fragment) then
         go_round(wire, from, fragment, to, "alt")
@@ -311,7 +314,7 @@ end
 -- What the rules match: everything in an interaction that should happen.
 local function add_sources(sources, holder, depth)
   if depth > MAXIMUM_NESTING then
-    weft.fail(holder, "fragments are nested more than %d deep", MAXIMUM_NESTING)
+    weft.raise("limit/depth", holder, "fragments are nested more than %d deep", MAXIMUM_NESTING)
   end
   for _, item in ipairs(holder.items) do
     local is_fragment = item:isKindOf("behaviour.Fragment")
@@ -320,7 +323,7 @@ local function add_sources(sources, holder, depth)
       for _, operand in ipairs(is_fragment and item.operands or {}) do
         sources[#sources + 1] = operand
         if not is_branching(item) and annotations.stated(operand) then
-          weft.warn(operand, "no test has this expected result: put the note right after its message")
+          weft.report("diagram/odd", operand, "no test has this expected result: put the note right after its message")
         end
         add_sources(sources, operand, depth + 1)
       end

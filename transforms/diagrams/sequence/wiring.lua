@@ -44,9 +44,11 @@ end
 ---@private
 function Wiring:item(from, item)
   local first = self.run:equivalent(item)
-  local is_loop = item:isKindOf("behaviour.Fragment") and item.operator == "loop"
-  local nodes = first:isKindOf("behaviour.Action") and { first }
-    or table.move(self.run:equivalents(item), 1, is_loop and 3 or 2, 1, {})
+  local nodes = { first }
+  if not first:isKindOf("behaviour.Action") then
+    local is_loop = item:isKindOf("behaviour.Fragment") and item.operator == "loop"
+    table.move(self.run:equivalents(item), 1, is_loop and 3 or 2, 1, nodes)
+  end
   self.activity.nodes:addAll(nodes)
   self:connect(from, first)
   return { node = nodes[#nodes] }
@@ -120,8 +122,9 @@ function Wiring:range(from, items, needs, first, last, present)
       from = self:item(from, items[index])
       if plain(index) and structure.is_asynchronous(items[index]) then
         local receiver_end, sender_end = structure.overlap(items, index, plain)
-        from, finish =
-          sender_end > index and self:fork(from, items, index, receiver_end, sender_end) or from, sender_end
+        if sender_end > index then
+          from, finish = self:fork(from, items, index, receiver_end, sender_end), sender_end
+        end
       end
     end
     index = finish + 1

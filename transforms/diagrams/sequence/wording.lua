@@ -6,6 +6,7 @@ local strings = require("weft.strings")
 local wording = {}
 
 local UNNAMED = { reply = "return", createMessage = "create", deleteMessage = "destroy" }
+local ACTS_ON_RECEIVER = { createMessage = "created", deleteMessage = "destroyed" }
 
 ---@param message weft.Object
 ---@return string
@@ -13,7 +14,10 @@ function wording.action(message)
   local text = strings.squeeze(message.name) or strings.squeeze(message.operation)
   local receiver, word = annotations.participant(message.receiver), UNNAMED[message.sort] or "message"
   local instruction = annotations.instruction(message)
-  text = text or receiver and (word:find("^[cd]") and "%s %s" or "%s to %s"):format(word, receiver) or word
+  if not text and receiver then
+    text = word .. (ACTS_ON_RECEIVER[message.sort] and " " or " to ") .. receiver
+  end
+  text = text or word
   return instruction and instruction ~= text and text .. ": " .. instruction or text
 end
 
@@ -29,9 +33,8 @@ function wording.expected(message, receiver)
     return stated
   elseif not receiver then
     return ("%s %s %s"):format(sender or "The system", message.sort == "reply" and "returns" or "sends", text)
-  elseif message.sort == "createMessage" or message.sort == "deleteMessage" then
-    local verb = message.sort == "createMessage" and "created" or "destroyed"
-    return ("%s is %s%s"):format(receiver, verb, sender and " by " .. sender or "")
+  elseif ACTS_ON_RECEIVER[message.sort] then
+    return ("%s is %s%s"):format(receiver, ACTS_ON_RECEIVER[message.sort], sender and " by " .. sender or "")
   elseif message.sender == message.receiver then
     return (message.sort == "reply" and "%s obtains %s" or "%s performs %s"):format(receiver, text)
   end
@@ -44,7 +47,8 @@ end
 ---@return integer maximum
 function wording.bounds(operand)
   local least, most = rounds.bounds(operand.guard)
-  least, most = math.max(operand.minimum or least or 0, 0), operand.maximum or most or -1
+  least = math.max(operand.minimum or least or 0, 0)
+  most = operand.maximum or most or -1
   -- Tools save 0 for a maximum that was never set.
   return least, most >= math.max(least, 1) and most or -1
 end

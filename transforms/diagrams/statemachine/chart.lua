@@ -1,5 +1,8 @@
--- A state machine read for running it: a tree of vertices, with each submachine copied in where it is used, and for
--- each transition what it leaves and enters.
+-- A state machine read for running it: a tree of vertices and regions, with each submachine copied in where it is used,
+-- and for each transition (an edge) what it leaves and enters.
+--
+-- Vertices are numbered so that a parent comes before its children, and each holds its path from the top. So a set of
+-- active vertices, sorted by number, reads from the outside in, and whether one lies inside another takes one look.
 local annotations = require("transforms.models.behaviour.annotations")
 local formula = require("transforms.models.conditions.formulas")
 local guards = require("transforms.models.conditions.guards")
@@ -74,9 +77,9 @@ function Chart:add_vertex(object, kind, parent, region)
   table.insert(vertex.path, vertex)
   table.insert(self.vertices, vertex)
   if #vertex.path > MAXIMUM_NESTING + 1 then
-    weft.fail(object, "states are nested more than %d deep", MAXIMUM_NESTING)
+    weft.raise("limit/depth", object, "states are nested more than %d deep", MAXIMUM_NESTING)
   elseif #self.vertices > MAXIMUM_VERTICES then
-    weft.fail(self.top.object, "with its submachines, it has more than %d vertices", MAXIMUM_VERTICES)
+    weft.raise("limit/diagram", self.top.object, "with its submachines, it has more than %d vertices", MAXIMUM_VERTICES)
   end
   if region then
     table.insert(region.vertices, vertex)
@@ -122,9 +125,8 @@ end
 function Chart:add_state(vertex, vertex_of)
   local state, points, submachine = vertex.object, {}, vertex.object.submachine
   local expected = annotations.is_typed(state) and annotations.expected(state)
-  vertex.on_entry = weft
-    .list({ state.entry or "", state.doActivity or "", state.invariant or "", expected or "" })
-    :collect(strings.squeeze)
+  vertex.on_entry = weft.list({ state.entry }):add(state.doActivity):add(state.invariant):add(expected or nil)
+  vertex.on_entry = vertex.on_entry:collect(strings.squeeze)
   vertex.on_exit, vertex.defers = strings.squeeze(state.exit), state.deferred:indexBy(strings.squeeze)
   self:add_contents(vertex, vertex.object, vertex_of, points)
   if submachine and self.running[submachine] then
@@ -177,7 +179,12 @@ end
 function Chart:count_move()
   self.moves = self.moves + 1
   if self.moves > MAXIMUM_MOVES + #self.edges then
-    weft.fail(self.top.object, "flattened, it has more than %d transitions beyond those drawn", MAXIMUM_MOVES)
+    weft.raise(
+      "limit/diagram",
+      self.top.object,
+      "flattened, it has more than %d transitions beyond those drawn",
+      MAXIMUM_MOVES
+    )
   end
 end
 
@@ -231,7 +238,11 @@ function Chart:settle_bars()
       join.kind = "join"
       self:add_waiting(join)
     else
-      weft.warn(join.object, "the sources of this join cannot be active together, so each passes it alone")
+      weft.report(
+        "diagram/odd",
+        join.object,
+        "the sources of this join cannot be active together, so each passes it alone"
+      )
     end
   end
 end
@@ -262,7 +273,8 @@ local function add_route(edge)
     depth = depth - 1
   end
   edge.leaves, edge.enters = from[depth], table.move(to, depth, #to, 1, {})
-  edge.clears = to[depth] and to[depth].region ~= (from[depth] or {}).region and to[depth].region or nil
+  local left, entered = from[depth] and from[depth].region, to[depth] and to[depth].region
+  edge.clears = entered ~= left and entered or nil
 end
 
 local function number_from(vertex, counter)

@@ -1,6 +1,8 @@
--- What can fire in a configuration. An event fires one transition in each region that has one for it, and an inner
--- transition comes before those of the states around it. Guards are not evaluated: each way that they may turn out is
--- a firing of its own.
+-- What can fire in a configuration, which is a set of active vertices. A firing is the transitions that fire together,
+-- with the guards and product conditions that this takes.
+--
+-- An event fires one transition in each region that has one for it, and an inner transition comes before those of the
+-- states around it. Guards are not evaluated: each way that they may turn out is a firing of its own.
 local Chart = require("transforms.diagrams.statemachine.chart")
 local formula = require("transforms.models.conditions.formulas")
 local guards = require("transforms.models.conditions.guards")
@@ -45,10 +47,10 @@ end
 
 ---The firing of one transition among those that compete with it.
 ---@param edge statemachine.Edge
----@param rivals statemachine.Edge[] the transition itself included
+---@param competing statemachine.Edge[] the transition itself included
 ---@return statemachine.Firing
-function enabled.firing(edge, rivals)
-  local firing = guards.is_else(edge.guard) and none_of(weft.list(rivals):excluding(edge))
+function enabled.firing(edge, competing)
+  local firing = guards.is_else(edge.guard) and none_of(weft.list(competing):excluding(edge))
   firing = firing or { guards = { edge.guard }, conditions = {} }
   firing.edges, firing.conditions[#firing.conditions + 1] = { edge }, edge.condition
   return firing
@@ -70,14 +72,16 @@ local function combined(left, right)
   if left == NOTHING or right == NOTHING then
     return left == NOTHING and right or left
   end
-  return enabled.possible(concatenated(left.guards, right.guards))
-      and {
-        edges = concatenated(left.edges, right.edges),
-        guards = concatenated(left.guards, right.guards),
-        conditions = concatenated(left.conditions, right.conditions),
-        deferred = left.deferred or right.deferred,
-      }
-    or nil
+  local all_guards = concatenated(left.guards, right.guards)
+  if not enabled.possible(all_guards) then
+    return nil
+  end
+  return {
+    edges = concatenated(left.edges, right.edges),
+    guards = all_guards,
+    conditions = concatenated(left.conditions, right.conditions),
+    deferred = left.deferred or right.deferred,
+  }
 end
 
 -- Two transitions conflict if one exits the other's source; UML leaves open which of them fires.
@@ -92,7 +96,7 @@ local function conflict(left, right)
   return false
 end
 
-local function side_by_side(lefts, rights, state)
+local function in_parallel(lefts, rights, state)
   local firings, alone = {}, {}
   for _, left in ipairs(lefts) do
     for _, right in ipairs(rights) do
@@ -105,7 +109,12 @@ local function side_by_side(lefts, rights, state)
       end
     end
     if #firings > MAXIMUM_FIRINGS then
-      weft.fail(state.object, "the guards in its regions can turn out in more than %d ways", MAXIMUM_FIRINGS)
+      weft.raise(
+        "limit/diagram",
+        state.object,
+        "the guards in its regions can turn out in more than %d ways",
+        MAXIMUM_FIRINGS
+      )
     end
   end
   return firings
@@ -123,13 +132,17 @@ local function own_firings(edges, defers)
   return firings
 end
 
-local function firings_in(state, event, view)
+local function firings_in(state, event, current)
   local inner = UNMOVED
-  for _, child in ipairs(view.children[state] or NONE) do
-    local beside = firings_in(child, event, view)
-    inner = beside == UNMOVED and inner or inner == UNMOVED and beside or side_by_side(inner, beside, state)
+  for _, child in ipairs(current.children[state] or NONE) do
+    local beside = firings_in(child, event, current)
+    if inner == UNMOVED then
+      inner = beside
+    elseif beside ~= UNMOVED then
+      inner = in_parallel(inner, beside, state)
+    end
   end
-  local edges = view.edges[event][state]
+  local edges = current.edges[event][state]
   local defers = state.defers[event] ~= nil
   if not edges and not defers then
     return inner
@@ -144,8 +157,8 @@ local function firings_in(state, event, view)
 end
 
 -- A region that is drawn without a final state does not hold up the state around it.
-local function is_complete(state, view)
-  for _, child in ipairs(view.children[state] or {}) do
+local function is_complete(state, current)
+  for _, child in ipairs(current.children[state] or {}) do
     if child.region.kinds.final and child.kind ~= "final" then
       return false
     end
@@ -154,10 +167,10 @@ local function is_complete(state, view)
 end
 
 -- A join fires when all its sources are active. The first of them speaks for it.
-local function join_firings(join, view)
+local function join_firings(join, current)
   local firing = { edges = join.incoming, guards = {}, conditions = {} }
   for _, edge in ipairs(join.incoming) do
-    if not view.active[edge.source] or not is_complete(edge.source, view) then
+    if not current.active[edge.source] or not is_complete(edge.source, current) then
       return {}
     end
     firing.guards[#firing.guards + 1], firing.conditions[#firing.conditions + 1] = edge.guard, edge.condition
@@ -165,45 +178,46 @@ local function join_firings(join, view)
   return { firing }
 end
 
-local function completions(state, view)
+local function completions(state, current)
   local edges = state.untriggered
-  return edges[1]
-      and weft.list(edges):collect(function(edge)
-        if edge.target.kind == "join" then
-          return edge.target.incoming[1] == edge and join_firings(edge.target, view) or nil
-        end
-        return is_complete(state, view) and { enabled.firing(edge, edges) } or nil
-      end)
-    or NONE
+  if not edges[1] then
+    return NONE
+  end
+  return weft.list(edges):collect(function(edge)
+    if edge.target.kind == "join" then
+      return edge.target.incoming[1] == edge and join_firings(edge.target, current) or nil
+    end
+    return is_complete(state, current) and { enabled.firing(edge, edges) } or nil
+  end)
 end
 
 ---@param top statemachine.Vertex
 ---@param active statemachine.Vertex[]
 ---@return statemachine.Firing[]
 function enabled.firings(top, active)
-  local view, events, firings = { active = {}, children = {}, edges = {} }, {}, {}
+  local current, events, firings = { active = {}, children = {}, edges = {} }, {}, {}
   for _, vertex in ipairs(active) do
-    view.active[vertex] = true
-    view.children[vertex.parent] = view.children[vertex.parent] or {}
-    table.insert(view.children[vertex.parent], vertex)
+    current.active[vertex] = true
+    current.children[vertex.parent] = current.children[vertex.parent] or {}
+    table.insert(current.children[vertex.parent], vertex)
     for _, edge in ipairs(vertex.outgoing) do
       for _, event in ipairs(edge.triggers) do
-        events[#events + 1] = not view.edges[event] and event or nil
-        view.edges[event] = view.edges[event] or {}
-        view.edges[event][vertex] = view.edges[event][vertex] or {}
-        table.insert(view.edges[event][vertex], edge)
+        events[#events + 1] = not current.edges[event] and event or nil
+        current.edges[event] = current.edges[event] or {}
+        current.edges[event][vertex] = current.edges[event][vertex] or {}
+        table.insert(current.edges[event][vertex], edge)
       end
     end
   end
   for _, event in ipairs(events) do
-    for _, firing in ipairs(firings_in(top, event, view)) do
+    for _, firing in ipairs(firings_in(top, event, current)) do
       if #firing.edges > 0 then
         firing.event, firings[#firings + 1] = event, firing
       end
     end
   end
   for _, vertex in ipairs(active) do
-    local found = completions(vertex, view)
+    local found = completions(vertex, current)
     table.move(found, 1, #found, #firings + 1, firings)
   end
   return firings

@@ -4,13 +4,13 @@ local Chart = require("transforms.diagrams.statemachine.chart")
 local diagrams = require("transforms.models.behaviour.diagrams")
 local enabled = require("transforms.diagrams.statemachine.enabled")
 local formula = require("transforms.models.conditions.formulas")
-local run_step = require("transforms.diagrams.statemachine.run_to_completion")
+local run_to_completion = require("transforms.diagrams.statemachine.run_to_completion")
 local weft = require("weft")
 local wording = require("transforms.models.conditions.guard_wording")
 
 ---@class statemachine.Flat what a Mealy machine does not say about the diagram that it was made from
 ---@field taken table<weft.Object, weft.Object[]> the drawn transitions behind each of its own
----@field drawn {object: weft.Object, text: string, reason: string?, condition: string?}[] each transition, and why it never fires
+---@field drawn {object: weft.Object, text: string, reason: string?, condition: string?}[] with why one never fires
 ---@field left_out {object: weft.Object, text: string, reason: string}[]
 ---@field observable boolean every output names the state reached, and no two states have one name
 
@@ -91,9 +91,9 @@ local function add_transition(model, source, target, firing, step)
 end
 
 -- Where the diagram leaves several outcomes for one input, they are numbered, so that the machine is deterministic.
-local function number_rivals(transitions)
-  for _, rivals in pairs(transitions:groupBy("input")) do
-    for number, transition in ipairs(#rivals > 1 and rivals or {}) do
+local function number_equal_inputs(transitions)
+  for _, equals in pairs(transitions:groupBy("input")) do
+    for number, transition in ipairs(#equals > 1 and equals or {}) do
       transition.input = ("[case %d] %s"):format(number, transition.input)
       transition.details:add(transition:eResource():create("mealy.Detail", { key = "case", value = "case " .. number }))
     end
@@ -128,13 +128,13 @@ local function drawn_transitions(chart, fired, reached, contradicted)
   for _, edge in ipairs(chart.edges) do
     local object, target = edge.object, (edge.target.kind == "waiting" and edge.target.outgoing[1] or edge).target
     if object and not listed[object] then
-      listed[object], drawn[#drawn + 1] =
-        true, {
-          object = object,
-          condition = edge.condition,
-          text = ("the transition from '%s' to '%s'"):format(edge.source.name, target.name),
-          reason = not fired[object] and why_unfired(edge, reached, contradicted) or nil,
-        }
+      listed[object] = true
+      drawn[#drawn + 1] = {
+        object = object,
+        condition = edge.condition,
+        text = ("the transition from '%s' to '%s'"):format(edge.source.name, target.name),
+        reason = not fired[object] and why_unfired(edge, reached, contradicted) or nil,
+      }
     end
   end
   return drawn
@@ -160,21 +160,16 @@ local function left_out(chart, reached)
   return found
 end
 
-local function no_condition()
-  return nil
-end
-
 ---@param diagram weft.Object a behaviour.StateMachine
----@param options {model: weft.Model?, condition: (fun(element: weft.Object): string?)?}?
----@return weft.Object machine a mealy.Machine, made in `options.model`
+---@param condition fun(element: weft.Object): string? the products that have an element
+---@return weft.Object machine a mealy.Machine, in a model of its own
 ---@return statemachine.Flat
-return function(diagram, options)
-  options = options or {}
-  local model, chart = options.model or weft.model("mealy"), Chart.new(diagram, options.condition or no_condition)
+return function(diagram, condition)
+  local model, chart = weft.model("mealy"), Chart.new(diagram, condition)
   if not weft.list(chart.vertices):exists(function(vertex)
     return vertex.kind == "state"
   end) then
-    weft.fail(diagram, "it has no states")
+    weft.raise("diagram/empty", diagram, "it has no states")
   end
   local machine = model:create("mealy.Machine", { name = diagrams.title(diagram), origin = diagram }, diagram)
   machine.initial = model:create("mealy.State", { name = "start" }, diagram)
@@ -203,7 +198,7 @@ return function(diagram, options)
   for position, from in ipairs(queue) do
     local transitions = weft.list()
     for _, firing in ipairs(position == 1 and { START } or enabled.firings(chart.top, from.active)) do
-      run_step(chart, from, firing, function(step)
+      run_to_completion(chart, from, firing, function(step)
         local drawn = weft.list(step.edges):collect("object")
         if step.is_impossible or not enabled.possible(firing.guards) then
           for _, object in ipairs(drawn) do
@@ -222,7 +217,7 @@ return function(diagram, options)
         end
       end)
     end
-    number_rivals(transitions)
+    number_equal_inputs(transitions)
     from.active, from.history = nil, nil
   end
   flat.observable = flat.observable and machine.states:excluding(machine.initial):isUnique("name")

@@ -1,11 +1,11 @@
 -- One run-to-completion step: exits, effects and entries in UML's order, through pseudostates and default entries,
 -- until only states are active. Where a pseudostate offers several ways on, the step is copied for each.
+local default_entries = require("transforms.diagrams.statemachine.default_entries")
 local enabled = require("transforms.diagrams.statemachine.enabled")
-local starts_of = require("transforms.diagrams.statemachine.default_entries")
 
 ---@class statemachine.Configuration
 ---@field active statemachine.Vertex[] at every depth, in the order of their numbers
----@field history table<integer, statemachine.Vertex[]> by the number of a region that is not active: what was
+---@field history table<integer, statemachine.Vertex[]> by the number of a region that was left: what was active in it
 
 ---@class statemachine.Step: statemachine.Configuration
 ---@field edges statemachine.Edge[] those taken
@@ -141,8 +141,8 @@ function Step:take(edge)
 end
 
 ---@private
-function Step:pass(edge, rivals)
-  local firing = enabled.firing(edge, rivals)
+function Step:pass(edge, competing)
+  local firing = enabled.firing(edge, competing)
   if #self.results > self.actions then
     self.settled, self.actions = #self.guards, #self.results
   end
@@ -216,7 +216,7 @@ function Step:empty_region(top)
   end
   for _, state in ipairs(states) do
     for _, region in ipairs(state.regions) do
-      if not filled[region] and #starts_of(region) > 0 then
+      if not filled[region] and #default_entries(region) > 0 then
         return region
       end
     end
@@ -236,7 +236,7 @@ function Step:advance(top)
   local joins = self.queue[1] and self.queue[1].target.kind == "join"
   local region = not joins and self:empty_region(top)
   if region then
-    return self:choose(starts_of(region))
+    return self:choose(default_entries(region))
   elseif self.queue[1] then
     repeat
       local edge = table.remove(self.queue, 1)

@@ -1,6 +1,6 @@
 -- A flattened state diagram to a flow machine, so that guards and variability are treated as in other diagrams.
 local enabled = require("transforms.diagrams.statemachine.enabled")
-local machine = require("transforms.models.flow")
+local flows = require("transforms.models.flow")
 local weft = require("weft")
 
 local function details(transition, key)
@@ -24,9 +24,9 @@ local function create_rules(line, flow, parts_of)
   -- The alternatives of one variation point leave from a point of their own, and so does an optional transition.
   local function departure(point, group)
     local known = variation_points[point] or {}
-    local shared = group and known[group] or machine.point(flow, { name = point.name })
+    local shared = group and known[group] or flows.point(flow, { name = point.name })
     if #shared.moves == 0 then
-      machine.move(point, nil, shared)
+      flows.move(point, nil, shared)
     end
     variation_points[point], known[group or shared] = known, shared
     return shared
@@ -53,12 +53,12 @@ local function create_rules(line, flow, parts_of)
         source = departure(source, branch.group)
       end
       for _, label in ipairs({ step, branch }) do
-        machine.locate(label, transition.origin)
+        flows.locate(label, transition.origin)
         flow.labels:add(label)
       end
       flow.points:add(between)
-      machine.move(source, branch, between)
-      machine.move(between, step, run:equivalent(transition.target))
+      flows.move(source, branch, between)
+      flows.move(between, step, run:equivalent(transition.target))
     end,
   })
 
@@ -76,11 +76,11 @@ return function(mealy, flat, model, line)
   for _, drawn in ipairs(flat.drawn) do
     parts[drawn.object] =
       model:create("flow.Part", { text = drawn.text, reason = drawn.reason, condition = drawn.condition })
-    machine.locate(parts[drawn.object], drawn.object)
+    flows.locate(parts[drawn.object], drawn.object)
     flow.labels:add(parts[drawn.object])
   end
   for _, gap in ipairs(flat.left_out) do
-    machine.leave_out(flow, gap.object, gap.text, gap.reason)
+    flows.leave_out(flow, gap.object, gap.text, gap.reason)
   end
   local function parts_of(transition)
     return weft.list(flat.taken[transition]):asSet():collect(function(object)

@@ -3,8 +3,8 @@
 -- The solver proposes a product, and a walk marks what that reaches. A product that reaches anything still unmarked
 -- must leave this walk's points by a branch that leads there, which is a clause for the next proposal. When no product
 -- is left to propose, what is unmarked is dead. Unlike a formula for each path, this is exact for cycles too.
+local flows = require("transforms.models.flow")
 local graph = require("transforms.lib.graph")
-local machine = require("transforms.models.flow")
 local weft = require("weft")
 
 -- The literals of the arcs that leave the reached points towards an arc that is not live yet.
@@ -14,7 +14,7 @@ local function frontier(arcs, points, reached, live)
       return not live[arc.move]
     end)
   end)
-  local promising = machine.leading_to(arcs, points, unmarked, function(arc)
+  local promising = flows.leading_to(arcs, points, unmarked, function(arc)
     return not reached[arc.target]
   end)
   local literals = weft.list()
@@ -31,7 +31,7 @@ end
 ---@param line variability.Line
 ---@return weft.Object[] dead_steps
 return function(flow, line)
-  local arcs, points = machine.read(flow)
+  local arcs, points = flows.read(flow)
   local analysis, live, live_steps, wanted = line:analysis(), {}, {}, {}
   local solver, switch = analysis.solver, analysis.solver:variable()
   for _, point in ipairs(points) do

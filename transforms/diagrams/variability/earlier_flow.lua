@@ -1,24 +1,24 @@
 -- Brings a flow machine of release 0.1.0 up to date. Its branches name no reader, and word their opposites otherwise.
-local machine = require("transforms.models.flow")
+local flows = require("transforms.models.flow")
 local rounds = require("transforms.models.conditions.rounds")
 local weft = require("weft")
 local wording = require("transforms.models.conditions.guard_wording")
 
 -- Who sends the first message after a branch, before other ways join it.
-local function first_sender(arc, arcs, entries)
+local function first_sender(arc, arcs, ways_in)
   while arc and not arc.step do
-    arc = entries[arc.target] == 1 and arcs[arc.target][1]
+    arc = ways_in[arc.target] == 1 and arcs[arc.target][1]
   end
   return arc and arc.step.sender
 end
 
 local function add_readers(flow)
-  local arcs, points = machine.read(flow)
-  local entries = machine.entries(arcs, flow.start)
+  local arcs, points = flows.read(flow)
+  local ways_in = flows.count_incoming(arcs, flow.start)
   for _, point in ipairs(points) do
     local branching, senders, first = weft.list(arcs[point]):select("branch"), {}, nil
     for _, arc in ipairs(branching) do
-      senders[arc] = not arc.branch.forgets and first_sender(arc, arcs, entries)
+      senders[arc] = not arc.branch.forgets and first_sender(arc, arcs, ways_in)
       first = first or senders[arc] or nil
     end
     for _, arc in ipairs(branching) do
@@ -36,8 +36,11 @@ return function(flow, is_sequence)
   end
   for _, branch in ipairs(branches) do
     local left, claims = branch.forgets and rounds.condition(branch.forgets), branch.claims
-    local denied = claims[1] and claims:forAll("negated") and not claims:exists("answer") and claims:collect("text")
-    branch.guard = (left or denied) and wording.none_of(denied or { left }) or branch.guard
+    local is_else = claims[1] and claims:forAll("negated") and not claims:exists("answer")
+    local denied = is_else and claims:collect("text")
+    if left or denied then
+      branch.guard = wording.none_of(denied or { left })
+    end
   end
   if is_sequence then
     add_readers(flow)

@@ -1,4 +1,9 @@
--- SMarty annotations to a feature model. Variants with one name are one feature, wherever they are drawn.
+-- The feature model that the SMarty stereotypes of some diagrams imply. Variants with one name are one feature,
+-- wherever they are drawn.
+--
+-- Each feature starts as a draft. Alternatives of one variation point are united into a set, whose leader holds the
+-- point's bounds and its parent. A feature's parent is the variant that encloses it wherever it is drawn, or else the
+-- root.
 local Marks = require("transforms.models.behaviour.variants")
 local annotations = require("transforms.models.behaviour.annotations")
 local formula = require("transforms.models.conditions.formulas")
@@ -32,14 +37,15 @@ local function unite(first, second)
 end
 
 -- In an activity, what encloses a node or edge is the last one that every way to it passes.
-local function flow_parents(activity)
+local function dominators(activity)
   local starts = activity.nodes:select(function(node)
     return #node.incoming == 0
   end)
   return graph.dominance(activity, function(element)
-    return element == activity and starts
-      or element:isKindOf("behaviour.Edge") and { element.target }
-      or element.outgoing:toArray()
+    if element == activity then
+      return starts
+    end
+    return element:isKindOf("behaviour.Edge") and { element.target } or element.outgoing:toArray()
   end).parent
 end
 
@@ -53,10 +59,14 @@ local function enclosure(marks)
     end
     local activity, own = weft.enclosing(element, "behaviour.Activity"), Marks.key(marks:own(element).feature)
     if activity then
-      parents[activity] = parents[activity] or flow_parents(activity)
+      parents[activity] = parents[activity] or dominators(activity)
     end
     repeat
-      element = activity and parents[activity][element] or not activity and element:eContainer()
+      if activity then
+        element = parents[activity][element]
+      else
+        element = element:eContainer()
+      end
       local mark = element and not (activity and element:isKindOf("behaviour.Node")) and marks:own(element)
       if mark and mark.kind ~= "mandatory" and Marks.key(mark.feature) ~= own then
         return mark
@@ -83,8 +93,8 @@ local function anchors(element)
   elseif class == "Lifeline" or class == "Partition" then
     return { container }
   end
-  local alt = container:isKindOf("behaviour.Operand") and container:eContainer()
-  return { alt and alt.operator == "alt" and container.items[1] == element and alt or nil }
+  local opens_operand = container:isKindOf("behaviour.Operand") and container.items[1] == element
+  return opens_operand and container:eContainer().operator == "alt" and { container:eContainer() } or {}
 end
 
 -- Alternatives belong together if they share an anchor, or are messages in a row. Those then left alone in one
@@ -149,7 +159,8 @@ local function variation_point(statement, marked, draft_of)
         while element and element ~= scope do
           element = element:eContainer()
         end
-        return Marks.is_alternative(draft) and (element or anchored) and leader(draft) or nil
+        local is_in_scope = element or anchored
+        return is_in_scope and Marks.is_alternative(draft) and leader(draft) or nil
       end)
       :asSet()
     if #points > 0 then
@@ -200,7 +211,11 @@ local function apply_variabilities(variabilities, marked, draft_of)
     if point and (bounded or not leader(point).bounds) then
       leader(point).bounds = statement
     elseif bounded and not point and #weft.list(statement.names):collect(draft_of) == 0 then
-      weft.warn(statement.where, "skipped a variability's bounds: it does not name the variants of one point")
+      weft.report(
+        "variability/ignored",
+        statement.where,
+        "skipped a variability's bounds: it does not name the variants of one point"
+      )
     end
   end
 end
@@ -210,7 +225,8 @@ local function group_features(draft)
     return { kind = draft.kind }
   end
   local bounds = leader(draft).bounds or {}
-  local most = draft.kind == "alternative_XOR" and 1 or bounds.maximum ~= 0 and bounds.maximum or -1
+  local stated = bounds.maximum ~= 0 and bounds.maximum or -1
+  local most = draft.kind == "alternative_XOR" and 1 or stated
   return { kind = "choice", name = bounds.name, minimum = bounds.minimum or 1, maximum = most }
 end
 
@@ -246,7 +262,14 @@ local function add_constraints(model, statement, drafts, draft_of)
     local draft = draft_of(name)
     if not draft then
       local hint = weft.suggest(name, drafts:collect("name"))
-      weft.fail(statement.where, "<<%s>> names '%s', which is no variant%s", statement.kind, name, hint)
+      weft.raise(
+        "variability/invalid",
+        statement.where,
+        "<<%s>> names '%s', which is no variant%s",
+        statement.kind,
+        name,
+        hint
+      )
     end
     return draft.name
   end)

@@ -25,7 +25,7 @@ end
 local function check(word, where)
   local meant = meant_by(word)
   if meant then
-    weft.warn(where, "<<%s>> says nothing about products; did you mean <<%s>>?", word, meant)
+    weft.report("variability/ignored", where, "<<%s>> says nothing about products; did you mean <<%s>>?", word, meant)
   end
 end
 

@@ -38,10 +38,12 @@ local function bound(text, where)
   text = text and text:gsub('[%s,;"{}]', "")
   if not text or text == "" then
     return nil
+  elseif text == "*" or text == "n" then
+    return -1
+  elseif not text:find("^%-?%d%d?%d?%d?%d?%d?$") then
+    weft.raise("variability/invalid", where, "a variability's bound must be a number or *, not '%s'", text)
   end
-  return (text == "*" or text == "n") and -1
-    or text:find("^%-?%d%d?%d?%d?%d?%d?$") and math.tointeger(tonumber(text))
-    or weft.fail(where, "a variability's bound must be a number or *, not '%s'", text)
+  return math.tointeger(tonumber(text))
 end
 
 -- Reads "Games 1..2: Bowling, Pong" as well as "name=Games, min=1, max=2, variants=Bowling, Pong".
@@ -80,7 +82,7 @@ local function constraint(kind, names, subject, where)
     table.insert(names, 1, subject.feature)
   end
   if #names == 1 and subject ~= false then
-    weft.fail(where, "<<%s>> needs two features, as in <<%s>> A, B", kind, kind)
+    weft.raise("variability/invalid", where, "<<%s>> needs two features, as in <<%s>> A, B", kind, kind)
   end
   return #names > 1 and { kind = kind, names = names, where = where } or nil
 end
@@ -126,7 +128,8 @@ return function(library, marks)
     if source and target then
       found[#found + 1] = { kind = link.kind, names = { source, target }, where = link }
     elseif source or target then
-      weft.warn(
+      weft.report(
+        "variability/ignored",
         link,
         "skipped <<%s>>: %s is no variant",
         link.kind,

@@ -14,13 +14,19 @@ local MAXIMUM_ROUNDS = 10000
 ---@return behaviour.Rounds?
 local function tested(least, most, where)
   if least > MAXIMUM_ROUNDS then
-    weft.fail(where, "this loop must run %d times, and a test takes at most %d rounds", least, MAXIMUM_ROUNDS)
+    weft.raise(
+      "limit/diagram",
+      where,
+      "this loop must run %d times, and a test takes at most %d rounds",
+      least,
+      MAXIMUM_ROUNDS
+    )
+  elseif least <= 0 and most < 0 then
+    return nil
   end
   local enough = math.max(least, 1) + 1
   local last = most > rounds.LONGEST and math.min(most, enough) or most
-  return (least > 0 or most >= 0)
-      and { least = least, enough = enough, most = most >= 0 and last or nil, is_cut = last < most }
-    or nil
+  return { least = least, enough = enough, most = most >= 0 and last or nil, is_cut = last < most }
 end
 
 -- The latest node, up to an edge's own source, at which a way along it starts a new round.
@@ -44,7 +50,8 @@ local function bound_by_question(node, index)
   end
   local first, second = landing(node.choices[1], index), landing(node.choices[2], index)
   if first ~= second then
-    local stays = (not second or first and index[first] > index[second]) and 1 or 2
+    local first_stays = not second or first and index[first] > index[second]
+    local stays = first_stays and 1 or 2
     local head = assert(stays == 1 and first or second)
     local is_asked_first = head == node or head.kind == "merge" and head.outgoing[1].target == node
     local done = is_asked_first and 0 or 1
@@ -56,7 +63,8 @@ end
 -- At the head of a loop, marks the choices that lead round to it again.
 local function mark_entries(node)
   local only = #node.incoming == 1 and node.incoming[1].source
-  local head = only and only.kind == "merge" and #only.outgoing == 1 and only or node
+  local follows_merge = only and only.kind == "merge" and #only.outgoing == 1
+  local head = follows_merge and only or node
   local body = graph.reach(weft.list(head.incoming):select("back"):collect("source"), function(inner)
     return inner ~= node and inner ~= head and weft.list(inner.incoming):collect("source") or nil
   end)
@@ -77,18 +85,15 @@ return function(nodes, index)
     if node.choices[1] then
       mark_entries(node)
     end
-    if
-      node.reachable
-      and node.kind == "decision"
-      and #node.choices == 2
-      and not weft.list(node.choices):exists("rounds")
-    then
+    local is_question = node.reachable and node.kind == "decision" and #node.choices == 2
+    if is_question and not weft.list(node.choices):exists("rounds") then
       bound_by_question(node, index)
     end
     for _, loop in ipairs(node.choices) do
       for _, exit in ipairs(loop.rounds and node.choices or {}) do
-        exit.target.ends_loops = exit ~= loop and weft.list(exit.target.ends_loops):including(loop)
-          or exit.target.ends_loops
+        if exit ~= loop then
+          exit.target.ends_loops = weft.list(exit.target.ends_loops):including(loop)
+        end
       end
     end
   end

@@ -1,5 +1,6 @@
--- An activity read for playing tokens on it. Real diagrams bend UML's rules, so what a node does is told from its
--- edges as much as from its kind.
+-- An activity read into plain tables, its net, for playing tokens on it. A node's outgoing edges are of two kinds: of
+-- its choices a token takes one, and it takes all the others. Real diagrams bend UML's rules, so which is which is told
+-- from the edges as much as from the node's kind.
 local Marks = require("transforms.models.behaviour.variants")
 local annotations = require("transforms.models.behaviour.annotations")
 local bound_loops = require("transforms.models.behaviour.activity_loops")
@@ -51,9 +52,10 @@ end
 
 local function is_conditional(edge, marks)
   local guard = strings.squeeze(edge.object.guard)
-  return guard ~= nil and guard:lower() ~= "true"
-    or edge.object.interrupting
-    or Marks.is_alternative(marks:own(edge.object) or marks:own(edge.target.object))
+  if guard and guard:lower() ~= "true" then
+    return true
+  end
+  return edge.object.interrupting or Marks.is_alternative(marks:own(edge.object) or marks:own(edge.target.object))
 end
 
 local function choices(node, marks)
@@ -129,7 +131,10 @@ end
 local function find_cycles(nodes, first)
   local root = {}
   local _, index = graph.order(root, function(node)
-    return node == root and first or node.starts and targets(node):union(node.starts) or targets(node)
+    if node == root then
+      return first
+    end
+    return node.starts and targets(node):union(node.starts) or targets(node)
   end)
   for _, node in ipairs(nodes) do
     node.reachable = index[node] ~= nil

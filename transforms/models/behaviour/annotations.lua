@@ -143,10 +143,14 @@ function annotations.participant(participant)
     return nil
   end
   local drawn = strings.squeeze(participant.name)
-  return drawn and (drawn:match("^: ?(.+)") or drawn)
-    or participant.class and strings.squeeze(participant.class.name)
-    or participant:isKindOf("behaviour.Lifeline") and (strings.squeeze(participant.className) or "a lifeline")
-    or nil
+  if drawn then
+    return drawn:match("^: ?(.+)") or drawn
+  end
+  local class_name = participant.class and strings.squeeze(participant.class.name)
+  if not class_name and participant:isKindOf("behaviour.Lifeline") then
+    return strings.squeeze(participant.className) or "a lifeline"
+  end
+  return class_name
 end
 
 return annotations

@@ -1,4 +1,4 @@
--- The diagrams of a behaviour model: their kinds, their counts, and choosing among them by name.
+-- The diagrams of a behaviour model: their kinds, titles and counts.
 local weft = require("weft")
 
 local diagrams = {}
@@ -20,16 +20,6 @@ local COUNTED_AS = {
 ---@return "sequence"|"activity"|"state"
 function diagrams.kind(diagram)
   return KINDS[weft.class_name(diagram)]
-end
-
----The diagram that an element is part of, or is.
----@param element weft.Object?
----@return weft.Object?
-function diagrams.around(element)
-  while element and not element:isKindOf("behaviour.Diagram") do
-    element = element:eContainer()
-  end
-  return element
 end
 
 ---The drawn name, or the id of a diagram that has none.

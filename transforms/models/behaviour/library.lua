@@ -44,7 +44,10 @@ function Library:target(caller)
     return caller.target
   end
   local name = key(is_action and caller.targetName or caller.name)
-  local candidates = weft.list(name ~= "" and (self.named[name] or self.aliased[name] or self.filed[name]) or {})
+  if name == "" then
+    return nil
+  end
+  local candidates = weft.list(self.named[name] or self.aliased[name] or self.filed[name])
   return candidates:any(function(diagram)
     return diagram:eResource() == caller:eResource()
   end) or candidates[1]
@@ -87,7 +90,7 @@ function Library:lifelines(name)
     local labels = all:collect(annotations.participant):asSet()
     local hint = weft.suggest(name, labels)
     hint = hint == "" and #labels > 0 and "; there are " .. labels:join(", ") or hint
-    weft.fail(self.path, "no lifeline is named '%s'%s", name, hint)
+    weft.raise("diagram/unknown-name", self.path, "no lifeline is named '%s'%s", name, hint)
   end
   return found
 end
@@ -116,11 +119,19 @@ function Library:choose(names)
     local found = self.diagrams:select(function(diagram)
       return diagram.id == name or diagrams.title(diagram) == name
     end)
-    found = #found > 0 and found or key(name) ~= "" and (self.named[key(name)] or self.aliased[key(name)]) or {}
+    if #found == 0 and key(name) ~= "" then
+      found = self.named[key(name)] or self.aliased[key(name)] or found
+    end
     if #found == 0 then
       local titles = self.diagrams:collect(diagrams.title)
       local hint = weft.suggest(name, titles)
-      weft.fail(self.path, "no diagram is named '%s'%s", name, hint ~= "" and hint or "; weft info lists them")
+      weft.raise(
+        "diagram/unknown-name",
+        self.path,
+        "no diagram is named '%s'%s",
+        name,
+        hint ~= "" and hint or "; weft info lists them"
+      )
     end
     chosen:addAll(found)
   end

@@ -1,6 +1,5 @@
 -- What a file draws and its model or tests lack. An omission may be a step or steer the flow, so a run that has one is
 -- not done. Anything else that is skipped only keeps the run from being called complete.
-local diagrams = require("transforms.models.behaviour.diagrams")
 local weft = require("weft")
 
 ---@class behaviour.Omission
@@ -16,7 +15,7 @@ local omissions = { has_skipped = false }
 ---@param ... any
 function omissions.warn(where, format, ...)
   omissions.has_skipped = true
-  weft.warn(where, "skipped " .. format, ...)
+  weft.report("diagram/skipped", where, "skipped " .. format, ...)
 end
 
 ---Warns of an element that has to be skipped, and records it with its model.
@@ -25,7 +24,10 @@ end
 function omissions.add(element, text)
   local model = element:eResource()
   model.omissions = model.omissions or {}
-  table.insert(model.omissions, { where = element, text = text, diagram = diagrams.around(element) })
+  table.insert(
+    model.omissions,
+    { where = element, text = text, diagram = weft.enclosing(element, "behaviour.Diagram") }
+  )
   omissions.warn(element, "%s", text)
 end
 

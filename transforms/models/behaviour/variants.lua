@@ -1,4 +1,5 @@
--- Which element is a variant of which feature: SMarty's variant stereotypes, and how they pass between elements.
+-- Which element is a variant of which feature. A mark says so for one element. It comes from one of SMarty's variant
+-- stereotypes, on the element itself or on another that passes it on, as a class does to its lifelines.
 local annotations = require("transforms.models.behaviour.annotations")
 local guards = require("transforms.models.conditions.guards")
 local strings = require("weft.strings")

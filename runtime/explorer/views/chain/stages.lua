@@ -18,7 +18,6 @@ function stages.is_step(element)
 end
 
 ---@class explore.Stages
----@field chain input.Unfolder
 ---@field figures suite.Figures
 ---@field transitions table<suite.Step, weft.Object[]> those of the machine that each step stands for
 ---@field trace table<string, weft.List>
@@ -115,28 +114,27 @@ function Stages:absent(drawn, used)
   return self:keys(absent:union(self:derived_from(absent)))
 end
 
----@param chain input.Unfolder
+---@param unfolder input.Unfolder
 ---@param diagram weft.Object
 ---@param result diagrams.Result?
 ---@return table
-function stages.describe(chain, diagram, result)
-  local self = setmetatable({ chain = chain, figures = Figures.new(), trace = {}, derived = {} }, Stages)
+function stages.describe(unfolder, diagram, result)
+  local self = setmetatable({ figures = Figures.new(), trace = {}, derived = {} }, Stages)
   local used, drawn = {}, weft.list({ diagram })
   local is_made, mealy = weft.try(function()
     return result and result.design.mealy()
   end)
   local machine = is_made and mealy and mealy.machine
-  self.transitions = machine
-      and machine.transitions:groupBy(function(transition)
-        return mealy.step_of[transition]
-      end)
-    or {}
-  for _, transition in ipairs(machine and machine.transitions or {}) do
+  local transitions = machine and machine.transitions or weft.list()
+  self.transitions = transitions:groupBy(function(transition)
+    return mealy.step_of[transition]
+  end)
+  for _, transition in ipairs(transitions) do
     local elements = drawn_by(mealy.step_of[transition])
     self:link(transition, elements)
     self:link(transition.target, elements)
     for _, element in ipairs(elements) do
-      used[element], drawn[#drawn + 1] = true, diagrams.around(element)
+      used[element], drawn[#drawn + 1] = true, weft.enclosing(element, "behaviour.Diagram")
     end
   end
   drawn = weft.list(table.move(drawn:asSet(), 1, MOST_FIGURES, 1, {}))
@@ -144,7 +142,7 @@ function stages.describe(chain, diagram, result)
   for _, shown in ipairs(drawn) do
     local kind, name = diagrams.kind(shown), diagrams.title(shown)
     table.insert(pictures[kind], self:picture(shown, name))
-    local is_derived, activity = weft.try(chain.activity, chain, shown)
+    local is_derived, activity = weft.try(unfolder.activity, unfolder, shown)
     if kind == "sequence" and is_derived then
       self:link_activity(activity)
       table.insert(pictures.activity, self:picture(activity, name))

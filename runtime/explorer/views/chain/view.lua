@@ -1,19 +1,19 @@
 -- A diagram's chain, from what is drawn to its tests: `weft tests` for the diagram and product that the page chose.
-local command = require("runtime.cli.commands.tests")
 local coverage = require("transforms.diagrams.design.coverage")
-local describe_line = require("runtime.explorer.views.chain.product_chooser")
+local derive_tests = require("transforms.diagrams.derive_tests")
 local diagrams = require("transforms.models.behaviour.diagrams")
-local job = require("transforms.diagrams.derive_tests")
-local open_line = require("transforms.diagrams.input.open_diagrams")
+local open_diagrams = require("transforms.diagrams.input.open_diagrams")
+local product_chooser = require("runtime.explorer.views.chain.product_chooser")
 local stages = require("runtime.explorer.views.chain.stages")
 local summary = require("transforms.diagrams.output.summary")
 local verdict = require("transforms.diagrams.output.verdict")
 local weft = require("weft")
+local writers = require("transforms.suites.writers")
 
 local FROM_THE_PAGE = { "method", "black_box", "interleave", "ignore_guards" }
 
 local function source_of(session)
-  return open_line({ session.path }, { features = session.options.features })
+  return open_diagrams({ session.path }, { features = session.options.features })
 end
 
 local function options_of(session)
@@ -51,7 +51,7 @@ end
 -- Of the diagram that --diagram names.
 local function named_position(session, source)
   local options = { diagram = { session.options.diagram }, features = session.options.features }
-  local named = options.diagram[1] and open_line({ session.path }, options).entries[1]
+  local named = options.diagram[1] and open_diagrams({ session.path }, options).entries[1]
   return named and weft.list(source.entries):collect("id"):indexOf(named.id) or 0
 end
 
@@ -60,18 +60,17 @@ local calls = {}
 -- The diagram is drawn even if it has no tests, and an invalid product leaves the tests of the whole line.
 function calls.chain(session)
   local options, invalid = options_of(session), nil
-  local is_done, results, source = weft.try(job, options, { session.path })
-  if not is_done and options.product then
-    invalid, options.product = tostring(results):match("error: invalid product: (.*)"), nil
-    if invalid then
-      is_done, results, source = weft.try(job, options, { session.path })
-    end
+  local is_done, results, source = weft.catch(derive_tests, options, { session.path })
+  if not is_done and results.id == "product/invalid" then
+    invalid, options.product = results.message, nil
+    is_done, results, source = weft.catch(derive_tests, options, { session.path })
   end
-  source = is_done and source or open_line({ session.path }, { diagram = options.diagram, features = options.features })
+  source = is_done and source
+    or open_diagrams({ session.path }, { diagram = options.diagram, features = options.features })
   local result = is_done and results[1] or nil
-  local answer = stages.describe(source.chain, source.entries[1].diagram, result)
+  local answer = stages.describe(source.unfolder, source.entries[1].diagram, result)
   answer.invalid = invalid
-  answer.failure = not is_done and tostring(results):gsub("^.-error: ", "") or nil
+  answer.failure = not is_done and results.message or nil
   answer.product = result and result.suite.product
   answer.summary = result
     and weft
@@ -85,7 +84,15 @@ function calls.export(session, parameters)
   return session.download(parameters.name, function(path)
     local options = options_of(session)
     options.output = path
-    command.run(options, { session.path })
+    local results, source, suites = derive_tests(options, { session.path })
+    writers.write(suites, options)
+    for _, result in ipairs(results) do
+      summary.log(result)
+    end
+    local conclusion = verdict.conclude(results, source, options)
+    if conclusion then
+      weft.log("%s", conclusion)
+    end
   end)
 end
 
@@ -108,11 +115,11 @@ return {
     local first = all[named_position(session, source)]
       or all:reject("is_empty")[1]
       or all[1]
-      or weft.fail(session.path, "there is no diagram in it")
+      or weft.raise("diagram/none", session.path, "there is no diagram in it")
     source:report_dead_features()
     return { diagram = first.key }, {
       diagrams = all,
-      line = describe_line(source.line),
+      line = product_chooser(source.line),
       features = session.options.features,
     }
   end,
