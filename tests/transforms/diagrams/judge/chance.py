@@ -184,14 +184,14 @@ class States(Chance):
         for index, state in enumerate(states):
             onward = targets[index + 1 :][:1] if self.between(0, 7) else []
             for event in self.random.sample(["e1", "e2", "e3"], self.between(1, 2)):
-                for guard in self.rivals():
+                for guard in self.competing_guards():
                     target = onward.pop() if onward else self.pick(targets)
                     feature = self.feature() if self.may_vary() and self.one_in(3) else None
                     items.append(Transition(state, target, event, guard, feature))
                     items += self.choice(items[-1], targets) if self.ration > 2 and self.one_in(4) else []
         return items
 
-    def rivals(self):
+    def competing_guards(self):
         """The guards of the transitions that leave one state on one event."""
         name = self.pick(self.propositions)
         pairs = [[name, f"not {name}"], ["n < 3", self.pick(["n >= 3", "n > 5"])], [None, None]]

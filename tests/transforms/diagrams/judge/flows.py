@@ -141,9 +141,9 @@ class Flow:
         owners = {name: one.owner for one in transitions for name in (one.source, one.target)}
         nodes = {name: Node() for name in owners} | {"[*]": self.end}
 
-        def way(one, first, rivals=()):
+        def way(one, first, competing=()):
             """The guards of a choice are read in the same step as the transition that enters it."""
-            guard = ("not", ("or", *guards(rivals))) if one.guard == "else" else one.guard and parse(one.guard)
+            guard = ("not", ("or", *guards(competing))) if one.guard == "else" else one.guard and parse(one.guard)
             if one.target.startswith("c"):
                 onward = [other for other in transitions if other.source == one.target]
                 return Way(Node([way(other, first, onward) for other in onward]), (("step", one),), guard)

@@ -10,6 +10,9 @@ import { count } from "../../widgets/words.js";
 /** @param {string[]} product */
 export const nameOf = (product) => product.join(", ") || "No optional feature";
 
+/** @param {string} message of a diagnostic */
+export const sentence = (message) => `${message[0].toUpperCase()}${message.slice(1)}.`;
+
 /** @param {{feature: Feature, chosen: string[], implied: string[], onChange: (product: string[]) => void}} props */
 function Groups({ feature, ...rest }) {
   const { chosen, implied, onChange } = rest;
@@ -73,11 +76,7 @@ export function ProductChooser({ line, product, answer, pending, onChange }) {
           onChange={onChange}
         />
       </div>
-      {product && answer?.invalid && (
-        <Notice kind="error">
-          <b>No such product:</b> {answer.invalid}.
-        </Notice>
-      )}
+      {product && answer?.invalid && <Notice kind="error">{sentence(answer.invalid)}</Notice>}
       {line.constraints.length > 0 && (
         <div class="features">
           <span class="hint">constraints</span>

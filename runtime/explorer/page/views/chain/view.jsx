@@ -8,7 +8,7 @@ import { Button, Check, Menu, Select } from "../../widgets/controls.jsx";
 import { Empty, Notice, Section } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { Stage } from "./picture.jsx";
-import { nameOf, ProductChooser } from "./product.jsx";
+import { nameOf, ProductChooser, sentence } from "./product.jsx";
 import { Tests } from "./tests.jsx";
 import { follow } from "./trace.js";
 
@@ -235,7 +235,7 @@ export default function ChainView({ app }) {
   );
   const through = place.found?.through.size;
   const status = chain?.invalid
-    ? `No such product: ${chain.invalid}. Change its features.`
+    ? `${sentence(chain.invalid)} Change its features.`
     : through === undefined
       ? "Click an element to follow the trace, or step through a test with ← and →."
       : through
