@@ -1,5 +1,5 @@
 -- --keep: each model on the way from a diagram to its tests, as XMI and as DOT.
-local activity_dot = require("transforms.suites.figures")
+local Figures = require("transforms.suites.figures")
 local tree = require("transforms.models.features.tree")
 local weft = require("weft")
 
@@ -49,7 +49,7 @@ function keep.diagrams(folder, unfolder, entries, results)
       weft.save(activity:eResource(), stem .. ".activity.xmi")
     end
     if activity then
-      weft.write(stem .. ".activity.dot", activity_dot.render({ activity }))
+      weft.write(stem .. ".activity.dot", Figures.render({ activity }))
     end
     weft.save(entry.machine:eResource(), stem .. ".flow.xmi")
     weft.write(stem .. ".flow.dot", weft.render("templates/diagrams/flow.dot.tpl", { flow = entry.machine }))
