@@ -1,5 +1,4 @@
 <%# A recovered view as one would type it, to be edited further. %>
-<% local quote = require("transforms.notations.generic.hutn.syntax").quote %>
 <% local function mention(element) return weft.class_name(element) .. " " .. quote(element.name) end %>
 <% local function block(element) %>
 <%= mention(element) %> {

@@ -134,7 +134,8 @@ local function regions(path)
 end
 
 local function includes(path)
-  require("transforms.conformance.code.includes").read({ weft.path.folder(path) }, false)
+  local code = require("transforms.conformance.code").read({}, { sources = { weft.path.folder(path) } })
+  code:read_sources(code.units)
 end
 
 local function components(path)
@@ -219,7 +220,7 @@ return {
 
   { name = "template", read = template, file = "a.tpl", seeds = "*.tpl", source = "runtime/lua/weft/template/compiler.lua" },
   { name = "regions", read = regions, file = "a.java", seeds = "*test_generation/*/out/*", source = "runtime/lua/weft/generation/regions.lua" },
-  { name = "includes", read = includes, file = "a.c", seeds = "*.c *.h", source = "transforms/conformance/code/includes.lua" },
+  { name = "includes", read = includes, file = "a.c", seeds = "*.c *.h", source = "transforms/conformance/sources/c.lua" },
   { name = "components", read = components, file = "a.puml", seeds = "*/view.puml", source = "transforms/notations/views/components.lua" },
   { name = "codeowners", read = owners, file = "CODEOWNERS", seeds = "*/CODEOWNERS", source = "viewpoints/work-assignment/codeowners.lua" },
   { name = "baseline", read = baseline, file = "a.txt", seeds = "*/samples/baseline.txt", source = "transforms/conformance/baseline.lua" },

@@ -9,7 +9,7 @@ local HEADER = ("# %s. --prune-baseline drops the findings that are fixed; nothi
   stored.label("baseline")
 )
 
----@param finding conform.Finding
+---@param finding conformance.Finding
 local function line_of(finding)
   return (("%s %s"):format(finding.rule, finding.key):gsub("%c", " "):gsub(" +$", ""))
 end
@@ -42,7 +42,7 @@ end
 
 local function read(path)
   if not weft.file_kind(path) then
-    weft.fail(path, "no such baseline; --create-baseline writes one")
+    weft.raise("file/unreadable", path, "no such baseline; --create-baseline writes one")
   end
   local entries, number = weft.list(), 0
   local content = weft.read_text(path)
@@ -52,7 +52,8 @@ local function read(path)
     number = number + 1
     if text and text:sub(1, 1) ~= "#" then
       local where = { file = path, line = number }
-      local rule = text:match("^[^%s/]+/%S+") or weft.fail(where, "expected a criterion such as layered/upward-use")
+      local rule = text:match("^[^%s/]+/%S+")
+        or weft.raise("baseline/syntax", where, "expected a criterion such as layered/upward-use")
       entries:add({ text = text, rule = rule, where = where, kept = weft.list() })
     end
   end
@@ -69,10 +70,10 @@ local function holds_tangle(entry, finding)
 end
 
 ---@param path string
----@param findings conform.Finding[]
+---@param findings conformance.Finding[]
 function baseline.create(path, findings)
   if weft.file_kind(path) then
-    weft.fail(path, "the baseline exists, and only shrinks; remove it to start again")
+    weft.raise("baseline/exists", path, "the baseline exists, and only shrinks; remove it to start again")
   end
   local lines = acceptable(findings):collect(line_of):asSet()
   table.sort(lines)
@@ -81,7 +82,7 @@ end
 
 ---Marks the findings that the baseline accepts, and returns its entries that are fixed.
 ---@param path string
----@param findings conform.Finding[]
+---@param findings conformance.Finding[]
 ---@param ran table<string, any> the criteria that were applied; an entry of another is not known to be fixed
 ---@param prune boolean? drops the fixed entries from the file
 ---@return { text: string, where: weft.Position }[]
@@ -93,10 +94,11 @@ function baseline.apply(path, findings, ran, prune)
   local used = {}
   for _, finding in ipairs(acceptable(findings)) do
     local entry = by_text[line_of(finding)]
-      or finding.members
-        and entries:any(function(candidate)
-          return holds_tangle(candidate, finding)
-        end)
+    if finding.members and not entry then
+      entry = entries:any(function(candidate)
+        return holds_tangle(candidate, finding)
+      end)
+    end
     if entry then
       finding.accepted, used[entry.text] = true, true
       entry.kept:add(not entry.kept:includes(line_of(finding)) and line_of(finding) or nil)

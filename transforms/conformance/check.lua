@@ -2,47 +2,47 @@
 local weft = require("weft")
 local Mapping = require("transforms.conformance.mapping")
 local hierarchy = require("transforms.conformance.code.hierarchy")
-local patterns = require("transforms.conformance.patterns")
+local patterns = require("transforms.conformance.matching.patterns")
 local references = require("transforms.conformance.references")
 local tangles = require("transforms.conformance.tangles")
 local views = require("transforms.conformance.views")
 
----@class conform.Subject what a finding is about
+---@class conformance.Subject what a finding is about
 ---@field element? weft.Object
 ---@field other? weft.Object the element at the far end of a relation
 ---@field about? string tells apart the findings of one element; never holds a line number
----@field unit? conform.Unit the code at fault
+---@field unit? conformance.Unit the code at fault
 ---@field line? integer in the unit
 ---@field where? weft.Position|string the place at fault, if neither the unit nor the element
 ---@field key? string instead of the one made from the above
 ---@field members? string[] of a tangle
 ---@field properties? table<string, string?>
 
----@class conform.Finding: conform.Subject
----@field view conform.View
+---@class conformance.Finding: conformance.Subject
+---@field view conformance.View
 ---@field rule string
 ---@field category? string
 ---@field severity "error"|"warning"|"note"|"unchecked"
 ---@field message string
 ---@field accepted? boolean
 
----@class conform.Surroundings what the checks of all views share
----@field code? conform.Code
+---@class conformance.Surroundings what the checks of all views share
+---@field code? conformance.Code
 ---@field root string the folder that the paths in views start from
----@field findings conform.Finding[]
+---@field findings conformance.Finding[]
 
----@class conform.Check: conform.Surroundings
----@field view conform.View
+---@class conformance.Check: conformance.Surroundings
+---@field view conformance.View
 ---@field settings weft.Object
----@field mapping conform.Mapping
----@field private criterion conform.Criterion
+---@field mapping conformance.Mapping
+---@field private criterion conformance.Criterion
 ---@field private remembered table
 local Check = {}
 Check.__index = Check
 
----@param view conform.View
----@param surroundings conform.Surroundings
----@return conform.Check
+---@param view conformance.View
+---@param surroundings conformance.Surroundings
+---@return conformance.Check
 function Check.new(view, surroundings)
   local self = setmetatable({ view = view, settings = view.settings, remembered = {} }, Check)
   self.code, self.root, self.findings = surroundings.code, surroundings.root, surroundings.findings
@@ -50,15 +50,17 @@ function Check.new(view, surroundings)
 end
 
 function Check:map()
-  local facts = self.view.viewpoint.facts and self.view.viewpoint.facts(self) or self.view:reads_code() and self.code
-  if facts then
-    self.mapping = Mapping.new(self.view, facts)
+  if self.view.viewpoint.facts then
+    self.mapping = Mapping.new(self.view, self.view.viewpoint.facts(self))
+  elseif self.view:reads_code() then
+    self.mapping = Mapping.new(self.view, self.code)
+    self.code:read_sources(self.mapping.units)
   end
 end
 
 ---The result of `compute(check)`, which runs once for this view.
 ---@generic T
----@param compute fun(check: conform.Check): T
+---@param compute fun(check: conformance.Check): T
 ---@return T
 function Check:once(compute)
   if self.remembered[compute] == nil then
@@ -86,14 +88,14 @@ function Check:add(severity, subject, format, ...)
 end
 
 ---Reports a violation of the current criterion. `%s` spells an element as `Layer 'web'`.
----@param subject conform.Subject
+---@param subject conformance.Subject
 ---@param format string
 function Check:report(subject, format, ...)
   self:add("error", subject, format, ...)
 end
 
 ---Says that something could not be checked.
----@param subject conform.Subject
+---@param subject conformance.Subject
 ---@param format string
 function Check:unchecked(subject, format, ...)
   self:add("unchecked", subject, format, ...)
@@ -130,20 +132,20 @@ function Check:each_judged(class)
 end
 
 ---Whether a part of the class owns the unit.
----@param unit conform.Unit
+---@param unit conformance.Unit
 ---@param class string
 function Check:is_owned_by(unit, class)
   return weft.list(self.mapping:owners(unit.name)):selectByKind(self.view:class(class)):notEmpty()
 end
 
 ---Whether the class has an annotation that the pattern matches.
----@param unit conform.Unit
+---@param unit conformance.Unit
 function Check:is_annotated(unit, pattern)
   return patterns.matches_any(pattern, unit.annotations)
 end
 
 ---Whether the class, or a field or method of it, has an annotation that the pattern matches.
----@param unit conform.Unit
+---@param unit conformance.Unit
 function Check:carries(unit, pattern)
   local class = unit.index and patterns.matches_any(pattern, self.code:targets(unit)) and self.code:class(unit.name)
   return class
@@ -153,14 +155,15 @@ function Check:carries(unit, pattern)
 end
 
 ---Reports the units that `judge` has a message for, once for each source class or file.
----@param judge fun(unit: conform.Unit, name: string): any, weft.Object?, weft.Object? the message, and its elements
+---@param judge fun(unit: conformance.Unit, name: string): any, weft.Object?, weft.Object? the message, and its elements
 ---@param is_outermost? boolean a class answers for those nested in it
 function Check:report_units(judge, is_outermost)
   local seen = {}
   for _, unit in ipairs(self.mapping.units) do
     local name = unit.name
     if name:find("$", 1, true) and not self.mapping:is_file(name) then
-      name = not is_outermost and unit.index and self.code:source_name(name) or name:gsub("([^.$])%$.*", "%1")
+      local is_own = unit.index and not is_outermost
+      name = is_own and self.code:source_name(name) or name:gsub("([^.$])%$.*", "%1")
     end
     if not (unit.is_descriptor or seen[name]) then
       local message, element, other = judge(unit, name)
@@ -213,9 +216,9 @@ function Check:inherits(class, element)
 end
 
 ---The references from units to the targets that `wanted` accepts.
----@param units conform.Unit[]
+---@param units conformance.Unit[]
 ---@param wanted fun(target: string): any is asked once for each name
----@return conform.Reference[]
+---@return conformance.Reference[]
 function Check:references(units, wanted)
   local list, verdicts = {}, {}
   for _, unit in ipairs(units) do
@@ -233,11 +236,18 @@ function Check:references(units, wanted)
 end
 
 ---The references from units to the code of an element.
----@param units conform.Unit[]
+---@param units conformance.Unit[]
 function Check:references_to(units, element)
   return self:references(units, function(target)
     return self.mapping:matches(element, target)
   end)
+end
+
+---Whether the references hold a use that counts.
+---@param list conformance.Reference[]
+---@param counts fun(use: weft.ClassUse, reference: conformance.Reference): any
+function Check:has_use(list, counts)
+  return #references.fold(self.code, list, counts) > 0
 end
 
 ---Whether the code of one element calls a method of another, or one of those named.
@@ -246,15 +256,23 @@ function Check:calls(caller, callee, names)
   local candidates = self:references(self.mapping:units_of(caller), function(target)
     return self:is_a(target, callee)
   end)
-  return #references.fold(self.code, candidates, function(use)
+  return self:has_use(candidates, function(use)
     return references.is_call(use, names)
-  end) > 0
+  end)
+end
+
+---A use in words, such as `a.B.run calls c.D.show`.
+---@param unit conformance.Unit
+---@param use weft.ClassUse
+---@return string
+function Check:spell(unit, use)
+  return (references.spell(self.code, unit, use))
 end
 
 ---Reports references, one finding for each pair of source classes.
----@param list conform.Reference[]
----@param reason string|fun(reference: conform.Reference): string
----@param counts? fun(use: weft.ClassUse, reference: conform.Reference): any which uses count, if not all
+---@param list conformance.Reference[]
+---@param reason string|fun(reference: conformance.Reference): string
+---@param counts? fun(use: weft.ClassUse, reference: conformance.Reference): any which uses count, if not all
 function Check:report_references(list, reason, counts)
   for _, shown in ipairs(references.fold(self.code, list, counts)) do
     local text, member = references.spell(self.code, shown.unit, shown.use)
@@ -275,7 +293,7 @@ local function between_parts(self)
 end
 
 ---Which parts refer to which.
----@return conform.Graph
+---@return conformance.Graph
 function Check:graph()
   return self:once(between_parts)[2]
 end
@@ -335,7 +353,7 @@ function Check:report_forbidden(criterion)
   end)
 end
 
----@param criterion conform.Criterion
+---@param criterion conformance.Criterion
 function Check:run(criterion)
   self.criterion = criterion
   if criterion.forbids then

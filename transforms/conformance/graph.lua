@@ -1,22 +1,22 @@
 -- Code references lifted to a graph of elements or packages. An arc remembers the references that make it.
 local tangles = require("transforms.conformance.tangles")
 
----@class conform.Reference
----@field unit conform.Unit
+---@class conformance.Reference
+---@field unit conformance.Unit
 ---@field target string
 ---@field from? weft.Object
 ---@field to? weft.Object
 ---@field reason? string
 
----@class conform.Graph
+---@class conformance.Graph
 ---@field nodes any[] in the order of first mention
 ---@field successors table<any, any[]>
----@field private arcs table<any, table<any, conform.Reference[]>>
+---@field private arcs table<any, table<any, conformance.Reference[]>>
 local Graph = {}
 Graph.__index = Graph
 
 ---@param nodes? any[]
----@return conform.Graph
+---@return conformance.Graph
 function Graph.new(nodes)
   local self = setmetatable({ nodes = {}, successors = {}, arcs = {} }, Graph)
   for _, node in ipairs(nodes or {}) do
@@ -31,7 +31,7 @@ function Graph:add_node(node)
   end
 end
 
----@param reference? conform.Reference
+---@param reference? conformance.Reference
 function Graph:add(from, to, reference)
   self:add_node(from)
   self:add_node(to)
@@ -44,7 +44,7 @@ function Graph:add(from, to, reference)
   arc[#arc + 1] = reference
 end
 
----@return conform.Reference[]?
+---@return conformance.Reference[]?
 function Graph:arc(from, to)
   return self.arcs[from] and self.arcs[from][to]
 end
@@ -65,10 +65,10 @@ function Graph:components()
 end
 
 ---The graph between groups of units, such as their packages.
----@param code conform.Code
----@param units conform.Unit[]
+---@param code conformance.Code
+---@param units conformance.Unit[]
 ---@param group_of fun(name: string): string|false|nil every unit has a group; a target that has none does not count
----@return conform.Graph
+---@return conformance.Graph
 function Graph.of_groups(code, units, group_of)
   local groups = {}
   for index, unit in ipairs(units) do

@@ -3,17 +3,17 @@ local weft = require("weft")
 local Check = require("transforms.conformance.check")
 local constraints = require("transforms.conformance.constraints")
 
-local conform = {}
+local conformance = {}
 
----@class conform.Run: conform.Surroundings
----@field views conform.View[] those that are well formed
+---@class conformance.Run: conformance.Surroundings
+---@field views conformance.View[] those that are well formed
 ---@field rules { id: string, about: string? }[] what was applied
 
 local function id_of(view, criterion)
   return view.viewpoint.name .. "/" .. criterion.id
 end
 
----@param all conform.View[]
+---@param all conformance.View[]
 ---@param off string[] criteria that are switched off in all views, with or without their viewpoint
 local function choose_criteria(all, off)
   local known = weft.list()
@@ -28,7 +28,8 @@ local function choose_criteria(all, off)
     end
     for _, id in ipairs(view.settings.off) do
       if not own:includes(id) then
-        weft.fail(view.settings, "'off': the viewpoint has no criterion '%s'%s", id, weft.suggest(id, own))
+        local format = "'off': the viewpoint has no criterion '%s'%s"
+        weft.raise("view/unknown-criterion", view.settings, format, id, weft.suggest(id, own))
       end
     end
     known:addAll(own)
@@ -36,8 +37,8 @@ local function choose_criteria(all, off)
   return known
 end
 
----@param run conform.Run
----@param view conform.View
+---@param run conformance.Run
+---@param view conformance.View
 local function is_well_formed(run, view)
   local validation = constraints.new()
   validation:include(view.viewpoint.constraints or validation)
@@ -60,16 +61,16 @@ local function is_well_formed(run, view)
 end
 
 ---Checks the form of the views, and chooses their criteria.
----@param all conform.View[]
+---@param all conformance.View[]
 ---@param options { root: string?, off: string[]?, exclude: string[]?, forbid: string[]? }
----@return conform.Run
-function conform.start(all, options)
+---@return conformance.Run
+function conformance.start(all, options)
   local run = { views = weft.list(), rules = {}, findings = {}, root = options.root or "." }
   for _, view in ipairs(all) do
     if is_well_formed(run, view) then
       run.views:add(view)
     else
-      weft.warn(view.path, "the view is not well formed, so nothing is checked against it")
+      weft.report("view/ill-formed", view.path, "the view is not well formed, so nothing is checked against it")
     end
   end
   for _, view in ipairs(run.views) do
@@ -82,13 +83,19 @@ function conform.start(all, options)
   local known = choose_criteria(run.views, options.off or {})
   for _, id in ipairs(#run.views == #all and options.off or {}) do
     if not known:includes(id) then
-      weft.fail(nil, "--off: the views have no criterion '%s'%s", id, weft.suggest(id, known))
+      weft.raise(
+        "view/unknown-criterion",
+        nil,
+        "--off: the views have no criterion '%s'%s",
+        id,
+        weft.suggest(id, known)
+      )
     end
   end
   return run
 end
 
----@type conform.Criterion
+---@type conformance.Criterion
 local WITHOUT_CODE = {
   id = "exists",
   category = "absence",
@@ -100,9 +107,9 @@ local WITHOUT_CODE = {
 }
 
 ---Applies the criteria of every view.
----@param run conform.Run
+---@param run conformance.Run
 ---@param views_only? boolean leaves out those that need code or files
-function conform.check(run, views_only)
+function conformance.check(run, views_only)
   for _, view in ipairs(run.views) do
     local check = Check.new(view, run)
     local has_evidence = not views_only and (run.code or not view:reads_code())
@@ -121,4 +128,4 @@ function conform.check(run, views_only)
   end
 end
 
-return conform
+return conformance

@@ -3,32 +3,33 @@
 -- The viewpoint's parts compete: a unit is owned by the part with the best match, or by all that tie. Any other
 -- element simply has what it matches. A part also has what it matches but loses to a part inside it.
 local weft = require("weft")
-local Rules = require("transforms.conformance.rules")
+local Rules = require("transforms.conformance.matching.rules")
 local views = require("transforms.conformance.views")
 
----@class conform.Facts what a view is compared with
----@field units conform.Unit[]
----@field by_name table<string, conform.Unit>
----@field is_file table<string, boolean> the names that are paths rather than classes
----@field library_units? fun(self): conform.Unit[]
+---@class conformance.Facts what a view is compared with
+---@field units conformance.Unit[]
+---@field by_name table<string, conformance.Unit>
+---@field is_file table<string, boolean> the names that are not of classes
+---@field is_module table<string, boolean> those of them that are not paths either, but modules from outside
+---@field library_units? fun(self): conformance.Unit[]
 
----@class conform.Mapping
----@field units conform.Unit[] those that are judged
----@field rules conform.Rules
----@field exclusions conform.Rules
----@field used table<conform.Rule, boolean> the rules that matched a unit
----@field private facts conform.Facts
+---@class conformance.Mapping
+---@field units conformance.Unit[] those that are judged
+---@field rules conformance.Rules
+---@field exclusions conformance.Rules
+---@field used table<conformance.Rule, boolean> the rules that matched a unit
+---@field private facts conformance.Facts
 ---@field private is_part table<weft.Object, boolean>
----@field private members table<weft.Object, conform.Unit[]>
+---@field private members table<weft.Object, conformance.Unit[]>
 ---@field private in_library table<weft.Object, boolean>
 ---@field has_ties boolean? two parts own some code
----@field private owners_by_matches table<conform.Match[], weft.Object[]>
+---@field private owners_by_matches table<conformance.Match[], weft.Object[]>
 local Mapping = {}
 Mapping.__index = Mapping
 
----@param rules conform.Rules
+---@param rules conformance.Rules
 ---@param name string
----@return conform.Match[]
+---@return conformance.Match[]
 function Mapping:match(rules, name)
   return rules:match(name, self.facts)
 end
@@ -98,7 +99,7 @@ end
 
 ---The elements that get the code with these matches.
 ---@private
----@param wanted? table<conform.Rule, boolean> the only rules that may take it
+---@param wanted? table<conformance.Rule, boolean> the only rules that may take it
 function Mapping:takers(matches, wanted)
   local owners, takers = self:owners_of(matches), {}
   for _, match in ipairs(matches) do
@@ -114,7 +115,7 @@ end
 
 ---The classes of a package mostly share their matches, which are then weighed once.
 ---@private
----@param wanted? table<conform.Rule, boolean>
+---@param wanted? table<conformance.Rule, boolean>
 function Mapping:assign(units, wanted)
   local takers_by_matches = {}
   for _, unit in ipairs(units) do
@@ -169,9 +170,9 @@ function Mapping:assign_libraries(unjudged)
   end
 end
 
----@param view conform.View
----@param facts conform.Facts
----@return conform.Mapping
+---@param view conformance.View
+---@param facts conformance.Facts
+---@return conformance.Mapping
 function Mapping.new(view, facts)
   local self = setmetatable({
     facts = facts,
@@ -188,14 +189,16 @@ function Mapping.new(view, facts)
     self.members[element] = {}
     self.is_part[element] = view:is_part(element)
     for _, rule in ipairs(views.rules(element)) do
-      self.rules:add(rule.kind, rule.text, element)
+      self.rules:add(rule.kind, rule.text, element).is_external = views.is_external(element)
     end
   end
   local claimed, unjudged = self:claimed_origins(), {}
   for _, unit in ipairs(facts.units) do
     if unit.is_nested and not claimed[unit.origin] then
       unjudged[#unjudged + 1] = unit
-    elseif not self:is_excluded(unit) then
+    elseif self:is_excluded(unit) then
+      unit.is_excluded = true
+    else
       self.units[#self.units + 1] = unit
     end
   end
@@ -204,7 +207,7 @@ function Mapping.new(view, facts)
   return self
 end
 
----@return conform.Unit[]
+---@return conformance.Unit[]
 function Mapping:units_of(element)
   return self.members[element]
 end

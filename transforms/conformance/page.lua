@@ -3,7 +3,7 @@ local weft = require("weft")
 local draw = require("transforms.conformance.picture")
 
 -- Graphviz takes minutes over much more.
-local DRAWING_LIMIT = 400
+local PICTURE_LIMIT = 400
 
 local ORDER = { error = 1, warning = 2, unchecked = 3, note = 4 }
 
@@ -11,21 +11,21 @@ local ORDER = { error = 1, warning = 2, unchecked = 3, note = 4 }
 ---@return string? excuse
 local function picture(view, findings)
   local dot = draw(view, findings)
-  if select(2, dot:gsub("\n", "")) > DRAWING_LIMIT then
+  if select(2, dot:gsub("\n", "")) > PICTURE_LIMIT then
     return nil, "it is too large"
   end
-  local is_drawn, svg = weft.try(weft.graphviz, dot, "svg")
+  local is_drawn, svg = weft.catch(weft.graphviz, dot, "svg")
   if not is_drawn then
-    return nil, svg:match("error: (.*)") or svg
+    return nil, svg.message
   end
-  -- Each drawing numbers its ids from the start.
+  -- Each picture numbers its ids from the start.
   return (svg:match("<svg.*"):gsub("<!%-%-.-%-%->", ""):gsub(' id="[^"]*"', ""))
 end
 
----@param all conform.View[]
----@param run conform.Run
+---@param all conformance.View[]
+---@param run conformance.Run
 ---@param report findings.Report
----@param entries table<conform.Finding, weft.Object>
+---@param entries table<conformance.Finding, weft.Object>
 ---@param output string?
 return function(all, run, report, entries, output)
   local sections = weft.list(all):collect(function(view)
@@ -34,7 +34,7 @@ return function(all, run, report, entries, output)
     end)
     local svg, excuse = picture(view, own)
     if excuse then
-      weft.warn(view.path, "the view is not drawn: %s", excuse)
+      weft.report("view/not-drawn", view.path, "the view is not drawn: %s", excuse)
     end
     return {
       view = view,

@@ -27,24 +27,25 @@ local function box_of(element)
   while element and element:isKindOf("view.Detail") do
     element = views.parent(element)
   end
-  return element and element:isKindOf("view.Named") and not is_arrow(element) and element or nil
+  local is_box = element and element:isKindOf("view.Named") and not is_arrow(element)
+  return is_box and element or nil
 end
 
----@class conform.Drawing
+---@class conformance.Picture
 ---@field lines weft.List
 ---@field ids table<weft.Object, string>
 ---@field faults table<weft.Object, integer> the errors of an element alone
 ---@field unchecked table<weft.Object, boolean>
 ---@field crossings table<string, integer> the errors between two boxes, by the DOT of their arrow
-local Drawing = {}
-Drawing.__index = Drawing
+local Picture = {}
+Picture.__index = Picture
 
-function Drawing:arrow_between(from, to)
+function Picture:arrow_between(from, to)
   return self.ids[box_of(from)] and self.ids[box_of(to)] and self.ids[box_of(from)] .. " -> " .. self.ids[box_of(to)]
 end
 
----@param finding conform.Finding
-function Drawing:mark(finding)
+---@param finding conformance.Finding
+function Picture:mark(finding)
   local element = finding.element
   local arrow = finding.other
     and box_of(element) ~= box_of(finding.other)
@@ -66,7 +67,7 @@ local function small(text, colour)
   return ('<br/><font point-size="9" color="%s">%s </font>'):format(colour or "#4a5866", html(text))
 end
 
-function Drawing:box(element)
+function Picture:box(element)
   local label = ('<font point-size="9">%s</font><br/><b>%s </b>'):format(
     html(weft.class_name(element)),
     html(element.name or "")
@@ -88,7 +89,7 @@ function Drawing:box(element)
   self.lines:add(("%s [label=<%s>%s]"):format(self.ids[element], label, style))
 end
 
-function Drawing:nest(element)
+function Picture:nest(element)
   local inner = element:eContents():select(function(child)
     return self.ids[child]
   end)
@@ -100,13 +101,13 @@ function Drawing:nest(element)
   self.lines:add(#inner > 0 and "}" or "")
 end
 
-function Drawing:arrow(from, to, label, is_faulty)
+function Picture:arrow(from, to, label, is_faulty)
   local arrow = self:arrow_between(from, to)
   local style = is_faulty and (', class=violation, color="%s", fontcolor="%s", penwidth=2'):format(RED, RED) or ""
   self.lines:add(arrow and ("%s [label=< %s >%s]"):format(arrow, html(label), style) or "")
 end
 
-function Drawing:relations(element)
+function Picture:relations(element)
   if is_arrow(element) then
     return self:arrow(element.from, element.to, element.name or "", self.faults[element])
   end
@@ -118,11 +119,11 @@ function Drawing:relations(element)
   end
 end
 
----@param view conform.View
----@param findings conform.Finding[] those of the view
+---@param view conformance.View
+---@param findings conformance.Finding[] those of the view
 ---@return string dot
 return function(view, findings)
-  local self = setmetatable({ lines = weft.list(), ids = {}, faults = {}, unchecked = {}, crossings = {} }, Drawing)
+  local self = setmetatable({ lines = weft.list(), ids = {}, faults = {}, unchecked = {}, crossings = {} }, Picture)
   local elements = view:all("view.Named")
   for index, element in ipairs(elements) do
     self.ids[element] = box_of(element) == element and "n" .. index or nil

@@ -1,7 +1,7 @@
 -- A first view from code. Its elements are the packages just under the trunk: the one that holds nearly all the code.
 local weft = require("weft")
 local Graph = require("transforms.conformance.graph")
-local patterns = require("transforms.conformance.patterns")
+local patterns = require("transforms.conformance.matching.patterns")
 
 local NEARLY_ALL = 0.9
 
@@ -34,12 +34,12 @@ local function length_on(trunk, segments)
   return length
 end
 
----@class conform.Grouping
----@field graph conform.Graph of packages; "" is the code that is in none
+---@class conformance.Grouping
+---@field graph conformance.Graph of packages; "" is the code that is in none
 ---@field trunk string[]
 ---@field loose table<string, string[]> for the group "", the mapping that claims its code
 
----@return conform.Grouping
+---@return conformance.Grouping
 local function group(code, units, depth)
   local function segments_of(name)
     return patterns.name_segments(code:package_of(name))
@@ -53,13 +53,15 @@ local function group(code, units, depth)
     local segments, is_file = lists[index], code.is_file[unit.name]
     local package = table.concat(segments, ".", 1, math.min(#segments, length_on(trunk, segments) + depth))
     group_by_name[unit.name], is_group[package] = package, true
-    if package == "" then
-      table.insert(is_file and loose.path or loose.class, is_file and unit.name or "*")
+    if package == "" and is_file then
+      table.insert(loose.path, unit.name)
+    elseif package == "" then
+      table.insert(loose.class, "*")
     end
   end
   -- A class that was not given still belongs to the element whose pattern matches it.
   local function enclosing_group(name)
-    local segments = segments_of(name)
+    local segments = code.is_module[name] and patterns.name_segments(name:match("^(.*)%.") or "") or segments_of(name)
     for length = #segments, 1, -1 do
       if is_group[table.concat(segments, ".", 1, length)] then
         return table.concat(segments, ".", 1, length)
@@ -125,13 +127,11 @@ end
 function BUILDERS.layered(model, grouping)
   local layers, taken, components = {}, {}, weft.list(grouping.graph:components())
   if #grouping.graph.nodes == 1 then
-    weft.fail(
-      nil,
-      "there is one package, '%s', and layers need several; try a greater --depth",
-      grouping.graph.nodes[1]
-    )
+    local format = "there is one package, '%s', and layers need several; try a greater --depth"
+    weft.raise("view/no-layers", nil, format, grouping.graph.nodes[1])
   elseif #components < 2 then
-    weft.fail(nil, "the packages form one tangle, so they make no layers; try a greater --depth, or --recover uses")
+    local cause = "the packages form one tangle, so they make no layers"
+    weft.raise("view/no-layers", nil, "%s; try a greater --depth, or --recover uses", cause)
   end
   for index = #components, 1, -1 do
     local packages = weft.list(components[index]):sortBy(tostring)
@@ -162,15 +162,16 @@ function BUILDERS.decomposition(model, grouping)
   end
 end
 
----@param code conform.Code
----@param units conform.Unit[] the code to describe
+---@param code conformance.Code
+---@param units conformance.Unit[] the code to describe
 ---@param viewpoint string
 ---@param depth integer how many segments under the trunk tell elements apart
 ---@return weft.Model
 return function(code, units, viewpoint, depth)
   local build = BUILDERS[viewpoint]
-    or weft.fail(nil, "--recover takes decomposition, layered or uses, not '%s'", viewpoint)
+    or weft.raise("option/value", nil, "--recover takes decomposition, layered or uses, not '%s'", viewpoint)
   local model = weft.model(("urn:weft:%s:1"):format(viewpoint))
+  code:read_sources(units)
   build(model, group(code, units, depth))
   return model
 end

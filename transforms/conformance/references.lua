@@ -34,6 +34,8 @@ local VERBS = {
   ["local-variable"] = "has a variable of type",
   ["constant"] = "uses a constant of",
   ["include"] = "includes",
+  ["require"] = "requires",
+  ["computed-require"] = "requires one of",
 }
 
 local CALLS = { ["call"] = true, ["static-call"] = true, ["method-reference"] = true }
@@ -46,29 +48,34 @@ function references.is_call(use, names)
   return CALLS[use.kind] and use.target_member ~= "<init>" and is_named
 end
 
+local WHOLE_CLASS = { ["<init>"] = true, ["<clinit>"] = true, new = true, static = true }
+
 ---A member as its source names it, or nil for what the compiler made of the class as a whole.
 local function source_member(name)
   name = name and (name:match("^lambda%$(.+)%$%d+$") or name)
-  local is_whole = name == "<init>" or name == "<clinit>" or name == "new" or name == "static"
-  return name and not is_whole and not name:find("$", 1, true) and name or nil
+  if name and not WHOLE_CLASS[name] and not name:find("$", 1, true) then
+    return name
+  end
+  return nil
 end
 
 ---`a.B.run calls c.D.show`
----@param code conform.Code
----@param unit conform.Unit
+---@param code conformance.Code
+---@param unit conformance.Unit
 ---@param use weft.ClassUse
 ---@return string text
 ---@return string? member
 function references.spell(code, unit, use)
   local member = source_member(use.member)
-  if unit.enclosing or unit.name:find("%$%d") then
+  if unit.enclosing or (unit.index and unit.name:find("%$%d")) then
     member = source_member(code:class(unit.name).enclosing_method)
   end
   local target_member = source_member(use.target_member)
+  local is_constructor = use.kind == "call" and use.target_member == "<init>"
   local text = ("%s%s %s %s%s"):format(
     code:source_name(unit.name),
     member and "." .. member or "",
-    use.kind == "call" and use.target_member == "<init>" and "calls a constructor of" or VERBS[use.kind] or "refers to",
+    is_constructor and "calls a constructor of" or VERBS[use.kind] or "refers to",
     code:source_name(use.target),
     target_member and "." .. target_member or ""
   )
@@ -79,20 +86,24 @@ local INDIRECT = { descriptor = true, ["local-variable"] = true, generic = true,
 
 ---Of several uses, the one to show has the least weight: written out in the source, with a line, and early.
 local function weight(unit, use)
+  local total = use.line or (1 << 20)
+  if INDIRECT[use.kind] then
+    total = total + (1 << 21)
+  end
   local is_made_up = unit.name:find("%$%d") and use.member == "<clinit>"
-  return (is_made_up and 1 << 22 or 0) + (INDIRECT[use.kind] and 1 << 21 or 0) + (use.line or (1 << 20))
+  return is_made_up and total + (1 << 22) or total
 end
 
----@class conform.Shown: conform.Reference one for all the references from a source class to another
+---@class conformance.Shown: conformance.Reference one for all the references from a source class to another
 ---@field use weft.ClassUse
 ---@field key string
 ---@field weight integer
 
 ---Folds references to one for each pair of source classes. That one class lies in another is no use of it.
----@param code conform.Code
----@param list conform.Reference[]
----@param counts? fun(use: weft.ClassUse, reference: conform.Reference): any which uses count, if not all
----@return conform.Shown[]
+---@param code conformance.Code
+---@param list conformance.Reference[]
+---@param counts? fun(use: weft.ClassUse, reference: conformance.Reference): any which uses count, if not all
+---@return conformance.Shown[]
 function references.fold(code, list, counts)
   local units, by_unit = {}, {}
   for _, reference in ipairs(list) do
@@ -132,11 +143,11 @@ local function share_one(owners, others)
 end
 
 ---The references from a class of one part to a class of another, and the graph of parts that they make.
----@param view conform.View
----@param code conform.Code
----@param mapping conform.Mapping
----@return conform.Reference[]
----@return conform.Graph
+---@param view conformance.View
+---@param code conformance.Code
+---@param mapping conformance.Mapping
+---@return conformance.Reference[]
+---@return conformance.Graph
 function references.between_parts(view, code, mapping)
   local list, graph = {}, Graph.new(view:parts())
   local external = view:parts():select(views.is_external):indexBy(function(part)

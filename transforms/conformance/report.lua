@@ -1,12 +1,12 @@
 -- The findings of a run as a report, each placed in the source file or the view that it concerns.
 local weft = require("weft")
-local Sources = require("transforms.conformance.code.sources")
+local SourceFinder = require("transforms.conformance.code.source_finder")
 local findings = require("weft.findings")
 
----@param finding conform.Finding
----@param sources conform.Sources
-local function description(finding, sources)
-  local where = finding.unit and { file = sources:locate(finding.unit), line = finding.line } or finding.where
+---@param finding conformance.Finding
+---@param finder conformance.SourceFinder
+local function description(finding, finder)
+  local where = finding.unit and { file = finder:locate(finding.unit), line = finding.line } or finding.where
   local element = finding.element and weft.position(finding.element) and finding.element
   local is_elsewhere = where and element and finding.category ~= "ill-formed"
   return {
@@ -22,18 +22,18 @@ local function description(finding, sources)
   }
 end
 
----@param run conform.Run
+---@param run conformance.Run
 ---@param options table
 ---@return findings.Report
----@return table<conform.Finding, weft.Object> entries the report's object for each finding
+---@return table<conformance.Finding, weft.Object> entries the report's object for each finding
 return function(run, options)
-  local report, sources = findings.new("weft conform"), Sources.new(run.root, options.sources or {})
+  local report, finder = findings.new("weft conform"), SourceFinder.new(run.root, options.sources or {})
   local entries = {}
   for _, rule in ipairs(run.rules) do
     report:rule(rule.id, rule.about)
   end
   for _, finding in ipairs(run.findings) do
-    entries[finding] = report:add(description(finding, sources))
+    entries[finding] = report:add(description(finding, finder))
   end
   report:sort()
   return report, entries

@@ -3,7 +3,7 @@ local graph = require("transforms.lib.graph")
 
 local tangles = {}
 
----@class conform.Tangle
+---@class conformance.Tangle
 ---@field members any[] in the order of the nodes
 ---@field cycle any[] each is followed by the next, and the last by the first
 
@@ -38,9 +38,11 @@ local function shortest_cycle(members, successors)
     end
   end
   for _, start in ipairs(members) do
-    local closing = { open[start] and start or nil }
-    shortest = open[start] and cycle_through(start, open, successors, shortest and #shortest or math.huge) or shortest
-    open[start] = nil
+    local closing = {}
+    if open[start] then
+      shortest = cycle_through(start, open, successors, shortest and #shortest or math.huge) or shortest
+      open[start], closing[1] = nil, start
+    end
     for _, node in ipairs(closing) do
       for _, successor in ipairs(successors(node)) do
         ways_in[successor] = ways_in[successor] - 1
@@ -55,7 +57,7 @@ end
 
 ---@param nodes any[]
 ---@param successors fun(node: any): any[] must give only nodes
----@return conform.Tangle[]
+---@return conformance.Tangle[]
 function tangles.find(nodes, successors)
   local place, found = {}, {}
   for index, node in ipairs(nodes) do

@@ -1,52 +1,71 @@
--- Finds the viewpoint of a view: a built-in folder under viewpoints/, or a folder of the user's.
+-- Finds the viewpoint of a view: among the built-in folders that the command adds, and the user's.
 local weft = require("weft")
 local views = require("transforms.conformance.views")
 
 local viewpoints = {}
 
----@class conform.Criterion
+---@class conformance.Criterion
 ---@field id string
 ---@field category "absence"|"divergence"|"inconsistency"
 ---@field evidence "reflection"|"bytecode"|"files"|"views" the least that settles it
 ---@field about string what holds when it is met
----@field applies? fun(view: conform.View): boolean whether the view gives it anything to check
----@field check? fun(check: conform.Check)
----@field forbids? fun(from: weft.Object, to: weft.Object, view: conform.View): boolean|string|nil instead of `check`
+---@field applies? fun(view: conformance.View): boolean whether the view gives it anything to check
+---@field check? fun(check: conformance.Check)
+---@field forbids? fun(from: weft.Object, to: weft.Object, view: conformance.View): boolean|string|nil instead of `check`
 ---@field unsettled? string why a generated test cannot settle it, if not for want of bytecode
 
----@class conform.Viewpoint what criteria.lua returns, and where the rest is
----@field criteria conform.Criterion[]
+---@class conformance.Viewpoint what criteria.lua returns, and where the rest is
+---@field criteria conformance.Criterion[]
 ---@field parts? string[] the classes whose instances compete for code
 ---@field groups? boolean an element needs no mapping if one inside it has
 ---@field runtime? boolean its elements are components, which allocation views may name
 ---@field limits? string what no criterion can see
----@field facts? fun(check: conform.Check): conform.Facts what the parts map to, if not classes
+---@field facts? fun(check: conformance.Check): conformance.Facts what the parts map to, if not classes
 ---@field name string
 ---@field package weft.Object
 ---@field constraints? table
 ---@field template? string
 
+---@class conformance.ViewpointFolder
+---@field name string
+---@field path string
+---@field template? string
+---@field run fun(script: "criteria"|"constraints"): any gives what that script returns, if the folder has it
+
 local function squeezed(name)
   return (name:lower():gsub("[-_]", ""))
 end
 
----@type table<string, { name: string, folder: string, is_builtin: boolean? }> by squeezed name
+---@type table<string, conformance.ViewpointFolder> by the squeezed name of the package
 local folders = {}
-for _, file in ipairs(weft.builtins()) do
-  local name = file:match("^viewpoints/([^/]+)/criteria%.lua$")
-  if name then
-    folders[squeezed(name)] = { name = name, folder = "viewpoints/" .. name, is_builtin = true }
+
+---@param built_in conformance.ViewpointFolder[]
+function viewpoints.add(built_in)
+  for _, folder in ipairs(built_in) do
+    folders[squeezed(folder.name)] = folder
   end
 end
 
 local function add_folder(folder)
-  if weft.file_kind(weft.path.join(folder, "criteria.lua")) ~= "file" then
+  local path = weft.path.absolute(folder)
+  local function find(file)
+    return weft.file_kind(path .. "/" .. file) == "file" and path .. "/" .. file or nil
+  end
+  if not find("criteria.lua") then
     return false
   end
-  local name = weft.path.name(weft.path.absolute(folder))
+  local name = weft.path.name(path)
   local metamodel = weft.load(weft.path.join(folder, name .. ".ecore"))
   weft.register(metamodel)
-  folders[squeezed(metamodel:root().name)] = { name = name, folder = weft.path.absolute(folder) }
+  folders[squeezed(metamodel:root().name)] = {
+    name = name,
+    path = path,
+    template = find("junit.java.tpl"),
+    run = function(script)
+      local file = find(script .. ".lua")
+      return file and weft.load_script(file)
+    end,
+  }
   return true
 end
 
@@ -54,59 +73,49 @@ end
 ---@param folder string
 function viewpoints.search(folder)
   if weft.file_kind(folder) ~= "folder" then
-    weft.fail(folder, "no such folder")
+    weft.raise("file/unreadable", folder, "no such folder")
   end
   local found = add_folder(folder)
   for _, name in ipairs(found and {} or weft.list_folder(folder)) do
     found = add_folder(weft.path.join(folder, name)) or found
   end
   if not found then
-    weft.fail(folder, "no viewpoint here: a viewpoint is a folder NAME that holds NAME.ecore and criteria.lua")
+    local rule = "a viewpoint is a folder NAME that holds NAME.ecore and criteria.lua"
+    weft.raise("viewpoint/invalid", folder, "no viewpoint here: %s", rule)
   end
 end
 
 local function check_criteria(viewpoint, path)
   if type(viewpoint) ~= "table" or type(viewpoint.criteria) ~= "table" then
-    weft.fail(path, "it must return a table with a list 'criteria'")
+    weft.raise("viewpoint/invalid", path, "it must return a table with a list 'criteria'")
   end
   for number, criterion in ipairs(viewpoint.criteria) do
     if not (criterion.id and criterion.about and (criterion.check or criterion.forbids)) then
-      weft.fail(path, "criterion %d needs 'id', 'about', and 'check' or 'forbids'", number)
+      weft.raise("viewpoint/invalid", path, "criterion %d needs 'id', 'about', and 'check' or 'forbids'", number)
     end
   end
 end
 
 local loaded = {}
 
----@return conform.Viewpoint
-local function load_viewpoint(place, package)
-  local function find(file)
-    local path = place.folder .. "/" .. file
-    return (place.is_builtin or weft.file_kind(path) == "file") and path or nil
-  end
-  local function run(script)
-    if place.is_builtin then
-      return require(("viewpoints.%s.%s"):format(place.name, script))
-    end
-    local path = find(script .. ".lua")
-    return path and weft.load_script(path)
-  end
-  local viewpoint = run("criteria") --[[@as conform.Viewpoint]]
-  check_criteria(viewpoint, find("criteria.lua"))
-  viewpoint.name, viewpoint.package = place.name, package
-  viewpoint.constraints, viewpoint.template = run("constraints"), find("junit.java.tpl")
+---@return conformance.Viewpoint
+local function load_viewpoint(folder, package)
+  local viewpoint = folder.run("criteria") --[[@as conformance.Viewpoint]]
+  check_criteria(viewpoint, folder.path .. "/criteria.lua")
+  viewpoint.name, viewpoint.package = folder.name, package
+  viewpoint.constraints, viewpoint.template = folder.run("constraints"), folder.template
   return viewpoint
 end
 
 ---@param package weft.Object
----@return conform.Viewpoint?
+---@return conformance.Viewpoint?
 local function of_package(package)
-  local place = folders[squeezed(package.name)]
-  loaded[package] = loaded[package] or place and load_viewpoint(place, package)
+  local folder = folders[squeezed(package.name)]
+  loaded[package] = loaded[package] or folder and load_viewpoint(folder, package)
   return loaded[package]
 end
 
----@return conform.Viewpoint[]
+---@return conformance.Viewpoint[]
 function viewpoints.all()
   local all = {}
   for name in pairs(folders) do
@@ -115,30 +124,48 @@ function viewpoints.all()
   return all
 end
 
-local PLANTUML = { puml = true, plantuml = true, pu = true, iuml = true, wsd = true }
+---The name of the HUTN block that a diagnostic points at, if it points at one.
+---@param problem weft.Diagnostic
+---@return string?
+local function block_at(problem)
+  local number = 0
+  for line in weft.read_text(problem.file):gmatch("([^\n]*)\n?") do
+    number = number + 1
+    if number == problem.line then
+      return line:match("^[%a_\128-\255][%w_.\128-\255-]*", utf8.offset(line, problem.column))
+    end
+  end
+end
 
 -- The reader of HUTN knows nothing of viewpoints, and would ask for a metamodel.
 local function load_model(path)
-  local is_read, model = weft.try(weft.load, path)
-  local block = not is_read and tostring(model):match("no metamodel has the name '(.-)'")
+  local is_read, result = weft.catch(weft.load, path)
+  if is_read then
+    return result
+  end
+  local block = result.id == "metamodel/not-found" and result.file == path and block_at(result)
   if block then
     local names = weft.list(viewpoints.all()):collect("package"):collect("name")
     local hint = weft.suggest(block, names)
     local advice = hint ~= "" and hint or "; there are " .. names:join(", ")
-    error(("%serror: '%s' is no viewpoint%s"):format(tostring(model):match("^(.-)error: "), block, advice), 0)
+    weft.raise("view/unknown-viewpoint", result, "'%s' is no viewpoint%s", block, advice)
   end
-  return is_read and model or error(model, 0)
+  weft.raise(result)
+end
+
+local function is_plantuml(path)
+  return require("weft.notations").rows("reads", nil, weft.path.extension(path)):collect("name"):includes("plantuml")
 end
 
 ---@param path string
----@return conform.View
+---@return conformance.View
 function viewpoints.load_view(path)
-  local is_diagram = PLANTUML[weft.path.extension(path) or ""]
-  local model = is_diagram and require("transforms.notations.views.components")(path) or load_model(path)
-  local root = model:roots()[1] or weft.fail(path, "the view is empty")
+  local model = is_plantuml(path) and require("transforms.notations.views.components")(path) or load_model(path)
+  local root = model:roots()[1] or weft.raise("file/empty", path, "the view is empty")
   local package = root:eClass().ePackage
+  local advice = "--criteria shows them, and --viewpoints adds your own"
   local viewpoint = of_package(package)
-    or weft.fail(path, "'%s' is no viewpoint; --criteria shows them, and --viewpoints adds your own", package.name)
+    or weft.raise("view/unknown-viewpoint", path, "'%s' is no viewpoint; %s", package.name, advice)
   return views.new(path, model, viewpoint)
 end
 

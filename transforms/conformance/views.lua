@@ -1,28 +1,28 @@
 -- A view with its viewpoint, and small questions about the elements of any view.
 local weft = require("weft")
-local Rules = require("transforms.conformance.rules")
+local Rules = require("transforms.conformance.matching.rules")
 
 local views = {}
 
----@class conform.View
+---@class conformance.View
 ---@field path string
 ---@field model weft.Model
----@field viewpoint conform.Viewpoint
+---@field viewpoint conformance.Viewpoint
 ---@field settings weft.Object an instance of view.View
----@field criteria conform.Criterion[] those that apply and are not switched off
+---@field criteria conformance.Criterion[] those that apply and are not switched off
 ---@field off table<string, boolean> by the criterion's id
----@field companions? conform.View[] the well-formed views that were given with it
+---@field companions? conformance.View[] the well-formed views that were given with it
 local View = {}
 View.__index = View
 
 ---@param path string
 ---@param model weft.Model
----@param viewpoint conform.Viewpoint
----@return conform.View
+---@param viewpoint conformance.Viewpoint
+---@return conformance.View
 function views.new(path, model, viewpoint)
   local found = model:all("view.View")
   if #found > 1 then
-    weft.fail(found[2], "a file holds one view, and this is a second")
+    weft.raise("view/several", found[2], "a file holds one view, and this is a second")
   end
   local package = viewpoint.package
   local settings = found[1] or weft.model(package):create(weft.class(package.name, package), {}, { file = path })
@@ -76,8 +76,16 @@ function View:is_group(element)
   return self.viewpoint.groups and element:eAllContents():exists(views.is_mapped)
 end
 
+---The view's settings and the elements that forbid something.
+---@return weft.List
+function View:forbidders()
+  return weft.list({ self.settings }):union(self:all("view.Element")):select(function(holder)
+    return #holder.forbid > 0
+  end)
+end
+
 ---The criterion, if it applies and is not switched off.
----@return conform.Criterion?
+---@return conformance.Criterion?
 function View:criterion(id)
   return weft.list(self.criteria):any(function(criterion)
     return criterion.id == id
@@ -132,13 +140,6 @@ function views.parent(element)
   return container and container:isKindOf("view.Named") and container or nil
 end
 
----The nearest element around this one that has a mapping.
----@return weft.Object?
-function views.mapped_parent(element)
-  local parent = views.parent(element)
-  return parent and (views.is_mapped(parent) and parent or views.mapped_parent(parent))
-end
-
 ---Whether `element` is `outer` or lies inside it.
 function views.is_within(element, outer)
   while element and element ~= outer do
@@ -162,8 +163,8 @@ function views.suggest(name, candidates)
     name,
     weft.list(candidates):select(function(candidate)
       local own_start, own_last = candidate:lower():match("^(.-)([^./]*)$")
-      return own_last == last
-        or own_start == start and own_last:sub(1, 1) == last:sub(1, 1) and math.abs(#own_last - #last) <= 2
+      local is_like = own_last:sub(1, 1) == last:sub(1, 1) and math.abs(#own_last - #last) <= 2
+      return own_last == last or (own_start == start and is_like)
     end)
   )
 end

@@ -1,6 +1,6 @@
+local classes = require("weft.viewpoints.classes")
+local criteria = require("weft.viewpoints.criteria")
 local weft = require("weft")
-local criteria = require("transforms.conformance.criteria")
-local references = require("transforms.conformance.references")
 
 local advice = {
   id = "advice",
@@ -95,7 +95,7 @@ local stray_call = {
       check:report_references(check:references_to(check.mapping.units, aspect), function(reference)
         return ("%s does not crosscut %s"):format(aspect, reference.from)
       end, function(use, reference)
-        return references.is_call(use) and is_beyond(aspect, reference.from)
+        return classes.is_call(use) and is_beyond(aspect, reference.from)
       end)
     end
   end,

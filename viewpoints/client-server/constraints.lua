@@ -1,6 +1,6 @@
 -- The metamodel already lets a component attach to servers only.
 local weft = require("weft")
-local constraints = require("transforms.conformance.constraints")
+local constraints = require("weft.viewpoints.constraints")
 
 local validation = constraints.new("ClientServer")
 

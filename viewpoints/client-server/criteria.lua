@@ -1,5 +1,5 @@
-local criteria = require("transforms.conformance.criteria")
-local views = require("transforms.conformance.views")
+local criteria = require("weft.viewpoints.criteria")
+local elements = require("weft.viewpoints.elements")
 local weft = require("weft")
 
 local call = {
@@ -10,7 +10,7 @@ local call = {
   check = function(check)
     for _, client in ipairs(check:each_judged("Component")) do
       for _, server in ipairs(client.attachedTo) do
-        local offered = server.services:exists(views.is_mapped) and server.services or { server }
+        local offered = server.services:exists(elements.is_mapped) and server.services or { server }
         local is_known, is_called = false, false
         for _, service in ipairs(offered) do
           is_known = is_known or check:is_present(service)
@@ -55,7 +55,7 @@ return {
       return is_server(user) and not is_server(used)
     end),
     between_components("bypass", "A server with services is used only through them", function(user, used, part)
-      local is_past = part == used and user.attachedTo:includes(used) and used.services:exists(views.is_mapped)
+      local is_past = part == used and user.attachedTo:includes(used) and used.services:exists(elements.is_mapped)
       return is_past and ("%s reaches past the services of %s"):format(user, used)
     end),
     between_components("unattached", "No component uses a server that it is not attached to", function(user, used)

@@ -1,13 +1,12 @@
+local classes = require("weft.viewpoints.classes")
+local criteria = require("weft.viewpoints.criteria")
 local weft = require("weft")
-local criteria = require("transforms.conformance.criteria")
-local hierarchy = require("transforms.conformance.code.hierarchy")
-local patterns = require("transforms.conformance.patterns")
 
 local MANY = { OneToMany = true, ManyToMany = true, Aggregation = true }
 local JPA = { "OneToOne", "ManyToOne", "OneToMany", "ManyToMany" }
 
 local function has(member, annotation)
-  return patterns.matches_any(".." .. annotation, member.annotations)
+  return classes.matches_any(".." .. annotation, member.annotations)
 end
 
 -- JPA annotations stand on the field or on its getter.
@@ -19,7 +18,7 @@ local function is_annotated(check, entity, field, annotation)
 end
 
 local function type_of(field)
-  return hierarchy.descriptor_types(field.descriptor)[1]
+  return classes.descriptor_types(field.descriptor)[1]
 end
 
 -- The entities that a field's type names, as an argument or otherwise.
@@ -63,10 +62,11 @@ local function wrong_type(_, attribute, field)
 end
 
 local function no_key(check, attribute, field, entity)
-  return field
-    and attribute.key
-    and not (is_annotated(check, entity, field, "Id") or is_annotated(check, entity, field, "EmbeddedId"))
-    and "is a key, but has no @Id"
+  if not (field and attribute.key) then
+    return nil
+  end
+  local has_id = is_annotated(check, entity, field, "Id") or is_annotated(check, entity, field, "EmbeddedId")
+  return not has_id and "is a key, but has no @Id"
 end
 
 local function wrong_target(check, relation, field, entity)
@@ -132,9 +132,9 @@ local function undeclared(id, about, of_relations)
       for _, entity in ipairs(check:each_judged("Entity")) do
         local declared = entity.attributes:union(entity.relations):collect("name")
         for _, class in ipairs((of_relations or #entity.attributes > 0) and check.mapping:types(entity) or {}) do
-          for _, field in ipairs(hierarchy.declared(check.code, class, "fields")) do
+          for _, field in ipairs(classes.declared(check.code, class, "fields")) do
             local target = entities_in(check, field)[1]
-            local is_persistent = field.flags & (hierarchy.STATIC | hierarchy.TRANSIENT) == 0
+            local is_persistent = field.flags & (classes.STATIC | classes.TRANSIENT) == 0
               and not is_annotated(check, entity, field, "Transient")
             if is_persistent and (target ~= nil) == of_relations and not declared:includes(field.name) then
               local subject = { element = entity, other = target, about = field.name, unit = check.code.by_name[class] }

@@ -1,6 +1,6 @@
 -- Containment already rules out loops and second parents.
-local constraints = require("transforms.conformance.constraints")
-local views = require("transforms.conformance.views")
+local constraints = require("weft.viewpoints.constraints")
+local elements = require("weft.viewpoints.elements")
 
 local validation = constraints.new("Decomposition")
 
@@ -9,7 +9,7 @@ validation:constraint("hidden-has-parent", {
   about = "A hidden module has a parent",
   message = "Module '{name}' is hidden, but has no parent to be hidden in",
   check = function(module)
-    return not module.hidden or views.parent(module)
+    return not module.hidden or elements.parent(module)
   end,
 })
 

@@ -1,6 +1,6 @@
+local criteria = require("weft.viewpoints.criteria")
+local elements = require("weft.viewpoints.elements")
 local weft = require("weft")
-local criteria = require("transforms.conformance.criteria")
-local views = require("transforms.conformance.views")
 
 local placement = {
   id = "placement",
@@ -9,7 +9,7 @@ local placement = {
   about = "The code of a submodule lies under its module",
   check = function(check)
     for _, module in ipairs(check:each("Module")) do
-      local parent = views.mapped_parent(module)
+      local parent = elements.mapped_parent(module)
       local outside = parent
         and weft.list(check.mapping:units_of(module)):any(function(unit)
           return not check.mapping:matches(parent, unit.name)
@@ -46,11 +46,11 @@ local hidden = {
   about = "A hidden submodule is used only from within its parent",
   applies = criteria.if_any("Module", "hidden"),
   forbids = function(from, to)
-    while views.parent(to) do
-      if to.hidden and not views.is_within(from, views.parent(to)) then
-        return ("%s is hidden in %s"):format(to, views.parent(to))
+    while elements.parent(to) do
+      if to.hidden and not elements.is_within(from, elements.parent(to)) then
+        return ("%s is hidden in %s"):format(to, elements.parent(to))
       end
-      to = views.parent(to)
+      to = elements.parent(to)
     end
   end,
 }

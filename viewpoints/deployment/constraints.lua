@@ -1,5 +1,5 @@
 local weft = require("weft")
-local constraints = require("transforms.conformance.constraints")
+local constraints = require("weft.viewpoints.constraints")
 local quantities = require("viewpoints.deployment.quantities")
 
 local validation = constraints.new("Deployment")

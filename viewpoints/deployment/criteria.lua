@@ -1,8 +1,8 @@
-local weft = require("weft")
-local criteria = require("transforms.conformance.criteria")
+local criteria = require("weft.viewpoints.criteria")
+local files = require("weft.viewpoints.files")
 local quantities = require("viewpoints.deployment.quantities")
 local services = require("viewpoints.deployment.services")
-local tree = require("transforms.conformance.tree")
+local weft = require("weft")
 
 local function of_files(id, category, about, check, applies)
   local unsettled = "the JDK has no reader for YAML"
@@ -43,11 +43,11 @@ end
 
 local function check_descriptors(check)
   for _, path in ipairs(services.descriptors(check.view, check.root)) do
-    if not weft.file_kind(tree.resolve(check.root, path)) then
+    if not weft.file_kind(files.resolve(check.root, path)) then
       check:report(
         { element = check.settings, about = path },
         "there is no descriptor %s",
-        tree.resolve(check.root, path)
+        files.resolve(check.root, path)
       )
     end
   end

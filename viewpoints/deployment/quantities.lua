@@ -9,7 +9,9 @@ local POWERS = { [""] = 0, k = 1, m = 2, g = 3, t = 4, p = 5 }
 ---@return number?
 function quantities.memory(text, is_decimal)
   local number, unit, binary = text:lower():match("^([%d.e+]+) ?([kmgtp]?)(i?)b?$")
-  return tonumber(number or "") and tonumber(number) * (is_decimal and binary == "" and 1000 or 1024) ^ POWERS[unit]
+  local amount = tonumber(number or "")
+  local base = is_decimal and binary == "" and 1000 or 1024
+  return amount and amount * base ^ POWERS[unit]
 end
 
 ---Thousandths of a processor.
@@ -17,7 +19,8 @@ end
 ---@return number?
 function quantities.cpu(text)
   local number, milli = text:match("^([%d.]+)(m?)$")
-  return tonumber(number or "") and math.floor(tonumber(number) * (milli == "m" and 1 or 1000) + 0.5)
+  local amount = tonumber(number or "")
+  return amount and math.floor(amount * (milli == "m" and 1 or 1000) + 0.5)
 end
 
 return quantities

@@ -1,6 +1,6 @@
 -- The services that compose and Kubernetes files describe, in one form.
+local files = require("weft.viewpoints.files")
 local weft = require("weft")
-local tree = require("transforms.conformance.tree")
 local yaml = require("weft.yaml")
 
 ---@class deployment.Service
@@ -80,12 +80,12 @@ end
 local function merge_extended(service, node, document, path, depth)
   local name, file = text_at(node, "extends.service") or text_at(node, "extends"), text_at(node, "extends.file")
   if name then
-    path = file and tree.resolve(weft.path.folder(path), file) or path
+    path = file and files.resolve(weft.path.folder(path), file) or path
     document = file and decode(path)[1] or document
     local base = table_at(document, "services")[name]
     if not base or depth > MOST_NESTED then
       local cause = base and "leads to a cycle" or "is not in " .. path
-      weft.fail(service.where, "'%s' extends '%s', which %s", service.name, name, cause)
+      weft.raise("deployment/extends", service.where, "'%s' extends '%s', which %s", service.name, name, cause)
     end
     merge_extended(service, base, document, path, depth + 1)
   end
@@ -98,7 +98,7 @@ local function included_files(document, path)
     found:addAll({ text_at(entry, "") or text_at(entry, "path") }):addAll(table_at(entry, "path"))
   end
   return found:collect(function(name)
-    return type(name) == "string" and tree.resolve(weft.path.folder(path), name) or nil
+    return type(name) == "string" and files.resolve(weft.path.folder(path), name) or nil
   end)
 end
 
@@ -134,9 +134,8 @@ local function expose(exposure, service)
   for label, value in pairs(selector) do
     selects = selects and service.labels[label] == value
   end
-  for _, port in
-    ipairs(selects and (kind == "NodePort" or kind == "LoadBalancer") and table_at(exposure, "spec.ports") or {})
-  do
+  local is_published = selects and (kind == "NodePort" or kind == "LoadBalancer")
+  for _, port in ipairs(is_published and table_at(exposure, "spec.ports") or {}) do
     service.ports:addAll({ kind == "NodePort" and text_at(port, "nodePort") or text_at(port, "port") })
   end
 end
@@ -157,7 +156,8 @@ local function read_file(path, services, exposures, is_read)
       local service = read_workload(document, { file = path, line = lines[document].kind })
       local first = services[service.name] and services[service.name].where
       if first then
-        weft.warn(
+        weft.report(
+          "deployment/namesake",
           service.where,
           "this '%s' is judged, and not its namesake at %s:%d",
           service.name,
@@ -185,7 +185,7 @@ local services = {}
 ---@return weft.List paths relative to the root
 function services.descriptors(view, root)
   local function exists(name)
-    return weft.file_kind(tree.resolve(root, name))
+    return weft.file_kind(files.resolve(root, name))
   end
   local default = weft.list(COMPOSE_FILES):any(exists) or COMPOSE_FILES[1]
   local stem = weft.path.stem(default)
@@ -193,18 +193,18 @@ function services.descriptors(view, root)
   return #view.settings.descriptors > 0 and view.settings.descriptors or weft.list({ default, override })
 end
 
----@param check conform.Check
+---@param check conformance.Check
 ---@return table<string, deployment.Service>|false services by name; false if a descriptor is missing
 function services.read(check)
   local found, exposures, is_read = {}, weft.list(), {}
   for _, descriptor in ipairs(services.descriptors(check.view, check.root)) do
-    local path = tree.resolve(check.root, descriptor)
+    local path = files.resolve(check.root, descriptor)
     if not weft.file_kind(path) then
       return false
     elseif weft.file_kind(path) == "file" then
       read_file(path, found, exposures, is_read)
     end
-    for _, name in ipairs(weft.file_kind(path) == "folder" and tree.files(path) or {}) do
+    for _, name in ipairs(weft.file_kind(path) == "folder" and files.list(path) or {}) do
       if name:lower():find("%.ya?ml$") then
         read_file(weft.path.join(path, name), found, exposures, is_read)
       end
@@ -215,7 +215,7 @@ function services.read(check)
       expose(exposure, service)
     end
     service.networks[1] = service.networks[1] or "default"
-    found[name] = not tree.is_excluded(name, check.settings.exclude) and service or nil
+    found[name] = not files.is_excluded(name, check.settings.exclude) and service or nil
   end
   return found
 end

@@ -1,6 +1,6 @@
+local classes = require("weft.viewpoints.classes")
+local criteria = require("weft.viewpoints.criteria")
 local weft = require("weft")
-local criteria = require("transforms.conformance.criteria")
-local hierarchy = require("transforms.conformance.code.hierarchy")
 
 local function parents(module)
   return module.extends:union(module.implements)
@@ -8,8 +8,8 @@ end
 
 -- The supertype of the class that the parent stands for, if any.
 local function supertype_in(check, class, parent)
-  local supertypes = check.settings.direct and hierarchy.direct_supertypes(check.code:class(class))
-    or hierarchy.supertypes(check.code, class)
+  local supertypes = check.settings.direct and classes.direct_supertypes(check.code:class(class))
+    or classes.supertypes(check.code, class)
   return weft.list(supertypes):any(function(super)
     return check.mapping:matches(parent, super, true)
   end)
@@ -51,7 +51,7 @@ local kind = {
   about = "`implements` joins a class to an interface, and `extends` two of a kind",
   check = function(check)
     each_declared(check, function(subject, class, super)
-      local verb = super and hierarchy.realizes(check.code, class, super) and "implements" or "extends"
+      local verb = super and classes.realizes(check.code, class, super) and "implements" or "extends"
       if super and not subject.element[verb]:includes(subject.other) then
         local name = check.code:source_name(class)
         check:report(subject, "%s %s %s, which is not how %s is declared", name, verb, subject.other, subject.element)
@@ -90,7 +90,7 @@ local undeclared_supertype = {
     check:report_units(function(unit, name)
       local modules = check.mapping:standing_for(unit.name)
       local declared = modules:union(modules:closure(parents))
-      for _, super in ipairs(modules[1] and hierarchy.supertypes(check.code, unit.name) or {}) do
+      for _, super in ipairs(modules[1] and classes.supertypes(check.code, unit.name) or {}) do
         local others = check.mapping:standing_for(super)
         if others[1] and others:intersection(declared):isEmpty() then
           return ("%s, of %s, is an undeclared subtype of %s"):format(name, modules[1], others[1]),

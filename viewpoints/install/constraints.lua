@@ -1,6 +1,6 @@
 -- Containment already makes the artifacts a tree.
 local weft = require("weft")
-local constraints = require("transforms.conformance.constraints")
+local constraints = require("weft.viewpoints.constraints")
 
 local validation = constraints.new("Install")
 

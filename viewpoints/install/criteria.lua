@@ -1,19 +1,18 @@
-local weft = require("weft")
-local criteria = require("transforms.conformance.criteria")
+local criteria = require("weft.viewpoints.criteria")
+local elements = require("weft.viewpoints.elements")
+local files = require("weft.viewpoints.files")
 local listing = require("viewpoints.install.listing")
-local patterns = require("transforms.conformance.patterns")
-local tree = require("transforms.conformance.tree")
-local views = require("transforms.conformance.views")
+local weft = require("weft")
 
 local function is_installed(check, artifact)
-  local glob, is_folder = views.qualified_name(artifact), artifact:isKindOf("Install.Folder")
+  local glob, is_folder = elements.qualified_name(artifact), artifact:isKindOf("Install.Folder")
   return check:once(listing.items):exists(function(item)
-    return (item.kind == "Folder") == is_folder and patterns.matches_path(glob, item.path)
+    return (item.kind == "Folder") == is_folder and files.matches(glob, item.path)
   end)
 end
 
 local function holds(artifact, path)
-  return patterns.covers_path(views.qualified_name(artifact), path)
+  return files.covers(elements.qualified_name(artifact), path)
 end
 
 local path = {
@@ -23,16 +22,16 @@ local path = {
   about = "Every file, folder and archive is installed",
   check = function(check)
     for _, artifact in ipairs(check.view:all("Artifact")) do
-      local parent = views.parent(artifact)
+      local parent = elements.parent(artifact)
       if not is_installed(check, artifact) and (not parent or is_installed(check, parent)) then
-        local place = tree.resolve(listing.location(check), views.qualified_name(artifact))
+        local place = files.resolve(listing.location(check), elements.qualified_name(artifact))
         check:report({ element = artifact }, "%s is missing: there is no %s", artifact, place)
       end
     end
   end,
 }
 
-local classes = {
+local component_classes = {
   id = "classes",
   category = "absence",
   evidence = "files",
@@ -66,7 +65,7 @@ local undeclared_file = {
         return holds(artifact, item.path)
       end
       if item.kind ~= "Folder" and (item.archive or "") == "" and not claimants:exists(claims) then
-        local where = tree.resolve(listing.location(check), item.path)
+        local where = files.resolve(listing.location(check), item.path)
         check:report({ where = where, key = item.path }, "the file %s is not in the view", item.path)
       end
     end
@@ -123,7 +122,7 @@ return {
   criteria = {
     criteria.exists,
     path,
-    classes,
+    component_classes,
     undeclared_file,
     misplaced_class,
     duplicate_class,

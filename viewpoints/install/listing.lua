@@ -1,12 +1,12 @@
 -- What is installed. An archive is listed like a folder, so a path may run through one: lib/app.jar/shop/Main.class.
+local classes = require("weft.viewpoints.classes")
+local elements = require("weft.viewpoints.elements")
+local files = require("weft.viewpoints.files")
 local weft = require("weft")
-local Code = require("transforms.conformance.code")
-local patterns = require("transforms.conformance.patterns")
-local tree = require("transforms.conformance.tree")
-local views = require("transforms.conformance.views")
 local zip = require("weft.zip")
 
 local ARCHIVES = { jar = true, war = true, ear = true, zip = true }
+local KINDS = { file = "File", folder = "Folder" }
 local DEPTH_LIMIT = 4
 
 ---@class install.Item
@@ -16,7 +16,7 @@ local DEPTH_LIMIT = 4
 
 local function list_archive(items, bytes, path, shown, depth)
   if depth > DEPTH_LIMIT then
-    weft.fail(shown, "archives nest past the limit of %d levels", DEPTH_LIMIT)
+    weft.raise("limit/archive", shown, "archives nest past the limit of %d levels", DEPTH_LIMIT)
   end
   local archive, prefix, folders = zip.open(bytes, shown), path == "" and "" or path .. "/", {}
   for _, name in ipairs(archive:names()) do
@@ -37,46 +37,48 @@ end
 
 local listing = {}
 
----@param check conform.Check
+---@param check conformance.Check
 function listing.location(check)
-  return tree.resolve(check.root, check.settings.location or ".")
+  return files.resolve(check.root, check.settings.location or ".")
 end
 
----@param check conform.Check
+---@param check conformance.Check
 ---@return weft.List items
 function listing.items(check)
   local location, items = listing.location(check), weft.list()
   if weft.file_kind(location) == "file" then
     list_archive(items, weft.read_bytes(location), "", location, 0)
   else
-    tree.walk(location, function(path, kind)
-      if tree.is_excluded(path, check.settings.exclude) then
+    files.walk(location, function(path, kind)
+      if files.is_excluded(path, check.settings.exclude) then
         return false
       end
       local is_archive = kind == "file" and ARCHIVES[weft.path.extension(path) or ""]
-      items:add({ path = path, kind = is_archive and "Archive" or kind == "file" and "File" or "Folder" })
+      items:add({ path = path, kind = is_archive and "Archive" or KINDS[kind] })
       if is_archive then
-        list_archive(items, weft.read_bytes(tree.resolve(location, path)), path, tree.resolve(location, path), 0)
+        list_archive(items, weft.read_bytes(files.resolve(location, path)), path, files.resolve(location, path), 0)
       end
     end)
   end
   return items:reject(function(item)
-    return item.archive and tree.is_excluded(item.path, check.settings.exclude)
+    return item.archive and files.is_excluded(item.path, check.settings.exclude)
   end)
 end
 
 -- Outside archives, only a folder that holds components tells where the packages of a class begin.
 local function class_root(folders, path)
-  local segments, deepest = patterns.path_segments(path), nil
+  local deepest
   for _, folder in ipairs(folders) do
-    local depth = patterns.depth(patterns.path(views.qualified_name(folder)), segments)
-    deepest = depth and math.max(deepest or 0, depth) or deepest
+    local start = files.matched_start(elements.qualified_name(folder), path)
+    if start and #start >= #(deepest or "") then
+      deepest = start
+    end
   end
-  return deepest and table.concat(segments, "/", 1, deepest)
+  return deepest
 end
 
 ---The installed classes, as units whose origin is their archive or folder.
----@param check conform.Check
+---@param check conformance.Check
 function listing.facts(check)
   local units, folders = {}, check.view:all("Folder"):select(function(folder)
     return #folder.components > 0
@@ -85,11 +87,11 @@ function listing.facts(check)
     local is_class = item.path:find("%.class$") and not item.path:find("%-info%.class$")
     local origin = is_class and (item.archive or class_root(folders, item.path))
     if origin then
-      local name, file = Code.class_name(item.path:sub(origin == "" and 1 or #origin + 2)), listing.location(check)
-      units[#units + 1] = { name = name, origin = origin, path = item.path, file = tree.resolve(file, origin) }
+      local name, file = classes.name_of_path(item.path:sub(origin == "" and 1 or #origin + 2)), listing.location(check)
+      units[#units + 1] = { name = name, origin = origin, path = item.path, file = files.resolve(file, origin) }
     end
   end
-  return tree.facts(units)
+  return files.facts(units)
 end
 
 return listing

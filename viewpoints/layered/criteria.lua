@@ -1,4 +1,4 @@
-local criteria = require("transforms.conformance.criteria")
+local criteria = require("weft.viewpoints.criteria")
 local verdict = require("viewpoints.layered.permissions")
 
 local function use(id, about, reason)

@@ -1,5 +1,4 @@
 -- Whether one part of a layered view may use another: false if so, else the criterion that the use breaks.
-local graph = require("transforms.lib.graph")
 local weft = require("weft")
 
 local function layer_of(part)
@@ -15,7 +14,10 @@ local reached_by_part = {}
 
 -- The set of parts that permissions lead to, in any number of steps.
 local function reached(part)
-  reached_by_part[part] = reached_by_part[part] or graph.reach(granted(part), granted)
+  reached_by_part[part] = reached_by_part[part]
+    or weft.list({ part }):closure(granted):indexBy(function(other)
+      return other
+    end)
   return reached_by_part[part]
 end
 
@@ -30,25 +32,27 @@ end
 local function judge(from, to, view)
   local own, other = layer_of(from), layer_of(to)
   local is_reached = reached(from)[to] or reached(from)[other]
-  if granted(from):includes(to) or granted(from):includes(other) or (is_reached and not view.settings.strict) then
+  local is_listed = granted(from):includes(to) or granted(from):includes(other)
+  if is_listed or (is_reached and not view.settings.strict) then
     return nil
   elseif own == other then
-    return from ~= own and to ~= own and from ~= to and "segment-use" or nil
+    local are_segments = from ~= own and to ~= own
+    return are_segments and from ~= to and "segment-use"
   elseif is_above(other, own) then
     return "upward-use"
   elseif other:isKindOf("Layered.Sidecar") then
     return nil
   elseif is_reached then
     return "skipped-layer"
+  elseif is_above(own, other) then
+    return "segment-use"
   end
-  return is_above(own, other) and "segment-use"
-    or not own:isKindOf("Layered.Sidecar") and "sideways-use"
-    or "upward-use"
+  return own:isKindOf("Layered.Sidecar") and "upward-use" or "sideways-use"
 end
 
 local verdicts = {}
 
----@param view conform.View
+---@param view conformance.View
 ---@return string|false criterion
 return function(from, to, view)
   verdicts[from] = verdicts[from] or {}

@@ -1,6 +1,6 @@
+local criteria = require("weft.viewpoints.criteria")
+local files = require("weft.viewpoints.files")
 local weft = require("weft")
-local criteria = require("transforms.conformance.criteria")
-local patterns = require("transforms.conformance.patterns")
 
 local function tier_of(part)
   return weft.enclosing(part, "MultiTier.Tier")
@@ -19,7 +19,7 @@ local communication = {
 }
 
 local function holds(tier, origin)
-  return tier.archive and patterns.matches_path("**/" .. tier.archive, weft.path.absolute((origin:gsub("!/", "/"))))
+  return tier.archive and files.matches("**/" .. tier.archive, weft.path.absolute((origin:gsub("!/", "/"))))
 end
 
 local archive = {

@@ -1,4 +1,4 @@
-local constraints = require("transforms.conformance.constraints")
+local constraints = require("weft.viewpoints.constraints")
 
 local validation = constraints.new("PeerToPeer")
 

@@ -1,4 +1,4 @@
-local criteria = require("transforms.conformance.criteria")
+local criteria = require("weft.viewpoints.criteria")
 
 local call = {
   id = "call",

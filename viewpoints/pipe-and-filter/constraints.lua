@@ -1,5 +1,5 @@
 local weft = require("weft")
-local constraints = require("transforms.conformance.constraints")
+local constraints = require("weft.viewpoints.constraints")
 
 local validation = constraints.new("PipeAndFilter")
 
@@ -14,7 +14,8 @@ validation:constraint("same-data", {
   about = "The two ends of a pipe agree on the type of data",
   message = "Pipe '{name}' carries {from.type} into a port for {to.type}",
   check = function(pipe)
-    return not (pipe.from and pipe.to and pipe.from.type and pipe.to.type) or pipe.from.type == pipe.to.type
+    local sent, taken = pipe.from and pipe.from.type, pipe.to and pipe.to.type
+    return not (sent and taken) or sent == taken
   end,
 })
 

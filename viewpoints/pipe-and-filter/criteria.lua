@@ -1,6 +1,6 @@
+local classes = require("weft.viewpoints.classes")
+local criteria = require("weft.viewpoints.criteria")
 local weft = require("weft")
-local criteria = require("transforms.conformance.criteria")
-local hierarchy = require("transforms.conformance.code.hierarchy")
 
 local port = {
   id = "port",
@@ -20,9 +20,13 @@ local port = {
 local function data_types(check, own, is_output)
   local methods = check:members(own:eContainer(), "methods", own.method or own.name)
   return methods:collect(function(method)
-    local types = hierarchy.descriptor_types(method.descriptor)
-    return method.owner == methods[1].owner and (is_output and types[#types] or #types > 1 and types[1] or "void")
-      or nil
+    local types = classes.descriptor_types(method.descriptor)
+    if method.owner ~= methods[1].owner then
+      return nil
+    elseif is_output then
+      return types[#types]
+    end
+    return #types > 1 and types[1] or "void"
   end)
 end
 
@@ -36,7 +40,7 @@ local data_type = {
       local outputs, inputs, verdicts = data_types(check, pipe.from, true), data_types(check, pipe.to), {}
       for _, output in ipairs(outputs) do
         for _, input in ipairs(inputs) do
-          verdicts[hierarchy.assignability(check.code, output, input)] = true
+          verdicts[classes.assignability(check.code, output, input)] = true
         end
       end
       if verdicts.unknown and not verdicts.yes then
@@ -61,10 +65,10 @@ local coupling = {
 -- The static field that a use reads or writes, if it is not final and lies outside the filters.
 local function mutable_field(check, use)
   if (use.kind == "static-read" or use.kind == "static-write") and not check.mapping:owners(use.target)[1] then
-    local field = hierarchy.members(check.code, use.target, "fields"):any(function(member)
+    local field = classes.members(check.code, use.target, "fields"):any(function(member)
       return member.name == use.target_member
     end)
-    return field and field.flags & hierarchy.FINAL == 0 and check.code:source_name(field.owner) .. "." .. field.name
+    return field and field.flags & classes.FINAL == 0 and check.code:source_name(field.owner) .. "." .. field.name
   end
 end
 

@@ -1,19 +1,25 @@
+local classes = require("weft.viewpoints.classes")
+local criteria = require("weft.viewpoints.criteria")
 local weft = require("weft")
-local criteria = require("transforms.conformance.criteria")
-local hierarchy = require("transforms.conformance.code.hierarchy")
-local patterns = require("transforms.conformance.patterns")
-local references = require("transforms.conformance.references")
 
--- The methods of a component that handle the event. A lambda may be a handler, but need not be.
+-- A lambda may be a handler, but need not be.
+local function may_handle(method, parameter_count, annotation, with_lambdas)
+  if annotation then
+    return classes.matches_any(annotation, method.annotations)
+  elseif with_lambdas and method.name:find("^lambda%$") then
+    return true
+  end
+  local is_visible = method.flags & (classes.PRIVATE | classes.SYNTHETIC) == 0
+  return is_visible and parameter_count == 1 and method.name ~= "<init>"
+end
+
+-- The methods of a component that handle the event.
 local function handlers(check, component, event, with_lambdas)
   local annotation, found = check.settings.handlerAnnotation, weft.list()
   for _, reference in ipairs(check:references_to(check.mapping:units_of(component), event)) do
     for _, method in ipairs(reference.unit.index and check.code:class(reference.unit.name).methods or {}) do
-      local types = hierarchy.descriptor_types(method.descriptor)
-      local is_plain = #types == 2 and method.flags & (hierarchy.PRIVATE | hierarchy.SYNTHETIC) == 0
-      local is_handler = annotation and patterns.matches_any(annotation, method.annotations)
-        or not annotation and (is_plain and method.name ~= "<init>" or with_lambdas and method.name:find("^lambda%$"))
-      if is_handler and types[#types - 1] == reference.target then
+      local types = classes.descriptor_types(method.descriptor)
+      if types[#types - 1] == reference.target and may_handle(method, #types - 1, annotation, with_lambdas) then
         found:add({ unit = reference.unit, line = method.line, about = method.name })
       end
     end
@@ -23,10 +29,10 @@ end
 
 -- By a constructor or a factory method, or as a constant.
 local function creates(use)
-  local is_own_type = use.target_descriptor and use.target_descriptor:match("L([^;]*);$") == use.target
-  return use.kind == "new"
-    or use.kind == "method-reference" and use.target_member == "<init>"
-    or (use.kind == "static-call" or use.kind == "static-read") and is_own_type
+  if use.kind == "static-call" or use.kind == "static-read" then
+    return use.target_descriptor and use.target_descriptor:match("L([^;]*);$") == use.target
+  end
+  return use.kind == "new" or (use.kind == "method-reference" and use.target_member == "<init>")
 end
 
 -- A criterion that `visit` applies to each component with each event.
@@ -55,7 +61,7 @@ local function require_handler(check, component, event)
 end
 
 local function require_creation(check, component, event, list)
-  if component.publishes:includes(event) and #references.fold(check.code, list, creates) == 0 then
+  if component.publishes:includes(event) and not check:has_use(list, creates) then
     check:report({ element = component, other = event }, "%s never creates %s", component, event)
   end
 end

@@ -1,5 +1,5 @@
 local weft = require("weft")
-local constraints = require("transforms.conformance.constraints")
+local constraints = require("weft.viewpoints.constraints")
 
 local validation = constraints.new("ServiceOriented")
 

@@ -1,6 +1,6 @@
+local classes = require("weft.viewpoints.classes")
+local criteria = require("weft.viewpoints.criteria")
 local weft = require("weft")
-local criteria = require("transforms.conformance.criteria")
-local references = require("transforms.conformance.references")
 
 local endpoint = {
   id = "endpoint",
@@ -105,7 +105,7 @@ local bypass = {
       local participant, operations = connector:eContainer(), connector.contract.operations
       local list = check:references_to(check.mapping:units_of(participant), connector.contract)
       check:report_references(list, ("%s bypasses %s"):format(participant, connector.via), function(use)
-        return references.is_call(use, operations)
+        return classes.is_call(use, operations)
       end)
     end
   end,

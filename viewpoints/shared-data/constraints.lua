@@ -1,6 +1,6 @@
 -- The metamodel already makes each attachment join an accessor and a repository.
 local weft = require("weft")
-local constraints = require("transforms.conformance.constraints")
+local constraints = require("weft.viewpoints.constraints")
 
 local validation = constraints.new("SharedData")
 

@@ -1,8 +1,6 @@
+local classes = require("weft.viewpoints.classes")
+local criteria = require("weft.viewpoints.criteria")
 local weft = require("weft")
-local calls = require("transforms.conformance.code.calls")
-local criteria = require("transforms.conformance.criteria")
-local hierarchy = require("transforms.conformance.code.hierarchy")
-local references = require("transforms.conformance.references")
 
 local function method_of(attachment)
   return attachment.method or attachment.name
@@ -31,7 +29,7 @@ local function each_attachment(check, visit)
   for _, attachment in ipairs(check:each_judged("DataAccessor"):collect("attachments")) do
     local methods = check:members(attachment:eContainer(), "methods", method_of(attachment))
     if #methods > 0 and check:is_present(attachment.repository) then
-      local touches = calls.reached(check.code, methods, function(class)
+      local touches = classes.reached(check.code, methods, function(class)
         return check:is_a(class, attachment.repository) and not check.mapping:matches(attachment:eContainer(), class)
       end)
       visit(attachment, touches, methods)
@@ -47,7 +45,7 @@ local reach = {
   check = function(check)
     each_attachment(check, function(attachment, touches, methods)
       local subject = { element = attachment, other = attachment.repository }
-      if #touches == 0 and methods:forAll(hierarchy.is_abstract) then
+      if #touches == 0 and methods:forAll(classes.is_abstract) then
         check:unchecked(subject, "%s of %s is abstract", attachment, attachment:eContainer())
       elseif #touches == 0 then
         subject.unit, subject.line = check.code.by_name[methods[1].owner], methods[1].line
@@ -93,7 +91,7 @@ local read_only = {
         return other.repository == repository
       end)
       local function writes(use)
-        return #repository.writes > 0 and references.is_call(use, repository.writes)
+        return #repository.writes > 0 and classes.is_call(use, repository.writes)
       end
       if own:forAll(is_read) and attachment == own[1] then
         local list = check:references_to(check.mapping:units_of(accessor), repository)
@@ -105,7 +103,7 @@ local read_only = {
         end)
       if write then
         local subject = { element = attachment, other = repository, unit = write.unit, line = write.use.line }
-        local text = references.spell(check.code, write.unit, write.use)
+        local text = check:spell(write.unit, write.use)
         check:report(subject, "%s of %s writes to %s: %s", attachment, accessor, repository, text)
       end
     end)

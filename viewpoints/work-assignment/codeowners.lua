@@ -1,6 +1,6 @@
 -- CODEOWNERS as GitHub and GitLab read it: the last rule that matches wins, in each of GitLab's sections.
+local files = require("weft.viewpoints.files")
 local weft = require("weft")
-local patterns = require("transforms.conformance.patterns")
 
 local codeowners = {}
 
@@ -19,11 +19,12 @@ local function matcher(pattern)
   local glob = (pattern:find("/.") and "" or "**/") .. pattern
   if pattern:find("/%*$") then
     return function(path)
-      return patterns.matches_path(glob, path)
+      return files.matches(glob, path)
     end
   end
   return function(path)
-    return patterns.covers_path(glob, pattern:find("/$") and path:match("^(.*)/") or pattern:find("/$") and "" or path)
+    local folder = path:match("^(.*)/") or ""
+    return files.covers(glob, pattern:find("/$") and folder or path)
   end
 end
 

@@ -1,12 +1,12 @@
-local weft = require("weft")
 local codeowners = require("viewpoints.work-assignment.codeowners")
-local criteria = require("transforms.conformance.criteria")
-local tree = require("transforms.conformance.tree")
+local criteria = require("weft.viewpoints.criteria")
+local files = require("weft.viewpoints.files")
+local weft = require("weft")
 
 local function locate(check)
   local places = weft.list(check.settings.codeowners and { check.settings.codeowners } or codeowners.PLACES)
   local paths = places:collect(function(place)
-    return tree.resolve(check.root, place)
+    return files.resolve(check.root, place)
   end)
   return paths:any(weft.file_kind) or false
 end
@@ -54,9 +54,9 @@ local function of_owners(id, category, about, verb, faulty)
             table.insert(found[name], unit.name)
           end
         end
-        for name, files in pairs(found) do
-          local more = #files > 1 and (" and %d more"):format(#files - 1) or ""
-          check:report(files, "%s %s %s%s, of %s", name, verb, files[1], more, module)
+        for name, paths in pairs(found) do
+          local more = #paths > 1 and (" and %d more"):format(#paths - 1) or ""
+          check:report(paths, "%s %s %s%s, of %s", name, verb, paths[1], more, module)
         end
       end
     end,
@@ -81,10 +81,10 @@ return {
   parts = { "Module" },
   limits = "skills, and who is in a team",
   facts = function(check)
-    local units = weft.list(tree.files(check.root, check.settings.exclude)):collect(function(path)
-      return { name = path, file = tree.resolve(check.root, path) }
+    local units = weft.list(files.list(check.root, check.settings.exclude)):collect(function(path)
+      return { name = path, file = files.resolve(check.root, path) }
     end)
-    return tree.facts(units, true)
+    return files.facts(units, true)
   end,
   criteria = {
     criteria.exists,

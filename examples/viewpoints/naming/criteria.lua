@@ -1,5 +1,5 @@
 -- A viewpoint of one's own: the classes of a family end in its suffix.
-local criteria = require("transforms.conformance.criteria")
+local criteria = require("weft.viewpoints.criteria")
 
 local suffix = {
   id = "suffix",

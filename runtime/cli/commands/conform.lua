@@ -1,7 +1,7 @@
 -- weft conform
 local weft = require("weft")
 local Code = require("transforms.conformance.code")
-local conform = require("transforms.conformance")
+local conformance = require("transforms.conformance")
 local findings = require("weft.findings")
 local viewpoints = require("transforms.conformance.viewpoints")
 local words = require("weft.words")
@@ -14,7 +14,7 @@ OPTIONS:addAll(Code.OPTIONS)
 OPTIONS:addAll({
   { name = "root", value = "DIR", help = "where the paths in views and in SARIF start" },
   { name = "exclude", value = "PATTERN", many = true, help = "do not judge this package, class, path or @annotation" },
-  { name = "forbid", value = "PATTERN", many = true, help = "no code may use this package, class or header" },
+  { name = "forbid", value = "PATTERN", many = true, help = "no code may use this package, class, header or module" },
   { name = "off", value = "CRITERION", many = true, help = "switch a criterion off" },
   { name = "baseline", value = "FILE", help = "accept the findings in FILE" },
   { name = "create-baseline", help = "write today's findings to the baseline, which must not exist" },
@@ -58,24 +58,27 @@ local function list_viewpoints(output)
   return 0
 end
 
----@return conform.Code?
+---@return conformance.Code?
 local function read_code(options)
   local paths = Code.split_paths(options.classes)
   if #paths == 0 and #(options.classes or {}) > 0 then
-    weft.fail(nil, "--classes names no folder or archive")
+    weft.raise("option/value", nil, "--classes names no folder or archive")
+  elseif #paths == 0 and #(options.sources or {}) == 0 then
+    return nil
   end
-  return (#paths > 0 or #(options.sources or {}) > 0) and Code.read(paths, options) or nil
+  return Code.read(paths, options)
 end
 
 local function recover(options)
-  local code = read_code(options) or weft.fail(nil, "--recover needs --classes or --sources")
+  local code = read_code(options) or weft.raise("option/missing", nil, "--recover needs --classes or --sources")
   local units = code:own_units(options.exclude)
   if #units == 0 then
-    weft.fail(nil, "no code is left to describe")
+    weft.raise("code/none", nil, "no code is left to describe")
   end
   local model = require("transforms.conformance.recover")(code, units, options.recover, options.depth)
   if (options.format or options.output and weft.path.extension(options.output) or "hutn") == "hutn" then
-    weft.write(options.output, weft.render("templates/conform/view.hutn.tpl", { model = model }))
+    local variables = { model = model, quote = require("transforms.notations.generic.hutn.syntax").quote }
+    weft.write(options.output, weft.render("templates/conform/view.hutn.tpl", variables))
   else
     weft.save(model, options.output, { format = options.format })
   end
@@ -92,17 +95,19 @@ local function check_options(options, paths)
     return weft.file_kind(path) == "folder"
   end)
   if folder then
-    weft.fail(folder, "a view is a file; give code with --classes or --sources")
+    weft.raise("file/wrong-kind", folder, "a view is a file; give code with --classes or --sources")
   elseif #paths == 0 then
-    weft.fail(nil, "give a view; --recover writes a first one from code, and --criteria shows the viewpoints")
+    local advice = "--recover writes a first one from code, and --criteria shows the viewpoints"
+    weft.raise("argument/count", nil, "give a view; %s", advice)
   elseif (options.create_baseline or options.prune_baseline) and not options.baseline then
-    weft.fail(nil, "--%s-baseline needs --baseline FILE", options.create_baseline and "create" or "prune")
+    local verb = options.create_baseline and "create" or "prune"
+    weft.raise("option/missing", nil, "--%s-baseline needs --baseline FILE", verb)
   elseif not is_page(options) then
     findings.format(options)
   end
 end
 
----@param run conform.Run
+---@param run conformance.Run
 local function apply_baseline(run, options)
   local baseline = require("transforms.conformance.baseline")
   if options.create_baseline then
@@ -118,7 +123,7 @@ local function apply_baseline(run, options)
   end
 end
 
----@param run conform.Run
+---@param run conformance.Run
 local function use_junit(run, options)
   local folder = options.junit or weft.temporary_folder()
   local classes =
@@ -134,16 +139,18 @@ end
 local function check(paths, options)
   check_options(options, paths)
   local all = weft.list(paths):asSet():collect(viewpoints.load_view)
-  local run = conform.start(all, options)
+  local run = conformance.start(all, options)
   run.code = read_code(options)
   local only_writes = options.junit and not (options.run or run.code)
   local needs_code = run.views:any(function(view)
     return view:reads_code()
   end)
-  if needs_code and not (run.code or only_writes) and (#all == 1 or options.run) then
-    weft.fail(needs_code.path, "there is no code to compare the view with; give --classes or --sources")
+  local has_other_work = only_writes or (#all > 1 and not options.run)
+  if needs_code and not (run.code or has_other_work) then
+    local cause = "there is no code to compare the view with"
+    weft.raise("option/missing", needs_code.path, "%s; give --classes or --sources", cause)
   end
-  conform.check(run, options.run or only_writes)
+  conformance.check(run, options.run or only_writes)
   if options.junit or options.run then
     use_junit(run, options)
   end
@@ -171,6 +178,7 @@ return {
     "weft conform layers.hutn --classes target/classes",
     "weft conform layers.hutn --classes app.jar --baseline accepted.txt -o report.html",
     "weft conform modules.hutn --classes target/classes --junit src/test/java --run",
+    "weft conform layers.hutn --sources src",
     "weft conform --recover uses --classes app.jar",
   },
   reports = true,
@@ -178,14 +186,16 @@ return {
   formats = findings.names:including("html"),
   options = OPTIONS,
   run = function(options, paths)
+    viewpoints.add(require("viewpoints"))
     for _, folder in ipairs(options.viewpoints or {}) do
       viewpoints.search(folder)
     end
     if (options.criteria or options.recover) and #paths > 0 then
-      weft.fail(nil, "--%s takes no view", options.criteria and "criteria" or "recover")
+      weft.raise("argument/count", nil, "--%s takes no view", options.criteria and "criteria" or "recover")
     end
-    return options.criteria and list_viewpoints(options.output)
-      or options.recover and recover(options)
-      or check(paths, options)
+    if options.criteria then
+      return list_viewpoints(options.output)
+    end
+    return options.recover and recover(options) or check(paths, options)
   end,
 }

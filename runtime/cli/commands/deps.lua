@@ -2,11 +2,12 @@
 local weft = require("weft")
 local Code = require("transforms.conformance.code")
 local Graph = require("transforms.conformance.graph")
-local Rules = require("transforms.conformance.rules")
+local Rules = require("transforms.conformance.matching.rules")
 local escape = require("weft.escape")
 local json = require("weft.json")
 local tangles = require("transforms.conformance.tangles")
 
+local ASTERISK = ("*"):byte()
 local COLUMNS = { "source", "target", "kind", "member", "line", "targetMember" }
 
 local LEVELS = {
@@ -31,21 +32,21 @@ local function filter(code, texts)
   end
 end
 
----@class conform.Selection
----@field code conform.Code
----@field units conform.Unit[] in the order of their names
+---@class conformance.Selection
+---@field code conformance.Code
+---@field units conformance.Unit[] in the order of their names
 ---@field wants fun(target: string): boolean
 
----@param selection conform.Selection
----@param unit conform.Unit
+---@param selection conformance.Selection
+---@param unit conformance.Unit
 local function uses_of(selection, unit)
   return weft.list(selection.code:dependencies(unit)):select(function(use)
     return selection.wants(use.target)
   end)
 end
 
----@param selection conform.Selection
----@return conform.Graph
+---@param selection conformance.Selection
+---@return conformance.Graph
 local function graph_of(selection, level)
   local code, graph = selection.code, Graph.new()
   for _, unit in ipairs(selection.units) do
@@ -65,7 +66,7 @@ local function graph_of(selection, level)
 end
 
 ---Calls `emit` with the columns of each row.
----@param selection conform.Selection
+---@param selection conformance.Selection
 local function each_row(selection, options, emit)
   for _, unit in ipairs(options.uses and selection.units or {}) do
     for _, use in ipairs(uses_of(selection, unit)) do
@@ -107,7 +108,7 @@ function WRITERS.dot(stream, selection, options)
   stream:write("}\n")
 end
 
----@param selection conform.Selection
+---@param selection conformance.Selection
 local function write_cycles(selection, options)
   -- A class and those nested in it always refer to each other.
   local level = options.level ~= "class" and LEVELS[options.level]
@@ -124,12 +125,12 @@ end
 
 local function run(options, arguments)
   local paths = Code.split_paths(arguments)
-  local format = options.format or options.output and weft.path.extension(options.output)
-  format = (not format or format == "" or format == "txt") and "tsv" or format
+  local format = options.format or weft.path.extension(options.output or "")
+  format = (format == "" or format == "txt") and "tsv" or format
   if #paths == 0 and #(options.sources or {}) == 0 then
-    weft.fail(nil, "give class folders or archives, or --sources")
+    weft.raise("argument/count", nil, "give class folders or archives, or --sources")
   elseif options.level ~= "class" and not options.cycles and (options.uses or not WRITERS[format]) then
-    weft.fail(nil, "--level needs the format tsv, jsonl or dot, without --uses")
+    weft.raise("option/conflict", nil, "--level needs the format tsv, jsonl or dot, without --uses")
   end
   local code = Code.read(paths, options)
   local is_source = filter(code, options.from)
@@ -137,9 +138,15 @@ local function run(options, arguments)
     return is_source(unit.name)
   end)
   if #units == 0 then
-    weft.fail(nil, "--from matches nothing")
+    weft.raise("code/none", nil, "--from matches nothing")
   end
-  local selection = { code = code, units = units:sortBy("name"), wants = filter(code, options.to) }
+  code:read_sources(units)
+  local is_target = filter(code, options.to)
+  -- A computed name gives a target such as a/b/*, which tells the package but is no file.
+  local function wants(target)
+    return is_target(target) and (target:byte(-1) ~= ASTERISK or options.level == "package")
+  end
+  local selection = { code = code, units = units:sortBy("name"), wants = wants }
   if options.cycles then
     return write_cycles(selection, options)
   elseif WRITERS[format] then
@@ -158,11 +165,12 @@ end
 ---@type weft.Command
 return {
   usage = "deps PATH... [OPTIONS]",
-  about = "Lists what classes depend on. The formats xmi, hutn and json give a model of the code.",
+  about = "Lists what classes and source files depend on. The formats xmi, hutn and json give a model of the code.",
   examples = {
     "weft deps app.jar --format tsv",
     "weft deps target/classes --uses --from shop.web --to shop.store",
     "weft deps app.jar --level package --cycles",
+    "weft deps --sources src --language lua",
   },
   reports = true,
   arguments = { min = 0 },

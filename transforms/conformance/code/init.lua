@@ -1,9 +1,10 @@
--- The facts about a body of code: its classes and C files, and what each refers to.
+-- The facts about a body of code: its classes and source files, and what each refers to.
 local weft = require("weft")
-local Rules = require("transforms.conformance.rules")
+local Rules = require("transforms.conformance.matching.rules")
 local bytecode = require("weft.bytecode")
+local sources = require("transforms.conformance.sources")
 
----@class conform.Unit a class or a file
+---@class conformance.Unit a class or a file
 ---@field name string a binary name, or a path
 ---@field origin? string the folder or archive that holds it
 ---@field path? string within the origin
@@ -15,20 +16,30 @@ local bytecode = require("weft.bytecode")
 ---@field is_nested? boolean its archive lies in another
 ---@field is_descriptor? boolean package-info
 ---@field is_library? boolean
----@field uses? weft.ClassUse[] of a C file
+---@field is_excluded? boolean by some view
+---@field language? string of a source file
+---@field read_imports? fun(unit: conformance.Unit): conformance.Import[] of a source file
+---@field imports? weft.List what that gave
 
----@class conform.Code: conform.Facts
----@field modules conform.Unit[] the module-info classes
----@field private options table
+---@class conformance.Code: conformance.Facts
+---@field modules conformance.Unit[] the module-info classes
+---@field options table
 ---@field private classes weft.ClassPath
 ---@field private service_lists weft.ClassEntry[]
----@field private libraries? { class_path: weft.ClassPath, units: conform.Unit[], by_name: table }
+---@field private libraries? { class_path: weft.ClassPath, units: conformance.Unit[], by_name: table }
 ---@field private declarations table<string, weft.ClassDeclarations|false>
 local Code = {}
 Code.__index = Code
 
 Code.OPTIONS = {
-  { name = "sources", value = "DIR", many = true, help = "take the includes of the C and C++ files in DIR as code" },
+  { name = "sources", value = "DIR", many = true, help = "take the C, C++ and Lua files in DIR as code" },
+  {
+    name = "language",
+    value = "NAME",
+    many = true,
+    choices = sources.LANGUAGES,
+    help = "of --sources, read only this language",
+  },
   {
     name = "release",
     value = "N",
@@ -96,7 +107,8 @@ local function check_each_has_classes(paths, entries)
   end
   for number, path in ipairs(paths) do
     if not holders[number] then
-      weft.fail(path, "it holds no classes%s", weft.file_kind(path) == "folder" and "; has it been compiled?" or "")
+      local hint = weft.file_kind(path) == "folder" and "; has it been compiled?" or ""
+      weft.raise("code/none", path, "it holds no classes%s", hint)
     end
   end
 end
@@ -110,19 +122,17 @@ end
 ---@private
 function Code:open(paths, summarise)
   if self.options.max_unpacked and self.options.max_unpacked < 1 then
-    weft.fail(nil, "--max-unpacked must be at least 1")
+    weft.raise("option/value", nil, "--max-unpacked must be at least 1")
   end
   return bytecode.open(paths, { summarise = summarise, unpacked_mib = self.options.max_unpacked })
 end
 
 ---@param paths string[] folders, archives and class files
 ---@param options table the command's, with those of Code.OPTIONS and perhaps `classpath`
----@return conform.Code
+---@return conformance.Code
 function Code.read(paths, options)
-  local self = setmetatable(
-    { options = options, units = {}, by_name = {}, is_file = {}, modules = {}, service_lists = {}, declarations = {} },
-    Code
-  )
+  local self = setmetatable({ options = options, units = {}, by_name = {}, is_file = {}, is_module = {} }, Code)
+  self.modules, self.service_lists, self.declarations = {}, {}, {}
   -- Nearly all that is made from here on lives to the end, so frequent collections would find nothing.
   collectgarbage("incremental", 400)
   self.classes = self:open(paths, true)
@@ -138,25 +148,20 @@ function Code.read(paths, options)
       self:add(entry)
     end
   end
-  if #(options.sources or {}) > 0 then
-    for _, unit in ipairs(require("transforms.conformance.code.includes").read(options.sources, #paths > 0)) do
-      self:add(unit)
-      self.is_file[unit.name] = true
-      for _, use in ipairs(unit.uses) do
-        self.is_file[use.target] = true
-      end
-    end
+  for _, unit in ipairs(sources.read(options.sources or {}, options.language, #paths > 0)) do
+    self:add(unit)
+    self.is_file[unit.name] = true
   end
   for _, path in ipairs(Code.split_paths(options.classpath)) do
     if not weft.file_kind(path) then
-      weft.fail(path, "no such file or folder")
+      weft.raise("file/unreadable", path, "no such file or folder")
     end
   end
   return self
 end
 
 ---The classes of --classpath, which are listed when first needed and parsed one by one.
----@return conform.Unit[]
+---@return conformance.Unit[]
 function Code:library_units()
   if not self.libraries then
     local class_path = self:open(Code.split_paths(self.options.classpath), false)
@@ -175,25 +180,47 @@ function Code:library_units()
   return self.libraries.units
 end
 
+---@private
+---@param unit conformance.Unit a source file
+---@return weft.List
+function Code:imports(unit)
+  if not unit.imports then
+    unit.imports = weft.list(unit:read_imports())
+    for _, import in ipairs(unit.imports) do
+      self.is_file[import.target] = true
+      self.is_module[import.target] = self.is_module[import.target] or import.is_module
+    end
+  end
+  return unit.imports
+end
+
+---Reads the source files among the units now, so that their warnings do not depend on what is asked of them.
+---@param units conformance.Unit[]
+function Code:read_sources(units)
+  for _, unit in ipairs(next(self.is_file) and units or {}) do
+    if unit.language then
+      self:imports(unit)
+    end
+  end
+end
+
 ---The names that a unit refers to, each once. A library refers to nothing, as it is not judged.
----@param unit conform.Unit
+---@param unit conformance.Unit
 ---@return string[]
 function Code:targets(unit)
-  if unit.uses then
-    return weft.list(unit.uses):collect(function(use)
-      return use.target
-    end)
+  if unit.language then
+    return self:imports(unit):collect("target")
   end
   return unit.is_library and {} or self.classes:targets(unit.index)
 end
 
 ---Every reference that a unit makes, or only those to the targets in a set.
----@param unit conform.Unit
+---@param unit conformance.Unit
 ---@param targets? table<string, any>
 ---@return weft.ClassUse[]
 function Code:uses(unit, targets)
-  if unit.uses then
-    return weft.list(unit.uses):select(function(use)
+  if unit.language then
+    return self:imports(unit):select(function(use)
       return not targets or targets[use.target]
     end)
   end
@@ -201,7 +228,7 @@ function Code:uses(unit, targets)
 end
 
 ---The uses that a unit makes of others, without repeats.
----@param unit conform.Unit
+---@param unit conformance.Unit
 ---@return weft.ClassUse[]
 function Code:dependencies(unit)
   local found, seen = {}, {}
@@ -213,7 +240,7 @@ function Code:dependencies(unit)
   return found
 end
 
----@param unit conform.Unit a class
+---@param unit conformance.Unit a class
 ---@return weft.ClassDeclarations
 function Code:declarations_of(unit)
   return (unit.is_library and self.libraries.class_path or self.classes):declarations(unit.index)
@@ -245,10 +272,13 @@ function Code:source_name(name)
   return (name:gsub("([^.$])%$+%d.*", "%1"):gsub("([^.$])%$([^$])", "%1.%2"))
 end
 
----The package of a class, or the folder of a file.
+---The package of a class, the folder of a file, or the first name of a module from outside.
 ---@param name string
 ---@return string
 function Code:package_of(name)
+  if self.is_module[name] then
+    return name:match("[^./]+") or name
+  end
   return name:match(self.is_file[name] and "^(.*)/" or "^(.*)%.") or ""
 end
 

@@ -30,9 +30,9 @@ local function create_unit(model, code, unit)
   return object
 end
 
----@param code conform.Code
----@param units conform.Unit[]
----@param uses_of fun(unit: conform.Unit): weft.ClassUse[]
+---@param code conformance.Code
+---@param units conformance.Unit[]
+---@param uses_of fun(unit: conformance.Unit): weft.ClassUse[]
 ---@return weft.Model
 function format.build(code, units, uses_of)
   local model = weft.model("code")

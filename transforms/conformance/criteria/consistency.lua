@@ -1,13 +1,13 @@
 -- Criteria between views that are given together. They need no code.
 local weft = require("weft")
 local Mapping = require("transforms.conformance.mapping")
-local tree = require("transforms.conformance.tree")
+local tree = require("transforms.conformance.matching.tree")
 local views = require("transforms.conformance.views")
 
 local criteria = {}
 
----@param view conform.View
----@param wanted fun(viewpoint: conform.Viewpoint): any
+---@param view conformance.View
+---@param wanted fun(viewpoint: conformance.Viewpoint): any
 ---@return weft.List views
 local function companions(view, wanted)
   return weft.list(view.companions):select(function(other)
@@ -50,7 +50,7 @@ local function counterparts(elements)
 end
 
 ---A function from an element of another view to the part of `view` that its code would belong to.
----@param view conform.View
+---@param view conformance.View
 ---@return fun(element: weft.Object): weft.Object?
 function criteria.locator(view)
   local mapping, counterpart = Mapping.new(view, tree.facts({})), counterparts(view:parts())
@@ -99,7 +99,7 @@ end
 
 ---Every element of exactly this class is a module of the decomposition, or holds the code of one.
 ---@param class string
----@return conform.Criterion
+---@return conformance.Criterion
 function criteria.in_decomposition(class)
   local about = ("Every %s is in the decomposition view"):format(class:lower())
   return consistency("in-decomposition", about, function(viewpoint)
@@ -107,8 +107,8 @@ function criteria.in_decomposition(class)
   end, function(view, modules, counterpart)
     local holders = view.viewpoint.groups and modules:collect(criteria.locator(view)) or weft.list()
     return view:all(class):reject(function(element)
-      return not element:isTypeOf(view:class(class))
-        or views.is_external(element)
+      local is_exempt = not element:isTypeOf(view:class(class)) or views.is_external(element)
+      return is_exempt
         or counterpart(element)
         or holders:exists(function(holder)
           return views.is_within(holder, element)

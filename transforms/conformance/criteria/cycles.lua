@@ -7,8 +7,8 @@ local views = require("transforms.conformance.views")
 
 local criteria = {}
 
----@param check conform.Check
----@param graph conform.Graph
+---@param check conformance.Check
+---@param graph conformance.Graph
 local function report_tangles(check, graph, name)
   for _, tangle in ipairs(graph:tangles()) do
     local cycle, steps, first = tangle.cycle, {}, nil
@@ -88,7 +88,8 @@ criteria.package_cycle = {
       packages[unit.name] = check.code:package_of(unit.name)
     end
     local graph = Graph.of_groups(check.code, check.mapping.units, function(name)
-      return packages[name]
+      -- A computed name that stays in one folder is a use of that folder.
+      return packages[name] or name:match("^(.+)/%*$")
     end)
     report_tangles(check, graph, function(package)
       return package == "" and "(default)" or package

@@ -5,7 +5,7 @@ local criteria = {}
 
 ---Every name in the `operations` of an element of the class is a method.
 ---@param class string
----@return conform.Criterion
+---@return conformance.Criterion
 function criteria.operation(class)
   return {
     id = "operation",
@@ -29,7 +29,7 @@ end
 ---Every element of the class has a class that implements each of those that its feature lists.
 ---@param class string
 ---@param feature string
----@return conform.Criterion
+---@return conformance.Criterion
 function criteria.implementation(class, feature)
   return {
     id = "implementation",

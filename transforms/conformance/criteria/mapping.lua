@@ -1,6 +1,6 @@
 -- Criteria about the mapping itself: it matches code, claims all of it, and claims none twice.
 local weft = require("weft")
-local Rules = require("transforms.conformance.rules")
+local Rules = require("transforms.conformance.matching.rules")
 local views = require("transforms.conformance.views")
 
 local criteria = {}
@@ -16,6 +16,19 @@ local function match_references(check)
   return used
 end
 
+---A folder of build products is not there in every checkout, so its exclusion may match nothing.
+local function is_ignored_by_git(check, pattern)
+  for _, root in ipairs(check.code and check.code.options.sources or {}) do
+    local file = weft.path.join(root, ".gitignore")
+    for line in (weft.file_kind(file) == "file" and weft.read_bytes(file) or ""):gmatch("[^\r\n]+") do
+      if line:match("^/?(.-)/? *$") == pattern:match("^(.-)/?$") then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 local function check_exclusions(check)
   local matched = {}
   for _, rule in ipairs(check.mapping.exclusions.all) do
@@ -23,7 +36,7 @@ local function check_exclusions(check)
     matched[text] = matched[text] or check.mapping.used[rule] or false
   end
   for text, is_used in pairs(matched) do
-    if not is_used then
+    if not (is_used or is_ignored_by_git(check, text)) then
       check:report({ element = check.settings, about = "exclude " .. text }, "exclude '%s' matches nothing", text)
     end
   end
@@ -70,7 +83,7 @@ criteria.exists = {
 }
 
 ---An `applies` for a criterion of complete views.
----@param view conform.View
+---@param view conformance.View
 function criteria.if_complete(view)
   return view.settings.complete
 end
@@ -99,27 +112,21 @@ criteria.overlap = {
     end
     check:report_units(function(unit, name)
       local owners = check.mapping:owners(unit.name)
-      local rivals = owners[2]
-        and weft.list(owners):reject(function(owner)
-          return weft.list(owners):exists(function(inner)
-            return inner ~= owner and views.is_within(inner, owner)
-          end)
+      if not owners[2] then
+        return nil
+      end
+      local innermost = weft.list(owners):reject(function(owner)
+        return weft.list(owners):exists(function(inner)
+          return inner ~= owner and views.is_within(inner, owner)
         end)
-      if rivals and rivals[2] then
-        return ("both %s and %s claim %s"):format(rivals[1], rivals[2], name), rivals[1], rivals[2]
+      end)
+      local first, second = innermost[1], innermost[2]
+      if second then
+        return ("both %s and %s claim %s"):format(first, second, name), first, second
       end
     end, true)
   end,
 }
-
----The view's settings and the elements that forbid something.
----@param view conform.View
----@return weft.List
-function criteria.forbidders(view)
-  return weft.list({ view.settings }):union(view:all("view.Element")):select(function(holder)
-    return #holder.forbid > 0
-  end)
-end
 
 criteria.forbidden = {
   id = "forbidden",
@@ -127,21 +134,24 @@ criteria.forbidden = {
   evidence = "bytecode",
   about = "Nothing uses what the view or its element forbids",
   applies = function(view)
-    return #criteria.forbidders(view) > 0
+    return #view:forbidders() > 0
   end,
   check = function(check)
     local rules, list = Rules.new(), {}
-    for _, holder in ipairs(criteria.forbidders(check.view)) do
+    for _, holder in ipairs(check.view:forbidders()) do
       for _, text in ipairs(holder.forbid) do
         rules:add_any(text, holder)
       end
     end
     local function binds(holder, name)
-      return holder == check.settings
-        or weft.list(check.mapping:owners(name)):exists(function(owner)
-          return views.is_within(owner, holder)
-        end)
-        or (not check.view:is_part(holder) and check.mapping:matches(holder, name))
+      if holder == check.settings then
+        return true
+      elseif not check.view:is_part(holder) and check.mapping:matches(holder, name) then
+        return true
+      end
+      return weft.list(check.mapping:owners(name)):exists(function(owner)
+        return views.is_within(owner, holder)
+      end)
     end
     local function matching(name)
       return check.mapping:match(rules, name)

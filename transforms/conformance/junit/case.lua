@@ -2,31 +2,30 @@
 local weft = require("weft")
 local escape = require("weft.escape")
 local Names = require("transforms.conformance.junit.names")
-local criteria = require("transforms.conformance.criteria")
 local linker = require("transforms.conformance.junit.linker")
 local views = require("transforms.conformance.views")
 
 local BODIES = "reflection cannot see method bodies"
 
----@class conform.Test
+---@class conformance.Test
 ---@field name string
 ---@field element? weft.Object
 ---@field criterion string
 ---@field reason? string why it can never pass
 
----@class conform.Case
----@field view conform.View
+---@class conformance.Case
+---@field view conformance.View
 ---@field version 4|5
----@field tests conform.Test[]
+---@field tests conformance.Test[]
 ---@field private mapped_parts weft.List
----@field private methods conform.Names
+---@field private methods conformance.Names
 ---@field private constants table<weft.Object, string>
 ---@field private asserted table<weft.Object, boolean> the elements whose existence has a test
 ---@field private covered table<string, boolean> the criteria that a template has dealt with
 local Case = {}
 Case.__index = Case
 
----@return conform.Case
+---@return conformance.Case
 function Case.new(view, version)
   local self = { view = view, version = version, tests = {}, constants = {}, asserted = {}, covered = {} }
   self.methods, self.mapped_parts = Names.new({}), view:parts():select(views.is_mapped)
@@ -142,7 +141,10 @@ function Case:assertion(form, criterion, expression, message, ...)
   end)
   local said = self:java(("[%s/%s] %s"):format(self.view.viewpoint.name, criterion, fill(message, values, prose)))
   local arguments = form == "assertEquals" and "NONE, " .. tested or tested
-  local first, second = self.version == 4 and said or arguments, self.version == 4 and arguments or said
+  local first, second = arguments, said
+  if self.version == 4 then
+    first, second = said, arguments
+  end
   return ("%s(%s,%s%s);"):format(form, first, #first + #second > 90 and "\n    " or " ", second)
 end
 
@@ -184,10 +186,6 @@ function Case:forbidden_to(id, part)
   end)
 end
 
-function Case:forbidders()
-  return criteria.forbidders(self.view)
-end
-
 ---Different patterns without wildcards cannot match one class equally well.
 function Case:can_overlap()
   local rules = self.view:parts():collect(views.rules)
@@ -208,7 +206,7 @@ end
 
 ---Adds and returns a skipped test for all that no other test deals with.
 ---@param template string the viewpoint's, in which a criterion that it tests is named
----@return conform.Test[]
+---@return conformance.Test[]
 function Case:left_out(template)
   local first = #self.tests + 1
   local function add(criterion, reason, ...)
@@ -225,10 +223,8 @@ function Case:left_out(template)
   for _, criterion in ipairs(self.view.criteria) do
     local is_named = criterion.evidence ~= "bytecode" and template:find('"' .. criterion.id .. '"', 1, true)
     if not (self.covered[criterion.id] or is_named or criterion.evidence == "views") then
-      local why = criterion.unsettled
-        or criterion.evidence == "bytecode" and BODIES
-        or "the template has no test for it"
-      add(criterion.id, ("%s: %s"):format(criterion.about, why), criterion.id)
+      local why = criterion.evidence == "bytecode" and BODIES or "the template has no test for it"
+      add(criterion.id, ("%s: %s"):format(criterion.about, criterion.unsettled or why), criterion.id)
     end
   end
   if self.view.viewpoint.limits then

@@ -7,22 +7,22 @@ local views = require("transforms.conformance.views")
 
 local junit = {}
 
----@class conform.TestClass
+---@class conformance.TestClass
 ---@field name string qualified
 ---@field path string
----@field view conform.View
----@field tests conform.Test[]
+---@field view conformance.View
+---@field tests conformance.Test[]
 
 local function template_text(path)
   return not path and "" or weft.builtin(path) or weft.read_text(path)
 end
 
 ---The variables of JUnit templates.
----@param case conform.Case
+---@param case conformance.Case
 local function variables(case)
   local list = { view = case.view, version = case.version, is_mapped = views.is_mapped }
   list.qualified_name = views.qualified_name
-  for _, name in ipairs({ "on", "forbidden_to", "forbidders", "can_overlap", "unasserted" }) do
+  for _, name in ipairs({ "on", "forbidden_to", "can_overlap", "unasserted" }) do
     list[name] = function(...)
       return case[name](case, ...)
     end
@@ -31,6 +31,9 @@ local function variables(case)
     list[name] = function(...)
       return weft.raw(case[name](case, ...))
     end
+  end
+  list.forbidders = function()
+    return case.view:forbidders()
   end
   list.left_out = function()
     return case:left_out(template_text(case.view.viewpoint.template))
@@ -53,7 +56,7 @@ local function variables(case)
   return list
 end
 
----@param case conform.Case
+---@param case conformance.Case
 local function render(case, class, java_package)
   local view, list = case.view, variables(case)
   local skip = case.version == 4 and "assumeTrue(reason, false);" or "assumeTrue(false, reason);"
@@ -87,19 +90,19 @@ local function warn_of_skipped(class)
   end)
   if #skipped > 0 then
     local format = "%d of the %d tests in %s cannot pass and are skipped (%s); the check without --junit goes further"
-    weft.warn(class.view.path, format, #skipped, #class.tests, class.name, ids:asSet():join(", "))
+    weft.report("junit/skipped", class.view.path, format, #skipped, #class.tests, class.name, ids:asSet():join(", "))
   end
 end
 
 ---Writes a test class for each view.
----@param all conform.View[]
+---@param all conformance.View[]
 ---@param folder string
 ---@param version 4|5
 ---@param java_package? string
----@return conform.TestClass[]
+---@return conformance.TestClass[]
 function junit.write(all, folder, version, java_package)
   if java_package and not (java_package .. "."):gsub("[%a_][%w_]*%.", ""):find("^$") then
-    weft.fail(nil, "--package: '%s' is not the name of a Java package", java_package)
+    weft.raise("option/value", nil, "--package: '%s' is not the name of a Java package", java_package)
   end
   local names, classes = Names.new({}), {}
   local prefix = java_package and java_package .. "." or ""

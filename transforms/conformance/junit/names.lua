@@ -1,11 +1,11 @@
 -- Java identifiers from a view's names. Only ASCII letters and digits are kept, so no name can be anything else.
----@class conform.Names
+---@class conformance.Names
 ---@field private taken table<string, boolean>
 local Names = {}
 Names.__index = Names
 
 ---@param reserved string[]
----@return conform.Names
+---@return conformance.Names
 function Names.new(reserved)
   local taken = {}
   for _, name in ipairs(reserved) do

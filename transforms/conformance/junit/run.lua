@@ -22,14 +22,19 @@ local function junit_jars(options, version)
   for name in JARS[version]:gmatch("%S+") do
     jars[#jars + 1] = "/usr/share/java/" .. name .. ".jar"
     if not weft.file_kind(jars[#jars]) then
-      weft.fail(jars[#jars], "no such file; install the package junit%d, or give --junit-jars", version)
+      weft.raise(
+        "program/not-started",
+        jars[#jars],
+        "no such file; install the package junit%d, or give --junit-jars",
+        version
+      )
     end
   end
   return jars
 end
 
 ---The places that a class loader finds the units in.
----@param units conform.Unit[]
+---@param units conformance.Unit[]
 local function class_roots(units)
   local roots = weft.list()
   for _, unit in ipairs(units) do
@@ -39,7 +44,8 @@ local function class_roots(units)
     elseif prefix == "" and not unit.is_nested then
       roots:add(unit.origin)
     elseif prefix and not unit.is_library then
-      weft.fail(unit.origin, "--run cannot load classes from inside a war or a nested jar; unpack it, or drop --run")
+      local cause = "--run cannot load classes from inside a war or a nested jar"
+      weft.raise("junit/cannot-run", unit.origin, "%s; unpack it, or drop --run", cause)
     end
   end
   return roots:asSet()
@@ -48,7 +54,7 @@ end
 local function spawn(argv)
   local status, output, errors = weft.spawn(argv)
   if status ~= 0 then
-    weft.fail(nil, "%s failed:\n%s", argv[1], strings.trim(errors .. output))
+    weft.raise("program/failed", nil, "%s failed:\n%s", argv[1], strings.trim(errors .. output))
   end
 end
 
@@ -59,8 +65,10 @@ local function execute(classes, surroundings, options, version)
   weft.write(runner, weft.render("templates/conform/Verdicts.java.tpl", { version = version }))
   local javac = weft.list({ "javac", "-J" .. QUICK[1], "-J" .. QUICK[2], "-encoding", "UTF-8", "-proc:none" })
   javac:addAll({ "-d", folder, "-cp", jars:join(":"), runner })
-  local code = surroundings.code
-  local judged, libraries = class_roots(code and code.units or {}), class_roots(code and code:library_units() or {})
+  local code, judged, libraries = surroundings.code, weft.list(), weft.list()
+  if code then
+    judged, libraries = class_roots(code.units), class_roots(code:library_units())
+  end
   local java = weft.list({ "java", QUICK[1], QUICK[2], "-Dweft.root=" .. surroundings.root })
   java:addAll({ "-Dweft.classes=" .. judged:join(":"), "-Dweft.libraries=" .. libraries:join(":") })
   java:addAll({
@@ -87,8 +95,8 @@ local function plain(message)
 end
 
 ---Adds a finding for each test: an error if it failed, a note if it passed.
----@param classes conform.TestClass[]
----@param surroundings conform.Surroundings
+---@param classes conformance.TestClass[]
+---@param surroundings conformance.Surroundings
 ---@param version 4|5
 function run.run(classes, surroundings, options, version)
   local results, counts = {}, { passed = 0, failed = 0, skipped = 0 }
@@ -97,14 +105,15 @@ function run.run(classes, surroundings, options, version)
   do
     if verdict == "error" then
       local hint = message:find("NoClassDefFound") and "; give the libraries that the code needs with --classpath" or ""
-      weft.fail(nil, "%s.%s could not run: %s%s", class, method, message, hint)
+      weft.raise("junit/cannot-run", nil, "%s.%s could not run: %s%s", class, method, message, hint)
     end
     results[class .. "." .. method], counts[verdict] = { verdict, message }, counts[verdict] + 1
   end
   for _, class in ipairs(classes) do
     for _, test in ipairs(class.tests) do
       local name = class.name .. "." .. test.name
-      local verdict, message = table.unpack(results[name] or weft.fail(nil, "JUnit gave no verdict on %s", name))
+      local result = results[name] or weft.raise("junit/cannot-run", nil, "JUnit gave no verdict on %s", name)
+      local verdict, message = table.unpack(result)
       local rule, cause = message:match("^%[(.-)%] (.*)")
       table.insert(surroundings.findings, {
         view = class.view,

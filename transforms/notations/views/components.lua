@@ -45,8 +45,13 @@ local IGNORED = weft.list({
   "header",
   "footer",
   "allowmixing",
+  "note",
 })
 local GROUPS = weft.list({ "package", "frame", "folder", "cloud", "node", "rectangle", "together" })
+
+local function is_decoration(line, first_word)
+  return line == "" or line:find("^['@!}]") or IGNORED:includes(first_word)
+end
 
 -- The lines that say something about components, each with its number.
 local function statements(path)
@@ -65,10 +70,8 @@ local function statements(path)
     elseif first == "skinparam" and line:find("{$") or line == "<style>" then
       closer = line == "<style>" and "^</style>" or "^}"
     elseif line:find("^!include") then
-      weft.warn({ file = path, line = number }, "an include is not followed")
-    elseif
-      ARROW:match(line) or not (line == "" or line:find("^['@!}]") or first == "note" or IGNORED:includes(first))
-    then
+      weft.report("view/skipped-line", { file = path, line = number }, "an include is not followed")
+    elseif ARROW:match(line) or not is_decoration(line, first) then
       local is_frame = GROUPS:includes(first) and line:find("{$") and not line:find("<<[^>]*%.")
       found[#found + 1] = not is_frame and { text = line, line = number } or nil
     end
@@ -104,13 +107,14 @@ return function(path)
     elseif ARROW:match(statement.text) then
       arrows[#arrows + 1] = { where, ARROW:match(statement.text) }
     else
-      weft.fail(where, "expected a component such as [Web] <<..web..>>, or an arrow between two")
+      weft.raise("view/syntax", where, "expected a component such as [Web] <<..web..>>, or an arrow between two")
     end
   end
   for _, arrow in ipairs(arrows) do
     local where, left, tail, line, head, right = table.unpack(arrow)
     if tail .. head == "" and not line:find("hidden") then
-      weft.warn(where, "this line has no arrowhead, so it lets neither %s nor %s use the other", left, right)
+      local format = "this line has no arrowhead, so it lets neither %s nor %s use the other"
+      weft.report("view/skipped-line", where, format, left, right)
     elseif not line:find("hidden") then
       left, right = module_named(left, where), module_named(right, where)
       left.uses:addAll({ head == ">" and right or nil })

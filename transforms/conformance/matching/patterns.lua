@@ -2,8 +2,9 @@
 local patterns = {}
 
 local ANY_SEGMENTS = "**"
+local WILDCARDS = { ["*"] = ".*", ["?"] = utf8.charpattern }
 
----@class conform.Pattern
+---@class conformance.Pattern
 ---@field steps string[] Lua patterns for one segment each, or ANY_SEGMENTS
 ---@field literals integer the characters that it spells out; more is more specific
 ---@field exact string? the one name that it matches, if it has no wildcard
@@ -27,7 +28,7 @@ function patterns.path_segments(path)
   return split(path, "[^/]+")
 end
 
----@return conform.Pattern
+---@return conformance.Pattern
 local function compile(text, segments, separator)
   local steps, kept, is_exact = {}, {}, true
   for _, segment in ipairs(segments) do
@@ -35,7 +36,7 @@ local function compile(text, segments, separator)
       is_exact = is_exact and not segment:find("[*?]")
       kept[#kept + 1] = segment
       local step = segment:gsub("%*+", "*"):gsub("%p", function(mark)
-        return mark == "*" and ".*" or mark == "?" and utf8.charpattern or "%" .. mark
+        return WILDCARDS[mark] or "%" .. mark
       end)
       steps[#steps + 1] = segment == ANY_SEGMENTS and segment or "^" .. step .. "$"
     end
@@ -68,24 +69,24 @@ local function without_open_end(segments)
   return segments
 end
 
----@type fun(text: string): conform.Pattern
+---@type fun(text: string): conformance.Pattern
 patterns.class = cached(function(text)
   return compile(text, segments_of_name_pattern((text:gsub("%$", "."))), ".")
 end)
 
 ---`shop.web.*` is `shop.web`, as in an import.
----@type fun(text: string): conform.Pattern
+---@type fun(text: string): conformance.Pattern
 patterns.package = cached(function(text)
   return compile(text, without_open_end(segments_of_name_pattern((text:gsub("([^.])%.%*$", "%1")))), ".")
 end)
 
----@type fun(text: string): conform.Pattern
+---@type fun(text: string): conformance.Pattern
 patterns.path = cached(function(text)
   return compile(text, without_open_end(patterns.path_segments(text)), "/")
 end)
 
 ---The greatest number of leading segments that the pattern matches, or nil.
----@param pattern conform.Pattern
+---@param pattern conformance.Pattern
 ---@param segments string[]
 ---@return integer?
 function patterns.depth(pattern, segments)
@@ -126,12 +127,6 @@ function patterns.matches_any(text, names)
     end
   end
   return false
-end
-
----Whether a glob matches the whole path.
-function patterns.matches_path(text, path)
-  local segments = patterns.path_segments(path)
-  return patterns.depth(patterns.path(text), segments) == #segments
 end
 
 ---Whether a glob matches the path or a folder around it.

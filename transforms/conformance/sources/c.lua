@@ -1,12 +1,9 @@
--- C and C++ files as units whose uses are their includes. The preprocessor is not run: every branch counts but #if 0.
-local strings = require("weft.strings")
-local weft = require("weft")
+-- C and C++ files, by their includes. The preprocessor is not run: every branch counts but #if 0.
 local lpeg = require("lpeg")
-local tree = require("transforms.conformance.tree")
+local tree = require("transforms.conformance.matching.tree")
+local weft = require("weft")
 
-local includes = {}
-
-local EXTENSIONS = strings.set("c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp tcc inc m mm cu cuh")
+local c = {}
 
 ---Captures { offset, directive, argument } for each directive outside comments and literals.
 local DIRECTIVES
@@ -39,20 +36,19 @@ local INCLUDING = { include = true, include_next = true, import = true }
 local function scan(file)
   -- Directives are ASCII in every encoding but UTF-16, whose other bytes are zero.
   local text = weft.read_bytes(file):gsub("\0", ""):gsub("^\xFF\xFE", ""):gsub("^\xFE\xFF", ""):gsub("\r\n?", "\n")
-  local found, line, counted, dead_depth = {}, 1, 1, 0
+  local found, locate, dead_depth = {}, weft.locator(file, text), 0
   for _, directive in ipairs(DIRECTIVES:match(text)) do
     local offset, name, argument = table.unpack(directive)
-    local _, breaks = text:sub(counted, offset):gsub("\n", "")
-    line, counted = line + breaks, offset
     if name:find("^if") and (dead_depth > 0 or (name == "if" and argument == "0")) then
       dead_depth = dead_depth + 1
     elseif (name == "endif" and dead_depth > 0) or (name:find("^el") and dead_depth == 1) then
       dead_depth = dead_depth - 1
     elseif INCLUDING[name] and dead_depth == 0 and argument:find('^["<]') then
       local header = argument:sub(2, -2):gsub("\\", "/")
-      found[#found + 1] = { header = header, is_quoted = argument:sub(1, 1) == '"', line = line }
+      found[#found + 1] = { header = header, is_quoted = argument:sub(1, 1) == '"', line = locate(offset).line }
     elseif INCLUDING[name] and dead_depth == 0 then
-      weft.warn({ file = file, line = line }, "an include through a macro is not followed")
+      local where = { file = file, line = locate(offset).line }
+      weft.report("source/not-followed", where, "an include through a macro is not followed")
     end
   end
   return found
@@ -60,58 +56,39 @@ end
 
 ---The include path is unknown, so a header is looked for beside the file, under each root, and then anywhere: for
 ---angle brackets only in a folder called include, lest <string.h> be taken for a project's own.
-local function resolve(index, unit, include)
+local function resolve(index, namesakes, unit, include)
   local header = include.header
-  local beside = index.by_file[weft.path.absolute(weft.path.join(weft.path.folder(unit.file), header))]
-  local found = include.is_quoted and beside or index.by_name[header]
+  local found = include.is_quoted and index:beside(unit, header) or index.by_name[header]
   if found then
     return found.name
   end
   local ending = (include.is_quoted and "/" or "/include/") .. header:gsub("^[./]*/", "")
-  local nearest, best, is_tie = nil, -1, false
-  for _, candidate in ipairs(index.by_last_segment[weft.path.name(header)] or {}) do
+  local nearest, best = weft.list(), -1
+  for _, candidate in ipairs(namesakes[weft.path.name(header)] or {}) do
     local nearness = tree.shared_length(unit.name, candidate.name)
     if ("/" .. candidate.name):sub(-#ending) == ending and nearness >= best then
-      nearest, best, is_tie = nearness > best and candidate or nearest, nearness, nearness == best
+      nearest, best = nearness > best and weft.list() or nearest, nearness
+      nearest:add(candidate)
     end
   end
-  if nearest and is_tie then
-    weft.warn({ file = unit.file, line = include.line }, "'%s' fits several files; taking %s", header, nearest.name)
+  -- Two build folders hold the same generated headers, and which is taken does not matter if both are excluded.
+  if nearest[2] and not nearest:forAll("is_excluded") then
+    local where = { file = unit.file, line = include.line }
+    weft.report("source/ambiguous", where, "'%s' fits several files; taking %s", header, nearest[1].name)
   end
-  return nearest and nearest.name or header
+  return nearest[1] and nearest[1].name or header
 end
 
----@param roots string[]
----@param may_be_empty boolean the folders may be meant for the sources of classes
----@return conform.Unit[] units named by their paths under their roots
-function includes.read(roots, may_be_empty)
-  local units, index = {}, { by_file = {}, by_name = {}, by_last_segment = {} }
-  for _, root in ipairs(roots) do
-    local before = #units
-    for _, path in ipairs(tree.files(root)) do
-      if EXTENSIONS[weft.path.extension(path) or ""] then
-        local unit = { name = path, file = tree.resolve(root, path), origin = root, uses = {} }
-        local namesakes = index.by_last_segment[weft.path.name(path)] or {}
-        units[#units + 1], namesakes[#namesakes + 1] = unit, unit
-        index.by_last_segment[weft.path.name(path)] = namesakes
-        index.by_file[weft.path.absolute(unit.file)], index.by_name[path] = unit, index.by_name[path] or unit
-      end
-    end
-    if #units == before and not may_be_empty then
-      weft.fail(root, "it holds no C or C++ files; for Java, give the compiled classes")
-    end
+---@param index conformance.Index
+function c.open(index)
+  local namesakes = weft.list(index.units):groupBy(function(unit)
+    return weft.path.name(unit.name)
+  end)
+  return function(unit)
+    return weft.list(scan(unit.file)):collect(function(include)
+      return { target = resolve(index, namesakes, unit, include), kind = "include", line = include.line }
+    end)
   end
-  for _, unit in ipairs(units) do
-    local seen = { [unit.name] = true }
-    for _, include in ipairs(scan(unit.file)) do
-      local target = resolve(index, unit, include)
-      if not seen[target] then
-        seen[target] = true
-        table.insert(unit.uses, { target = target, kind = "include", line = include.line })
-      end
-    end
-  end
-  return units
 end
 
-return includes
+return c

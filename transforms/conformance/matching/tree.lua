@@ -1,6 +1,6 @@
 -- The files under a folder.
 local weft = require("weft")
-local patterns = require("transforms.conformance.patterns")
+local patterns = require("transforms.conformance.matching.patterns")
 
 local tree = {}
 
@@ -12,13 +12,14 @@ function tree.walk(root, visit)
     for _, name in ipairs(weft.list_folder(folder)) do
       local path = weft.path.join(folder, name)
       local kind, is_link = weft.file_kind(path)
-      if kind and name ~= ".git" and visit(prefix .. name, kind) ~= false and kind == "folder" and not is_link then
+      local is_wanted = kind and name ~= ".git" and visit(prefix .. name, kind) ~= false
+      if is_wanted and kind == "folder" and not is_link then
         walk(path, prefix .. name .. "/")
       end
     end
   end
   if weft.file_kind(root) ~= "folder" then
-    weft.fail(root, "no such folder")
+    weft.raise("file/unreadable", root, "no such folder")
   end
   walk(root, "")
 end
@@ -49,7 +50,10 @@ end
 
 ---`path` under `root`, spelt as the user would.
 function tree.resolve(root, path)
-  return root == "." and path or (path == "." or path == "") and root or weft.path.join(root, path)
+  if root == "." then
+    return path
+  end
+  return (path == "." or path == "") and root or weft.path.join(root, path)
 end
 
 ---The length of the leading folders that two paths share.
@@ -62,15 +66,15 @@ function tree.shared_length(a, b)
 end
 
 ---Units as the facts that a view is compared with.
----@param units conform.Unit[]
+---@param units conformance.Unit[]
 ---@param are_files? boolean their names are paths rather than classes
----@return conform.Facts
+---@return conformance.Facts
 function tree.facts(units, are_files)
   local is_file = {}
   for _, unit in ipairs(are_files and units or {}) do
     is_file[unit.name] = true
   end
-  return { units = units, by_name = {}, is_file = is_file }
+  return { units = units, by_name = {}, is_file = is_file, is_module = {} }
 end
 
 return tree

@@ -1,15 +1,15 @@
 -- Finds the source file of a class, which the class file names without its folder.
 local weft = require("weft")
-local tree = require("transforms.conformance.tree")
+local tree = require("transforms.conformance.matching.tree")
 
----@class conform.Sources
+---@class conformance.SourceFinder
 ---@field private root string
 ---@field private given string[]
----@field private located table<conform.Unit, string>
+---@field private located table<conformance.Unit, string>
 ---@field private folders table<string, string[]> the usual source folders that exist near each origin
 ---@field private by_name? table<string, string[]>
-local Sources = {}
-Sources.__index = Sources
+local SourceFinder = {}
+SourceFinder.__index = SourceFinder
 
 local EXTENSIONS = { java = true, kt = true, scala = true, groovy = true, aj = true, clj = true }
 local USUAL_FOLDERS = { "src/main/java", "src/main/kotlin", "src/main/scala", "src/test/java", "src" }
@@ -22,9 +22,9 @@ local SEARCH_LIMIT = 100000
 
 ---@param root string the project's folder
 ---@param given string[] folders that are known to hold sources
----@return conform.Sources
-function Sources.new(root, given)
-  return setmetatable({ root = root, given = given, located = {}, folders = {} }, Sources)
+---@return conformance.SourceFinder
+function SourceFinder.new(root, given)
+  return setmetatable({ root = root, given = given, located = {}, folders = {} }, SourceFinder)
 end
 
 local function is_under(path, folder)
@@ -32,7 +32,7 @@ local function is_under(path, folder)
 end
 
 ---@private
-function Sources:usual_folders(origin)
+function SourceFinder:usual_folders(origin)
   if not self.folders[origin] then
     local found, folder = weft.list(self.given):toArray(), weft.path.absolute((origin:gsub("!/.*", "")))
     for _ = 1, LEVELS_UP do
@@ -49,7 +49,7 @@ function Sources:usual_folders(origin)
 end
 
 ---@private
-function Sources:namesakes(name)
+function SourceFinder:namesakes(name)
   if not self.by_name then
     local by_name, visited = {}, 0
     for _, root in ipairs(weft.list(self.given):including(self.root)) do
@@ -69,7 +69,7 @@ function Sources:namesakes(name)
 end
 
 ---@private
-function Sources:search(unit, expected)
+function SourceFinder:search(unit, expected)
   local name, origin, nearest, best = weft.path.name(expected), weft.path.absolute(unit.origin), nil, -1
   local is_foreign_archive = weft.file_kind(unit.origin) ~= "folder" and not is_under(unit.origin, self.root)
   local candidates = (#self.given > 0 or not is_foreign_archive) and self:namesakes(name) or {}
@@ -85,9 +85,9 @@ function Sources:search(unit, expected)
 end
 
 ---The file in the class's package folder that is nearest to its origin. If there is none, its path in that form.
----@param unit conform.Unit
+---@param unit conformance.Unit
 ---@return string
-function Sources:locate(unit)
+function SourceFinder:locate(unit)
   if not (unit.file or self.located[unit]) then
     local package, class = unit.name:match("^(.*%.)(.*)$")
     local name = weft.path.name(unit.source_file or (class or unit.name):gsub("(.)%$.*", "%1") .. ".java")
@@ -100,4 +100,4 @@ function Sources:locate(unit)
   return unit.file or self.located[unit]
 end
 
-return Sources
+return SourceFinder

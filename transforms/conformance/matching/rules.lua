@@ -3,25 +3,26 @@
 -- Every match has a rank, and the highest wins: a class pattern before an annotation before a package or path, then
 -- the match that reaches deeper into the name, then the pattern that spells out more. Rules without wildcards are
 -- looked up by name, so their number costs nothing.
-local patterns = require("transforms.conformance.patterns")
+local patterns = require("transforms.conformance.matching.patterns")
 
----@class conform.Rule
+---@class conformance.Rule
 ---@field kind "package"|"class"|"annotation"|"path"
 ---@field text string
 ---@field element weft.Object
----@field pattern conform.Pattern
+---@field pattern conformance.Pattern
+---@field is_external? boolean its element stands for code from outside
 
----@class conform.Match
----@field rule conform.Rule
+---@class conformance.Match
+---@field rule conformance.Rule
 ---@field rank integer
 ---@field inherited boolean it is a class around the named one that matched
 
----@class conform.Rules
----@field all conform.Rule[]
----@field by_name table<string, conform.Match[]> what has been looked up
----@field private exact table<string, table<string, conform.Rule[]>> by kind and name
----@field private wild table<string, conform.Rule[]> by kind
----@field private by_package table<string, conform.Match[]>
+---@class conformance.Rules
+---@field all conformance.Rule[]
+---@field by_name table<string, conformance.Match[]> what has been looked up
+---@field private exact table<string, table<string, conformance.Rule[]>> by kind and name
+---@field private wild table<string, conformance.Rule[]> by kind
+---@field private by_package table<string, conformance.Match[]>
 ---@field private has table<string, boolean> by kind
 local Rules = {}
 Rules.__index = Rules
@@ -65,7 +66,7 @@ function Rules:add_any(text, element)
 end
 
 ---@param texts string[]? patterns that do not say their kind
----@return conform.Rules
+---@return conformance.Rules
 function Rules.of(texts)
   local self = Rules.new()
   for _, text in ipairs(texts or {}) do
@@ -109,7 +110,7 @@ function Rules:match_whole(matches, kind, name, depth, inherited)
 end
 
 ---@param package string
----@return conform.Match[]
+---@return conformance.Match[]
 function Rules:match_package(package)
   local matches = self.by_package[package] or self:match_prefixes({}, "package", patterns.name_segments(package), ".")
   self.by_package[package] = matches
@@ -118,8 +119,8 @@ end
 
 ---The result may be shared between names, and must not be changed.
 ---@param name string a binary name
----@param known table<string, conform.Unit> where annotations are looked up
----@return conform.Match[]
+---@param known table<string, conformance.Unit> where annotations are looked up
+---@return conformance.Match[]
 function Rules:match_class(name, known)
   local of_package = self:match_package(name:match("^(.*)%.") or "")
   if not self.has.class and not self.has.annotation then
@@ -139,21 +140,42 @@ function Rules:match_class(name, known)
 end
 
 ---@param path string
----@return conform.Match[]
+---@return conformance.Match[]
 function Rules:match_file(path)
   local of_folder = self:match_package(path:match("^(.*)/") or "")
   local matches = self:match_prefixes({}, "path", patterns.path_segments(path), "/")
   return table.move(of_folder, 1, #of_folder, #matches + 1, matches)
 end
 
+---A module from outside goes by a name with dots, as a class does. An external element may have it as a package or a
+---path too. No other may, or a folder json/ would pass for the library `json`.
+---@private
+function Rules:match_module(name, known)
+  local whole = self:match_prefixes({}, "package", patterns.name_segments(name), ".")
+  self:match_prefixes(whole, "path", patterns.path_segments(name), "/")
+  local matches = self:match_class(name, known)
+  matches = table.move(matches, 1, #matches, 1, {})
+  for _, match in ipairs(whole) do
+    matches[#matches + 1] = match.rule.is_external and match or nil
+  end
+  return matches
+end
+
 ---The matches of a class or a file, which are remembered: one set of rules serves one set of facts.
 ---@param name string
----@param facts conform.Facts
----@return conform.Match[]
+---@param facts conformance.Facts
+---@return conformance.Match[]
 function Rules:match(name, facts)
   local matches = self.by_name[name]
-    or facts.is_file[name] and self:match_file(name)
-    or self:match_class(name, facts.by_name)
+  if matches then
+    return matches
+  elseif not facts.is_file[name] then
+    matches = self:match_class(name, facts.by_name)
+  elseif facts.is_module[name] then
+    matches = self:match_module(name, facts.by_name)
+  else
+    matches = self:match_file(name)
+  end
   self.by_name[name] = matches
   return matches
 end

@@ -1,8 +1,15 @@
 -- The criteria that viewpoints share. A viewpoint lists those that it wants among its own.
 local criteria = {}
 
-for _, family in ipairs({ "mapping", "cycles", "interfaces", "consistency" }) do
-  for name, criterion in pairs(require("transforms.conformance.criteria." .. family)) do
+local FAMILIES = {
+  require("transforms.conformance.criteria.mapping"),
+  require("transforms.conformance.criteria.cycles"),
+  require("transforms.conformance.criteria.interfaces"),
+  require("transforms.conformance.criteria.consistency"),
+}
+
+for _, family in ipairs(FAMILIES) do
+  for name, criterion in pairs(family) do
     criteria[name] = criterion
   end
 end
@@ -10,7 +17,7 @@ end
 ---An `applies` for a criterion that needs an element of the class, or one with the feature set.
 ---@param class string
 ---@param feature? string
----@return fun(view: conform.View): boolean
+---@return fun(view: conformance.View): boolean
 function criteria.if_any(class, feature)
   return function(view)
     return view:all(class):exists(function(element)

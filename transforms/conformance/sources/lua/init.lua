@@ -1,0 +1,87 @@
+-- Lua files, and the Lua in Weft's templates, by their calls of `require`. Nothing is run, so every call counts.
+local SearchPath = require("transforms.conformance.sources.lua.search_path")
+local lexer = require("transforms.conformance.sources.lua.lexer")
+local strings = require("weft.strings")
+local weft = require("weft")
+
+local lua = {}
+
+-- These are loaded before any file is looked for.
+local STANDARD = strings.set("_G coroutine debug io math os package string table utf8")
+
+local function is_template(file)
+  return weft.path.extension(file) == "tpl"
+end
+
+---@return { calls: conformance.LuaCall[], locate: (fun(offset: integer): weft.Position), is_binary: boolean? }
+local function scan(file)
+  local text = lexer.text(weft.read_bytes(file))
+  -- UTF-16 has zero bytes from the start, and so has a compiled chunk soon after its signature.
+  if text:find("^\n?\27") or text:sub(1, 4):find("\0") then
+    return { calls = {}, locate = weft.locator(file, ""), is_binary = true }
+  end
+  local calls = is_template(file) and lexer.template_calls(text) or lexer.calls(text)
+  return { calls = calls, locate = weft.locator(file, text) }
+end
+
+---Many other tools call their templates .tpl, so one counts only if it requires something.
+function lua.accepts(file)
+  return not is_template(file) or #scan(file).calls > 0
+end
+
+local function is_printable(name)
+  return name ~= "" and utf8.len(name) and not name:find("%c")
+end
+
+---@param index conformance.Index
+function lua.open(index)
+  local scans = {}
+  local function scan_of(unit)
+    scans[unit] = scans[unit] or scan(unit.file)
+    return scans[unit]
+  end
+  local search_path = SearchPath.new(index, function(unit)
+    return weft.list(unit.language == "lua" and scan_of(unit).calls or {}):collect("name")
+  end)
+
+  local function follow_name(unit, name, where)
+    local found = not STANDARD[name] and search_path:find(unit, name)
+    if found then
+      return { target = found.name, kind = "require", line = where.line }
+    elseif is_printable(name) then
+      -- To Lua, `a.c` is `a/c`. That spelling keeps it apart from a file a.c.
+      local target = index.by_name[name] and name:gsub("%.", "/") or name
+      return { target = target, kind = "require", line = where.line, is_module = true }
+    end
+    weft.report("source/not-followed", where, "a require of a malformed name is not followed")
+  end
+
+  local function follow_prefix(unit, prefix, where)
+    local files = prefix and search_path:find_folder(unit, prefix)
+    if files then
+      weft.report("source/not-followed", where, "a require of a computed name is followed only as far as %s", files)
+      return { target = files, kind = "computed-require", line = where.line }
+    end
+    weft.report("source/not-followed", where, "a require of a computed name is not followed")
+  end
+
+  return function(unit)
+    local scanned, imports = scan_of(unit), {}
+    if scanned.is_binary then
+      weft.report("source/not-followed", unit.file, "this is compiled Lua or UTF-16, so its requires are not followed")
+    end
+    for _, call in ipairs(scanned.calls) do
+      local where = scanned.locate(call.offset)
+      if call.is_unclosed then
+        weft.report("source/not-followed", where, "this long bracket is never closed, so the rest is not read")
+      elseif call.name then
+        imports[#imports + 1] = follow_name(unit, call.name, where)
+      else
+        imports[#imports + 1] = follow_prefix(unit, call.prefix, where)
+      end
+    end
+    return imports
+  end
+end
+
+return lua
