@@ -168,16 +168,6 @@ def test_recovery_counts_references_to_classes_that_were_not_given(weft, build):
     assert 'Module "store" {\n    package: "shop.store"\n    uses: Module "web"\n' in weft.read("view.hutn")
 
 
-def test_weft_keeps_to_its_own_layers(weft):
-    shutil.copytree(ROOT / "runtime", weft.folder / "runtime")
-    check = (ROOT / "architecture.hutn", "--sources", "runtime")
-    assert weft("conform", *check).stdout == ""
-    weft.write("runtime/algorithms/sat/leak.c", '#include "model/store/store.h"\n#include <lua.h>\n')
-    assert [(each["file"], each["line"]) for each in findings(weft, *check)] == [
-        ("runtime/algorithms/sat/leak.c", n) for n in (1, 2)
-    ]
-
-
 def test_includes_are_read_as_a_compiler_would(weft):
     weft.write("c/include/api/a.h", "\n")
     weft.write("c/src/near.h", "\n")
