@@ -23,13 +23,13 @@ static int circulate(lua_State *L) {
   luaL_argcheck(L, node_count >= 0 && node_count <= MAX_COUNT, 1, "out of range");
   luaL_argcheck(L, lua_rawlen(L, 2) <= MAX_COUNT, 2, "too many arcs");
   uint32_t count = lua_rawlen(L, 2);
-  WeftFlowArc *arcs = lua_newuserdatauv(L, count * sizeof(WeftFlowArc), 0);
+  WeftCirculationArc *arcs = lua_newuserdatauv(L, count * sizeof(WeftCirculationArc), 0);
   for (uint32_t i = 0; i < count; i++)
-    arcs[i] = (WeftFlowArc){.from = check_entry(L, 2, i, 1, node_count) - 1,
-                            .to = check_entry(L, 3, i, 1, node_count) - 1,
-                            .cost = check_entry(L, 4, i, 0, MAX_COST),
-                            .least = check_entry(L, 5, i, 0, MAX_LEAST)};
-  if (!weft_flow_circulate(arcs, count, node_count))
+    arcs[i] = (WeftCirculationArc){.from = check_entry(L, 2, i, 1, node_count) - 1,
+                                   .to = check_entry(L, 3, i, 1, node_count) - 1,
+                                   .cost = check_entry(L, 4, i, 0, MAX_COST),
+                                   .least = check_entry(L, 5, i, 0, MAX_LEAST)};
+  if (!weft_circulation_solve(arcs, count, node_count))
     return 0;
   lua_createtable(L, (int)count, 0);
   for (uint32_t i = 0; i < count; i++) {

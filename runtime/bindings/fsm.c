@@ -132,17 +132,13 @@ static int new_table(lua_State *L) {
 static int read_dot(lua_State *L) {
   size_t length;
   const char *text = luaL_checklstring(L, 1, &length);
-  WeftDotReport report;
+  const char *path = luaL_optstring(L, 2, NULL);
+  bool start_marked;
   GError *error = NULL;
-  if (weft_dot_read(text, length, push_table(L), &report, &error)) {
-    lua_pushboolean(L, report.start_marked);
-    return 2;
-  }
-  lua_pushnil(L);
-  lua_pushstring(L, error->message);
-  g_error_free(error);
-  lua_pushinteger(L, (lua_Integer)report.error_offset);
-  return 3;
+  if (!weft_dot_read_machine(text, length, path, push_table(L), &start_marked, &error))
+    return weft_raise(L, error);
+  lua_pushboolean(L, start_marked);
+  return 2;
 }
 
 int weft_open_fsm(lua_State *L) {

@@ -1,4 +1,7 @@
 sources += files(
+  'dot/parser.c',
+)
+sources += files(
   'zip/archive.c',
 )
 sources += files(

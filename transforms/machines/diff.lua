@@ -2,7 +2,7 @@
 local files = require("transforms.notations.machines.files")
 local fsm = require("weft.fsm")
 local json = require("weft.json")
-local source = require("transforms.models.machines")
+local machines = require("transforms.models.machines")
 local strings = require("weft.strings")
 local vectors = require("transforms.notations.machines.vectors")
 local weft = require("weft")
@@ -36,7 +36,7 @@ local function answers(machine, compiled, word)
     local _, _, output, target = machine.table:row(row)
     outputs[index], state = output, index < #word and target or state
   end
-  local position = rows[#word] and source.position(machine, rows[#word])
+  local position = rows[#word] and machines.position(machine, rows[#word])
   return { outputs = outputs, state = machine.table:state(state), line = position and position.line }
 end
 
@@ -68,9 +68,11 @@ local function as_json(word, sides)
   local function side_object(side)
     return json.object("file", side.path, "state", side.state, "outputs", side.outputs)
   end
-  local result = word
-      and json.object("equivalent", false, "inputs", word, "old", side_object(sides[1]), "new", side_object(sides[2]))
-    or json.object("equivalent", true)
+  local result = json.object("equivalent", true)
+  if word then
+    result =
+      json.object("equivalent", false, "inputs", word, "old", side_object(sides[1]), "new", side_object(sides[2]))
+  end
   return json.encode(result, { indent = 2 }) .. "\n"
 end
 
@@ -82,12 +84,16 @@ end
 return function(old_path, new_path, options, format)
   local written = { files.read(old_path), files.read(new_path) }
   local old, new = vectors.concretise(written, MOST_VECTOR_CLASSES)
-  local compiled = { source.compile(old), source.compile(new) }
+  local compiled = { machines.compile(old), machines.compile(new) }
   local word, sides = separate(old.table, new.table), {}
   if not word and old.vectors and not old.vectors.exact then
     local same_cubes = written[1].table:machine() and written[2].table:machine()
     if not same_cubes or separate(written[1].table, written[2].table) then
-      weft.fail(new_path, "the machines agree on a sample of input vectors, but have too many to compare them all")
+      weft.raise(
+        "limit/machine",
+        new_path,
+        "the machines agree on a sample of input vectors, but have too many to compare them all"
+      )
     end
   end
   for index, machine in ipairs(word and { old, new } or {}) do

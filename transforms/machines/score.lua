@@ -1,5 +1,5 @@
 -- Replays a suite on a machine and tries it on mutants.
-local source = require("transforms.models.machines")
+local machines = require("transforms.models.machines")
 local suites = require("transforms.suites.read")
 local vectors = require("transforms.notations.machines.vectors")
 local weft = require("weft")
@@ -95,7 +95,7 @@ local function describe_mutant(machine, mutant)
   local text = table.concat(parts, " ") .. " " .. fault
   return {
     text = text,
-    position = source.position(machine, mutant[1]),
+    position = machines.position(machine, mutant[1]),
     witness = mutant.witness,
     is_wrong_target = mutant.target ~= nil and #mutant == 1 or nil,
   }
@@ -118,7 +118,10 @@ local function add_coverage(machine, compiled, walked, listed, result)
       result.transitions.covered = result.transitions.covered + 1
       result.states.covered, visited[target] = result.states.covered + (visited[target] and 0 or 1), true
     elseif #result.uncovered < listed then
-      table.insert(result.uncovered, { text = transition_text(machine, row), position = source.position(machine, row) })
+      table.insert(
+        result.uncovered,
+        { text = transition_text(machine, row), position = machines.position(machine, row) }
+      )
     end
   end
 end
@@ -129,7 +132,7 @@ end
 ---@return score.Result
 return function(written, tests, settings)
   local machine, stand_ins = concretise(written, tests)
-  local compiled, walked = source.compile(machine), {}
+  local compiled, walked = machines.compile(machine), {}
   local result = { tests = 0, steps = 0, wrong_tests = 0, wrong = {}, uncovered = {}, survivors = {} }
   for test in tests() do
     local inputs = stand_ins and weft.list(test.inputs):collect(function(input)

@@ -51,7 +51,10 @@ function states.describe(found, most, without_pairs)
     lines[#lines + 1] = "unreachable: " .. words.some(found.unreachable, ", ", nil, most)
   end
   for index, group in ipairs(found.equivalent) do
-    groups[index] = words.some(group, " = ", nil, most):gsub(" = (and [%d,]+ more)$", " %1")
+    groups[index] = words.some(group, " = ", math.min(#group, most), most)
+    if #group > most then
+      groups[index] = ("%s and %s more"):format(groups[index], words.number(#group - most))
+    end
   end
   if #groups > 0 then
     lines[#lines + 1] = "equivalent: " .. words.some(groups, "; ", nil, most)

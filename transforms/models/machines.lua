@@ -12,7 +12,7 @@ local weft = require("weft")
 ---@field states? weft.Object[] by number, if it comes from a model
 ---@field vectors? machine.Vectors if its input cubes have been replaced by vectors
 
-local source = {}
+local machines = {}
 
 ---@class machine.Builder collects rows whose states are known by name
 ---@field names string[]
@@ -23,7 +23,7 @@ local Builder = {}
 Builder.__index = Builder
 
 ---@return machine.Builder
-function source.builder()
+function machines.builder()
   return setmetatable({ names = {}, numbers = {}, final = {}, rows = {} }, Builder)
 end
 
@@ -65,14 +65,14 @@ end
 ---@param original machine.Source
 ---@param rows fsm.Table
 ---@return machine.Source
-function source.with_table(original, rows)
+function machines.with_table(original, rows)
   return setmetatable({ table = rows }, { __index = original })
 end
 
 ---@param machine weft.Object a mealy.Machine
 ---@param state_name? fun(state: weft.Object): string
 ---@return machine.Source
-function source.from_model(machine, state_name)
+function machines.from_model(machine, state_name)
   local states, names, numbers, final = machine.states:toArray(), {}, {}, {}
   for number, state in ipairs(states) do
     names[number] = state_name and state_name(state) or state.name or "state " .. number
@@ -80,13 +80,19 @@ function source.from_model(machine, state_name)
   end
   local function number_of(owner, feature)
     return numbers[owner[feature] or false]
-      or weft.fail(owner, "'%s' of %s must be one of the machine's states", feature, weft.describe(owner))
+      or weft.raise(
+        "model/invalid",
+        owner,
+        "'%s' of %s must be one of the machine's states",
+        feature,
+        weft.describe(owner)
+      )
   end
   local rows =
     fsm.table(names, { initial = number_of(machine, "initial"), final = final, bit_vectors = machine.bitVectors })
   local transitions = machine.transitions:toArray()
   for index, transition in ipairs(transitions) do
-    local input = transition.input or weft.fail(transition, "this transition has no input")
+    local input = transition.input or weft.raise("model/invalid", transition, "this transition has no input")
     rows:add(number_of(transition, "source"), input, transition.output or "", number_of(transition, "target"), index)
   end
   local function place(index)
@@ -98,19 +104,19 @@ end
 ---The one machine that a model holds.
 ---@param model weft.Model
 ---@return machine.Source
-function source.only_machine(model)
+function machines.only_machine(model)
   weft.metamodel("mealy")
-  local machines = model:all("mealy.Machine")
-  if #machines ~= 1 then
-    local hint = #machines == 0 and "; `weft tests --keep DIR` saves the machine of a diagram" or ""
-    weft.fail(model.path, "expected one Mealy machine, but this model holds %d%s", #machines, hint)
+  local found = model:all("mealy.Machine")
+  if #found ~= 1 then
+    local hint = #found == 0 and "; `weft tests --keep DIR` saves the machine of a diagram" or ""
+    weft.raise("file/wrong-kind", model.path, "expected one Mealy machine, but this model holds %d%s", #found, hint)
   end
-  return source.from_model(machines[1])
+  return machines.from_model(found[1])
 end
 
 ---@param machine machine.Source
 ---@return weft.Model
-function source.to_model(machine)
+function machines.to_model(machine)
   local model, facts, states = weft.model("mealy"), machine.table:facts(), {}
   local root = model:create("Machine", { name = machine.name, bitVectors = facts.bit_vectors or nil })
   for number, name in ipairs(machine.table:names("states")) do
@@ -130,7 +136,7 @@ end
 ---@param machine machine.Source
 ---@param spell fun(name: string): string
 ---@return string[]
-function source.unique_names(machine, spell)
+function machines.unique_names(machine, spell)
   local names, uses = machine.table:names("states"), {}
   for number, name in ipairs(names) do
     local base = spell(strings.filled(name) or "state")
@@ -148,13 +154,13 @@ end
 ---@generic T: table
 ---@param notation T
 ---@return T
-function source.as_format(notation)
+function machines.as_format(notation)
   local format = notation --[[@as table]]
   function format.read(path)
-    return source.to_model(format.parse(path))
+    return machines.to_model(format.parse(path))
   end
   function format.write(model, stream, options)
-    format.print(source.only_machine(model), stream, options)
+    format.print(machines.only_machine(model), stream, options)
   end
   return notation
 end
@@ -162,9 +168,12 @@ end
 ---@param machine machine.Source
 ---@param row integer
 ---@return {file: string, line: integer, column: integer}?
-function source.position(machine, row)
+function machines.position(machine, row)
   local where = machine.place((select(5, machine.table:row(row))))
-  return weft.is_object(where) and weft.position(where) or not weft.is_object(where) and where or nil
+  if weft.is_object(where) then
+    return weft.position(where)
+  end
+  return where
 end
 
 ---Stops, because two rows of one state take the same input and disagree.
@@ -172,11 +181,12 @@ end
 ---@param first integer
 ---@param second integer
 ---@param input string
-function source.refuse_conflict(machine, first, second, input)
-  local rows, earlier = machine.table, source.position(machine, first)
+function machines.refuse_conflict(machine, first, second, input)
+  local rows, earlier = machine.table, machines.position(machine, first)
   local from, _, first_output, first_target = rows:row(first)
   local _, _, output, target, place = rows:row(second)
-  weft.fail(
+  weft.raise(
+    "machine/nondeterministic",
     machine.place(place),
     "the machine is nondeterministic: in state '%s', input '%s' gives '%s' and leads to '%s' here, "
       .. "but gives '%s' and leads to '%s' %s",
@@ -193,12 +203,12 @@ end
 ---The machine's reachable part. Refuses a nondeterministic one.
 ---@param machine machine.Source
 ---@return fsm.Machine
-function source.compile(machine)
+function machines.compile(machine)
   local compiled, first, second = machine.table:machine()
   if not compiled then
-    source.refuse_conflict(machine, first, second, (select(2, machine.table:row(first))))
+    machines.refuse_conflict(machine, first, second, (select(2, machine.table:row(first))))
   end
   return compiled --[[@as fsm.Machine]]
 end
 
-return source
+return machines

@@ -56,11 +56,18 @@ function choose.pick(paths, how, count)
       wanted[position], count = true, count - 1
     end
   end
-  for range in (how ~= "uniform" and how ~= "random" and how or ""):gmatch("[^,%s]+") do
+  local ranges = (how == "uniform" or how == "random") and "" or how
+  for range in ranges:gmatch("[^,%s]+") do
     local first, last = range:match("^(%d+)%-?(%d*)$")
     first, last = tonumber(first), tonumber(last) or tonumber(first)
     if not first or first < 1 or first > last or last > #paths then
-      weft.fail(nil, "--pick takes uniform, random, or positions from 1 to %d, not '%s'", #paths, range)
+      weft.raise(
+        "option/value",
+        nil,
+        "--pick takes uniform, random, or positions from 1 to %d, not '%s'",
+        #paths,
+        range
+      )
     end
     for position = first, last do
       wanted[position] = true

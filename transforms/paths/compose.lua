@@ -1,4 +1,5 @@
--- State graphs to the one graph that tests walk: shared states are merged, and each call gets a copy of its graph.
+-- Joins state graphs, the "parts", into the one graph that tests walk: shared states are merged, and each call gets a
+-- copy of its graph. A "drawn" node or edge is that of a part, as its author made it; several here may stand for one.
 local graphs = require("transforms.models.graphs")
 local weft = require("weft")
 
@@ -58,14 +59,15 @@ local function check(part)
       element.graph = part
       if element.weight and not (element.weight >= 0 and element.weight < math.huge) then
         local fault = element.weight < 0 and "negative" or "not finite"
-        weft.fail(graphs.place(element), "the weight %g is %s", element.weight, fault)
+        weft.raise("graph/weight", graphs.place(element), "the weight %g is %s", element.weight, fault)
       end
     end
   end
   for _, edge in ipairs(part.edges) do
     if not edge.target or not (edge.source or edge.start) then
-      local name, side = edge.action or edge.key or "", edge.target and "source" or "target"
-      weft.fail(graphs.place(edge), "the edge '%s' dangles: it has no %s", name, side)
+      local name = edge.action or edge.key or ""
+      local side = edge.target and "source" or "target"
+      weft.raise("graph/dangling", graphs.place(edge), "the edge '%s' dangles: it has no %s", name, side)
     end
   end
 end
@@ -73,7 +75,12 @@ end
 local function entry_of(call)
   local starts = weft.list(call.calls.nodes):select("start")
   if #starts ~= 1 or starts[1].final or not weft.list(call.calls.nodes):exists("final") then
-    weft.fail(graphs.place(call), "to be called, '%s' needs one start node, and another that is final", call.calls.name)
+    weft.raise(
+      "graph/call",
+      graphs.place(call),
+      "to be called, '%s' needs one start node, and another that is final",
+      call.calls.name
+    )
   end
   return starts[1]
 end
@@ -83,7 +90,12 @@ local copy_call
 local function connect(graph, drawn, nodes, caller)
   local source, target = nodes[drawn.source or false], nodes[drawn.target]
   if not target or drawn.source and not source then
-    weft.fail(graphs.place(drawn), "the edge '%s' dangles: one of its nodes is in another graph", drawn.action or "")
+    weft.raise(
+      "graph/dangling",
+      graphs.place(drawn),
+      "the edge '%s' dangles: one of its nodes is in another graph",
+      drawn.action or ""
+    )
   end
   local edge = { drawn = drawn, source = source, target = target, arrival = drawn.target, caller = caller }
   edge.source = source or add_node(graph, "Start")
@@ -94,13 +106,20 @@ local function connect(graph, drawn, nodes, caller)
   return edge
 end
 
--- The nodes and edges that a call unfolds to, counted before any is made. A cycle is left to `copy_call`.
-local function unfolded_size(part, sizes)
+-- A call has its own way in, and ends at the first final node.
+local function is_copied(drawn)
+  return drawn.source and not drawn.source.final
+end
+
+-- The nodes and edges that a call copies, counted before any is made. A cycle is left to `copy_call`.
+local function copied_size(part, sizes)
   if not sizes[part] then
     sizes[part] = 0.0
     local size = 0.0 + #part.nodes + #part.edges
     for _, drawn in ipairs(part.edges) do
-      size = size + (drawn.calls and drawn.source and not drawn.source.final and unfolded_size(drawn.calls, sizes) or 0)
+      if drawn.calls and is_copied(drawn) then
+        size = size + copied_size(drawn.calls, sizes)
+      end
     end
     sizes[part] = size
   end
@@ -112,13 +131,17 @@ function copy_call(graph, call)
   local part, outer, depth = call.drawn.calls, call.caller, 0
   while outer do
     if outer.drawn.calls == part then
-      weft.fail(graphs.place(call.drawn), "'%s' calls itself", part.name)
+      weft.raise("graph/call", graphs.place(call.drawn), "'%s' calls itself", part.name)
     end
     outer, depth = outer.caller, depth + 1
   end
-  graph.copies = graph.copies + (depth == 0 and unfolded_size(part, graph.sizes) or 0)
+  graph.copies = graph.copies + (depth == 0 and copied_size(part, graph.sizes) or 0)
   if graph.copies > MAXIMUM_COPIES or depth >= MAXIMUM_NESTING then
-    weft.fail(graphs.place(call.drawn), "calls nest over 100 deep, or unfold to over 1,000,000 nodes and edges")
+    weft.raise(
+      "limit/graph",
+      graphs.place(call.drawn),
+      "calls nest over 100 deep, or unfold to over 1,000,000 nodes and edges"
+    )
   end
   local nodes = {}
   for _, drawn in ipairs(part.nodes) do
@@ -130,7 +153,7 @@ function copy_call(graph, call)
   call.arrival = entry_of(call.drawn)
   call.target = nodes[call.arrival]
   for _, drawn in ipairs(part.edges) do
-    if drawn.source and not drawn.source.final then
+    if is_copied(drawn) then
       connect(graph, drawn, nodes, call)
     end
   end
@@ -144,12 +167,19 @@ local function name_edges(graph)
     end
   end
   for _, edge in ipairs(graph.edges) do
-    local key = edge.drawn.key
-    local id = key and (uses[key] > 1 and edge.drawn.graph.name .. ":" .. key or key)
-      or ("%s -[%s]-> %s"):format(edge.source.name, edge.action, edge.target.name)
+    local id = edge.drawn.key
+    if not id then
+      id = ("%s -[%s]-> %s"):format(edge.source.name, edge.action, edge.target.name)
+    elseif uses[id] > 1 then
+      id = edge.drawn.graph.name .. ":" .. id
+    end
     id = edge.caller and edge.caller.id .. " / " .. id or id
     taken[id] = (taken[id] or 0) + 1
-    edge.id = edge.repeats and edge.repeats.id or taken[id] > 1 and ("%s (%d)"):format(id, taken[id]) or id
+    if edge.repeats then
+      edge.id = edge.repeats.id
+    else
+      edge.id = taken[id] > 1 and ("%s (%d)"):format(id, taken[id]) or id
+    end
   end
 end
 

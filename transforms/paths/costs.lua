@@ -1,4 +1,4 @@
--- Comparing plans.
+-- Comparing path plans, by their numbers of tests and steps.
 local costs = {}
 
 ---@param walks any[][]

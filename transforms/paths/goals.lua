@@ -105,7 +105,12 @@ local function spender(graph, noun)
   return function(amount)
     work = work + amount
     if work > MAXIMUM_WORK then
-      weft.fail(graphs.place(graph.parts[1]), "the graph has too many %ss to list; cover its edges instead", noun)
+      weft.raise(
+        "limit/paths",
+        graphs.place(graph.parts[1]),
+        "the graph has too many %ss to list; cover its edges instead",
+        noun
+      )
     end
   end
 end

@@ -1,10 +1,10 @@
--- From a graph and settings to a plan. It prints nothing, so any front end can call it.
+-- From a graph and settings to a path plan. It prints nothing, so any front end can call it.
 local choose = require("transforms.paths.choose")
 local costs = require("transforms.paths.costs")
 local create_pool = require("transforms.paths.pool")
 local create_rules = require("transforms.paths.rules")
-local graphs = require("transforms.models.graphs")
 local goals = require("transforms.paths.goals")
+local graphs = require("transforms.models.graphs")
 local solve = require("transforms.paths.solve")
 local weft = require("weft")
 local words = require("weft.words")
@@ -24,7 +24,7 @@ local words = require("weft.words")
 ---@field criterion paths.Criterion
 ---@field coverage {times: integer, tests: string[], obstacle: string?}[] by goal
 ---@field pool paths.Pool? if paths were listed or sampled
----@field drawn integer? how many of them
+---@field listed integer? how many of them
 ---@field solved paths.Cost? of the paths that were solved for, before any were added or left out
 ---@field bound paths.Cost? for those
 ---@field changes {kept: paths.Test[], dropped: {id: string, cause: string}[], added: paths.Test[]}?
@@ -38,7 +38,7 @@ local function pose(graph, settings)
   if not graph.starts[1] then
     local likely = require("transforms.paths.suggest").starts(graph)[1]
     local hint = likely and ("; mark one, or give --start, perhaps '%s'"):format(likely.name) or ""
-    weft.fail(graphs.place(graph.parts[1]), "the graph has no start%s", hint)
+    weft.raise("graph/no-start", graphs.place(graph.parts[1]), "the graph has no start%s", hint)
   end
   local least, most = math.max((settings.min_nodes or 2) - 1, 1), (settings.max_nodes or math.huge) - 1
   local lists = settings.all or settings.sample or settings.count
@@ -47,7 +47,7 @@ local function pose(graph, settings)
   end
   local criterion = goals.criteria[settings.cover or "edge"](graph)
   if not criterion.goals[1] then
-    weft.fail(graphs.place(graph.parts[1]), "the graph has no %ss", criterion.noun)
+    weft.raise("paths/nothing-to-cover", graphs.place(graph.parts[1]), "the graph has no %ss", criterion.noun)
   end
   return solve.pose(create_rules(graph, least, most), criterion, settings.max_states or MAX_STATES, lists)
 end
@@ -65,11 +65,11 @@ function planner.size(pool)
   return ("%s of up to %d nodes"):format(count, pool.most + 1)
 end
 
-local function draw(pool, settings)
+local function list_paths(pool, settings)
   local limit = settings.max_paths or planner.MAX_PATHS
   if not settings.sample and pool.total > limit then
     local remedy = "lower --max-nodes, take a --sample, or raise --max-paths"
-    weft.fail(nil, "the search would explode: there are %s; %s", planner.size(pool), remedy)
+    weft.raise("limit/paths", nil, "the search would explode: there are %s; %s", planner.size(pool), remedy)
   end
   return settings.sample and pool:sample(settings.sample) or pool:all()
 end
@@ -102,7 +102,7 @@ local function adjust(problem, paths, kept, listed, settings, seen)
     seen[choose.key(path)] = true
   end
   for path, is_heavy in extras(problem, listed, settings.size) do
-    if room and #paths == room or not room and not is_heavy then
+    if #paths == room or not (room or is_heavy) then
       break
     end
     paths[#paths + 1], seen[choose.key(path)] = not seen[choose.key(path)] and path or nil, true
@@ -118,8 +118,8 @@ local function select_paths(result, problem, kept, settings)
   end
   if settings.all or settings.sample then
     result.pool = pool_of(problem)
-    listed = draw(result.pool, settings)
-    result.drawn = #listed
+    listed = list_paths(result.pool, settings)
+    result.listed = #listed
     listed = weft.list(choose.sort(listed, order)):reject(function(path)
       return kept[1] and seen[choose.key(path)]
     end)
@@ -184,11 +184,12 @@ end
 
 ---@param graph paths.Graph
 ---@param settings table the options of `weft paths`, with underscores
----@return paths.Pool
----@return boolean complete
+---@return string text how many legal paths there are
+---@return number total
 function planner.count(graph, settings)
   local problem = pose(graph, settings)
-  return pool_of(problem), problem.unfolded.complete
+  local pool = pool_of(problem)
+  return (problem.unfolded.complete and "" or "at least ") .. planner.size(pool), pool.total
 end
 
 ---@param graph paths.Graph

@@ -74,7 +74,7 @@ end
 ---@return paths.Pool
 return function(unfolded, most)
   if (#unfolded.node + #unfolded.arcs) * (most + 0.0) > MAXIMUM_WORK then
-    weft.fail(nil, "there are too many paths of up to %d nodes to count; lower --max-nodes", most + 1)
+    weft.raise("limit/paths", nil, "there are too many paths of up to %d nodes to count; lower --max-nodes", most + 1)
   end
   local self = setmetatable({ unfolded = unfolded, most = most, counts = {}, total = 0.0, first = {} }, Pool)
   for left = 0, most - 1 do
@@ -94,7 +94,7 @@ return function(unfolded, most)
     end
   end
   if self.total == math.huge then
-    weft.fail(nil, "there are over 10^308 paths of up to %d nodes; lower --max-nodes", most + 1)
+    weft.raise("limit/paths", nil, "there are over 10^308 paths of up to %d nodes; lower --max-nodes", most + 1)
   end
   return self
 end

@@ -1,4 +1,4 @@
--- An earlier plan, as its team has edited it: the text, JSON lines or the workbook.
+-- An earlier path plan, as its team has edited it: the text, JSON lines or the workbook.
 local csv = require("weft.csv")
 local json = require("weft.json")
 local stored = require("weft.stored")
@@ -18,11 +18,10 @@ local function is_own(title)
 end
 
 local function is_own_line(line, field)
-  return field and is_own(field)
-    or line:find("^%s*$")
-    or line:find("^# weft ")
-    or line:find("^Not covered")
-    or line:find("^  %- ")
+  if field then
+    return is_own(field)
+  end
+  return line:find("^%s*$") or line:find("^# weft ") or line:find("^Not covered") or line:find("^  %- ")
 end
 
 -- Each reader adds to `extras` what the team has written, and a new plan would not hold.
@@ -54,9 +53,9 @@ local function from_json_lines(path, text)
   for line in text:gmatch("([^\n]*)\n?") do
     number = number + 1
     if line:find("%S") then
-      local where, is_json, object = { file = path, line = number, column = 1 }, weft.try(json.decode, line, path)
+      local where, is_json, object = { file = path, line = number, column = 1 }, weft.catch(json.decode, line, path)
       if not (is_json and type(object) == "table" and object.id and getmetatable(object.edges) == json.array) then
-        weft.fail(where, 'each line must be a JSON object with "id" and "edges"')
+        weft.raise("paths/previous-plan", where, 'each line must be a JSON object with "id" and "edges"')
       end
       stored.admit("test suite", object.version, where)
       local test =
@@ -97,15 +96,16 @@ local function read_sheet(path, rows, tests, extras)
       test[name] = test[name] or strings.filled(row[column])
     end
     for column, cell in ipairs(row) do
-      extras:add(
-        cell ~= "" and not is_own(titles[column] or "") and ("the column '%s'"):format(titles[column] or "") or nil
-      )
+      local title = titles[column] or ""
+      if cell ~= "" and not is_own(title) then
+        extras:add(("the column '%s'"):format(title))
+      end
     end
   end
   return true
 end
 
-local function from_workbook(path, _, extras)
+local function from_workbook(path, extras)
   local tests = weft.list()
   for _, sheet in ipairs(require("weft.sheet").all(path)) do
     stored.admit_text("path plan", (sheet.rows[#sheet.rows] or {})[1] or "", path)
@@ -121,11 +121,15 @@ end
 
 ---@return table[]
 local function read(path, extras)
-  local is_workbook = weft.read_bytes(path, 2) == "PK"
-  local text = is_workbook and "" or weft.read_text(path)
-  local reader = is_workbook and from_workbook or text:find("^%s*{") and from_json_lines or from_text
-  local tests = reader(path, text, extras)
-  return tests[1] and tests or weft.fail(path, "this holds no test of `weft paths`, as a plan, jsonl or xlsx")
+  local tests
+  if weft.read_bytes(path, 2) == "PK" then
+    tests = from_workbook(path, extras)
+  else
+    local text = weft.read_text(path)
+    tests = text:find("^%s*{") and from_json_lines(path, text) or from_text(path, text, extras)
+  end
+  return tests[1] and tests
+    or weft.raise("paths/previous-plan", path, "this holds no test of `weft paths`, as a plan, jsonl or xlsx")
 end
 
 -- Blanks do not count, since the text and the workbook do not keep them all.
@@ -147,18 +151,23 @@ function previous.review(path, rules, output)
   for _, test in ipairs(read(path, extras)) do
     local steps, cause = {}, nil
     if taken[test.id] then
-      weft.fail(test.where, "a second test has the id %s", test.id)
+      weft.raise("paths/previous-plan", test.where, "a second test has the id %s", test.id)
     end
     for position, id in ipairs(test.edges) do
       steps[position] = position == 1 and first_edges[bare(id)] or edges[bare(id)]
-      cause = cause or not steps[position] and ("step %d: the graph has no edge %s"):format(position, id) or nil
-      if steps[position] and (test.noted or {})[id] and (suite.notes(steps[position]) or "") == "" then
+      if not steps[position] then
+        cause = cause or ("step %d: the graph has no edge %s"):format(position, id)
+      elseif test.noted and test.noted[id] and (suite.notes(steps[position]) or "") == "" then
         extras:add("notes that are not the graph's")
       end
     end
     cause, taken[test.id] = cause or rules:fault(steps), true
-    test.path, test.automated = steps, require("weft.csv").truth(tostring(test.automated)) == true
-    table.insert(cause and dropped or kept, cause and { id = test.id, cause = cause } or test)
+    test.path, test.automated = steps, csv.truth(tostring(test.automated)) == true
+    if cause then
+      dropped[#dropped + 1] = { id = test.id, cause = cause }
+    else
+      kept[#kept + 1] = test
+    end
   end
   require("transforms.lib.in_place")(path, output, extras)
   return kept, dropped

@@ -1,11 +1,11 @@
 -- The state graphs in the files of a command line, with the marks that its options add.
+local files = require("transforms.notations.graphs.files")
 local graphs = require("transforms.models.graphs")
 local strings = require("weft.strings")
 local weft = require("weft")
 
 local read = {}
 
-local BY_EXTENSION = { dot = "dot", gv = "dot", csv = "edge_list", tsv = "edge_list", xlsx = "edge_list" }
 local MARKS = { start = "start", ["end"] = "final", include = "include", exclude = "exclude" }
 local RULES = {
   { "notIf", "^[nN]ot%s+(.-)%s+if%s+(.+)$" },
@@ -30,28 +30,19 @@ read.options = {
   { name = "depend", value = "RULE", many = true, help = "'not B if A', 'B if A' or 'B only after A'" },
 }
 
-local function format(name)
-  return require(name == "machines" and "transforms.paths.from_machines" or "transforms.notations.graphs." .. name)
-end
-
 local function parse(path, options)
-  local source = weft.source(path)
-  local name = BY_EXTENSION[source.extension]
-    or format("graphwalker").recognise(source) and "graphwalker"
-    or format("graphml").recognise(source) and "graphml"
-    or require("transforms.notations.machines.dot").recognise(source) and "dot"
-    or require("transforms.notations.machines.csv").recognise(source) and "edge_list"
-  if name then
-    return format(name).parse(path)
+  local parts = files.read(path)
+  if parts then
+    return parts
   end
   local root = weft.load(path):root()
   local package = root and select(2, weft.class_name(root))
   if package == "graph" and root:isKindOf("graph.Graph") then
     return require("transforms.models.graphs.model").read(root)
   elseif package == "mealy" and root:isKindOf("mealy.Machine") then
-    return { format("machines").from_mealy(root) }
+    return { require("transforms.models.graphs.from_mealy")(root) }
   end
-  return format("machines").from_diagrams(path, options)
+  return require("transforms.paths.from_diagrams")(path, options)
 end
 
 local function named(nodes, name)
@@ -60,7 +51,7 @@ local function named(nodes, name)
     return node.name == name or node.key == name or node.shared == name
   end)
   if #found == 0 then
-    weft.fail(nil, "no node is called '%s'%s", name, weft.suggest(name, nodes:collect("name")))
+    weft.raise("option/value", nil, "no node is called '%s'%s", name, weft.suggest(name, nodes:collect("name")))
   end
   return found
 end
@@ -72,14 +63,14 @@ local function depend(part, nodes, text)
       local function only(name)
         local found = named(nodes, name)
         if found[2] and not (found[1].shared and #found:collect("shared") == #found) then
-          weft.fail(graphs.place(found[2]), "a second node is called '%s'; give the id of one", name)
+          weft.raise("option/value", graphs.place(found[2]), "a second node is called '%s'; give the id of one", name)
         end
         return found[1]
       end
       return table.insert(part.dependencies, { node = only(node), rule = rule[1], other = only(other) })
     end
   end
-  weft.fail(nil, "--depend takes 'not B if A', 'B if A' or 'B only after A', not '%s'", text)
+  weft.raise("option/value", nil, "--depend takes 'not B if A', 'B if A' or 'B only after A', not '%s'", text)
 end
 
 local function each_element(parts, visit)
@@ -92,7 +83,18 @@ local function each_element(parts, visit)
   end
 end
 
--- A called graph keeps its own start and ends.
+-- An edge without a source can only be a start, so another start excludes it.
+local function unmark(parts, flag)
+  each_element(parts, function(element)
+    if element.source or not element.target then
+      element[flag] = nil
+    elseif flag == "start" then
+      element.exclude = true
+    end
+  end)
+end
+
+-- --start and --end replace the graph's own marks, but a called graph keeps them.
 local function mark(parts, options)
   local nodes, called = weft.list(parts):collect("nodes"), {}
   each_element(parts, function(element)
@@ -103,13 +105,9 @@ local function mark(parts, options)
   end)
   for option, flag in pairs(MARKS) do
     local names = options[option] or {}
-    each_element((flag == "start" or flag == "final") and names[1] and outermost or {}, function(element)
-      if element.target and not element.source then
-        element.exclude = element.exclude or flag == "start" or nil
-      else
-        element[flag] = nil
-      end
-    end)
+    if names[1] and (flag == "start" or flag == "final") then
+      unmark(outermost, flag)
+    end
     for _, name in ipairs(names) do
       for _, node in ipairs(named(nodes, name)) do
         node[flag] = true
@@ -130,7 +128,7 @@ function read.graphs(paths, options)
     parts:addAll(parse(path, options))
   end
   if (options.features or options.product and options.product[1]) and not parts:exists("is_derived") then
-    weft.fail(paths[1], "--product and --features are for diagrams, and this is a graph")
+    weft.raise("option/conflict", paths[1], "--product and --features are for diagrams, and this is a graph")
   end
   mark(parts, options)
   each_element(parts, function(element)
@@ -139,7 +137,12 @@ function read.graphs(paths, options)
   local start = not has_start and parts[1].default_start
   if start then
     start.start = true
-    weft.warn(paths[1], "no start is marked, so the machine starts at '%s', the source of its first edge", start.name)
+    weft.report(
+      "machine/guessed-start",
+      paths[1],
+      "no start is marked, so the machine starts at '%s', the source of its first edge",
+      start.name
+    )
   end
   return parts
 end

@@ -1,7 +1,7 @@
--- What a plan achieves, in words.
+-- What a path plan achieves, in words.
 local costs = require("transforms.paths.costs")
-local graphs = require("transforms.models.graphs")
 local goals = require("transforms.paths.goals")
+local graphs = require("transforms.models.graphs")
 local size_of = require("transforms.paths.planner").size
 local strings = require("weft.strings")
 local weft = require("weft")
@@ -19,7 +19,7 @@ local function quality(plan, cost)
   local solved, bound = plan.solved, plan.bound
   if not solved then
     return ("from %s of the %s"):format(
-      plan.drawn == plan.pool.total and "all" or words.number(plan.drawn),
+      plan.listed == plan.pool.total and "all" or words.number(plan.listed),
       size_of(plan.pool)
     )
   end
@@ -73,14 +73,21 @@ function report.log(plan)
     count = count + (entry.obstacle and 1 or 0)
     if entry.obstacle and count <= WARNINGS then
       local name = strings.one_line(goals.name(goal))
-      weft.warn(graphs.place(goal.element), "cannot cover the %s %s: %s", plan.criterion.noun, name, entry.obstacle)
+      weft.report(
+        "paths/uncovered",
+        graphs.place(goal.element),
+        "cannot cover the %s %s: %s",
+        plan.criterion.noun,
+        name,
+        entry.obstacle
+      )
     end
   end
   if count > WARNINGS then
     weft.log("and %s more, which the formats plan and xlsx list", words.number(count - WARNINGS))
   end
   if plan.pool and not plan.complete then
-    weft.warn(nil, "paths beyond --max-states were not counted")
+    weft.report("limit/paths", nil, "paths beyond --max-states were not counted")
   end
   weft.log("%s", table.concat(report.summary(plan), "\n  "))
 end

@@ -29,10 +29,9 @@ function Rules:visit(visited, bits)
   local after = visited | bits
   for _, dependency in ipairs(bits ~= 0 and self.dependencies or {}) do
     local node, other = dependency.node, dependency.other
-    if
-      dependency.rule == "notIf" and after & node ~= 0 and after & other ~= 0
-      or dependency.rule == "onlyAfter" and bits & node ~= 0 and visited & other == 0
-    then
+    if dependency.rule == "notIf" and after & node ~= 0 and after & other ~= 0 then
+      return nil
+    elseif dependency.rule == "onlyAfter" and bits & node ~= 0 and visited & other == 0 then
       return nil
     end
   end
@@ -57,6 +56,7 @@ end
 ---@param edge paths.Edge
 ---@return paths.Memory? after nil if the edge may not be taken
 ---@return string? cause
+---@return string? guard if that is the cause
 function Rules:step(memory, edge)
   local drawn, scripts, valuation = edge.drawn, self.scripts, memory.valuation
   if edge.exclude then
@@ -72,7 +72,7 @@ function Rules:step(memory, edge)
       valuation = scripts:run(drawn.source, "script", valuation)
     end
     if not scripts:run(drawn, "guard", valuation) then
-      return nil, ("the guard '%s' never holds"):format(drawn.guard)
+      return nil, ("the guard '%s' never holds"):format(drawn.guard), drawn.guard
     end
     valuation = scripts:run(edge.arrival, "script", scripts:run(drawn, "script", valuation))
   end
@@ -95,9 +95,9 @@ function Rules:may_end(memory, node)
       return false
     end
   end
-  return (node.final or not self.graph.has_ends)
-    and visited & self.included == self.included
-    and (self.least == 1 or memory.steps == self.least)
+  local is_end = node.final or not self.graph.has_ends
+  local is_long_enough = self.least == 1 or memory.steps == self.least
+  return is_end and is_long_enough and visited & self.included == self.included
 end
 
 ---Why the path is no legal test, if it is not.
@@ -113,13 +113,18 @@ function Rules:fault(edges)
     if edge.source ~= node then
       return ("step %d does not follow the step before"):format(number)
     end
-    local after, cause = self:step(memory, edge)
-    if not after then
-      return ("step %d: %s"):format(number, (assert(cause):gsub("never holds$", "does not hold")))
+    local after, cause, guard = self:step(memory, edge)
+    if guard then
+      return ("step %d: the guard '%s' does not hold"):format(number, guard)
+    elseif not after then
+      return ("step %d: %s"):format(number, cause)
     end
     memory, node = after, edge.target
   end
-  return #edges > self.most and "it is too long" or not self:may_end(memory, node) and "it may not end there" or nil
+  if #edges > self.most then
+    return "it is too long"
+  end
+  return not self:may_end(memory, node) and "it may not end there" or nil
 end
 
 ---The same graph under no rule that needs the past or the length.
@@ -139,7 +144,12 @@ return function(graph, least, most)
   local function bit(drawn)
     if not self.bits[drawn] then
       if watched == MAXIMUM_WATCHED then
-        weft.fail(graphs.place(drawn), "at most %d nodes may be included or in dependencies", MAXIMUM_WATCHED)
+        weft.raise(
+          "limit/graph",
+          graphs.place(drawn),
+          "at most %d nodes may be included or in dependencies",
+          MAXIMUM_WATCHED
+        )
       end
       self.bits[drawn], watched = 1 << watched, watched + 1
     end

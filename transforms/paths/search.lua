@@ -1,5 +1,5 @@
--- A good plan under any rules. Tests grow greedily towards the nearest goal; then some are cut and regrown, again and
--- again, and flow reroutes the plan between the arcs that meet its goals. The budget is work, not time.
+-- A good path plan under any rules. Tests grow greedily towards the nearest goal; then some are cut and regrown, again and
+-- again, and tours.lua reroutes the plan between the arcs that meet its goals. The budget is work, not time.
 local costs = require("transforms.paths.costs")
 local tours = require("transforms.paths.tours")
 
@@ -171,7 +171,7 @@ function Search:covers(walks)
   return fits and self.missing == 0
 end
 
----Where flow leaves a required arc in a circle of its own, the old way to that arc is required too.
+---Where a circulation leaves a required arc in a circle of its own, the old way to that arc is required too.
 function Search:reroute(walks)
   local required = { arcs = {}, states = {} }
   self:reset()

@@ -1,4 +1,4 @@
--- The best plan that can be found for a criterion, with a lower bound from the graph without its side constraints.
+-- The best path plan that can be found for a criterion, with a lower bound from the graph without its side constraints.
 local costs = require("transforms.paths.costs")
 local exact = require("transforms.paths.exact")
 local goals = require("transforms.paths.goals")
@@ -10,7 +10,7 @@ local unfold = require("transforms.paths.unfolding")
 ---@field rules paths.Rules
 ---@field criterion paths.Criterion
 ---@field unfolded paths.Unfolding
----@field outline paths.Unfolding the same without side constraints
+---@field outline paths.Unfolding the same without side constraints: guards, dependencies, included nodes, lengths
 
 local solve = {}
 

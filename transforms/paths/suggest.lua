@@ -81,12 +81,14 @@ function suggest.all(graph)
 end
 
 ---@param graph paths.Graph
----@param stream weft.Stream
-function suggest.write(graph, stream)
-  for _, hint in ipairs(suggest.all(graph)) do
+---@return string
+function suggest.text(graph)
+  local lines = {}
+  for number, hint in ipairs(suggest.all(graph)) do
     local label = hint.weight and "weight " .. hint.weight or hint.kind
-    stream:write(("%-9s %s (%s)\n"):format(label, strings.one_line(hint.node.name), hint.reason))
+    lines[number] = ("%-9s %s (%s)\n"):format(label, strings.one_line(hint.node.name), hint.reason)
   end
+  return table.concat(lines)
 end
 
 return suggest

@@ -1,8 +1,8 @@
--- The cheapest tests that take given arcs and visit given states, by minimum-cost flow: a hub feeds the starts and
--- drains the ends, and an Euler circuit of the flow, cut at the hub, is the plan. Lengths are not bounded, and flow
--- may circle apart from the hub. So the cost is always a lower bound, and the tests reach it if they miss nothing,
--- which holds when every arc is required.
-local flow = require("weft.flow")
+-- The cheapest tests that take given arcs and visit given states, by a minimum-cost circulation: a hub feeds the starts
+-- and drains the ends, and an Euler circuit of the circulation, cut at the hub, is the plan. Lengths are not bounded,
+-- and a part may circle apart from the hub. So the cost is always a lower bound, and the tests reach it if they miss
+-- nothing, which holds when every arc is required.
+local circulate = require("weft.flow").circulate
 
 ---@class paths.Cost
 ---@field tests integer
@@ -25,10 +25,10 @@ local function weak_components(unfolded)
   return find
 end
 
-local function circuit(hub, from, to, flows, labels)
+local function circuit(hub, from, to, amounts, labels)
   local out = {}
   for link = #from, 1, -1 do
-    if flows[link] > 0 then
+    if amounts[link] > 0 then
       out[from[link]] = out[from[link]] or {}
       table.insert(out[from[link]], link)
     end
@@ -38,8 +38,8 @@ local function circuit(hub, from, to, flows, labels)
     local links = out[node]
     local link = links and links[#links]
     if link then
-      flows[link] = flows[link] - 1
-      links[#links] = flows[link] > 0 and link or nil
+      amounts[link] = amounts[link] - 1
+      links[#links] = amounts[link] > 0 and link or nil
       stack[#stack + 1], node = link, to[link]
     else
       link = table.remove(stack)
@@ -97,10 +97,10 @@ return function(unfolded, required, minimise)
     end
     link(gates[part], start, 0)
   end
-  local flows, cost = assert(flow.circulate(node_count, from, to, costs, least)), { tests = 0, steps = 0 }
-  for number, amount in ipairs(flows) do
+  local amounts, cost = assert(circulate(node_count, from, to, costs, least)), { tests = 0, steps = 0 }
+  for number, amount in ipairs(amounts) do
     cost.steps = cost.steps + (labels[number] and amount or 0)
     cost.tests = cost.tests + (from[number] == hub and amount or 0)
   end
-  return circuit(hub, from, to, flows, labels), cost
+  return circuit(hub, from, to, amounts, labels), cost
 end

@@ -1,6 +1,6 @@
 -- The graph unfolded by its rules and a criterion: a state is a node, the rules' memory and the criterion's context.
 -- The legal tests are exactly the walks from a start to an end of at most `most` arcs. Once trimmed, every arc that
--- `out` lists lies on such a walk. States and arcs are numbers.
+-- `out` lists lies on such a walk. States and arcs are numbers; a "walk" lists arcs, and a "path" the graph's edges.
 
 ---@class paths.Unfolding
 ---@field node paths.Node[] by state

@@ -19,7 +19,7 @@ typedef struct {
 } Node;
 
 typedef struct {
-  WeftFlowArc *arcs;
+  WeftCirculationArc *arcs;
   Node *nodes; /* and one more, whose `first` ends the sides */
   uint32_t node_count;
   uint32_t *sides;
@@ -40,7 +40,7 @@ static int64_t room(const Network *network, uint32_t side) {
 }
 
 static int64_t reduced_cost(const Network *network, uint32_t side) {
-  const WeftFlowArc *arc = &network->arcs[side / 2];
+  const WeftCirculationArc *arc = &network->arcs[side / 2];
   int64_t cost = arc->cost + network->nodes[arc->from].potential - network->nodes[arc->to].potential;
   return side & 1 ? -cost : cost;
 }
@@ -165,12 +165,12 @@ static bool is_balanced(const Network *network) {
   return true;
 }
 
-bool weft_flow_circulate(WeftFlowArc *arcs, uint32_t arc_count, uint32_t node_count) {
+bool weft_circulation_solve(WeftCirculationArc *arcs, uint32_t arc_count, uint32_t node_count) {
   g_autofree Node *nodes = g_new0(Node, (size_t)node_count + 1);
   g_autofree uint32_t *sides = g_new0(uint32_t, 2 * (size_t)arc_count + 1);
   g_autofree uint32_t *trail = g_new0(uint32_t, (size_t)node_count + 1);
   Network network = {arcs, nodes, node_count, sides, trail};
-  for (WeftFlowArc *arc = arcs; arc < arcs + arc_count; arc++) {
+  for (WeftCirculationArc *arc = arcs; arc < arcs + arc_count; arc++) {
     arc->flow = arc->least;
     nodes[arc->from].excess -= arc->least;
     nodes[arc->to].excess += arc->least;

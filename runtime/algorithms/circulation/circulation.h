@@ -10,7 +10,7 @@ typedef struct {
   int64_t cost; /* not negative; the costs along any path must sum to less than 2^62 */
   int64_t least;
   int64_t flow;
-} WeftFlowArc;
+} WeftCirculationArc;
 
 /* Sets the flow of every arc. Nodes count from 0. False if no circulation meets the bounds. */
-bool weft_flow_circulate(WeftFlowArc *arcs, uint32_t arc_count, uint32_t node_count);
+bool weft_circulation_solve(WeftCirculationArc *arcs, uint32_t arc_count, uint32_t node_count);

@@ -1,196 +1,123 @@
-/* One pass, with one token of look-ahead. Every node becomes a state; start markers are taken out at the end,
- * because only then is it known that nothing else touches them. */
+/* Every node becomes a state, and every labelled edge one row or more. An edge without a label may mark the start, if
+ * nothing else touches its source. That is known only at the end, so such edges wait in `markers`, and their sources
+ * are taken out then. */
 #include "algorithms/fsm/dot.h"
 
 #include "algorithms/fsm/dot_label.h"
-#include "base/error.h"
+#include "files/dot/parser.h"
 
-enum { MAX_NESTING = 100, MAX_ROWS = 1 << 26 };
-enum { END = 256, WORD, QUOTED, HTML, ARROW, LINE }; /* any other token is its own character */
+enum { MAX_ROWS = 1 << 26 };
 
+/* All that a machine needs of a node's or an edge's attributes. */
 typedef struct {
-  int kind;
-  const char *text;
-  size_t length;
-  const char *place;
-} Token;
-
-typedef struct {
-  Token label;
+  WeftDotText label;
   bool final;
   bool initial;
   bool invisible;
 } Attributes;
 
 typedef struct {
+  Attributes node;
+  Attributes edge;
+} Defaults;
+
+typedef struct {
+  WeftDotParser *parser;
   const char *text;
-  const char *at;
   const char *end;
   const char *prefetched;
-  Token token;
   WeftTable *table;
-  GStringChunk *rewritten; /* strings that had escapes or were joined by + */
-  WeftNumbers mentioned;   /* the nodes of the statements now open */
-  WeftNumbers operands;    /* where each operand of their edges starts in `mentioned` */
-  GArray *markers;         /* rows for the edges that may mark the start */
-  WeftDotReport *report;
-  GError **error;
+  Defaults defaults[WEFT_DOT_MAX_DEPTH + 1]; /* by depth */
+  Attributes current;                        /* of the statement in hand */
+  GArray *markers;                           /* of WeftRow */
+  bool start_marked;
 } Reader;
 
-static bool fail(Reader *reader, const char *place, const char *cause) {
-  reader->report->error_offset = place - reader->text;
-  return weft_fail(reader->error, "dot/syntax", "%s", cause);
+static void open_graph(void *data, unsigned depth, G_GNUC_UNUSED size_t offset) {
+  Reader *reader = data;
+  if (depth > 0)
+    reader->defaults[depth] = reader->defaults[depth - 1];
 }
 
-static bool expected(Reader *reader, const char *what) {
-  g_autofree char *cause =
-      g_strdup_printf(reader->token.kind == END ? "the file ends where %s is expected" : "expected %s", what);
-  return fail(reader, reader->token.place, cause);
+static uint32_t number_node(void *data, const WeftDotText *name, unsigned depth) {
+  Reader *reader = data;
+  size_t known = reader->table->states.ends.count;
+  uint32_t node = weft_names_intern(&reader->table->states, name->text, name->length);
+  if (node == known && reader->defaults[depth].node.final)
+    weft_numbers_push(&reader->table->finals, node);
+  return node;
 }
 
-static bool skip_blanks(Reader *reader) {
-  for (const char *at = reader->at;;) {
-    if (g_ascii_isspace(*at)) {
-      at++;
-    } else if (at[0] == '\xC2' && at[1] == '\xA0') { /* a no-break space, as pasted from a web page */
-      at += 2;
-    } else if (*at == '#' || (at[0] == '/' && at[1] == '/')) {
-      at = strchrnul(at, '\n');
-    } else if (at[0] == '/' && at[1] == '*') {
-      const char *close = strstr(at + 2, "*/");
-      if (!close)
-        return fail(reader, at, "this comment is never closed");
-      at = close + 2;
-    } else {
-      reader->at = at;
-      return true;
-    }
+/* In a large file, looking up an edge's target misses the cache. This starts the look-up some lines early; where the
+ * text is not one edge a line, it guesses wrong and does no harm. */
+static void prefetch_targets(Reader *reader, const char *here) {
+  enum { LARGE = 30000, AHEAD = 320, LINE_LENGTH = 64 };
+  if (reader->table->states.ends.count < LARGE || reader->end - here < AHEAD + LINE_LENGTH)
+    return;
+  for (const char *at = MAX(reader->prefetched, here); at < here + AHEAD; at = reader->prefetched) {
+    const char *name = memchr(at, '>', LINE_LENGTH);
+    reader->prefetched = at + LINE_LENGTH;
+    if (!name)
+      continue;
+    do
+      name++;
+    while (*name == ' ' || *name == '"');
+    for (reader->prefetched = name; weft_dot_is_word_character(*reader->prefetched);)
+      reader->prefetched++;
+    weft_names_prefetch(&reader->table->states, name, reader->prefetched - name);
   }
 }
 
-static void append_unescaped(GString *text, const char *at, const char *end) {
-  for (; at < end; at++) {
-    if (*at != '\\')
-      g_string_append_c(text, *at);
-    else if (*++at == '"')
-      g_string_append_c(text, '"');
-    else if (*at != '\n')
-      g_string_append_len(text, at - 1, 2);
+static void apply(Attributes *attributes, const WeftDotStatement *statement) {
+  for (size_t i = 0; i < statement->attribute_count; i++) {
+    const WeftDotText *name = &statement->attributes[i].name, *value = &statement->attributes[i].value;
+    if (weft_dot_spells(name, "label") || (weft_dot_spells(name, "xlabel") && attributes->label.length == 0))
+      attributes->label = *value;
+    else if (weft_dot_spells(name, "shape"))
+      attributes->final = weft_dot_spells(value, "doublecircle");
+    else if (weft_dot_spells(name, "initial"))
+      attributes->initial = weft_dot_spells(value, "true");
+    else if (weft_dot_spells(name, "style"))
+      attributes->invisible = weft_dot_spells(value, "invis") || weft_dot_spells(value, "invisible");
   }
 }
 
-static bool read_quoted(Reader *reader, Token *token) {
-  g_autoptr(GString) joined = NULL;
-  for (bool more = true; more;) {
-    const char *start = reader->at + 1, *at = start;
-    bool escaped = false;
-    for (; *at && *at != '"'; at++)
-      if (*at == '\\' && at[1]) {
-        escaped = true;
-        at++;
-      }
-    if (!*at)
-      return fail(reader, start - 1, "this string is never closed");
-    reader->at = at + 1;
-    if (!skip_blanks(reader))
-      return false;
-    more = *reader->at == '+';
-    if (!more && !escaped && !joined) {
-      *token = (Token){QUOTED, start, at - start, token->place};
-      return true;
-    }
-    joined = joined ? joined : g_string_new(NULL);
-    append_unescaped(joined, start, at);
-    reader->at += more;
-    if (!skip_blanks(reader))
-      return false;
-    if (more && *reader->at != '"')
-      return fail(reader, reader->at, "expected a string after '+'");
+static void read_statement(void *data, const WeftDotStatement *statement) {
+  Reader *reader = data;
+  Defaults *defaults = &reader->defaults[statement->depth];
+  switch (statement->kind) {
+  case WEFT_DOT_GRAPH:
+    for (size_t i = 0; statement->depth == 0 && i < statement->attribute_count; i++)
+      if (weft_dot_spells(&statement->attributes[i].name, "bitvectors"))
+        reader->table->bit_vectors = weft_dot_spells(&statement->attributes[i].value, "true");
+    break;
+  case WEFT_DOT_NODE_DEFAULTS:
+    apply(&defaults->node, statement);
+    break;
+  case WEFT_DOT_EDGE_DEFAULTS:
+    apply(&defaults->edge, statement);
+    break;
+  case WEFT_DOT_NODES:
+  case WEFT_DOT_EDGES:
+    reader->current = statement->kind == WEFT_DOT_EDGES ? defaults->edge : (Attributes){0};
+    apply(&reader->current, statement);
+    prefetch_targets(reader, reader->text + statement->offset);
   }
-  *token = (Token){QUOTED, g_string_chunk_insert(reader->rewritten, joined->str), joined->len, token->place};
+}
+
+static bool set_initial(Reader *reader, uint32_t state, size_t offset) {
+  if (reader->start_marked && reader->table->initial != state)
+    return weft_dot_fail(reader->parser, "machine/initial-state", offset, "a second initial state is marked here");
+  reader->start_marked = true;
+  reader->table->initial = state;
   return true;
 }
 
-static bool is_word_character(char c) {
-  return g_ascii_isalnum(c) || c == '_' || c == '.' || (c & 0x80);
-}
-
-static bool advance(Reader *reader) {
-  if (!skip_blanks(reader))
-    return false;
-  const char *start = reader->at, *at = start + 1;
-  Token *token = &reader->token;
-  *token = (Token){(unsigned char)*start, start, 1, start};
-  if (start == reader->end) {
-    token->kind = END;
-    return true;
-  }
-  if (*start == '"')
-    return read_quoted(reader, token);
-  if (*start == '-' && (*at == '>' || *at == '-')) {
-    token->kind = *at++ == '>' ? ARROW : LINE;
-  } else if (is_word_character(*start) || (*start == '-' && is_word_character(*at))) {
-    while (is_word_character(*at))
-      at++;
-    *token = (Token){WORD, start, at - start, start};
-  } else if (*start == '<') {
-    for (size_t depth = 1; depth > 0; at++) {
-      if (!*at)
-        return fail(reader, start, "this HTML label is never closed");
-      depth += (*at == '<') - (*at == '>');
-    }
-    *token = (Token){HTML, start + 1, at - start - 2, start};
-  }
-  reader->at = at;
-  return true;
-}
-
-static bool is_name(const Token *token) {
-  return token->kind == WORD || token->kind == QUOTED || token->kind == HTML;
-}
-
-static inline bool spells(const Token *token, const char *word) {
-  return token->length == strlen(word) && (token->text[0] | 0x20) == word[0] &&
-         (memcmp(token->text, word, token->length) == 0 || g_ascii_strncasecmp(token->text, word, token->length) == 0);
-}
-
-static inline bool at_keyword(const Reader *reader, const char *word) {
-  return reader->token.kind == WORD && spells(&reader->token, word);
-}
-
-static bool take_name(Reader *reader, Token *name, const char *what) {
-  *name = reader->token;
-  return is_name(name) ? advance(reader) : expected(reader, what);
-}
-
-static bool take(Reader *reader, int kind, const char *what) {
-  return reader->token.kind == kind ? advance(reader) : expected(reader, what);
-}
-
-static bool read_attributes(Reader *reader, Attributes *attributes) {
-  while (reader->token.kind == '[') {
-    if (!advance(reader))
-      return false;
-    while (reader->token.kind != ']') {
-      Token key, value;
-      if (!take_name(reader, &key, "an attribute or ']'") || !take(reader, '=', "'='") ||
-          !take_name(reader, &value, "a value"))
-        return false;
-      if (spells(&key, "label") || (spells(&key, "xlabel") && attributes->label.length == 0))
-        attributes->label = value;
-      else if (spells(&key, "shape"))
-        attributes->final = spells(&value, "doublecircle");
-      else if (spells(&key, "initial"))
-        attributes->initial = spells(&value, "true");
-      else if (spells(&key, "style"))
-        attributes->invisible = spells(&value, "invis") || spells(&value, "invisible");
-      if ((reader->token.kind == ',' || reader->token.kind == ';') && !advance(reader))
-        return false;
-    }
-    if (!advance(reader))
-      return false;
-  }
-  return true;
+static bool mark_state(void *data, const WeftDotStatement *statement, uint32_t node) {
+  Reader *reader = data;
+  if (reader->current.final)
+    weft_numbers_push(&reader->table->finals, node);
+  return !reader->current.initial || set_initial(reader, node, statement->offset);
 }
 
 static bool is_named_as_marker(const Reader *reader, uint32_t node) {
@@ -200,144 +127,23 @@ static bool is_named_as_marker(const Reader *reader, uint32_t node) {
 }
 
 /* An invisible edge only guides the layout. */
-static bool add_edge(Reader *reader, WeftRow row, const Attributes *attributes) {
-  const Token *label = &attributes->label;
-  if (attributes->invisible && !is_named_as_marker(reader, row.source))
+static bool add_edge(void *data, const WeftDotStatement *statement, uint32_t from, uint32_t to) {
+  Reader *reader = data;
+  const WeftDotText *label = &reader->current.label;
+  WeftRow row = {.source = from, .target = to, .place = statement->offset};
+  if (reader->current.invisible && !is_named_as_marker(reader, from))
     return true;
   if (reader->table->row_count + reader->markers->len >= MAX_ROWS)
-    return fail(reader, reader->text + row.place, "a machine may have at most 67,108,864 transitions");
-  if (label->length == 0 || spells(label, "start") || is_named_as_marker(reader, row.source)) {
+    return weft_dot_fail(reader->parser, "limit/machine", row.place,
+                         "a machine may have at most 67,108,864 transitions");
+  if (label->length == 0 || weft_dot_spells(label, "start") || is_named_as_marker(reader, from)) {
     g_array_append_val(reader->markers, row);
     return true;
   }
-  return weft_dot_label_read(reader->table, row, label->text, label->length, label->kind == HTML) ||
-         fail(reader, label->place,
-              "this label is not of the form input/output; end it with / if there is no output, or use `weft paths`");
-}
-
-static bool set_initial(Reader *reader, uint32_t state, const char *place) {
-  if (reader->report->start_marked && reader->table->initial != state)
-    return fail(reader, place, "a second initial state is marked here");
-  reader->report->start_marked = true;
-  reader->table->initial = state;
-  return true;
-}
-
-/* In a large file, looking up an edge's target misses the cache. This starts the look-up some lines early; where the
- * text is not one edge a line, it guesses wrong and does no harm. */
-static void prefetch_target(Reader *reader) {
-  enum { LARGE = 30000, AHEAD = 256, LINE_LENGTH = 64 };
-  if (reader->table->states.ends.count < LARGE || reader->end - reader->at < AHEAD + LINE_LENGTH)
-    return;
-  for (const char *at = MAX(reader->prefetched, reader->at); at < reader->at + AHEAD; at = reader->prefetched) {
-    const char *name = memchr(at, '>', LINE_LENGTH);
-    reader->prefetched = at + LINE_LENGTH;
-    if (!name)
-      continue;
-    do
-      name++;
-    while (*name == ' ' || *name == '"');
-    for (reader->prefetched = name; is_word_character(*reader->prefetched);)
-      reader->prefetched++;
-    weft_names_prefetch(&reader->table->states, name, reader->prefetched - name);
-  }
-}
-
-static bool read_block(Reader *reader, Attributes node_defaults, Attributes edge_defaults, int depth);
-
-/* A node, a subgraph or, as a whole statement, `name = value`. */
-static bool read_operand(Reader *reader, const Attributes *node_defaults, const Attributes *edge_defaults, int depth) {
-  weft_numbers_push(&reader->operands, reader->mentioned.count);
-  if (at_keyword(reader, "subgraph")) {
-    if (!advance(reader) || (is_name(&reader->token) && !advance(reader)))
-      return false;
-    return read_block(reader, *node_defaults, *edge_defaults, depth + 1);
-  }
-  if (reader->token.kind == '{')
-    return read_block(reader, *node_defaults, *edge_defaults, depth + 1);
-  for (;;) {
-    Token name;
-    if (!take_name(reader, &name, "a node"))
-      return false;
-    if (reader->token.kind == '=') {
-      Token value;
-      bool read = advance(reader) && take_name(reader, &value, "a value");
-      reader->table->bit_vectors |= read && spells(&name, "bitvectors") && spells(&value, "true");
-      return read;
-    }
-    size_t known = reader->table->states.ends.count;
-    uint32_t node = weft_names_intern(&reader->table->states, name.text, name.length);
-    weft_numbers_push(&reader->mentioned, node);
-    if (node == known && node_defaults->final)
-      weft_numbers_push(&reader->table->finals, node);
-    while (reader->token.kind == ':')
-      if (!advance(reader) || !take_name(reader, &name, "a port"))
-        return false;
-    if (reader->token.kind != ',')
-      return true;
-    if (!advance(reader))
-      return false;
-  }
-}
-
-static bool read_statement(Reader *reader, Attributes *node_defaults, Attributes *edge_defaults, int depth) {
-  Attributes attributes = {0};
-  if (at_keyword(reader, "node"))
-    return advance(reader) && read_attributes(reader, node_defaults);
-  if (at_keyword(reader, "edge"))
-    return advance(reader) && read_attributes(reader, edge_defaults);
-  if (at_keyword(reader, "graph"))
-    return advance(reader) && read_attributes(reader, &attributes);
-
-  const char *place = reader->token.place;
-  size_t first = reader->operands.count;
-  prefetch_target(reader);
-  if (!read_operand(reader, node_defaults, edge_defaults, depth))
-    return false;
-  while (reader->token.kind == ARROW) {
-    attributes = *edge_defaults;
-    if (!advance(reader) || !read_operand(reader, node_defaults, edge_defaults, depth))
-      return false;
-  }
-  if (reader->token.kind == LINE)
-    return fail(reader, reader->token.place, "a transition needs a directed edge, '->'");
-  if (!read_attributes(reader, &attributes))
-    return false;
-
-  size_t count = reader->operands.count - first;
-  weft_numbers_push(&reader->operands, reader->mentioned.count);
-  const uint32_t *starts = reader->operands.at + first, *nodes = reader->mentioned.at;
-  reader->operands.count = first;
-  for (size_t i = starts[0]; count == 1 && i < starts[1]; i++) {
-    if (attributes.final)
-      weft_numbers_push(&reader->table->finals, nodes[i]);
-    if (attributes.initial && !set_initial(reader, nodes[i], place))
-      return false;
-  }
-  for (size_t operand = 0; operand + 1 < count; operand++)
-    for (size_t from = starts[operand]; from < starts[operand + 1]; from++)
-      for (size_t to = starts[operand + 1]; to < starts[operand + 2]; to++) {
-        WeftRow row = {.source = nodes[from], .target = nodes[to], .place = place - reader->text};
-        if (!add_edge(reader, row, &attributes))
-          return false;
-      }
-  return true;
-}
-
-static bool read_block(Reader *reader, Attributes node_defaults, Attributes edge_defaults, int depth) {
-  if (depth > MAX_NESTING)
-    return fail(reader, reader->token.place, "subgraphs are nested more than 100 deep");
-  if (!take(reader, '{', "'{'"))
-    return false;
-  while (reader->token.kind != '}') {
-    if (reader->token.kind == END)
-      return expected(reader, "'}'");
-    if (!(reader->token.kind == ';' ? advance(reader) : read_statement(reader, &node_defaults, &edge_defaults, depth)))
-      return false;
-    if (depth == 0)
-      reader->mentioned.count = 0;
-  }
-  return advance(reader);
+  return weft_dot_label_read(reader->table, row, label->text, label->length, label->is_html) ||
+         weft_dot_fail(
+             reader->parser, "machine/label", label->offset,
+             "this label is not of the form input/output; end it with / if there is no output, or use `weft paths`");
 }
 
 /* Keeps the nodes whose `number` is not WEFT_FSM_NONE. */
@@ -371,19 +177,19 @@ static bool resolve_start(Reader *reader) {
   const WeftRow *markers = (const WeftRow *)(void *)reader->markers->data;
   for (guint i = 0; i < reader->markers->len; i++)
     in_use[markers[i].target] = 1;
-  if (reader->report->start_marked)
+  if (reader->start_marked)
     in_use[table->initial] = 1;
   for (guint i = 0; i < reader->markers->len; i++) {
-    const char *place = reader->text + markers[i].place;
     if (in_use[markers[i].source] == 1)
-      return fail(reader, place, "this edge needs a label of the form input/output");
-    if (!set_initial(reader, markers[i].target, place))
+      return weft_dot_fail(reader->parser, "machine/label", markers[i].place,
+                           "this edge needs a label of the form input/output");
+    if (!set_initial(reader, markers[i].target, markers[i].place))
       return false;
     in_use[markers[i].source] = WEFT_FSM_NONE;
   }
-  if (!reader->report->start_marked && table->row_count == 0)
-    return fail(reader, reader->text, "the graph has no transitions");
-  if (!reader->report->start_marked)
+  if (!reader->start_marked && table->row_count == 0)
+    return weft_dot_fail(reader->parser, "machine/empty", 0, "the graph has no transitions");
+  if (!reader->start_marked)
     table->initial = table->rows[0].source;
   for (uint32_t node = 0; node < table->states.ends.count; node++)
     if (in_use[node] == 0 && is_named_as_marker(reader, node))
@@ -392,36 +198,27 @@ static bool resolve_start(Reader *reader) {
   return true;
 }
 
-static bool read_graph(Reader *reader) {
-  if (reader->end - reader->text >= INT32_MAX)
-    return fail(reader, reader->text, "a DOT file may have at most 2 GiB");
-  if (!advance(reader) || (at_keyword(reader, "strict") && !advance(reader)))
-    return false;
-  if (!at_keyword(reader, "digraph"))
-    return expected(reader, "'digraph'");
-  if (!advance(reader) || (is_name(&reader->token) && !advance(reader)) ||
-      !read_block(reader, (Attributes){0}, (Attributes){0}, 0) || (reader->token.kind == ';' && !advance(reader)))
-    return false;
-  if (reader->token.kind != END)
-    return fail(reader, reader->token.place, "text follows the graph; a file holds one machine");
-  return resolve_start(reader);
-}
-
-gboolean weft_dot_read(const char *text, size_t length, WeftTable *table, WeftDotReport *report, GError **error) {
-  g_autoptr(GStringChunk) rewritten = g_string_chunk_new(4096);
+bool weft_dot_read_machine(const char *text, size_t length, const char *path, WeftTable *table, bool *start_marked,
+                           GError **error) {
+  static const WeftDotReader MEALY = {
+      .open = open_graph,
+      .node = number_node,
+      .statement = read_statement,
+      .declare = mark_state,
+      .connect = add_edge,
+      .wording = {.statement = "a node",
+                  .target = "a node",
+                  .undirected = "a transition needs a directed edge, '->'",
+                  .trailing = "text follows the graph; a file holds one machine",
+                  .tells_of_end = true},
+  };
+  g_autoptr(WeftDotParser) parser = weft_dot_parser_new(text, length, path, error);
+  if (length >= INT32_MAX)
+    return weft_dot_fail(parser, "limit/file-size", 0, "a DOT file may have at most 2 GiB");
   g_autoptr(GArray) markers = g_array_new(FALSE, FALSE, sizeof(WeftRow));
-  *report = (WeftDotReport){0};
-  Reader reader = {.text = text,
-                   .at = text,
-                   .prefetched = text,
-                   .end = text + length,
-                   .table = table,
-                   .rewritten = rewritten,
-                   .markers = markers,
-                   .report = report,
-                   .error = error};
-  bool done = read_graph(&reader);
-  weft_numbers_clear(&reader.mentioned);
-  weft_numbers_clear(&reader.operands);
+  Reader reader = {
+      .parser = parser, .text = text, .end = text + length, .prefetched = text, .table = table, .markers = markers};
+  bool done = weft_dot_parse(parser, &MEALY, &reader) && resolve_start(&reader);
+  *start_marked = reader.start_marked;
   return done;
 }

@@ -3,10 +3,7 @@
 
 #include "algorithms/fsm/table.h"
 
-typedef struct {
-  size_t error_offset; /* where reading failed */
-  bool start_marked;   /* otherwise the machine starts at the first edge's source */
-} WeftDotReport;
-
-/* Fills an empty table; each row's place is a byte offset. `text` ends with a zero byte at `length`. */
-gboolean weft_dot_read(const char *text, size_t length, WeftTable *table, WeftDotReport *report, GError **error);
+/* Fills an empty table; each row's place is a byte offset. `text` ends with a zero byte at `length`, and `path` is for
+ * messages. If no start is marked, the machine starts at the first edge's source. */
+bool weft_dot_read_machine(const char *text, size_t length, const char *path, WeftTable *table, bool *start_marked,
+                           GError **error);

@@ -1,7 +1,7 @@
 -- weft minimise
 local files = require("transforms.notations.machines.files")
 local fsm = require("weft.fsm")
-local source = require("transforms.models.machines")
+local machines = require("transforms.models.machines")
 local states = require("transforms.machines.states")
 local vectors = require("transforms.notations.machines.vectors")
 local weft = require("weft")
@@ -35,7 +35,7 @@ local function quotient(machine, representatives)
       rows:add(numbers[from], input, output, numbers[representatives[to]], place)
     end
   end
-  return source.with_table(machine, rows)
+  return machines.with_table(machine, rows)
 end
 
 ---@type weft.Command
@@ -51,7 +51,8 @@ return {
     local written = files.read(arguments[1])
     local machine = vectors.concretise({ written }, MOST_VECTOR_CLASSES)
     local sampled = machine.vectors and not machine.vectors.exact
-    local compiled, most = source.compile(sampled and written or machine), options.all and MOST_NAMED or NAMED
+    local compiled = machines.compile(sampled and written or machine)
+    local most = options.all and MOST_NAMED or NAMED
     local found = states.examine(machine, compiled, most)
     files.write(quotient(written, compiled:representatives()), options)
     local before, after = written.table:facts().states, compiled:facts().minimal_states

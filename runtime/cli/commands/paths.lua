@@ -4,11 +4,9 @@ local graphs = require("transforms.models.graphs")
 local planner = require("transforms.paths.planner")
 local read = require("transforms.paths.read")
 local report = require("transforms.paths.report")
-local suite_writers = require("transforms.suites.writers")
 local weft = require("weft")
+local writers = require("transforms.paths.writers")
 
-local WRITERS = { plan = "text", xlsx = "xlsx", offline = "offline", svg = "picture", dot = "picture" }
-local BY_EXTENSION = { [""] = "plan", txt = "plan", plan = "plan", xlsx = "xlsx", svg = "svg", dot = "dot", gv = "dot" }
 local CLASHES = {
   { "all", "sample" },
   { "weighted", "size" },
@@ -47,56 +45,30 @@ local OPTIONS = {
 local function check(options)
   for _, names in ipairs(CLASHES) do
     if options[names[1]] and options[names[2]] then
-      weft.fail(nil, "give --%s or --%s, not both", names[1], names[2])
+      weft.raise("option/conflict", nil, "give --%s or --%s, not both", names[1], names[2])
     end
   end
   if (options.min_nodes or 0) > (options.max_nodes or math.huge) then
-    weft.fail(nil, "--min-nodes is above --max-nodes")
+    weft.raise("option/conflict", nil, "--min-nodes is above --max-nodes")
   elseif options.weighted and (options.all or options.sample) and not options.cover then
-    weft.fail(nil, "--weighted adds to a coverage; give --cover too")
+    weft.raise("option/missing", nil, "--weighted adds to a coverage; give --cover too")
   end
-end
-
--- Nil for a format that all test suites have.
-local function own_format(options)
-  local output, format = options.output, options.format
-  local is_folder = output and (output:find("/$") or weft.file_kind(output) == "folder")
-  format = format or not is_folder and BY_EXTENSION[output and weft.path.extension(output) or ""]
-  if options.mark and WRITERS[format] ~= "picture" then
-    weft.fail(nil, "--mark is for the formats svg and dot")
-  elseif not WRITERS[format] then
-    suite_writers.choose(options)
-  end
-  return WRITERS[format] and format or nil
-end
-
-local function write(options, writer)
-  weft.transaction(function()
-    local stream = weft.output(options.output)
-    writer(stream)
-    stream:close()
-  end)
 end
 
 local function make_plan(graph, options, format)
   local result = planner.make(graph, options)
   if not result.tests[1] then
     report.log(result)
-    weft.fail(graphs.place(graph.parts[1]), "no legal test covers anything")
-  elseif format then
-    write(options, function(stream)
-      require("transforms.paths.writers." .. WRITERS[format])(result, stream, options, format)
-    end)
-  else
-    suite_writers.write({ require("transforms.paths.suite").create(result) }, options)
+    weft.raise("paths/nothing-to-cover", graphs.place(graph.parts[1]), "no legal test covers anything")
   end
+  writers.write(result, format, options)
   report.log(result)
 end
 
 -- The explorer passes the graphs that it has not saved yet.
 local function run(options, arguments, unsaved)
   check(options)
-  local format, parts = own_format(options), unsaved or read.graphs(arguments, options)
+  local format, parts = writers.choose(options), unsaved or read.graphs(arguments, options)
   local graph = compose(parts, parts[2] and weft.path.stem(arguments[1]) or parts[1].name)
   if options.export then
     local is_json = weft.path.extension(options.export) == "json"
@@ -106,12 +78,9 @@ local function run(options, arguments, unsaved)
       { format = is_json and "graphwalker" or nil }
     )
   elseif options.suggest then
-    write(options, function(stream)
-      require("transforms.paths.suggest").write(graph, stream)
-    end)
+    weft.write(options.output, require("transforms.paths.suggest").text(graph))
   elseif options.count then
-    local pool, is_complete = planner.count(graph, options)
-    weft.write(options.output, (is_complete and "" or "at least ") .. planner.size(pool) .. "\n")
+    weft.write(options.output, planner.count(graph, options) .. "\n")
   else
     make_plan(graph, options, format)
   end
@@ -136,8 +105,8 @@ local command = {
   },
   reports = true,
   arguments = { min = 1 },
-  formats = weft.list({ "plan", "offline", "svg", "dot" }):union(suite_writers.names),
-  options = weft.list(OPTIONS):union(read.options):union(suite_writers.options),
+  formats = writers.names,
+  options = weft.list(OPTIONS):union(read.options):union(writers.options),
   run = run,
   check = check,
 }

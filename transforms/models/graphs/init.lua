@@ -1,4 +1,4 @@
--- State graphs as their files draw them: metamodels/graph.ecore in plain tables, which a large graph is quicker in.
+-- State graphs as their files give them: metamodels/graph.ecore in plain tables, which a large graph is quicker in.
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -35,6 +35,7 @@ local weft = require("weft")
 ---@field rule "notIf"|"alsoIf"|"onlyAfter"
 ---@field other graphs.Node
 
+---One graph. Several that share states or call one another are the "parts" of what tests walk.
 ---@class graphs.Graph
 ---@field name string
 ---@field script string?
@@ -91,11 +92,13 @@ end
 ---@param element {where: any}
 ---@return number?
 function graphs.weight(text, element)
-  if text and text:find("^[1-9]%d?%d?,%d%d%d$") then
-    weft.fail(graphs.place(element), "the weight '%s' is ambiguous; write it without a comma", text)
+  if not text then
+    return nil
+  elseif text:find("^[1-9]%d?%d?,%d%d%d$") then
+    weft.raise("graph/weight", graphs.place(element), "the weight '%s' is ambiguous; write it without a comma", text)
   end
-  return text
-    and (tonumber((text:gsub(",", "."))) or weft.fail(graphs.place(element), "the weight '%s' is no number", text))
+  return tonumber((text:gsub(",", ".")))
+    or weft.raise("graph/weight", graphs.place(element), "the weight '%s' is no number", text)
 end
 
 ---Gives nodes and edges without a key one that no other in the graph has.

@@ -28,7 +28,7 @@ end
 
 local function resolved(owner, feature)
   if owner[feature] and owner[feature]:eIsProxy() then
-    weft.fail(owner, "this %s dangles: its %s is not found", weft.class_name(owner):lower(), feature)
+    weft.raise("graph/dangling", owner, "this %s dangles: its %s is not found", weft.class_name(owner):lower(), feature)
   end
   return owner[feature]
 end
@@ -64,7 +64,7 @@ function model.read(root)
     for position, dependency in ipairs(graph.dependencies) do
       local node, other = node_of(dependency, "node"), node_of(dependency, "other")
       if not (node and other) then
-        weft.fail(dependency, "a dependency needs a node and an other")
+        weft.raise("model/invalid", dependency, "a dependency needs a node and an other")
       end
       made[graph].dependencies[position] = { node = node, rule = dependency.rule, other = other }
     end

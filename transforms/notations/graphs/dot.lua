@@ -1,60 +1,71 @@
 -- State graphs in DOT.
-local graphs = require("transforms.models.graphs")
 local fields = require("transforms.notations.graphs.fields")
-local parse = require("transforms.notations.graphs.dot_syntax")
+local graphs = require("transforms.models.graphs")
 local strings = require("weft.strings")
+local syntax = require("weft.dot")
 local weft = require("weft")
 
 local dot = {}
 
+---@param item dot.Node|dot.Edge
 local function label_of(item)
-  local key = (item.values.label or "") == "" and item.from and "xlabel" or "label"
-  local label = item.values[key]
-  if label and item.values.html == key then
+  local key = "label"
+  if item.from and (item.attributes.label or "") == "" then
+    key = "xlabel"
+  end
+  local label = item.attributes[key]
+  if not label then
+    return nil
+  elseif item.html and item.html[key] then
     label = label:gsub("%b<>", " "):gsub("&(#?%w+);", strings.entity)
   end
-  return label and label ~= "\\N" and strings.filled((label:gsub("\\[nlr]", " "))) or nil
+  return label ~= "\\N" and strings.filled((label:gsub("\\[nlr]", " "))) or nil
 end
 
 local function is_invisible(item)
-  return (item.values.style or ""):find("invis") ~= nil
+  return (item.attributes.style or ""):find("invis") ~= nil
 end
 
-local function is_marker(item, entered)
-  local values = item.values
-  return not entered[item]
-    and (item.name:find("^__start") or values.shape == "point" or is_invisible(item) or values.label == "")
+local function is_named_as_marker(node)
+  return node.name:find("^__start") ~= nil
+end
+
+-- A marker is no state: it is only there for an arrow to point at the start.
+local function looks_like_marker(node)
+  return is_named_as_marker(node)
+    or node.attributes.shape == "point"
+    or is_invisible(node)
+    or node.attributes.label == ""
+end
+
+local function reversed(edge, is_second)
+  local attributes, html, offset = edge.attributes, edge.html, edge.offset
+  return { from = edge.to, to = edge.from, attributes = attributes, html = html, offset = offset, is_second = is_second }
 end
 
 -- The edges as they are seen: an invisible one only guides the layout, and `dir` moves or adds an arrowhead.
 local function arrows_of(graph)
-  local arrows = {}
-  for _, item in ipairs(graph.edges) do
-    if not is_invisible(item) or item.from.name:find("^__start") then
-      local direction = item.values.dir
-      local back = (direction == "back" or direction == "both" and item.from ~= item.to)
-        and { from = item.to, to = item.from, values = item.values, where = item.where, is_second = direction == "both" }
-      arrows[#arrows + 1] = direction ~= "back" and item or nil
-      arrows[#arrows + 1] = back or nil
+  local arrows = weft.list()
+  for _, edge in ipairs(graph.edges) do
+    if not is_invisible(edge) or is_named_as_marker(edge.from) then
+      local direction = edge.attributes.dir
+      arrows[#arrows + 1] = direction == "back" and reversed(edge) or edge
+      if direction == "both" and edge.from ~= edge.to then
+        arrows[#arrows + 1] = reversed(edge, true)
+      end
     end
   end
   return arrows
 end
 
 -- HTML, or a transition a line, which only the reader of Mealy machines takes apart.
-local function has_several_steps(item)
-  return item.values.html ~= nil or (item.values.label or ""):gsub("\\[nlr]", "\n"):find("/.*\n.*/") ~= nil
+local function has_several_steps(arrow)
+  return arrow.html ~= nil or (arrow.attributes.label or ""):gsub("\\[nlr]", "\n"):find("/.*\n.*/") ~= nil
 end
 
--- At the first slash, unless that begins a path, as in "GET /a/b / 200".
-local function split(label)
-  local input, output = label:match("^([^/]* /%S.-) / (.*)$")
-  return input or label:match("^[^/]*"), output or label:match("/(.*)")
-end
-
-local function read_node(item)
-  local values = item.values
-  local node = fields.apply({ name = label_of(item) or item.name, where = item.where }, values)
+local function read_node(item, where)
+  local values = item.attributes
+  local node = fields.apply({ name = label_of(item) or item.name, where = where }, values)
   local x, y = (values.pos or ""):match("^%s*(%-?[%d.]+)%s*,%s*(%-?[%d.]+)")
   node.key = node.key or node.name ~= item.name and item.name or nil
   node.start = fields.flag(node, values, "start", "initial")
@@ -64,46 +75,74 @@ local function read_node(item)
   return node
 end
 
-local function is_machine(edges)
-  return edges:forAll(function(edge)
-    return edge.action and edge.action:find("/") and not edge.expected
-  end)
+-- An arrow from a marker is each test's first step if it names an action. Otherwise it only marks the start.
+local function add_edge(part, arrow, nodes, where)
+  local edge = { where = where, action = label_of(arrow), source = nodes[arrow.from], target = nodes[arrow.to] }
+  if not edge.source then
+    if not edge.action or edge.action:lower() == "start" or is_named_as_marker(arrow.from) then
+      edge.target.start = true
+      return
+    end
+    edge.start = true
+  end
+  part.edges[#part.edges + 1] = fields.apply(edge, arrow.attributes)
+  if edge.key and arrow.is_second then
+    edge.key = edge.key .. " back"
+  end
 end
 
----If every label is `input / output`, the graph is a Mealy machine.
----@param path string
----@return graphs.Graph[]
-function dot.parse(path)
-  local graph, nodes, entered = parse(path), {}, {}
-  local part, arrows = graphs.new(weft.path.stem(path), graph.where), weft.list(arrows_of(graph))
-  part.script = graph.values.script
-  for _, item in ipairs(arrows) do
-    entered[item.to] = true
-  end
-  if arrows:exists(has_several_steps) then
-    local is_read, machine = weft.try(weft.load, path)
-    if is_read then
-      return { require("transforms.paths.from_machines").from_mealy(machine:root()) }
+-- At the first slash, unless that begins a path, as in "GET /a/b / 200".
+local function split(label)
+  local input, output = label:match("^([^/]* /%S.-) / (.*)$")
+  return input or label:match("^[^/]*"), output or label:match("/(.*)")
+end
+
+-- If every label is `input / output`, the graph is a Mealy machine.
+local function split_labels(part)
+  for _, edge in ipairs(part.edges) do
+    if edge.expected or not (edge.action or ""):find("/") then
+      return
     end
   end
-  for _, item in ipairs(graph.nodes) do
-    nodes[item] = not is_marker(item, entered) and read_node(item) or nil
-    part.nodes[#part.nodes + 1] = nodes[item]
-  end
-  for _, item in ipairs(arrows) do
-    local edge = { where = item.where, action = label_of(item), source = nodes[item.from], target = nodes[item.to] }
-    if edge.source or edge.action and edge.action:lower() ~= "start" and not item.from.name:find("^__start") then
-      part.edges[#part.edges + 1], edge.start = fields.apply(edge, item.values), not edge.source or nil
-      edge.key = edge.key and item.is_second and edge.key .. " back" or edge.key
-    else
-      edge.target.start = true
-    end
-  end
-  for _, edge in ipairs(is_machine(weft.list():union(part.edges)) and part.edges or {}) do
+  for _, edge in ipairs(part.edges) do
     local input, output = split(edge.action)
     edge.action, edge.expected = strings.filled(input), strings.filled(output) or ""
     part.default_start = part.edges[1].source
   end
+end
+
+---@param path string
+---@return graphs.Graph[]
+function dot.parse(path)
+  local text = weft.read_text(path)
+  local graph, locate = syntax.parse(text, path), weft.locator(path, text)
+  local function place(offset)
+    return function()
+      return locate(offset)
+    end
+  end
+  local arrows = arrows_of(graph)
+  if arrows:exists(has_several_steps) then
+    local is_read, machine = weft.catch(weft.load, path)
+    if is_read then
+      return { require("transforms.models.graphs.from_mealy")(machine:root()) }
+    end
+  end
+  local part, nodes, entered = graphs.new(weft.path.stem(path), place(graph.offset)), {}, {}
+  part.script = graph.attributes.script
+  for _, arrow in ipairs(arrows) do
+    entered[arrow.to] = true
+  end
+  for _, item in ipairs(graph.nodes) do
+    if entered[item] or not looks_like_marker(item) then
+      nodes[item] = read_node(item, place(item.offset))
+      part.nodes[#part.nodes + 1] = nodes[item]
+    end
+  end
+  for _, arrow in ipairs(arrows) do
+    add_edge(part, arrow, nodes, place(arrow.offset))
+  end
+  split_labels(part)
   return { part }
 end
 

@@ -1,7 +1,10 @@
 -- An edge a row, in CSV, TSV or a workbook.
 local csv = require("weft.csv")
-local graphs = require("transforms.models.graphs")
 local fields = require("transforms.notations.graphs.fields")
+local from_mealy = require("transforms.models.graphs.from_mealy")
+local graphs = require("transforms.models.graphs")
+local machine_table = require("transforms.notations.machines.csv")
+local machines = require("transforms.models.machines")
 local sheet = require("weft.sheet")
 local strings = require("weft.strings")
 local weft = require("weft")
@@ -64,12 +67,13 @@ local function as_machine(path, sheets, columns)
       return nil
     end
   end
-  local is_read, machine = weft.try(require("transforms.notations.machines.csv").from_sheets, path, sheets)
-  if not is_read and not columns.action then
-    error(machine, 0)
+  local is_read, machine = weft.catch(machine_table.from_sheets, path, sheets)
+  if is_read then
+    return machine and from_mealy(machines.to_model(machine):root())
+  elseif not columns.action then
+    weft.raise(machine)
   end
-  local model = is_read and machine and require("transforms.models.machines").to_model(machine)
-  return model and require("transforms.paths.from_machines").from_mealy(model:root()) or nil
+  return nil
 end
 
 -- Cells are typed by hand, and a name's second spelling cuts the graph in two.
@@ -78,7 +82,13 @@ local function warn_of_namesakes(nodes)
   for _, node in ipairs(nodes) do
     local key = weft.casefold(node.name):gsub("%s+", " ")
     if first[key] then
-      weft.warn(node.where, "'%s' and '%s' are two states; spell them alike if they are one", node.name, first[key])
+      weft.report(
+        "machine/similar-names",
+        node.where,
+        "'%s' and '%s' are two states; spell them alike if they are one",
+        node.name,
+        first[key]
+      )
     end
     first[key] = first[key] or node.name
   end
@@ -96,7 +106,11 @@ function edge_list.parse(path)
   if machine then
     return { machine }
   elseif not header then
-    return weft.fail({ file = path, line = 1, column = 1 }, "an edge list needs the columns 'source' and 'target'")
+    return weft.raise(
+      "graph/malformed",
+      { file = path, line = 1, column = 1 },
+      "an edge list needs the columns 'source' and 'target'"
+    )
   end
   csv.check_widths(path, rows, header)
   local part = graphs.new(weft.path.stem(path), { file = path, line = rows[header].line, column = 1 })
@@ -112,9 +126,9 @@ function edge_list.parse(path)
     end
     local source, target = strings.filled(row[ends.source]), strings.filled(row[ends.target])
     local edge = { where = where, action = values.action, source = source and node(source, where) }
-    edge.target = node(target or weft.fail(where, "this edge dangles: it has no target"), where)
+    edge.target = node(target or weft.raise("graph/dangling", where, "this edge dangles: it has no target"), where)
     if not source and has_start then
-      weft.fail(where, "this edge dangles: it has no source, and an earlier row marks the start")
+      weft.raise("graph/dangling", where, "this edge dangles: it has no source, and an earlier row marks the start")
     end
     has_start, edge.start = has_start or not source, not source or nil
     if source or values.action then

@@ -51,8 +51,9 @@ local function read_element(element, titles, label)
   label, blocked = take(label, "%f[%w_](BLOCKED)%f[^%w_]")
   repeat
     label, requirements = take(label, "%f[%w_]REQTAG%s*[:=]([^\n]*)")
-    drawn.requirements = requirements and weft.list(drawn.requirements):union(graphs.list(requirements) or {})
-      or drawn.requirements
+    if requirements then
+      drawn.requirements = weft.list(drawn.requirements):union(graphs.list(requirements) or {})
+    end
   until not requirements
   label, weight = take(label, "%f[%w_][wW]eight%s*=%s*(%-?[%d.]+)%f[%s\0]")
   drawn.exclude, drawn.weight = blocked and true, graphs.weight(weight or datum(element, titles, "weight"), drawn)
@@ -66,7 +67,9 @@ local function read_node(element, titles, part)
   label, node.shared = take(label, "%f[%w_]SHARED%s*:%s*(%S+)")
   label, setup = take(label, "%f[%w_]INIT%s*:(.*)")
   label, node.script = take(label, "/(.*;)")
-  part.script = setup and (part.script and part.script .. "\n" or "") .. setup or part.script
+  if setup then
+    part.script = part.script and part.script .. "\n" .. setup or setup
+  end
   node.name = strings.squeeze(label) or node.key
   node.x, node.y = geometry and tonumber(geometry.attributes.x), geometry and tonumber(geometry.attributes.y)
   return node
@@ -79,7 +82,12 @@ local function read_edge(element, titles)
   local guard, after = rest:match("^(%b[])%s*(.*)$")
   rest = after or rest
   if rest:find("^[^/]") then
-    weft.fail(element, "the guard in '%s' does not parse: expected name [guard] / actions", strings.squeeze(label))
+    weft.raise(
+      "graph/malformed",
+      element,
+      "the guard in '%s' does not parse: expected name [guard] / actions",
+      strings.squeeze(label)
+    )
   end
   edge.action, edge.guard, edge.script =
     strings.squeeze(name), guard and strings.filled(guard:sub(2, -2)), strings.filled(rest:sub(2))
@@ -100,7 +108,7 @@ function graphml.parse(path)
     entered[element.attributes.target or ""] = true
   end
   for _, element in ipairs(collect(root, "node", {})) do
-    local id = element.attributes.id or weft.fail(element, "this node has no id")
+    local id = element.attributes.id or weft.raise("graph/malformed", element, "this node has no id")
     if not element.attributes["yfiles.foldertype"] and not collect(element, "UMLNoteNode", {})[1] then
       local node = read_node(element, titles, part)
       node.start = node.name:lower() == "start" or nil
@@ -113,7 +121,7 @@ function graphml.parse(path)
     for _, side in ipairs({ "source", "target" }) do
       local id = element.attributes[side] or ""
       if nodes[id] == nil then
-        weft.fail(element, "this edge dangles: no node has the id '%s'", id)
+        weft.raise("graph/dangling", element, "this edge dangles: no node has the id '%s'", id)
       end
       edge[side] = nodes[id] or nil
     end

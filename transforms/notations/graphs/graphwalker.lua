@@ -27,7 +27,7 @@ local function member(object, key, kind, where)
     return tostring(value)
   elseif (getmetatable(value) == json.array and "array" or type(value)) ~= kind then
     local names = { array = "an array", table = "an object", boolean = "true or false" }
-    weft.fail(where(key), '"%s" must be %s', key, names[kind] or ("a " .. kind))
+    weft.raise("graph/malformed", where(key), '"%s" must be %s', key, names[kind] or ("a " .. kind))
   end
   return value
 end
@@ -36,7 +36,7 @@ local function texts(object, key, where)
   local found = {}
   for _, text in ipairs(member(object, key, "array", where) or NONE) do
     if type(text) ~= "string" then
-      weft.fail(where(key), '"%s" must hold strings', key)
+      weft.raise("graph/malformed", where(key), '"%s" must hold strings', key)
     end
     found[#found + 1] = strings.filled(text)
   end
@@ -54,7 +54,7 @@ local function each_object(object, key, where, visit)
       return where(key, position, ...)
     end
     if type(entry) ~= "table" or entry == json.null or getmetatable(entry) == json.array then
-      weft.fail(place(), '"%s" must hold objects', key)
+      weft.raise("graph/malformed", place(), '"%s" must hold objects', key)
     end
     visit(entry, place)
   end
@@ -85,7 +85,7 @@ local function read_model(object, where, default_name)
   each_object(object, "vertices", where, function(vertex, place)
     local node, property = read_element(vertex, place)
     if not node.key or vertices[node.key] then
-      weft.fail(place(), "each vertex of a model needs an id of its own")
+      weft.raise("graph/malformed", place(), "each vertex of a model needs an id of its own")
     end
     node.name = member(vertex, "name", "string", place) or node.key
     node.shared = member(vertex, "sharedState", "string", place)
@@ -97,7 +97,10 @@ local function read_model(object, where, default_name)
     local edge = read_element(entry, place)
     local function vertex(key)
       local id = member(entry, key, "string", place)
-      return id and (vertices[id] or weft.fail(place(key), "this edge dangles: no vertex has the id '%s'", id))
+      return id
+        and (
+          vertices[id] or weft.raise("graph/dangling", place(key), "this edge dangles: no vertex has the id '%s'", id)
+        )
     end
     local weight = member(entry, "weight", "number", place)
     edge.action, edge.source = member(entry, "name", "string", place), vertex("sourceVertexId")
@@ -106,7 +109,12 @@ local function read_model(object, where, default_name)
     part.edges[#part.edges + 1], by_key[edge.key or false] = edge, edge
   end)
   if start and not by_key[start] then
-    weft.fail(where("startElementId"), "the start is missing: no vertex or edge has the id '%s'", start)
+    weft.raise(
+      "graph/no-start",
+      where("startElementId"),
+      "the start is missing: no vertex or edge has the id '%s'",
+      start
+    )
   end
   return part, by_key[start]
 end
@@ -124,7 +132,7 @@ function graphwalker.parse(path)
       start.start, start.exclude = true, start.exclude or start ~= first
     end
   end)
-  return parts[1] and parts or weft.fail(where(), "this holds no GraphWalker model")
+  return parts[1] and parts or weft.raise("file/wrong-kind", where(), "this holds no GraphWalker model")
 end
 
 ---@param path string
@@ -166,7 +174,11 @@ local function write_model(part, starts)
     entry.guard, entry.weight = edge.guard, edge.weight and edge.weight < 1 and edge.weight or nil
     entry.sourceVertexId, entry.targetVertexId, object.edges[position] = keys[edge.source], keys[edge.target], entry
     if edge.calls then
-      weft.fail(graphs.place(edge), "GraphWalker has no calls; join the graphs by shared states to export them")
+      weft.raise(
+        "format/unsuitable",
+        graphs.place(edge),
+        "GraphWalker has no calls; join the graphs by shared states to export them"
+      )
     end
   end
   for _, element in ipairs(weft.list():union(part.nodes):union(part.edges):select("start")) do
@@ -174,7 +186,7 @@ local function write_model(part, starts)
     starts:add(element)
   end
   if part.dependencies[1] then
-    weft.warn(graphs.place(part), "GraphWalker has no dependencies, so they are left out")
+    weft.report("format/left-out", graphs.place(part), "GraphWalker has no dependencies, so they are left out")
   end
   return object
 end
@@ -188,7 +200,7 @@ function graphwalker.write(graph, stream)
   end
   local second = starts:reject("exclude")[2]
   if second then
-    weft.warn(graphs.place(second), "GraphWalker begins at one start, and this is a second")
+    weft.report("format/left-out", graphs.place(second), "GraphWalker begins at one start, and this is a second")
   end
   stream:write(json.encode({ models = models }, { indent = 2 }), "\n")
 end

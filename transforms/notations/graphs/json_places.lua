@@ -23,9 +23,12 @@ return function(path, text)
   local function members(at)
     if not known[at] then
       local found, after = {}, at + 1
-      while after do
+      while true do
         local matched, key, start, rest = pcall(lpeg.match, MEMBER, text, after)
-        found[matched and key and key:sub(2, -2) or #found + 1], after = matched and start or nil, rest
+        if not (matched and start) then
+          break
+        end
+        found[key and key:sub(2, -2) or #found + 1], after = start, rest
       end
       known[at] = found
     end

@@ -1,8 +1,8 @@
 -- A transition table in CSV or XLSX: a row for each transition, or a row for each state and a column for each input.
 local escape = require("weft.escape")
+local machines = require("transforms.models.machines")
 local reader = require("weft.csv")
 local sheet = require("weft.sheet")
-local source = require("transforms.models.machines")
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -50,7 +50,14 @@ local function warn_of_near_names(machine)
     local key = name:lower():gsub("%s", ""):gsub("%.$", "")
     local known = spellings[kind][key] or { first = name, seen = { [name] = true } }
     if not known.seen[name] then
-      weft.warn(machine.place(place), "'%s' and '%s' are taken as different %ss", name, known.first, kind)
+      weft.report(
+        "machine/similar-names",
+        machine.place(place),
+        "'%s' and '%s' are taken as different %ss",
+        name,
+        known.first,
+        kind
+      )
     end
     spellings[kind][key], known.seen[name] = known, true
   end
@@ -94,7 +101,7 @@ local function transition_of(path, row, columns)
   if input .. output .. to == "" or to == "-" and NONE[output] then
     return nil
   elseif input == "" or NONE[to] or to == EVERY then
-    weft.fail(at(path, row), "this row has no %s", input == "" and "input" or "next state")
+    weft.raise("machine/table", at(path, row), "this row has no %s", input == "" and "input" or "next state")
   end
   return guard == "" and input or ("[%s] %s"):format(guard:match("^%[(.*)%]$") or guard, input), output, to
 end
@@ -105,7 +112,7 @@ end
 ---@param header integer
 ---@return machine.Source
 local function read_list(path, rows, header)
-  local builder, shared, columns = source.builder(), {}, reader.columns(rows[header], REQUIRED)
+  local builder, shared, columns = machines.builder(), {}, reader.columns(rows[header], REQUIRED)
   local heading, from, initial = table.concat(rows[header], "\n"), nil, nil
   for name, column in pairs((reader.columns(rows[header], OPTIONAL))) do
     columns[name] = column
@@ -118,21 +125,29 @@ local function read_list(path, rows, header)
       if from == EVERY then
         shared[#shared + 1] = input and { input, output, to, row.line }
       else
-        local state = builder:state(from or weft.fail(at(path, row), "this row has no state"))
+        local state = builder:state(from or weft.raise("machine/table", at(path, row), "this row has no state"))
         if input and output and to then
           builder:add(from, input, output, to, row.line)
         end
         builder.final[state] = reader.flag(row[columns.final], "final", at(path, row)) or builder.final[state] or false
         if reader.flag(row[columns.initial], "initial", at(path, row)) then
-          initial = (initial or from) == from and from
-            or weft.fail(at(path, row), "'%s' is marked as initial, and so is '%s'", from, initial)
+          if initial and initial ~= from then
+            weft.raise(
+              "machine/initial-state",
+              at(path, row),
+              "'%s' is marked as initial, and so is '%s'",
+              from,
+              initial
+            )
+          end
+          initial = from
         end
       end
     end
   end
   add_to_every_state(builder, shared)
   if #builder.rows == 0 then
-    weft.fail(at(path, rows[header]), "no transitions follow this header")
+    weft.raise("machine/empty", at(path, rows[header]), "no transitions follow this header")
   end
   return builder:finish(path, initial or builder.names[builder.rows[1][1]], columns.bits ~= nil)
 end
@@ -157,7 +172,12 @@ local function cell_splitter(rows, header, first)
   for index = header + 1, #rows do
     for column = first + 1, #rows[index] do
       local cell = rows[index][column]
-      lead = lead + (is_state[forwards(cell) or false] and 1 or 0) - (is_state[backwards(cell) or false] and 1 or 0)
+      if is_state[forwards(cell)] then
+        lead = lead + 1
+      end
+      if is_state[backwards(cell)] then
+        lead = lead - 1
+      end
     end
   end
   return lead < 0 and backwards or forwards
@@ -169,16 +189,25 @@ end
 ---@param first integer the column of the states
 ---@return machine.Source
 local function read_grid(path, rows, header, first)
-  local builder, split = source.builder(), cell_splitter(rows, header, first)
+  local builder, split = machines.builder(), cell_splitter(rows, header, first)
   for index = header + 1, #rows do
     local row = rows[index]
-    builder:state((row[first] or "") ~= "" and row[first] or weft.fail(at(path, row), "this row has no state"))
+    builder:state(
+      (row[first] or "") ~= "" and row[first] or weft.raise("machine/table", at(path, row), "this row has no state")
+    )
     for column = first + 1, #row do
       local input, to, output = rows[header][column], split(row[column])
+      local is_undefined = NONE[row[column]] or NONE[to] and NONE[output]
       if to and output and input ~= "" and not NONE[to] then
         builder:add(row[first], input, output, to, row.line)
-      elseif not NONE[row[column]] and not (NONE[to or false] and NONE[output or false]) then
-        weft.fail(at(path, row), "under the input '%s', expected 'next state/output', not '%s'", input, row[column])
+      elseif not is_undefined then
+        weft.raise(
+          "machine/table",
+          at(path, row),
+          "under the input '%s', expected 'next state/output', not '%s'",
+          input,
+          row[column]
+        )
       end
     end
   end
@@ -233,14 +262,18 @@ end
 ---@return machine.Source
 function csv.parse(path)
   local sheets = sheet.all(path)
+  local machine = csv.from_sheets(path, sheets)
+  if machine then
+    return machine
+  end
   local rows, header = sheet.find(sheets, { from = STATE, to = REQUIRED.to })
-  return csv.from_sheets(path, sheets)
-    or weft.fail(
-      header and at(path, rows[header]) or path,
-      "a transition table needs the columns state, input, output and next state, "
-        .. "or the column state and one for each input, with cells of the form 'next state/output'%s",
-      header and "; `weft paths` needs no outputs" or ""
-    )
+  return weft.raise(
+    "machine/table",
+    header and at(path, rows[header]) or path,
+    "a transition table needs the columns state, input, output and next state, "
+      .. "or the column state and one for each input, with cells of the form 'next state/output'%s",
+    header and "; `weft paths` needs no outputs" or ""
+  )
 end
 
 ---@param name string
@@ -252,7 +285,7 @@ end
 ---@param stream weft.Stream
 ---@param options {path: string?}
 function csv.print(machine, stream, options)
-  local facts, states, written = machine.table:facts(), source.unique_names(machine, state_name), {}
+  local facts, states, written = machine.table:facts(), machines.unique_names(machine, state_name), {}
   local marked = next(facts.final) ~= nil or facts.rows == 0 or machine.table:row(1) ~= facts.initial
   local separator = weft.path.extension(options.path or "") == "tsv" and "\t" or ","
   local function write_cells(...)
@@ -282,4 +315,4 @@ function csv.print(machine, stream, options)
   end
 end
 
-return source.as_format(csv)
+return machines.as_format(csv)

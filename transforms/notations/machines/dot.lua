@@ -1,6 +1,6 @@
 -- Mealy machines in Graphviz's DOT, as LearnLib, AALpy and the Automata Wiki write them.
 local fsm = require("weft.fsm")
-local source = require("transforms.models.machines")
+local machines = require("transforms.models.machines")
 local weft = require("weft")
 
 local ENTITIES = {
@@ -30,13 +30,15 @@ function dot.parse(path)
     locator = locator or weft.locator(path, text)
     return locator(offset + 1)
   end
-  local rows, detail, offset = fsm.read_dot(text)
-  if not rows then
-    return weft.fail(place(offset), "%s", detail)
-  end
-  if not detail then
+  local rows, is_start_marked = fsm.read_dot(text, path)
+  if not is_start_marked then
     local initial = rows:state(rows:facts().initial)
-    weft.warn(path, "no start is marked, so the machine starts at '%s', the source of its first edge", initial)
+    weft.report(
+      "machine/guessed-start",
+      path,
+      "no start is marked, so the machine starts at '%s', the source of its first edge",
+      initial
+    )
   end
   return { name = weft.path.stem(path), table = rows, origin = path, place = place }
 end
@@ -69,7 +71,7 @@ end
 ---@param machine machine.Source
 ---@param stream weft.Stream
 function dot.print(machine, stream)
-  local facts, nodes = machine.table:facts(), source.unique_names(machine, node_name)
+  local facts, nodes = machine.table:facts(), machines.unique_names(machine, node_name)
   stream:write("digraph ", quote(node_name(machine.name)), " {\n", facts.bit_vectors and "  bitvectors=true;\n" or "")
   stream:write('  __start0 [label="", shape=none];\n')
   for number, name in ipairs(nodes) do
@@ -84,4 +86,4 @@ function dot.print(machine, stream)
   stream:write("}\n")
 end
 
-return source.as_format(dot)
+return machines.as_format(dot)

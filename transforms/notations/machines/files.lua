@@ -1,19 +1,18 @@
 -- Reads and writes state machines without a model in between, which a large one could not afford.
-local source = require("transforms.models.machines")
+local machines = require("transforms.models.machines")
+local notations = require("weft.notations")
 local weft = require("weft")
-
-local NOTATIONS = { "dot", "kiss2", "csv" }
 
 local files = {}
 
 ---@param path string
----@return string? name
+---@return weft.Format? notation
 ---@return string head
 local function notation_of(path)
   local file = weft.source(path)
-  for _, name in ipairs(NOTATIONS) do
-    if require("transforms.notations.machines." .. name).recognise(file) then
-      return name, file.head
+  for _, row in ipairs(notations.rows("reads")) do
+    if row.package == "mealy" and require(row.module).recognise(file) then
+      return row, file.head
     end
   end
   return nil, file.head
@@ -34,9 +33,11 @@ end
 ---@return machine.Source
 function files.read(path)
   local notation = notation_of(path)
-  local machine = notation and require("transforms.notations.machines." .. notation).parse(path)
-    or source.only_machine(weft.load(path))
-  machine.format = notation
+  if not notation then
+    return machines.only_machine(weft.load(path))
+  end
+  local machine = require(notation.module).parse(path)
+  machine.format = notation.name
   return machine
 end
 
@@ -45,8 +46,11 @@ end
 ---@param options {format: string?, output: string?}
 function files.write(machine, options)
   local named = options.output and weft.path.extension(options.output) ~= ""
-  local format = options.format or not named and (machine.format or "xmi") or nil
-  weft.save(source.to_model(machine), options.output, { format = format })
+  local format = options.format
+  if not format and not named then
+    format = machine.format or "xmi"
+  end
+  weft.save(machines.to_model(machine), options.output, { format = format })
 end
 
 return files

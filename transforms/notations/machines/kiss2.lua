@@ -1,5 +1,5 @@
 -- KISS2, the state tables of logic synthesis: a row is an input cube, a state, the next state and the output bits.
-local source = require("transforms.models.machines")
+local machines = require("transforms.models.machines")
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -27,13 +27,25 @@ local function read_row(words, header, where)
     words[4] = ""
   end
   if #words ~= 4 then
-    weft.fail(where, "a row has 4 fields (input bits, state, next state, output bits), but this one has %d", #words)
+    weft.raise(
+      "machine/table",
+      where,
+      "a row has 4 fields (input bits, state, next state, output bits), but this one has %d",
+      #words
+    )
   end
   for index, field in pairs({ [1] = { ".i", "input" }, [4] = { ".o", "output" } }) do
     local bits, directive, side = words[index]:gsub("[xX]", "-"), table.unpack(field)
     header[directive] = header[directive] or tostring(#bits)
     if bits:find("[^01-]") or #bits ~= tonumber(header[directive]) then
-      weft.fail(where, "the %s '%s' is not %s bits of 0, 1 and -", side, words[index], header[directive])
+      weft.raise(
+        "machine/bit-vector",
+        where,
+        "the %s '%s' is not %s bits of 0, 1 and -",
+        side,
+        words[index],
+        header[directive]
+      )
     end
     words[index] = bits
   end
@@ -42,7 +54,7 @@ end
 
 local function check_size(rows, where)
   if rows > MOST_ROWS then
-    weft.fail(where, "a KISS2 table may have at most 2,000,000 rows")
+    weft.raise("limit/machine", where, "a KISS2 table may have at most 2,000,000 rows")
   end
 end
 
@@ -75,7 +87,7 @@ end
 ---@return machine.Source
 function kiss2.parse(path)
   local rows, header = read_lines(path)
-  local builder = source.builder()
+  local builder = machines.builder()
   for _, row in ipairs(rows) do
     for _, name in ipairs({ row.from, row.to }) do
       if not ANY_STATE[name] then
@@ -85,11 +97,17 @@ function kiss2.parse(path)
   end
   local states = weft.list(builder.names):toArray()
   if #states == 0 then
-    weft.fail(path, "the table has no rows")
+    weft.raise("machine/empty", path, "the table has no rows")
   elseif header[".r"] and not states:includes(header[".r"]) then
-    weft.fail(path, "the reset state '%s' is in no row%s", header[".r"], weft.suggest(header[".r"], states))
+    weft.raise(
+      "machine/initial-state",
+      path,
+      "the reset state '%s' is in no row%s",
+      header[".r"],
+      weft.suggest(header[".r"], states)
+    )
   elseif header[".p"] and tonumber(header[".p"]) ~= #rows then
-    weft.warn(path, ".p announces %s rows, but there are %d", header[".p"], #rows)
+    weft.report("machine/row-count", path, ".p announces %s rows, but there are %d", header[".p"], #rows)
   end
   local first = weft.list(rows):any(function(row)
     return not ANY_STATE[row.from]
@@ -140,7 +158,7 @@ function kiss2.print(machine, stream)
   local inputs, input_width = encode(machine.table:names("inputs"), "input", pattern, stream)
   local outputs, output_width = encode(machine.table:names("outputs"), "output", pattern, stream)
   local count = facts.states
-  local states = source.unique_names(machine, function(name)
+  local states = machines.unique_names(machine, function(name)
     if facts.bit_vectors and name == UNSPECIFIED then
       count = count - 1
       return name
@@ -156,4 +174,4 @@ function kiss2.print(machine, stream)
   stream:write(".e\n")
 end
 
-return source.as_format(kiss2)
+return machines.as_format(kiss2)

@@ -3,13 +3,13 @@
 -- the alphabet is a sample with a vector in every cube.
 local fsm = require("weft.fsm")
 local kiss2 = require("transforms.notations.machines.kiss2")
-local source = require("transforms.models.machines")
+local machines = require("transforms.models.machines")
 local weft = require("weft")
 
 local MOST_STEPS = 3000000 -- of the search for classes
 local MOST_COMPARISONS = 20000000 -- of cubes with cubes or vectors
 local MOST_TRANSITIONS = 2000000
-local DASH = ("-"):byte()
+local DASH, ZERO, ONE = ("-01"):byte(1, 3)
 
 ---@class machine.Vectors
 ---@field width integer
@@ -48,7 +48,7 @@ local function matched(cubes, vector)
   end)
 end
 
----Splits the space a bit at a time, skipping the bits that none of the remaining cubes looks at.
+---Splits the set of all vectors a bit at a time, skipping the bits that none of the remaining cubes looks at.
 ---@param cubes string[]
 ---@param most integer
 ---@return machine.Class[]?
@@ -66,8 +66,8 @@ local function all_classes(cubes, most)
       for _, cube in ipairs(class.cubes) do
         local value = cube:byte(bit)
         looked_at = looked_at or value ~= DASH
-        zeros[#zeros + 1] = value ~= 49 and cube or nil
-        ones[#ones + 1] = value ~= 48 and cube or nil
+        zeros[#zeros + 1] = value ~= ONE and cube or nil
+        ones[#ones + 1] = value ~= ZERO and cube or nil
       end
       open[#open + 1] = looked_at and #ones > 0 and { vector = class.vector .. "1", cubes = ones } or nil
       open[#open + 1] = #zeros > 0 and { vector = class.vector .. "0", cubes = zeros } or nil
@@ -108,7 +108,7 @@ local function combine(machine, earlier, row, vector)
   local open = machine.table:state(target) == kiss2.UNSPECIFIED
   local agree = target == earlier.target or open or machine.table:state(earlier.target) == kiss2.UNSPECIFIED
   if not (agree and earlier.output:find(meeting(output))) then
-    source.refuse_conflict(machine, math.min(earlier.row, row), math.max(earlier.row, row), vector)
+    machines.refuse_conflict(machine, math.min(earlier.row, row), math.max(earlier.row, row), vector)
   end
   return { row = row, output = intersect(earlier.output, output), target = open and earlier.target or target }
 end
@@ -128,7 +128,7 @@ local function check_overlaps(machine)
     by_state[from], others[#others + 1] = others, { row = row, cube = cube, output = output, target = target }
     comparisons = comparisons + #others
     if comparisons > MOST_COMPARISONS then
-      weft.fail(machine.origin, "too many rows to a state: they make more than 20,000,000 pairs")
+      weft.raise("limit/machine", machine.origin, "too many rows to a state: they make more than 20,000,000 pairs")
     end
   end
 end
@@ -156,7 +156,7 @@ local function expand(machine, classes)
       end
     end
     if size > MOST_TRANSITIONS then
-      weft.fail(machine.origin, "the input cubes stand for more than 2,000,000 transitions")
+      weft.raise("limit/machine", machine.origin, "the input cubes stand for more than 2,000,000 transitions")
     end
     for _, from in ipairs(states) do
       local step = taken[from]
@@ -166,17 +166,24 @@ local function expand(machine, classes)
   return concrete
 end
 
----@param machines machine.Source[]
+---@param sources machine.Source[]
 ---@return weft.List
-local function distinct_cubes(machines)
+local function distinct_cubes(sources)
   local cubes = weft.list()
-  for _, machine in ipairs(machines) do
+  for _, machine in ipairs(sources) do
     cubes:addAll(machine.table:names("inputs"))
     local output = machine.table:names("outputs")[1] or ""
     for side, model in pairs({ inputs = cubes[1] or "", outputs = output }) do
       for _, bits in ipairs(machine.table:names(side)) do
         if #bits ~= #model or bits:find("[^01-]") then
-          weft.fail(machine.origin, "the %s must be %d bits of 0, 1 and -, unlike '%s'", side, #model, bits)
+          weft.raise(
+            "machine/bit-vector",
+            machine.origin,
+            "the %s must be %d bits of 0, 1 and -, unlike '%s'",
+            side,
+            #model,
+            bits
+          )
         end
       end
     end
@@ -185,20 +192,20 @@ local function distinct_cubes(machines)
 end
 
 ---The machines over one alphabet of vectors, if their inputs are cubes; else as they are.
----@param machines machine.Source[]
+---@param sources machine.Source[]
 ---@param most_classes integer past this many, take a sample
 ---@param given? string[] vectors that a sample must have stand-ins for
 ---@return machine.Source ...
-function vectors.concretise(machines, most_classes, given)
+function vectors.concretise(sources, most_classes, given)
   local states = 0
-  for _, machine in ipairs(machines) do
+  for _, machine in ipairs(sources) do
     local facts = machine.table:facts()
     if not facts.bit_vectors or facts.rows == 0 then
-      return table.unpack(machines)
+      return table.unpack(sources)
     end
     states = states + facts.states
   end
-  local cubes = distinct_cubes(machines)
+  local cubes = distinct_cubes(sources)
   local function is_vector(text)
     return #text == #cubes[1] and not text:find("[^01]")
   end
@@ -208,9 +215,14 @@ function vectors.concretise(machines, most_classes, given)
   if not classes then
     given = weft.list(given):select(is_vector)
     if #cubes * (#cubes + #given) > MOST_COMPARISONS then
-      weft.fail(machines[1].origin, "%d different input cubes are too many to compare with one another", #cubes)
+      weft.raise(
+        "limit/machine",
+        sources[1].origin,
+        "%d different input cubes are too many to compare with one another",
+        #cubes
+      )
     end
-    for _, machine in ipairs(machines) do
+    for _, machine in ipairs(sources) do
       check_overlaps(machine)
     end
     classes = sample_classes(cubes, given)
@@ -220,10 +232,13 @@ function vectors.concretise(machines, most_classes, given)
     by_cubes[table.concat(class.cubes)] = class.vector
   end
   function alphabet.stand_in(vector)
-    return is_vector(vector) and (concrete and vector or by_cubes[table.concat(matched(cubes, vector))]) or nil
+    if not is_vector(vector) then
+      return nil
+    end
+    return concrete and vector or by_cubes[table.concat(matched(cubes, vector))]
   end
-  for index, machine in ipairs(machines) do
-    results[index] = source.with_table(machine, expand(machine, classes))
+  for index, machine in ipairs(sources) do
+    results[index] = machines.with_table(machine, expand(machine, classes))
     results[index].vectors = alphabet
   end
   return table.unpack(results)

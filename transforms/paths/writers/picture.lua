@@ -15,20 +15,22 @@ local function marked_steps(plan, id)
   local tests, numbers = weft.list(plan.tests), {}
   local test = id and tests:indexBy("id")[id]
   if id and not test then
-    weft.fail(nil, "the plan has no test '%s'%s", id, weft.suggest(id, tests:collect("id")))
+    weft.raise("option/value", nil, "the plan has no test '%s'%s", id, weft.suggest(id, tests:collect("id")))
   end
   for position, edge in ipairs(test and test.path or {}) do
     local drawn = edge.repeats or edge
     numbers[drawn], numbers[edge.source], numbers[edge.target] = numbers[drawn] or weft.list(), true, true
-    numbers[drawn][#numbers[drawn] + 1] = #numbers[drawn] < NUMBERS_SHOWN and position
-      or #numbers[drawn] == NUMBERS_SHOWN and "…"
-      or nil
+    local shown = numbers[drawn]
+    if #shown <= NUMBERS_SHOWN then
+      shown:add(#shown < NUMBERS_SHOWN and position or "…")
+    end
   end
   return numbers
 end
 
 local function stroke(is_marked, times)
-  local colour = is_marked and MARKED or times and COVERED or MISSED
+  local colour = times and COVERED or MISSED
+  colour = is_marked and MARKED or colour
   return ('color="%s", fontcolor="%s", penwidth=%d'):format(colour, colour, is_marked and 3 or 1)
 end
 
@@ -38,6 +40,26 @@ local function has_positions(graph)
     and weft.list(graph.parts[1].nodes):forAll(function(node)
       return node.x ~= nil and node.y ~= nil
     end)
+end
+
+local function fill_of(node)
+  if node.start then
+    return "#c7e9c0"
+  end
+  return node.exclude and "#dddddd" or "white"
+end
+
+local function node_line(node, is_marked, times, is_placed)
+  local drawn = is_placed and node.members[1]
+  return ('  n%d [label=%s, %s, style="rounded,filled%s", fillcolor="%s", peripheries=%d%s];'):format(
+    node.index,
+    node.weight ~= 1 and quoted(node.name, ("weight %g"):format(node.weight)) or quoted(node.name),
+    stroke(is_marked, times),
+    times and "" or ",dashed",
+    fill_of(node),
+    node.final and 2 or 1,
+    drawn and (', pos="%.2f,%.2f!"'):format(drawn.x, -drawn.y) or ""
+  )
 end
 
 ---@param plan paths.Plan
@@ -60,19 +82,9 @@ local function render(plan, mark)
     "  node [shape=box, fontname=Helvetica, fontsize=12]; edge [fontname=Helvetica, fontsize=10];",
   })
   for _, node in ipairs(graph.nodes) do
-    local drawn = node.members[1]
-    local label = node.weight ~= 1 and quoted(node.name, ("weight %g"):format(node.weight)) or quoted(node.name)
-    lines[#lines + 1] = (drawn or not node.out[1].repeats)
-        and ('  n%d [label=%s, %s, style="rounded,filled%s", fillcolor="%s", peripheries=%d%s];'):format(
-          node.index,
-          label,
-          stroke(marked[node], times[node]),
-          times[node] and "" or ",dashed",
-          node.start and "#c7e9c0" or node.exclude and "#dddddd" or "white",
-          node.final and 2 or 1,
-          is_placed and drawn and (', pos="%.2f,%.2f!"'):format(drawn.x, -drawn.y) or ""
-        )
-      or nil
+    if node.members[1] or not node.out[1].repeats then
+      lines:add(node_line(node, marked[node], times[node], is_placed))
+    end
   end
   for _, edge in ipairs(weft.list(graph.edges):reject("repeats")) do
     local text = edge.action .. ((times[edge] or 0) > 1 and " ×" .. times[edge] or "")
@@ -89,7 +101,7 @@ end
 ---@param format "dot"|"svg"
 return function(plan, stream, options, format)
   if format == "svg" and #plan.graph.edges > MAXIMUM_EDGES then
-    weft.fail(nil, "a graph of over 1,000 edges takes too long to lay out; write --format dot")
+    weft.raise("limit/graph", nil, "a graph of over 1,000 edges takes too long to lay out; write --format dot")
   end
   local dot = render(plan, options.mark)
   stream:write(format == "svg" and weft.graphviz(dot, "svg") or dot)

@@ -29,8 +29,8 @@ local STEP_COLUMNS = {
 }
 
 local function write_test(workbook, test)
-  local team = { test.tester or "", test.category or "", test.phase or "", test.automated and "yes" or "no" }
-  team[5], team[6] = choose.weight(test.path), test.cluster or ""
+  local team = { test.tester or "", test.category or "", test.phase or "" }
+  team[4], team[5], team[6] = test.automated and "yes" or "no", choose.weight(test.path), test.cluster or ""
   for position, edge in ipairs(test.path) do
     local row = { test.id, position, edge.source.name, edge.action, edge.target.name, suite.expected(edge) }
     row[7], row[8], row[9] = suite.notes(edge) or "", suite.requirements(test.path, position):join(", "), ""
@@ -47,7 +47,7 @@ end
 ---@param options table
 return function(plan, stream, options)
   if not options.output and weft.columns() then
-    weft.fail(nil, "a workbook cannot be shown on a terminal; give -o FILE.xlsx")
+    weft.raise("option/missing", nil, "a workbook cannot be shown on a terminal; give -o FILE.xlsx")
   end
   local workbook <close> = xlsx.workbook()
   workbook:sheet("Plan", STEP_COLUMNS)
@@ -62,7 +62,9 @@ return function(plan, stream, options)
   })
   for number, entry in ipairs(plan.coverage) do
     local name, tests = goals.name(plan.criterion.goals[number]), words.some(entry.tests, ", ", nil, LISTED_TESTS)
-    workbook:row({ name, entry.times > 0 and "yes" or "no", tests, entry.times == 0 and report.reason(entry) or "" })
+    local is_covered = entry.times > 0
+    local reason = is_covered and "" or report.reason(entry)
+    workbook:row({ name, is_covered and "yes" or "no", tests, reason })
   end
   workbook:sheet("Summary", { { title = "Summary", width = 120 } })
   for _, line in ipairs(report.summary(plan)) do

@@ -17,7 +17,11 @@ function document.from_graphs(parts)
     end)
     :sum()
   if size > MOST_ELEMENTS then
-    weft.fail(graphs.place(parts[1]), "over 20,000 nodes and edges are too many to draw; weft paths takes the graph")
+    weft.raise(
+      "limit/graph",
+      graphs.place(parts[1]),
+      "over 20,000 nodes and edges are too many to draw; weft paths takes the graph"
+    )
   end
   local result, ids = { parts = {}, nodes = {}, edges = {}, dependencies = {} }, {}
   local function add(kind, element, values)
@@ -34,7 +38,12 @@ function document.from_graphs(parts)
   for _, part in ipairs(parts) do
     for _, edge in ipairs(part.edges) do
       if not ids[edge.target or false] then
-        weft.fail(graphs.place(edge), "the edge '%s' dangles: it has no target", edge.action or edge.key or "")
+        weft.raise(
+          "graph/dangling",
+          graphs.place(edge),
+          "the edge '%s' dangles: it has no target",
+          edge.action or edge.key or ""
+        )
       end
       local values = add("edges", edge, model.values(edge))
       values.part, values.calls = ids[part], ids[edge.calls or false]

@@ -16,7 +16,8 @@ local function missing_members(old, new, name, found)
     return
   elseif type(old) == "table" then
     for key, value in pairs(old) do
-      missing_members(value, type(new) == "table" and new[key] or nil, math.type(key) and name or key, found)
+      local counterpart = type(new) == "table" and new[key] or nil
+      missing_members(value, counterpart, math.type(key) and name or key, found)
     end
   elseif not is_blank(old) and old ~= new then
     found:add(('"%s"'):format(name))

@@ -2,6 +2,7 @@
 local command = require("runtime.cli.commands.paths")
 local compose = require("transforms.paths.compose")
 local document = require("runtime.explorer.views.graph.document")
+local files = require("transforms.notations.graphs.files")
 local graphs = require("transforms.models.graphs")
 local model = require("transforms.models.graphs.model")
 local option_table = require("runtime.cli.lib.command_line")
@@ -11,7 +12,6 @@ local report = require("transforms.paths.report")
 local weft = require("weft")
 
 local FORMATS = { hutn = "hutn", xmi = "xmi", json = "graphwalker" }
-local GRAPH_NOTATIONS = weft.list({ "dot", "gv", "csv", "tsv", "xlsx", "graphml" })
 local PLANNED = { graph = "graph.Graph", mealy = "mealy.Machine", behaviour = "behaviour.Diagram" }
 
 -- No option that names a file is taken from the page, and what marks nodes is part of the document.
@@ -67,9 +67,8 @@ end
 function calls.count(session, parameters)
   local options = options_of(session, parameters)
   options.count = true
-  local pool, is_complete = planner.count(graph_of(session), options)
-  local text = (is_complete and "" or "at least ") .. planner.size(pool)
-  return { text = text, explodes = pool.total > (options.max_paths or planner.MAX_PATHS) }
+  local text, total = planner.count(graph_of(session), options)
+  return { text = text, explodes = total > (options.max_paths or planner.MAX_PATHS) }
 end
 
 function calls.suggest(session)
@@ -100,7 +99,7 @@ return {
     if session:is_new() then
       return FORMATS[session.extension] ~= nil
     end
-    if GRAPH_NOTATIONS:includes(session.extension) then
+    if files.reader_of(session.extension) or session.extension == "xlsx" then
       return true
     end
     local class = PLANNED[session:package() or ""]
