@@ -13,8 +13,8 @@ sources += files(
 sources += files(
   'fsm/counting.c', 'fsm/dot.c', 'fsm/dot_label.c', 'fsm/evidence.c', 'fsm/identification.c', 'fsm/identifiers.c',
   'fsm/lines.c', 'fsm/machine.c', 'fsm/mutation.c', 'fsm/numbers.c', 'fsm/partition.c', 'fsm/plan.c',
-  'fsm/reduction.c', 'fsm/rivals.c', 'fsm/separation.c', 'fsm/shortest.c', 'fsm/splitting.c', 'fsm/table.c',
-  'fsm/tour.c', 'fsm/traversal.c',
+  'fsm/reduction.c', 'fsm/separation.c', 'fsm/shortest.c', 'fsm/splitting.c', 'fsm/table.c', 'fsm/tour.c',
+  'fsm/traversal.c', 'fsm/word_search.c',
 )
 sources += files(
   'sat/solver.c',

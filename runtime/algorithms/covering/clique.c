@@ -1,5 +1,5 @@
 /* If an array is as small as such a set, each tuple of the set is in just one row. So the candidates are the tuples
- * that one row holds alone. Two are rivals if propagation from one rules out a cell of the other. */
+ * that one row holds alone. Two conflict if propagation from one rules out a cell of the other. */
 #include "algorithms/covering/clique.h"
 
 #include "algorithms/covering/domains.h"
@@ -18,7 +18,7 @@ typedef struct {
   guint64 *spread; /* by candidate: how many rows hold each of its cells, summed */
   guint *holders;  /* by cell: that number of rows */
   guint words;
-  WeftWord *rivals; /* by candidate */
+  WeftWord *conflicts; /* by candidate */
 } Candidates;
 
 /* Keeps the row's tuples whose cells are the rarest, since those exclude the most. */
@@ -75,7 +75,7 @@ static void unite(WeftWord *set, const WeftWord *other, guint words) {
     set[word] |= other[word];
 }
 
-static void find_rivals(Candidates *candidates, const WeftProblem *problem) {
+static void find_conflicts(Candidates *candidates, const WeftProblem *problem) {
   size_t words = candidates->words;
   g_autofree WeftWord *having = g_new0(WeftWord, problem->cell_count * words);
   g_autofree WeftWord *excluding = g_new0(WeftWord, problem->cell_count * words);
@@ -95,45 +95,45 @@ static void find_rivals(Candidates *candidates, const WeftProblem *problem) {
       for (WeftWord bits = candidates->live[word] & ~domains->possible[word]; bits;) {
         guint cell = weft_take(&bits, word);
         excluding[cell * words + index / 64] |= weft_bit(index);
-        unite(candidates->rivals + index * words, having + cell * words, words);
+        unite(candidates->conflicts + index * words, having + cell * words, words);
       }
     weft_domains_undo(domains, mark);
   }
   for (guint index = 0; index < candidates->count; index++) {
     const guint *tuple = candidates->tuples + (size_t)index * candidates->stride;
     for (guint i = 1; i <= tuple[0]; i++)
-      unite(candidates->rivals + index * words, excluding + tuple[i] * words, words);
+      unite(candidates->conflicts + index * words, excluding + tuple[i] * words, words);
   }
 }
 
 typedef struct {
-  guint friends; /* the members that are not its rivals, itself included */
+  guint compatible; /* the members that do not conflict with it, itself included */
   guint degree;
   guint64 moved; /* the step at which it last came or went */
   gboolean is_member;
 } Standing;
 
 static void toggle(const Candidates *candidates, Standing *standings, guint index, guint64 step) {
-  const WeftWord *rivals = candidates->rivals + (size_t)index * candidates->words;
+  const WeftWord *conflicts = candidates->conflicts + (size_t)index * candidates->words;
   standings[index].is_member ^= TRUE;
   standings[index].moved = step;
   guint change = standings[index].is_member ? 1 : G_MAXUINT;
   for (guint word = 0; word < weft_words(candidates->count); word++)
-    for (WeftWord bits = ~rivals[word] & weft_below(word, candidates->count); bits;)
-      standings[weft_take(&bits, word)].friends += change;
+    for (WeftWord bits = ~conflicts[word] & weft_below(word, candidates->count); bits;)
+      standings[weft_take(&bits, word)].compatible += change;
 }
 
 static gboolean is_better(const Standing *one, const Standing *other) {
-  if (one->friends != other->friends)
-    return one->friends < other->friends;
-  return one->friends > 0 && one->moved != other->moved ? one->moved < other->moved : one->degree > other->degree;
+  if (one->compatible != other->compatible)
+    return one->compatible < other->compatible;
+  return one->compatible > 0 && one->moved != other->moved ? one->moved < other->moved : one->degree > other->degree;
 }
 
-/* Tabu search: the outsider with the fewest friends inside joins, and those friends leave. */
+/* Tabu search: the outsider with the fewest compatible members joins, and those leave. */
 static guint largest_clique(const Candidates *candidates, guint ceiling, guint64 steps) {
   g_autofree Standing *standings = g_new0(Standing, candidates->count);
   for (size_t i = 0; i < (size_t)candidates->count * candidates->words; i++)
-    standings[i / candidates->words].degree += __builtin_popcountll(candidates->rivals[i]);
+    standings[i / candidates->words].degree += __builtin_popcountll(candidates->conflicts[i]);
   guint size = 0, best = 0;
   for (guint64 step = TENURE + 1; step <= TENURE + steps && best < ceiling; step++) {
     guint joiner = G_MAXUINT;
@@ -143,8 +143,8 @@ static guint largest_clique(const Candidates *candidates, guint ceiling, guint64
         joiner = i;
     if (joiner == G_MAXUINT)
       continue;
-    for (guint i = 0; standings[joiner].friends > 0; i++)
-      if (standings[i].is_member && !weft_has(candidates->rivals + (size_t)joiner * candidates->words, i)) {
+    for (guint i = 0; standings[joiner].compatible > 0; i++)
+      if (standings[i].is_member && !weft_has(candidates->conflicts + (size_t)joiner * candidates->words, i)) {
         toggle(candidates, standings, i, step);
         size--;
       }
@@ -157,7 +157,7 @@ static guint largest_clique(const Candidates *candidates, guint ceiling, guint64
 
 guint weft_clique_bound(const WeftProblem *problem, const WeftCovering *covering, guint64 work) {
   const WeftRows *rows = &covering->rows;
-  /* Finding the rivals may take a word for each 64 pairs of candidates and each cell. */
+  /* Finding the conflicts may take a word for each 64 pairs of candidates and each cell. */
   guint most = (guint)MIN(sqrt(64 * (double)work / (problem->cell_count + 64)), MAX_CANDIDATES);
   if (most < rows->count)
     return 0;
@@ -172,9 +172,9 @@ guint weft_clique_bound(const WeftProblem *problem, const WeftCovering *covering
                            .holders = holders};
   guint fixed = gather(&candidates, problem, rows);
   candidates.words = weft_words(candidates.count);
-  g_autofree WeftWord *rivals = g_new0(WeftWord, (size_t)candidates.count * candidates.words);
-  candidates.rivals = rivals;
-  find_rivals(&candidates, problem);
+  g_autofree WeftWord *conflicts = g_new0(WeftWord, (size_t)candidates.count * candidates.words);
+  candidates.conflicts = conflicts;
+  find_conflicts(&candidates, problem);
   return fixed + largest_clique(&candidates, rows->count - fixed,
                                 MIN(work / (4 * candidates.count + 1), (guint64)STEPS_PER_ROW * rows->count));
 }

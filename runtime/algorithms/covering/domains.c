@@ -1,3 +1,5 @@
+/* Every removal from `possible` goes on the trail, which is both the queue of propagation and the record for undoing
+ * it. Between calls, propagation has run to its end. */
 #include "algorithms/covering/domains.h"
 
 typedef struct {

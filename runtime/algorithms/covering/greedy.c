@@ -22,7 +22,7 @@ typedef struct {
   WeftOpen *open;
   WeftRepair *repair; /* within the domains */
   WeftRepair *probe;  /* within the live cells */
-  guint *witness, *spare;
+  guint *witness, *scratch_row;
   WeftWord *held; /* the cells of the row that is being closed */
   guint64 *gains;
   guint failed_draws, to_list, capacity;
@@ -101,7 +101,7 @@ static gboolean draw_in(const WeftGroup *group, const guint *tuple, gpointer dat
   if (!is_new || choose(builder, tuple, group->strength))
     return TRUE;
   /* An impossible tuple would otherwise be tried for every row. */
-  decide_tuple(builder, builder->spare, group, tuple);
+  decide_tuple(builder, builder->scratch_row, group, tuple);
   return ++builder->failed_draws < MAX_FAILED_DRAWS;
 }
 
@@ -234,11 +234,11 @@ gboolean weft_greedy_build(WeftCovering *covering, WeftProblem *problem, guint l
   g_autoptr(WeftDomains) domains = weft_domains_new(problem);
   g_autoptr(WeftRepair) repair = weft_repair_new(problem, domains->possible, random);
   g_autoptr(WeftRepair) probe = weft_repair_new(problem, covering->live, random);
-  g_autofree guint *spare = g_memdup2(witness, problem->parameter_count * sizeof(guint));
+  g_autofree guint *scratch_row = g_memdup2(witness, problem->parameter_count * sizeof(guint));
   g_autofree WeftWord *held = g_new(WeftWord, problem->words);
   g_autofree guint64 *gains = g_new(guint64, problem->cell_count);
-  Builder builder = {problem, covering, random, sat,   domains,          NULL, repair, probe,
-                     witness, spare,    held,   gains, .to_list = listed};
+  Builder builder = {problem, covering,    random, sat,   domains,          NULL, repair, probe,
+                     witness, scratch_row, held,   gains, .to_list = listed};
   find_live_cells(&builder);
   builder.open = weft_open_new(domains);
   gboolean seeded = add_seeds(&builder);

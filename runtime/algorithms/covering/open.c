@@ -1,3 +1,6 @@
+/* One bit for each tuple, numbered as in problem.h, so one word holds 64 tuples that differ in their first cell alone.
+ * A walk fixes a tuple's cells from the last to the second, and meets that word with a set of cells. `remaining` always
+ * counts the set bits by their last cell. */
 #include "algorithms/covering/open.h"
 
 struct WeftOpen {

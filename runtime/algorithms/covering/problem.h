@@ -3,7 +3,9 @@
  * A cell is one value of one parameter, and a row is an array of one cell for each parameter. Parameters stand in order
  * of falling size and cells are numbered straight through them, so a set of cells is a bit set. A clause is a set of
  * cells of which every row must hold one. A group is a set of cells and a strength t: each tuple of t of its cells
- * that some valid row could hold must be in a row. A parameter in no group only helps to state the clauses. */
+ * that some valid row could hold must be in a row. A parameter in no group only helps to state the clauses.
+ * A clause is kept as terms, one for each parameter that it names. Putting a cell into a row can break only the clauses
+ * that name its parameter but not the cell: these are the cell's threats. A seed is a row that the user gave. */
 #pragma once
 
 #include "algorithms/covering/bits.h"

@@ -1,3 +1,5 @@
+/* Depth-first search with undo. `changes` is the trail, on which a parameter stands at most once: it is then settled.
+ * `broken` lists every clause that the row breaks, and some that have been mended since. */
 #include "algorithms/covering/repair.h"
 
 #define MAX_DEAD_ENDS 24

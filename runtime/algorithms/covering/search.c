@@ -1,6 +1,7 @@
-/* A step takes a gap at random and closes it in the row where that gains the most weight, less the weight lost. A gap
+/* A gap is a tuple that no row holds any more (see tally.h).
+ * A step takes a gap at random and closes it in the row where that gains the most weight, less the weight lost. A gap
  * that cannot be closed at a gain grows heavier, so tuples that are hard to place push the easy ones aside. A cell that
- * has just changed is left alone for a few steps. */
+ * has just changed is left alone for a few steps, its tenure. */
 #include "algorithms/covering/search.h"
 
 #include "algorithms/covering/repair.h"

@@ -1,3 +1,4 @@
+/* Each state seeds one set, which grows greedily, trying first the states that can be told from the most others. */
 #include "algorithms/fsm/counting.h"
 
 /* Grows a set from `seed`, trying the states in `order`. */

@@ -40,7 +40,7 @@ void weft_evidence_free(WeftEvidence *evidence) {
   g_free(evidence->visited_in);
   weft_numbers_clear(&evidence->unused_places);
   weft_numbers_clear(&evidence->holding);
-  weft_numbers_clear(&evidence->staffed);
+  weft_numbers_clear(&evidence->occupied);
   weft_numbers_clear(&evidence->route);
   weft_numbers_clear(&evidence->queue);
   weft_trails_clear(&evidence->tests);
@@ -57,7 +57,7 @@ static void attach(WeftEvidence *evidence, uint32_t child, uint32_t parent) {
     evidence->places[parent].child = child;
 }
 
-uint32_t weft_evidence_plan(WeftEvidence *evidence, uint32_t place, uint32_t edge) {
+uint32_t weft_evidence_reserve(WeftEvidence *evidence, uint32_t place, uint32_t edge) {
   uint32_t child = weft_evidence_child(evidence, place, edge);
   if (child != WEFT_FSM_NONE)
     return child;
@@ -86,7 +86,7 @@ static void leave_test(WeftEvidence *evidence, uint32_t test, uint32_t place) {
     weft_numbers_push(&evidence->holding, edge);
   if (edge == WEFT_FSM_NONE && !evidence->listed[place]) {
     evidence->listed[place] = true;
-    weft_numbers_push(&evidence->staffed, place);
+    weft_numbers_push(&evidence->occupied, place);
   }
 }
 
@@ -180,8 +180,8 @@ void weft_evidence_reach(WeftEvidence *evidence, uint32_t place, float *now, flo
 
 void weft_evidence_observe(WeftEvidence *evidence, uint32_t place, const uint32_t *inputs, size_t length) {
   for (size_t i = 0; i < length; i++)
-    place = weft_evidence_plan(evidence, place,
-                               weft_machine_edge(evidence->machine, weft_evidence_state(evidence, place), inputs[i]));
+    place = weft_evidence_reserve(
+        evidence, place, weft_machine_edge(evidence->machine, weft_evidence_state(evidence, place), inputs[i]));
   if (evidence->places[place].observed)
     return;
   uint32_t at = place;
@@ -202,7 +202,7 @@ void weft_evidence_add_test(WeftEvidence *evidence, const uint32_t *word) {
   uint32_t test = start_test(evidence, 0), place = 0;
   for (; *word != WEFT_FSM_NONE; word++) {
     uint32_t edge = weft_machine_edge(evidence->machine, weft_evidence_state(evidence, place), *word);
-    place = weft_evidence_plan(evidence, place, edge);
+    place = weft_evidence_reserve(evidence, place, edge);
     evidence->places[place].observed = true;
     extend_test(evidence, test, edge);
   }
@@ -226,7 +226,7 @@ void weft_evidence_prove(WeftEvidence *evidence, uint32_t edge) {
       leave_test(evidence, test, into);
     }
     for (uint32_t child = old.child; child != WEFT_FSM_NONE; child = evidence->places[child].sibling) {
-      weft_numbers_push(merges, weft_evidence_plan(evidence, into, evidence->places[child].edge));
+      weft_numbers_push(merges, weft_evidence_reserve(evidence, into, evidence->places[child].edge));
       weft_numbers_push(merges, child);
     }
     weft_numbers_push(&evidence->unused_places, from);

@@ -14,7 +14,7 @@ typedef struct {
   uint32_t child;
   uint32_t sibling;
   uint32_t waiting; /* the first test that ends here */
-  bool observed;    /* false while it is only planned */
+  bool observed;    /* false while it is only reserved */
 } WeftPlace;
 
 typedef struct {
@@ -25,14 +25,14 @@ typedef struct {
   size_t place_count;
   size_t place_capacity;
   WeftNumbers unused_places;
-  uint32_t *below;     /* by edge: the place that it leads to from the basis */
-  uint32_t *held;      /* by edge: how many tests wait in its tree */
-  WeftNumbers holding; /* edges that hold tests, and some that no longer do */
-  WeftNumbers staffed; /* the same for the basis */
-  bool *listed;        /* by state: whether it is in `staffed` */
-  WeftTrails tests;    /* `last` by test; `owner` is the next test waiting at the same place */
-  uint32_t *access;    /* by state: the step that ends its word in the state cover */
-  uint64_t size;       /* inputs plus resets */
+  uint32_t *below;      /* by edge: the place that it leads to from the basis */
+  uint32_t *held;       /* by edge: how many tests wait in its tree */
+  WeftNumbers holding;  /* edges that hold tests, and some that no longer do */
+  WeftNumbers occupied; /* places of the basis at which tests wait, and some at which none does any more */
+  bool *listed;         /* by state: whether it is in `occupied` */
+  WeftTrails tests;     /* `last` by test; `owner` is the next test waiting at the same place */
+  uint32_t *access;     /* by state: the step that ends its word in the state cover */
+  uint64_t size;        /* inputs plus resets */
   uint64_t work;
 
   WeftNumbers route;
@@ -76,8 +76,8 @@ static inline uint32_t weft_evidence_after(const WeftEvidence *evidence, uint32_
   return child != WEFT_FSM_NONE && evidence->places[child].observed ? child : WEFT_FSM_NONE;
 }
 
-/* The place after `edge`, which is planned if it is new. */
-uint32_t weft_evidence_plan(WeftEvidence *evidence, uint32_t place, uint32_t edge);
+/* The place after `edge`, which is made, but not observed, if it is new. */
+uint32_t weft_evidence_reserve(WeftEvidence *evidence, uint32_t place, uint32_t edge);
 
 /* What it costs to bring a test to `place`: in `now`, and in `later` once those that wait on the way are gone. */
 void weft_evidence_reach(WeftEvidence *evidence, uint32_t place, float *now, float *later);

@@ -1,7 +1,7 @@
-/* Sets a place apart from all its rivals, by the cheapest words that are known or can be found. */
+/* Sets a place apart from all its lookalikes, by the cheapest words that are known or can be found. */
 #pragma once
 
-#include "algorithms/fsm/rivals.h"
+#include "algorithms/fsm/word_search.h"
 
 typedef struct WeftIdentification WeftIdentification;
 

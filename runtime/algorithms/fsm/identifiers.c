@@ -1,3 +1,6 @@
+/* Harmonised identifiers come from the splitting tree. Where that may leave states together, as in a partial machine,
+ * the words go into a forest with a tree for each state, and every separable pair whose trees share no separating word
+ * gets a shortest one in both. */
 #include "algorithms/fsm/identifiers.h"
 
 #include "algorithms/fsm/splitting.h"

@@ -1,6 +1,10 @@
 /* A deterministic Mealy machine, perhaps partial, in compressed rows: the edges of state s are first[s] up to
  * first[s + 1], sorted by input. Memory follows the number of edges, never states times inputs.
- * All states are reachable and numbered breadth first, so state 0 is the initial one. */
+ * All states are reachable and numbered breadth first, so state 0 is the initial one.
+ *
+ * Terms of this folder: a word is a sequence of inputs. It separates two states if they answer it differently. The
+ * state cover is a shortest word to each state, and an identifier is a set of words that separates one state from all
+ * others. A test is a word from the initial state, and a suite's size is its inputs plus one reset for each test. */
 #pragma once
 
 #include "algorithms/fsm/table.h"

@@ -1,4 +1,5 @@
-/* Chooses how to test a machine, and knows what the resulting suite guarantees. */
+/* A plan for a suite: the method, all that traversal.h needs to stream its tests, and what they guarantee.
+ * It has nothing to do with the test plans of `weft plan`. */
 #pragma once
 
 #include "algorithms/fsm/reduction.h"

@@ -39,7 +39,7 @@ typedef struct {
   uint64_t identified;
   uint64_t reported_work;
 
-  float thrift;      /* the share of a reset that a waiting test is thought to save */
+  float reset_share; /* the share of a reset that a waiting test is thought to save */
   float descent;     /* how much an edge is preferred for leading deeper */
   float shallowness; /* and for starting near the initial state */
   float noise;
@@ -88,7 +88,7 @@ static void update_worth(Designer *designer) {
   float *worth = designer->worth;
   designer->search.top_worth = 0;
   for (uint32_t state = 0; state < machine->state_count; state++) {
-    worth[state] = has_work(designer, state) ? designer->thrift * (float)machine->depth[state] + 0.5F : 0;
+    worth[state] = has_work(designer, state) ? designer->reset_share * (float)machine->depth[state] + 0.5F : 0;
     designer->search.top_worth = MAX(designer->search.top_worth, worth[state]);
   }
   for (uint32_t edge = machine->edge_count; edge-- > 0;)
@@ -124,8 +124,8 @@ static void identify_pair(Designer *designer, uint32_t a, uint32_t b, uint32_t d
   if (a == b)
     return;
   for (uint32_t edge = machine->first[state]; depth > 0 && edge < machine->first[state + 1]; edge++) {
-    uint32_t below_a = weft_evidence_plan(evidence, a, edge);
-    identify_pair(designer, below_a, weft_evidence_plan(evidence, b, edge), depth - 1);
+    uint32_t below_a = weft_evidence_reserve(evidence, a, edge);
+    identify_pair(designer, below_a, weft_evidence_reserve(evidence, b, edge), depth - 1);
   }
   identify(designer, a, first_lower);
   if (!weft_evidence_in_basis(evidence, b))
@@ -189,17 +189,17 @@ static void consider_holding(Designer *designer, Choice *choice, int stage) {
 static void consider_nearby(Designer *designer, Choice *choice, int stage) {
   const WeftMachine *machine = designer->machine;
   WeftEvidence *evidence = designer->evidence;
-  WeftNumbers *staffed = &evidence->staffed, *queue = &designer->queue;
+  WeftNumbers *occupied = &evidence->occupied, *queue = &designer->queue;
   queue->count = 0;
   designer->visit++;
-  for (size_t i = staffed->count; i-- > 0;) {
-    uint32_t state = staffed->at[i];
+  for (size_t i = occupied->count; i-- > 0;) {
+    uint32_t state = occupied->at[i];
     evidence->listed[state] = weft_evidence_has_test(evidence, state);
     if (evidence->listed[state]) {
       designer->visited_in[state] = designer->visit;
       weft_numbers_push(queue, state);
     } else {
-      staffed->at[i] = staffed->at[--staffed->count];
+      occupied->at[i] = occupied->at[--occupied->count];
     }
   }
   float distance = 0;
@@ -229,7 +229,7 @@ static void prove(Designer *designer, uint32_t edge) {
   const WeftMachine *machine = designer->machine;
   uint32_t source = machine->source[edge];
   designer->lower.count = 0;
-  identify_pair(designer, weft_evidence_plan(designer->evidence, source, edge), machine->edges[edge].target,
+  identify_pair(designer, weft_evidence_reserve(designer->evidence, source, edge), machine->edges[edge].target,
                 designer->options->extra_states);
   weft_evidence_prove(designer->evidence, edge);
   designer->pending[designer->stage[edge]][source]--;
@@ -270,11 +270,11 @@ static bool design(Designer *designer, uint64_t to_beat) {
 }
 
 static void draw_weights(Designer *designer) {
-  designer->thrift = draw(designer, 0, 1);
+  designer->reset_share = draw(designer, 0, 1);
   designer->descent = draw(designer, 0, 0.7F);
   designer->shallowness = draw(designer, -0.3F, 0.5F);
   designer->noise = draw(designer, 0, 1);
-  designer->search.debt_share = draw(designer, 0.05F, 0.3F);
+  designer->search.basis_share = draw(designer, 0.05F, 0.3F);
   designer->search.words_growth = draw(designer, 0.05F, 0.6F);
 }
 
@@ -312,11 +312,11 @@ bool weft_shortest_design(const WeftSeparation *separation, const WeftDemand *de
       .machine = machine,
       .options = options,
       .incoming = weft_machine_incoming(machine),
-      .search = {.separation = separation, .distances = distances, .debt_share = 0.12F, .words_growth = 0.2F},
+      .search = {.separation = separation, .distances = distances, .basis_share = 0.12F, .words_growth = 0.2F},
       .random = random,
       .places = places,
       .search_budget = (uint64_t)MIN(SEARCH_WORK_PER_PLACE * places, 1e9),
-      .thrift = 0.5F,
+      .reset_share = 0.5F,
       .descent = 0.2F,
       .shallowness = options->extra_states ? 0.3F : 0,
       .noise = 0.1F,

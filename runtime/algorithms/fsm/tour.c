@@ -1,3 +1,5 @@
+/* Greedy: take an untaken edge where the test stands, else search breadth first for the nearest one. `next_edge` only
+ * moves forwards, so looking for untaken edges costs one pass in all. */
 #include "algorithms/fsm/tour.h"
 
 typedef struct {
