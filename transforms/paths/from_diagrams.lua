@@ -1,5 +1,8 @@
 -- Diagrams as state graphs, by way of the Mealy machines that `weft tests` makes of them.
+local coverage = require("transforms.diagrams.design.coverage")
+local derive_tests = require("transforms.diagrams.derive_tests")
 local from_mealy = require("transforms.models.graphs.from_mealy")
+local verdict = require("transforms.diagrams.output.verdict")
 local weft = require("weft")
 
 -- A state diagram's tests may end anywhere; those of the others run to the end.
@@ -20,18 +23,17 @@ end
 ---@return graphs.Graph[]
 return function(path, options)
   local given = { diagram = options.diagram, product = options.product, features = options.features }
-  local results, source =
-    require("transforms.diagrams.derive_tests")(given, { path }, "graph, state machine or diagram")
+  local results, source = derive_tests(given, { path }, "graph, state machine or diagram")
   local parts = weft.list(results):collect(from_result)
   if not parts[1] then
     weft.raise("paths/nothing-to-cover", path, "the product has none of its steps")
   end
   for _, result in ipairs(results) do
     for _, miss in ipairs(result.design.coverage.misses) do
-      require("transforms.diagrams.design.coverage").warn(miss)
+      coverage.warn(miss)
     end
   end
-  parts[1].omitted = require("transforms.diagrams.output.verdict").omitted(source, options)
+  parts[1].omitted = verdict.omitted(source, options)
   local has_ends = not parts:forAll("ends_anywhere")
   for _, part in ipairs(parts:select("ends_anywhere")) do
     for _, node in ipairs(part.nodes) do

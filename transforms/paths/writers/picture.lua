@@ -101,7 +101,7 @@ end
 ---@param format "dot"|"svg"
 return function(plan, stream, options, format)
   if format == "svg" and #plan.graph.edges > MAXIMUM_EDGES then
-    weft.raise("limit/graph", nil, "a graph of over 1,000 edges takes too long to lay out; write --format dot")
+    weft.raise("limit/picture", nil, "a graph of over 1,000 edges takes too long to lay out; write --format dot")
   end
   local dot = render(plan, options.mark)
   stream:write(format == "svg" and weft.graphviz(dot, "svg") or dot)
