@@ -5,8 +5,9 @@ import json
 import pytest
 
 
-def records(weft, *arguments, status=2):
-    return [json.loads(line) for line in weft(*arguments, "--diagnostics=json", status=status).stderr.splitlines()]
+def records(weft, *arguments, **options):
+    messages = weft(*arguments, "--diagnostics=json", status=2, **options).stderr
+    return [json.loads(line) for line in messages.splitlines()]
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ def test_an_error_keeps_its_id_and_place_when_a_rule_adds_a_note(shop):
 def test_a_fault_of_weft_points_at_the_first_input(shop):
     command = 'return { usage = "", run = load("local none; return none.field", "=transforms/faulty.lua") }'
     shop.write("mine/runtime/cli/commands/plan.lua", command)
-    (record,) = records(shop, "plan", "check", "shop.xmi", "shop.ecore", "--builtins", "mine")
+    (record,) = records(shop, "plan", "check", "shop.xmi", "shop.ecore", "--builtins", "mine", may_fault=True)
     assert (record["id"], record["file"]) == ("internal/fault", "shop.xmi")
 
 
