@@ -20,6 +20,17 @@ static void weft_error_private_clear(WeftErrorPrivate *details) {
 
 G_DEFINE_EXTENDED_ERROR(WeftError, weft_error)
 
+WeftPosition weft_position_at(const char *path, const char *text, size_t offset) {
+  WeftPosition position = {path, 1, 1};
+  for (size_t i = 0; i < offset; i++) {
+    if (text[i] == '\n')
+      position = (WeftPosition){path, position.line + 1, 1};
+    else if ((text[i] & 0xC0) != 0x80)
+      position.column++;
+  }
+  return position;
+}
+
 char *weft_diagnostic_text(const WeftDiagnostic *diagnostic) {
   WeftPosition position = diagnostic->position;
   const char *severity = diagnostic->is_warning ? "warning" : "error";

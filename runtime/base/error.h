@@ -16,6 +16,9 @@ typedef struct {
   unsigned column;
 } WeftPosition;
 
+/* The place of a byte in UTF-8 text. */
+WeftPosition weft_position_at(const char *path, const char *text, size_t offset);
+
 /* It borrows its strings. */
 typedef struct {
   const char *id;

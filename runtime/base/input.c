@@ -131,22 +131,11 @@ gboolean weft_input_set_encoding(WeftInputs *inputs, const char *encoding, GErro
   return TRUE;
 }
 
-static WeftPosition position_at(const char *path, const char *text, size_t offset) {
-  WeftPosition position = {path, 1, 1};
-  for (size_t i = 0; i < offset; i++) {
-    if (text[i] == '\n')
-      position = (WeftPosition){path, position.line + 1, 1};
-    else if ((text[i] & 0xC0) != 0x80)
-      position.column++;
-  }
-  return position;
-}
-
 static gboolean decode(GString *text, const char *encoding, const char *path, GError **error) {
   gsize read = 0, written = 0;
   g_autofree char *utf8 = g_convert(text->str, (gssize)text->len, "UTF-8", encoding, &read, &written, NULL);
   if (!utf8 || read < text->len)
-    return weft_fail_at(error, "file/encoding", position_at(path, text->str, read),
+    return weft_fail_at(error, "file/encoding", weft_position_at(path, text->str, read),
                         "this is not %s text; check --encoding", encoding);
   g_string_append_len(g_string_truncate(text, 0), utf8, (gssize)written);
   return TRUE;
@@ -173,7 +162,7 @@ GString *weft_input_text(WeftInputs *inputs, const char *path, GError **error) {
     return NULL;
   const char *end;
   if (!g_utf8_validate_len(text->str, text->len, &end)) {
-    weft_fail_at(error, "file/encoding", position_at(path, text->str, end - text->str),
+    weft_fail_at(error, "file/encoding", weft_position_at(path, text->str, end - text->str),
                  "this is not UTF-8 text; name its encoding with --encoding, such as windows-1252 or UTF-16");
     return NULL;
   }

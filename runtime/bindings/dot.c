@@ -177,14 +177,15 @@ static int parse(lua_State *L) {
   size_t length;
   const char *text = luaL_checklstring(L, TEXT, &length), *path = luaL_optstring(L, PATH, NULL);
   GError *error = NULL;
+  size_t offset = 0;
   lua_settop(L, PATH);
-  Builder builder = {.L = L, .parser = weft_dot_parser_new(text, length, path, &error)};
+  Builder builder = {.L = L, .parser = weft_dot_parser_new(text, length, &offset, &error)};
   weft_scoped(L, builder.parser, (GDestroyNotify)weft_dot_parser_free);
   push_blank_element(L);
   while (lua_gettop(L) < CURRENT)
     lua_newtable(L);
   if (!weft_dot_parse(builder.parser, &READER, &builder))
-    return weft_raise(L, error);
+    return weft_raise(L, weft_error_locate(error, weft_position_at(path, text, offset)));
   lua_settop(L, EDGES);
   lua_setfield(L, GRAPH, "edges");
   lua_setfield(L, GRAPH, "nodes");

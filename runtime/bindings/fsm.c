@@ -132,13 +132,19 @@ static int new_table(lua_State *L) {
 static int read_dot(lua_State *L) {
   size_t length;
   const char *text = luaL_checklstring(L, 1, &length);
-  const char *path = luaL_optstring(L, 2, NULL);
   bool start_marked;
+  size_t offset = 0;
   GError *error = NULL;
-  if (!weft_dot_read_machine(text, length, path, push_table(L), &start_marked, &error))
-    return weft_raise(L, error);
-  lua_pushboolean(L, start_marked);
-  return 2;
+  if (weft_dot_read_machine(text, length, push_table(L), &start_marked, &offset, &error)) {
+    lua_pushboolean(L, start_marked);
+    return 2;
+  }
+  weft_scoped(L, error, (GDestroyNotify)g_error_free);
+  lua_pushnil(L);
+  lua_pushstring(L, error->message);
+  lua_pushinteger(L, (lua_Integer)offset);
+  lua_pushstring(L, weft_error_diagnostic(error).id);
+  return 4;
 }
 
 int weft_open_fsm(lua_State *L) {

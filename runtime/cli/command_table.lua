@@ -23,7 +23,7 @@ return {
   { name = "minimise", module = "runtime.cli.commands.minimise", takes = { "machine" }, summary = "merge a machine's equivalent states" },
 
   { name = "conform", module = "runtime.cli.commands.conform", takes = { "view" }, summary = "check code against architecture views" },
-  { name = "deps", module = "runtime.cli.commands.deps", takes = { "classes" }, summary = "list the dependencies of compiled classes" },
+  { name = "deps", module = "runtime.cli.commands.deps", takes = { "classes" }, summary = "list the dependencies of classes and source files" },
 
   { name = "explore", module = "runtime.explorer.command", takes = { "model" }, summary = "see, edit and plan in the browser" },
 

@@ -5,4 +5,5 @@ local notations = require("weft.notations")
 return function()
   environment.roots = { "runtime/lua/", "transforms/" }
   notations.install(require("transforms.formats"))
+  require("transforms.plans.engines").install(require("templates.engines"))
 end

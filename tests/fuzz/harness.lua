@@ -1,5 +1,5 @@
 -- Returns the function that tries one input on a target. It is confined, since inputs may name other files.
--- A fault of Lua code is saved under findings/ with its input, once for each line at fault, and the run goes on.
+-- A fault of Lua code is saved under findings/ with its input, once for each cause, and the run goes on.
 local own_path, target_name, inputs = ...
 local files = require("weft.files")
 local host = require("weft.host")
@@ -8,19 +8,21 @@ local weft = require("weft")
 require("runtime.cli.install")()
 
 local function is_internal(problem)
-  return problem:find("^[^\n]-%.lua:%d+: ") or problem:find("stack overflow$")
+  return problem.id == "internal/fault" or problem.id == "script/error"
 end
 
 -- Readers skip what they cannot read, which would hide a fault as well.
-local try, hidden = host.try, nil
+local catch, hidden = host.catch, nil
 local function note(succeeded, ...)
-  hidden = hidden or not succeeded and is_internal(...) and ...
+  if not succeeded and is_internal(...) then
+    hidden = hidden or ...
+  end
   return succeeded, ...
 end
-function host.try(...)
-  return note(try(...))
+function host.catch(...)
+  return note(catch(...))
 end
-weft.try = host.try
+weft.catch = host.catch
 
 local folder = weft.path.folder(own_path)
 files.grant(weft.path.join(folder, "../.."), "read")
@@ -34,7 +36,7 @@ local target = weft.list(targets):indexBy("name")[target_name]
 local count = 0
 
 local function is_fault(problem)
-  return is_internal(problem) or problem:find("^weft: ") and not problem:find("not among the script's inputs")
+  return is_internal(problem) or not problem.file and problem.id ~= "script/confined"
 end
 
 return function(input)
@@ -42,11 +44,11 @@ return function(input)
   count, hidden = count + 1, nil
   local path = ("%s/%d/%s"):format(inputs, count, target.file)
   weft.write(path, input)
-  local succeeded, problem = coroutine.wrap(try)(target.read, path)
+  local succeeded, problem = coroutine.wrap(catch)(target.read, path)
   local fault = hidden or not succeeded and is_fault(problem) and problem
-  local name = fault and "findings/" .. weft.digest(fault:match("[%w_/]+%.lua:%d+") or fault:sub(1, 30)):sub(1, 8)
+  local name = fault and "findings/" .. weft.digest(fault.message:sub(1, 60)):sub(1, 8)
   if name and #(weft.read_output(name .. "/" .. target.file) or input .. " ") > #input then
     weft.write(name .. "/" .. target.file, input)
-    weft.write(name .. "/fault.log", fault .. "\n")
+    weft.write(name .. "/fault.log", tostring(fault) .. "\n")
   end
 end

@@ -133,7 +133,7 @@ local function regions(path)
   assert(module.join(parsed, {}) == text, "the regions do not join to the text")
 end
 
-local function includes(path)
+local function sources(path)
   local code = require("transforms.conformance.code").read({}, { sources = { weft.path.folder(path) } })
   code:read_sources(code.units)
 end
@@ -165,7 +165,12 @@ local function combination(path)
 end
 
 local function view(path)
-  local options = { junit_version = 5, depth = 1, root = weft.path.folder(path), sources = { root .. "/runtime/flow" } }
+  local options = {
+    junit_version = 5,
+    depth = 1,
+    root = weft.path.folder(path),
+    sources = { root .. "/runtime/algorithms/circulation" },
+  }
   require("runtime.cli.commands.conform").run(options, { path })
 end
 
@@ -180,7 +185,7 @@ end
 -- stylua: ignore
 return {
   { name = "xmi", read = model("xmi"), file = "a.xmi", seeds = "*.ecore *.xmi *.model", source = "runtime/model/xmi runtime/model/xml runtime/model/store/bootstrap.c" },
-  { name = "dot", read = machine, file = "a.dot", seeds = "*.dot *.gv", source = "runtime/algorithms/fsm/dot.c runtime/algorithms/fsm/dot_label.c" },
+  { name = "dot", read = machine, file = "a.dot", seeds = "*.dot *.gv", source = "runtime/files/dot runtime/algorithms/fsm/dot.c runtime/algorithms/fsm/dot_label.c" },
   { name = "class", read = class_file, file = "A.class", seeds = "*.class", source = "runtime/algorithms/bytecode" },
   { name = "archive", read = class_file, file = "a.jar", seeds = "*.jar *.war *.jmod", source = "runtime/algorithms/bytecode/class_path.c" },
   { name = "yaml", read = services, file = "compose.yaml", seeds = "*.yaml *.yml", source = "runtime/bindings/yaml.c viewpoints/deployment/services.lua" },
@@ -209,7 +214,7 @@ return {
   { name = "xlsx", read = workbook, file = "a.parts", seeds = "*.xlsx", source = "runtime/lua/weft/sheet" },
   { name = "suite", read = suite, file = "a.txt", seeds = "*.jsonl */samples/suite.*", source = "transforms/suites/read.lua" },
 
-  { name = "graph-dot", read = graph, file = "a.dot", seeds = "*.dot *.gv", source = "transforms/notations/graphs" },
+  { name = "graph-dot", read = graph, file = "a.dot", seeds = "*.dot *.gv", source = "runtime/files/dot runtime/bindings/dot.c transforms/notations/graphs" },
   { name = "graphwalker", read = graph, file = "a.json", seeds = "*/graphwalker/*.json *paths-*/*.json */samples/graphwalker.json", source = "transforms/notations/graphs" },
   { name = "graphml", read = graph, file = "a.graphml", seeds = "*.graphml", source = "transforms/notations/graphs" },
   { name = "edge-list", read = graph, file = "a.csv", seeds = "*paths-*/*.csv */samples/edges.csv", source = "transforms/notations/graphs" },
@@ -220,7 +225,8 @@ return {
 
   { name = "template", read = template, file = "a.tpl", seeds = "*.tpl", source = "runtime/lua/weft/template/compiler.lua" },
   { name = "regions", read = regions, file = "a.java", seeds = "*test_generation/*/out/*", source = "runtime/lua/weft/generation/regions.lua" },
-  { name = "includes", read = includes, file = "a.c", seeds = "*.c *.h", source = "transforms/conformance/sources/c.lua" },
+  { name = "includes", read = sources, file = "a.c", seeds = "*.c *.h", source = "transforms/conformance/sources/c.lua" },
+  { name = "requires", read = sources, file = "a.lua", seeds = "*.lua", source = "transforms/conformance/sources" },
   { name = "components", read = components, file = "a.puml", seeds = "*/view.puml", source = "transforms/notations/views/components.lua" },
   { name = "codeowners", read = owners, file = "CODEOWNERS", seeds = "*/CODEOWNERS", source = "viewpoints/work-assignment/codeowners.lua" },
   { name = "baseline", read = baseline, file = "a.txt", seeds = "*/samples/baseline.txt", source = "transforms/conformance/baseline.lua" },

@@ -20,6 +20,11 @@ NIL_IMPORT = (
     '<imports xsi:nil="true"/></p:Plan>'
 )
 RENDER = "run render.lua"
+BAD_BOUND = """<uml:Model xmlns:xmi="http://www.omg.org/spec/XMI/20131001" xmlns:uml="http://www.eclipse.org/uml2/5.0.0/UML">
+<packagedElement xmi:type="uml:Activity" xmi:id="a" name="A"><node xmi:type="uml:InitialNode" xmi:id="i"/>
+<node xmi:type="uml:OpaqueAction" xmi:id="x" name="x"/><edge xmi:type="uml:ControlFlow" xmi:id="e" source="i" target="x">
+<eAnnotations source="urn:weft:behaviour:1"><details key="maximum"/></eAnnotations></edge></packagedElement></uml:Model>"""
+
 # fmt: off
 FINDINGS = [
     ("convert a.xmi", "a.xmi", "<a/>", 2, "a.xmi:1:1: error: <a> has no namespace"),
@@ -43,6 +48,7 @@ FINDINGS = [
     ("validate a.ecore", "a.ecore", ODD_ENUM.replace("KIND", "EClass"), 1, "as 'eLiterals', which takes EEnumLiteral"),
     ("validate a.ecore", "a.ecore", ODD_ENUM.replace("KIND", "EAnnotation"), 1, "not checked: the rules for metamodels"),
     ("validate a.ecore", "a.ecore", package('<eAnnotations xsi:type="ecore:EAttribute"/>'), 1, "as 'eAnnotations', which takes EAnnotation"),
+    ("convert a.uml --format plantuml", "a.uml", BAD_BOUND, 0, "annotation 'maximum'"),
 ]
 # fmt: on
 

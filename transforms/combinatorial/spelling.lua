@@ -2,7 +2,7 @@
 local expression = require("transforms.models.parameters.expression")
 local tree = require("transforms.models.conditions.tree")
 
----@class combine.SpeltRow one table serves for all rows
+---@class combinatorial.SpeltRow one table serves for all rows
 ---@field [integer] string by parameter, without the mark of a negative value
 ---@field negative? integer the parameter that has one
 
@@ -21,7 +21,7 @@ end
 ---Iterates over the rows' numbers and texts. A value's names take turns; a result that the inputs leave open is "?".
 ---@param space parameters.Space
 ---@param rows parameters.Row[]
----@return fun(): integer?, combine.SpeltRow
+---@return fun(): integer?, combinatorial.SpeltRow
 return function(space, rows)
   local parameters, uses, others, number, spelt = space.parameters, {}, {}, 0, {}
   return function()

@@ -50,19 +50,19 @@ local function write_separated(array, stream, change, separator, with_ids)
   end)
 end
 
----@param array combine.Printable
+---@param array combinatorial.Printable
 ---@param stream weft.Stream
 function tables.tsv(array, stream)
   write_separated(array, stream, one_line, "\t")
 end
 
----@param array combine.Printable
+---@param array combinatorial.Printable
 ---@param stream weft.Stream
 function tables.csv(array, stream)
   write_separated(array, stream, escape.csv, ",", array.has_own_ids)
 end
 
----@param array combine.Printable
+---@param array combinatorial.Printable
 ---@param stream weft.Stream
 function tables.table(array, stream)
   local widths, ruled = {}, false
@@ -84,7 +84,7 @@ function tables.table(array, stream)
   end)
 end
 
----@param array combine.Printable
+---@param array combinatorial.Printable
 ---@param stream weft.Stream
 function tables.markdown(array, stream)
   local rule = ("| --- "):rep(#array.space.parameters + 1) .. "|\n"
@@ -94,7 +94,7 @@ function tables.markdown(array, stream)
   end)
 end
 
----@param array combine.Printable
+---@param array combinatorial.Printable
 ---@param stream weft.Stream
 function tables.xlsx(array, stream)
   local workbook <close> = require("weft.xlsx").workbook()

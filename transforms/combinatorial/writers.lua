@@ -4,9 +4,9 @@ local suite_writers = require("transforms.suites.writers")
 local tables = require("transforms.combinatorial.tables")
 local weft = require("weft")
 
----@class combine.Printable
+---@class combinatorial.Printable
 ---@field space parameters.Space
----@field rows fun(): (fun(): integer?, combine.SpeltRow) starts a pass
+---@field rows fun(): (fun(): integer?, combinatorial.SpeltRow) starts a pass
 ---@field id fun(number: integer): string
 ---@field prefix? string of negative values
 ---@field has_own_ids? boolean they mean something, so CSV has a column for them
@@ -54,8 +54,8 @@ local function step_texts(parameter, text, is_negative)
   return parameter.name .. " = " .. text, is_negative and "rejected" or "accepted"
 end
 
----@param array combine.Printable
----@return suite.Suite
+---@param array combinatorial.Printable
+---@return suites.Suite
 local function as_suite(array)
   local parameters = array.space.parameters
   local function tests()
@@ -108,7 +108,7 @@ end
 ---@param space parameters.Space
 ---@param rows parameters.Row[]
 ---@param ids? table<integer, string> of some of the rows
----@return combine.Printable
+---@return combinatorial.Printable
 function writers.printable(space, rows, ids)
   local all = ids and next(ids) and numbering(#rows, ids)
   return {

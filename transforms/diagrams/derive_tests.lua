@@ -24,10 +24,10 @@ local words = require("weft.words")
 ---@field entry input.Entry
 ---@field title string
 ---@field design design.Design
----@field suite suite.Suite
----@field all_tests fun(): (fun(): suite.Test?) whichever of them are written
+---@field suite suites.Suite
+---@field all_tests fun(): (fun(): suites.Test?) whichever of them are written
 ---@field product variability.Product?
----@field report machine.Report? if a method made the suite
+---@field report machines.Report? if a method made the suite
 ---@field remarks string[]
 
 local NEEDING_DIAGRAMS = { "sut", "black-box", "interleave", "repository", "activity", "keep" }
@@ -115,7 +115,7 @@ end
 ---@param wanted string? what an error says that the files lack
 ---@return diagrams.Result[] results
 ---@return input.Source source
----@return suite.Suite[] suites one for each diagram
+---@return suites.Suite[] suites one for each diagram
 return function(options, paths, wanted)
   local source, name_test = open_source(paths, options, wanted), to_suite.namer()
   local scope, resolves = { line = source.line, ignore_guards = options.ignore_guards }, is_given(options.product)

@@ -27,7 +27,7 @@ local function separate(old, new)
 end
 
 ---The machine's answers to the word, as far as it defines them, and the state in which it meets the last input.
----@param machine machine.Source
+---@param machine machines.Source
 ---@param compiled fsm.Machine
 ---@param word string[]
 local function answers(machine, compiled, word)

@@ -15,10 +15,10 @@ local MOST_VECTOR_CLASSES = 1024
 local ENORMOUS = 10000000
 local STEPS_PER_PROGRESS = 500000
 
----@class machine.Setup
+---@class machines.Setup
 ---@field name? string
 ---@field prefix? string of the tests' ids
----@field step? fun(transition: weft.Object): suite.Step
+---@field step? fun(transition: weft.Object): suites.Step
 ---@field state_name? fun(state: weft.Object): string
 ---@field as_model? boolean a file is loaded into the store, so that the steps have origins
 ---@field to_final? boolean tests run on to a final state, and state counting is off unless asked for
@@ -48,7 +48,7 @@ generation.options = {
 }
 
 ---@param options table
----@param setup machine.Setup
+---@param setup machines.Setup
 ---@return string method
 ---@return fsm.PlanOptions
 local function read_options(options, setup)
@@ -85,9 +85,9 @@ local function kept_rows(compiled, keep)
 end
 
 ---Each row's step, made on first use.
----@param machine machine.Source
----@param make? fun(transition: weft.Object): suite.Step
----@return table<integer, suite.Step>
+---@param machine machines.Source
+---@param make? fun(transition: weft.Object): suites.Step
+---@return table<integer, suites.Step>
 local function step_cache(machine, make)
   return setmetatable({}, {
     __index = function(cache, row)
@@ -104,7 +104,7 @@ local function step_cache(machine, make)
 end
 
 ---Returns a function to tell the tests and steps so far, and at last that they are all.
----@param report machine.Report
+---@param report machines.Report
 ---@param estimate number
 ---@return fun(tests: integer, steps: integer, done: boolean?)
 local function start_pass(report, estimate)
@@ -122,11 +122,11 @@ local function start_pass(report, estimate)
   end
 end
 
----@param machine machine.Source
+---@param machine machines.Source
 ---@param design fsm.Plan
----@param report machine.Report
+---@param report machines.Report
 ---@param prefix string
----@return suite.NativePass
+---@return suites.NativePass
 local function native_pass(machine, design, report, prefix)
   return function(stream, layout, wanted)
     local inputs = weft.list(machine.table:names("inputs")):collect(layout.spell)
@@ -141,12 +141,12 @@ local function native_pass(machine, design, report, prefix)
   end
 end
 
----@param machine machine.Source
+---@param machine machines.Source
 ---@param compiled fsm.Machine
 ---@param method string
 ---@param settings fsm.PlanOptions
 ---@return fsm.Plan
----@return machine.Report
+---@return machines.Report
 local function make_design(machine, compiled, method, settings)
   function settings.progress(done)
     weft.progress(("%s: designing the suite, %.0f%%"):format(machine.name, 100 * done))
@@ -155,7 +155,7 @@ local function make_design(machine, compiled, method, settings)
   weft.progress()
   design = design or weft.raise("limit/machine", machine.origin, "%s", cause)
   local report, facts = states.examine(machine, compiled, words.LISTED), design:facts()
-  ---@cast report machine.Report
+  ---@cast report machines.Report
   report.name, report.vectors, report.facts = machine.name, machine.vectors, compiled:facts()
   report.states, report.transitions = report.facts.states, report.facts.transitions
   report.fallback, report.method, report.complete, report.counting =
@@ -170,11 +170,11 @@ local function make_design(machine, compiled, method, settings)
   return design, report
 end
 
----@param written machine.Source
+---@param written machines.Source
 ---@param options table
----@param setup machine.Setup
----@return suite.Suite
----@return machine.Report
+---@param setup machines.Setup
+---@return suites.Suite
+---@return machines.Report
 local function generate(written, options, setup)
   written.name = setup.name or written.name
   local method, settings = read_options(options, setup)
@@ -213,9 +213,9 @@ end
 
 ---@param path string
 ---@param options table
----@param setup? machine.Setup
----@return suite.Suite
----@return machine.Report
+---@param setup? machines.Setup
+---@return suites.Suite
+---@return machines.Report
 function generation.from_file(path, options, setup)
   setup = setup or {}
   return generate(setup.as_model and source.only_machine(weft.load(path)) or files.read(path), options, setup)
@@ -223,15 +223,15 @@ end
 
 ---@param machine weft.Object a mealy.Machine
 ---@param options table
----@param setup? machine.Setup
----@return suite.Suite
----@return machine.Report
+---@param setup? machines.Setup
+---@return suites.Suite
+---@return machines.Report
 function generation.from_model(machine, options, setup)
   setup = setup or {}
   return generate(source.from_model(machine, setup.state_name), options, setup)
 end
 
----@param report machine.Report
+---@param report machines.Report
 function generation.summarise(report)
   weft.log("%s", table.concat(summary.lines(report), "\n"))
 end

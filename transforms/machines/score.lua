@@ -27,9 +27,9 @@ local MOST_VECTOR_CLASSES = 1024
 ---@field is_drawn_only? boolean no machine was scored
 ---@field for_other_products? integer how many tests do not apply to the product
 
----@param written machine.Source
----@param tests fun(): fun(): suite.ReadTest?
----@return machine.Source
+---@param written machines.Source
+---@param tests fun(): fun(): suites.ReadTest?
+---@return machines.Source
 ---@return table<string, string>? stand_ins for the vectors that the tests use
 local function concretise(written, tests)
   if not written.table:facts().bit_vectors then
@@ -49,8 +49,8 @@ local function concretise(written, tests)
 end
 
 ---Why the test contradicts the machine, if it does, and how many of its steps are right.
----@param machine machine.Source
----@param test suite.ReadTest
+---@param machine machines.Source
+---@param test suites.ReadTest
 ---@param rows integer[]
 ---@return string?, integer
 local function contradiction(machine, test, rows)
@@ -69,14 +69,14 @@ local function contradiction(machine, test, rows)
   return nil, #rows
 end
 
----@param machine machine.Source
+---@param machine machines.Source
 ---@param row integer
 local function transition_text(machine, row)
   local from, input = machine.table:row(row)
   return ("in state '%s', '%s'"):format(machine.table:state(from), input)
 end
 
----@param machine machine.Source
+---@param machine machines.Source
 ---@param mutant fsm.Mutant
 ---@return score.Finding
 local function describe_mutant(machine, mutant)
@@ -101,7 +101,7 @@ local function describe_mutant(machine, mutant)
   }
 end
 
----@param machine machine.Source
+---@param machine machines.Source
 ---@param compiled fsm.Machine
 ---@param walked integer[]
 ---@param listed integer
@@ -126,8 +126,8 @@ local function add_coverage(machine, compiled, walked, listed, result)
   end
 end
 
----@param written machine.Source
----@param tests fun(): fun(): suite.ReadTest?
+---@param written machines.Source
+---@param tests fun(): fun(): suites.ReadTest?
 ---@param settings {sample: integer, extra_states: integer, survivors: integer, seed: integer}
 ---@return score.Result
 return function(written, tests, settings)

@@ -1,7 +1,7 @@
 -- What is worth knowing about a machine's states: which are unreachable, equivalent or inseparable.
 local words = require("weft.words")
 
----@class machine.States
+---@class machines.States
 ---@field unreachable string[]
 ---@field equivalent string[][]
 ---@field inseparable? string[][] the first pairs; nil if they were too many to find
@@ -10,10 +10,10 @@ local words = require("weft.words")
 
 local states = {}
 
----@param machine machine.Source
+---@param machine machines.Source
 ---@param compiled fsm.Machine
 ---@param most_pairs integer
----@return machine.States
+---@return machines.States
 function states.examine(machine, compiled, most_pairs)
   local facts, rows = compiled:facts(), machine.table
   local found = { unreachable = {}, equivalent = {}, distinct = facts.minimal_states }
@@ -41,7 +41,7 @@ function states.examine(machine, compiled, most_pairs)
   return found
 end
 
----@param found machine.States
+---@param found machines.States
 ---@param most integer how many to name of each kind
 ---@param without_pairs? boolean
 ---@return string[] lines

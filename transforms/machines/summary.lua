@@ -10,7 +10,7 @@ local FALLBACKS = {
   longer = "found nothing shorter",
 }
 
----@class machine.Report: machine.States
+---@class machines.Report: machines.States
 ---@field name string
 ---@field method string the one that was used
 ---@field fallback? string why shortest gave way to hsi
@@ -19,7 +19,7 @@ local FALLBACKS = {
 ---@field states integer
 ---@field transitions integer
 ---@field facts fsm.MachineFacts
----@field vectors? machine.Vectors
+---@field vectors? machines.Vectors
 ---@field complete boolean
 ---@field counting boolean
 ---@field takes_every_path? boolean then it does not matter which states can be told apart
@@ -30,7 +30,7 @@ local FALLBACKS = {
 local summary = {}
 
 ---Why a suite may miss a fault.
----@param report machine.Report
+---@param report machines.Report
 ---@return string
 function summary.weakness(report)
   if report.method == "tour" then
@@ -48,7 +48,7 @@ function summary.weakness(report)
 end
 
 ---Sets the report's `guarantee`. Where the machine has no cycle, that depends on the size of the suite.
----@param report machine.Report
+---@param report machines.Report
 function summary.judge(report)
   local facts = report.facts
   local defined = facts.complete and "" or " on the inputs that the machine defines"
@@ -67,7 +67,7 @@ function summary.judge(report)
   end
 end
 
----@param report machine.Report
+---@param report machines.Report
 ---@return string[]
 function summary.lines(report)
   local facts = report.facts

@@ -3,18 +3,18 @@ local fsm = require("weft.fsm")
 local strings = require("weft.strings")
 local weft = require("weft")
 
----@class machine.Source
+---@class machines.Source
 ---@field name string
 ---@field table fsm.Table
 ---@field origin string|weft.Object the file or the Machine
 ---@field place fun(place: integer): any the position or the Transition behind a row's place
 ---@field format? string
 ---@field states? weft.Object[] by number, if it comes from a model
----@field vectors? machine.Vectors if its input cubes have been replaced by vectors
+---@field vectors? machines.Vectors if its input cubes have been replaced by vectors
 
 local machines = {}
 
----@class machine.Builder collects rows whose states are known by name
+---@class machines.Builder collects rows whose states are known by name
 ---@field names string[]
 ---@field final table<integer, boolean>
 ---@field rows table[]
@@ -22,7 +22,7 @@ local machines = {}
 local Builder = {}
 Builder.__index = Builder
 
----@return machine.Builder
+---@return machines.Builder
 function machines.builder()
   return setmetatable({ names = {}, numbers = {}, final = {}, rows = {} }, Builder)
 end
@@ -49,7 +49,7 @@ end
 ---@param path string
 ---@param initial string
 ---@param bit_vectors boolean
----@return machine.Source
+---@return machines.Source
 function Builder:finish(path, initial, bit_vectors)
   local rows = fsm.table(self.names, { initial = self:state(initial), final = self.final, bit_vectors = bit_vectors })
   for _, row in ipairs(self.rows) do
@@ -62,16 +62,16 @@ function Builder:finish(path, initial, bit_vectors)
 end
 
 ---The same machine with another table, whose rows have the same places.
----@param original machine.Source
+---@param original machines.Source
 ---@param rows fsm.Table
----@return machine.Source
+---@return machines.Source
 function machines.with_table(original, rows)
   return setmetatable({ table = rows }, { __index = original })
 end
 
 ---@param machine weft.Object a mealy.Machine
 ---@param state_name? fun(state: weft.Object): string
----@return machine.Source
+---@return machines.Source
 function machines.from_model(machine, state_name)
   local states, names, numbers, final = machine.states:toArray(), {}, {}, {}
   for number, state in ipairs(states) do
@@ -103,7 +103,7 @@ end
 
 ---The one machine that a model holds.
 ---@param model weft.Model
----@return machine.Source
+---@return machines.Source
 function machines.only_machine(model)
   weft.metamodel("mealy")
   local found = model:all("mealy.Machine")
@@ -114,7 +114,7 @@ function machines.only_machine(model)
   return machines.from_model(found[1])
 end
 
----@param machine machine.Source
+---@param machine machines.Source
 ---@return weft.Model
 function machines.to_model(machine)
   local model, facts, states = weft.model("mealy"), machine.table:facts(), {}
@@ -133,7 +133,7 @@ function machines.to_model(machine)
 end
 
 ---Names for a notation that knows states by name: each as `spell` gives it, numbered where two would be the same.
----@param machine machine.Source
+---@param machine machines.Source
 ---@param spell fun(name: string): string
 ---@return string[]
 function machines.unique_names(machine, spell)
@@ -165,7 +165,7 @@ function machines.as_format(notation)
   return notation
 end
 
----@param machine machine.Source
+---@param machine machines.Source
 ---@param row integer
 ---@return {file: string, line: integer, column: integer}?
 function machines.position(machine, row)
@@ -177,7 +177,7 @@ function machines.position(machine, row)
 end
 
 ---Stops, because two rows of one state take the same input and disagree.
----@param machine machine.Source
+---@param machine machines.Source
 ---@param first integer
 ---@param second integer
 ---@param input string
@@ -201,7 +201,7 @@ function machines.refuse_conflict(machine, first, second, input)
 end
 
 ---The machine's reachable part. Refuses a nondeterministic one.
----@param machine machine.Source
+---@param machine machines.Source
 ---@return fsm.Machine
 function machines.compile(machine)
   local compiled, first, second = machine.table:machine()

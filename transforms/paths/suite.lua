@@ -62,7 +62,7 @@ local function name_of(test)
   return facts[1] and ("%s (%s)"):format(name, facts:join(", ")) or name
 end
 
----@return suite.Record
+---@return suites.Record
 local function record_of(test)
   local inputs, outputs, edges, states = {}, {}, {}, { test.path[1].source.name }
   local notes, variants, requirements = {}, {}, weft.list()
@@ -89,7 +89,7 @@ local function record_of(test)
 end
 
 ---@param plan paths.Plan
----@return suite.Suite
+---@return suites.Suite
 function suite.create(plan)
   local step, parts = steps.cache(step_of), plan.graph.parts
   local function tests()

@@ -50,9 +50,9 @@ local function derive_tests(path, suite)
   else
     local options = { diagram = { suite.diagram }, product = { suite.product } }
     local results, source = require("transforms.diagrams.derive_tests")(options, { path })
-    local omitted = require("transforms.diagrams.output.verdict").omitted(source, options)
+    local _, omitted = require("transforms.diagrams.output.verdict").omitted(source, options)
     if omitted then
-      weft.raise("plan/missing-tests", suite, "tests are missing: %s", (omitted:gsub(";.*", "")))
+      weft.raise("plan/missing-tests", suite, "tests are missing: %s", omitted)
     end
     suites, line = weft.list(results):collect("suite"), source.line
   end

@@ -19,17 +19,28 @@ local DEEPEST = 20
 
 local engines = {}
 
+---@class plans.BuiltInEngines
+---@field folder string
+---@field names fun(): weft.List
+---@field definition fun(name: string): table
+
+---@type plans.BuiltInEngines
+local installed
+
+---Engines stand on this module, so a front end hands them over.
+---@param built_in plans.BuiltInEngines
+function engines.install(built_in)
+  installed = built_in
+end
+
 ---@return weft.List names
 function engines.built_in()
-  return weft.list(weft.builtins()):collect(function(name)
-    return name:match("^templates/engines/([^/]+)/engine%.lua$")
-  end)
+  return installed.names()
 end
 
 local function locate(name, beside)
   if not name:find("[/.]") and engines.built_in():includes(name:lower()) then
-    return { path = "templates/engines/" .. name:lower(), built_in = true },
-      require("templates.engines." .. name:lower() .. ".engine")
+    return { path = installed.folder .. "/" .. name:lower(), built_in = true }, installed.definition(name:lower())
   end
   local folder = weft.path.join(beside or ".", name)
   local script = weft.path.join(folder, "engine.lua")

@@ -20,7 +20,7 @@ end
 
 ---A test as the steps of a suite: each action, with the validations after it as its expected result.
 ---@param test plans.Test
----@return suite.Step[]
+---@return suites.Step[]
 function listing.steps(test)
   local function spell(pieces)
     return '"' .. values.text(pieces, test.picks, true) .. '"'

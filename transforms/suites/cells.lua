@@ -4,7 +4,7 @@ local steps = require("transforms.suites.steps")
 local strings = require("weft.strings")
 local weft = require("weft")
 
----@class suite.Cell
+---@class suites.Cell
 ---@field heading string? the variants that it is for; none for a step of all products
 ---@field condition string? the same as a formula, where the suite has it
 ---@field input string
@@ -50,8 +50,8 @@ end
 ---The cells of each step.
 ---@param inputs string[]
 ---@param outputs string[]?
----@param variants (suite.Variant[]?)[]? those of each step, if the suite holds them apart
----@return suite.Cell[][]
+---@param variants (suites.Variant[]?)[]? those of each step, if the suite holds them apart
+---@return suites.Cell[][]
 function cells.rows(inputs, outputs, variants)
   local rows = {}
   for position, input in ipairs(inputs) do
@@ -69,8 +69,8 @@ function cells.rows(inputs, outputs, variants)
 end
 
 ---The same for tests that say the same.
----@param rows suite.Cell[][]
----@param keeps? fun(cell: suite.Cell): boolean gives the test as one product sees it
+---@param rows suites.Cell[][]
+---@param keeps? fun(cell: suites.Cell): boolean gives the test as one product sees it
 ---@return string
 function cells.content(rows, keeps)
   local texts = {}
@@ -86,7 +86,7 @@ function cells.content(rows, keeps)
 end
 
 ---Whether a product has the variants of a cell. A feature that the line no longer has is in no product.
----@param cell suite.Cell
+---@param cell suites.Cell
 ---@param line variability.Line
 ---@param chosen table<string, boolean>
 ---@return boolean

@@ -1,8 +1,8 @@
 -- A pass over a suite's tests, with only some of them.
 
----@param next_test fun(): suite.Test?
----@param keeps fun(test: suite.Test): any
----@return fun(): suite.Test?
+---@param next_test fun(): suites.Test?
+---@param keeps fun(test: suites.Test): any
+---@return fun(): suites.Test?
 return function(next_test, keeps)
   return function()
     for test in next_test do

@@ -14,7 +14,7 @@ local COLUMNS = {
 local OUTPUT_COLUMN = { output = { "expected result", "output", "expected" } }
 local SUITE_COLUMN, TITLE_COLUMN = { suite = { "suite" } }, { title = { "title" } }
 
----@class suite.ReadTest
+---@class suites.ReadTest
 ---@field id string
 ---@field inputs string[]
 ---@field outputs? string[]
@@ -22,7 +22,7 @@ local SUITE_COLUMN, TITLE_COLUMN = { suite = { "suite" } }, { title = { "title" 
 ---@field suite? string the name of its diagram
 ---@field name? string
 ---@field needs? string
----@field variants? suite.Variant[][]
+---@field variants? suites.Variant[][]
 ---@field products? string[][]
 ---@field where any
 
@@ -87,7 +87,7 @@ end
 
 ---@param path string
 ---@param text string
----@return fun(): suite.ReadTest?
+---@return fun(): suites.ReadTest?
 local function from_json_lines(path, text)
   local next_line, count = filled_lines(text), 0
   return function()
@@ -126,7 +126,7 @@ end
 
 ---@param path string
 ---@param text string
----@return fun(): suite.ReadTest?
+---@return fun(): suites.ReadTest?
 local function from_words(path, text)
   local next_line = filled_lines(text)
   return function()
@@ -145,7 +145,7 @@ end
 ---A blank id repeats the one above. A row with neither input nor output is no step.
 ---@param path string
 ---@param next_row fun(): csv.Row?
----@return fun(): suite.ReadTest?
+---@return fun(): suites.ReadTest?
 local function from_rows(path, next_row)
   local columns, found, row
   repeat
@@ -213,7 +213,7 @@ local function open_workbook(path)
 end
 
 ---@param path string
----@return fun(): suite.ReadTest?
+---@return fun(): suites.ReadTest?
 local function from_model(path)
   weft.metamodel("suite")
   local tests, index = weft.load(path):all("suite.Test"), 0
@@ -246,7 +246,7 @@ end
 
 ---Returns a function that starts a pass over the tests in the file.
 ---@param path string
----@return fun(): fun(): suite.ReadTest?
+---@return fun(): fun(): suites.ReadTest?
 function suites.open(path)
   if weft.path.extension(path) == "xlsx" then
     return open_workbook(path)

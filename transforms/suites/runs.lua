@@ -10,18 +10,18 @@ local wording = require("transforms.models.conditions.guard_wording")
 
 local runs = {}
 
----@class suite.Block steps that are taken on some products only
+---@class suites.Block steps that are taken on some products only
 ---@field condition string?
----@field steps suite.Step[] one without an action only makes its guard hold
+---@field steps suites.Step[] one without an action only makes its guard hold
 
----@class suite.Run
+---@class suites.Run
 ---@field id string
 ---@field name? string
 ---@field needs string? what the product under test must meet
----@field blocks suite.Block[]
+---@field blocks suites.Block[]
 ---@field size integer its steps in all
 
----@class suite.Slot one of the ways to go through a variation point
+---@class suites.Slot one of the ways to go through a variation point
 ---@field column family.Column
 ---@field turn integer the run of the points inside it
 
@@ -36,7 +36,7 @@ local function width(course)
 end
 
 -- The way round absent variants needs no run of its own: the first one takes it.
----@return suite.Slot[]
+---@return suites.Slot[]
 function slots_of(point)
   if not point.slots then
     local slots, has_variant = {}, not weft.list(point.columns):forAll("is_round")
@@ -98,8 +98,8 @@ local function add_blocks(run, course, turn, conditions, is_needed)
   end
 end
 
----@param test suite.Test
----@return suite.Run[]
+---@param test suites.Test
+---@return suites.Run[]
 function runs.of(test)
   if not test.course then
     return {
@@ -118,9 +118,9 @@ function runs.of(test)
 end
 
 ---The steps that a run takes on one product. A guard that stands alone goes with the next.
----@param run suite.Run
+---@param run suites.Run
 ---@param chosen table<string, boolean> its features
----@return suite.Step[]
+---@return suites.Step[]
 function runs.steps_on(run, chosen)
   local steps, waiting = {}, weft.list()
   for _, block in ipairs(run.blocks) do
@@ -137,9 +137,9 @@ function runs.steps_on(run, chosen)
 end
 
 ---A test as fixed sequences of steps: each a run of some valid product, and together all the steps that it has.
----@param test suite.Test
+---@param test suites.Test
 ---@param line variability.Line?
----@return suite.Test[]
+---@return suites.Test[]
 function runs.fixed(test, line)
   local fixed = {}
   for _, run in ipairs(runs.of(test)) do

@@ -62,7 +62,7 @@ function shard.dealer(options)
   return dealer(empty_loads(count), own or 1)
 end
 
----@param suite suite.Suite
+---@param suite suites.Suite
 ---@param start_dealing fun(): fun(steps: integer): boolean
 local function restrict(suite, start_dealing)
   local all_tests = suite.tests
@@ -82,9 +82,9 @@ local function restrict(suite, start_dealing)
 end
 
 ---Restricts the suites, taken as one, to the shard that the options name.
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@param options table
----@return suite.Suite[]
+---@return suites.Suite[]
 function shard.select(suites, options)
   local own, count = shard.parse(options)
   if not own then

@@ -9,8 +9,8 @@ steps.PADDING = "(no step)"
 
 ---Wraps a function of a step, so that it runs once for a step that recurs.
 ---@generic T
----@param render fun(step: suite.Step): T
----@return table<suite.Step, T>
+---@param render fun(step: suites.Step): T
+---@return table<suites.Step, T>
 function steps.cache(render)
   return setmetatable({}, {
     __mode = "k",
@@ -23,7 +23,7 @@ function steps.cache(render)
 end
 
 ---Where the step's element stands: `file:line`, then `#id` if the file gives it one. Empty if unknown.
----@param step suite.Step|suite.Variant
+---@param step suites.Step|suites.Variant
 ---@return string
 function steps.source(step)
   local line = step.line and ":" .. step.line or ""
@@ -32,7 +32,7 @@ function steps.source(step)
 end
 
 ---What the step shows: one row, or at a variation point one for each variant.
----@param step suite.Step
+---@param step suites.Step
 ---@return {feature: string?, action: string, expected: string}[]
 function steps.rows(step)
   local rows = {}
@@ -47,7 +47,7 @@ function steps.rows(step)
 end
 
 ---The step's action and expected result. A variation point has a line for each variant in both.
----@param step suite.Step
+---@param step suites.Step
 ---@return string action
 ---@return string expected
 function steps.texts(step)
@@ -60,7 +60,7 @@ function steps.texts(step)
 end
 
 ---Which products a test is for and how it stands to an earlier suite, if there is anything to say.
----@param test suite.Test|suite.Run
+---@param test suites.Test|suites.Run
 ---@return string?
 function steps.scope(test)
   local scope
@@ -76,7 +76,7 @@ function steps.scope(test)
 end
 
 ---The name, with the scope.
----@param test suite.Test|suite.Run
+---@param test suites.Test|suites.Run
 ---@return string
 function steps.name(test)
   local name, scope = test.name or "", steps.scope(test)
@@ -87,7 +87,7 @@ function steps.name(test)
 end
 
 ---The id and the name, on one line.
----@param test suite.Test|suite.Run
+---@param test suites.Test|suites.Run
 ---@return string
 function steps.title(test)
   local name = steps.name(test)
@@ -99,7 +99,7 @@ local function features(names)
 end
 
 ---What a reader should know before the suite's tests.
----@param suite suite.Suite
+---@param suite suites.Suite
 ---@return {label: string, text: string}[]
 function steps.facts(suite)
   local facts = {}

@@ -1,6 +1,6 @@
 -- A top-level package as the C templates see it: its enums, its classes and their features, all with C names.
 local escape = require("weft.escape")
-local features = require("features")
+local features = require("common.features")
 local weft = require("weft")
 
 local TYPES = {

@@ -1,6 +1,6 @@
 -- How Ecore's names and types are spelt in Java. Types are qualified, so a class may be called List or String.
 local escape = require("weft.escape")
-local features = require("features")
+local features = require("common.features")
 local weft = require("weft")
 
 local RESERVED = {}
@@ -65,7 +65,10 @@ end
 ---@param user weft.Object
 function java.item_type(typed, user)
   local known = TYPES[features.kind(typed)]
-  return known and known[typed.many and 2 or 1] or java.reference(typed.eType, user)
+  if not known then
+    return java.reference(typed.eType, user)
+  end
+  return known[typed.many and 2 or 1]
 end
 
 ---@param typed weft.Object
@@ -78,7 +81,9 @@ end
 ---@param verb "get"|"set"|"addTo"|"removeFrom"
 ---@param feature weft.Object
 function java.method(verb, feature)
-  verb = verb == "get" and not feature.many and features.kind(feature) == "boolean" and "is" or verb
+  if verb == "get" and not feature.many and features.kind(feature) == "boolean" then
+    verb = "is"
+  end
   return unreserved(verb .. features.identifier(feature.name):gsub("^%l", string.upper))
 end
 

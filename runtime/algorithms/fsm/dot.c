@@ -181,7 +181,7 @@ static bool resolve_start(Reader *reader) {
     in_use[table->initial] = 1;
   for (guint i = 0; i < reader->markers->len; i++) {
     if (in_use[markers[i].source] == 1)
-      return weft_dot_fail(reader->parser, "machine/label", markers[i].place,
+      return weft_dot_fail(reader->parser, "machine/initial-state", markers[i].place,
                            "this edge needs a label of the form input/output");
     if (!set_initial(reader, markers[i].target, markers[i].place))
       return false;
@@ -198,7 +198,7 @@ static bool resolve_start(Reader *reader) {
   return true;
 }
 
-bool weft_dot_read_machine(const char *text, size_t length, const char *path, WeftTable *table, bool *start_marked,
+bool weft_dot_read_machine(const char *text, size_t length, WeftTable *table, bool *start_marked, size_t *error_offset,
                            GError **error) {
   static const WeftDotReader MEALY = {
       .open = open_graph,
@@ -212,7 +212,7 @@ bool weft_dot_read_machine(const char *text, size_t length, const char *path, We
                   .trailing = "text follows the graph; a file holds one machine",
                   .tells_of_end = true},
   };
-  g_autoptr(WeftDotParser) parser = weft_dot_parser_new(text, length, path, error);
+  g_autoptr(WeftDotParser) parser = weft_dot_parser_new(text, length, error_offset, error);
   if (length >= INT32_MAX)
     return weft_dot_fail(parser, "limit/file-size", 0, "a DOT file may have at most 2 GiB");
   g_autoptr(GArray) markers = g_array_new(FALSE, FALSE, sizeof(WeftRow));

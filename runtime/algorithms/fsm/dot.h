@@ -3,7 +3,6 @@
 
 #include "algorithms/fsm/table.h"
 
-/* Fills an empty table; each row's place is a byte offset. `text` ends with a zero byte at `length`, and `path` is for
- * messages. If no start is marked, the machine starts at the first edge's source. */
-bool weft_dot_read_machine(const char *text, size_t length, const char *path, WeftTable *table, bool *start_marked,
+/* Fills an empty table; each row's place is a byte offset. `text` ends with a zero byte at `length`. */
+bool weft_dot_read_machine(const char *text, size_t length, WeftTable *table, bool *start_marked, size_t *error_offset,
                            GError **error);

@@ -24,7 +24,7 @@ end
 
 ---Reads the whole suite, so that a fault in its last line does not show after hours of testing.
 ---@param path string
----@param tests fun(): fun(): suite.ReadTest?
+---@param tests fun(): fun(): suites.ReadTest?
 ---@param takes fun(steps: integer): boolean
 ---@return integer
 local function count_tests(path, tests, takes)

@@ -12,9 +12,9 @@ local NAMED = 20
 local MOST_NAMED = 1000000
 
 ---The machine's own rows, cubes included, for the states that stand for others. A state is final if any of those is.
----@param machine machine.Source
+---@param machine machines.Source
 ---@param representatives table<integer, integer>
----@return machine.Source
+---@return machines.Source
 local function quotient(machine, representatives)
   local facts, names, numbers, final = machine.table:facts(), {}, {}, {}
   for state = 1, facts.states do

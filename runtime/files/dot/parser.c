@@ -25,7 +25,6 @@ enum { END = 256, WORD, QUOTED, HTML, ARROW, LINE }; /* any other token is its o
   } while (0)
 
 struct WeftDotParser {
-  const char *path;
   const char *text;
   const char *end;
   const char *at; /* after the token */
@@ -38,16 +37,13 @@ struct WeftDotParser {
   STACK(bool) is_met;                 /* by node; all false outside drop_repeats() */
   const WeftDotReader *reader;
   void *data;
+  size_t *error_offset;
   GError **error;
 };
 
 bool weft_dot_fail(WeftDotParser *parser, const char *id, size_t offset, const char *message) {
-  WeftPosition position = {parser->path, 1, 1};
-  for (const char *at = parser->text; at < parser->text + offset; at++) {
-    position.line += *at == '\n';
-    position.column = *at == '\n' ? 1 : position.column + ((*at & 0xC0) != 0x80);
-  }
-  return weft_fail_at(parser->error, id, position, "%s", message);
+  *parser->error_offset = offset;
+  return weft_fail(parser->error, id, "%s", message);
 }
 
 static bool fail(WeftDotParser *parser, const char *place, const char *message) {
@@ -356,9 +352,10 @@ bool weft_dot_parse(WeftDotParser *parser, const WeftDotReader *reader, void *da
   return parser->kind == END || fail_at_token(parser, reader->wording.trailing);
 }
 
-WeftDotParser *weft_dot_parser_new(const char *text, size_t length, const char *path, GError **error) {
+WeftDotParser *weft_dot_parser_new(const char *text, size_t length, size_t *error_offset, GError **error) {
   WeftDotParser *parser = g_new(WeftDotParser, 1);
-  *parser = (WeftDotParser){.path = path, .text = text, .end = text + length, .at = text, .error = error};
+  *parser =
+      (WeftDotParser){.error_offset = error_offset, .text = text, .end = text + length, .at = text, .error = error};
   parser->rewritten = g_string_chunk_new(4096);
   return parser;
 }

@@ -63,9 +63,9 @@ typedef struct {
 
 typedef struct WeftDotParser WeftDotParser;
 
-/* Borrows `text`, which ends with a zero byte at `length`, and `path`, which is for messages and may be NULL.
+/* Borrows `text`, which ends with a zero byte at `length`. An error has no place but its offset.
  * The parser holds all memory of a parse, so a reader may leave it by longjmp. */
-WeftDotParser *weft_dot_parser_new(const char *text, size_t length, const char *path, GError **error);
+WeftDotParser *weft_dot_parser_new(const char *text, size_t length, size_t *error_offset, GError **error);
 void weft_dot_parser_free(WeftDotParser *parser);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftDotParser, weft_dot_parser_free)
 

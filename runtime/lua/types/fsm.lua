@@ -19,12 +19,13 @@ local Table = {}
 ---@return fsm.Table
 function fsm.table(states, facts) end
 
----Raises if the text is no Mealy machine in DOT. Each row's place is its offset in the text, from 0.
+---Each row's place is its offset in the text, from 0.
 ---@param text string
----@param path? string for messages
----@return fsm.Table
----@return boolean start_marked otherwise the machine starts at the first edge's source
-function fsm.read_dot(text, path) end
+---@return fsm.Table? table
+---@return any detail whether the graph marks its start; without a table, the cause
+---@return integer offset of the error, from 0
+---@return string id of the error
+function fsm.read_dot(text) end
 
 ---@param source integer
 ---@param input string

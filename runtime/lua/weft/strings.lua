@@ -1,4 +1,5 @@
 -- What readers and writers do to text. Each function takes linear time, whatever the text.
+local list = require("weft.lists")
 local lpeg = require("lpeg")
 
 local strings = {}
@@ -83,6 +84,18 @@ function strings.percent_decoded(text)
       return code ~= "00" and string.char(tonumber(code, 16)) or nil
     end)
   )
+end
+
+---What each match of a pattern gives, such as the words for `%S+`.
+---@param text string
+---@param pattern string
+---@return weft.List
+function strings.matches(text, pattern)
+  local found = list()
+  for match in text:gmatch(pattern) do
+    found[#found + 1] = match
+  end
+  return found
 end
 
 return strings

@@ -63,6 +63,19 @@ def test_the_view_catches_what_is_planted(weft):
     assert not re.search("several files|macro", weft("conform", *CHECK, status=1).stderr)
 
 
+def test_the_rows_of_tables_keep_to_the_layers_too(weft):
+    """A row names the module that a computed require loads. By one such row, the explorer plugs into the command line."""
+    copy_tree(weft)
+    rows = 0
+    for path in (weft.folder / "copy").rglob("*.lua"):
+        text, count = re.subn(
+            r'\bmodule = ("(?!runtime.explorer.command)[\w.]+")', r"module = require(\1)", path.read_text()
+        )
+        path.write_text(text)
+        rows += count
+    assert rows > 80 and findings(weft, *CHECK) == []
+
+
 def test_no_lua_modules_form_a_cycle(weft):
     """The view forbids cycles of folders; this, cycles within one."""
     options = [word for folder in FOLDERS[:4] for word in ("--from", folder)]

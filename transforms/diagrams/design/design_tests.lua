@@ -14,7 +14,7 @@ local segments = require("transforms.diagrams.runs.segments")
 local to_mealy = require("transforms.diagrams.design.to_mealy")
 local weft = require("weft")
 
----@class design.Test: suite.Test
+---@class design.Test: suites.Test
 ---@field purpose string unique in its design
 ---@field steps design.Step[]
 ---@field items family.Item[] the segments behind it

@@ -3,7 +3,7 @@
 local weft = require("weft")
 local wording = require("transforms.models.conditions.guard_wording")
 
----@class design.Step: suite.Step
+---@class design.Step: suites.Step
 ---@field label runs.Label
 ---@field guards string[]
 
@@ -93,7 +93,7 @@ function Steps:point(point)
 end
 
 ---@param items family.Item[]
----@return suite.Course
+---@return suites.Course
 function Steps:course(items)
   local course, passed = {}, {}
   local function add_guards()

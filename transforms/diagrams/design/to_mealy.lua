@@ -63,7 +63,7 @@ function to_mealy.create(flow, start)
 end
 
 ---The smallest machine that has just these tests.
----@param tests suite.Test[]
+---@param tests suites.Test[]
 ---@return design.State start
 function to_mealy.of_tests(tests)
   local states = { { name = "start", ways = {}, after = {} } }

@@ -175,7 +175,7 @@ local function row_step(cells)
   return step
 end
 
----@param course suite.Course
+---@param course suites.Course
 ---@param known table<string, design.Step> the rows made so far, so that one which recurs is one table
 ---@return design.Step[]
 return function(course, known)

@@ -13,7 +13,7 @@ local weft = require("weft")
 ---@field name string?
 ---@field needs string?
 ---@field products table<string, any>? by their features
----@field rows suite.Cell[][]
+---@field rows suites.Cell[][]
 ---@field content string
 ---@field earlier output.Compared? the test that it takes the place of
 
@@ -147,7 +147,7 @@ local function must_retest(result, line, product)
   end)
 end
 
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@param path string of the earlier suite
 ---@param scope {line: variability.Line?, products: variability.Product[], is_partial: boolean?}
 ---@return output.Changes
@@ -168,7 +168,7 @@ function changes.find(suites, path, scope)
 end
 
 ---Leaves the suites with their new and changed tests alone.
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@param found output.Changes
 function changes.restrict(suites, found)
   local statuses = {}

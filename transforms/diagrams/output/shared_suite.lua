@@ -49,7 +49,7 @@ end
 ---@param entries input.Entry[]
 ---@param results diagrams.Result[] of all products
 ---@param name_test fun(purpose: string): string
----@return suite.Suite[]
+---@return suites.Suite[]
 return function(entries, results, name_test)
   local by_entry = weft.list(results):groupBy("entry")
   return weft.list(entries):collect(function(entry)

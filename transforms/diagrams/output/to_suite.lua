@@ -23,8 +23,8 @@ function to_suite.namer()
   end
 end
 
----@param tests suite.Test[]
----@return fun(): (fun(): suite.Test?)
+---@param tests suites.Test[]
+---@return fun(): (fun(): suites.Test?)
 function to_suite.passes(tests)
   return function()
     local position = 0
@@ -36,8 +36,8 @@ function to_suite.passes(tests)
 end
 
 ---@param entry input.Entry
----@param tests fun(): (fun(): suite.Test?)
----@return suite.Suite
+---@param tests fun(): (fun(): suites.Test?)
+---@return suites.Suite
 function to_suite.create(entry, tests)
   local suite = { name = entry.name, id = entry.id or entry.key, group = entry.group, diagram = entry.diagram }
   suite.preconditions, suite.postconditions, suite.tests = entry.preconditions, entry.postconditions, tests
@@ -85,8 +85,8 @@ end
 ---@param design design.Design
 ---@param options table
 ---@param name_test fun(purpose: string): string
----@return suite.Suite
----@return machine.Report? report if a method made it
+---@return suites.Suite
+---@return machines.Report? report if a method made it
 function to_suite.generate(entry, design, options, name_test)
   if not needs_method(design, options) then
     for _, test in ipairs(design.tests) do

@@ -28,15 +28,18 @@ end
 ---What was not read or could not be tested, unless --skip names it; nil if there is nothing.
 ---@param source input.Source
 ---@param options table
----@return string?
+---@return string? with_advice
+---@return string? fact
 function verdict.omitted(source, options)
   local places = weft.list(source:omissions()):collect(function(omission)
     local position = position_of(omission)
     local place = position.line and ("%s:%d"):format(position.file, position.line) or position.file or omission.text
     return not is_waived(omission, options.skip or {}) and place or nil
   end)
-  return places[1]
-    and ("what stands at %s was skipped; mend it, or accept that with --skip"):format(words.some(places:asSet(), ", "))
+  if places[1] then
+    local fact = ("what stands at %s was skipped"):format(words.some(places:asSet(), ", "))
+    return fact .. "; mend it, or accept that with --skip", fact
+  end
 end
 
 ---The last line of a summary, and the exit status.

@@ -75,7 +75,7 @@ end
 ---@param result diagrams.Result of a diagram with variants
 ---@param line variability.Line
 ---@return score.Trial[] trials of its product, or of the whole line
----@return fun(test: suite.ReadTest): boolean, string? judge whether a test applies to any, or why it is a run of none
+---@return fun(test: suites.ReadTest): boolean, string? judge whether a test applies to any, or why it is a run of none
 return function(result, line)
   local own, others = own_tests(result, { line = line }), nil
   local trials = create_trials(result, line, result.product and { result.product } or sample(line, MOST_PRODUCTS))

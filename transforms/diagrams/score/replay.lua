@@ -193,7 +193,7 @@ function Replayer:rows(test)
   return rows, skippable
 end
 
----@param test suite.ReadTest
+---@param test suites.ReadTest
 ---@return table<weft.Object, boolean> parts that it takes, as far as it is right
 ---@return string? cause why it is no run of the diagram
 function Replayer:follow(test)

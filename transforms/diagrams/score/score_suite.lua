@@ -122,7 +122,7 @@ end
 
 ---@param derived diagrams.Result
 ---@param line variability.Line
----@param tests fun(): fun(): suite.ReadTest?
+---@param tests fun(): fun(): suites.ReadTest?
 ---@param settings {sample: integer, extra_states: integer, survivors: integer, seed: integer}
 ---@return score.Result
 return function(derived, line, tests, settings)

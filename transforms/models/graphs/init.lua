@@ -28,7 +28,7 @@ local weft = require("weft")
 ---@field target graphs.Node
 ---@field guard string?
 ---@field calls graphs.Graph?
----@field step suite.Step? of the diagram that it was made from
+---@field step suites.Step? of the diagram that it was made from
 
 ---@class graphs.Dependency
 ---@field node graphs.Node

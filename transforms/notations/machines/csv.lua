@@ -42,8 +42,8 @@ local function at(path, row)
 end
 
 ---In a typed table, `Idle` beside `idle` is more often a slip than a second state.
----@param machine machine.Source
----@return machine.Source
+---@param machine machines.Source
+---@return machines.Source
 local function warn_of_near_names(machine)
   local spellings = { state = {}, input = {} }
   local function check(kind, name, place)
@@ -71,7 +71,7 @@ local function warn_of_near_names(machine)
 end
 
 ---A row for every state gives way to a state's own row for that input.
----@param builder machine.Builder
+---@param builder machines.Builder
 ---@param shared table[] the input, output, target and line of each such row
 local function add_to_every_state(builder, shared)
   local own = {}
@@ -110,7 +110,7 @@ end
 ---@param path string
 ---@param rows csv.Row[]
 ---@param header integer
----@return machine.Source
+---@return machines.Source
 local function read_list(path, rows, header)
   local builder, shared, columns = machines.builder(), {}, reader.columns(rows[header], REQUIRED)
   local heading, from, initial = table.concat(rows[header], "\n"), nil, nil
@@ -187,7 +187,7 @@ end
 ---@param rows csv.Row[]
 ---@param header integer
 ---@param first integer the column of the states
----@return machine.Source
+---@return machines.Source
 local function read_grid(path, rows, header, first)
   local builder, split = machines.builder(), cell_splitter(rows, header, first)
   for index = header + 1, #rows do
@@ -241,7 +241,7 @@ end
 ---The machine of the first sheet that has a table of either form.
 ---@param path string
 ---@param sheets weft.Sheet[]
----@return machine.Source?
+---@return machines.Source?
 function csv.from_sheets(path, sheets)
   local rows, header = sheet.find(sheets, REQUIRED)
   if header then
@@ -259,7 +259,7 @@ function csv.from_sheets(path, sheets)
 end
 
 ---@param path string
----@return machine.Source
+---@return machines.Source
 function csv.parse(path)
   local sheets = sheet.all(path)
   local machine = csv.from_sheets(path, sheets)
@@ -281,7 +281,7 @@ local function state_name(name)
   return (name == EVERY or NONE[name]) and "state " .. name or name
 end
 
----@param machine machine.Source
+---@param machine machines.Source
 ---@param stream weft.Stream
 ---@param options {path: string?}
 function csv.print(machine, stream, options)

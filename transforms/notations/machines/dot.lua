@@ -23,15 +23,17 @@ function dot.recognise(file)
 end
 
 ---@param path string
----@return machine.Source
+---@return machines.Source
 function dot.parse(path)
   local text, locator = weft.read_text(path), nil
   local function place(offset)
     locator = locator or weft.locator(path, text)
     return locator(offset + 1)
   end
-  local rows, is_start_marked = fsm.read_dot(text, path)
-  if not is_start_marked then
+  local rows, cause_or_start_marked, offset, id = fsm.read_dot(text)
+  if not rows then
+    return weft.raise(id, place(offset), "%s", cause_or_start_marked)
+  elseif not cause_or_start_marked then
     local initial = rows:state(rows:facts().initial)
     weft.report(
       "machine/guessed-start",
@@ -68,7 +70,7 @@ local function node_name(name)
   return (name:gsub("^__start", "start"):gsub("\\", "/"):gsub("%c+", " "))
 end
 
----@param machine machine.Source
+---@param machine machines.Source
 ---@param stream weft.Stream
 function dot.print(machine, stream)
   local facts, nodes = machine.table:facts(), machines.unique_names(machine, node_name)

@@ -30,7 +30,7 @@ function files.holds_machine(path)
 end
 
 ---@param path string
----@return machine.Source
+---@return machines.Source
 function files.read(path)
   local notation = notation_of(path)
   if not notation then
@@ -42,7 +42,7 @@ function files.read(path)
 end
 
 ---Writes the notation of --format or of -o's extension, else the one that the machine was read from.
----@param machine machine.Source
+---@param machine machines.Source
 ---@param options {format: string?, output: string?}
 function files.write(machine, options)
   local named = options.output and weft.path.extension(options.output) ~= ""

@@ -84,7 +84,7 @@ local function read_lines(path)
 end
 
 ---@param path string
----@return machine.Source
+---@return machines.Source
 function kiss2.parse(path)
   local rows, header = read_lines(path)
   local builder = machines.builder()
@@ -150,7 +150,7 @@ local function encode(labels, side, pattern, stream)
   return codes, width
 end
 
----@param machine machine.Source
+---@param machine machines.Source
 ---@param stream weft.Stream
 function kiss2.print(machine, stream)
   local facts = machine.table:facts()

@@ -11,12 +11,12 @@ local MOST_COMPARISONS = 20000000 -- of cubes with cubes or vectors
 local MOST_TRANSITIONS = 2000000
 local DASH, ZERO, ONE = ("-01"):byte(1, 3)
 
----@class machine.Vectors
+---@class machines.Vectors
 ---@field width integer
 ---@field exact boolean there is a vector for every class
 ---@field stand_in fun(vector: string): string? the vector of the alphabet that matches the same cubes
 
----@class machine.Class
+---@class machines.Class
 ---@field vector string
 ---@field cubes string[] those that it matches
 
@@ -51,7 +51,7 @@ end
 ---Splits the set of all vectors a bit at a time, skipping the bits that none of the remaining cubes looks at.
 ---@param cubes string[]
 ---@param most integer
----@return machine.Class[]?
+---@return machines.Class[]?
 local function all_classes(cubes, most)
   local classes, seen, steps, open = {}, {}, 0, { { vector = "", cubes = cubes } }
   while #open > 0 and #classes <= most and steps <= MOST_STEPS do
@@ -79,7 +79,7 @@ end
 ---Few vectors that together lie in every cube, after the given ones.
 ---@param cubes string[]
 ---@param given string[]
----@return machine.Class[]
+---@return machines.Class[]
 local function sample_classes(cubes, given)
   local shared, classes, seen = weft.list(given):toArray(), {}, {}
   for _, cube in ipairs(cubes) do
@@ -99,7 +99,7 @@ local function sample_classes(cubes, given)
 end
 
 ---What two rows that take the same vector specify together. Refuses rows that contradict each other.
----@param machine machine.Source
+---@param machine machines.Source
 ---@param earlier {row: integer, output: string, target: integer}
 ---@param row integer
 ---@param vector string
@@ -114,7 +114,7 @@ local function combine(machine, earlier, row, vector)
 end
 
 ---A sample of vectors may miss the place where two rows overlap.
----@param machine machine.Source
+---@param machine machines.Source
 local function check_overlaps(machine)
   local by_state, comparisons = {}, 0
   for row = 1, machine.table:facts().rows do
@@ -133,8 +133,8 @@ local function check_overlaps(machine)
   end
 end
 
----@param machine machine.Source
----@param classes machine.Class[]
+---@param machine machines.Source
+---@param classes machines.Class[]
 ---@return fsm.Table
 local function expand(machine, classes)
   local facts, rows_of, size = machine.table:facts(), {}, 0
@@ -166,7 +166,7 @@ local function expand(machine, classes)
   return concrete
 end
 
----@param sources machine.Source[]
+---@param sources machines.Source[]
 ---@return weft.List
 local function distinct_cubes(sources)
   local cubes = weft.list()
@@ -192,10 +192,10 @@ local function distinct_cubes(sources)
 end
 
 ---The machines over one alphabet of vectors, if their inputs are cubes; else as they are.
----@param sources machine.Source[]
+---@param sources machines.Source[]
 ---@param most_classes integer past this many, take a sample
 ---@param given? string[] vectors that a sample must have stand-ins for
----@return machine.Source ...
+---@return machines.Source ...
 function vectors.concretise(sources, most_classes, given)
   local states = 0
   for _, machine in ipairs(sources) do

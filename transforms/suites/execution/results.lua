@@ -5,7 +5,7 @@ local SHOWN_STEPS = 10
 
 local results = {}
 
----@param test suite.ReadTest
+---@param test suites.ReadTest
 ---@param failure execution.Failure
 ---@return string message
 ---@return string trace the last steps before the failure, a line each
@@ -23,14 +23,14 @@ local function explain(test, failure)
   return strings.one_line(expectation .. ", but " .. outcome), table.concat(trace)
 end
 
----@param test suite.ReadTest
+---@param test suites.ReadTest
 ---@param failure execution.Failure
 ---@return string
 function results.text(test, failure)
   return ("FAIL %s %s\n%s"):format(strings.one_line(test.id), explain(test, failure))
 end
 
----@param test suite.ReadTest
+---@param test suites.ReadTest
 ---@param failure? execution.Failure
 ---@param seconds number
 ---@return junit.Case

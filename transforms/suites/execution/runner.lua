@@ -49,7 +49,7 @@ function Runner:ask(line, silence)
   return nil, cause == "end" and "the program " .. self:stop() or "the answer is longer than 1 MiB"
 end
 
----@param test suite.ReadTest
+---@param test suites.ReadTest
 ---@return execution.Failure?
 function Runner:find_failure(test)
   local settings = self.settings
@@ -75,7 +75,7 @@ function Runner:find_failure(test)
 end
 
 ---After a failure the program starts anew, as it may be anywhere and have more to say.
----@param test suite.ReadTest
+---@param test suites.ReadTest
 ---@return execution.Failure?
 function Runner:run(test)
   local failure = self:find_failure(test)

@@ -6,7 +6,7 @@ local weft = require("weft")
 local LABEL_WIDTH = 44
 local NO_BREAK_SPACE = "\u{A0}" -- Graphviz draws nothing for an empty line
 
----@class suite.Bundle
+---@class suites.Bundle
 ---@field source weft.Object
 ---@field target weft.Object
 ---@field lines weft.List
@@ -16,7 +16,7 @@ local bundles = {}
 
 ---@param transitions weft.List
 ---@param label fun(transition: weft.Object): string
----@return suite.Bundle[]
+---@return suites.Bundle[]
 function bundles.of(transitions, label)
   local all, by_ends = {}, {}
   for _, transition in ipairs(transitions) do
@@ -38,7 +38,7 @@ function bundles.of(transitions, label)
 end
 
 ---@param svg string in which arrow N has the id `bundleN`
----@param all suite.Bundle[]
+---@param all suites.Bundle[]
 ---@param key fun(element: weft.Object): string
 ---@return string
 function bundles.group_lines(svg, all, key)

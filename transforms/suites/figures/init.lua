@@ -34,26 +34,26 @@ local function mealy_label(transition)
   return transition.input .. " / " .. (transition.output or "")
 end
 
----@class suite.GraphKind
+---@class suites.GraphKind
 ---@field template string
 ---@field limit integer of arrows: Graphviz's time grows steeply with them, and most steeply in a dense machine
 ---@field label? fun(transition: weft.Object): string
 
----@type table<string, suite.GraphKind>
+---@type table<string, suites.GraphKind>
 local GRAPHS = {
   Activity = { template = "templates/suites/figures/activity.dot.tpl", limit = 1000 },
   StateMachine = { template = "templates/suites/figures/states.dot.tpl", limit = 200, label = uml_label },
   Machine = { template = "templates/suites/figures/machine.dot.tpl", limit = 200, label = mealy_label },
 }
 
----@class suite.Figures
+---@class suites.Figures
 ---@field diagrams weft.Object[] those named so far, or that hold an element named so far
 ---@field private keys table<weft.Object, string>
 ---@field private count integer
 local Figures = {}
 Figures.__index = Figures
 
----@return suite.Figures
+---@return suites.Figures
 function Figures.new()
   return setmetatable({ diagrams = {}, keys = {}, count = 0 }, Figures)
 end
@@ -77,7 +77,7 @@ function Figures:key(element)
 end
 
 ---The keys of what a step and its variants exercise, and of what they pass on the way.
----@param step suite.Step
+---@param step suites.Step
 ---@return string exercised
 ---@return string passed
 function Figures:keys_of(step)
@@ -139,7 +139,7 @@ end
 
 ---@private
 ---@param diagram weft.Object
----@param graph suite.GraphKind
+---@param graph suites.GraphKind
 ---@return string? svg
 ---@return string? reason
 function Figures:draw_graph(diagram, graph)

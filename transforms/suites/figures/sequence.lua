@@ -27,7 +27,7 @@ local function lifeline_name(lifeline)
   return name
 end
 
----@class suite.SequenceLayout
+---@class suites.SequenceLayout
 ---@field heads table[]
 ---@field arrows table[]
 ---@field frames table[] outer ones first
@@ -174,7 +174,7 @@ end
 
 ---@param diagram weft.Object a behaviour.Interaction
 ---@param label fun(element: weft.Object, name: string?): string
----@return suite.SequenceLayout
+---@return suites.SequenceLayout
 return function(diagram, label)
   local layout = setmetatable({ heads = {}, arrows = {}, frames = {}, column = {}, x = {}, arrow_of = {} }, Layout)
   layout.label, layout.y, layout.head_height, layout.line_height = label, 0, 0, LINE

@@ -37,7 +37,7 @@ local function condition_cells(action, conditions)
   return conditions and #conditions > 0 and step_cells(action, table.concat(conditions, "\n")) or nil
 end
 
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@param stream weft.Stream
 ---@param options table
 function azure.write(suites, stream, options)

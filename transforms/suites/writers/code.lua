@@ -11,7 +11,7 @@ local weft = require("weft")
 local STEPS_PER_PART = 4000
 local MOST_ACTION_METHODS = 1000
 
----@class suite.CodeFormat
+---@class suites.CodeFormat
 ---@field name string
 ---@field extension string
 ---@field template string of the tests; sees `part`, and `opening` at the start of a file
@@ -22,16 +22,16 @@ local MOST_ACTION_METHODS = 1000
 ---@field finish? fun(text: string): string changes every rendered text
 ---@field method fun(action: string): string names the adapter's method for an action
 
----@class suite.Part consecutive runs of one suite
----@field suite suite.Suite
+---@class suites.Part consecutive runs of one suite
+---@field suite suites.Suite
 ---@field unit string
----@field runs suite.Run[]
+---@field runs suites.Run[]
 
 local code = {}
 
----@param suites suite.Suite[]
----@param format suite.CodeFormat
----@param visit fun(part: suite.Part)
+---@param suites suites.Suite[]
+---@param format suites.CodeFormat
+---@param visit fun(part: suites.Part)
 local function each_part(suites, format, visit)
   local numbered = identifiers.numbering()
   for _, suite in ipairs(suites) do
@@ -56,7 +56,7 @@ end
 
 ---The adapter's methods in the order of their actions, so that an edit to the diagram moves none.
 ---@param actions table<string, boolean>
----@param format suite.CodeFormat
+---@param format suites.CodeFormat
 ---@return {action: string, name: string, region: string}[]
 local function action_methods(actions, format)
   local methods, uses = {}, {}
@@ -75,14 +75,14 @@ local function action_methods(actions, format)
   return methods
 end
 
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 local function has_bit_vectors(suites)
   return weft.list(table.move(suites, 1, #suites, 1, {})):exists(function(suite)
     return suite.bit_vectors
   end)
 end
 
----@param format suite.CodeFormat
+---@param format suites.CodeFormat
 ---@param template string
 ---@param variables table
 ---@return string
@@ -92,11 +92,11 @@ local function render(format, template, variables)
 end
 
 ---Renders the tests part by part, and returns the set of their actions.
----@param suites suite.Suite[]
----@param format suite.CodeFormat
+---@param suites suites.Suite[]
+---@param format suites.CodeFormat
 ---@param options table
 ---@param one_file boolean
----@param put fun(part: suite.Part, text: string)
+---@param put fun(part: suites.Part, text: string)
 ---@return table<string, boolean>
 local function render_tests(suites, format, options, one_file, put)
   local actions = {}
@@ -175,7 +175,7 @@ local function put_own(folder, name, text)
 end
 
 ---@param folder weft.GeneratedFolder
----@param format suite.CodeFormat
+---@param format suites.CodeFormat
 ---@param variables table
 local function put_support(folder, format, variables)
   for name, template in pairs(format.support) do
@@ -185,7 +185,7 @@ local function put_support(folder, format, variables)
 end
 
 ---The writer for a format. -o names a folder, or the one file for all tests, beside which the adapter goes.
----@param format suite.CodeFormat
+---@param format suites.CodeFormat
 ---@return table
 function code.writer(format)
   local writer = {}

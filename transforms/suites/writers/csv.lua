@@ -6,7 +6,7 @@ local HEADER = { "test case", "step", "action", "expected result", "source", "su
 
 local csv = {}
 
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@param stream weft.Stream
 ---@param format string
 function csv.write(suites, stream, _, format)

@@ -6,7 +6,7 @@ local weft = require("weft")
 
 local html = {}
 
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@param stream weft.Stream
 function html.write(suites, stream)
   weft.template("templates/suites/html/report.html.tpl"):write(stream, {

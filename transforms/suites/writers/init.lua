@@ -1,7 +1,7 @@
 -- The one table of test-suite writers, and the streaming protocol that they all consume.
 local weft = require("weft")
 
----@class suite.Variant
+---@class suites.Variant
 ---@field feature string
 ---@field condition string the products that take it
 ---@field input string empty, like the output, where a shorter variant is padded
@@ -15,7 +15,7 @@ local weft = require("weft")
 ---@field line? integer
 
 ---A step that recurs should be the same table each time: writers render it once.
----@class suite.Step
+---@class suites.Step
 ---@field input string
 ---@field output string
 ---@field action? string the input without its guard
@@ -28,24 +28,24 @@ local weft = require("weft")
 ---@field element? string that element's id in its file
 ---@field file? string
 ---@field line? integer
----@field variants? suite.Variant[]
+---@field variants? suites.Variant[]
 ---@field closing? boolean it ends the test, and checks that nothing further happens
 
 ---Steps, guards that stand alone, and variation points whose columns hold the same.
----@alias suite.Course (suite.Step|family.Point|table)[]
+---@alias suites.Course (suites.Step|family.Point|table)[]
 
----@class suite.Test
+---@class suites.Test
 ---@field id string unique among all suites written together
 ---@field name? string
----@field steps suite.Step[]
+---@field steps suites.Step[]
 ---@field needs? string the products that it applies to, as a formula over features
----@field course? suite.Course in a test of a whole product line, the steps as a program takes them
+---@field course? suites.Course in a test of a whole product line, the steps as a program takes them
 ---@field products? variability.Product[] those of the suite's that it serves
 ---@field status? "new"|"changed" against an earlier suite
 
----@class suite.Suite
+---@class suites.Suite
 ---@field name string
----@field tests fun(): (fun(): suite.Test?) starts a pass over the tests; a writer may make several
+---@field tests fun(): (fun(): suites.Test?) starts a pass over the tests; a writer may make several
 ---@field id? string
 ---@field group? string the use case
 ---@field preconditions? string[]
@@ -54,18 +54,18 @@ local weft = require("weft")
 ---@field products? variability.Product[] if it is for several
 ---@field diagram? weft.Object a behaviour.Diagram or mealy.Machine
 ---@field bit_vectors? boolean outputs are strings of 0, 1 and -, and - matches either bit
----@field records? fun(put: fun(record: suite.Record)) gives each test for JSON lines, if it has more than steps to say
+---@field records? fun(put: fun(record: suites.Record)) gives each test for JSON lines, if it has more than steps to say
 ---@field members? table<string, any> further members of all those lines
----@field native? table its `lines`, a suite.NativePass, writes the tests without passing each step through Lua
+---@field native? table its `lines`, a suites.NativePass, writes the tests without passing each step through Lua
 
----@alias suite.NativePass fun(stream: weft.Stream, layout: suite.Layout, wanted?: fun(steps: integer): boolean)
+---@alias suites.NativePass fun(stream: weft.Stream, layout: suites.Layout, wanted?: fun(steps: integer): boolean)
 
 ---How a format spells a test that is a line.
----@class suite.Layout
+---@class suites.Layout
 ---@field pieces fun(id_prefix: string): string[] the texts round the test's number, its inputs and its outputs
 ---@field spell fun(label: string): string
 
----@class suite.Writer
+---@class suites.Writer
 ---@field name string
 ---@field extensions string[]
 ---@field module string has `write(suites, stream, options, name)`, `save(suites, path, options)`, or both
@@ -74,7 +74,7 @@ local weft = require("weft")
 
 local writers = {}
 
----@type suite.Writer[]
+---@type suites.Writer[]
 writers.rows = {
   { name = "table", extensions = { "txt" }, module = "transforms.suites.writers.table" },
   { name = "csv", extensions = { "csv" }, module = "transforms.suites.writers.csv" },
@@ -104,7 +104,7 @@ for index, row in ipairs(writers.rows) do
 end
 
 ---@param extension string
----@return suite.Writer?
+---@return suites.Writer?
 function writers.by_extension(extension)
   return weft.list(writers.rows):any(function(row)
     return weft.list(row.extensions):includes(extension)
@@ -113,7 +113,7 @@ end
 
 ---The writer that --format names, else the one for -o's extension, else the table.
 ---@param options {format: string?, output: string?}
----@return suite.Writer
+---@return suites.Writer
 function writers.choose(options)
   local path = options.output
   if options.format then
@@ -130,7 +130,7 @@ function writers.choose(options)
 end
 
 ---Writes the suites to -o or standard output. A failure leaves existing files untouched.
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@param options table the command's options
 function writers.write(suites, options)
   local row = writers.choose(options)

@@ -14,12 +14,12 @@ local AFTER_STEPS = {
 }
 
 ---The values of one line, under the names above.
----@class suite.Record
+---@class suites.Record
 ---@field id string
 ---@field inputs string[]
 ---@field outputs string[]
 ---@field values? {name: string, value: string}[]
----@field variants? suite.Variant[][] those of each step
+---@field variants? suites.Variant[][] those of each step
 ---@field [string] any
 
 local function array(texts)
@@ -42,7 +42,7 @@ local function spell_product(product)
   return spell_features(product.names)
 end
 
----@param part suite.Variant
+---@param part suites.Variant
 local function spell_variant(part)
   return json.encode(
     json.object("feature", part.feature, "input", part.input, "output", part.output, "condition", part.condition)
@@ -92,7 +92,7 @@ local function members(names, values)
 end
 
 ---Returns the function that joins the parts of a line of this suite, all of which are spelt already.
----@param suite suite.Suite
+---@param suite suites.Suite
 ---@return fun(id: string, before: string, inputs: string, outputs: string, after: string): string
 local function line_maker(suite)
   local own = { suite = suite.id and suite.name, group = suite.group, product = suite.product }
@@ -103,7 +103,7 @@ local function line_maker(suite)
   end
 end
 
----@param step suite.Step
+---@param step suites.Step
 local function spell_step(step)
   return {
     input = json.encode(step.input),
@@ -155,13 +155,11 @@ local function write_natively(suite, line, stream)
   suite.native.lines(stream, { pieces = pieces, spell = json.encode })
 end
 
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@param stream weft.Stream
 function jsonl.write(suites, stream)
   for _, suite in ipairs(suites) do
-    if suite.native and suite.native.jsonl then
-      suite.native.jsonl(stream)
-    elseif suite.native then
+    if suite.native then
       write_natively(suite, line_maker(suite), stream)
     elseif suite.records then
       write_records(suite, line_maker(suite), stream)

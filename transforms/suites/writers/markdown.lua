@@ -4,7 +4,7 @@ local weft = require("weft")
 
 local markdown = {}
 
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@param stream weft.Stream
 function markdown.write(suites, stream)
   weft.template("templates/suites/suites.md.tpl"):write(stream, { suites = suites, steps = steps })

@@ -20,7 +20,7 @@ local function pick(record, names)
 end
 
 ---@param model weft.Model
----@param suite suite.Suite
+---@param suite suites.Suite
 ---@return weft.Object
 local function create_suite(model, suite)
   local object = model:create("Suite", pick(suite, SUITE_ATTRIBUTES))
@@ -48,7 +48,7 @@ local function create_suite(model, suite)
   return object
 end
 
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@return weft.Model
 function suite_model.from_suites(suites)
   local model = weft.model("suite")
@@ -59,7 +59,7 @@ function suite_model.from_suites(suites)
   return model
 end
 
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@param path? string
 function suite_model.save(suites, path)
   weft.save(suite_model.from_suites(suites), path, { format = "xmi" })

@@ -21,8 +21,8 @@ local function pad(cell, width)
 end
 
 ---Takes the first tests from the iterator, and returns them with the widths that their columns need.
----@param next_test fun(): suite.Test?
----@return suite.Test[], integer[]
+---@param next_test fun(): suites.Test?
+---@return suites.Test[], integer[]
 local function sample(next_test)
   local tests, seen, count = {}, {}, 0
   local widths = { #HEADER[1], #HEADER[2], #HEADER[3], #HEADER[4] }
@@ -60,7 +60,7 @@ local function fit(widths, columns)
 end
 
 ---A step's lines from the action column on. Each variant starts on one line in both columns.
----@param step suite.Step
+---@param step suites.Step
 ---@param widths integer[]
 ---@param wraps boolean
 local function row_tail(step, widths, wraps)
@@ -80,7 +80,7 @@ local function row_tail(step, widths, wraps)
   return GAP .. table.concat(lines, "\n" .. (" "):rep(widths[1] + widths[2] + 2 * #GAP)) .. "\n"
 end
 
----@param suite suite.Suite
+---@param suite suites.Suite
 ---@param stream weft.Stream
 ---@param columns? integer
 local function write_suite(suite, stream, columns)
@@ -134,7 +134,7 @@ local function write_suite(suite, stream, columns)
   end
 end
 
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@param stream weft.Stream
 ---@param options table
 function readable.write(suites, stream, options)

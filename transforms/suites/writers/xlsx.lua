@@ -23,7 +23,7 @@ local SUITE_COLUMNS = {
 
 local workbook_writer = {}
 
----@param suite suite.Suite
+---@param suite suites.Suite
 local function about(suite)
   local lines = {}
   for index, fact in ipairs(steps.facts(suite)) do
@@ -32,7 +32,7 @@ local function about(suite)
   return table.concat(lines, "\n")
 end
 
----@param suites suite.Suite[]
+---@param suites suites.Suite[]
 ---@param stream weft.Stream
 ---@param options table
 function workbook_writer.write(suites, stream, options)

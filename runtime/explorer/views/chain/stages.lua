@@ -18,8 +18,8 @@ function stages.is_step(element)
 end
 
 ---@class explore.Stages
----@field figures suite.Figures
----@field transitions table<suite.Step, weft.Object[]> those of the machine that each step stands for
+---@field figures suites.Figures
+---@field transitions table<suites.Step, weft.Object[]> those of the machine that each step stands for
 ---@field trace table<string, weft.List>
 ---@field derived table<weft.Object, weft.List> the activity's elements, by what they were made from
 local Stages = {}

@@ -1,6 +1,6 @@
 -- Builds an activity from nodes and edges, for the text notations and draw.io.
 local labels = require("transforms.notations.diagrams.common.labels")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 

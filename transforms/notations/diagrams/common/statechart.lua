@@ -5,7 +5,7 @@
 local Document = require("transforms.notations.diagrams.common.document")
 local compartment = require("transforms.notations.diagrams.common.compartment")
 local labels = require("transforms.notations.diagrams.common.labels")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 

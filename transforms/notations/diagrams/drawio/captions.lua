@@ -2,7 +2,7 @@
 local Index = require("transforms.notations.diagrams.drawio.index")
 local geometry = require("transforms.notations.diagrams.common.geometry")
 local matching = require("transforms.notations.diagrams.drawio.matching")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 

@@ -1,6 +1,6 @@
 -- What a shape is, going by its style alone.
 local geometry = require("transforms.notations.diagrams.common.geometry")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 
 ---@alias drawio.Form
 ---| "box" a rectangle, or another outline that flowcharts put a step in

@@ -3,7 +3,7 @@ local Index = require("transforms.notations.diagrams.drawio.index")
 local captions = require("transforms.notations.diagrams.drawio.captions")
 local geometry = require("transforms.notations.diagrams.common.geometry")
 local strings = require("weft.strings")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 

@@ -2,7 +2,7 @@
 local Index = require("transforms.notations.diagrams.drawio.index")
 local Sets = require("transforms.notations.diagrams.drawio.sets")
 local geometry = require("transforms.notations.diagrams.common.geometry")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class drawio.Link

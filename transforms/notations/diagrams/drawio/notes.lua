@@ -2,7 +2,7 @@
 local Index = require("transforms.notations.diagrams.drawio.index")
 local geometry = require("transforms.notations.diagrams.common.geometry")
 local labels = require("transforms.notations.diagrams.common.labels")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local text = require("transforms.notations.diagrams.common.text")
 
 local notes = {}

@@ -7,7 +7,7 @@ local frames = require("transforms.notations.diagrams.drawio.frames")
 local geometry = require("transforms.notations.diagrams.common.geometry")
 local interaction = require("transforms.notations.diagrams.drawio.interaction")
 local messages = require("transforms.notations.diagrams.drawio.messages")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local NEIGHBOUR = 350

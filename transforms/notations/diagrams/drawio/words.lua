@@ -1,6 +1,6 @@
 -- The few words that tell what a drawing is, in the languages that most diagrams are drawn in.
 local strings = require("weft.strings")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local words = {}

@@ -6,7 +6,7 @@ local lpeg = require("lpeg")
 local markup = require("transforms.notations.diagrams.mermaid.reader.markup")
 local patterns = require("transforms.notations.diagrams.common.patterns")
 local strings = require("weft.strings")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local P, S, C, Cg, Ct, Cp = lpeg.P, lpeg.S, lpeg.C, lpeg.Cg, lpeg.Ct, lpeg.Cp

@@ -1,7 +1,7 @@
 -- Reads one Mermaid diagram: its front matter, its first word, and then the statements of that kind.
 local markup = require("transforms.notations.diagrams.mermaid.reader.markup")
 local strings = require("weft.strings")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 

@@ -1,6 +1,6 @@
 -- A PlantUML file as blocks of lines, and a block as a tree of directives.
 local strings = require("weft.strings")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 

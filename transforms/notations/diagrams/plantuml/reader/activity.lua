@@ -10,7 +10,7 @@ local labels = require("transforms.notations.diagrams.common.labels")
 local markup = require("transforms.notations.diagrams.plantuml.reader.markup")
 local strings = require("weft.strings")
 local syntax = require("transforms.notations.diagrams.plantuml.reader.syntax")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 

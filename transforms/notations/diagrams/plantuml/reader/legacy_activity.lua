@@ -7,7 +7,7 @@ local markup = require("transforms.notations.diagrams.plantuml.reader.markup")
 local patterns = require("transforms.notations.diagrams.common.patterns")
 local strings = require("weft.strings")
 local syntax = require("transforms.notations.diagrams.plantuml.reader.syntax")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local P, C, Cg, Ct = lpeg.P, lpeg.C, lpeg.Cg, lpeg.Ct

@@ -2,7 +2,7 @@
 --
 -- A bare name is the one state of that name, wherever it lies, else a state of the open one. A path starts at the top
 -- if its first part is there, else at the open state. What a path passes through comes into being.
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 
 ---@class plantuml.StateName
 ---@field name string

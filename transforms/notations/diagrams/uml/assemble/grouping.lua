@@ -4,7 +4,7 @@
 -- is a diagram as the file nests it. What is left over was deleted from its drawing, or lies outside every behaviour.
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 local strings = require("weft.strings")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local FAMILIES = sketch.FAMILIES

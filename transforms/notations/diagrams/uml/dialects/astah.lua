@@ -4,7 +4,7 @@ local Xmi1 = require("transforms.notations.diagrams.uml.xmi.xmi1")
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 local strings = require("weft.strings")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local tree = require("transforms.notations.diagrams.common.tree")
 
 local KINDS = tables.by_word({

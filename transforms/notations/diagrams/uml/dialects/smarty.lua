@@ -1,7 +1,7 @@
 -- SMartyModeling's `.smty` projects. Each `diagram` holds its elements; stereotypes are applied by `links`.
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local tree = require("transforms.notations.diagrams.common.tree")
 
 local KINDS = { Sequence = "interaction", Activity = "activity" }

@@ -8,7 +8,7 @@ local labels = require("transforms.notations.diagrams.common.labels")
 local omissions = require("transforms.models.behaviour.omissions")
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local strings = require("weft.strings")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local tree = require("transforms.notations.diagrams.common.tree")
 

@@ -1,5 +1,5 @@
 -- An Activity as UML.
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local title = require("transforms.models.behaviour.diagrams").title
 local weft = require("weft")
 

@@ -4,6 +4,7 @@ local Document = require("transforms.notations.diagrams.uml.xmi.document")
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 local tree = require("transforms.notations.diagrams.common.tree")
+local strings = require("weft.strings")
 local weft = require("weft")
 
 local annotations = {}
@@ -73,11 +74,11 @@ local function restorer(features, where)
   return function(object)
     for _, feature in ipairs(features) do
       local restored, problem = weft.catch(function()
-        local text, lines = feature.values[1], {}
-        for line in text:gmatch("[^\n]+") do
-          lines[#lines + 1] = line
+        local text, before = feature.values[1], object[feature.name]
+        if math.type(before) == "integer" and not text:find("^%-?%d+$") then
+          weft.raise("model/wrong-type", where, "'%s' is no whole number", text)
         end
-        weft.set_literal(object, feature.name, weft.is_list(object[feature.name]) and lines or text)
+        weft.set_literal(object, feature.name, weft.is_list(before) and strings.matches(text, "[^\n]+") or text)
       end)
       if not restored then
         sketch.skip(where, "annotation", feature.name, problem)

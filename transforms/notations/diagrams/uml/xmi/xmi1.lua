@@ -5,7 +5,7 @@
 -- values as `properties`.
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local tree = require("transforms.notations.diagrams.common.tree")
 
 local Xmi1 = {}

@@ -2,7 +2,7 @@
 -- connectors, and the drawings. The standard part of an export has the wrong order and nesting; these have the right.
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local repository = {}

@@ -2,7 +2,7 @@
 local Xmi1 = require("transforms.notations.diagrams.uml.xmi.xmi1")
 local repository = require("transforms.notations.diagrams.uml.dialects.architect.repository")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 
 -- By `ea_stype` or `ea_type`, with `ea_ntype` after the dot where that matters.
 local FORMS = tables.by_word({

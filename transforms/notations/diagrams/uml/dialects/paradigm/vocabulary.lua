@@ -1,7 +1,7 @@
 -- Visual Paradigm's own names for model types and diagrams, which both of its exports use.
 local geometry = require("transforms.notations.diagrams.common.geometry")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 
 local vocabulary = {}
 

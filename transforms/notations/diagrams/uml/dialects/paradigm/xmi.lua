@@ -3,7 +3,7 @@
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local read_xmi = require("transforms.notations.diagrams.uml.xmi.xmi2")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local tree = require("transforms.notations.diagrams.common.tree")
 local vocabulary = require("transforms.notations.diagrams.uml.dialects.paradigm.vocabulary")
 

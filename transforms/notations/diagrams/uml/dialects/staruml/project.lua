@@ -3,7 +3,7 @@
 local json = require("weft.json")
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
-local tables = require("transforms.notations.diagrams.common.tables")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 -- Types, less their prefix `UML`.

@@ -33,9 +33,13 @@ end
 ---@return weft.Object?
 function features.opposite(feature)
   local opposite = feature:isKindOf("EReference") and feature.eOpposite
-  local mutual = opposite and not opposite:eIsProxy() and opposite.eOpposite == feature
-  mutual = mutual and opposite:eContainer() == feature.eType and opposite.eType == feature:eContainer()
-  return mutual and features.kind(feature) == "class" and not features.is_computed(opposite) and opposite or nil
+  if not opposite or opposite:eIsProxy() or opposite.eOpposite ~= feature then
+    return nil
+  end
+  local is_mutual = opposite:eContainer() == feature.eType and opposite.eType == feature:eContainer()
+  if is_mutual and features.kind(feature) == "class" and not features.is_computed(opposite) then
+    return opposite
+  end
 end
 
 ---What a feature or parameter holds. A class of another file is `foreign`; a data type with no better match, `string`.
