@@ -49,8 +49,8 @@ check luacheck --quiet $(sources '*.lua')
 check stylua --check $(sources '*.lua')
 check black --quiet --check --diff $(sources '*.py')
 check flake8 $(sources '*.py')
-check tsc --allowJs --checkJs --noEmit --strict --target es2020 --lib es2020,dom,dom.iterable $(sources 'templates/*.js')
-check tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --module nodenext --types node $(sources 'engines/*.js')
+check tsc --allowJs --checkJs --noEmit --strict --target es2020 --lib es2020,dom,dom.iterable $(sources 'templates/*.js' ':!templates/engines')
+check tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --module nodenext --types node $(sources 'templates/engines/*.js')
 check tsc --project runtime/explorer/page
 check prettier --log-level warn --check $(sources 'runtime/explorer/page/*.js' 'runtime/explorer/page/*.jsx' 'runtime/explorer/page/*.css')
 check tidy

@@ -13,7 +13,7 @@ static WeftSession *volatile session;
 
 static void sweep(void) {
   if (session)
-    weft_scratch_sweep(session->scratch);
+    weft_scratch_sweep(session->scratch); /* NOLINT(bugprone-signal-handler): it makes only system calls */
 }
 
 void weft_process_leave(int status) {

@@ -354,8 +354,8 @@ bool weft_dot_parse(WeftDotParser *parser, const WeftDotReader *reader, void *da
 
 WeftDotParser *weft_dot_parser_new(const char *text, size_t length, size_t *error_offset, GError **error) {
   WeftDotParser *parser = g_new(WeftDotParser, 1);
-  *parser =
-      (WeftDotParser){.error_offset = error_offset, .text = text, .end = text + length, .at = text, .error = error};
+  *parser = (WeftDotParser){.text = text, .end = text + length, .at = text, .error = error};
+  parser->error_offset = error_offset;
   parser->rewritten = g_string_chunk_new(4096);
   return parser;
 }

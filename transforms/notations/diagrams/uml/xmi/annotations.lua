@@ -74,11 +74,11 @@ local function restorer(features, where)
   return function(object)
     for _, feature in ipairs(features) do
       local restored, problem = weft.catch(function()
-        local text, before = feature.values[1], object[feature.name]
-        if math.type(before) == "integer" and not text:find("^%-?%d+$") then
+        local text, declared = feature.values[1], weft.features(object):indexBy("name")[feature.name] or {}
+        if declared.kind == "integer" and not text:find("^%-?%d+$") then
           weft.raise("model/wrong-type", where, "'%s' is no whole number", text)
         end
-        weft.set_literal(object, feature.name, weft.is_list(before) and strings.matches(text, "[^\n]+") or text)
+        weft.set_literal(object, feature.name, declared.many and strings.matches(text, "[^\n]+") or text)
       end)
       if not restored then
         sketch.skip(where, "annotation", feature.name, problem)
