@@ -27,6 +27,20 @@ local function check(path)
   end
 end
 
+-- Prints what a worker printed, with its diagnostics in the style of the command line.
+local function repeat_log(log)
+  for line in log:gmatch("[^\n]+") do
+    local is_json, record = weft.catch(require("weft.json").decode, line, "the log")
+    if is_json and type(record) == "table" and record.severity then
+      local diagnostic = weft.diagnostic(record.id, record.file and record, "%s", record.message)
+      diagnostic.severity = record.severity
+      weft.report(diagnostic)
+    else
+      weft.log("%s", line)
+    end
+  end
+end
+
 local function run(options, arguments)
   check(arguments[1])
   local server, calls = require("weft.server"), require("runtime.explorer.server.calls")
@@ -35,7 +49,7 @@ local function run(options, arguments)
     return answer("open", "{}")
   end)
   if not opened then
-    weft.log((log:gsub("\n$", "")))
+    repeat_log(log)
     return 2
   end
   local function ready(port)
@@ -43,9 +57,6 @@ local function run(options, arguments)
     weft.write(nil, url .. "\n")
     if not options.no_open and not server.browse(url) then
       weft.report("program/not-started", nil, "xdg-open is not installed, so open that address in a browser yourself")
-    end
-    if options.diagnostics then
-      require("weft.host").set_diagnostic_style("text") -- all further ones go to the page
     end
     weft.log("exploring %s; Ctrl-C stops", arguments[1])
   end

@@ -1,8 +1,10 @@
 -- Answers the page: `open` and `save` for every view, and each view's own calls.
 local Session = require("runtime.explorer.server.session")
 local files = require("weft.files")
+local host = require("weft.host")
 local json = require("weft.json")
 local save = require("runtime.explorer.server.save")
+local strings = require("weft.strings")
 local weft = require("weft")
 
 local views = weft.list(require("runtime.explorer.views"))
@@ -82,6 +84,7 @@ local function dispatch(name, request, options, known)
   return call(session, request.parameters or {})
 end
 
+---The function that a worker answers with. It prints diagnostics as records, which page/shell/server.js reads.
 ---@param path string
 ---@param options table
 ---@return fun(name: string, body: string): string
@@ -89,10 +92,9 @@ function calls.answerer(path, options)
   local memory = weft.path.join(weft.temporary_folder(), "files")
   weft.write(memory, path .. "\0")
   return function(name, body)
-    local before, paths = weft.read_output(memory) or "", weft.list()
-    for known_path in before:gmatch("([^\0]+)\0") do
-      paths:add(known_path)
-    end
+    host.set_diagnostic_style("json")
+    local before = weft.read_output(memory) or ""
+    local paths = strings.matches(before, "([^\0]+)\0")
     local known, request = { path = paths[1], given = path, read = paths }, json.decode(body, "the request")
     local result = dispatch(name, type(request) == "table" and request or {}, options, known)
     local after = weft.list({ known.path }):union(known.read):asSet():join("\0") .. "\0"

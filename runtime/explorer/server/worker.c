@@ -83,7 +83,9 @@ GString *weft_worker_result(const WeftWorker *worker) {
 GString *weft_worker_log(const WeftWorker *worker) {
   GString *log = content_of(worker->log);
   if (WIFSIGNALED(worker->status))
-    g_string_append_printf(log, "weft: error: the work was stopped: %s\n", g_strsignal(WTERMSIG(worker->status)));
+    g_string_append_printf(
+        log, "{\"id\":\"system/failure\",\"severity\":\"error\",\"message\":\"the work was stopped: %s\"}\n",
+        g_strsignal(WTERMSIG(worker->status)));
   return log;
 }
 

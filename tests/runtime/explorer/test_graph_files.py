@@ -51,7 +51,7 @@ def test_options_and_formats_are_those_of_the_command(weft, serve):
         exported = server.post("export", **opened, parameters={"name": name, "options": options})["result"]
         assert base64.b64decode(exported["base64"]) == (weft.folder / name).read_bytes(), name
     refused = server.post("plan", **opened, parameters={"options": {"clusters": 5000}})
-    assert refused == {"log": weft("paths", "parcels.hutn", "--clusters", 5000, status=2).stderr}
+    assert refused == {"log": weft("paths", "parcels.hutn", "--clusters", 5000, "--diagnostics=json", status=2).stderr}
 
 
 def test_a_save_keeps_links_and_modes_and_never_replaces_a_change(weft, serve):

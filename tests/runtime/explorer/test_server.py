@@ -1,7 +1,9 @@
 """The server's guards, its workers, and how the command starts and ends."""
 
 import json
+import os
 import shutil
+import signal
 import socket
 from pathlib import Path
 
@@ -88,7 +90,7 @@ def test_large_and_malformed_requests_leave_it_serving(server):
         ("x", '{"view": "graph"}'),
     ]:
         answer = json.load(server.send("POST", f"/api/{name}?token={server.token}", body).getresponse())
-        assert "result" not in answer and "error: " in answer["log"]
+        assert "result" not in answer and json.loads(answer["log"])["severity"] == "error"
     assert "result" in server.post("open")
 
 
@@ -104,6 +106,15 @@ def test_hanging_up_stops_the_work_and_others_go_on_meanwhile(server):
     (worker,) = until(server.workers)
     server.stop()
     assert not Path("/proc", worker).exists()
+
+
+def test_a_worker_that_is_killed_leaves_a_diagnostic(server):
+    request = json.dumps({**server.post("open")["result"], "parameters": {"options": ENDLESS}})
+    connection = server.send("POST", f"/api/plan?token={server.token}", request)
+    (worker,) = until(server.workers)
+    os.kill(int(worker), signal.SIGKILL)
+    record = json.loads(json.load(connection.getresponse())["log"])
+    assert record == {"id": "system/failure", "severity": "error", "message": "the work was stopped: Killed"}
 
 
 def test_it_opens_the_browser_and_leaves_no_temporary_file(weft):
@@ -138,6 +149,13 @@ def test_what_cannot_be_opened_is_said_at_once(weft, arguments, message):
     weft.write("broken.hutn", "graph { Graph { nodes: ] } }")
     result = weft("explore", *arguments, "--no-open", status=2, timeout=60)
     assert message in result.stderr and not result.stdout
+
+
+@pytest.mark.parametrize("style", ["text", "ids", "json"])
+def test_it_is_said_as_any_command_says_it(weft, style):
+    weft.write("broken.hutn", "graph { Graph { nodes: ] } }")
+    words = ("broken.hutn", "--diagnostics", style)
+    assert weft("explore", *words, "--no-open", status=2).stderr == weft("info", *words, status=2).stderr
 
 
 def test_a_confined_script_cannot_serve(weft):

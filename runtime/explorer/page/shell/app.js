@@ -4,7 +4,7 @@
 // (frame.jsx). Its Lua half is described in runtime/explorer/views/init.lua. It draws `app.document`, changes it only
 // through `app.edit`, and asks the server through `app.call` or `useAnswer` (hooks.js). Undo, saving and the warning
 // about unsaved work then need no code. Users' text goes in as JSX text, never as HTML.
-import { post } from "./server.js";
+import { post, textOf } from "./server.js";
 
 /** @typedef {{text: string, kind: "info" | "warning" | "error" | "command", time: Date}} Line */
 /** @typedef {{label?: string, controller: AbortController}} Job */
@@ -163,10 +163,16 @@ export class App {
     return outcome?.result;
   }
 
-  /** @param {string[]} log lines that the server printed */
+  /** @param {import("./server.js").Log} log */
   report(log) {
-    for (const line of log) {
-      this.log(line, line.includes(": error: ") ? "error" : line.includes(": warning: ") ? "warning" : "info");
+    for (const entry of log) {
+      if (typeof entry === "string") {
+        this.log(entry);
+        continue;
+      }
+      const [first, ...notes] = textOf(entry).split("\n").filter(Boolean);
+      this.log(first, entry.severity);
+      for (const note of notes) this.log(note);
     }
   }
 

@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { unanswered } from "./server.js";
 
 const SETTLE_MS = 150;
 
@@ -10,7 +11,7 @@ const SETTLE_MS = 150;
  * @param {object | false | undefined} parameters without them, no call is made
  * @param {string} [label] makes the work show in the status line, where it can be cancelled
  * @param {unknown} [basis] the part of the document that the outcome depends on
- * @returns {{result?: any, error?: string, log?: string[], pending: boolean}}
+ * @returns {Partial<import("./server.js").Outcome> & {pending: boolean}}
  */
 export function useAnswer(app, name, parameters, label, basis = app.document) {
   const key = JSON.stringify(parameters || null);
@@ -21,7 +22,7 @@ export function useAnswer(app, name, parameters, label, basis = app.document) {
     let isWanted = true;
     const ask = async () => {
       const outcome = await app.request(name, parameters, label);
-      if (isWanted) setAnswer({ ...asked, outcome: outcome ?? { error: "Cancelled." } });
+      if (isWanted) setAnswer({ ...asked, outcome: outcome ?? unanswered("Cancelled.") });
     };
     const timer = setTimeout(ask, answer.outcome ? SETTLE_MS : 0);
     return () => {

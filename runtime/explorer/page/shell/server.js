@@ -1,12 +1,72 @@
 // Talking to `weft explore`.
 
-/** @typedef {{result?: any, error?: string, log: string[]}} Outcome */
+/**
+ * @typedef {{id: string, severity: "error" | "warning", file?: string, line?: number, column?: number,
+ *   message: string}} Diagnostic as docs/diagnostics.md describes it
+ */
+/** @typedef {(Diagnostic | string)[]} Log the diagnostics and the plain lines that a call printed, in order */
+/**
+ * @typedef {object} Outcome
+ * @property {any} [result]
+ * @property {Diagnostic} [failure] why there is no result, in one line
+ * @property {string} [error] the same as a text, with its place
+ * @property {Log} log
+ */
 
 const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
 const TOO_LARGE = 413;
 
 /** @param {string} path */
 export const addressOf = (path) => `${path}?token=${encodeURIComponent(TOKEN)}`;
+
+/**
+ * As the command line prints it.
+ * @param {Diagnostic} diagnostic
+ */
+export function textOf({ severity, file = "weft", line, column, message }) {
+  return `${file.replace(/[\r\n]/g, "?")}${line ? `:${line}:${column}` : ""}: ${severity}: ${message}`;
+}
+
+/** @param {Diagnostic} diagnostic */
+export const headline = ({ message }) => message.split("\n")[0];
+
+/** @param {Log} log @param {Diagnostic["severity"]} severity */
+export const diagnosticsIn = (log, severity) =>
+  log.flatMap((entry) => (typeof entry !== "string" && entry.severity === severity ? entry : []));
+
+/**
+ * The outcome of a call that failed, by the last error that it printed.
+ * @param {Log} log
+ * @returns {Outcome}
+ */
+function failed(log) {
+  const last = diagnosticsIn(log, "error").at(-1) ?? ownError("The work failed.");
+  const failure = { ...last, message: headline(last) };
+  return { failure, error: failure.file ? textOf(failure) : failure.message, log };
+}
+
+/** @param {string} message @returns {Diagnostic} */
+const ownError = (message) => ({ id: "explorer/request", severity: "error", message });
+
+/**
+ * The outcome of a call that no worker answered.
+ * @param {string} message
+ */
+export const unanswered = (message) => failed([ownError(message)]);
+
+/**
+ * A worker prints each diagnostic as a line of JSON.
+ * @param {string} line
+ * @returns {Diagnostic | string}
+ */
+function entryOf(line) {
+  try {
+    const record = JSON.parse(line);
+    return record.id && record.severity && typeof record.message === "string" ? record : line;
+  } catch {
+    return line;
+  }
+}
 
 /**
  * Aborting hangs up, which stops the work on the server.
@@ -16,21 +76,17 @@ export const addressOf = (path) => `${path}?token=${encodeURIComponent(TOKEN)}`;
  * @returns {Promise<Outcome>}
  */
 export async function post(name, body, signal) {
-  /** @param {string} error */
-  const failure = (error) => ({ error, log: [`weft: error: ${error}`] });
   try {
     const response = await fetch(addressOf(`api/${name}`), { method: "POST", body: JSON.stringify(body), signal });
     if (!response.ok) {
-      return failure(
+      return unanswered(
         response.status === TOO_LARGE ? "The request is over the limit of 32 MiB." : await response.text(),
       );
     }
     const answer = await response.json();
-    /** @type {string[]} */
-    const log = answer.log.split("\n").filter(Boolean);
-    const error = log.findLast((line) => line.includes("error: ")) ?? "The work failed.";
-    return "result" in answer ? { result: answer.result, log } : { error: error.replace(/^weft: error: /, ""), log };
+    const log = answer.log.split("\n").filter(Boolean).map(entryOf);
+    return "result" in answer ? { result: answer.result, log } : failed(log);
   } catch {
-    return failure("weft explore does not answer. Is it still running?");
+    return unanswered("weft explore does not answer. Is it still running?");
   }
 }

@@ -38,9 +38,8 @@ function Alerts({ alerts, onLine }) {
 /** @param {{app: import("../../shell/app.js").App, choice: object, own: import("./tests.jsx").Own}} props */
 function Inference({ app, choice, own }) {
   const isWhole = own.rows.every((row) => own.parameters.every(({ name }) => Object.hasOwn(row.cells, name)));
-  const { result, error } = useAnswer(app, "infer", isWhole && choice);
-  if (!result)
-    return <p class="hint">{isWhole ? error?.replace(/^.*error: /, "") : "Fill in every value to see it."}</p>;
+  const { result, failure } = useAnswer(app, "infer", isWhole && choice);
+  if (!result) return <p class="hint">{isWhole ? failure?.message : "Fill in every value to see it."}</p>;
   return (
     <>
       <span class="hint">{result.exact ? "Exactly these tests satisfy" : "These tests have in common"}</span>

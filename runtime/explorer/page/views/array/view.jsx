@@ -3,6 +3,7 @@ import "./array.css";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { Frame } from "../../shell/frame.jsx";
 import { useAnswer } from "../../shell/hooks.js";
+import { diagnosticsIn, textOf } from "../../shell/server.js";
 import { Button, Menu, Segmented, Select } from "../../widgets/controls.jsx";
 import { Empty, Section } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
@@ -88,23 +89,14 @@ function commandOf(app, subject, { strength, effort }, hasTests, tab) {
 }
 
 /**
- * @param {string} diagnostic as the command line prints it
- * @param {string} file whose lines the page can show
+ * @param {import("../../shell/server.js").Diagnostic} diagnostic
+ * @param {string} shown the file whose lines the page can show
  * @returns {import("./verdict.jsx").Alert}
  */
-function alertOf(diagnostic, file) {
-  const [, place = "", severity = "error", message = diagnostic] =
-    diagnostic.match(/^(.*?)(error|warning): ([^]*)/) ?? [];
-  const line = place.startsWith(`${file}:`) ? parseInt(place.slice(file.length + 1)) : 0;
-  return { severity, message: message.replace(/\n\s+(.*?:\d+: )?/g, "\n"), line: line || undefined };
+function alertOf({ severity, file, line, message }, shown) {
+  // A narrow panel has no room for the indentation and the place of each further line.
+  return { severity, message: message.replace(/\n\s+(.*?:\d+: )?/g, "\n"), line: file === shown ? line : undefined };
 }
-
-/** @param {string[]} [log] @returns {string[]} each with the indented lines that follow it */
-const warningsIn = (log = []) =>
-  log
-    .join("\n")
-    .split(/\n(?!\s)/)
-    .filter((entry) => entry.includes("warning: "));
 
 /** @param {{app: ArrayApp}} props */
 export default function ArrayView({ app }) {
@@ -115,7 +107,7 @@ export default function ArrayView({ app }) {
   const model = useAnswer(app, "model", asked, undefined, JSON.stringify([app.versions, text]));
   const known = useRef(/** @type {any} */ (undefined));
   const subject = (known.current = model.result?.subjects ? model.result : known.current);
-  const faults = model.error ? [alertOf(model.error, app.file)] : (model.result?.faults ?? []);
+  const faults = model.failure ? [alertOf(model.failure, app.file)] : (model.result?.faults ?? []);
   const choice = { ...asked, level: subject?.level, operation: subject?.operation };
   const sound = !!subject && !faults.length && choice;
   // The array stays as it is while rows are picked from it.
@@ -132,7 +124,7 @@ export default function ArrayView({ app }) {
   async function decide({ above: conjunct, decision }, verdict) {
     const outcome = await app.request("decide", { ...choice, conjunct, decision, verdict });
     if (outcome?.result) app.edit("Decide", (draft) => ({ ...draft, text: outcome.result }));
-    return outcome?.error?.replace(/^.*?error: /, "");
+    return outcome?.failure?.message;
   }
   async function complete() {
     const added = await app.call("completion", choice, "Completing your tests");
@@ -206,10 +198,9 @@ export default function ArrayView({ app }) {
       </Section>
     </>
   );
-  const alerts = check.error ? [alertOf(check.error, app.file)] : faults;
-  const warnings = [...new Set([...warningsIn(model.log), ...warningsIn(array.log)])].map((text) =>
-    alertOf(text, app.file),
-  );
+  const alerts = check.failure ? [alertOf(check.failure, app.file)] : faults;
+  const warned = diagnosticsIn([...(model.log ?? []), ...(array.log ?? [])], "warning");
+  const warnings = [...new Map(warned.map((warning) => [textOf(warning), alertOf(warning, app.file)])).values()];
   /** @param {number} line */
   const onLine = (line) => (setTab("source"), seek({ line }));
   const { verdicts = [], coverage } = check.result ?? {};

@@ -3,6 +3,7 @@ import "./chain.css";
 import { useMemo, useState } from "preact/hooks";
 import { Frame } from "../../shell/frame.jsx";
 import { useAnswer, useKeys } from "../../shell/hooks.js";
+import { diagnosticsIn, headline } from "../../shell/server.js";
 import { useSetting } from "../../shell/settings.js";
 import { Button, Check, Menu, Select } from "../../widgets/controls.jsx";
 import { Empty, Notice, Section } from "../../widgets/panels.jsx";
@@ -67,7 +68,9 @@ function Settings({ app, answer: { result, log = [], pending } }) {
   const choose = (label, change) => app.edit(label, (draft) => ({ ...draft, ...change }));
   const { lifelines = [], kind } = diagrams.find(({ key }) => key === choices.diagram) ?? {};
   const summary = (result?.summary ?? []).map((/** @type {string} */ line) => <p class="hint remark">{line.trim()}</p>);
-  const warnings = new Set(log.flatMap((line) => line.match(/warning: (?!the report does not draw)(.*)/)?.[1] ?? []));
+  // A picture that is left out says why in its own place.
+  const shown = diagnosticsIn(log, "warning").filter(({ id }) => id !== "suite/figure-omitted");
+  const warnings = new Set(shown.map(headline));
   return (
     <>
       <div class="stack padded choice">
