@@ -1,5 +1,5 @@
 -- Several jobs in one process: each transformation's result is the next job's input, and is never written.
-local weft = require("weft")
+local weft = require("weft.base")
 
 ---@class weft.Chain: weft.Job
 ---@field steps any[]

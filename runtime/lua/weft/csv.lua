@@ -1,7 +1,7 @@
 -- Reads CSV as people and spreadsheets save it.
 local lpeg = require("lpeg")
 local strings = require("weft.strings")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local SEPARATORS = { ",", ";", "\t", "|" }
 local SAMPLED_ROWS = 50

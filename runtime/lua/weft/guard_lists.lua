@@ -1,7 +1,7 @@
 -- Two things that plain Lua would get wrong without a word: `books.title` on a query's result, where EOL and OCL
 -- collect, and `ipairs` on a live list that loses items. Both cost a little, so only a run with a user's script pays.
 local store = require("weft.store")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local methods = store.array_metatable.__index
 local steady_ipairs = store.steady_ipairs(ipairs)

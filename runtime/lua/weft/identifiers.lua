@@ -1,5 +1,5 @@
 -- Identifiers and file names made from users' text.
-local weft = require("weft")
+local weft = require("weft.base")
 
 local LONGEST = 60
 

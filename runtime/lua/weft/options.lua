@@ -1,6 +1,6 @@
 -- What the values of options mean, alike in every command.
 local notations = require("weft.notations")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local options = {}
 

@@ -1,6 +1,6 @@
 -- The versions of the stored formats that are no models. docs/stability.md lists them all.
 -- A file that names no version is of version 1, so that one written by hand needs none.
-local weft = require("weft")
+local weft = require("weft.base")
 
 local VERSIONS = {
   baseline = 1,
@@ -38,7 +38,7 @@ end
 function stored.admit_text(format, text, path)
   local offset, version = text:match("()weft " .. format .. ", format (%d+)")
   if offset and text:sub(1, offset - 1):gsub(".*\n", ""):find("^[#%s]*$") then
-    stored.admit(format, tonumber(version), weft.locator(path, text)(offset))
+    stored.admit(format, tonumber(version), require("weft.locator")(path, text)(offset))
   end
 end
 

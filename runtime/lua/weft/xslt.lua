@@ -1,6 +1,6 @@
 -- XSLT 1.0 with EXSLT, on an XML file or on a model as XMI spells it. See docs/generation.md.
 local libxslt = require("weft.libxslt")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local xslt = {}
 

@@ -77,8 +77,17 @@ def test_what_users_copy_needs_no_private_module():
     assert private == []
 
 
+def test_the_library_does_not_use_its_own_top():
+    """weft.lua loads its parts by computed names, so a module that went through it could close a cycle unseen."""
+    parts = re.findall(r"^  (\w+) = { module", (ROOT / "runtime/lua/weft.lua").read_text(), re.M)
+    assert "validation" in parts
+    for name, code in sources("runtime/lua/weft"):
+        used = re.findall(r"(?<![\w.])weft\.(\w+)", STRING_OR_COMMENT.sub("", code))
+        assert "weft" not in required(code) and not set(used) & set(parts), name
+
+
 def test_editors_get_every_public_module(weft):
     weft("types", "-o", "types")
     for root in (ROOT / "runtime/lua", ROOT / "transforms"):
-        for path in root.glob("weft/**/*.lua"):
+        for path in [*root.glob("weft.lua"), *root.glob("weft/**/*.lua")]:
             assert weft.read(f"types/{path.relative_to(root)}") == path.read_text()

@@ -1,6 +1,6 @@
 -- Ecore's derived features and common operations, by class. A table holds a feature's getter.
 local store = require("weft.store")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local function is_real(object)
   return not object:eIsProxy()

@@ -1,5 +1,5 @@
 -- UML's common derived features and operations, by class. A table holds a feature's getter.
-local weft = require("weft")
+local weft = require("weft.base")
 
 local function container(kind)
   return {

@@ -1,5 +1,5 @@
 -- What readers and writers of any metamodel need to know about a class, worked out once.
-local weft = require("weft")
+local weft = require("weft.base")
 
 local classes = {}
 

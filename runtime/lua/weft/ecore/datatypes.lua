@@ -1,7 +1,7 @@
 -- Whether a text is a value of a data type: by its Java type, and by the XML Schema facets in its annotations.
 local ecore = require("weft.ecore")
 local strings = require("weft.strings")
-local weft = require("weft")
+local weft = require("weft.base")
 local xsd = require("weft.xsd")
 
 local datatypes = {}

@@ -1,6 +1,6 @@
 -- Questions about a metamodel that may be broken: its inheritance circular, its references unresolved.
 local class_names = require("weft.class_names")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local ecore = {}
 

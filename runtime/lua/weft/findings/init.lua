@@ -1,6 +1,6 @@
 -- Reports: what a checker found, held as a model of metamodels/findings.ecore and written in any report format.
 -- docs/validation.md describes the API.
-local weft = require("weft")
+local weft = require("weft.base")
 
 local findings = {}
 

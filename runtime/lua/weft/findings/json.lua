@@ -1,6 +1,6 @@
 -- A report as plain JSON, for scripts.
 local json = require("weft.json")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local writer = {}
 

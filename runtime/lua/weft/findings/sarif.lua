@@ -1,7 +1,7 @@
 -- A report in SARIF 2.1.0, which code hosts show beside the lines concerned.
 local json = require("weft.json")
 local properties_of = require("weft.findings.json").properties
-local weft = require("weft")
+local weft = require("weft.base")
 
 local sarif = {}
 

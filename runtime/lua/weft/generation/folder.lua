@@ -4,8 +4,9 @@
 -- generated body. Whatever no longer has its digest is hand-written, and hand-written text is moved but never
 -- dropped. Without a record, every region that holds other text than the template's counts as hand-written.
 local json = require("weft.json")
+local locator = require("weft.locator")
 local regions = require("weft.generation.regions")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local MANIFEST_VERSION = 1
 local LOST_HEADING = "Hand-written regions that %s no longer has. Each goes back if its region returns.\n"
@@ -45,7 +46,7 @@ end
 ---@param repeats? boolean
 local function parse_file(path, text, repeats)
   return regions.parse(text, function(offset, cause)
-    local where = weft.locator(path, text)(offset)
+    local where = locator(path, text)(offset)
     weft.raise("generation/markers", where, "%s; repair the markers, so that no hand-written text is lost", cause)
   end, repeats)
 end
@@ -255,7 +256,7 @@ end
 function Folder:put(name, text, where)
   local path, record = weft.path.join(self.path, name), self.old[name]
   local fresh = regions.parse(text, function(offset, cause)
-    local line = weft.locator(path, text)(offset).line
+    local line = locator(path, text)(offset).line
     weft.raise("generation/markers", where, "line %d of the text for %s: %s", line, name, cause)
   end)
   self.new[name] = self.manifest and record_of(fresh)

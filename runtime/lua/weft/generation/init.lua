@@ -3,7 +3,7 @@ local Folder = require("weft.generation.folder")
 local idle = require("weft.idle")
 local rules = require("weft.generation.rules")
 local templates = require("weft.template")
-local weft = require("weft")
+local weft = require("weft.base")
 
 -- A long text is made in batches, with a collection after each: left to itself, Lua lets its table of strings outgrow
 -- the processor's cache, which doubles the time to read an attribute.

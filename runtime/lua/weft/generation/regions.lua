@@ -5,7 +5,7 @@
 --
 -- A parsed text is its regions in order, each with the generated text before it, and the generated text after the
 -- last. Joining these pieces gives the text back byte for byte, which is why a body survives any number of runs.
-local weft = require("weft")
+local weft = require("weft.base")
 
 ---@class weft.Region
 ---@field id string

@@ -3,7 +3,7 @@ local Folder = require("weft.generation.folder")
 local outermost = require("weft.class_names").outermost
 local regions = require("weft.generation.regions")
 local templates = require("weft.template")
-local weft = require("weft")
+local weft = require("weft.base")
 
 ---@class weft.GenerationRule
 ---@field template string|fun(element: any, run: weft.GenerationRun): string relative to the script
@@ -223,7 +223,7 @@ function rules.renderer(rule, run, file)
       variables[key] = value
     end
     chosen = type(rule.template) == "function" and rule.template(element, run) or rule.template
-    return weft.template(chosen --[[@as string]], options):emitter(variables, rule.as or "element")
+    return templates.load(chosen --[[@as string]], options):emitter(variables, rule.as or "element")
   end
   local varies, emit = type(rule.variables) == "function" or type(rule.template) == "function", nil
   return function(element)

@@ -1,5 +1,5 @@
 -- The rows of a CSV, TSV or XLSX file as people save them.
-local weft = require("weft")
+local weft = require("weft.base")
 
 ---@class weft.Sheet
 ---@field name string

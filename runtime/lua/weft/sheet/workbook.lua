@@ -1,6 +1,6 @@
 -- The text of the cells of an XLSX workbook. A formula gives the result that was saved with it.
 local strings = require("weft.strings")
-local weft = require("weft")
+local weft = require("weft.base")
 local xml = require("weft.xml")
 local zip = require("weft.zip")
 

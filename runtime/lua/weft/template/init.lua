@@ -3,7 +3,7 @@ local compile = require("weft.template.compiler")
 local environment = require("weft.environment")
 local escape = require("weft.escape")
 local strings = require("weft.strings")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local templates = {}
 
@@ -121,6 +121,7 @@ local function neighbour(scope, name)
   return templates.load(name, { folder = template.folder, built_in = template.built_in })
 end
 
+-- A template's `weft` is the table that scripts get, since ../../weft.lua completes it in place.
 local SHARED = { weft = weft, raw = templates.raw, capture = templates.capture }
 local BOUND = {}
 

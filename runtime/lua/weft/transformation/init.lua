@@ -3,7 +3,7 @@ local idle = require("weft.idle")
 local models = require("weft.models")
 local perform = require("weft.transformation.run")
 local rules = require("weft.transformation.rules")
-local weft = require("weft")
+local weft = require("weft.base")
 
 ---@class weft.Transformation: weft.Job
 ---@field from weft.Object[] the packages of bare source class names

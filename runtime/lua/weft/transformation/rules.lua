@@ -1,6 +1,6 @@
 -- Rule definitions: checking them, folding in what they extend, and choosing those that suit a class.
 local store = require("weft.store")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local rules = {}
 

@@ -3,7 +3,7 @@
 local new_trace = require("weft.trace")
 local rules = require("weft.transformation.rules")
 local store = require("weft.store")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local LAZY_QUEUE = 0
 

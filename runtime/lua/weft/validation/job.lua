@@ -1,6 +1,6 @@
 -- Validating as a job, for `weft validate` and `weft run` alike: fix and save if asked, check, report.
 local findings = require("weft.findings")
-local weft = require("weft")
+local weft = require("weft.base")
 local words = require("weft.words")
 
 ---@param models weft.Model[]

@@ -4,7 +4,7 @@ local datatypes = require("weft.ecore.datatypes")
 local ecore = require("weft.ecore")
 local faults = require("weft.faults")
 local strings = require("weft.strings")
-local weft = require("weft")
+local weft = require("weft.base")
 local words = require("weft.words")
 
 local RULES = {
@@ -235,7 +235,7 @@ return function(model, report)
   if misplaced then
     return unchecked.metamodel(misplaced, report)
   elseif eclasses:exists(ecore.is_builtin) then
-    require("weft.validation.metamodel"):check(model, { report = report })
+    require("weft.validation.metamodel"):report(model, report)
   end
   unchecked.derived(check.derived:asSet(), model, report)
   unchecked.embedded(eclasses, model, report)

@@ -1,7 +1,7 @@
 -- What a metamodel demands but Weft cannot decide: constraints in OCL or left to generated Java, and the bounds of
 -- derived features. Each is reported as not checked.
 local ecore = require("weft.ecore")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local unchecked = {}
 

@@ -1,9 +1,10 @@
 -- Constraints on the classes of a metamodel and their operations.
+local Constraints = require("weft.constraints")
 local ecore = require("weft.ecore")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local label = ecore.label
-local validation = weft.validation({ from = "ecore" })
+local validation = Constraints.new("ecore")
 
 local GEN_MODEL = "http://www.eclipse.org/emf/2002/GenModel"
 local MAP_ENTRY = "java.util.Map$Entry"

@@ -1,10 +1,10 @@
 -- Constraints on the attributes, references and parameters of a metamodel.
+local Constraints = require("weft.constraints")
 local datatypes = require("weft.ecore.datatypes")
 local ecore = require("weft.ecore")
-local weft = require("weft")
 
 local known = ecore.known
-local validation = weft.validation({ from = "ecore" })
+local validation = Constraints.new("ecore")
 
 -- `complaint_of` says what is wrong with an element, if anything is; the element's label goes in front.
 local function demand(id, on, about, complaint_of)

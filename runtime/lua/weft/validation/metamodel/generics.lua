@@ -1,9 +1,10 @@
 -- Constraints on the generic types of a metamodel.
+local Constraints = require("weft.constraints")
 local ecore = require("weft.ecore")
-local weft = require("weft")
+local weft = require("weft.base")
 
 local known = ecore.known
-local validation = weft.validation({ from = "ecore" })
+local validation = Constraints.new("ecore")
 
 local PRIMITIVES = weft.list({ "boolean", "byte", "char", "double", "float", "int", "long", "short" })
 

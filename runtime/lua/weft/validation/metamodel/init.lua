@@ -1,7 +1,7 @@
 -- Ecore's constraints on metamodels. Each has the name that EMF gives it.
-local weft = require("weft")
+local Constraints = require("weft.constraints")
 
-local validation = weft.validation()
+local validation = Constraints.new()
 validation:include(require("weft.validation.metamodel.names"))
 validation:include(require("weft.validation.metamodel.classes"))
 validation:include(require("weft.validation.metamodel.features"))

@@ -1,12 +1,12 @@
 -- Names and URIs in a metamodel: well formed, and unique where they must be.
+local Constraints = require("weft.constraints")
 local classes = require("weft.ecore.classes")
 local ecore = require("weft.ecore")
 local lpeg = require("lpeg")
-local weft = require("weft")
 local xsd = require("weft.xsd")
 
 local label = ecore.label
-local validation = weft.validation({ from = "ecore" })
+local validation = Constraints.new("ecore")
 
 local is_identifier =
   assert(xsd.pattern([[[\p{L}\p{Nl}\p{Sc}\p{Pc}][\p{L}\p{Nl}\p{Sc}\p{Pc}\p{Nd}\p{Mc}\p{Mn}\p{Cf}]*]]))

@@ -1,4 +1,5 @@
--- The public API. docs/lua-api.md describes it, and ../types/weft.lua gives its types.
+-- The `weft` table as the library's own modules use it: files, models, objects and diagnostics.
+-- ../weft.lua adds to it the parts that are made of those modules.
 local class_names = require("weft.class_names")
 local environment = require("weft.environment")
 local files = require("weft.files")
@@ -127,50 +128,5 @@ function weft.load_script(file, ...)
   end
   return environment.compile(files.read_text(file), "@" .. file)(...)
 end
-
-local SUPPLIED = { ecore = "weft.derived.ecore", uml = "weft.derived.uml" }
-local supplied = {}
-
-function store.hooks.supply_definitions(package)
-  if package and not supplied[package] then
-    supplied[package] = true
-    local module = SUPPLIED[(package.name or ""):lower()]
-    for _, class in ipairs(module and package.eClassifiers:selectByKind("EClass") or {}) do
-      for name, member in pairs(require(module)[class.name] or {}) do
-        store.define(class, name, member, true)
-      end
-    end
-  end
-end
-
--- These load when they are first used: a module, or a function of one.
-local LAZY = {
-  transformation = { "weft.transformation" },
-  chain = { "weft.chain" },
-  validation = { "weft.validation" },
-  generation = { "weft.generation" },
-  locator = { "weft.locator" },
-  template = { "weft.template", "load" },
-  render = { "weft.template", "render" },
-  raw = { "weft.template", "raw" },
-}
-
-setmetatable(weft, {
-  __index = function(_, name)
-    local lazy = LAZY[name]
-    if not lazy then
-      local names = weft.list()
-      for _, functions in ipairs({ weft, LAZY }) do
-        for known in pairs(functions) do
-          names:add(known)
-        end
-      end
-      error(("weft has no '%s'%s"):format(name, host.suggest(tostring(name), names)), 2)
-    end
-    local module = require(lazy[1])
-    weft[name] = lazy[2] and module[lazy[2]] or module
-    return weft[name]
-  end,
-})
 
 return weft

@@ -1,5 +1,5 @@
 -- Applies a validation's fixes in rounds, since one fix can bring on another failure. A fix is tried once an object.
-local weft = require("weft")
+local weft = require("weft.base")
 
 local ROUND_LIMIT = 100
 
@@ -27,7 +27,7 @@ local function fix_round(validation, model, tried)
   return count
 end
 
----@param validation weft.Validation
+---@param validation weft.Constraints
 ---@param model weft.Model
 ---@return integer count
 return function(validation, model)
