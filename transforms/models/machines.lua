@@ -114,20 +114,26 @@ function machines.only_machine(model)
   return machines.from_model(found[1])
 end
 
+---A state has the place of the first row that leaves it, or else that of the whole machine.
 ---@param machine machines.Source
 ---@return weft.Model
 function machines.to_model(machine)
   local model, facts, states = weft.model("mealy"), machine.table:facts(), {}
-  local root = model:create("Machine", { name = machine.name, bitVectors = facts.bit_vectors or nil })
+  local root = model:create("Machine", { name = machine.name, bitVectors = facts.bit_vectors or nil }, machine.origin)
   for number, name in ipairs(machine.table:names("states")) do
-    states[number] = model:create("State", { name = name, final = facts.final[number] })
+    states[number] = model:create("State", { name = name, final = facts.final[number] }, machine.origin)
   end
   root.states, root.initial = states, states[facts.initial]
-  local transitions = root.transitions
+  local transitions, is_placed = root.transitions, {}
   for row = 1, facts.rows do
     local from, input, output, to, place = machine.table:row(row)
     local features = { source = states[from], target = states[to], input = input, output = output }
-    transitions:add(model:create("Transition", features, machine.place(place)))
+    local where = machine.place(place)
+    transitions:add(model:create("Transition", features, where))
+    if not is_placed[from] then
+      weft.set_position(states[from], where)
+      is_placed[from] = true
+    end
   end
   return model
 end

@@ -4,6 +4,7 @@ local columns = require("runtime.cli.refine.columns")
 local constraints = require("transforms.combinatorial.refinement.constraints")
 local expression = require("transforms.models.parameters.expression")
 local open_session = require("runtime.cli.refine.session")
+local tables = require("weft.tables")
 local translate = require("transforms.combinatorial.refinement.translate")
 local weft = require("weft")
 local words = require("weft.words")
@@ -44,21 +45,21 @@ local function declaration(parameter)
     local weight = value.weight > 1 and value.weight or nil
     return { name = value.name, aliases = value.aliases, negative = value.negative or nil, weight = weight }
   end)
-  return { name = parameter.name, strength = parameter.strength, result = parameter.result, values = values }
+  return tables.merge(parameter, { values = values })
 end
 
 local function save_model(view, options)
   local space = view.space
-  local model = { name = view.name, caseSensitive = space.case_sensitive }
+  local model = { name = view.name, caseSensitive = space.case_sensitive, where = view.where }
   model.parameters = space.parameters:collect(declaration)
   model.groups = space.groups:collect(function(group)
     local members = group.parameters:collect(function(parameter)
       return model.parameters[parameter.index]
     end)
-    return { parameters = members, strength = group.strength, bundled = group.bundled }
+    return tables.merge(group, { parameters = members })
   end)
   model.constraints = view.conjuncts:collect(function(conjunct)
-    return { expression = conjunct.text }
+    return { expression = conjunct.text, where = conjunct.where }
   end)
   weft.save(require("transforms.models.parameters.build")(model), options.output, { format = options.format })
 end

@@ -163,6 +163,21 @@ def test_machines_and_diagrams_are_graphs(weft):
     assert [test["inputs"][1].split()[-1] for test in plan(weft, "a.puml")] in (["pay", "leave"], ["leave", "pay"])
 
 
+@pytest.mark.parametrize(
+    "name, text",
+    [
+        ("m.csv", "state,input,output,next state\nA,x,1,A\nB,x,1,A\n"),
+        ("m.kiss2", ".r A\n0 A A 1\n0 B A 1\n"),
+        ("m.dot", 'digraph { __start0 -> A\nA -> A [label="x/1\\ny/2"]\nB -> A [label="x/1"] }'),
+    ],
+)
+def test_messages_about_a_machine_name_its_file(weft, name, text):
+    weft.write(name, text)
+    assert re.match(rf"{name}:3:\d+: warning: cannot cover the node B", weft("paths", name, "--cover", "node").stderr)
+    refusal = weft("paths", name, "--cover", "requirement", status=2).stderr
+    assert refusal == f"{name}: error: the graph has no requirements\n"
+
+
 def test_selection_and_order(weft):
     weft.write("shop.csv", SHOP)
     listed = ["shop.csv", "--all", "--max-nodes", 4, "--min-nodes", 3]

@@ -264,3 +264,12 @@ def test_levels_survive_a_round_trip_through_xmi(weft):
     weft("diff", "m.levels", "again.levels")
     weft.write("m.xmi", weft.read("m.xmi").replace('"light"', '"a, b"'))
     assert "cannot hold the name 'a, b'" in weft("convert", "m.xmi", "-o", "again.levels", status=2).stderr
+
+
+def test_what_pict_cannot_hold_is_located_in_the_users_file(weft):
+    weft.write("up.txt", "[Parameter]\nA : 1, 2\nB : 1, 2\n[Relation]\nR : (A, B, 2)\n")
+    warning = refine(weft, "level Up\nmodel up.txt\n", "suggest", "-o", "x.pict").stderr
+    assert warning.startswith("up.txt:5:1: warning: PICT's syntax has no place for this group")
+    weft.write("up.txt", "[Parameter]\nA : 1, 2\nB : x|y, z\n")
+    error = refine(weft, "level Up\nmodel up.txt\n", "suggest", "-o", "x.pict", status=2).stderr
+    assert error.startswith("up.txt:3:1: error: PICT's syntax cannot hold the name 'x|y'")
