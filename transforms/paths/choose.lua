@@ -61,13 +61,8 @@ function choose.pick(paths, how, count)
     local first, last = range:match("^(%d+)%-?(%d*)$")
     first, last = tonumber(first), tonumber(last) or tonumber(first)
     if not first or first < 1 or first > last or last > #paths then
-      weft.raise(
-        "option/value",
-        nil,
-        "--pick takes uniform, random, or positions from 1 to %d, not '%s'",
-        #paths,
-        range
-      )
+      local format = "--pick takes uniform, random, or positions from 1 to %d, not '%s'"
+      weft.raise("option/value", nil, format, #paths, range)
     end
     for position = first, last do
       wanted[position] = true
@@ -86,21 +81,13 @@ end
 ---@param most number
 ---@return paths.Edge[][]
 function choose.greedily(criterion, paths, kept, most)
-  local met, gains, picked = {}, {}, {}
-  local function take(path)
-    goals.follow(criterion, path, function(goal)
-      met[goal] = true
-    end)
-  end
+  local met, gains, picked = goals.met_by(criterion, kept), {}, {}
   local function gain_of(path)
     local seen, gain = {}, 0
     goals.follow(criterion, path, function(goal)
       gain, seen[goal] = gain + ((met[goal] or seen[goal]) and 0 or 1), true
     end)
     return gain
-  end
-  for _, path in ipairs(kept) do
-    take(path)
   end
   while #picked < most do
     local best, best_gain = nil, 0
@@ -116,7 +103,7 @@ function choose.greedily(criterion, paths, kept, most)
       break
     end
     picked[#picked + 1] = best
-    take(best)
+    goals.met_by(criterion, { best }, met)
   end
   return picked
 end
@@ -153,30 +140,28 @@ local function edge_set(path)
   return set, size
 end
 
----Each new cluster forms around the path least like those before; likeness is the share of edges in common.
----@param paths paths.Edge[][]
+---Each new cluster forms around the test least like those before; likeness is the share of edges in common.
+---@param tests paths.Test[] each is given its `cluster`
 ---@param count integer
----@return integer[] cluster of each path
-function choose.clusters(paths, count)
-  local clusters, likeness, centre = {}, {}, 1
-  for cluster = 1, math.min(count, #paths) do
-    local own, own_size = edge_set(paths[centre])
-    for position, path in ipairs(paths) do
-      local set, size = edge_set(path)
+function choose.cluster(tests, count)
+  local likeness, centre = {}, 1
+  for cluster = 1, math.min(count, #tests) do
+    local own, own_size = edge_set(tests[centre].path)
+    for position, test in ipairs(tests) do
+      local set, size = edge_set(test.path)
       local common = 0
       for edge in next, set do
         common = common + (own[edge] and 1 or 0)
       end
       local share = common / (own_size + size - common)
       if share > (likeness[position] or -1) then
-        clusters[position], likeness[position] = cluster, share
+        test.cluster, likeness[position] = cluster, share
       end
     end
-    for position = 1, #paths do
+    for position = 1, #tests do
       centre = likeness[position] < likeness[centre] and position or centre
     end
   end
-  return clusters
 end
 
 return choose

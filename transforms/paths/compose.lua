@@ -54,13 +54,11 @@ local function join(node, drawn)
 end
 
 local function check(part)
-  for _, elements in ipairs({ part.nodes, part.edges }) do
-    for _, element in ipairs(elements) do
-      element.graph = part
-      if element.weight and not (element.weight >= 0 and element.weight < math.huge) then
-        local fault = element.weight < 0 and "negative" or "not finite"
-        weft.raise("graph/weight", graphs.place(element), "the weight %g is %s", element.weight, fault)
-      end
+  for _, element in ipairs(graphs.elements(part)) do
+    element.graph = part
+    if element.weight and not (element.weight >= 0 and element.weight < math.huge) then
+      local fault = element.weight < 0 and "negative" or "not finite"
+      weft.raise("graph/weight", graphs.place(element), "the weight %g is %s", element.weight, fault)
     end
   end
   for _, edge in ipairs(part.edges) do
@@ -75,12 +73,8 @@ end
 local function entry_of(call)
   local starts = weft.list(call.calls.nodes):select("start")
   if #starts ~= 1 or starts[1].final or not weft.list(call.calls.nodes):exists("final") then
-    weft.raise(
-      "graph/call",
-      graphs.place(call),
-      "to be called, '%s' needs one start node, and another that is final",
-      call.calls.name
-    )
+    local format = "to be called, '%s' needs one start node, and another that is final"
+    weft.raise("graph/call", graphs.place(call), format, call.calls.name)
   end
   return starts[1]
 end
@@ -90,12 +84,8 @@ local copy_call
 local function connect(graph, drawn, nodes, caller)
   local source, target = nodes[drawn.source or false], nodes[drawn.target]
   if not target or drawn.source and not source then
-    weft.raise(
-      "graph/dangling",
-      graphs.place(drawn),
-      "the edge '%s' dangles: one of its nodes is in another graph",
-      drawn.action or ""
-    )
+    local format = "the edge '%s' dangles: one of its nodes is in another graph"
+    weft.raise("graph/dangling", graphs.place(drawn), format, drawn.action or "")
   end
   local edge = { drawn = drawn, source = source, target = target, arrival = drawn.target, caller = caller }
   edge.source = source or add_node(graph, "Start")
@@ -137,11 +127,8 @@ function copy_call(graph, call)
   end
   graph.copies = graph.copies + (depth == 0 and copied_size(part, graph.sizes) or 0)
   if graph.copies > MAXIMUM_COPIES or depth >= MAXIMUM_NESTING then
-    weft.raise(
-      "limit/graph",
-      graphs.place(call.drawn),
-      "calls nest over 100 deep, or unfold to over 1,000,000 nodes and edges"
-    )
+    local message = "calls nest over 100 deep, or unfold to over 1,000,000 nodes and edges"
+    weft.raise("limit/graph", graphs.place(call.drawn), message)
   end
   local nodes = {}
   for _, drawn in ipairs(part.nodes) do
@@ -197,25 +184,15 @@ local function place_nodes(graph, parts)
 end
 
 ---@param parts graphs.Graph[]
----@return table<graphs.Graph, boolean>
-local function called_among(parts)
-  local called = {}
-  for _, part in ipairs(parts) do
-    check(part)
-    for _, edge in ipairs(part.edges) do
-      called[edge.calls or false] = true
-    end
-  end
-  return called
-end
-
----@param parts graphs.Graph[]
 ---@param name string
 ---@return paths.Graph
 return function(parts, name)
   local graph =
     { name = name, nodes = {}, edges = {}, starts = {}, parts = parts, copies = 0, sizes = {}, has_ends = false }
-  local called = called_among(parts)
+  for _, part in ipairs(parts) do
+    check(part)
+  end
+  local called = graphs.called(parts)
   local outermost = weft.list(parts):select(function(part)
     return not called[part] or part == parts[1]
   end)

@@ -1,5 +1,6 @@
 -- Coverage criteria. Each lists its goals, and is a machine that reads a path and tells which goals each step meets.
 local graphs = require("transforms.models.graphs")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class paths.Goal
@@ -52,7 +53,7 @@ end
 local function requirements(graph)
   local found, numbers, met = {}, {}, {}
   for _, part in ipairs(graph.parts) do
-    for _, element in ipairs(weft.list():union(part.nodes):union(part.edges)) do
+    for _, element in ipairs(graphs.elements(part)) do
       for _, name in ipairs(element.requirements or NONE) do
         found[#found + 1] = not numbers[name] and { name = name, element = element } or nil
         numbers[name] = numbers[name] or #found
@@ -105,27 +106,15 @@ local function spender(graph, noun)
   return function(amount)
     work = work + amount
     if work > MAXIMUM_WORK then
-      weft.raise(
-        "limit/paths",
-        graphs.place(graph.parts[1]),
-        "the graph has too many %ss to list; cover its edges instead",
-        noun
-      )
+      local format = "the graph has too many %ss to list; cover its edges instead"
+      weft.raise("limit/paths", graphs.place(graph.parts[1]), format, noun)
     end
   end
 end
 
-local function is_entered(graph)
-  local entered = {}
-  for _, edge in ipairs(graph.edges) do
-    entered[edge.target] = true
-  end
-  return entered
-end
-
 -- An edge that is in no pair counts as one.
 local function edge_pairs(graph)
-  local paths, entered, spend = {}, is_entered(graph), spender(graph, "edge pair")
+  local paths, entered, spend = {}, weft.list(graph.edges):indexBy("target"), spender(graph, "edge pair")
   for _, edge in ipairs(graph.edges) do
     if not edge.repeats then
       spend(2 * #edge.target.out)
@@ -142,8 +131,7 @@ end
 local function prime_paths(graph)
   local paths, sources, spend = {}, {}, spender(graph, "prime path")
   for _, edge in ipairs(graph.edges) do
-    sources[edge.target] = sources[edge.target] or weft.list()
-    table.insert(sources[edge.target], (edge.repeats or edge).source)
+    tables.append(sources, edge.target, (edge.repeats or edge).source)
   end
   for _, first in ipairs(graph.nodes) do
     local path, tried, on_path = {}, { 0 }, { [first] = true }
@@ -218,6 +206,20 @@ function goals.follow(criterion, path, meet)
     end
     context = after
   end
+end
+
+---@param criterion paths.Criterion
+---@param paths paths.Edge[][]
+---@param met? table<integer, true> the set to add to
+---@return table<integer, true> met the goals that the paths meet
+function goals.met_by(criterion, paths, met)
+  met = met or {}
+  for _, path in ipairs(paths) do
+    goals.follow(criterion, path, function(goal)
+      met[goal] = true
+    end)
+  end
+  return met
 end
 
 return goals

@@ -6,6 +6,7 @@ local create_rules = require("transforms.paths.rules")
 local goals = require("transforms.paths.goals")
 local graphs = require("transforms.models.graphs")
 local solve = require("transforms.paths.solve")
+local tables = require("weft.tables")
 local weft = require("weft")
 local words = require("weft.words")
 
@@ -98,9 +99,7 @@ local function adjust(problem, paths, kept, listed, settings, seen)
   if room and #paths >= room then
     return #paths > room and choose.greedily(problem.criterion, paths, kept, room) or paths
   end
-  for _, path in ipairs(paths) do
-    seen[choose.key(path)] = true
-  end
+  tables.set(weft.list(paths):collect(choose.key), seen)
   for path, is_heavy in extras(problem, listed, settings.size) do
     if #paths == room or not (room or is_heavy) then
       break
@@ -111,11 +110,8 @@ local function adjust(problem, paths, kept, listed, settings, seen)
 end
 
 local function select_paths(result, problem, kept, settings)
-  local order, seen = settings.sort or "length", {}
+  local order, seen = settings.sort or "length", weft.list(kept):indexBy(choose.key)
   local paths, listed
-  for _, path in ipairs(kept) do
-    seen[choose.key(path)] = true
-  end
   if settings.all or settings.sample then
     result.pool = pool_of(problem)
     listed = list_paths(result.pool, settings)
@@ -151,17 +147,6 @@ local function add_tests(result, paths, settings)
       changes.added[position] = test
     end
   end
-end
-
-local function group(tests, count)
-  local paths = {}
-  for position, test in ipairs(tests) do
-    paths[position] = test.path
-  end
-  for position, cluster in ipairs(choose.clusters(paths, count)) do
-    tests[position].cluster = cluster
-  end
-  return weft.list(tests):sortBy("cluster")
 end
 
 local function measure(problem, tests)
@@ -207,7 +192,10 @@ function planner.make(graph, settings)
     end
   end
   add_tests(result, select_paths(result, problem, kept, settings), settings)
-  result.tests = settings.clusters and group(result.tests, settings.clusters) or result.tests
+  if settings.clusters then
+    choose.cluster(result.tests, settings.clusters)
+    result.tests = weft.list(result.tests):sortBy("cluster")
+  end
   result.coverage = measure(problem, result.tests)
   return result
 end

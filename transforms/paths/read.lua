@@ -73,34 +73,21 @@ local function depend(part, nodes, text)
   weft.raise("option/value", nil, "--depend takes 'not B if A', 'B if A' or 'B only after A', not '%s'", text)
 end
 
-local function each_element(parts, visit)
-  for _, part in ipairs(parts) do
-    for _, elements in ipairs({ part.nodes, part.edges }) do
-      for _, element in ipairs(elements) do
-        visit(element)
-      end
-    end
-  end
-end
-
 -- An edge without a source can only be a start, so another start excludes it.
 local function unmark(parts, flag)
-  each_element(parts, function(element)
+  for _, element in ipairs(parts:collect(graphs.elements)) do
     if element.source or not element.target then
       element[flag] = nil
     elseif flag == "start" then
       element.exclude = true
     end
-  end)
+  end
 end
 
 -- --start and --end replace the graph's own marks, but a called graph keeps them.
 local function mark(parts, options)
-  local nodes, called = weft.list(parts):collect("nodes"), {}
-  each_element(parts, function(element)
-    called[element.calls or false] = true
-  end)
-  local outermost = weft.list(parts):reject(function(part)
+  local nodes, called = parts:collect("nodes"), graphs.called(parts)
+  local outermost = parts:reject(function(part)
     return called[part]
   end)
   for option, flag in pairs(MARKS) do
@@ -123,7 +110,7 @@ end
 ---@param options table
 ---@return graphs.Graph[]
 function read.graphs(paths, options)
-  local parts, has_start = weft.list(), false
+  local parts = weft.list()
   for _, path in ipairs(paths) do
     parts:addAll(parse(path, options))
   end
@@ -131,18 +118,11 @@ function read.graphs(paths, options)
     weft.raise("option/conflict", paths[1], "--product and --features are for diagrams, and this is a graph")
   end
   mark(parts, options)
-  each_element(parts, function(element)
-    has_start = has_start or element.start
-  end)
-  local start = not has_start and parts[1].default_start
-  if start then
+  local start = parts[1].default_start
+  if start and not parts:collect(graphs.elements):exists("start") then
     start.start = true
-    weft.report(
-      "machine/guessed-start",
-      paths[1],
-      "no start is marked, so the machine starts at '%s', the source of its first edge",
-      start.name
-    )
+    local format = "no start is marked, so the machine starts at '%s', the source of its first edge"
+    weft.report("machine/guessed-start", paths[1], format, start.name)
   end
   return parts
 end

@@ -1,5 +1,4 @@
 -- What a path plan achieves, in words.
-local costs = require("transforms.paths.costs")
 local goals = require("transforms.paths.goals")
 local graphs = require("transforms.models.graphs")
 local size_of = require("transforms.paths.planner").size
@@ -18,34 +17,28 @@ end
 local function quality(plan, cost)
   local solved, bound = plan.solved, plan.bound
   if not solved then
-    return ("from %s of the %s"):format(
-      plan.listed == plan.pool.total and "all" or words.number(plan.listed),
-      size_of(plan.pool)
-    )
+    local listed = plan.listed == plan.pool.total and "all" or words.number(plan.listed)
+    return ("from %s of the %s"):format(listed, size_of(plan.pool))
   end
   local is_optimal = solved.tests == bound.tests and solved.steps == bound.steps
   local verdict = is_optimal and "optimal" or "lower bound " .. cost_text(bound)
   if cost.tests == solved.tests and cost.steps == solved.steps then
     return verdict
   end
-  return ("%s%s (%s)"):format(
-    plan.changes and "what the kept tests miss takes " or "coverage alone takes ",
-    cost_text(solved),
-    verdict
-  )
+  local subject = plan.changes and "what the kept tests miss" or "coverage alone"
+  return ("%s takes %s (%s)"):format(subject, cost_text(solved), verdict)
 end
 
 ---@param plan paths.Plan
 ---@return string[] lines the size and coverage, then what changed
 function report.summary(plan)
-  local paths, changes = {}, plan.changes
-  for position, test in ipairs(plan.tests) do
-    paths[position] = test.path
+  local cost, changes = { tests = #plan.tests, steps = 0 }, plan.changes
+  for _, test in ipairs(plan.tests) do
+    cost.steps = cost.steps + #test.path
   end
-  local cost, covered =
-    costs.of(paths), weft.list(plan.coverage):count(function(entry)
-      return entry.times > 0
-    end)
+  local covered = weft.list(plan.coverage):count(function(entry)
+    return entry.times > 0
+  end)
   local share = ("%s of %s"):format(words.number(covered), words.count(#plan.coverage, plan.criterion.noun))
   local lines =
     { ("%s: %s, %s; %s"):format(strings.one_line(plan.graph.name), cost_text(cost), share, quality(plan, cost)) }
@@ -72,15 +65,8 @@ function report.log(plan)
     local goal = plan.criterion.goals[number]
     count = count + (entry.obstacle and 1 or 0)
     if entry.obstacle and count <= WARNINGS then
-      local name = strings.one_line(goals.name(goal))
-      weft.report(
-        "paths/uncovered",
-        graphs.place(goal.element),
-        "cannot cover the %s %s: %s",
-        plan.criterion.noun,
-        name,
-        entry.obstacle
-      )
+      local what = plan.criterion.noun .. " " .. strings.one_line(goals.name(goal))
+      weft.report("paths/uncovered", graphs.place(goal.element), "cannot cover the %s: %s", what, entry.obstacle)
     end
   end
   if count > WARNINGS then

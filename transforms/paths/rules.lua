@@ -77,12 +77,8 @@ function Rules:step(memory, edge)
     valuation = scripts:run(edge.arrival, "script", scripts:run(drawn, "script", valuation))
   end
   local steps = self.least > 1 and math.min(memory.steps + 1, self.least) or 0
-  return {
-    visited = visited,
-    valuation = valuation,
-    steps = steps,
-    at = scripts and position(edge.target, edge.arrival),
-  }
+  local at = scripts and position(edge.target, edge.arrival)
+  return { visited = visited, valuation = valuation, steps = steps, at = at }
 end
 
 ---@param memory paths.Memory
@@ -144,12 +140,8 @@ return function(graph, least, most)
   local function bit(drawn)
     if not self.bits[drawn] then
       if watched == MAXIMUM_WATCHED then
-        weft.raise(
-          "limit/graph",
-          graphs.place(drawn),
-          "at most %d nodes may be included or in dependencies",
-          MAXIMUM_WATCHED
-        )
+        local format = "at most %d nodes may be included or in dependencies"
+        weft.raise("limit/graph", graphs.place(drawn), format, MAXIMUM_WATCHED)
       end
       self.bits[drawn], watched = 1 << watched, watched + 1
     end
@@ -161,10 +153,8 @@ return function(graph, least, most)
       self.included = self.included | (drawn.include and bit(drawn) or 0)
     end
     for _, dependency in ipairs(part.dependencies) do
-      table.insert(
-        self.dependencies,
-        { rule = dependency.rule, node = bit(dependency.node), other = bit(dependency.other) }
-      )
+      local node, other = bit(dependency.node), bit(dependency.other)
+      table.insert(self.dependencies, { rule = dependency.rule, node = node, other = other })
     end
   end
   for _, node in ipairs(watched > 0 and graph.nodes or {}) do

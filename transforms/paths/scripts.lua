@@ -43,8 +43,10 @@ local MAXIMUM_TEXT = 128 << 20
 local Scripts = {}
 Scripts.__index = Scripts
 
-local function cause_of(message)
-  return (message:gsub("\n.*", ""):gsub("script:%d+: ", ""))
+---@param complaint string the JavaScript engine's, with its own line numbers and its stack
+local function refuse(element, field, verb, complaint)
+  local cause = complaint:gsub("\n.*", ""):gsub("script:%d+: ", "")
+  weft.raise("graph/script", graphs.place(element), "the %s '%s' %s: %s", field, element[field], verb, cause)
 end
 
 local function if_endless(element)
@@ -60,18 +62,15 @@ function Scripts:number(texts, element, earlier)
     self.numbers[key], self.peaks[number] = number, math.max(peak, #key)
     self.growths[number] = (self.growths[earlier] or 0) + (#key > peak and 1 or 0)
     if self.bytes > MAXIMUM_TEXT then
-      weft.raise(
-        "limit/memory",
-        graphs.place(element),
-        "the variables' values have grown past 128 MiB; lower --max-states"
-      )
+      local message = "the variables' values have grown past 128 MiB; lower --max-states"
+      weft.raise("limit/memory", graphs.place(element), message)
     end
   end
   return self.numbers[key]
 end
 
 ---What an element's guard says, or the valuation after its script.
----@param element table a drawn node or edge, or a drawing
+---@param element table a drawn node or edge, or a whole graph
 ---@param field "guard"|"script"
 ---@param valuation integer
 ---@return any
@@ -85,7 +84,7 @@ function Scripts:run(element, field, valuation)
     local scope, before = self.scopes[element.graph or element], self.valuations[valuation]
     local succeeded, text = scope.engine:call(outcomes.if_endless, element[field], before[scope.slot], before[1])
     if not succeeded then
-      weft.raise("graph/script", graphs.place(element), "the %s '%s' fails: %s", field, element[field], cause_of(text))
+      refuse(element, field, "fails", text)
     elseif field == "guard" then
       outcomes.guard[valuation] = text:find("^true") ~= nil
     else
@@ -112,24 +111,15 @@ return function(parts)
       end
       local parses, cause = self.scopes[part].engine:parses(element[field])
       if not parses then
-        weft.raise(
-          "graph/script",
-          graphs.place(element),
-          "the %s '%s' does not parse: %s",
-          field,
-          element[field],
-          cause_of(cause)
-        )
+        refuse(element, field, "does not parse", cause)
       end
       is_guarded = is_guarded or field == "guard"
     end
   end
   for _, part in ipairs(parts) do
-    for _, elements in ipairs({ { part }, part.nodes, part.edges }) do
-      for _, element in ipairs(elements) do
-        check(part, element, "script")
-        check(part, element, "guard")
-      end
+    for _, element in ipairs(weft.list({ part }):union(graphs.elements(part))) do
+      check(part, element, "script")
+      check(part, element, "guard")
     end
   end
   if not is_guarded then

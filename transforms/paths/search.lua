@@ -1,6 +1,7 @@
 -- A good path plan under any rules. Tests grow greedily towards the nearest goal; then some are cut and regrown, again and
 -- again, and tours.lua reroutes the plan between the arcs that meet its goals. The budget is work, not time.
 local costs = require("transforms.paths.costs")
+local tables = require("weft.tables")
 local tours = require("transforms.paths.tours")
 
 local BUDGET, MAXIMUM_ROUNDS, REROUTE_EVERY, RECONNECTIONS, SLACK = 3000000, 4000, 8, 3, 2
@@ -18,10 +19,7 @@ local Search = {}
 Search.__index = Search
 
 function Search:reset()
-  self.open, self.missing, self.work = {}, #self.wanted, self.work + #self.wanted
-  for _, goal in ipairs(self.wanted) do
-    self.open[goal] = true
-  end
+  self.open, self.missing, self.work = tables.set(self.wanted), #self.wanted, self.work + #self.wanted
 end
 
 ---@return boolean is_useful

@@ -3,6 +3,7 @@ local costs = require("transforms.paths.costs")
 local exact = require("transforms.paths.exact")
 local goals = require("transforms.paths.goals")
 local search = require("transforms.paths.search")
+local tables = require("weft.tables")
 local tours = require("transforms.paths.tours")
 local unfold = require("transforms.paths.unfolding")
 
@@ -45,15 +46,13 @@ end
 
 -- What every plan must take: the arcs and states without which some goal cannot be met.
 local function unavoidable(problem, wanted)
-  local outline, carriers, states, required = problem.outline, {}, {}, { arcs = {}, states = {} }
+  local outline, carriers, required = problem.outline, {}, { arcs = {}, states = {} }
   for _, arc in ipairs(outline.arcs) do
     for _, goal in ipairs(outline.met[arc]) do
       carriers[goal] = (carriers[goal] or 0) + 1
     end
   end
-  for state, node in ipairs(outline.node) do
-    states[node] = state
-  end
+  local states = tables.positions(outline.node)
   for _, goal in ipairs(wanted) do
     local node = problem.criterion.goals[goal].node
     if node then
@@ -75,9 +74,7 @@ local function carry_over(problem, walks, wanted)
       return nil
     end
     for _, arc in ipairs(walk) do
-      for _, goal in ipairs(problem.outline.met[arc]) do
-        met[goal] = true
-      end
+      tables.set(problem.outline.met[arc], met)
     end
   end
   for _, goal in ipairs(wanted) do
@@ -110,12 +107,7 @@ end
 ---@return paths.Edge[][] paths
 ---@return paths.Cost bound their own cost, if they are proven the best
 function solve.cover(problem, kept, minimise)
-  local unfolded, met, wanted = problem.unfolded, {}, {}
-  for _, path in ipairs(kept) do
-    goals.follow(problem.criterion, path, function(goal)
-      met[goal] = true
-    end)
-  end
+  local unfolded, met, wanted = problem.unfolded, goals.met_by(problem.criterion, kept), {}
   for goal = 1, #problem.criterion.goals do
     wanted[#wanted + 1] = unfolded.carrier[goal] and not met[goal] and goal or nil
   end

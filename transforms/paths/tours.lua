@@ -3,6 +3,7 @@
 -- and a part may circle apart from the hub. So the cost is always a lower bound, and the tests reach it if they miss
 -- nothing, which holds when every arc is required.
 local circulate = require("weft.flow").circulate
+local tables = require("weft.tables")
 
 ---@class paths.Cost
 ---@field tests integer
@@ -29,8 +30,7 @@ local function circuit(hub, from, to, amounts, labels)
   local out = {}
   for link = #from, 1, -1 do
     if amounts[link] > 0 then
-      out[from[link]] = out[from[link]] or {}
-      table.insert(out[from[link]], link)
+      tables.append(out, from[link], link)
     end
   end
   local stack, backwards, node = {}, {}, hub

@@ -71,11 +71,11 @@ local function run(options, arguments, unsaved)
   local format, parts = writers.choose(options), unsaved or read.graphs(arguments, options)
   local graph = compose(parts, parts[2] and weft.path.stem(arguments[1]) or parts[1].name)
   if options.export then
-    local is_json = weft.path.extension(options.export) == "json"
+    local model = require("transforms.models.graphs.model").create(parts)
     weft.save(
-      require("transforms.models.graphs.model").create(parts),
+      model,
       options.export,
-      { format = is_json and "graphwalker" or nil }
+      { format = weft.path.extension(options.export) == "json" and "graphwalker" or nil }
     )
   elseif options.suggest then
     weft.write(options.output, require("transforms.paths.suggest").text(graph))

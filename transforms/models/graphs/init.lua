@@ -64,6 +64,18 @@ function graphs.place(element)
   return type(element.where) == "function" and element.where() or element.where
 end
 
+---@param graph graphs.Graph
+---@return weft.List elements its nodes, then its edges
+function graphs.elements(graph)
+  return weft.list():union(graph.nodes):union(graph.edges)
+end
+
+---@param parts graphs.Graph[]
+---@return table<graphs.Graph, graphs.Edge> called an edge that calls it, for each graph that has one
+function graphs.called(parts)
+  return weft.list(parts):collect("edges"):indexBy("calls")
+end
+
 ---A function that gives the node of a name, which it adds at first.
 ---@param graph graphs.Graph
 ---@return fun(name: string, where: any): graphs.Node
@@ -81,11 +93,8 @@ end
 ---@param text string? separated by commas or semicolons
 ---@return string[]?
 function graphs.list(text)
-  local items = {}
-  for item in (text or ""):gmatch("[^,;]+") do
-    items[#items + 1] = strings.filled(item)
-  end
-  return items[1] and items or nil
+  local items = text and strings.matches(text, "[^,;]+"):collect(strings.filled)
+  return items and items[1] and items or nil
 end
 
 ---@param text string?
@@ -106,7 +115,7 @@ end
 ---@return table<graphs.Element, string>
 function graphs.keys(graph)
   local keys, taken, count = {}, {}, 0
-  local elements = weft.list():union(graph.nodes):union(graph.edges)
+  local elements = graphs.elements(graph)
   for _, element in ipairs(elements) do
     keys[element], taken[element.key or ""] = element.key, true
   end

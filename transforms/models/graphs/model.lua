@@ -9,12 +9,10 @@ local NODE = weft.list(COMMON):union({ "name", "final", "include", "shared", "x"
 local EDGE = weft.list(COMMON):union({ "action", "guard" })
 
 local function copy(from, names)
-  local fields = { requirements = from.requirements and #from.requirements > 0 and {} or nil }
+  local requirements = from.requirements or {}
+  local fields = { requirements = #requirements > 0 and weft.list():union(requirements) or nil }
   for _, name in ipairs(names) do
     fields[name] = from[name] ~= "" and from[name] or nil
-  end
-  for position, requirement in ipairs(from.requirements or {}) do
-    fields.requirements[position] = requirement
   end
   return fields
 end

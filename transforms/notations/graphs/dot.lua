@@ -128,11 +128,8 @@ function dot.parse(path)
       return { require("transforms.models.graphs.from_mealy")(machine:root()) }
     end
   end
-  local part, nodes, entered = graphs.new(weft.path.stem(path), place(graph.offset)), {}, {}
+  local part, nodes, entered = graphs.new(weft.path.stem(path), place(graph.offset)), {}, arrows:indexBy("to")
   part.script = graph.attributes.script
-  for _, arrow in ipairs(arrows) do
-    entered[arrow.to] = true
-  end
   for _, item in ipairs(graph.nodes) do
     if entered[item] or not looks_like_marker(item) then
       nodes[item] = read_node(item, place(item.offset))

@@ -11,33 +11,9 @@ local weft = require("weft")
 
 local edge_list = {}
 
-local ENDS = {
-  source = {
-    "source",
-    "from",
-    "start state",
-    "source state",
-    "from state",
-    "current state",
-    "present state",
-    "state",
-    "src",
-    "start",
-  },
-  target = {
-    "target",
-    "to",
-    "end state",
-    "target state",
-    "to state",
-    "next state",
-    "next",
-    "new state",
-    "destination",
-    "dst",
-    "end",
-  },
-}
+local SOURCES = "source, from, start state, source state, from state, current state, present state, state, src, start"
+local TARGETS = "target, to, end state, target state, to state, next state, next, new state, destination, dst, end"
+local ENDS = { source = strings.matches(SOURCES, "[^,]+"), target = strings.matches(TARGETS, "[^,]+") }
 local OTHERS = {
   action = { "action", "label", "input", "event", "trigger", "name", "edge" },
   id = { "id", "edge id", "key" },
@@ -82,13 +58,8 @@ local function warn_of_namesakes(nodes)
   for _, node in ipairs(nodes) do
     local key = weft.casefold(node.name):gsub("%s+", " ")
     if first[key] then
-      weft.report(
-        "machine/similar-names",
-        node.where,
-        "'%s' and '%s' are two states; spell them alike if they are one",
-        node.name,
-        first[key]
-      )
+      local format = "'%s' and '%s' are two states; spell them alike if they are one"
+      weft.report("machine/similar-names", node.where, format, node.name, first[key])
     end
     first[key] = first[key] or node.name
   end
@@ -106,11 +77,8 @@ function edge_list.parse(path)
   if machine then
     return { machine }
   elseif not header then
-    return weft.raise(
-      "graph/malformed",
-      { file = path, line = 1, column = 1 },
-      "an edge list needs the columns 'source' and 'target'"
-    )
+    local where = { file = path, line = 1, column = 1 }
+    return weft.raise("graph/malformed", where, "an edge list needs the columns 'source' and 'target'")
   end
   csv.check_widths(path, rows, header)
   local part = graphs.new(weft.path.stem(path), { file = path, line = rows[header].line, column = 1 })

@@ -82,12 +82,8 @@ local function read_edge(element, titles)
   local guard, after = rest:match("^(%b[])%s*(.*)$")
   rest = after or rest
   if rest:find("^[^/]") then
-    weft.raise(
-      "graph/malformed",
-      element,
-      "the guard in '%s' does not parse: expected name [guard] / actions",
-      strings.squeeze(label)
-    )
+    local format = "the guard in '%s' does not parse: expected name [guard] / actions"
+    weft.raise("graph/malformed", element, format, strings.squeeze(label))
   end
   edge.action, edge.guard, edge.script =
     strings.squeeze(name), guard and strings.filled(guard:sub(2, -2)), strings.filled(rest:sub(2))
@@ -99,13 +95,12 @@ end
 ---@return graphs.Graph[]
 function graphml.parse(path)
   local root, titles, nodes = xml.parse(weft.read_bytes(path), path), {}, {}
-  local part, entered = graphs.new(weft.path.stem(path), root), {}
-  local edges = collect(root, "edge", {})
+  local part, edges = graphs.new(weft.path.stem(path), root), collect(root, "edge", weft.list())
+  local entered = edges:indexBy(function(element)
+    return element.attributes.target or ""
+  end)
   for _, key in ipairs(collect(root, "key", {})) do
     titles[key.attributes.id or ""] = (key.attributes["attr.name"] or ""):lower()
-  end
-  for _, element in ipairs(edges) do
-    entered[element.attributes.target or ""] = true
   end
   for _, element in ipairs(collect(root, "node", {})) do
     local id = element.attributes.id or weft.raise("graph/malformed", element, "this node has no id")

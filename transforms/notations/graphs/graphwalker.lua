@@ -97,10 +97,8 @@ local function read_model(object, where, default_name)
     local edge = read_element(entry, place)
     local function vertex(key)
       local id = member(entry, key, "string", place)
-      return id
-        and (
-          vertices[id] or weft.raise("graph/dangling", place(key), "this edge dangles: no vertex has the id '%s'", id)
-        )
+      local format = "this edge dangles: no vertex has the id '%s'"
+      return id and (vertices[id] or weft.raise("graph/dangling", place(key), format, id))
     end
     local weight = member(entry, "weight", "number", place)
     edge.action, edge.source = member(entry, "name", "string", place), vertex("sourceVertexId")
@@ -109,12 +107,8 @@ local function read_model(object, where, default_name)
     part.edges[#part.edges + 1], by_key[edge.key or false] = edge, edge
   end)
   if start and not by_key[start] then
-    weft.raise(
-      "graph/no-start",
-      where("startElementId"),
-      "the start is missing: no vertex or edge has the id '%s'",
-      start
-    )
+    local format = "the start is missing: no vertex or edge has the id '%s'"
+    weft.raise("graph/no-start", where("startElementId"), format, start)
   end
   return part, by_key[start]
 end
@@ -174,14 +168,11 @@ local function write_model(part, starts)
     entry.guard, entry.weight = edge.guard, edge.weight and edge.weight < 1 and edge.weight or nil
     entry.sourceVertexId, entry.targetVertexId, object.edges[position] = keys[edge.source], keys[edge.target], entry
     if edge.calls then
-      weft.raise(
-        "format/unsuitable",
-        graphs.place(edge),
-        "GraphWalker has no calls; join the graphs by shared states to export them"
-      )
+      local message = "GraphWalker has no calls; join the graphs by shared states to export them"
+      weft.raise("format/unsuitable", graphs.place(edge), message)
     end
   end
-  for _, element in ipairs(weft.list():union(part.nodes):union(part.edges):select("start")) do
+  for _, element in ipairs(graphs.elements(part):select("start")) do
     object.startElementId = object.startElementId or keys[element]
     starts:add(element)
   end

@@ -73,12 +73,11 @@ local function render(plan, mark)
     end
   end
   local is_placed = has_positions(graph)
+  local legend = LEGEND .. (mark and (" Blue: test %s, with its step numbers."):format(mark) or "")
   local lines = weft.list({
     "digraph plan {",
     is_placed and "  layout=neato; inputscale=72; splines=true;" or "  rankdir=LR;",
-    ("  label=%s; fontname=Helvetica;"):format(
-      quoted(LEGEND .. (mark and (" Blue: test %s, with its step numbers."):format(mark) or ""))
-    ),
+    ("  label=%s; fontname=Helvetica;"):format(quoted(legend)),
     "  node [shape=box, fontname=Helvetica, fontsize=12]; edge [fontname=Helvetica, fontsize=10];",
   })
   for _, node in ipairs(graph.nodes) do

@@ -45,12 +45,8 @@ return function(plan, stream)
   local heading = "\nNot covered\n"
   for number, entry in ipairs(plan.coverage) do
     if entry.times == 0 then
-      stream:write(
-        heading,
-        "  - ",
-        one_line(goals.name(plan.criterion.goals[number]) .. ": " .. report.reason(entry)),
-        "\n"
-      )
+      local miss = goals.name(plan.criterion.goals[number]) .. ": " .. report.reason(entry)
+      stream:write(heading, "  - ", one_line(miss), "\n")
       heading = ""
     end
   end
