@@ -5,7 +5,7 @@ local words = require("weft.words")
 
 local engine = {}
 
-engine.MOST_TUPLES = 500000000
+local MOST_TUPLES = 500000000
 local MOST_ROWS = 5000000
 local MOST_STRENGTH = 64
 local MOST_VALUES = 1000000
@@ -57,7 +57,7 @@ function engine.admit(groups, where, limit)
     local tuples, largest = count(group.sizes, group.strength)
     total, rows, strength = total + tuples, math.max(rows, largest), math.max(strength, group.strength)
   end
-  limit = limit or engine.MOST_TUPLES
+  limit = limit or MOST_TUPLES
   local number = words.number
   if total > limit then
     local advice = "lower the strength, or raise it for a few parameters only"
@@ -89,16 +89,6 @@ function engine.group(encoding, parameters, strength)
   return group
 end
 
-local function weights_of(space)
-  local weights = {}
-  for _, parameter in ipairs(space.parameters) do
-    for _, value in ipairs(parameter.values) do
-      weights[#weights + 1] = value.weight
-    end
-  end
-  return weights
-end
-
 ---An interrupt sets `settings.interrupted`, and from then on no more work is spent on shrinking.
 ---@param task combinatorial.Task
 ---@param settings combinatorial.Settings
@@ -122,7 +112,7 @@ function engine.run(task, settings)
     clauses = encoding.clauses,
     groups = task.groups,
     seeds = seeds,
-    weights = weights_of(space),
+    weights = space.parameters:collect("values"):collect("weight"),
     seed = (settings.seed or 1) & 0xffffffff,
     work = math.floor((budget.work > 0 and settings.work or budget.work) * task.share),
     patience = math.floor(math.min(settings.work or budget.patience or 0, 1e18)),

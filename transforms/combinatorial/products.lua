@@ -4,6 +4,7 @@ local design = require("transforms.combinatorial.design")
 local feature_tree = require("transforms.models.features.tree")
 local from_features = require("transforms.models.parameters.from_features")
 local report = require("transforms.combinatorial.report")
+local tables = require("weft.tables")
 local weft = require("weft")
 local words = require("weft.words")
 
@@ -65,11 +66,8 @@ return function(line, options)
     local chosen = space.parameters:select(function(parameter)
       return row[parameter.index] == CHOSEN
     end)
-    local product = { chosen = {}, names = chosen:select(is_listed):collect("name"), key = sort_key(row, listed) }
-    for _, parameter in ipairs(chosen) do
-      product.chosen[parameter.name] = true
-    end
-    products[index] = product
+    local names = chosen:select(is_listed):collect("name")
+    products[index] = { chosen = tables.set(chosen:collect("name")), names = names, key = sort_key(row, listed) }
   end
   return weft.list(products):sortBy("key")
 end

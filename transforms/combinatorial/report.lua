@@ -104,41 +104,20 @@ function report.size(array, effort)
   return ("lower bound %s%s"):format(words.number(array.lower_bound), ending)
 end
 
----Why a user's test is invalid, or nothing.
----@param space parameters.Space
----@param test combinatorial.Test
----@return string?
-function report.fault(space, test)
-  local unknown = test.unknown[1]
-  if unknown then
-    local hint = weft.suggest(unknown.text, weft.list(unknown.parameter.values):collect("name"))
-    return ("%s has no value '%s'%s"):format(unknown.parameter.name, unknown.text, hint)
-  end
-  return (space:fault(test.row))
-end
-
 ---The lines that say what the seeds cover and lack.
 ---@param array combinatorial.Array
 ---@param valid integer how many they are
 ---@return string[]
 function report.coverage(array, valid)
   local covered, lacking = array.seeded_tuples, array.tuples - array.seeded_tuples
-  local lines = {
-    ("%s cover%s %s of %s (%.1f%%)"):format(
-      words.count(valid, "valid test"),
-      valid == 1 and "s" or "",
-      words.number(covered),
-      report.tuples(array, array.tuples),
-      array.tuples > 0 and 1000 * covered // array.tuples / 10 or 100
-    ),
-  }
+  local percent = array.tuples > 0 and 1000 * covered // array.tuples / 10 or 100
+  local share = ("%s of %s (%.1f%%)"):format(words.number(covered), report.tuples(array, array.tuples), percent)
+  local lines = { ("%s cover%s %s"):format(words.count(valid, "valid test"), valid == 1 and "s" or "", share) }
   for _, tuple in ipairs(array.missing) do
     lines[#lines + 1] = "missing: " .. wording.values(tuple)
   end
   if lacking > #array.missing then
-    lines[#lines + 1] = ("%s missing and not listed; --list sets how many are"):format(
-      words.number(lacking - #array.missing)
-    )
+    lines[#lines + 1] = words.number(lacking - #array.missing) .. " missing and not listed; --list sets how many are"
   end
   for _, interaction in ipairs(array.unmet) do
     lines[#lines + 1] = "missing: " .. expression.text(interaction.tree)

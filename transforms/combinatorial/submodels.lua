@@ -1,6 +1,7 @@
 -- PICT's sub-models: each gets a small array of its own, whose rows then act as the values of one parameter.
 local engine = require("transforms.combinatorial.engine")
 local strengths = require("transforms.combinatorial.strengths")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 -- Adds a parameter with a value for each combination that the rows give the sub-model.
@@ -26,10 +27,7 @@ end
 local function extended(seeds, submodel, rows)
   local longer = {}
   for index, seed in ipairs(seeds) do
-    longer[index] = {}
-    for parameter, value in pairs(seed) do
-      longer[index][parameter] = value
-    end
+    longer[index] = tables.merge(seed)
     for _, parameter in ipairs(submodel.parameters) do
       longer[index][parameter] = rows[index][parameter]
     end
@@ -51,9 +49,7 @@ return function(task, settings)
     local rows = engine.run({ encoding = task.encoding, groups = groups, seeds = seeds, share = share }, settings).rows
     seeds = extended(seeds, submodel, rows)
     units:add(add_bundle(encoding, submodel, rows))
-    for _, parameter in ipairs(submodel.parameters) do
-      bundled[parameter] = true
-    end
+    tables.set(submodel.parameters, bundled)
   end
   for index, parameter in ipairs(space.parameters) do
     units:add(not bundled[index] and not parameter.result and index or nil)

@@ -1,5 +1,4 @@
 -- A user's own tests, from a table with a column for each parameter.
-local report = require("transforms.combinatorial.report")
 local sheet = require("weft.sheet")
 local weft = require("weft")
 
@@ -11,10 +10,10 @@ local weft = require("weft")
 ---@field unknown {parameter: parameters.Parameter, text: string}[] the cells that hold no value of their parameter
 
 ---@class combinatorial.UserTests
----@field tests combinatorial.Test[]
+---@field tests weft.List of combinatorial.Test
 ---@field header? weft.Position nothing if no row names a parameter
 ---@field ignored string[] the titles of columns that are no parameters
----@field absent parameters.Parameter[] those without a column
+---@field present weft.List the parameters that have a column
 ---@field losses weft.List what the file holds besides the tests
 
 local user_tests = {}
@@ -131,11 +130,11 @@ function user_tests.read(space, path, prefix)
   local header = find_header(space, sheets)
   if not header then
     local losses = weft.list({ #weft.list(sheets):collect("rows") > 0 and "the other lines" or nil })
-    return { tests = {}, ignored = {}, absent = space.parameters, losses = losses }
+    return { tests = weft.list(), ignored = {}, present = weft.list(), losses = losses }
   end
   local rows, columns, id_column, is_read = header.sheet.rows, weft.list(), nil, {}
   local titles = rows[header.position]
-  local found = { tests = {}, ignored = {}, header = { file = path, line = titles.line, column = 1 } }
+  local found = { tests = weft.list(), ignored = {}, header = { file = path, line = titles.line, column = 1 } }
   if header.repeated then
     weft.raise("own-tests/ambiguous", found.header, "there are two columns for '%s'", header.repeated)
   elseif header.other_sheets[1] then
@@ -153,10 +152,8 @@ function user_tests.read(space, path, prefix)
     end
     is_read[index] = parameter or id_column == index
   end
-  local present, heading = columns:indexBy("parameter"), table.concat(titles, "\n")
-  found.absent = space.parameters:reject(function(parameter)
-    return present[parameter]
-  end)
+  local heading = table.concat(titles, "\n")
+  found.present = space.parameters:intersection(columns:collect("parameter"))
   for position = header.position + 1, #rows do
     local cells = rows[position]
     local test = read_test(cells, columns, { file = path, line = cells.line, column = 1 })
@@ -169,6 +166,15 @@ function user_tests.read(space, path, prefix)
   return found
 end
 
+local function fault_of(space, test)
+  local unknown = test.unknown[1]
+  if unknown then
+    local hint = weft.suggest(unknown.text, weft.list(unknown.parameter.values):collect("name"))
+    return ("%s has no value '%s'%s"):format(unknown.parameter.name, unknown.text, hint)
+  end
+  return space:fault(test.row)
+end
+
 ---The same, of a table that must name some parameters, and with the `fault` of each invalid test.
 ---@param space parameters.Space
 ---@param path string
@@ -178,13 +184,16 @@ function user_tests.checked(space, path)
   if not found.header then
     local format = "no row names the model's parameters, such as %s"
     weft.raise("own-tests/incomplete", path, format, table.concat(names, ", ", 1, math.min(#names, 3)))
-  elseif #found.absent > 0 then
-    local absent = weft.list(found.absent):collect("name")
+  elseif #found.present < #names then
+    local present = found.present:indexBy("name")
+    local absent = names:reject(function(name)
+      return present[name]
+    end)
     local format = "there is no column for %s%s"
     weft.report("own-tests/incomplete", found.header, format, absent:join(", "), weft.suggest(absent[1], found.ignored))
   end
   for _, test in ipairs(found.tests) do
-    test.fault = report.fault(space, test)
+    test.fault = fault_of(space, test)
     found.losses:add(test.fault and ("the invalid test on line %d"):format(test.where.line))
   end
   return found

@@ -51,12 +51,8 @@ local function as_text(word, sides)
   for _, side in ipairs(sides) do
     local output = side.outputs[#word]
     local answer = output and ("gives '%s'"):format(output) or "has no such input"
-    lines[#lines + 1] = ("%s%s: state '%s' %s"):format(
-      side.path,
-      side.line and ":" .. side.line or "",
-      side.state,
-      answer
-    )
+    local place = side.line and side.path .. ":" .. side.line or side.path
+    lines[#lines + 1] = ("%s: state '%s' %s"):format(place, side.state, answer)
   end
   return weft.list(lines):collect(strings.one_line):join("\n") .. "\n"
 end
@@ -65,13 +61,12 @@ end
 ---@param sides table[]
 ---@return string
 local function as_json(word, sides)
-  local function side_object(side)
-    return json.object("file", side.path, "state", side.state, "outputs", side.outputs)
-  end
   local result = json.object("equivalent", true)
   if word then
-    result =
-      json.object("equivalent", false, "inputs", word, "old", side_object(sides[1]), "new", side_object(sides[2]))
+    local function side(number)
+      return json.object("file", sides[number].path, "state", sides[number].state, "outputs", sides[number].outputs)
+    end
+    result = json.object("equivalent", false, "inputs", word, "old", side(1), "new", side(2))
   end
   return json.encode(result, { indent = 2 }) .. "\n"
 end
@@ -89,11 +84,8 @@ return function(old_path, new_path, options, format)
   if not word and old.vectors and not old.vectors.exact then
     local same_cubes = written[1].table:machine() and written[2].table:machine()
     if not same_cubes or separate(written[1].table, written[2].table) then
-      weft.raise(
-        "limit/machine",
-        new_path,
-        "the machines agree on a sample of input vectors, but have too many to compare them all"
-      )
+      local message = "the machines agree on a sample of input vectors, but have too many to compare them all"
+      weft.raise("limit/machine", new_path, message)
     end
   end
   for index, machine in ipairs(word and { old, new } or {}) do

@@ -1,8 +1,9 @@
 -- From a Mealy machine to a suite that streams. weft.fsm first works out a design (its fsm.Plan): the words that reach
 -- each state and tell it from the others. Each pass over the tests then spells them out from that design.
+local cache = require("transforms.suites.steps").cache
 local files = require("transforms.notations.machines.files")
+local machines = require("transforms.models.machines")
 local shard = require("transforms.suites.shard")
-local source = require("transforms.models.machines")
 local states = require("transforms.machines.states")
 local summary = require("transforms.machines.summary")
 local weft = require("weft")
@@ -89,18 +90,14 @@ end
 ---@param make? fun(transition: weft.Object): suites.Step
 ---@return table<integer, suites.Step>
 local function step_cache(machine, make)
-  return setmetatable({}, {
-    __index = function(cache, row)
-      local _, input, output, _, place = machine.table:row(row)
-      if make then
-        cache[row] = make(machine.place(place))
-      else
-        local position, origin = source.position(machine, row) or {}, machine.states and machine.place(place)
-        cache[row] = { input = input, output = output, file = position.file, line = position.line, origin = origin }
-      end
-      return cache[row]
-    end,
-  })
+  return cache(function(row)
+    local _, input, output, _, place = machine.table:row(row)
+    if make then
+      return make(machine.place(place))
+    end
+    local position, origin = machines.position(machine, row) or {}, machine.states and machine.place(place)
+    return { input = input, output = output, file = position.file, line = position.line, origin = origin }
+  end)
 end
 
 ---Returns a function to tell the tests and steps so far, and at last that they are all.
@@ -182,7 +179,7 @@ local function generate(written, options, setup)
   if written.table:facts().bit_vectors then
     machine = require("transforms.notations.machines.vectors").concretise({ written }, MOST_VECTOR_CLASSES)
   end
-  local compiled = source.compile(machine)
+  local compiled = machines.compile(machine)
   local keep, word_at = kept_rows(compiled, setup.keep or {})
   settings.keep = keep
   local design, report = make_design(machine, compiled, method, settings)
@@ -218,7 +215,7 @@ end
 ---@return machines.Report
 function generation.from_file(path, options, setup)
   setup = setup or {}
-  return generate(setup.as_model and source.only_machine(weft.load(path)) or files.read(path), options, setup)
+  return generate(setup.as_model and machines.only_machine(weft.load(path)) or files.read(path), options, setup)
 end
 
 ---@param machine weft.Object a mealy.Machine
@@ -228,7 +225,7 @@ end
 ---@return machines.Report
 function generation.from_model(machine, options, setup)
   setup = setup or {}
-  return generate(source.from_model(machine, setup.state_name), options, setup)
+  return generate(machines.from_model(machine, setup.state_name), options, setup)
 end
 
 ---@param report machines.Report

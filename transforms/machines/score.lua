@@ -1,6 +1,7 @@
 -- Replays a suite on a machine and tries it on mutants.
 local machines = require("transforms.models.machines")
 local suites = require("transforms.suites.read")
+local tables = require("weft.tables")
 local vectors = require("transforms.notations.machines.vectors")
 local weft = require("weft")
 
@@ -107,10 +108,7 @@ end
 ---@param listed integer
 ---@param result score.Result
 local function add_coverage(machine, compiled, walked, listed, result)
-  local taken, visited, facts = {}, { [machine.table:facts().initial] = true }, compiled:facts()
-  for _, row in ipairs(walked) do
-    taken[row] = true
-  end
+  local taken, visited, facts = tables.set(walked), { [machine.table:facts().initial] = true }, compiled:facts()
   result.states, result.transitions = { covered = 1, total = facts.states }, { covered = 0, total = facts.transitions }
   for _, row in ipairs(compiled:rows()) do
     local target = select(4, machine.table:row(row))
@@ -118,10 +116,8 @@ local function add_coverage(machine, compiled, walked, listed, result)
       result.transitions.covered = result.transitions.covered + 1
       result.states.covered, visited[target] = result.states.covered + (visited[target] and 0 or 1), true
     elseif #result.uncovered < listed then
-      table.insert(
-        result.uncovered,
-        { text = transition_text(machine, row), position = machines.position(machine, row) }
-      )
+      local finding = { text = transition_text(machine, row), position = machines.position(machine, row) }
+      table.insert(result.uncovered, finding)
     end
   end
 end

@@ -66,15 +66,12 @@ function states.describe(found, most, without_pairs)
     return lines
   elseif not found.inseparable then
     lines[#lines + 1] = "not checked: which states cannot be told apart, as the machine is partial and too large"
-  elseif found.inseparable_count > most and found.inseparable_count == found.distinct * (found.distinct - 1) // 2 then
-    lines[#lines + 1] = ("cannot be told apart (%s): any two states, as no input gives different results"):format(
-      words.count(found.inseparable_count, "pair")
-    )
   elseif found.inseparable_count > 0 then
-    lines[#lines + 1] = ("cannot be told apart (%s): %s"):format(
-      words.count(found.inseparable_count, "pair"),
-      words.some(pairs_of_states, "; ", found.inseparable_count, most)
-    )
+    local count, which = found.inseparable_count, "any two states, as no input gives different results"
+    if count <= most or count ~= found.distinct * (found.distinct - 1) // 2 then
+      which = words.some(pairs_of_states, "; ", count, most)
+    end
+    lines[#lines + 1] = ("cannot be told apart (%s): %s"):format(words.count(count, "pair"), which)
   end
   return lines
 end

@@ -73,16 +73,9 @@ function summary.lines(report)
   local facts = report.facts
   local size = report.tests
     and (": %s, %s"):format(words.count(report.tests, "test"), words.count(report.steps, "step"))
-  local lines = {
-    ("%s%s by %s, for %s and %s"):format(
-      report.name,
-      size or ": tests",
-      report.method,
-      words.count(facts.states, "state"),
-      words.count(facts.transitions, "transition")
-    ),
-    "  " .. report.guarantee,
-  }
+  local machine = ("%s and %s"):format(words.count(facts.states, "state"), words.count(facts.transitions, "transition"))
+  local lines = { ("%s%s by %s, for %s"):format(report.name, size or ": tests", report.method, machine) }
+  lines[2] = "  " .. report.guarantee
   if report.fallback then
     lines[#lines + 1] = ("  shortest %s, so hsi was used"):format(FALLBACKS[report.fallback])
   end

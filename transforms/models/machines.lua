@@ -79,14 +79,8 @@ function machines.from_model(machine, state_name)
     numbers[state], final[number] = number, state.final
   end
   local function number_of(owner, feature)
-    return numbers[owner[feature] or false]
-      or weft.raise(
-        "model/invalid",
-        owner,
-        "'%s' of %s must be one of the machine's states",
-        feature,
-        weft.describe(owner)
-      )
+    local format = "'%s' of %s must be one of the machine's states"
+    return numbers[owner[feature] or false] or weft.raise("model/invalid", owner, format, feature, weft.describe(owner))
   end
   local rows =
     fsm.table(names, { initial = number_of(machine, "initial"), final = final, bit_vectors = machine.bitVectors })
@@ -188,22 +182,14 @@ end
 ---@param second integer
 ---@param input string
 function machines.refuse_conflict(machine, first, second, input)
-  local rows, earlier = machine.table, machines.position(machine, first)
+  local rows, line = machine.table, (machines.position(machine, first) or {}).line
   local from, _, first_output, first_target = rows:row(first)
   local _, _, output, target, place = rows:row(second)
-  weft.raise(
-    "machine/nondeterministic",
-    machine.place(place),
-    "the machine is nondeterministic: in state '%s', input '%s' gives '%s' and leads to '%s' here, "
-      .. "but gives '%s' and leads to '%s' %s",
-    rows:state(from),
-    input,
-    output,
-    rows:state(target),
-    first_output,
-    rows:state(first_target),
-    earlier and "on line " .. earlier.line or "elsewhere"
-  )
+  local outcome = "gives '%s' and leads to '%s' %s"
+  local here = outcome:format(output, rows:state(target), "here")
+  local there = outcome:format(first_output, rows:state(first_target), line and "on line " .. line or "elsewhere")
+  local format = "the machine is nondeterministic: in state '%s', input '%s' %s, but %s"
+  weft.raise("machine/nondeterministic", machine.place(place), format, rows:state(from), input, here, there)
 end
 
 ---The machine's reachable part. Refuses a nondeterministic one.

@@ -64,7 +64,7 @@ end
 ---@param test table<string, string|number>
 ---@return string?
 function Space:fault(test)
-  return (self.space:fault(row_of(self.space, test)))
+  return self.space:fault(row_of(self.space, test))
 end
 
 ---A valid test that satisfies a condition; or nil, and the constraints that leave none.

@@ -26,12 +26,10 @@ end
 local function add_demands(space, options)
   for _, text in ipairs(options.group or {}) do
     local names, strength = text:match("^%s*{?(.-)}?%s*[@:]%s*([1-6])%s*$")
-    local members = weft.list()
-    for name in
-      (names or weft.raise("option/value", nil, "--group takes NAME,NAME...@STRENGTH, not '%s'", text)):gmatch("[^,]+")
-    do
-      members:add(strings.filled(name))
+    if not names then
+      weft.raise("option/value", nil, "--group takes NAME,NAME...@STRENGTH, not '%s'", text)
     end
+    local members = strings.matches(names, "[^,]+"):collect(strings.filled)
     space:add_group({ parameters = members, strength = math.tointeger(tonumber(strength)) })
   end
   for _, text in ipairs(options.require or {}) do
@@ -42,7 +40,7 @@ end
 -- The valid tests, and the others.
 local function read_tests(space, options)
   local found = require("transforms.combinatorial.user_tests").checked(space, options.tests)
-  local tests = weft.list(found.tests)
+  local tests = found.tests
   if options.check or options.only_new then
     found.losses:add("its tests")
   elseif writers.choose(options) == "tsv" and tests:exists("id") then

@@ -31,9 +31,8 @@ local function inspect(session, found)
     found:addAll(alerts.of_view(view):union(alerts.of_test_set(test_set, session.options.list)))
     local lacking = #test_set.tests:reject("where")
     local added = view.tests and lacking > 0 and (", %s of them to add"):format(words.number(lacking)) or ""
-    summary:add(
-      ("  %s%s%s"):format(view.operation and view.operation .. ": " or "", words.count(#test_set.tests, "test"), added)
-    )
+    local operation = view.operation and view.operation .. ": " or ""
+    summary:add(("  %s%s%s"):format(operation, words.count(#test_set.tests, "test"), added))
   end
   return summary
 end

@@ -15,24 +15,24 @@ local PHRASES =
   { equal = "equal to", stronger = "stronger than", weaker = "weaker than", incomparable = "incomparable with" }
 
 local function read_picked(space, path)
-  local tests, absent = test_sets.read(space, path)
-  local parameters, rows =
-    space.parameters:reject(function(parameter)
-      return weft.list(absent):includes(parameter)
-    end), {}
+  local tests, parameters = test_sets.read(space, path)
+  local rows = {}
+  if #tests == 0 then
+    weft.raise("own-tests/incomplete", path, "there is no test below the header")
+  end
   for index, test in ipairs(tests) do
-    if test.is_unknown then
+    if test.unknown[1] then
       weft.raise("parameters/unknown-value", test.where, "%s", test.fault)
     end
     for _, parameter in ipairs(parameters) do
-      local format = "the test has no value for %s; fill it in, or remove the column"
-      rows[index] = test.row[parameter.index] and test.row
-        or weft.raise("own-tests/incomplete", test.where, format, parameter.name)
+      if not test.row[parameter.index] then
+        local format = "the test has no value for %s; fill it in, or remove the column"
+        weft.raise("own-tests/incomplete", test.where, format, parameter.name)
+      end
     end
+    rows[index] = test.row
   end
-  return #tests > 0 and tests or weft.raise("own-tests/incomplete", path, "there is no test below the header"),
-    parameters,
-    rows
+  return tests, parameters, rows
 end
 
 local function constraint_of(space, parameters, rows, options)
@@ -82,7 +82,7 @@ return function(paths, options)
   end
   if invalid then
     data.only_tests = space:names(invalid)
-    lines:add(("The model forbids %s: %s"):format(wording.values(space:values(invalid)), (space:fault(invalid))))
+    lines:add(("The model forbids %s: %s"):format(wording.values(space:values(invalid)), space:fault(invalid)))
   end
   session:write(lines, data)
   if space:solver():find({}) then

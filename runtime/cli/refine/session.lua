@@ -116,9 +116,6 @@ end
 return function(path, options, complain)
   local levels = load_levels(path, complain or refuse, read_model)
   local views = create_views(levels, options.strength)
-  local settings = { effort = options.effort, seed = options.seed }
-  return setmetatable(
-    { options = options, levels = levels, views = views, test_sets = test_sets.new(settings), warned = {} },
-    Session
-  )
+  local sets = test_sets.new({ effort = options.effort, seed = options.seed })
+  return setmetatable({ options = options, levels = levels, views = views, test_sets = sets, warned = {} }, Session)
 end

@@ -71,11 +71,8 @@ local function save_levels(session, path, output)
     weft.raise("refinement/single-level", path, "there is nothing to suggest: no level refines another")
   end
   local names_files = model:all("Level"):exists("model") or model:all("Scope"):exists("tests")
-  if
-    names_files
-    and output
-    and weft.path.absolute(weft.path.folder(output)) ~= weft.path.absolute(weft.path.folder(path))
-  then
+  local folder = weft.path.absolute(weft.path.folder(path))
+  if names_files and output and weft.path.absolute(weft.path.folder(output)) ~= folder then
     weft.raise("option/value", output, "write it beside %s, whose paths are relative", path)
   end
   local text, count = model.format == "levels" and weft.read_text(path) or weft.serialize(model, "levels"), 0

@@ -58,8 +58,8 @@ local function weakening(view, step)
   local mapping, space = view.level.mapping, view.space
   local is_within_limits, exact = weft.try(translate, mapping, step.origin.expression, false, step.where)
   if not is_within_limits then
-    local alert =
-      alerts.new("weakened", step.where, "%s has too many cases to compare with its correction", step.origin.text)
+    local format = "%s has too many cases to compare with its correction"
+    local alert = alerts.new("weakened", step.where, format, step.origin.text)
     alert.severity = "unchecked"
     return alert
   end
@@ -120,9 +120,8 @@ function alerts.of_test_set(test_set, listed)
     local format, last = "no valid test of %s refines %s (%s), because %s", lost.reasons:last()
     local cause = last and "of " .. texts(lost.reasons) or "it would have two negative values"
     local values = wording.values(test_set.above.view.space:values(lost.test.row))
-    found:add(
-      alerts.new("lost-test", last and last.where or view.where, format, view.name, lost.test.id, values, cause)
-    )
+    local where = last and last.where or view.where
+    found:add(alerts.new("lost-test", where, format, view.name, lost.test.id, values, cause))
   end
   if view.tests then
     add_gaps(found, test_set, listed)

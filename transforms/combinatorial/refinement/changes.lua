@@ -1,6 +1,7 @@
 -- What differs between two versions of a view, and which of the old tests that touches. Things are matched by name.
 local constraints = require("transforms.combinatorial.refinement.constraints")
 local report = require("transforms.combinatorial.report")
+local tables = require("weft.tables")
 local test_sets = require("transforms.combinatorial.refinement.test_sets")
 local weft = require("weft")
 local wording = require("transforms.combinatorial.wording")
@@ -22,13 +23,10 @@ end
 local function tuple_texts(level, value)
   local texts, mapping = weft.list(), level.mapping
   for _, tuple in ipairs(mapping.refinements[value.parameter.index].tuples[value.index]) do
-    texts:add(mapping.space
-      :values(tuple)
-      :collect(function(cell)
-        return mapping.space:fold(wording.values({ cell }))
-      end)
-      :sortBy()
-      :join("\n"))
+    local cells = mapping.space:values(tuple):collect(function(cell)
+      return mapping.space:fold(wording.values({ cell }))
+    end)
+    texts:add(cells:sortBy():join("\n"))
   end
   return texts:sortBy():join("\0")
 end
@@ -56,36 +54,34 @@ end
 
 -- Related conjuncts stay as they are, but name a parameter that the change is about.
 local function constraint_changes(old, new, values)
-  local found, touched = weft.list(), {}
   local function fold(text)
     return new.space:fold(text)
   end
+  local function names_in(view, conjunct)
+    return constraints.support(view.space, conjunct.expression):collect("name"):collect(fold)
+  end
+  local found, touched = weft.list(), values:collect("parameter"):collect(fold)
   local function folded_text(conjunct)
     return fold(conjunct.text)
   end
   local function add(change, conjunct)
     found:add({ change = change, text = conjunct.text, from = conjunct.origin and conjunct.origin.text })
   end
-  for _, value in ipairs(values) do
-    touched[fold(value.parameter)] = true
-  end
   for _, side in ipairs({ { old, new, "removed" }, { new, old, "added" } }) do
     local others = side[2].conjuncts:indexBy(folded_text)
     for _, conjunct in ipairs(side[1].conjuncts) do
       if not others[folded_text(conjunct)] then
         add(side[3], conjunct)
-        for _, parameter in ipairs(constraints.support(side[1].space, conjunct.expression)) do
-          touched[fold(parameter.name)] = true
-        end
+        touched:addAll(names_in(side[1], conjunct))
       end
     end
   end
-  local earlier = old.conjuncts:indexBy(folded_text)
+  local earlier, is_touched = old.conjuncts:indexBy(folded_text), tables.set(touched)
   for _, conjunct in ipairs(new.conjuncts) do
-    local names = constraints.support(new.space, conjunct.expression):collect("name"):collect(fold)
-    if earlier[folded_text(conjunct)] and names:exists(function(name)
-      return touched[name]
-    end) then
+    local shares_a_name = names_in(new, conjunct):exists(function(name)
+      return is_touched[name]
+    end)
+    if earlier[folded_text(conjunct)] and shares_a_name then
       add("related", conjunct)
     end
   end
@@ -132,9 +128,8 @@ return function(test_set, new)
   for _, test in ipairs(test_set.tests) do
     local row, fault = moved(test.row, old.space, new.space)
     valid:add(not fault and { typed = row } or nil)
-    impact.tests:add(
-      fault and { id = test.id, change = "invalid", reason = fault } or trace_change(test, row, old, new)
-    )
+    local invalid = fault and { id = test.id, change = "invalid", reason = fault }
+    impact.tests:add(invalid or trace_change(test, row, old, new))
   end
   local array = new.space:solver():find({}) and test_sets.coverage(new, valid, 0)
   impact.missing = array and array.tuples - array.seeded_tuples

@@ -4,6 +4,7 @@
 -- suffice, perhaps with exceptions, and else case by case on the parameter that makes the fewest cases.
 local constraints = require("transforms.combinatorial.refinement.constraints")
 local rows = require("transforms.combinatorial.refinement.rows")
+local tables = require("weft.tables")
 local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 
@@ -53,10 +54,7 @@ end
 ---@param values integer[]
 ---@return conditions.Tree
 local function membership(parameter, values)
-  local is_inside = {}
-  for _, value in ipairs(values) do
-    is_inside[value] = true
-  end
+  local is_inside = tables.set(values)
   local others = weft.list(rows.all_values(parameter)):reject(function(value)
     return is_inside[value]
   end)
@@ -162,10 +160,10 @@ end
 
 -- Values that go with the same rest make one case.
 local function cases_of(parameter, parameters, all)
-  local rest, by_value =
-    parameters:excluding(parameter), weft.list(all):groupBy(function(row)
-      return row[parameter.index]
-    end)
+  local rest = parameters:excluding(parameter)
+  local by_value = weft.list(all):groupBy(function(row)
+    return row[parameter.index]
+  end)
   local cases, by_rest = { parameter = parameter, rest = rest }, {}
   for value, own in pairs(by_value) do
     local keys = weft.list(own):collect(function(row)
@@ -315,10 +313,8 @@ end
 function describe.in_common(parameters, all, most_size)
   local originals, trees = without_copies(parameters, all)
   local common, choices, compared = facts(originals, all)
-  return constraints.join(
-    "and",
-    trees:add(common):union(unseen_pairs(originals, choices, compared, all, most_size) or {})
-  )
+  trees:add(common):addAll(unseen_pairs(originals, choices, compared, all, most_size) or {})
+  return constraints.join("and", trees)
 end
 
 return describe

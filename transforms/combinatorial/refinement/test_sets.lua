@@ -12,7 +12,7 @@ local weft = require("weft")
 ---@field where? weft.Position of a user's test
 ---@field typed? parameters.Row as the user gave it, perhaps with gaps
 ---@field fault? string why that one is invalid
----@field is_unknown? boolean because a cell holds no value of its parameter
+---@field unknown? table[] its cells that hold no value of their parameter
 ---@field refines? refinement.Test
 
 ---@class refinement.TestSet
@@ -36,21 +36,13 @@ local test_sets = {}
 ---@param space parameters.Space
 ---@param path string
 ---@return weft.List tests
----@return parameters.Parameter[] absent those without a column
+---@return weft.List parameters those that have a column
 function test_sets.read(space, path)
   local found = user_tests.checked(space, path)
-  local tests = weft.list(found.tests):collect(function(test)
-    local is_unknown = #test.unknown > 0
-    return {
-      id = test.id,
-      row = test.row,
-      typed = test.row,
-      where = test.where,
-      fault = test.fault,
-      is_unknown = is_unknown,
-    }
-  end)
-  return tests, found.absent
+  for _, test in ipairs(found.tests) do
+    test.typed = test.row
+  end
+  return found.tests, found.present
 end
 
 ---@return table<refinement.Test, integer> ranks of the tests above
@@ -122,10 +114,9 @@ end
 ---@return combinatorial.Array
 function test_sets.coverage(view, tests, listed)
   local inputs = view.space.parameters:reject("result")
-  return design(
-    view.space,
-    { strength = view.strength, effort = "low", seeds = rows_of(tests), listed = listed, parameters = inputs }
-  )
+  local settings = { strength = view.strength, effort = "low", listed = listed, parameters = inputs }
+  settings.seeds = rows_of(tests)
+  return design(view.space, settings)
 end
 
 ---For each test above, the tests of this set that refine it.

@@ -5,6 +5,7 @@
 local constraints = require("transforms.combinatorial.refinement.constraints")
 local describe = require("transforms.combinatorial.refinement.describe")
 local rows = require("transforms.combinatorial.refinement.rows")
+local tables = require("weft.tables")
 local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 local words = require("weft.words")
@@ -66,11 +67,7 @@ local function concrete_rows(refinements, row)
     local longer = {}
     for _, start in ipairs(made) do
       for _, tuple in ipairs(refinement.tuples[row[refinement.abstract.index]]) do
-        local joined = {}
-        for _, target in ipairs(refinements:collect("targets")) do
-          joined[target.index] = tuple[target.index] or start[target.index]
-        end
-        longer[#longer + 1] = joined
+        longer[#longer + 1] = tables.merge(start, tuple)
       end
     end
     made = longer

@@ -98,14 +98,12 @@ function wording.conjunction(texts)
   if #texts < 2 then
     return texts[1]
   end
-  return weft
-    .list(texts)
-    :collect(function(guard)
-      local node = guards.parse(guard)
-      local is_open = node and (node.kind == "or" and not guard:find("^%b()$") or guard:find("^none of: "))
-      return is_open and "(" .. guard .. ")" or guard
-    end)
-    :join(" and ")
+  local parts = weft.list(texts):collect(function(guard)
+    local node = guards.parse(guard)
+    local is_open = node and (node.kind == "or" and not guard:find("^%b()$") or guard:find("^none of: "))
+    return is_open and "(" .. guard .. ")" or guard
+  end)
+  return parts:join(" and ")
 end
 
 ---The guards of one step, each thing said once. One that goes against an earlier one starts with "then".

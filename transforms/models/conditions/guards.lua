@@ -105,17 +105,14 @@ local function leaf_of(kind, pattern)
   return lpeg.Cc(kind) * C(pattern) / leaf
 end
 
-local TERM = C(number) * C(blank * (letter + S("%$")) ^ 1) / read_number * -1
-  + P({
-      "sum",
-      sum = lpeg.Cf(V("product") * lpeg.Cg(C(S("+-")) * blank * V("product")) ^ 0, arithmetic),
-      product = lpeg.Cf(V("value") * lpeg.Cg(C(S("*/%")) * blank * V("value")) ^ 0, arithmetic),
-      value = (C(number) * lpeg.Cc("") / read_number + leaf_of("string", quoted) + leaf_of(
-        "name",
-        letter * (letter + R("09") + ".") ^ 0
-      ) + "(" * blank * V("sum") * ")") * blank,
-    })
-    * -1
+local literal = C(number) * lpeg.Cc("") / read_number + leaf_of("string", quoted)
+local SUM = P({
+  "sum",
+  sum = lpeg.Cf(V("product") * lpeg.Cg(C(S("+-")) * blank * V("product")) ^ 0, arithmetic),
+  product = lpeg.Cf(V("value") * lpeg.Cg(C(S("*/%")) * blank * V("value")) ^ 0, arithmetic),
+  value = (literal + leaf_of("name", letter * (letter + R("09") + ".") ^ 0) + "(" * blank * V("sum") * ")") * blank,
+})
+local TERM = C(number) * C(blank * (letter + S("%$")) ^ 1) / read_number * -1 + SUM * -1
 
 local function term(text)
   local node = TERM:match(text) or leaf("prose", text)

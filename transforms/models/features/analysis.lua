@@ -153,18 +153,10 @@ end
 ---@return features.Analysis
 return function(feature_model)
   local circuit, features = create_circuit(), feature_tree.features(feature_model)
-  local solver = circuit.solver
-  local self = setmetatable({
-    circuit = circuit,
-    solver = solver,
-    features = features,
-    variables = {},
-    literals = {},
-    witnessed = {},
-    always = circuit.always,
-  }, Analysis)
+  local self = setmetatable({ features = features, variables = {}, literals = {}, witnessed = {} }, Analysis)
+  self.circuit, self.solver, self.always = circuit, circuit.solver, circuit.always
   for _, feature in ipairs(features) do
-    self.variables[feature.name] = feature == feature_model.root and circuit.always or solver:variable()
+    self.variables[feature.name] = feature == feature_model.root and circuit.always or circuit.solver:variable()
   end
   function self.encode_name(name)
     return self.variables[name.value] or -circuit.always

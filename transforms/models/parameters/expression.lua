@@ -48,14 +48,8 @@ function Parser:fail(wanted)
   local is_bare_word = token.kind == "unknown" and found:find("^[%a\128-\255]")
   local hint = is_bare_word and '; write a [parameter] or a "value"' or ""
   local where = expression.locate(self.where, self.text, token.at)
-  return weft.raise(
-    "constraint/syntax",
-    where,
-    "expected %s, not %s%s",
-    wanted,
-    found and ("'%s'"):format(found) or "the constraint's end",
-    hint
-  )
+  found = found and ("'%s'"):format(found) or "the constraint's end"
+  return weft.raise("constraint/syntax", where, "expected %s, not %s%s", wanted, found, hint)
 end
 
 ---@param kind string
@@ -122,13 +116,8 @@ function Parser:operation(kind, left, depth)
   end
   local right = self:parse(BINDING[kind], depth)
   if BINDING[kind] >= COMPARISON then
-    return {
-      kind = BINDING[kind] == COMPARISON and "compare" or "arithmetic",
-      operator = kind,
-      at = left.at,
-      left,
-      right,
-    }
+    local family = BINDING[kind] == COMPARISON and "compare" or "arithmetic"
+    return { kind = family, operator = kind, at = left.at, left, right }
   elseif kind == left.kind then
     left[#left + 1] = right
     return left

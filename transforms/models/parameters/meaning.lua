@@ -63,17 +63,9 @@ end
 ---@return parameters.Parameter
 function Compiler:resolve(node)
   local name = node.value
-  if type(name) == "table" then
-    return name
-  end
-  return self.space:parameter(name)
-    or self:fail(
-      "parameters/unknown-name",
-      node,
-      "there is no parameter [%s]%s",
-      name,
-      weft.suggest(name, self.space.parameters:collect("name"))
-    )
+  local parameter = type(name) == "table" and name or self.space:parameter(name)
+  local hint = not parameter and weft.suggest(name, self.space.parameters:collect("name"))
+  return parameter or self:fail("parameters/unknown-name", node, "there is no parameter [%s]%s", name, hint)
 end
 
 ---@param node conditions.Tree

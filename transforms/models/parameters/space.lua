@@ -55,10 +55,6 @@ local function place_of(item)
   return weft.is_object(item) and item or item.where
 end
 
-local function name_of(item)
-  return type(item) == "string" and item or item.name
-end
-
 ---Text as names and values are compared.
 ---@param text string
 ---@return string
@@ -136,12 +132,11 @@ end
 ---Why no valid row holds this one, which may be partial. Nothing if one does.
 ---@param row parameters.Row
 ---@return string? cause
----@return parameters.Condition[]? broken
 function Space:fault(row)
   local values = self:values(row)
   local negatives = values:select("negative")
   if #negatives > 1 then
-    return ("it has more than one negative value: %s"):format(negatives:collect("name"):join(", ")), {}
+    return ("it has more than one negative value: %s"):format(negatives:collect("name"):join(", "))
   end
   local broken ---@type weft.List?
   if #values == #self.parameters then
@@ -152,9 +147,9 @@ function Space:fault(row)
     broken = #self.constraints > 0 and self:solver():explain({ row = row }) or nil
   end
   if broken and #broken > 0 then
-    return ("it breaks %s"):format(broken:collect("text"):join("; ")), broken
+    return ("it breaks %s"):format(broken:collect("text"):join("; "))
   end
-  return nil, nil
+  return nil
 end
 
 ---The rows of some tests. Fails at the first that is invalid.
@@ -216,13 +211,8 @@ local function add_parameter(self, source)
     self.negatives:add(value.negative and value or nil)
   end
   if weft.list(parameter.values):forAll("negative") then
-    weft.raise(
-      "parameters/invalid",
-      where,
-      "the parameter '%s' has %s",
-      name,
-      #parameter.values > 0 and "only negative values" or "no value"
-    )
+    local lack = #parameter.values > 0 and "only negative values" or "no value"
+    weft.raise("parameters/invalid", where, "the parameter '%s' has %s", name, lack)
   end
   index_values(self, parameter)
   self.parameters:add(parameter)
@@ -233,7 +223,7 @@ end
 function Space:add_group(source)
   local where = place_of(source)
   local members = weft.list(source.parameters):collect(function(member)
-    local name = name_of(member)
+    local name = type(member) == "string" and member or member.name
     local hint = not self:parameter(name) and weft.suggest(name, self.parameters:collect("name"))
     return self:parameter(name)
       or weft.raise("parameters/unknown-name", where, "there is no parameter '%s'%s", name, hint)

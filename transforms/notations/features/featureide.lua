@@ -7,9 +7,9 @@ local xml = require("weft.xml")
 
 local featureide = {}
 
-local FEATURE_TAGS = { feature = true, ["and"] = true, ["or"] = true, alt = true }
+local FEATURE_TAGS = strings.set("feature and or alt")
 local OPERATORS = { conj = "&", disj = "|", imp = "=>", eq = "<=>" }
-local DECORATIONS = { description = true, graphics = true, tags = true, property = true, attribute = true }
+local DECORATIONS = strings.set("description graphics tags property attribute")
 
 local function children(element)
   local found = weft.list()
@@ -21,25 +21,20 @@ local function children(element)
   return found
 end
 
-local function place(element)
-  return { file = element.file, line = element.line, column = element.column }
-end
-
 local function read_feature(model, element, depth)
-  feature_tree.check_depth(depth, place(element))
+  feature_tree.check_depth(depth, element)
   local name = element.attributes.name
   if not (FEATURE_TAGS[element.name] and name) then
     local format = "expected a named <feature>, <and>, <or> or <alt>, not this <%s>"
-    weft.raise("featureide/structure", place(element), format, element.name)
+    weft.raise("featureide/structure", element, format, element.name)
   end
-  local feature =
-    model:create("Feature", { name = name, abstract = element.attributes.abstract == "true" }, place(element))
+  local feature = model:create("Feature", { name = name, abstract = element.attributes.abstract == "true" }, element)
   local groups = {}
   for _, child in ipairs(children(element)) do
     local kind = child.attributes.mandatory == "true" and "mandatory" or "optional"
     kind = (element.name == "or" or element.name == "alt") and "choice" or kind
     if not groups[kind] then
-      groups[kind] = model:create("Group", { kind = kind, maximum = element.name == "alt" and 1 or -1 }, place(element))
+      groups[kind] = model:create("Group", { kind = kind, maximum = element.name == "alt" and 1 or -1 }, element)
       feature.groups:add(groups[kind])
     end
     groups[kind].features:add(read_feature(model, child, depth + 1))
@@ -72,7 +67,7 @@ local function read_formula(element)
     text = formulas.join(OPERATORS[element.name], operands)
   end
   local format = "cannot read <%s> with %d operands in a constraint"
-  return text or weft.raise("featureide/structure", place(element), format, element.name, #operands)
+  return text or weft.raise("featureide/structure", element, format, element.name, #operands)
 end
 
 ---@param source {head: string}
@@ -88,10 +83,10 @@ function featureide.read(path)
   local root = sections.struct and children(sections.struct)[1]
     or weft.raise("featureide/structure", path, "there is no <struct> with a root feature")
   local model = weft.model("features")
-  local feature_model = model:create("FeatureModel", {}, place(root))
+  local feature_model = model:create("FeatureModel", {}, root)
   feature_model.root = read_feature(model, root, 0)
   for _, rule in ipairs(children(sections.constraints or {})) do
-    feature_model.constraints:add(model:create("Constraint", { formula = read_formula(rule) }, place(rule)))
+    feature_model.constraints:add(model:create("Constraint", { formula = read_formula(rule) }, rule))
   end
   feature_tree.check(feature_model)
   return model

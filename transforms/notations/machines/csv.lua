@@ -4,6 +4,7 @@ local machines = require("transforms.models.machines")
 local reader = require("weft.csv")
 local sheet = require("weft.sheet")
 local strings = require("weft.strings")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local STATE = { "state", "current state", "present state", "source", "source state", "from", "from state" }
@@ -19,6 +20,7 @@ local OPTIONAL = {
   guard = { "guard", "condition", "guard condition" },
   bits = { "input bits" },
 }
+local EXTENSIONS = strings.set("csv tsv xlsx")
 local HEADER_ROWS = 50
 local EVERY = "*"
 local NONE = { [""] = true, ["-"] = true }
@@ -29,10 +31,7 @@ local csv = {}
 ---@return boolean
 function csv.recognise(file)
   local first = file.extension == "" and file.head:lower():match('^"?([%a ]+)"?[,;\t]')
-  return file.extension == "csv"
-    or file.extension == "tsv"
-    or file.extension == "xlsx"
-    or weft.list(STATE):includes(first)
+  return EXTENSIONS[file.extension] or weft.list(STATE):includes(first)
 end
 
 ---@param path string
@@ -50,14 +49,8 @@ local function warn_of_near_names(machine)
     local key = name:lower():gsub("%s", ""):gsub("%.$", "")
     local known = spellings[kind][key] or { first = name, seen = { [name] = true } }
     if not known.seen[name] then
-      weft.report(
-        "machine/similar-names",
-        machine.place(place),
-        "'%s' and '%s' are taken as different %ss",
-        name,
-        known.first,
-        kind
-      )
+      local format = "'%s' and '%s' are taken as different %ss"
+      weft.report("machine/similar-names", machine.place(place), format, name, known.first, kind)
     end
     spellings[kind][key], known.seen[name] = known, true
   end
@@ -112,11 +105,9 @@ end
 ---@param header integer
 ---@return machines.Source
 local function read_list(path, rows, header)
-  local builder, shared, columns = machines.builder(), {}, reader.columns(rows[header], REQUIRED)
+  local columns = tables.merge(reader.columns(rows[header], REQUIRED), (reader.columns(rows[header], OPTIONAL)))
+  local builder, shared = machines.builder(), {}
   local heading, from, initial = table.concat(rows[header], "\n"), nil, nil
-  for name, column in pairs((reader.columns(rows[header], OPTIONAL))) do
-    columns[name] = column
-  end
   for index = header + 1, #rows do
     local row = rows[index]
     if table.concat(row, "\n") ~= heading then
@@ -132,13 +123,8 @@ local function read_list(path, rows, header)
         builder.final[state] = reader.flag(row[columns.final], "final", at(path, row)) or builder.final[state] or false
         if reader.flag(row[columns.initial], "initial", at(path, row)) then
           if initial and initial ~= from then
-            weft.raise(
-              "machine/initial-state",
-              at(path, row),
-              "'%s' is marked as initial, and so is '%s'",
-              from,
-              initial
-            )
+            local format = "'%s' is marked as initial, and so is '%s'"
+            weft.raise("machine/initial-state", at(path, row), format, from, initial)
           end
           initial = from
         end
@@ -192,22 +178,18 @@ local function read_grid(path, rows, header, first)
   local builder, split = machines.builder(), cell_splitter(rows, header, first)
   for index = header + 1, #rows do
     local row = rows[index]
-    builder:state(
-      (row[first] or "") ~= "" and row[first] or weft.raise("machine/table", at(path, row), "this row has no state")
-    )
+    if (row[first] or "") == "" then
+      weft.raise("machine/table", at(path, row), "this row has no state")
+    end
+    builder:state(row[first])
     for column = first + 1, #row do
       local input, to, output = rows[header][column], split(row[column])
       local is_undefined = NONE[row[column]] or NONE[to] and NONE[output]
       if to and output and input ~= "" and not NONE[to] then
         builder:add(row[first], input, output, to, row.line)
       elseif not is_undefined then
-        weft.raise(
-          "machine/table",
-          at(path, row),
-          "under the input '%s', expected 'next state/output', not '%s'",
-          input,
-          row[column]
-        )
+        local format = "under the input '%s', expected 'next state/output', not '%s'"
+        weft.raise("machine/table", at(path, row), format, input, row[column])
       end
     end
   end
@@ -292,14 +274,8 @@ function csv.print(machine, stream, options)
     stream:write(table.concat(weft.list({ ... }):collect(escape.csv), separator, 1, marked and 6 or 4), "\n")
   end
   local function write_row(state, input, output, target)
-    write_cells(
-      states[state],
-      input,
-      output,
-      target,
-      state == facts.initial and "yes" or "",
-      facts.final[state] and "yes" or ""
-    )
+    local initial = state == facts.initial and "yes" or ""
+    write_cells(states[state], input, output, target, initial, facts.final[state] and "yes" or "")
     written[state] = true
   end
   local bits = facts.bit_vectors and " bits" or ""

@@ -34,13 +34,8 @@ function dot.parse(path)
   if not rows then
     return weft.raise(id, place(offset), "%s", cause_or_start_marked)
   elseif not cause_or_start_marked then
-    local initial = rows:state(rows:facts().initial)
-    weft.report(
-      "machine/guessed-start",
-      path,
-      "no start is marked, so the machine starts at '%s', the source of its first edge",
-      initial
-    )
+    local format = "no start is marked, so the machine starts at '%s', the source of its first edge"
+    weft.report("machine/guessed-start", path, format, rows:state(rows:facts().initial))
   end
   return { name = weft.path.stem(path), table = rows, origin = path, place = place }
 end

@@ -4,9 +4,9 @@ local strings = require("weft.strings")
 local weft = require("weft")
 
 -- As a present state these mean every state; as a next state, that nothing is specified from there on.
-local ANY_STATE = { ["*"] = true, ["-"] = true, ["--"] = true, ANY = true }
+local ANY_STATE = strings.set("* - -- ANY")
 local UNSPECIFIED = "*"
-local ENDINGS = { [".e"] = true, [".end"] = true, [".end_kiss"] = true }
+local ENDINGS = strings.set(".e .end .end_kiss")
 local MOST_ROWS = 2000000
 
 local kiss2 = { UNSPECIFIED = UNSPECIFIED }
@@ -27,25 +27,15 @@ local function read_row(words, header, where)
     words[4] = ""
   end
   if #words ~= 4 then
-    weft.raise(
-      "machine/table",
-      where,
-      "a row has 4 fields (input bits, state, next state, output bits), but this one has %d",
-      #words
-    )
+    local format = "a row has 4 fields (input bits, state, next state, output bits), but this one has %d"
+    weft.raise("machine/table", where, format, #words)
   end
   for index, field in pairs({ [1] = { ".i", "input" }, [4] = { ".o", "output" } }) do
     local bits, directive, side = words[index]:gsub("[xX]", "-"), table.unpack(field)
     header[directive] = header[directive] or tostring(#bits)
     if bits:find("[^01-]") or #bits ~= tonumber(header[directive]) then
-      weft.raise(
-        "machine/bit-vector",
-        where,
-        "the %s '%s' is not %s bits of 0, 1 and -",
-        side,
-        words[index],
-        header[directive]
-      )
+      local format = "the %s '%s' is not %s bits of 0, 1 and -"
+      weft.raise("machine/bit-vector", where, format, side, words[index], header[directive])
     end
     words[index] = bits
   end
@@ -66,10 +56,7 @@ local function read_lines(path)
   local content = weft.read_text(path) .. "\n"
   check_size(select(2, content:gsub("\n[ \t]*[01-]", "")), path)
   for text in content:gmatch("([^\n]*)\n") do
-    local words = {}
-    for word in text:match("^[^#]*"):gmatch("%S+") do
-      words[#words + 1] = word
-    end
+    local words = strings.matches(text:match("^[^#]*"), "%S+")
     line = line + 1
     local directive = words[1] and words[1]:lower():match("^%..*")
     if ENDINGS[directive] then
@@ -99,13 +86,8 @@ function kiss2.parse(path)
   if #states == 0 then
     weft.raise("machine/empty", path, "the table has no rows")
   elseif header[".r"] and not states:includes(header[".r"]) then
-    weft.raise(
-      "machine/initial-state",
-      path,
-      "the reset state '%s' is in no row%s",
-      header[".r"],
-      weft.suggest(header[".r"], states)
-    )
+    local format = "the reset state '%s' is in no row%s"
+    weft.raise("machine/initial-state", path, format, header[".r"], weft.suggest(header[".r"], states))
   elseif header[".p"] and tonumber(header[".p"]) ~= #rows then
     weft.report("machine/row-count", path, ".p announces %s rows, but there are %d", header[".p"], #rows)
   end

@@ -4,6 +4,7 @@
 local fsm = require("weft.fsm")
 local kiss2 = require("transforms.notations.machines.kiss2")
 local machines = require("transforms.models.machines")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local MOST_STEPS = 3000000 -- of the search for classes
@@ -139,9 +140,8 @@ end
 local function expand(machine, classes)
   local facts, rows_of, size = machine.table:facts(), {}, 0
   for row = 1, facts.rows do
-    local cube = select(2, machine.table:row(row))
-    rows_of[cube] = rows_of[cube] or {}
-    table.insert(rows_of[cube], row)
+    local _, cube = machine.table:row(row)
+    tables.append(rows_of, cube, row)
   end
   local concrete = fsm.table(machine.table:names("states"), facts)
   for _, class in ipairs(classes) do
@@ -176,14 +176,8 @@ local function distinct_cubes(sources)
     for side, model in pairs({ inputs = cubes[1] or "", outputs = output }) do
       for _, bits in ipairs(machine.table:names(side)) do
         if #bits ~= #model or bits:find("[^01-]") then
-          weft.raise(
-            "machine/bit-vector",
-            machine.origin,
-            "the %s must be %d bits of 0, 1 and -, unlike '%s'",
-            side,
-            #model,
-            bits
-          )
+          local format = "the %s must be %d bits of 0, 1 and -, unlike '%s'"
+          weft.raise("machine/bit-vector", machine.origin, format, side, #model, bits)
         end
       end
     end
@@ -215,12 +209,8 @@ function vectors.concretise(sources, most_classes, given)
   if not classes then
     given = weft.list(given):select(is_vector)
     if #cubes * (#cubes + #given) > MOST_COMPARISONS then
-      weft.raise(
-        "limit/machine",
-        sources[1].origin,
-        "%d different input cubes are too many to compare with one another",
-        #cubes
-      )
+      local format = "%d different input cubes are too many to compare with one another"
+      weft.raise("limit/machine", sources[1].origin, format, #cubes)
     end
     for _, machine in ipairs(sources) do
       check_overlaps(machine)

@@ -7,14 +7,12 @@ local weft = require("weft")
 local acts = {}
 
 local MOST_IN_RANGE = 100000
-local TYPES = { int = true, integer = true, number = true, range = true, enum = true, bool = true, boolean = true }
+local TYPES = strings.set("int integer number range enum bool boolean")
 
 local function items(text)
-  local found = {}
-  for item in text:gmatch("[^,]+") do
-    found[#found + 1] = strings.trim(item):match('^"(.*)"$') or strings.trim(item):match(".+")
-  end
-  return found
+  return strings.matches(text, "[^,]+"):collect(strings.filled):collect(function(item)
+    return item:match('^"(.*)"$') or item
+  end)
 end
 
 ---@class parameters.ActsReader
@@ -124,10 +122,8 @@ function Reader:truth(node, where)
     return tree.join(word == "true" and "and" or "or", {})
   end
   local truth = spelling(self:named(node.value, where), "true")
-  return expression.equals(
-    node.value,
-    truth or weft.raise("constraint/type", where, "'%s' is not true or false", node.value)
-  )
+    or weft.raise("constraint/type", where, "'%s' is not true or false", node.value)
+  return expression.equals(node.value, truth)
 end
 
 local function is_condition(node)
@@ -156,14 +152,10 @@ function Reader:condition(node, where)
 end
 
 function Reader:constraint(line, where)
-  local parsed = expression.parse(
-    line:gsub("^[%w_]+%s*:", function(label)
-      return (" "):rep(#label)
-    end),
-    where,
-    "acts"
-  )
-  local text = expression.text(self:condition(parsed, where))
+  local unlabelled = line:gsub("^[%w_]+%s*:", function(label)
+    return (" "):rep(#label)
+  end)
+  local text = expression.text(self:condition(expression.parse(unlabelled, where, "acts"), where))
   table.insert(self.model.constraints, { expression = text, text = line, where = where })
 end
 
@@ -174,10 +166,8 @@ function Reader:testset(line, where)
   end
   local names = {}
   for column, text in ipairs(items(line)) do
-    local parameter = self:named(
-      self.header[column] or weft.raise("acts/syntax", where, "the test has more values than the header"),
-      where
-    )
+    local name = self.header[column] or weft.raise("acts/syntax", where, "the test has more values than the header")
+    local parameter = self:named(name, where)
     names[parameter.name] = nil
     if text ~= "*" then
       names[parameter.name] = spelling(parameter, text)

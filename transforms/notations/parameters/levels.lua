@@ -15,14 +15,9 @@ local WITHIN_BRACKETS = "(" * lpeg.C((1 - S("()") + "(" * (1 - S("()")) ^ 0 * ")
 local TUPLES = lpeg.Ct(WITHIN_BRACKETS * ("," * S(" \t") ^ 0 * WITHIN_BRACKETS) ^ 0) * -1
 
 local function pieces(text, separator, where)
-  local found = weft.list()
-  for piece in (text .. separator):gmatch("([^" .. separator .. "]*)" .. separator) do
-    found:add(
-      strings.trim(piece) ~= "" and strings.trim(piece)
-        or weft.raise("levels/syntax", where, "a name is missing in '%s'", strings.trim(text))
-    )
-  end
-  return found
+  return strings.matches(text .. separator, "([^" .. separator .. "]*)" .. separator):collect(function(piece)
+    return strings.filled(piece) or weft.raise("levels/syntax", where, "a name is missing in '%s'", strings.trim(text))
+  end)
 end
 
 local function sides(text)

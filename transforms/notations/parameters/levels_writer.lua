@@ -14,11 +14,10 @@ local function checked(owner, name)
 end
 
 local function joined(owner, names, separator)
-  return names
-    :collect(function(name)
-      return checked(owner, name)
-    end)
-    :join(separator)
+  for _, name in ipairs(names) do
+    checked(owner, name)
+  end
+  return names:join(separator)
 end
 
 local function value_text(value)
@@ -56,9 +55,8 @@ local function add_scope(lines, scope, indent)
 end
 
 local function add_level(lines, level)
-  lines:add(
-    ("level %s%s"):format(checked(level, level.name), level.refines and " refines " .. level.refines.name or "")
-  )
+  local refines = level.refines and " refines " .. level.refines.name or ""
+  lines:add("level " .. checked(level, level.name) .. refines)
   lines:add(level.model and "  model " .. level.model)
   for _, parameter in ipairs(level.parameters) do
     if parameter.strength > 0 then
