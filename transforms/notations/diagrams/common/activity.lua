@@ -73,10 +73,9 @@ end
 
 ---@param pending common.PendingEdge? nil where the flow has ended, so that nothing is connected
 ---@param target weft.Object
----@return weft.Object? edge
 function Activity:connect(pending, target)
   if not pending then
-    return nil
+    return
   end
   local where = pending.where or assert(weft.position(target))
   local edge = self.document:create("Edge", { source = pending.source, target = target, name = pending.name }, where)
@@ -89,7 +88,6 @@ function Activity:connect(pending, target)
   self.diagram.edges:add(edge)
   pending.edge = edge
   self.document:add_notes(edge, pending.notes)
-  return edge
 end
 
 ---Puts a note on an edge, whether or not that has its target yet.

@@ -7,7 +7,7 @@ local weft = require("weft")
 
 local flowchart = {}
 
----@class common.Box
+---@class common.FlowchartBox
 ---@field shape "action"|"call"|"decision"|"bar"|"start"|"stop"|"terminal"|"point"
 ---@field label string?
 ---@field id string?
@@ -17,8 +17,8 @@ local flowchart = {}
 ---@field notes common.Note[]?
 
 ---@class common.Arrow
----@field from common.Box
----@field to common.Box
+---@field from common.FlowchartBox
+---@field to common.FlowchartBox
 ---@field label string?
 ---@field where weft.Position
 ---@field notes common.Note[]?
@@ -126,7 +126,7 @@ local function move_expectations(arrows, outs)
 end
 
 ---@param builder common.Activity
----@param boxes common.Box[]
+---@param boxes common.FlowchartBox[]
 ---@param arrows common.Arrow[]
 ---@return weft.Object activity
 function flowchart.build(builder, boxes, arrows)

@@ -17,11 +17,7 @@ local HTTP_METHODS = strings.set("GET POST PUT PATCH DELETE HEAD OPTIONS")
 ---@field argument string?
 
 local function names_in(inside)
-  local names = {}
-  for name in inside:gsub("^%s*%b()", ""):gmatch("[^,]+") do
-    names[#names + 1] = strings.filled(name)
-  end
-  return names
+  return strings.matches(inside:gsub("^%s*%b()", ""), "[^,]+"):collect(strings.filled)
 end
 
 ---Whether a label's <<name>> is read as a stereotype.
@@ -36,15 +32,6 @@ end
 ---@return boolean
 function labels.is_tag(name)
   return TAGS[name:lower()] == true
-end
-
-local function is_meaningful(names)
-  for _, name in ipairs(names) do
-    if not labels.is_meaningful(name) then
-      return false
-    end
-  end
-  return #names > 0
 end
 
 local function with_angle_brackets(label)
@@ -88,7 +75,8 @@ function labels.split(label, any_word)
   end
   for first, inside, after in written:gmatch("()<<([^<>]*)>>()") do
     local names = names_in(inside)
-    if is_meaningful(names) or any_word and inside:find("^ ?[%a_][%w_]* ?$") then
+    local is_meaningful = #names > 0 and names:forAll(labels.is_meaningful)
+    if is_meaningful or any_word and inside:find("^ ?[%a_][%w_]* ?$") then
       take(written:sub(taken, first - 1))
       for _, stereotype in ipairs(names) do
         last = { name = stereotype }

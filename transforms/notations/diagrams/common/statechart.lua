@@ -266,7 +266,7 @@ function Statechart:finish()
   end
   local plain_labels = weft.list(self.transitions):indexBy("label")
   for _, transition in ipairs(self.transitions) do
-    machine.transitions:addAll({ self:make_transition(transition, plain_labels) })
+    machine.transitions:add(self:make_transition(transition, plain_labels))
   end
   return machine
 end

@@ -17,11 +17,19 @@ function text.join_lines(value)
   if not value:find("\n", 1, true) then
     return strings.trim(value)
   end
-  local parts = {}
-  for part in value:gmatch("[^\n]+") do
-    parts[#parts + 1] = strings.filled(part)
+  return table.concat(strings.matches(value, "[^\n]+"):collect(strings.filled), " ")
+end
+
+---What `clean` leaves of each line.
+---@param value string
+---@param clean fun(line: string): string?
+---@return string? lines nil if it leaves none
+function text.map_lines(value, clean)
+  local lines = {}
+  for line in value:gmatch("[^\r\n]+") do
+    lines[#lines + 1] = clean(line)
   end
-  return table.concat(parts, " ")
+  return lines[1] and table.concat(lines, "\n")
 end
 
 ---@param value string?

@@ -12,20 +12,19 @@ end
 
 ---The first child with a name, and so on down a path of names.
 ---@param node table?
+---@param name string?
 ---@param ... string
 ---@return table?
-function tree.child(node, ...)
-  for _, name in ipairs({ ... }) do
-    local found
-    for _, child in ipairs(node or {}) do
-      if child.name == name then
-        found = child
-        break
-      end
-    end
-    node = found
+function tree.child(node, name, ...)
+  if not name then
+    return node
   end
-  return node
+  for _, child in ipairs(node or {}) do
+    if child.name == name then
+      return tree.child(child, ...)
+    end
+  end
+  return nil
 end
 
 ---The children with a name.

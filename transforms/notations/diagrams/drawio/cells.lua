@@ -123,7 +123,7 @@ local function place_shape(cell, origin)
 end
 
 -- Parents come before their children. What a folded shape holds is moved aside, where it touches nothing else.
-local function visible_cells(tops)
+local function place_visible(tops)
   local cells, folded = tops, 0
   for _, cell in ipairs(cells) do
     local origin = cell.parent and cell.parent.inner_origin or { x = 0, y = 0 }
@@ -148,7 +148,6 @@ local function visible_cells(tops)
       cells[#cells + 1] = child.own.visible ~= "0" and child or nil
     end
   end
-  return cells
 end
 
 local function arrowhead(written)
@@ -174,9 +173,7 @@ local function finish_line(line)
     parts[#parts + 1] = is_new and child.label or nil
   end
   line.label = text.join_lines(table.concat(parts, "\n"))
-  local bounds = geometry.bounds(weft.list(line.route):collect(function(point)
-    return geometry.box(point)
-  end))
+  local bounds = geometry.bounds(weft.list(line.route):collect(geometry.box))
   line.left, line.top, line.right, line.bottom = bounds.left, bounds.top, bounds.right, bounds.bottom
 end
 
@@ -236,7 +233,7 @@ return function(root, where)
     end
   end
   check_parents(all)
-  visible_cells(tops)
+  place_visible(tops)
   local drawing = { shapes = weft.list(), lines = weft.list() }
   for _, cell in ipairs(all) do
     if cell.form == "rule" or cell.form == "arrow" or cell.form == "line" and attach(cell, by_id) then

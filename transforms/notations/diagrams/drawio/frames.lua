@@ -143,9 +143,8 @@ end
 -- Many leave out the dashed line, so that only the next guard starts the next operand.
 local function split(frame)
   local operands = weft.list(frame.operands)
-  operands:addAll(frame.further)
-  local items = weft.list(frame.operands):collect("items")
-  frame.operands, frame.further = operands:sortBy("top"), nil
+  local items = operands:collect("items")
+  frame.operands, frame.further = operands:union(frame.further):sortBy("top"), nil
   for _, operand in ipairs(frame.operands) do
     operand.items, operand.first = {}, nil
   end

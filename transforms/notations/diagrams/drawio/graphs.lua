@@ -67,16 +67,8 @@ local function without_data(found)
   end)
 end
 
-local function linked_nodes(found)
-  local list, seen = weft.list(), {}
-  for _, link in ipairs(found) do
-    for _, node in ipairs({ link.from or false, link.to or false }) do
-      if node and not seen[node] then
-        list[#list + 1], seen[node], node.is_linked, node.taken = node, true, true, true
-      end
-    end
-  end
-  return list
+local function ends_of(link)
+  return { link.from or link.to, link.to }
 end
 
 local function label_links(found, texts)
@@ -133,7 +125,7 @@ local function connected_parts(linked, found)
     sets:join(node, node.outer or node)
   end
   for at, members in ipairs(sets:split(linked)) do
-    parts[at] = { nodes = weft.list(members), links = weft.list() }
+    parts[at] = { nodes = members, links = weft.list() }
     part_of[sets:find(members[1])] = parts[at]
   end
   for _, link in ipairs(found) do
@@ -244,7 +236,10 @@ return function(drawing, named)
   local all = links.find(lines, shape_index, text_index)
   join_connectors(all)
   local found = without_data(all:reject(is_loose))
-  local linked, ins, outs = linked_nodes(found), links.count(found)
+  local linked, ins, outs = found:collect(ends_of):asSet(), links.count(found)
+  for _, node in ipairs(linked) do
+    node.is_linked, node.taken = true, true
+  end
   for _, node in ipairs(linked) do
     nodes.settle(node, ins[node], outs[node])
     nodes.name(node, text_index)

@@ -36,8 +36,7 @@ local function in_order(items)
     end
     level:add(item)
   end
-  ordered:addAll(level_order(level))
-  return ordered
+  return ordered:addAll(level_order(level))
 end
 
 local function add_message(builder, arrow)

@@ -134,7 +134,7 @@ local function make_junctions(lines)
   for _, parts in ipairs(sets:split(pieces)) do
     local first = parts[1] --[[@as drawio.Cell]]
     local junction = geometry.bounds(parts) ---@type table
-    junction.form = weft.list(parts):exists(is_thick) and "bar" or "point"
+    junction.form = parts:exists(is_thick) and "bar" or "point"
     junction.id, junction.where, junction.label, junction.style = first.id, first.where, "", {}
     for _, part in ipairs(parts) do
       part.junction = junction

@@ -2,6 +2,7 @@
 local Sets = require("transforms.notations.diagrams.drawio.sets")
 local Statechart = require("transforms.notations.diagrams.common.statechart")
 local links = require("transforms.notations.diagrams.drawio.links")
+local tables = require("weft.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local weft = require("weft")
 local words = require("transforms.notations.diagrams.drawio.words")
@@ -13,11 +14,10 @@ local KINDS = { start = "initial", stop = "final", decision = "choice", point = 
 ---@param figure drawio.Figure
 ---@return drawio.Cell[] steps what a note can be about
 function machine.steps(figure)
-  local steps = figure.nodes:reject(function(node)
+  local states = figure.nodes:reject(function(node)
     return KINDS[node.form] ~= nil or node.form == "bar"
   end)
-  steps:addAll(figure.links:collect("line"):asSet())
-  return steps
+  return states:union(figure.links:collect("line"):asSet())
 end
 
 local function kind_of(node, ins, outs)
@@ -65,9 +65,7 @@ local function add_composites(figure)
       figure.nodes:add(holder)
     end
   end
-  local is_own = figure.nodes:indexBy(function(node)
-    return node
-  end)
+  local is_own = tables.set(figure.nodes)
   for _, node in ipairs(figure.nodes) do
     local holder, depth = node.holder, 0
     while holder and not is_own[holder] and depth < 200 do
@@ -79,18 +77,15 @@ end
 
 -- A state has a region for each initial state in it, with the states that are connected to that.
 local function regions_of(members, sets)
-  local regions, rest = {}, weft.list()
-  for _, part in ipairs(sets:split(members)) do
-    if weft.list(part):exists(is_start) then
-      regions[#regions + 1] = weft.list(part)
-    else
-      rest:addAll(part)
-    end
+  local function has_start(part)
+    return part:exists(is_start)
   end
+  local parts = sets:split(members)
+  local regions = parts:select(has_start)
   if #regions < 2 then
     return { members }
   end
-  regions[1]:addAll(rest)
+  regions[1]:addAll(parts:reject(has_start):flatten())
   return regions
 end
 

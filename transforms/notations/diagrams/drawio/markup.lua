@@ -24,12 +24,8 @@ local function entity(name)
   return ENTITIES[name] or strings.entity(name)
 end
 
-local function tidy(written)
-  local lines = {}
-  for line in written:gmatch("[^\r\n]+") do
-    lines[#lines + 1] = strings.squeeze(strings.filled(strings.one_line(line)))
-  end
-  return table.concat(lines, "\n")
+local function tidy_line(line)
+  return strings.squeeze(strings.filled(strings.one_line(line)))
 end
 
 ---@param written string
@@ -46,9 +42,9 @@ return function(written, is_html)
   -- Pasting a shape while a label is being edited leaves its source there, too small to see.
   written = written:gsub("%%3CmxGraphModel[%w%%._~!*'()-]*", ""):gsub("\u{A0}", " "):gsub("\u{200B}", "")
   local above, below = written:match("^([^\f]*)\f?(.*)")
-  local label, body = tidy(above), tidy(below)
-  if label == "" then
-    return body
+  local label, body = text.map_lines(above, tidy_line), text.map_lines(below, tidy_line)
+  if not label then
+    return body or ""
   end
-  return label, text.present(body)
+  return label, body
 end

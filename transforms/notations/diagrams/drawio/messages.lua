@@ -3,6 +3,7 @@ local Index = require("transforms.notations.diagrams.drawio.index")
 local geometry = require("transforms.notations.diagrams.common.geometry")
 local lifelines = require("transforms.notations.diagrams.drawio.lifelines")
 local strings = require("weft.strings")
+local weft = require("weft")
 
 local messages = {}
 
@@ -110,7 +111,7 @@ end
 
 -- The hand-made lifelines that messages run between, and the dashed ones in a row with any lifeline.
 local function proven(drawing, candidates)
-  local proofs, heads = {}, {}
+  local proofs = {}
   for _, line in ipairs(connect_all(drawing.lines, candidates)) do
     if is_proof(line) then
       proofs[line.from], proofs[line.to] = (proofs[line.from] or 0) + 1, (proofs[line.to] or 0) + 1
@@ -120,10 +121,7 @@ local function proven(drawing, candidates)
     local needed = lifeline.is_dashed and 1 or 2
     return lifeline.is_certain or (proofs[lifeline] or 0) >= needed
   end
-  for _, lifeline in ipairs(candidates) do
-    heads[#heads + 1] = is_proven(lifeline) and lifeline or nil
-  end
-  local index, found = Index.new(heads), {}
+  local index, found = Index.new(weft.list(candidates):select(is_proven)), {}
   for _, lifeline in ipairs(candidates) do
     local row = { left = lifeline.x - 600, right = lifeline.x + 600, top = lifeline.top, bottom = lifeline.head.bottom }
     local is_long = lifeline.bottom - lifeline.head.bottom > 80

@@ -12,7 +12,7 @@ local nodes = {}
 
 local HOLDERS = strings.set("box lane frame state structure round call")
 local HISTORIES = { H = "shallowHistory", ["H*"] = "deepHistory", ["$H"] = "shallowHistory" }
-local BEHAVIOURS = strings.set("entry enter exit do")
+local BEHAVIOURS = { "\nentry ?/", "\nenter ?/", "\nexit ?/", "\ndo ?/" }
 local LANE = 200 -- the least height of an empty lane
 local MARK = 45 -- the size of a dot or an icon
 
@@ -106,12 +106,7 @@ function nodes.sort(drawing)
 end
 
 local function describes_state(written)
-  for word in written:lower():gmatch("\n(%a+) ?/") do
-    if BEHAVIOURS[word] then
-      return true
-    end
-  end
-  return false
+  return text.finds_any(written:lower(), BEHAVIOURS)
 end
 
 local function is_thin(node)

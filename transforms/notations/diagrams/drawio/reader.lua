@@ -42,8 +42,7 @@ end
 
 local function figures_of(drawing, named)
   local found = notes.take(drawing)
-  local figures = weft.list(sequences(drawing))
-  figures:addAll(graphs(drawing, named))
+  local figures = weft.list(sequences(drawing)):union(graphs(drawing, named))
   figures = figures:sortBy("left"):sortBy(function(figure)
     return figure.top // ROW
   end)

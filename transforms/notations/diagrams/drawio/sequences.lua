@@ -85,23 +85,18 @@ local function nest(arrows, fragments)
   end
   for _, frame in ipairs(fragments) do
     local top = { left = frame.left, right = frame.right, top = frame.top, bottom = frame.top }
-    put(
-      frame,
-      index:best(top, 3, function(outer)
-        local is_around = frame.bottom - frame.top < outer.bottom - outer.top
-          and geometry.centre(frame).y < outer.bottom
-        return is_around and outer.figure == frame.figure and outer.operator ~= "ref" and outer.bottom - outer.top
-      end)
-    )
+    local around = index:best(top, 3, function(outer)
+      local is_around = frame.bottom - frame.top < outer.bottom - outer.top and geometry.centre(frame).y < outer.bottom
+      return is_around and outer.figure == frame.figure and outer.operator ~= "ref" and outer.bottom - outer.top
+    end)
+    put(frame, around)
   end
   for _, arrow in ipairs(arrows) do
     local span = { left = arrow.left + 1, right = arrow.right - 1, top = arrow.y, bottom = arrow.y }
-    put(
-      arrow,
-      index:best(span, 0, function(frame)
-        return frame.figure == arrow.figure and frame.operator ~= "ref" and frame.bottom - frame.top
-      end)
-    )
+    local around = index:best(span, 0, function(frame)
+      return frame.figure == arrow.figure and frame.operator ~= "ref" and frame.bottom - frame.top
+    end)
+    put(arrow, around)
   end
 end
 
@@ -187,7 +182,7 @@ local function keep_remark(shape, figure, blanks)
 end
 
 local function report_strays(drawing, figures, arrows, fragments)
-  local index, names = Index.new(figures), {}
+  local index = Index.new(figures)
   local blanks = Index.new(arrows:select(function(arrow)
     return arrow.label == ""
   end))
@@ -200,9 +195,7 @@ local function report_strays(drawing, figures, arrows, fragments)
   for _, frame in ipairs(fragments) do
     frame.shape.taken = frame.shape.taken or frames.meaning(frame) ~= nil
   end
-  for _, lifeline in ipairs(figures:collect("lifelines")) do
-    names[lifeline.label] = true
-  end
+  local names = tables.set(figures:collect("lifelines"):collect("label"))
   for _, shape in ipairs(drawing.shapes) do
     local figure = around(shape)
     if figure and shape.form == "decision" then
@@ -225,7 +218,7 @@ return function(drawing)
   end
   lifelines = weft.list(lifelines):sortBy("x")
   local columns = Index.new(lifelines)
-  local figures = weft.list(group(lifelines, arrows, columns)):collect(figure_of)
+  local figures = group(lifelines, arrows, columns):collect(figure_of)
   for _, arrow in ipairs(arrows) do
     arrow.figure = (arrow.from or arrow.to).figure
     table.insert(arrow.figure.steps, arrow)

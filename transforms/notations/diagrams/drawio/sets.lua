@@ -1,4 +1,5 @@
 -- Disjoint sets of any values.
+local weft = require("weft")
 
 ---@class drawio.Sets
 ---@field above table<any, any>
@@ -30,16 +31,15 @@ function Sets:join(value, other)
 end
 
 ---The values set by set, all in their given order.
----@generic T
----@param values T[]
----@return T[][]
+---@param values any[]
+---@return weft.List parts each a list too
 function Sets:split(values)
-  local parts, part_of = {}, {}
+  local parts, part_of = weft.list(), {}
   for _, value in ipairs(values) do
     local leader = self:find(value)
     if not part_of[leader] then
-      part_of[leader] = {}
-      parts[#parts + 1] = part_of[leader]
+      part_of[leader] = weft.list()
+      parts:add(part_of[leader])
     end
     table.insert(part_of[leader], value)
   end

@@ -1,6 +1,7 @@
 -- Reports the arrows of activities and state diagrams that are drawn, and are no part of the flow.
 local Index = require("transforms.notations.diagrams.drawio.index")
 local links = require("transforms.notations.diagrams.drawio.links")
+local tables = require("weft.tables")
 
 local unread = {}
 
@@ -21,20 +22,17 @@ end
 ---@param figure drawio.Figure an activity
 function unread.drop_returns(figure)
   local ins, outs = links.count(figure.links)
-  local is_return = {}
   for _, node in ipairs(figure.nodes) do
     local leaving = node.form == "bar" and outs[node] or {}
     for _, link in ipairs(leaving[2] and leaving or {}) do
       local back = way_back(node, link, ins, outs)
       if back then
-        is_return[back] = true
+        back.is_return = true
         figure:omit("arrow", back.line, "leads back to the bar that starts its branch")
       end
     end
   end
-  figure.links = figure.links:reject(function(link)
-    return is_return[link] == true
-  end)
+  figure.links = figure.links:reject("is_return")
 end
 
 local function report(line, figure_of, index)
@@ -56,15 +54,10 @@ end
 
 ---Reports each labelled line that touches a figure or lies in one, and draws no link.
 ---@param lines drawio.Cell[]
----@param found drawio.Link[] of the whole page
+---@param found weft.List the links of the whole page
 ---@param figures drawio.Figure[]
 function unread.report(lines, found, figures)
-  local is_read, figure_of, index = {}, {}, Index.new(figures)
-  for _, link in ipairs(found) do
-    for _, line in ipairs(link.lines) do
-      is_read[line] = true
-    end
-  end
+  local is_read, figure_of, index = tables.set(found:collect("lines")), {}, Index.new(figures)
   for _, figure in ipairs(figures) do
     for _, node in ipairs(figure.nodes) do
       figure_of[node] = figure

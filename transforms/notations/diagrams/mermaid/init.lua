@@ -17,7 +17,7 @@ end
 function mermaid.read(path)
   local lines = text.lines(weft.read_text(path), path)
   -- Editors and chat tools hand out diagrams inside a Markdown fence.
-  if (lines[1].text):find("^```") then
+  if lines[1].text:find("^```") then
     return require("transforms.notations.diagrams.markdown").read(path)
   end
   local where = { file = path, line = 1, column = 1 }

@@ -111,11 +111,8 @@ function builtins.strpos(_, value, sought)
 end
 
 function builtins.splitstr(_, value, separators)
-  local parts, class = {}, as_text(separators):gsub("%p", "%%%0")
-  for part in as_text(value):gmatch(class == "" and ".+" or "[^" .. class .. "]+") do
-    parts[#parts + 1] = part
-  end
-  return values.array(parts)
+  local class = as_text(separators):gsub("%p", "%%%0")
+  return values.array(strings.matches(as_text(value), class == "" and ".+" or "[^" .. class .. "]+"))
 end
 
 function builtins.size(_, value)

@@ -160,10 +160,7 @@ local function tree_of(run, path, part)
   local key = weft.path.absolute(path) .. "!" .. (part or "")
   if not run.trees[key] then
     local blocks = source.blocks(text.lines(weft.read_text(path), path))
-    local block = blocks[(tonumber(part or 0) or -1) + 1]
-      or weft.list(blocks):any(function(candidate)
-        return candidate.name == part
-      end)
+    local block = blocks[(tonumber(part or 0) or -1) + 1] or weft.list(blocks):indexBy("name")[part]
     run.trees[key] = source.tree(block or run:fail("%s holds no diagram '%s'", path, part))
   end
   return run.trees[key], key

@@ -5,6 +5,7 @@
 local builtins = require("transforms.notations.diagrams.plantuml.preprocessor.builtins")
 local directives = require("transforms.notations.diagrams.plantuml.preprocessor.directives")
 local expression = require("transforms.notations.diagrams.plantuml.preprocessor.expression")
+local tables = require("weft.tables")
 local text = require("transforms.notations.diagrams.common.text")
 local values = require("transforms.notations.diagrams.plantuml.preprocessor.values")
 local weft = require("weft")
@@ -120,18 +121,12 @@ function Expansion:local_file(name, optional)
   return nil
 end
 
-local function overload_for(overloads, arguments, named)
-  local count = #arguments
-  for _ in pairs(named) do
-    count = count + 1
-  end
-  local best
+local function overload_for(overloads, count)
   for key, definition in pairs(overloads) do
     if key ~= "latest" and definition.required <= count and count <= #definition.parameters then
-      best = best or definition
+      return definition
     end
   end
-  return best, count
 end
 
 ---The result of a function, or the lines that a procedure or macro writes.
@@ -149,7 +144,8 @@ function Expansion:call(name, arguments, named)
     return result
   end
   named = named or {}
-  local definition, count = overload_for(self.functions[name], arguments, named)
+  local count = #arguments + #tables.keys(named)
+  local definition = overload_for(self.functions[name], count)
   if not definition then
     self:fail("%s does not take %s", name, words.count(count, "argument"))
   end

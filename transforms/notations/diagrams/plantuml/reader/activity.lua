@@ -18,6 +18,7 @@ local activity = { description = "an activity diagram", grammar = activity_synta
 
 activity.distinctive = strings.set("action start stop if switch while repeat fork")
 
+-- Without its blanks, a closer names its handler; `join` handles the last two.
 local CLOSERS = { ["if"] = "endif", switch = "endswitch", ["while"] = "endwhile", ["repeat"] = "repeat while" }
 CLOSERS.fork, CLOSERS.split = "end fork", "end split"
 local ACTION_KINDS =
@@ -42,18 +43,6 @@ end
 
 local function control(state, kind, line, label)
   return advance(state, state.builder:control(kind, line, label))
-end
-
-local function gather(state, ends, kind, line)
-  state.pending, state.may_start, state.connector = ends[1], false, nil
-  state.bare = #ends == 1 and ends[1].where and ends[1] or nil
-  if #ends > 1 then
-    local node = state.builder:control(kind, line)
-    for _, pending in ipairs(ends) do
-      state.builder:connect(pending, node)
-    end
-    state.pending = { source = node }
-  end
 end
 
 local function open(state, keyword, line, frame)
@@ -82,9 +71,17 @@ local function branch(state, source, guard, line)
   return state.pending
 end
 
-local function close(state, frame, kind, line)
-  state.frames[#state.frames] = nil
-  gather(state, frame.ends, kind, line)
+local function close(state, kind, line)
+  local ends = table.remove(state.frames).ends
+  state.pending, state.may_start, state.connector = ends[1], false, nil
+  state.bare = #ends == 1 and ends[1].where and ends[1] or nil
+  if #ends > 1 then
+    local node = state.builder:control(kind, line)
+    for _, pending in ipairs(ends) do
+      state.builder:connect(pending, node)
+    end
+    state.pending = { source = node }
+  end
 end
 
 local function make_action(state, found)
@@ -191,7 +188,7 @@ function handlers.endif(state, found)
     handlers["else"](state, found)
   end
   end_branch(state, frame)
-  close(state, frame, "merge", found.line)
+  close(state, "merge", found.line)
 end
 
 function handlers.switch(state, found)
@@ -208,9 +205,8 @@ function handlers.case(state, found)
 end
 
 function handlers.endswitch(state, found)
-  local frame = current(state, found, "switch")
-  end_branch(state, frame)
-  close(state, frame, "merge", found.line)
+  end_branch(state, current(state, found, "switch"))
+  close(state, "merge", found.line)
 end
 
 local function close_loop(state, frame, found)
@@ -220,7 +216,7 @@ local function close_loop(state, frame, found)
   state.builder:connect(state.pending, frame.head)
   otherwise(state, frame, found.no, found.line)
   end_branch(state, frame)
-  close(state, frame, "merge", found.line)
+  close(state, "merge", found.line)
 end
 
 handlers["while"] = function(state, found)
@@ -293,7 +289,7 @@ function handlers.join(state, found)
     return pending.name ~= nil or pending.guard ~= nil
   end)
   local is_choice = frame.keyword == "split" and (is_labelled or frame.stops or frame.has_entries)
-  close(state, frame, is_choice and "merge" or "join", found.line)
+  close(state, is_choice and "merge" or "join", found.line)
   if is_choice then
     frame.fork.kind = "decision"
     for _, edge in ipairs(frame.fork.outgoing) do
@@ -398,14 +394,13 @@ function activity.start(document, where)
   return state
 end
 
-local CLOSING_HANDLERS = { ["if"] = "endif", switch = "endswitch", ["while"] = "endwhile", ["repeat"] = "repeatwhile" }
-
 function activity.finish(state)
   for index = #state.frames, 1, -1 do
     local frame = state.frames[index]
     local message = "'%s' has no '%s'; it runs to the end of the diagram"
     weft.report("diagram/unclosed", frame.where, message, frame.keyword, CLOSERS[frame.keyword])
-    handlers[CLOSING_HANDLERS[frame.keyword] or "join"](state, { line = frame.where })
+    local closing = handlers[CLOSERS[frame.keyword]:gsub(" ", "")] or handlers.join
+    closing(state, { line = frame.where })
   end
   if state.connector then
     handlers.kill(state, { line = state.connector.where })

@@ -69,7 +69,7 @@ local function add_operations(state, class, found)
 end
 
 local function specialise(class, general_class)
-  if class ~= general_class and not class.generals:includes(general_class) then
+  if class ~= general_class then
     class.generals:add(general_class)
   end
 end

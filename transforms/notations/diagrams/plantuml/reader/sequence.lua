@@ -249,9 +249,7 @@ function handlers.autonumber(state, found)
   local counter = command ~= "" and state.counter or { 1, step = 1 }
   if command == "" then
     local start, step = argument:match("^(%S*)%s*(%d*)")
-    local level = 0
-    for number in start:gmatch("%d+") do
-      level = level + 1
+    for level, number in ipairs(strings.matches(start, "%d+")) do
       counter[level] = tonumber(number)
     end
     counter.step = tonumber(step) or 1
@@ -270,17 +268,8 @@ function handlers.autoactivate(state, found)
   state.autoactivate = found.text:lower() ~= "off"
 end
 
-function handlers.spacer() end
-
 function handlers.unlinked(state)
   state.hides_unlinked = true
-end
-
-local function uncount_unlinked(state)
-  local model = state.document.model
-  for _, lifeline in ipairs(state.builder.diagram.lifelines) do
-    model.uncounted[lifeline] = not state.linked[lifeline] or nil
-  end
 end
 
 function sequence.start(document, where)
@@ -293,7 +282,9 @@ function sequence.finish(state)
     weft.report("diagram/unclosed", frame.where, "'%s' has no 'end'; it runs to the end of the diagram", frame.keyword)
   end
   if state.hides_unlinked then
-    uncount_unlinked(state)
+    for _, lifeline in ipairs(state.builder.diagram.lifelines) do
+      state.document.model.uncounted[lifeline] = not state.linked[lifeline] or nil
+    end
   end
   return state.builder.diagram
 end

@@ -38,7 +38,7 @@ local style = "[" * before("]") / 0 * "]"
 local direction = keyword("left", "right", "up", "down", "le", "ri", "do", "l", "r", "u", "d")
 syntax.shaft = S("-.") ^ 1 * style ^ -1 * (direction + "*") ^ -1 * style ^ -1 * S("-.") ^ 0
 
----Makes the statement run on to a line that `closer` accepts; the lines between are its `body`.
+---Makes the statement run on to a line that `closer` accepts; the lines between join its `text`.
 ---@param closer any a pattern, or a function that makes a test of (text, lines, index) for one statement
 ---@param name string the closer, for messages
 ---@return any pattern

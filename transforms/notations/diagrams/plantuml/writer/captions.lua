@@ -87,11 +87,8 @@ function captions.notes(element)
     and not annotations.is_tagged(element)
     and not notes:exists(labels.states_expectation)
     and annotations.expected(element)
-  local lines = weft.list()
-  for line in (implied and "expect: " .. implied or notes:join("\n")):gmatch("[^\n]+") do
-    lines:add(captions.line(line))
-  end
-  return tags(element):union(lines)
+  local written = implied and "expect: " .. implied or notes:join("\n")
+  return tags(element):union(strings.matches(written, "[^\n]+"):collect(captions.line))
 end
 
 return captions

@@ -2,6 +2,7 @@
 local Marks = require("transforms.models.behaviour.variants")
 local create_library = require("transforms.models.behaviour.library")
 local read_net = require("transforms.models.behaviour.activity_net")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class plantuml.Vertex
@@ -71,10 +72,7 @@ local function build(net, vertices)
     ends[node.object] = expand(node, vertices, concurrent)
   end
   for _, node in ipairs(net.nodes) do
-    local own, chosen = ends[node.object], {}
-    for _, edge in ipairs(node.choices) do
-      chosen[edge] = true
-    end
+    local own, chosen = ends[node.object], tables.set(node.choices)
     for _, edge in ipairs(node.outgoing) do
       if edge == node.choices[1] then
         link(own.last, own.decision)

@@ -173,12 +173,8 @@ return function(model, stream)
   local activities = all:selectByKind("behaviour.Activity")
   if #activities == 0 then
     local hint = #all > 0 and "; weft tests --activity FILE.puml derives one from a sequence diagram" or ""
-    weft.raise(
-      "format/unsuitable",
-      model.path,
-      "only activities are written as PlantUML, and there is none here%s",
-      hint
-    )
+    local message = "only activities are written as PlantUML, and there is none here%s"
+    weft.raise("format/unsuitable", model.path, message, hint)
   end
   for _, diagram in ipairs(all) do
     if not diagram:isKindOf("behaviour.Activity") then

@@ -1,4 +1,5 @@
 -- Makes the objects of a behaviour model from the elements of a sketch.
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class uml.Builder
@@ -44,9 +45,7 @@ function Builder:decorate(object, element)
         self:add_note(object, note)
       end
     end
-    local made = self.made[part] or {}
-    made[#made + 1] = object
-    self.made[part] = made
+    tables.append(self.made, part, object)
   end
 end
 

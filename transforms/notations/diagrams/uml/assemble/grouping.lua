@@ -19,13 +19,6 @@ local function belongs(element, kind)
   return family == kind or family == "graph" and kind ~= "interaction"
 end
 
-local function in_file_order(members)
-  table.sort(members, function(a, b)
-    return a.index < b.index
-  end)
-  return members
-end
-
 -- What each element contains, what links leave it, and what lifelines stand for it.
 local function index(source)
   local contents, leaving, standing = {}, {}, {}
@@ -44,7 +37,7 @@ end
 -- A set of members that grows by whole subtrees, and by the ends of each link. With a `home`, an end that lies in
 -- another behaviour stays out: moving nodes between activities leaves such links behind.
 local function collector(kind, related, home)
-  local members, included = {}, {}
+  local members, included = weft.list(), {}
   local function include(element)
     if not element or not element.form or included[element] then
       return
@@ -69,9 +62,8 @@ end
 
 local function drawn_members(drawing, related)
   local members, included, include = collector(drawing.kind, related)
-  local shown = {}
+  local shown = tables.set(drawing.shown)
   for _, element in ipairs(drawing.shown) do
-    shown[element] = true
     include(belongs(element, drawing.kind) and element)
     for _, lifeline in ipairs(drawing.kind == "interaction" and related.standing[element] or {}) do
       include(sketch.enclosing(lifeline, BEHAVIOURS) == drawing.home and lifeline)
@@ -87,7 +79,7 @@ local function drawn_members(drawing, related)
       end
     end
   end
-  return in_file_order(members)
+  return members:sortBy("index")
 end
 
 -- The behaviour that holds most of what a drawing shows.
@@ -123,7 +115,7 @@ end
 ---@field kind "interaction"|"activity"|"machine"
 ---@field drawing uml.Drawing? absent where the file draws nothing
 ---@field behaviour uml.Element? absent where a drawing does not stand for one behaviour
----@field members uml.Element[]
+---@field members weft.List its elements, in file order
 
 ---The diagrams of a sketch, in file order.
 ---@param source uml.Sketch
@@ -131,7 +123,7 @@ end
 return function(source)
   local related, groups, taken, drawn = index(source), {}, {}, {}
   local function add(group)
-    if not weft.list(group.members):exists(is_substance) then
+    if not group.members:exists(is_substance) then
       return false
     end
     groups[#groups + 1] = group
@@ -162,7 +154,7 @@ return function(source)
       for _, element in ipairs(undrawn[behaviour]) do
         include(element)
       end
-      add({ kind = behaviour.form, behaviour = behaviour, members = in_file_order(members) })
+      add({ kind = behaviour.form, behaviour = behaviour, members = members:sortBy("index") })
     end
   end
 

@@ -14,6 +14,7 @@ local group_elements = require("transforms.notations.diagrams.uml.assemble.group
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 local strings = require("weft.strings")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local KINDS = {
@@ -24,12 +25,6 @@ local KINDS = {
 local USE_CASE = { useCase = true }
 local NOTE_HOLDERS = strings.set("interaction activity machine drawing")
 local CONSTRAINTS = { requires = "requires", mutex = "mutex", excludes = "mutex" }
-
-local function add_once(list, object)
-  if object and not list:includes(object) then
-    list:add(object)
-  end
-end
 
 -- What an element states, followed by its tags of a name such as `Preconditions` or `TDpreCondition`.
 local function conditions(element, kind)
@@ -57,7 +52,7 @@ local function add_classes(builder, by_form)
   for _, link in ipairs(by_form.generalization) do
     local specific = builder:class(link.source)
     if specific and link.source ~= link.target then
-      add_once(specific.generals, builder:class(link.target))
+      specific.generals:add(builder:class(link.target))
     end
   end
 end
@@ -105,9 +100,7 @@ local function foreign_diagram(source, callee, caller)
     source:omit(caller, "the contents of", model)
     return nil
   end
-  return model:root().diagrams:any(function(diagram)
-    return diagram.id == callee.local_id
-  end)
+  return model:root().diagrams:indexBy("id")[callee.local_id]
 end
 
 local function resolve_calls(builder, diagrams)
@@ -136,29 +129,27 @@ local function add_use_cases(builder, by_form, groups, diagrams)
     })
     builder.root.useCases:add(cases[element])
     for _, linked in ipairs(element.links or {}) do
-      add_once(cases[element].diagrams, diagrams[linked])
+      cases[element].diagrams:add(diagrams[linked])
     end
   end
   for _, group in ipairs(groups) do
     local owner = group.drawing and sketch.enclosing(group.drawing, USE_CASE)
       or group.behaviour and sketch.enclosing(group.behaviour, USE_CASE)
     if owner and cases[owner] then
-      add_once(cases[owner].diagrams, group.diagram)
+      cases[owner].diagrams:add(group.diagram)
     end
   end
   for _, link in ipairs(by_form.association) do
     local case = cases[link.source or false] or cases[link.target or false]
     if case then
-      add_once(case.actors, builder:class(link.source) or builder:class(link.target))
+      case.actors:add(builder:class(link.source) or builder:class(link.target))
     end
   end
   -- A dependency, such as a trace, between a use case and a behaviour.
-  for _, list in ipairs({ by_form.dependency, by_form.generalization }) do
-    for _, link in ipairs(list) do
-      local case = cases[link.source or false] or cases[link.target or false]
-      if case then
-        add_once(case.diagrams, diagrams[link.source or false] or diagrams[link.target or false])
-      end
+  for _, link in ipairs(by_form.dependency:union(by_form.generalization)) do
+    local case = cases[link.source] or cases[link.target]
+    if case then
+      case.diagrams:add(diagrams[link.source] or diagrams[link.target])
     end
   end
 end
@@ -173,7 +164,7 @@ local function add_variability(builder, by_form)
       bindingTime = element.binding_time,
     })
     for _, variant in ipairs(element.variants) do
-      add_once(variability.variants, builder:object(variant))
+      variability.variants:add(builder:object(variant))
     end
     builder.root.variabilities:add(variability)
   end
@@ -198,15 +189,14 @@ local function list_omissions(source, groups)
   for _, group in ipairs(source.omissions[1] and groups or {}) do
     for _, list in ipairs({ group.members, group.drawing and group.drawing.shown or {}, { group.behaviour } }) do
       for _, element in ipairs(list) do
-        holders[element] = holders[element] or weft.list()
-        add_once(holders[element], group.diagram)
+        tables.append(holders, element, group.diagram)
       end
     end
   end
   for _, omission in ipairs(source.omissions) do
     local element = omission.element
     local showing = holders[element] or holders[sketch.enclosing(element, NOTE_HOLDERS)]
-    for _, diagram in ipairs(showing or { false }) do
+    for _, diagram in ipairs(showing and showing:asSet() or { false }) do
       local where = element.where or { file = source.path }
       omissions[#omissions + 1] = { where = where, text = omission.text, diagram = diagram or nil }
     end
@@ -214,14 +204,20 @@ local function list_omissions(source, groups)
   return omissions
 end
 
-local function assemble(source)
+---@param source uml.Sketch
+---@return weft.Model
+return function(source)
+  local key = weft.path.absolute(source.path)
+  reading[key] = true
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      reading[key] = nil
+    end,
+  })
   local builder = Builder.new(source)
-  local by_form = {}
-  for form, family in pairs(sketch.FAMILIES) do
-    by_form[form] = family == "model" and {} or nil
-  end
-  for _, element in ipairs(source.elements) do
-    table.insert(by_form[element.form] or {}, element)
+  local by_form = weft.list(source.elements):groupBy("form")
+  for form in pairs(sketch.FAMILIES) do
+    by_form[form] = by_form[form] or weft.list()
   end
   for _, note in ipairs(by_form.note) do
     for _, element in ipairs(note.annotated) do
@@ -247,17 +243,4 @@ local function assemble(source)
   end
   builder.model.omissions = list_omissions(source, groups)
   return builder.model
-end
-
----@param source uml.Sketch
----@return weft.Model
-return function(source)
-  local key = weft.path.absolute(source.path)
-  reading[key] = true
-  local _ <close> = setmetatable({}, {
-    __close = function()
-      reading[key] = nil
-    end,
-  })
-  return assemble(source)
 end

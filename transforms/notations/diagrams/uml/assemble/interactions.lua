@@ -276,9 +276,7 @@ return function(builder, diagram, members, drawing)
     local callee = reference.callee
     local object = builder:create("Reference", reference, { name = callee and callee.name })
     for _, element in ipairs(reference.covered or {}) do
-      if lifelines[element] and not object.covered:includes(lifelines[element]) then
-        object.covered:add(lifelines[element])
-      end
+      object.covered:add(lifelines[element])
     end
     builder:call(object, "target", reference, callee)
     return object

@@ -17,11 +17,9 @@ local IS_FINAL = { final = true, flowFinal = true }
 local HOLDERS = { region = true, state = true, machine = true }
 
 local function event_names(events)
-  local names = {}
-  for _, event in ipairs(events or {}) do
-    names[#names + 1] = event.label or event.name
-  end
-  return names
+  return weft.list(events):collect(function(event)
+    return event.label or event.name
+  end)
 end
 
 local function make_vertex(builder, element, degree)

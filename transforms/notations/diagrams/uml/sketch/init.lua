@@ -238,10 +238,7 @@ end
 ---@param element uml.Element?
 ---@param points string
 function sketch.show_line(drawing, element, points)
-  local numbers = {}
-  for number in points:gmatch("-?[%d.]+") do
-    numbers[#numbers + 1] = number
-  end
+  local numbers = strings.matches(points, "-?[%d.]+")
   sketch.show(drawing, element, numbers[1], numbers[2], numbers[#numbers - 1], numbers[#numbers])
 end
 

@@ -1,4 +1,5 @@
 -- The text that people type into UML tools, made plain. What a label means is in common/labels.lua.
+local map_lines = require("transforms.notations.diagrams.common.text").map_lines
 local strings = require("weft.strings")
 
 local plain = {}
@@ -34,11 +35,7 @@ function plain.paragraphs(text, rich)
     end)
     text = text:gsub("&(#?%w+);", strings.entity)
   end
-  local lines = {}
-  for line in text:gmatch("[^\r\n]+") do
-    lines[#lines + 1] = plain.line(line)
-  end
-  return lines[1] and table.concat(lines, "\n")
+  return map_lines(text, plain.line)
 end
 
 local PLACEHOLDERS = strings.set([[
@@ -61,10 +58,7 @@ end
 ---@param text any
 ---@return number[]?
 function plain.dotted(text)
-  local numbers = {}
-  for digits in tostring(text or ""):gmatch("%d+") do
-    numbers[#numbers + 1] = tonumber(digits)
-  end
+  local numbers = strings.matches(tostring(text or ""), "%d+"):collect(tonumber)
   return numbers[1] and numbers
 end
 

@@ -6,6 +6,7 @@ local SOURCES = require("transforms.notations.diagrams.uml.xmi.annotations").SOU
 local escape = require("weft.escape")
 local is_typed = require("transforms.models.behaviour.annotations").is_typed
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@alias uml.Node {tag: string, attributes: table<string, string|boolean|nil>, text: string?, [integer]: uml.Node}
@@ -165,7 +166,7 @@ function File:element(parent, tag, type, object, attributes)
 end
 
 local FIRST = { "xmi:type", "xmi:id", "name" }
-local IS_FIRST = { ["xmi:type"] = true, ["xmi:id"] = true, name = true }
+local IS_FIRST = tables.set(FIRST)
 
 local function write_node(stream, node, indent)
   local function attribute(name)

@@ -86,13 +86,8 @@ end
 ---@return uml.Element?
 ---@return uml.Element?
 function Xmi1.ends(source, node)
-  local function first(holder, ...)
-    for _, feature in ipairs({ ... }) do
-      local element = Xmi1.all(source, holder, feature)[1]
-      if element then
-        return element
-      end
-    end
+  local function first(holder, feature, ...)
+    return Xmi1.all(source, holder, feature)[1] or ... and first(holder, ...)
   end
   local ends = Xmi1.nodes(node, "connection")
   return first(node, "source", "child", "subtype", "client") or first(ends[1], "participant", "type"),

@@ -4,6 +4,7 @@ local annotations = require("transforms.notations.diagrams.uml.xmi.annotations")
 local plain = require("transforms.notations.diagrams.uml.sketch.plain")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
 local tree = require("transforms.notations.diagrams.common.tree")
+local weft = require("weft")
 
 local all, one, text, value = Document.all, Document.one, Document.text, Document.value
 
@@ -69,23 +70,23 @@ local function condition(node)
   return value(node) or plain.chosen(name_of(node))
 end
 
+-- What `describe` says of each node of a feature.
+local function texts_of(node, feature, describe)
+  return weft.list(all(node, feature)):collect(describe)
+end
+
 local function conditions(node, feature)
-  local texts = {}
-  for _, constraint in ipairs(all(node, feature)) do
-    texts[#texts + 1] = condition(constraint)
-  end
+  local texts = texts_of(node, feature, condition)
   texts[1] = texts[1] or not one(node, feature) and plain.line(node.attributes[feature]) or nil
   return texts
 end
 
 local function behaviour_text(node, feature)
-  local texts = {}
-  for _, behaviour in ipairs(all(node, feature)) do
-    local body = plain.line(text(behaviour, "body"))
-    texts[#texts + 1] = plain.chosen(name_of(behaviour))
-      or body
+  local texts = texts_of(node, feature, function(behaviour)
+    return plain.chosen(name_of(behaviour))
+      or plain.line(text(behaviour, "body"))
       or name_of(one(behaviour, "specification") or one(behaviour, "redefinedBehavior"))
-  end
+  end)
   return texts[1] and table.concat(texts, "; ")
 end
 
@@ -166,10 +167,9 @@ function read:message(element, node)
   local referred = signature and signature.parent ~= node and self:element(signature)
   element.signature = self:one(signature, "operation", "signal") or referred or self:one(event, "operation", "signal")
   element.name = element.name or not element.signature and Document.foreign_name(node, "signature") or nil
-  local arguments = {}
-  for _, argument in ipairs(all(node, "argument")) do
-    arguments[#arguments + 1] = value(argument) or name_of(argument)
-  end
+  local arguments = texts_of(node, "argument", function(argument)
+    return value(argument) or name_of(argument)
+  end)
   element.arguments = arguments[1] and table.concat(arguments, ", ")
 end
 
@@ -181,10 +181,7 @@ end
 function read:fragment(element, node)
   element.rank, element.within = { element.index }, self:element(operand_around(node))
   element.operator = node.attributes.interactionOperator
-  element.message_names = {}
-  for _, named in ipairs(all(node, "message")) do
-    element.message_names[#element.message_names + 1] = name_of(named)
-  end
+  element.message_names = texts_of(node, "message", name_of)
 end
 
 function read:operand(element, node)
@@ -228,10 +225,7 @@ end
 
 function read:partition(element, node)
   element.represents = self:one(node, "represents")
-  element.contents = self:all(node, "node")
-  for _, contained in ipairs(self:all(node, "containedNode")) do
-    table.insert(element.contents, contained)
-  end
+  element.contents = weft.list(self:all(node, "node")):union(self:all(node, "containedNode"))
   element.owner = self:one(node, "superPartition") or element.owner
 end
 

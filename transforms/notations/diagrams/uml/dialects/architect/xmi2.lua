@@ -2,16 +2,16 @@
 local read_xmi = require("transforms.notations.diagrams.uml.xmi.xmi2")
 local repository = require("transforms.notations.diagrams.uml.dialects.architect.repository")
 local sketch = require("transforms.notations.diagrams.uml.sketch")
+local tables = require("weft.tables")
 local tree = require("transforms.notations.diagrams.common.tree")
 local weft = require("weft")
 
 local function properties_of(record)
-  local properties = {}
-  for _, group in ipairs({ "properties", "extendedProperties", "appearance" }) do
-    for name, value in pairs(tree.attributes(record, group)) do
-      properties[name] = value
-    end
-  end
+  local properties = tables.merge(
+    tree.attributes(record, "properties"),
+    tree.attributes(record, "extendedProperties"),
+    tree.attributes(record, "appearance")
+  )
   properties.xrefs = tree.attributes(record, "xrefs").value
   properties.documentation = properties.documentation or tree.attributes(record, "documentation").value
   return properties

@@ -38,11 +38,9 @@ local function type_of(object)
 end
 
 local function names(list, field)
-  local found = {}
-  for _, object in ipairs(objects(list)) do
-    found[#found + 1] = plain.line(object[field]) or plain.chosen(plain.line(object.name))
-  end
-  return found
+  return weft.list(objects(list)):collect(function(object)
+    return plain.line(object[field]) or plain.chosen(plain.line(object.name))
+  end)
 end
 
 local function joined_names(list)
