@@ -26,16 +26,10 @@ local call = {
 
 -- `forbids` gets the two components, and the part that is referred to: a service is a part of its server.
 local function between_components(id, about, forbids)
-  return {
-    id = id,
-    category = "divergence",
-    evidence = "bytecode",
-    about = about,
-    forbids = function(from, to)
-      local user, used = weft.enclosing(from, "ClientServer.Component"), weft.enclosing(to, "ClientServer.Component")
-      return user ~= used and forbids(user, used, to)
-    end,
-  }
+  return criteria.of_references(id, about, function(from, to)
+    local user, used = weft.enclosing(from, "ClientServer.Component"), weft.enclosing(to, "ClientServer.Component")
+    return user ~= used and forbids(user, used, to)
+  end)
 end
 
 local function is_server(component)

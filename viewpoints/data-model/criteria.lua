@@ -1,19 +1,16 @@
 local classes = require("weft.viewpoints.classes")
 local criteria = require("weft.viewpoints.criteria")
+local strings = require("weft.strings")
 local weft = require("weft")
 
 local MANY = { OneToMany = true, ManyToMany = true, Aggregation = true }
 local JPA = { "OneToOne", "ManyToOne", "OneToMany", "ManyToMany" }
 
-local function has(member, annotation)
-  return classes.matches_any(".." .. annotation, member.annotations)
-end
-
 -- JPA annotations stand on the field or on its getter.
 local function is_annotated(check, entity, field, annotation)
   local getter = "get" .. field.name:gsub("^.", string.upper)
   return check:members(entity, "methods", getter):including(field):exists(function(member)
-    return has(member, annotation)
+    return classes.matches_any(".." .. annotation, member.annotations)
   end)
 end
 
@@ -23,11 +20,9 @@ end
 
 -- The entities that a field's type names, as an argument or otherwise.
 local function entities_in(check, field)
-  local entities = weft.list()
-  for name in (field.signature or field.descriptor):gmatch("L([^;<]+)") do
-    entities:addAll(check.mapping:standing_for(name))
-  end
-  return entities
+  return strings.matches(field.signature or field.descriptor, "L([^;<]+)"):collect(function(name)
+    return check.mapping:standing_for(name)
+  end)
 end
 
 -- A criterion about each attribute or relation. `complaint` gets its field, or nil if it has none.
@@ -138,13 +133,8 @@ local function undeclared(id, about, of_relations)
               and not is_annotated(check, entity, field, "Transient")
             if is_persistent and (target ~= nil) == of_relations and not declared:includes(field.name) then
               local subject = { element = entity, other = target, about = field.name, unit = check.code.by_name[class] }
-              check:report(
-                subject,
-                "%s has the undeclared %s '%s'",
-                entity,
-                target and "relation" or "field",
-                field.name
-              )
+              local noun = target and "relation" or "field"
+              check:report(subject, "%s has the undeclared %s '%s'", entity, noun, field.name)
             end
           end
         end

@@ -4,21 +4,17 @@ local quantities = require("viewpoints.deployment.quantities")
 local services = require("viewpoints.deployment.services")
 local weft = require("weft")
 
-local function of_files(id, category, about, check, applies)
+local function of_files(id, category, about, check)
   local unsettled = "the JDK has no reader for YAML"
-  return {
-    id = id,
-    category = category,
-    evidence = "files",
-    about = about,
-    unsettled = unsettled,
-    check = check,
-    applies = applies,
-  }
+  return { id = id, category = category, evidence = "files", about = about, unsettled = unsettled, check = check }
+end
+
+local function service_name(component)
+  return component.service or component.name
 end
 
 local function service_of(check, component)
-  return (check:once(services.read) or {})[component.service or component.name]
+  return (check:once(services.read) or {})[service_name(component)]
 end
 
 -- A criterion that `compare` applies to each component and its service. It calls `differs` with what the files say.
@@ -37,18 +33,15 @@ local function of_services(id, category, about, compare)
   end)
 end
 
-local function listed(values)
-  return #values > 0 and values:join(", ") or "none"
+local function listed(values, otherwise)
+  return #values > 0 and values:join(", ") or otherwise or "none"
 end
 
 local function check_descriptors(check)
   for _, path in ipairs(services.descriptors(check.view, check.root)) do
-    if not weft.file_kind(files.resolve(check.root, path)) then
-      check:report(
-        { element = check.settings, about = path },
-        "there is no descriptor %s",
-        files.resolve(check.root, path)
-      )
+    local file = files.resolve(check.root, path)
+    if not weft.file_kind(file) then
+      check:report({ element = check.settings, about = path }, "there is no descriptor %s", file)
     end
   end
 end
@@ -56,19 +49,14 @@ end
 local function check_services(check)
   for _, component in ipairs(check:once(services.read) and check.view:all("Component") or {}) do
     if not service_of(check, component) then
-      check:report({ element = component }, "%s has no service '%s'", component, component.service or component.name)
+      check:report({ element = component }, "%s has no service '%s'", component, service_name(component))
     end
   end
 end
 
 local function compare_node(component, service, differs)
   if component.allocatedTo and not service.nodes:includes(component.allocatedTo.name) then
-    differs(
-      nil,
-      "is not placed on %s, but on: %s",
-      component.allocatedTo,
-      #service.nodes > 0 and listed(service.nodes) or "any"
-    )
+    differs(nil, "is not placed on %s, but on: %s", component.allocatedTo, listed(service.nodes, "any"))
   end
 end
 
@@ -83,14 +71,9 @@ local function compare_limits(component, service, differs)
     local function amount(text)
       return quantities[resource](text, service.is_decimal) or -math.huge
     end
-    if component[resource] and service[resource]:collect(amount):sum() ~= amount(component[resource]) then
-      differs(
-        resource,
-        "should have the %s limit %s, but has: %s",
-        resource,
-        component[resource],
-        listed(service[resource])
-      )
+    local wanted, limits = component[resource], service[resource]
+    if wanted and limits:collect(amount):sum() ~= amount(wanted) then
+      differs(resource, "should have the %s limit %s, but has: %s", resource, wanted, listed(limits))
     end
   end
 end
@@ -121,9 +104,7 @@ local function compare_peers(component, service, differs, check)
 end
 
 local function find_other_services(check)
-  local declared = check.view:all("Component"):indexBy(function(component)
-    return component.service or component.name
-  end)
+  local declared = check.view:all("Component"):indexBy(service_name)
   for name, service in pairs(check:once(services.read) or {}) do
     if not declared[name] then
       check:report({ where = service.where, key = name }, "the service '%s' is not in the view", name)
@@ -147,6 +128,10 @@ local function find_other_networks(component, service, differs, check)
   end
 end
 
+local undeclared_service =
+  of_files("undeclared-service", "divergence", "A complete view has every service", find_other_services)
+undeclared_service.applies = criteria.if_complete
+
 return {
   limits = "migration, and the live system",
   criteria = {
@@ -158,13 +143,7 @@ return {
     of_services("port", "absence", "A service publishes its component's ports", compare_ports),
     of_services("network", "absence", "A service is in its component's networks", compare_networks),
     of_services("connection", "absence", "Components that communicate share a network", compare_peers),
-    of_files(
-      "undeclared-service",
-      "divergence",
-      "A complete view has every service",
-      find_other_services,
-      criteria.if_complete
-    ),
+    undeclared_service,
     of_services("undeclared-port", "divergence", "A service publishes no other port", find_other_ports),
     of_services("undeclared-network", "divergence", "A service is in no other network", find_other_networks),
     criteria.in_runtime_view,

@@ -1,5 +1,6 @@
 -- The services that compose and Kubernetes files describe, in one form.
 local files = require("weft.viewpoints.files")
+local strings = require("weft.strings")
 local weft = require("weft")
 local yaml = require("weft.yaml")
 
@@ -16,7 +17,7 @@ local yaml = require("weft.yaml")
 
 local COMPOSE_FILES = { "compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml" }
 local MOST_NESTED = 32
-local WORKLOADS = weft.list({ "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob", "Pod" })
+local WORKLOADS = strings.set("Deployment StatefulSet DaemonSet ReplicaSet Job CronJob Pod")
 
 local function at(node, path)
   for key in path:gmatch("[^.]+") do
@@ -51,7 +52,7 @@ local function add_ports(service, port)
   for number = tonumber(first or 1), tonumber(last or 0) do
     service.ports:add(tostring(number))
   end
-  service.ports:addAll({ not first and (published or text_at(port, "target")) or nil })
+  service.ports:add(not first and (published or text_at(port, "target")) or nil)
 end
 
 -- A later file overrides an earlier one, as with `docker compose -f a -f b`.
@@ -61,15 +62,15 @@ local function merge_compose(service, node)
   local cpu = text_at(node, "deploy.resources.limits.cpus") or text_at(node, "cpus")
   service.memory[1], service.cpu[1] = memory or service.memory[1], cpu or service.cpu[1]
   for _, constraint in ipairs(table_at(node, "deploy.placement.constraints")) do
-    service.nodes:addAll({ (text_at(constraint, "") or ""):match("==%s*(%S+)") })
+    service.nodes:add((text_at(constraint, "") or ""):match("==%s*(%S+)"))
   end
   for _, port in ipairs(table_at(node, "ports")) do
     add_ports(service, port)
   end
   for key, value in pairs(table_at(node, "networks")) do
-    service.networks:addAll({ type(key) == "string" and key or text_at(value, "") })
+    service.networks:add(type(key) == "string" and key or text_at(value, ""))
   end
-  service.networks:addAll({ text_at(node, "network_mode") })
+  service.networks:add(text_at(node, "network_mode"))
 end
 
 local function decode(path)
@@ -95,7 +96,7 @@ end
 local function included_files(document, path)
   local found = weft.list()
   for _, entry in ipairs(table_at(document, "include")) do
-    found:addAll({ text_at(entry, "") or text_at(entry, "path") }):addAll(table_at(entry, "path"))
+    found:add(text_at(entry, "") or text_at(entry, "path")):addAll(table_at(entry, "path"))
   end
   return found:collect(function(name)
     return type(name) == "string" and files.resolve(weft.path.folder(path), name) or nil
@@ -108,7 +109,7 @@ local function read_workload(document, where)
   service.replicas = document.kind ~= "DaemonSet" and (text_at(document, "spec.replicas") or "1") or "one a node"
   service.is_decimal, service.labels = true, table_at(pod, "metadata.labels")
   service.namespace = text_at(document, "metadata.namespace")
-  service.nodes:addAll({ text_at(pod, "spec.nodeName") })
+  service.nodes:add(text_at(pod, "spec.nodeName"))
   for _, value in pairs(table_at(pod, "spec.nodeSelector")) do
     service.nodes:add(value)
   end
@@ -119,10 +120,10 @@ local function read_workload(document, where)
     end
   end
   for _, container in ipairs(table_at(pod, "spec.containers")) do
-    service.memory:addAll({ text_at(container, "resources.limits.memory") })
-    service.cpu:addAll({ text_at(container, "resources.limits.cpu") })
+    service.memory:add(text_at(container, "resources.limits.memory"))
+    service.cpu:add(text_at(container, "resources.limits.cpu"))
     for _, port in ipairs(table_at(container, "ports")) do
-      service.ports:addAll({ text_at(port, "hostPort") })
+      service.ports:add(text_at(port, "hostPort"))
     end
   end
   return service
@@ -136,7 +137,7 @@ local function expose(exposure, service)
   end
   local is_published = selects and (kind == "NodePort" or kind == "LoadBalancer")
   for _, port in ipairs(is_published and table_at(exposure, "spec.ports") or {}) do
-    service.ports:addAll({ kind == "NodePort" and text_at(port, "nodePort") or text_at(port, "port") })
+    service.ports:add(kind == "NodePort" and text_at(port, "nodePort") or text_at(port, "port"))
   end
 end
 
@@ -146,24 +147,17 @@ local function read_file(path, services, exposures, is_read)
   end
   is_read[weft.path.absolute(path)] = true
   local documents, lines = decode(path)
-  for _, document in
-    ipairs(weft.list(documents):collect(function(it)
-      return at(it, "kind") == "List" and weft.list(table_at(it, "items")) or weft.list({ it })
-    end))
-  do
+  local flattened = weft.list(documents):collect(function(it)
+    return at(it, "kind") == "List" and weft.list(table_at(it, "items")) or weft.list({ it })
+  end)
+  for _, document in ipairs(flattened) do
     local kind, declared = at(document, "kind"), table_at(document, "services")
-    if WORKLOADS:includes(kind) then
+    if WORKLOADS[kind] then
       local service = read_workload(document, { file = path, line = lines[document].kind })
       local first = services[service.name] and services[service.name].where
       if first then
-        weft.report(
-          "deployment/namesake",
-          service.where,
-          "this '%s' is judged, and not its namesake at %s:%d",
-          service.name,
-          first.file,
-          first.line
-        )
+        local format = "this '%s' is judged, and not its namesake at %s:%d"
+        weft.report("deployment/namesake", service.where, format, service.name, first.file, first.line)
       end
       services[service.name] = service
     elseif kind == "Service" then

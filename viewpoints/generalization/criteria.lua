@@ -74,8 +74,8 @@ local undeclared_subtype = {
           return check:inherits(unit.name, module)
         end)
       if parent then
-        return ("%s%s is an undeclared subtype of %s"):format(unit.enclosing and "a class in " or "", name, parent),
-          parent
+        local class = unit.enclosing and "a class in " .. name or name
+        return ("%s is an undeclared subtype of %s"):format(class, parent), parent
       end
     end)
   end,
@@ -93,9 +93,8 @@ local undeclared_supertype = {
       for _, super in ipairs(modules[1] and classes.supertypes(check.code, unit.name) or {}) do
         local others = check.mapping:standing_for(super)
         if others[1] and others:intersection(declared):isEmpty() then
-          return ("%s, of %s, is an undeclared subtype of %s"):format(name, modules[1], others[1]),
-            modules[1],
-            others[1]
+          local message = ("%s, of %s, is an undeclared subtype of %s"):format(name, modules[1], others[1])
+          return message, modules[1], others[1]
         end
       end
     end)

@@ -73,7 +73,7 @@ local undeclared_file = {
 }
 
 local function places_of(check, unit)
-  return weft.list(check.mapping:owners(unit.name)):collect(function(component)
+  return check.mapping:owners(unit.name):collect(function(component)
     return weft.referrers(component, "components")
   end)
 end

@@ -2,15 +2,9 @@ local criteria = require("weft.viewpoints.criteria")
 local verdict = require("viewpoints.layered.permissions")
 
 local function use(id, about, reason)
-  return {
-    id = id,
-    category = "divergence",
-    evidence = "bytecode",
-    about = about,
-    forbids = function(from, to, view)
-      return verdict(from, to, view) == id and reason:format(from, to)
-    end,
-  }
+  return criteria.of_references(id, about, function(from, to, view)
+    return verdict(from, to, view) == id and reason:format(from, to)
+  end)
 end
 
 return {

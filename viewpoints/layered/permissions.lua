@@ -1,5 +1,6 @@
 -- Whether one part of a layered view may use another: false if so, else the criterion that the use breaks.
 local weft = require("weft")
+local tables = require("weft.tables")
 
 local function layer_of(part)
   return weft.enclosing(part, "Layered.Layer")
@@ -14,10 +15,7 @@ local reached_by_part = {}
 
 -- The set of parts that permissions lead to, in any number of steps.
 local function reached(part)
-  reached_by_part[part] = reached_by_part[part]
-    or weft.list({ part }):closure(granted):indexBy(function(other)
-      return other
-    end)
+  reached_by_part[part] = reached_by_part[part] or tables.set(weft.list({ part }):closure(granted))
   return reached_by_part[part]
 end
 

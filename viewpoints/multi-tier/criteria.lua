@@ -6,17 +6,11 @@ local function tier_of(part)
   return weft.enclosing(part, "MultiTier.Tier")
 end
 
-local communication = {
-  id = "communication",
-  category = "divergence",
-  evidence = "bytecode",
-  about = "A tier refers only to those that it communicates with",
-  forbids = function(from, to)
-    local own, other = tier_of(from), tier_of(to)
-    local is_barred = own ~= other and not own.communicatesWith:includes(other)
-    return is_barred and ("%s may not communicate with %s"):format(own, other)
-  end,
-}
+local function communication(from, to)
+  local own, other = tier_of(from), tier_of(to)
+  local is_barred = own ~= other and not own.communicatesWith:includes(other)
+  return is_barred and ("%s may not communicate with %s"):format(own, other)
+end
 
 local function holds(tier, origin)
   return tier.archive and files.matches("**/" .. tier.archive, weft.path.absolute((origin:gsub("!/", "/"))))
@@ -46,5 +40,12 @@ return {
   parts = { "Tier", "Component" },
   groups = true,
   runtime = true,
-  criteria = { criteria.exists, communication, archive, criteria.unclaimed, criteria.overlap, criteria.forbidden },
+  criteria = {
+    criteria.exists,
+    criteria.of_references("communication", "A tier refers only to those that it communicates with", communication),
+    archive,
+    criteria.unclaimed,
+    criteria.overlap,
+    criteria.forbidden,
+  },
 }

@@ -16,16 +16,10 @@ local call = {
   end,
 }
 
-local visibility = {
-  id = "visibility",
-  category = "divergence",
-  evidence = "bytecode",
-  about = "A peer refers only to super-peers and to peers that it knows",
-  forbids = function(from, to)
-    local are_peers = from:isKindOf("PeerToPeer.Peer") and to:isTypeOf("PeerToPeer.Peer")
-    return are_peers and not from.knows:includes(to) and ("%s may not know %s"):format(from, to)
-  end,
-}
+local function visibility(from, to)
+  local are_peers = from:isKindOf("PeerToPeer.Peer") and to:isTypeOf("PeerToPeer.Peer")
+  return are_peers and not from.knows:includes(to) and ("%s may not know %s"):format(from, to)
+end
 
 return {
   parts = { "Peer", "Protocol" },
@@ -36,7 +30,7 @@ return {
     criteria.operation("Protocol"),
     criteria.implementation("Peer", "protocols"),
     call,
-    visibility,
+    criteria.of_references("visibility", "A peer refers only to super-peers and to peers that it knows", visibility),
     criteria.unclaimed,
     criteria.forbidden,
   },

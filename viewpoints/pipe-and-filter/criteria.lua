@@ -1,6 +1,6 @@
 local classes = require("weft.viewpoints.classes")
 local criteria = require("weft.viewpoints.criteria")
-local weft = require("weft")
+local tables = require("weft.tables")
 
 local port = {
   id = "port",
@@ -52,15 +52,9 @@ local data_type = {
   end,
 }
 
-local coupling = {
-  id = "coupling",
-  category = "divergence",
-  evidence = "bytecode",
-  about = "No filter refers to another",
-  forbids = function(from, to)
-    return ("%s must reach %s through a pipe"):format(from, to)
-  end,
-}
+local function coupling(from, to)
+  return ("%s must reach %s through a pipe"):format(from, to)
+end
 
 -- The static field that a use reads or writes, if it is not final and lies outside the filters.
 local function mutable_field(check, use)
@@ -84,8 +78,7 @@ local shared_state = {
         for _, use in ipairs(check.code:uses(unit)) do
           local field = mutable_field(check, use)
           if field then
-            users[field] = users[field] or weft.list()
-            users[field]:add({ element = filter, unit = unit, line = use.line, key = field })
+            tables.append(users, field, { element = filter, unit = unit, line = use.line, key = field })
           end
         end
       end
@@ -106,5 +99,13 @@ return {
   parts = { "Filter" },
   runtime = true,
   limits = "the order in which filters are assembled",
-  criteria = { criteria.exists, port, data_type, coupling, shared_state, criteria.unclaimed, criteria.forbidden },
+  criteria = {
+    criteria.exists,
+    port,
+    data_type,
+    criteria.of_references("coupling", "No filter refers to another", coupling),
+    shared_state,
+    criteria.unclaimed,
+    criteria.forbidden,
+  },
 }

@@ -69,13 +69,8 @@ end
 local function forbid_handlers(check, component, event)
   for _, handler in ipairs(component.subscribes:includes(event) and {} or handlers(check, component, event)) do
     handler.element, handler.other = component, event
-    check:report(
-      handler,
-      "%s does not subscribe to %s, but its method '%s' handles it",
-      component,
-      event,
-      handler.about
-    )
+    local format = "%s does not subscribe to %s, but its method '%s' handles it"
+    check:report(handler, format, component, event, handler.about)
   end
 end
 
@@ -100,17 +95,11 @@ local call = {
   end,
 }
 
-local coupling = {
-  id = "coupling",
-  category = "divergence",
-  evidence = "bytecode",
-  about = "No publisher refers to one of its subscribers",
-  forbids = function(from, to)
-    local are_components = from:isKindOf("PublishSubscribe.Component") and to:isKindOf("PublishSubscribe.Component")
-    local is_coupled = are_components and from.publishes:intersection(to.subscribes):notEmpty()
-    return is_coupled and ("%s may not know its subscriber %s"):format(from, to)
-  end,
-}
+local function coupling(from, to)
+  local are_components = from:isKindOf("PublishSubscribe.Component") and to:isKindOf("PublishSubscribe.Component")
+  local is_coupled = are_components and from.publishes:intersection(to.subscribes):notEmpty()
+  return is_coupled and ("%s may not know its subscriber %s"):format(from, to)
+end
 
 return {
   parts = { "Component", "Distributor", "Event" },
@@ -124,7 +113,7 @@ return {
     call,
     of_events("undeclared-handler", "divergence", "reflection", "Only subscribers handle an event", forbid_handlers),
     of_events("undeclared-publisher", "divergence", "bytecode", "Only publishers create an event", forbid_creation),
-    coupling,
+    criteria.of_references("coupling", "No publisher refers to one of its subscribers", coupling),
     criteria.unclaimed,
     criteria.forbidden,
   },

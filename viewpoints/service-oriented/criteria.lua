@@ -83,16 +83,10 @@ local undeclared_endpoint = {
   end,
 }
 
-local coupling = {
-  id = "coupling",
-  category = "divergence",
-  evidence = "bytecode",
-  about = "Only an intermediary refers to a provider's implementation",
-  forbids = function(from, to)
-    local is_direct = to:isKindOf("ServiceOriented.Provider") and not from:isKindOf("ServiceOriented.Intermediary")
-    return is_direct and ("%s may know only the contracts of %s"):format(from, to)
-  end,
-}
+local function coupling(from, to)
+  local is_direct = to:isKindOf("ServiceOriented.Provider") and not from:isKindOf("ServiceOriented.Intermediary")
+  return is_direct and ("%s may know only the contracts of %s"):format(from, to)
+end
 
 local bypass = {
   id = "bypass",
@@ -123,7 +117,7 @@ return {
     registration,
     call,
     undeclared_endpoint,
-    coupling,
+    criteria.of_references("coupling", "Only an intermediary refers to a provider's implementation", coupling),
     bypass,
     criteria.unclaimed,
     criteria.forbidden,

@@ -16,15 +16,9 @@ local unused = {
   end,
 }
 
-local undeclared_use = {
-  id = "undeclared-use",
-  category = "divergence",
-  evidence = "bytecode",
-  about = "Every reference between modules is a declared use",
-  forbids = function(from, to)
-    return not from.uses:includes(to)
-  end,
-}
+local function undeclared_use(from, to)
+  return not from.uses:includes(to)
+end
 
 local function check_against(check, layered)
   local locate, verdict = criteria.locator(layered), require("viewpoints.layered.permissions")
@@ -60,7 +54,7 @@ return {
   criteria = {
     criteria.exists,
     unused,
-    undeclared_use,
+    criteria.of_references("undeclared-use", "Every reference between modules is a declared use", undeclared_use),
     criteria.unclaimed,
     criteria.overlap,
     criteria.forbidden,

@@ -1,5 +1,6 @@
 -- CODEOWNERS as GitHub and GitLab read it: the last rule that matches wins, in each of GitLab's sections.
 local files = require("weft.viewpoints.files")
+local strings = require("weft.strings")
 local weft = require("weft")
 
 local codeowners = {}
@@ -7,11 +8,7 @@ local codeowners = {}
 codeowners.PLACES = { ".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS" }
 
 local function handles(text)
-  local list = weft.list()
-  for handle in text:gsub("#.*", ""):lower():gmatch("%S+") do
-    list:add(handle)
-  end
-  return list
+  return strings.matches(text:gsub("#.*", ""):lower(), "%S+")
 end
 
 -- As in .gitignore, a slash before the end anchors a pattern. Unlike there, `docs/*` stops short of subfolders.
@@ -31,9 +28,8 @@ end
 ---@param file string
 ---@return fun(path: string): weft.List, integer? the owners of a path, in lower case, and the line that decides
 function codeowners.read(file)
-  local rules, section, defaults, number = {}, "", weft.list(), 0
-  for line in weft.read_text(file):gmatch("[ \t]*([^\n]*)\n?") do
-    number = number + 1
+  local rules, section, defaults = {}, "", weft.list()
+  for number, line in ipairs(strings.matches(weft.read_text(file), "[ \t]*([^\n]*)\n?")) do
     local heading, rest = line:match("^%^?%[(.-)%]%[?%d*%]?(.*)")
     if heading then
       section, defaults = heading:lower(), handles(rest)

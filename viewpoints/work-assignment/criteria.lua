@@ -22,12 +22,8 @@ local file = {
   about = "There is a CODEOWNERS file",
   check = function(check)
     if not locate(check) then
-      check:report(
-        { element = check.settings },
-        "there is no %s in %s",
-        check.settings.codeowners or "CODEOWNERS",
-        check.root
-      )
+      local name = check.settings.codeowners or "CODEOWNERS"
+      check:report({ element = check.settings }, "there is no %s in %s", name, check.root)
     end
   end,
 }

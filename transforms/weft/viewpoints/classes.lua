@@ -3,6 +3,7 @@ local Code = require("transforms.conformance.code")
 local hierarchy = require("transforms.conformance.code.hierarchy")
 local patterns = require("transforms.conformance.matching.patterns")
 local references = require("transforms.conformance.references")
+local strings = require("weft.strings")
 local weft = require("weft")
 
 local classes = {
@@ -60,8 +61,7 @@ local function boxed(name)
   return name:find("^%l+$") and "java.lang." .. (BOXES[name] or name:gsub("^.", string.upper)) or name
 end
 
-local FINAL_TYPES =
-  weft.list({ "String", "Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double" })
+local FINAL_TYPES = strings.set("String Boolean Byte Character Short Integer Long Float Double")
 
 ---Whether a value of one type may be given for another, as far as the classes that were given tell.
 ---@param code conformance.Code
@@ -77,7 +77,7 @@ function classes.assignability(code, from, to)
   if to == "java.lang.Object" or lineage:includes(to) then
     return "yes"
   end
-  local is_closed = from:find("%]$") or to:find("%]$") or FINAL_TYPES:includes(to:match("^java%.lang%.(.*)") or "")
+  local is_closed = from:find("%]$") or to:find("%]$") or FINAL_TYPES[to:match("^java%.lang%.(.*)")]
   local may_hide = lineage:exists(function(each)
     local is_unread = each ~= "java.lang.Object" and not code:class(each)
     return is_unread and (to:find("^java%.") or not each:find("^java%."))
@@ -92,14 +92,10 @@ local uses_by_unit = setmetatable({}, { __mode = "k" })
 
 local function uses_by_member(code, unit)
   if not uses_by_unit[unit] then
-    local grouped = {}
-    for _, use in ipairs(code:uses(unit)) do
-      if CALLS[use.kind] or ACCESSES[use.kind] then
-        grouped[use.member] = grouped[use.member] or {}
-        table.insert(grouped[use.member], use)
-      end
-    end
-    uses_by_unit[unit] = grouped
+    local touches = weft.list(code:uses(unit)):select(function(use)
+      return CALLS[use.kind] or ACCESSES[use.kind]
+    end)
+    uses_by_unit[unit] = touches:groupBy("member")
   end
   return uses_by_unit[unit]
 end

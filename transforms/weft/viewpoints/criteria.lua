@@ -1,17 +1,20 @@
 -- The criteria that viewpoints share. A viewpoint lists those that it wants among its own.
-local criteria = {}
+local tables = require("weft.tables")
 
-local FAMILIES = {
+local criteria = tables.merge(
   require("transforms.conformance.criteria.mapping"),
   require("transforms.conformance.criteria.cycles"),
   require("transforms.conformance.criteria.interfaces"),
-  require("transforms.conformance.criteria.consistency"),
-}
+  require("transforms.conformance.criteria.consistency")
+)
 
-for _, family in ipairs(FAMILIES) do
-  for name, criterion in pairs(family) do
-    criteria[name] = criterion
-  end
+---A criterion that judges the references from one part to another.
+---@param id string
+---@param about string
+---@param forbids fun(from: weft.Object, to: weft.Object, view: conformance.View): boolean|string|nil
+---@return conformance.Criterion
+function criteria.of_references(id, about, forbids)
+  return { id = id, category = "divergence", evidence = "bytecode", about = about, forbids = forbids }
 end
 
 ---An `applies` for a criterion that needs an element of the class, or one with the feature set.
