@@ -27,7 +27,7 @@ public void <%= method("no code is claimed twice") %>() {
 }
 
 <% end %>
-<% for _, holder in ipairs(on("forbidden") and forbidders() or {}) do %>
+<% for _, holder in ipairs(on("forbidden") and view:forbidders() or {}) do %>
 <%   if holder == view.settings then %>
 @Test
 public void <%= method("nothing uses forbidden code") %>() {

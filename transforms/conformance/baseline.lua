@@ -27,9 +27,8 @@ local function prune_file(path, entries)
   for _, entry in ipairs(entries) do
     by_line[entry.where.line] = entry
   end
-  local number, is_changed = 0, false
-  for line in (text:gsub("\n$", "") .. "\n"):gmatch("([^\n]*)\n") do
-    number = number + 1
+  local is_changed = false
+  for number, line in ipairs(strings.matches(text:gsub("\n$", "") .. "\n", "([^\n]*)\n")) do
     local entry = by_line[number]
     local is_same = not entry or #entry.kept == 1 and entry.kept[1] == entry.text
     lines:addAll(is_same and { line } or entry.kept)
@@ -44,12 +43,10 @@ local function read(path)
   if not weft.file_kind(path) then
     weft.raise("file/unreadable", path, "no such baseline; --create-baseline writes one")
   end
-  local entries, number = weft.list(), 0
-  local content = weft.read_text(path)
+  local entries, content = weft.list(), weft.read_text(path)
   stored.admit_text("baseline", content, path)
-  for whole in content:gmatch("([^\n]*)\n?") do
+  for number, whole in ipairs(strings.matches(content, "([^\n]*)\n?")) do
     local text = strings.filled(whole)
-    number = number + 1
     if text and text:sub(1, 1) ~= "#" then
       local where = { file = path, line = number }
       local rule = text:match("^[^%s/]+/%S+")
@@ -75,8 +72,7 @@ function baseline.create(path, findings)
   if weft.file_kind(path) then
     weft.raise("baseline/exists", path, "the baseline exists, and only shrinks; remove it to start again")
   end
-  local lines = acceptable(findings):collect(line_of):asSet()
-  table.sort(lines)
+  local lines = acceptable(findings):collect(line_of):asSet():sortBy()
   weft.write(path, HEADER .. lines:including(""):join("\n"))
 end
 
@@ -88,10 +84,7 @@ end
 ---@return { text: string, where: weft.Position }[]
 function baseline.apply(path, findings, ran, prune)
   local entries, fixed = read(path), {}
-  local by_text = entries:indexBy(function(entry)
-    return entry.text
-  end)
-  local used = {}
+  local by_text, used = entries:indexBy("text"), {}
   for _, finding in ipairs(acceptable(findings)) do
     local entry = by_text[line_of(finding)]
     if finding.members and not entry then

@@ -135,7 +135,7 @@ end
 ---@param unit conformance.Unit
 ---@param class string
 function Check:is_owned_by(unit, class)
-  return weft.list(self.mapping:owners(unit.name)):selectByKind(self.view:class(class)):notEmpty()
+  return self.mapping:owners(unit.name):selectByKind(self.view:class(class)):notEmpty()
 end
 
 ---Whether the class has an annotation that the pattern matches.
@@ -161,7 +161,7 @@ function Check:report_units(judge, is_outermost)
   local seen = {}
   for _, unit in ipairs(self.mapping.units) do
     local name = unit.name
-    if name:find("$", 1, true) and not self.mapping:is_file(name) then
+    if name:find("$", 1, true) and not self.mapping.facts.is_file[name] then
       local is_own = unit.index and not is_outermost
       name = is_own and self.code:source_name(name) or name:gsub("([^.$])%$.*", "%1")
     end
@@ -288,14 +288,10 @@ function Check:report_references(list, reason, counts)
   end
 end
 
-local function between_parts(self)
-  return { references.between_parts(self.view, self.code, self.mapping) }
-end
-
 ---Which parts refer to which.
 ---@return conformance.Graph
 function Check:graph()
-  return self:once(between_parts)[2]
+  return self:once(references.between_parts).graph
 end
 
 ---For each part on the shortest cycle of a tangle, that cycle from there.
@@ -343,7 +339,7 @@ function Check:report_forbidden(criterion)
       is_broken = is_broken or forbids(from, to)
     end
   end
-  local list = weft.list(is_broken and self:once(between_parts)[1] or {}):select(function(reference)
+  local list = weft.list(is_broken and self:once(references.between_parts).list or {}):select(function(reference)
     return self:reason_against(reference, forbids) ~= nil
   end)
   self:report_references(list, function(reference)

@@ -1,5 +1,6 @@
 -- Code references lifted to a graph of elements or packages. An arc remembers the references that make it.
 local tangles = require("transforms.conformance.tangles")
+local weft = require("weft")
 
 ---@class conformance.Reference
 ---@field unit conformance.Unit
@@ -70,12 +71,7 @@ end
 ---@param group_of fun(name: string): string|false|nil every unit has a group; a target that has none does not count
 ---@return conformance.Graph
 function Graph.of_groups(code, units, group_of)
-  local groups = {}
-  for index, unit in ipairs(units) do
-    groups[index] = group_of(unit.name)
-  end
-  table.sort(groups)
-  local graph = Graph.new(groups)
+  local graph = Graph.new(weft.list(units):collect("name"):collect(group_of):asSet():sortBy())
   for _, unit in ipairs(units) do
     local from = group_of(unit.name)
     for _, target in ipairs(code:targets(unit)) do

@@ -13,6 +13,14 @@ local function id_of(view, criterion)
   return view.viewpoint.name .. "/" .. criterion.id
 end
 
+local function refuse_unknown(ids, known, where, complaint)
+  for _, id in ipairs(ids) do
+    if not known:includes(id) then
+      weft.raise("view/unknown-criterion", where, "%s '%s'%s", complaint, id, weft.suggest(id, known))
+    end
+  end
+end
+
 ---@param all conformance.View[]
 ---@param off string[] criteria that are switched off in all views, with or without their viewpoint
 local function choose_criteria(all, off)
@@ -26,12 +34,7 @@ local function choose_criteria(all, off)
         table.insert(view.criteria, criterion)
       end
     end
-    for _, id in ipairs(view.settings.off) do
-      if not own:includes(id) then
-        local format = "'off': the viewpoint has no criterion '%s'%s"
-        weft.raise("view/unknown-criterion", view.settings, format, id, weft.suggest(id, own))
-      end
-    end
+    refuse_unknown(view.settings.off, own, view.settings, "'off': the viewpoint has no criterion")
     known:addAll(own)
   end
   return known
@@ -44,7 +47,7 @@ local function is_well_formed(run, view)
   validation:include(view.viewpoint.constraints or validation)
   local report = validation:check(view.model, { structure = true })
   for _, finding in ipairs(report:findings()) do
-    local id = view.viewpoint.name .. "/" .. finding.rule.id
+    local id = id_of(view, finding.rule)
     table.insert(run.rules, { id = id, about = finding.rule.description })
     table.insert(run.findings, {
       view = view,
@@ -81,16 +84,8 @@ function conformance.start(all, options)
     end
   end
   local known = choose_criteria(run.views, options.off or {})
-  for _, id in ipairs(#run.views == #all and options.off or {}) do
-    if not known:includes(id) then
-      weft.raise(
-        "view/unknown-criterion",
-        nil,
-        "--off: the views have no criterion '%s'%s",
-        id,
-        weft.suggest(id, known)
-      )
-    end
+  if #run.views == #all then
+    refuse_unknown(options.off or {}, known, nil, "--off: the views have no criterion")
   end
   return run
 end

@@ -18,12 +18,12 @@ local views = require("transforms.conformance.views")
 ---@field rules conformance.Rules
 ---@field exclusions conformance.Rules
 ---@field used table<conformance.Rule, boolean> the rules that matched a unit
----@field private facts conformance.Facts
+---@field facts conformance.Facts
 ---@field private is_part table<weft.Object, boolean>
 ---@field private members table<weft.Object, conformance.Unit[]>
 ---@field private in_library table<weft.Object, boolean>
 ---@field has_ties boolean? two parts own some code
----@field private owners_by_matches table<conformance.Match[], weft.Object[]>
+---@field private owners_by_matches table<conformance.Match[], weft.List>
 local Mapping = {}
 Mapping.__index = Mapping
 
@@ -34,19 +34,15 @@ function Mapping:match(rules, name)
   return rules:match(name, self.facts)
 end
 
-function Mapping:is_file(name)
-  return self.facts.is_file[name] or false
-end
-
 ---@private
 function Mapping:best_parts(matches)
-  local best, owners = -1, {}
+  local best, owners = -1, weft.list()
   for _, match in ipairs(matches) do
     local element = match.rule.element
     if self.is_part[element] and match.rank > best then
-      best, owners = match.rank, { element }
-    elseif self.is_part[element] and match.rank == best and not views.includes(owners, element) then
-      owners[#owners + 1] = element
+      best, owners = match.rank, weft.list({ element })
+    elseif self.is_part[element] and match.rank == best and not owners:includes(element) then
+      owners:add(element)
     end
   end
   return owners
@@ -61,7 +57,7 @@ end
 
 ---The parts that own a class or file, which need not be among the units.
 ---@param name string
----@return weft.Object[]
+---@return weft.List
 function Mapping:owners(name)
   local matches = self.rules.by_name[name] or self.rules:match(name, self.facts)
   return self.owners_by_matches[matches] or self:owners_of(matches)
@@ -101,16 +97,16 @@ end
 ---@private
 ---@param wanted? table<conformance.Rule, boolean> the only rules that may take it
 function Mapping:takers(matches, wanted)
-  local owners, takers = self:owners_of(matches), {}
+  local owners, takers = self:owners_of(matches), weft.list()
   for _, match in ipairs(matches) do
     local element = match.rule.element
     if (not wanted or wanted[match.rule]) and self:keeps(element, owners) then
       self.used[match.rule] = true
       self.in_library[element] = wanted and (#self.members[element] == 0 or self.in_library[element])
-      takers[#takers + 1] = not views.includes(takers, element) and element or nil
+      takers:add(element)
     end
   end
-  return takers
+  return takers:asSet()
 end
 
 ---The classes of a package mostly share their matches, which are then weighed once.

@@ -36,18 +36,13 @@ return function(all, run, report, entries, output)
     if excuse then
       weft.report("view/not-drawn", view.path, "the view is not drawn: %s", excuse)
     end
-    return {
-      view = view,
-      picture = svg,
-      excuse = excuse,
-      findings = own
-        :collect(function(finding)
-          return entries[finding]
-        end)
-        :sortBy(function(entry)
-          return entry.accepted and 5 or ORDER[entry.severity]
-        end),
-    }
+    local worst_first = own:sortBy(function(finding)
+      return finding.accepted and 5 or ORDER[finding.severity]
+    end)
+    local findings = worst_first:collect(function(finding)
+      return entries[finding]
+    end)
+    return { view = view, picture = svg, excuse = excuse, findings = findings }
   end)
   local variables = { sections = sections, summary = report:summary(), passed = report:status() == 0 }
   weft.write(output, weft.render("templates/conform/report.html.tpl", variables))

@@ -68,10 +68,8 @@ local function small(text, colour)
 end
 
 function Picture:box(element)
-  local label = ('<font point-size="9">%s</font><br/><b>%s </b>'):format(
-    html(weft.class_name(element)),
-    html(element.name or "")
-  )
+  local class, name = html(weft.class_name(element)), html(element.name or "")
+  local label = ('<font point-size="9">%s</font><br/><b>%s </b>'):format(class, name)
   for _, rule in ipairs(views.rules(element)) do
     label = label .. small((rule.kind == "annotation" and "@" or "") .. rule.text)
   end

@@ -2,6 +2,7 @@
 local weft = require("weft")
 local Graph = require("transforms.conformance.graph")
 local patterns = require("transforms.conformance.matching.patterns")
+local tables = require("weft.tables")
 
 local NEARLY_ALL = 0.9
 
@@ -14,8 +15,7 @@ local function trunk_of(lists)
     for _, list in ipairs(lists) do
       local segment = list[#trunk + 1]
       if segment then
-        branches[segment] = branches[segment] or {}
-        table.insert(branches[segment], list)
+        tables.append(branches, segment, list)
         chosen = #branches[segment] >= enough and segment or chosen
       end
     end

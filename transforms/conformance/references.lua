@@ -1,5 +1,6 @@
 -- References between the parts of a view, and their wording.
 local Graph = require("transforms.conformance.graph")
+local tables = require("weft.tables")
 local views = require("transforms.conformance.views")
 
 local references = {}
@@ -53,10 +54,8 @@ local WHOLE_CLASS = { ["<init>"] = true, ["<clinit>"] = true, new = true, static
 ---A member as its source names it, or nil for what the compiler made of the class as a whole.
 local function source_member(name)
   name = name and (name:match("^lambda%$(.+)%$%d+$") or name)
-  if name and not WHOLE_CLASS[name] and not name:find("$", 1, true) then
-    return name
-  end
-  return nil
+  local is_written = name and not WHOLE_CLASS[name] and not name:find("$", 1, true)
+  return is_written and name or nil
 end
 
 ---`a.B.run calls c.D.show`
@@ -120,10 +119,8 @@ function references.fold(code, list, counts)
         local key = code:source_name(unit.name) .. " -> " .. code:source_name(use.target)
         place[key] = place[key] or #shown + 1
         if not shown[place[key]] or weight(unit, use) < shown[place[key]].weight then
-          shown[place[key]] = setmetatable(
-            { use = use, key = key, weight = weight(unit, use) },
-            { __index = reference }
-          )
+          local best = { use = use, key = key, weight = weight(unit, use) }
+          shown[place[key]] = setmetatable(best, { __index = reference })
         end
       end
     end
@@ -135,7 +132,7 @@ local NONE = {}
 
 local function share_one(owners, others)
   for _, owner in ipairs(owners) do
-    if views.includes(others, owner) then
+    if others:indexOf(owner) then
       return true
     end
   end
@@ -143,16 +140,11 @@ local function share_one(owners, others)
 end
 
 ---The references from a class of one part to a class of another, and the graph of parts that they make.
----@param view conformance.View
----@param code conformance.Code
----@param mapping conformance.Mapping
----@return conformance.Reference[]
----@return conformance.Graph
-function references.between_parts(view, code, mapping)
-  local list, graph = {}, Graph.new(view:parts())
-  local external = view:parts():select(views.is_external):indexBy(function(part)
-    return part
-  end)
+---@param check conformance.Check
+---@return { list: conformance.Reference[], graph: conformance.Graph }
+function references.between_parts(check)
+  local code, mapping, parts = check.code, check.mapping, check.view:parts()
+  local list, graph, external = {}, Graph.new(parts), tables.set(parts:select(views.is_external))
   local owners_by_target = setmetatable({}, {
     __index = function(known, target)
       known[target] = mapping:owners(target)
@@ -176,7 +168,7 @@ function references.between_parts(view, code, mapping)
       end
     end
   end
-  return list, graph
+  return { list = list, graph = graph }
 end
 
 return references

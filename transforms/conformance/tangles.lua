@@ -1,5 +1,6 @@
 -- Tangles: the strongly connected components of a graph that have a cycle, each with its shortest one.
 local graph = require("transforms.lib.graph")
+local tables = require("weft.tables")
 
 local tangles = {}
 
@@ -59,10 +60,7 @@ end
 ---@param successors fun(node: any): any[] must give only nodes
 ---@return conformance.Tangle[]
 function tangles.find(nodes, successors)
-  local place, found = {}, {}
-  for index, node in ipairs(nodes) do
-    place[node] = index
-  end
+  local place, found = tables.positions(nodes), {}
   for _, members in ipairs(graph.components(nodes, successors)) do
     table.sort(members, function(a, b)
       return place[a] < place[b]

@@ -1,5 +1,6 @@
 -- Finds the viewpoint of a view: among the built-in folders that the command adds, and the user's.
 local weft = require("weft")
+local strings = require("weft.strings")
 local views = require("transforms.conformance.views")
 
 local viewpoints = {}
@@ -98,20 +99,17 @@ end
 
 local loaded = {}
 
----@return conformance.Viewpoint
-local function load_viewpoint(folder, package)
-  local viewpoint = folder.run("criteria") --[[@as conformance.Viewpoint]]
-  check_criteria(viewpoint, folder.path .. "/criteria.lua")
-  viewpoint.name, viewpoint.package = folder.name, package
-  viewpoint.constraints, viewpoint.template = folder.run("constraints"), folder.template
-  return viewpoint
-end
-
 ---@param package weft.Object
 ---@return conformance.Viewpoint?
 local function of_package(package)
   local folder = folders[squeezed(package.name)]
-  loaded[package] = loaded[package] or folder and load_viewpoint(folder, package)
+  if folder and not loaded[package] then
+    local viewpoint = folder.run("criteria") --[[@as conformance.Viewpoint]]
+    check_criteria(viewpoint, folder.path .. "/criteria.lua")
+    viewpoint.name, viewpoint.package = folder.name, package
+    viewpoint.constraints, viewpoint.template = folder.run("constraints"), folder.template
+    loaded[package] = viewpoint
+  end
   return loaded[package]
 end
 
@@ -128,13 +126,8 @@ end
 ---@param problem weft.Diagnostic
 ---@return string?
 local function block_at(problem)
-  local number = 0
-  for line in weft.read_text(problem.file):gmatch("([^\n]*)\n?") do
-    number = number + 1
-    if number == problem.line then
-      return line:match("^[%a_\128-\255][%w_.\128-\255-]*", utf8.offset(line, problem.column))
-    end
-  end
+  local line = strings.matches(weft.read_text(problem.file), "([^\n]*)\n?")[problem.line]
+  return line and line:match("^[%a_\128-\255][%w_.\128-\255-]*", utf8.offset(line, problem.column))
 end
 
 -- The reader of HUTN knows nothing of viewpoints, and would ask for a metamodel.

@@ -1,6 +1,7 @@
 -- A view with its viewpoint, and small questions about the elements of any view.
 local weft = require("weft")
 local Rules = require("transforms.conformance.matching.rules")
+local classes = require("weft.ecore.classes")
 
 local views = {}
 
@@ -48,12 +49,9 @@ end
 
 ---Whether the element competes with others for code.
 function View:is_part(element)
-  for _, class in ipairs(self.viewpoint.parts or {}) do
-    if element:isKindOf(self:class(class)) then
-      return true
-    end
-  end
-  return false
+  return weft.list(self.viewpoint.parts):exists(function(class)
+    return element:isKindOf(self:class(class))
+  end)
 end
 
 ---@return weft.List
@@ -87,9 +85,7 @@ end
 ---The criterion, if it applies and is not switched off.
 ---@return conformance.Criterion?
 function View:criterion(id)
-  return weft.list(self.criteria):any(function(criterion)
-    return criterion.id == id
-  end)
+  return weft.list(self.criteria):indexBy("id")[id]
 end
 
 ---The elements that have no mapping and should have one.
@@ -100,16 +96,8 @@ function View:unmapped()
   end)
 end
 
-local features_by_class = {}
-
 local function has_feature(element, name)
-  local class = element:eClass()
-  if not features_by_class[class] then
-    features_by_class[class] = weft.list(weft.features(class)):indexBy(function(feature)
-      return feature.name
-    end)
-  end
-  return features_by_class[class][name] ~= nil
+  return classes.of_object(element).by_name[name] ~= nil
 end
 
 ---The patterns that an element is mapped by.
@@ -159,23 +147,12 @@ end
 ---@param candidates string[]
 function views.suggest(name, candidates)
   local start, last = name:lower():match("^(.-)([^./]*)$")
-  return weft.suggest(
-    name,
-    weft.list(candidates):select(function(candidate)
-      local own_start, own_last = candidate:lower():match("^(.-)([^./]*)$")
-      local is_like = own_last:sub(1, 1) == last:sub(1, 1) and math.abs(#own_last - #last) <= 2
-      return own_last == last or (own_start == start and is_like)
-    end)
-  )
-end
-
-function views.includes(array, value)
-  for _, item in ipairs(array) do
-    if item == value then
-      return true
-    end
-  end
-  return false
+  local alike = weft.list(candidates):select(function(candidate)
+    local own_start, own_last = candidate:lower():match("^(.-)([^./]*)$")
+    local is_like = own_last:sub(1, 1) == last:sub(1, 1) and math.abs(#own_last - #last) <= 2
+    return own_last == last or (own_start == start and is_like)
+  end)
+  return weft.suggest(name, alike)
 end
 
 return views

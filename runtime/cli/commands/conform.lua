@@ -113,9 +113,7 @@ local function apply_baseline(run, options)
   if options.create_baseline then
     baseline.create(options.baseline, run.findings)
   end
-  local ran = weft.list(run.rules):indexBy(function(rule)
-    return rule.id
-  end)
+  local ran = weft.list(run.rules):indexBy("id")
   local fixed = baseline.apply(options.baseline, run.findings, ran, options.prune_baseline)
   if #fixed > 0 then
     local advice = options.prune_baseline and "dropped from %s" or "--prune-baseline drops them from %s"

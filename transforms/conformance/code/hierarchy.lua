@@ -52,11 +52,9 @@ end
 ---@param which "fields"|"methods"
 ---@return weft.List members
 function hierarchy.members(code, name, which)
-  local members = hierarchy.declared(code, name, which)
-  for _, super in ipairs(hierarchy.supertypes(code, name)) do
-    members:addAll(hierarchy.declared(code, super, which))
-  end
-  return members
+  return weft.list({ name }):union(hierarchy.supertypes(code, name)):collect(function(class)
+    return hierarchy.declared(code, class, which)
+  end)
 end
 
 return hierarchy

@@ -1,5 +1,6 @@
 -- Finds the source file of a class, which the class file names without its folder.
 local weft = require("weft")
+local tables = require("weft.tables")
 local tree = require("transforms.conformance.matching.tree")
 
 ---@class conformance.SourceFinder
@@ -56,8 +57,7 @@ function SourceFinder:namesakes(name)
       weft.try(tree.walk, root, function(path, kind)
         local last = path:match("[^/]*$")
         if kind == "file" and EXTENSIONS[last:match("%.(%w+)$")] then
-          by_name[last] = by_name[last] or {}
-          table.insert(by_name[last], tree.resolve(root, path))
+          tables.append(by_name, last, tree.resolve(root, path))
         end
         visited = visited + 1
         return visited < SEARCH_LIMIT and last:sub(1, 1) ~= "." and last ~= "node_modules"

@@ -80,18 +80,9 @@ local function consistency(id, about, wanted, missing)
       local elements = others:collect(function(other)
         return other:parts()
       end)
-      local paths = others:collect(function(other)
-        return other.path
-      end)
+      local paths, names = others:collect("path"):join(" or "), elements:collect("name")
       for _, element in ipairs(missing(check.view, elements, counterparts(elements))) do
-        local names = elements:collect("name")
-        check:report(
-          { element = element },
-          "%s is not in %s%s",
-          element,
-          paths:join(" or "),
-          views.suggest(element.name, names)
-        )
+        check:report({ element = element }, "%s is not in %s%s", element, paths, views.suggest(element.name, names))
       end
     end,
   }

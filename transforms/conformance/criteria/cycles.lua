@@ -17,24 +17,19 @@ local function report_tangles(check, graph, name)
       steps[#steps + 1] = shown and references.spell(check.code, shown.unit, shown.use)
       first = first or shown
     end
-    local members = weft.list(tangle.members):collect(name)
-    table.sort(members)
+    local members = weft.list(tangle.members):collect(name):sortBy()
     local is_of_elements = weft.is_object(cycle[1])
-    check:report(
-      {
-        element = is_of_elements and cycle[1] or nil,
-        other = is_of_elements and cycle[2] or nil,
-        unit = first and first.unit,
-        line = first and first.use.line,
-        key = members:join(", "),
-        members = members,
-        properties = { tangle = members:join(", ") },
-      },
-      "cycle %s%s: %s",
-      tangles.spell(cycle, name),
-      #members > #cycle and (", the shortest in a tangle of %d"):format(#members) or "",
-      table.concat(steps, "; ")
-    )
+    local subject = {
+      element = is_of_elements and cycle[1] or nil,
+      other = is_of_elements and cycle[2] or nil,
+      unit = first and first.unit,
+      line = first and first.use.line,
+      key = members:join(", "),
+      members = members,
+      properties = { tangle = members:join(", ") },
+    }
+    local extent = #members > #cycle and (", the shortest in a tangle of %d"):format(#members) or ""
+    check:report(subject, "cycle %s%s: %s", tangles.spell(cycle, name), extent, table.concat(steps, "; "))
   end
 end
 

@@ -115,8 +115,8 @@ criteria.overlap = {
       if not owners[2] then
         return nil
       end
-      local innermost = weft.list(owners):reject(function(owner)
-        return weft.list(owners):exists(function(inner)
+      local innermost = owners:reject(function(owner)
+        return owners:exists(function(inner)
           return inner ~= owner and views.is_within(inner, owner)
         end)
       end)
@@ -149,28 +149,23 @@ criteria.forbidden = {
       elseif not check.view:is_part(holder) and check.mapping:matches(holder, name) then
         return true
       end
-      return weft.list(check.mapping:owners(name)):exists(function(owner)
+      return check.mapping:owners(name):exists(function(owner)
         return views.is_within(owner, holder)
       end)
     end
     local function matching(name)
       return check.mapping:match(rules, name)
     end
-    for _, reference in
-      ipairs(check:references(check.mapping.units, function(target)
-        return #matching(target) > 0
-      end))
-    do
-      local inside = weft.list(matching(reference.unit.name)):indexBy(function(match)
-        return match.rule
-      end)
+    local candidates = check:references(check.mapping.units, function(target)
+      return #matching(target) > 0
+    end)
+    for _, reference in ipairs(candidates) do
+      local inside = weft.list(matching(reference.unit.name)):indexBy("rule")
       for _, match in ipairs(matching(reference.target)) do
         local holder = match.rule.element
         if not reference.reason and not inside[match.rule] and binds(holder, reference.unit.name) then
-          reference.reason = ("%s forbids '%s'"):format(
-            holder == check.settings and "the view" or holder,
-            match.rule.text
-          )
+          local forbidder = holder == check.settings and "the view" or holder
+          reference.reason = ("%s forbids '%s'"):format(forbidder, match.rule.text)
           list[#list + 1] = reference
         end
       end

@@ -41,11 +41,7 @@ local function is_many(value)
 end
 
 local function spell_each(values, spell)
-  local words = {}
-  for index, value in ipairs(values) do
-    words[index] = spell(value)
-  end
-  return table.concat(words, ", ")
+  return weft.list(values):collect(spell):join(", ")
 end
 
 ---A value as Java: an element's constant, a literal, or several of these.
@@ -75,29 +71,22 @@ end
 
 ---The declarations of the elements' constants.
 function Case:declarations()
-  local lines = weft.list()
-  local function declare(element)
+  local function declaration(element)
     local calls = weft.list({ self.view:is_part(element) and "Element.part()" or "Element.element()" })
-    calls:add(self.constants[views.parent(element)] and ("inside(%s)"):format(self:java(views.parent(element))) or "")
+    if self.constants[views.parent(element)] then
+      calls:add(("inside(%s)"):format(self:java(views.parent(element))))
+    end
     for _, rule in ipairs(views.rules(element)) do
       local is_for_c = rule.kind == "path" and self.view:reads_code()
-      calls:add(is_for_c and "" or ("by(%s)"):format(self:java({ rule.kind, rule.text })))
+      calls:add(not is_for_c and ("by(%s)"):format(self:java({ rule.kind, rule.text })) or nil)
     end
-    calls:add(views.is_external(element) and "external()" or "")
-    lines:add(("static final Element %s = %s;"):format(self.constants[element], calls:excluding(""):join(".")))
+    calls:add(views.is_external(element) and "external()" or nil)
+    return ("static final Element %s = %s;"):format(self.constants[element], calls:join("."))
   end
-  local function visit(element)
-    if self.constants[element] then
-      declare(element)
-    end
-    for _, child in ipairs(element:eContents()) do
-      visit(child)
-    end
-  end
-  for _, root in ipairs(self.view.model:roots()) do
-    visit(root)
-  end
-  return lines:join("\n")
+  local parents_first = self.view.model:roots():collect(function(root)
+    return weft.list({ root }):union(root:eAllContents())
+  end)
+  return parents_first:intersection(self.view:mappable()):collect(declaration):join("\n")
 end
 
 ---Starts a test and gives its name, made of words and of elements' names.

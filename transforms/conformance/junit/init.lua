@@ -32,9 +32,6 @@ local function variables(case)
       return weft.raw(case[name](case, ...))
     end
   end
-  list.forbidders = function()
-    return case.view:forbidders()
-  end
   list.left_out = function()
     return case:left_out(template_text(case.view.viewpoint.template))
   end
@@ -82,15 +79,11 @@ local function render(case, class, java_package)
 end
 
 local function warn_of_skipped(class)
-  local skipped = weft.list(class.tests):select(function(test)
-    return test.reason
-  end)
-  local ids = skipped:collect(function(test)
-    return test.criterion
-  end)
+  local skipped = weft.list(class.tests):select("reason")
   if #skipped > 0 then
+    local ids = skipped:collect("criterion"):asSet():join(", ")
     local format = "%d of the %d tests in %s cannot pass and are skipped (%s); the check without --junit goes further"
-    weft.report("junit/skipped", class.view.path, format, #skipped, #class.tests, class.name, ids:asSet():join(", "))
+    weft.report("junit/skipped", class.view.path, format, #skipped, #class.tests, class.name, ids)
   end
 end
 

@@ -72,9 +72,7 @@ end
 ---@return string[] imports
 function linker.link(java, version)
   local all = declarations(java)
-  local own = weft.list(all):indexBy(function(declaration)
-    return declaration.name or ""
-  end)
+  local own = weft.list(all):indexBy("name")
   for _, helper in ipairs(declarations(weft.builtin("templates/conform/helpers.java") or "")) do
     all[#all + 1] = not own[helper.name] and helper or nil
   end

@@ -1,4 +1,6 @@
 -- Java identifiers from a view's names. Only ASCII letters and digits are kept, so no name can be anything else.
+local tables = require("weft.tables")
+
 ---@class conformance.Names
 ---@field private taken table<string, boolean>
 local Names = {}
@@ -7,11 +9,7 @@ Names.__index = Names
 ---@param reserved string[]
 ---@return conformance.Names
 function Names.new(reserved)
-  local taken = {}
-  for _, name in ipairs(reserved) do
-    taken[name] = true
-  end
-  return setmetatable({ taken = taken }, Names)
+  return setmetatable({ taken = tables.set(reserved) }, Names)
 end
 
 ---@private

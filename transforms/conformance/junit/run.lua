@@ -20,15 +20,11 @@ local function junit_jars(options, version)
   end
   local jars = {}
   for name in JARS[version]:gmatch("%S+") do
-    jars[#jars + 1] = "/usr/share/java/" .. name .. ".jar"
-    if not weft.file_kind(jars[#jars]) then
-      weft.raise(
-        "program/not-started",
-        jars[#jars],
-        "no such file; install the package junit%d, or give --junit-jars",
-        version
-      )
+    local jar = "/usr/share/java/" .. name .. ".jar"
+    if not weft.file_kind(jar) then
+      weft.raise("program/not-started", jar, "no such file; install the package junit%d, or give --junit-jars", version)
     end
+    jars[#jars + 1] = jar
   end
   return jars
 end
@@ -71,12 +67,8 @@ local function execute(classes, surroundings, options, version)
   end
   local java = weft.list({ "java", QUICK[1], QUICK[2], "-Dweft.root=" .. surroundings.root })
   java:addAll({ "-Dweft.classes=" .. judged:join(":"), "-Dweft.libraries=" .. libraries:join(":") })
-  java:addAll({
-    "-cp",
-    weft.list({ folder }):union(judged):union(jars):union(libraries):join(":"),
-    "Verdicts",
-    verdicts,
-  })
+  local class_path = weft.list({ folder }):union(judged):union(jars):union(libraries)
+  java:addAll({ "-cp", class_path:join(":"), "Verdicts", verdicts })
   for _, class in ipairs(classes) do
     javac:add(weft.path.absolute(class.path))
     java:add(class.name)
@@ -89,9 +81,7 @@ end
 local SEVERITIES = { passed = "note", failed = "error", skipped = "unchecked" }
 
 local function plain(message)
-  local offenders =
-    message:gsub(" ==> expected: <true>.*", ""):gsub("[ =>]*expected: ?<%[%]> but was: ?<%[(.*)%]>$", ": %1")
-  return offenders
+  return (message:gsub(" ==> expected: <true>.*", ""):gsub("[ =>]*expected: ?<%[%]> but was: ?<%[(.*)%]>$", ": %1"))
 end
 
 ---Adds a finding for each test: an error if it failed, a note if it passed.
@@ -100,9 +90,8 @@ end
 ---@param version 4|5
 function run.run(classes, surroundings, options, version)
   local results, counts = {}, { passed = 0, failed = 0, skipped = 0 }
-  for verdict, class, method, message in
-    execute(classes, surroundings, options, version):gmatch("(%a+)\t(.-)\t(.-)\t(.-)\n")
-  do
+  local verdicts = execute(classes, surroundings, options, version)
+  for verdict, class, method, message in verdicts:gmatch("(%a+)\t(.-)\t(.-)\t(.-)\n") do
     if verdict == "error" then
       local hint = message:find("NoClassDefFound") and "; give the libraries that the code needs with --classpath" or ""
       weft.raise("junit/cannot-run", nil, "%s.%s could not run: %s%s", class, method, message, hint)

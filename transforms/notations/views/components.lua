@@ -33,24 +33,11 @@ local connection = C(P("<") ^ -1) * P("|") ^ -1 * C(line_of) * P("|") ^ -1 * C(P
 local target = (multiplicity * name + name) * blank * colour ^ -1
 local ARROW = name * blank * multiplicity ^ -1 * connection * blank * target * blank * (":" + P(-1))
 
-local IGNORED = weft.list({
-  "skinparam",
-  "title",
-  "left",
-  "top",
-  "hide",
-  "show",
-  "scale",
-  "caption",
-  "header",
-  "footer",
-  "allowmixing",
-  "note",
-})
-local GROUPS = weft.list({ "package", "frame", "folder", "cloud", "node", "rectangle", "together" })
+local IGNORED = strings.set("skinparam title left top hide show scale caption header footer allowmixing note")
+local GROUPS = strings.set("package frame folder cloud node rectangle together")
 
 local function is_decoration(line, first_word)
-  return line == "" or line:find("^['@!}]") or IGNORED:includes(first_word)
+  return line == "" or line:find("^['@!}]") or IGNORED[first_word]
 end
 
 -- The lines that say something about components, each with its number.
@@ -58,11 +45,10 @@ local function statements(path)
   local text = weft.read_text(path):gsub("/'.-'/", function(comment)
     return (comment:gsub("[^\n]", ""))
   end)
-  local found, number, closer = {}, 0, nil
-  for whole in text:gmatch("([^\n]*)\n?") do
+  local found, closer = {}, nil
+  for number, whole in ipairs(strings.matches(text, "([^\n]*)\n?")) do
     local line = strings.trim(whole)
     local first = line:match("^%a*"):lower()
-    number = number + 1
     if closer then
       closer = not line:lower():find(closer) and closer or nil
     elseif first == "legend" or (first == "note" and not line:find('[:"]')) or line:lower() == "title" then
@@ -72,7 +58,7 @@ local function statements(path)
     elseif line:find("^!include") then
       weft.report("view/skipped-line", { file = path, line = number }, "an include is not followed")
     elseif ARROW:match(line) or not is_decoration(line, first) then
-      local is_frame = GROUPS:includes(first) and line:find("{$") and not line:find("<<[^>]*%.")
+      local is_frame = GROUPS[first] and line:find("{$") and not line:find("<<[^>]*%.")
       found[#found + 1] = not is_frame and { text = line, line = number } or nil
     end
   end
