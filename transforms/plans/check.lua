@@ -5,6 +5,7 @@ local elements = require("transforms.plans.elements")
 local engines = require("transforms.plans.engines")
 local one_line = require("weft.strings").one_line
 local parameters = require("transforms.plans.parameters")
+local tables = require("weft.tables")
 local tree = require("transforms.plans.tree")
 local unfold = require("transforms.plans.unfold")
 local values = require("transforms.plans.values")
@@ -115,9 +116,7 @@ local function check_whole(plan, scenarios)
       plan:complain(node.object, "duplicate", "two parts have the path '%s'", node.path)
     end
     paths[node.path] = true
-    for _, requirement in ipairs(node.covers) do
-      covered[requirement] = true
-    end
+    tables.set(node.covers, covered)
   end
   for _, requirement in ipairs(plan.files[1].model:all("plan.Requirement")) do
     if not covered[requirement] then
@@ -172,7 +171,7 @@ end
 function check.engine(plan, engine, calls, severity)
   for _, call in ipairs(engine.elements and calls or {}) do
     local element = assert(call.element)
-    if not engines.supports(engine, element) then
+    if not (engine.elements[element.name] or engines.code_for(engine, element)) then
       local format = "the engine %s lacks '%s'; give that %s a Code \"%s\", or extend the engine"
       local noun = element.validation and "validation" or "action"
       local base = engine.names[#engine.names]
@@ -185,10 +184,7 @@ end
 ---@param names? string[] of engines; else the project's, else the usual ones, whose lacks are then warnings
 ---@return findings.Report
 function check.all(plan, names)
-  local calls, chosen = check.plan(plan).calls, weft.list()
-  for index, name in ipairs(names or {}) do
-    chosen[index] = engines.load(name)
-  end
+  local calls, chosen = check.plan(plan).calls, weft.list(names):collect(engines.load)
   local declared = plan.project and plan.project.engines or {}
   for _, name in ipairs(chosen[1] and {} or declared) do
     local known = engines.built_in()

@@ -59,24 +59,20 @@ end
 
 local function choose_sheet(plan, pool, path)
   local sheets = weft.list(sheet.all(path))
-  local found
-  if pool.sheet then
-    found = sheets:any(function(each)
-      return texts.key(each.name) == texts.key(pool.sheet)
-    end)
-  else
-    found = likeliest_sheet(plan, pool, sheets)
+  if not pool.sheet then
+    return likeliest_sheet(plan, pool, sheets)
   end
-  if not found and pool.sheet then
-    local names = sheets:collect("name"):join("', '")
-    plan:complain(pool, "dangling", "%s has no sheet '%s'; it has '%s'", path, pool.sheet, names)
-  end
-  return found and found.rows or {}
+  local found = sheets:any(function(each)
+    return texts.key(each.name) == texts.key(pool.sheet)
+  end)
+  local format = "%s has no sheet '%s'; it has '%s'"
+  return found or plan:complain(pool, "dangling", format, path, pool.sheet, sheets:collect("name"):join("', '"))
 end
 
 local function read_file(plan, pool, add_field, records)
   local path = plan:beside(pool, pool.file)
-  local rows = path and choose_sheet(plan, pool, path) or {}
+  local chosen = path and choose_sheet(plan, pool, path)
+  local rows = chosen and chosen.rows or {}
   local start = header_index(plan, pool, rows)
   local header, keys, seen = rows[start] or {}, {}, {}
   for column, title in ipairs(header) do

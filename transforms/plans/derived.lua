@@ -44,7 +44,7 @@ local function read_tests(path)
 end
 
 local function derive_tests(path, suite)
-  local suites, tests, line = {}, {}, nil
+  local suites, tests, line = {}, weft.list(), nil
   if require("transforms.notations.machines.files").holds_machine(path) then
     suites[1] = require("transforms.machines.generation").from_file(path, {}, {})
   else
@@ -58,9 +58,7 @@ local function derive_tests(path, suite)
   end
   for _, derived in ipairs(suites) do
     for test in derived.tests() do
-      for _, run in ipairs(require("transforms.suites.runs").fixed(test, line)) do
-        tests[#tests + 1] = run
-      end
+      tests:addAll(require("transforms.suites.runs").fixed(test, line))
     end
   end
   return tests

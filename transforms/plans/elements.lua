@@ -67,16 +67,15 @@ function elements.describe(plan, element)
     local pool = element:eContainer().name or ""
     -- An engine's entry for "click" must not be taken for a namesake from another pool.
     local namesakes = plan:memo("element names")
-    if not namesakes.filled then
-      namesakes.filled = {}
+    if not next(namesakes) then
       for _, file in ipairs(weft.list(plan:tiers(element)[3]):union(plan.files)) do
         for known_name, found in pairs(file.defined.element or {}) do
-          namesakes.filled[known_name] = namesakes.filled[known_name] or found[1]
+          namesakes[known_name] = namesakes[known_name] or found[1]
         end
       end
     end
     known[element] = {
-      name = namesakes.filled[name] == element and name or pool .. "/" .. name,
+      name = namesakes[name] == element and name or pool .. "/" .. name,
       validation = element:isKindOf("Validation"),
       says = sentence(plan, element, inputs),
       inputs = weft.list(inputs):collect("name"),

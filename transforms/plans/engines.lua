@@ -1,6 +1,7 @@
 -- Engines. One is a folder with an engine.lua, built in under templates/engines or the user's own. It may extend
 -- another, whose members, elements and files it then has unless it has its own.
 local weft = require("weft")
+local tables = require("weft.tables")
 
 local DEEPEST = 20
 
@@ -63,12 +64,7 @@ local function load(name, beside, depth)
     weft.raise("plan/faulty-engine", weft.path.join(folder.path, "engine.lua"), "this engine extends itself")
   end
   local base = definition.extends and load(definition.extends, folder.path, depth + 1) or { names = {}, folders = {} }
-  local engine = {}
-  for _, source in ipairs({ base, definition }) do
-    for key, value in pairs(source) do
-      engine[key] = value
-    end
-  end
+  local engine = tables.merge(base, definition)
   engine.name = definition.name or weft.path.name(weft.path.absolute(folder.path))
   engine.names, engine.folders = weft.list({ engine.name }):union(base.names), weft.list({ folder }):union(base.folders)
   if base.elements and definition.elements then
@@ -114,13 +110,6 @@ function engines.code_for(engine, element)
     return by_engine[each] ~= nil
   end)
   return name and (by_engine[name].text or "")
-end
-
----@param engine plans.Engine
----@param element plans.Element
----@return boolean
-function engines.supports(engine, element)
-  return not engine.elements or (engine.elements[element.name] or engines.code_for(engine, element)) ~= nil
 end
 
 return engines

@@ -2,6 +2,7 @@
 -- covering array of them. Tests are made as they are asked for, so none need be kept.
 local check = require("transforms.plans.check")
 local shard = require("transforms.suites.shard")
+local tables = require("weft.tables")
 local texts = require("transforms.plans.texts")
 local tree = require("transforms.plans.tree")
 local unfold = require("transforms.plans.unfold")
@@ -171,9 +172,7 @@ local function choose(plan, selection)
         local format = "no test %s '%s'%s"
         weft.raise("plan/unknown-name", plan.path, format, filter.noun, wanted, weft.suggest(wanted, names:asSet()))
       end
-      for _, node in ipairs(found) do
-        fitting[node] = true
-      end
+      tables.set(found, fitting)
     end
     if next(fitting) then
       local function fits(node)

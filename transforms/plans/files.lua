@@ -1,5 +1,6 @@
 -- The files of a plan, and what a name means in each: its own definitions, then those it imports, then the built-in.
 local findings = require("weft.findings")
+local tables = require("weft.tables")
 local texts = require("transforms.plans.texts")
 local weft = require("weft")
 
@@ -167,8 +168,7 @@ local function add_file(self, path, model)
   local file = { path = path, model = model, imports = weft.list(), defined = {} }
   local function define(kind, name, object)
     file.defined[kind] = file.defined[kind] or {}
-    file.defined[kind][name] = file.defined[kind][name] or {}
-    table.insert(file.defined[kind][name], object)
+    tables.append(file.defined[kind], name, object)
   end
   for _, root in ipairs(model:roots()) do
     local class = weft.class_name(root)

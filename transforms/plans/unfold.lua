@@ -230,9 +230,10 @@ function STEPS.Repeat(self, step, place, out)
       return count
     end
     local cause = ("'times' takes a whole number from 0 to 10,000, not '%s'"):format(texts.label(text(picks)))
-    return self.decide and weft.raise("plan/unusable-value", step, "%s", cause)
-      or self.plan:complain(step, "malformed", "%s", cause)
-      or 1
+    if self.decide then
+      weft.raise("plan/unusable-value", step, "%s", cause)
+    end
+    return self.plan:complain(step, "malformed", "%s", cause) or 1
   end
   local times = 1
   if self.decide then

@@ -139,11 +139,8 @@ function playwright.run(job)
   local started, status, found =
     weft.catch(weft.spawn, { "node", "-e", find, job.folder, job.plan, weft.path.absolute(".") })
   if not started or status ~= 0 then
-    weft.raise(
-      "program/not-started",
-      nil,
-      "this engine needs Node.js, and `npm install @playwright/test` in or above this folder or the plan's"
-    )
+    local needs = "Node.js, and `npm install @playwright/test` in or above this folder or the plan's"
+    weft.raise("program/not-started", nil, "this engine needs %s", needs)
   end
   local modules, report = found:match("^(.*)/@playwright/"), "PLAYWRIGHT_JUNIT_OUTPUT_FILE=" .. job.results
   return { "env", "NODE_PATH=" .. modules, report, "node", found:match("[^\n]*"), "test", table.unpack(job.arguments) }

@@ -128,16 +128,8 @@ function selenium.generate(platform, output)
 end
 
 function selenium.run(job)
-  return {
-    job.python("pytest", "selenium"),
-    "-B",
-    "-m",
-    "pytest",
-    "-q",
-    "--junitxml",
-    job.results,
-    table.unpack(job.arguments),
-  }
+  local program = job.python("pytest", "selenium")
+  return { program, "-B", "-m", "pytest", "-q", "--junitxml", job.results, table.unpack(job.arguments) }
 end
 
 return selenium

@@ -13,8 +13,7 @@ local LONGEST_MESSAGE = 1000
 local NARROWING = { "suite", "tag", "skip-tag", "requirement", "shard" }
 
 local function storable(text)
-  text = text:gsub("\27%[[%d;]*m", ""):gsub("[%z\1-\8\11\12\14-\31]", " "):gsub("\xEF\xBF[\xBE\xBF]", " ")
-  return text
+  return (text:gsub("\27%[[%d;]*m", ""):gsub("[%z\1-\8\11\12\14-\31]", " "):gsub("\xEF\xBF[\xBE\xBF]", " "))
 end
 
 local environment = setmetatable({}, {

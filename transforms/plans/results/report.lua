@@ -85,28 +85,17 @@ function TEXT.affected(stream, _, affected)
   end
 end
 
-local function each(items, convert)
-  local result = {}
-  for index, item in ipairs(items) do
-    result[index] = convert and convert(item) or item
-  end
-  return result
-end
-
 local function counts_of(entry)
   return next(entry.counts) and entry.counts or json.object()
 end
 
-local function id_of(test)
-  return test.test.id
-end
-
 local function json_part(part)
-  local tests = each(part.tests, function(test)
-    local executions = each(test.latest, function(last)
+  local tests = weft.list(part.tests):collect(function(test)
+    local executions = weft.list(test.latest):collect(function(last)
       local execution = last.execution
       local entry = { engine = last.engine, run = last.number, verdict = execution.verdict, time = execution.time }
-      entry.seconds, entry.data, entry.messages = execution.seconds, each(execution.data), each(execution.messages)
+      entry.seconds = execution.seconds
+      entry.data, entry.messages = execution.data:toArray(), execution.messages:toArray()
       return entry
     end)
     return { id = test.test.id, name = test.test.label, verdict = test.verdict, executions = executions }
@@ -114,7 +103,7 @@ local function json_part(part)
   local node = part.node
   local result =
     { name = node.name, kind = node.kind, path = node.path, verdict = part.verdict, counts = counts_of(part) }
-  result.children, result.tests = each(part.children, json_part), tests
+  result.children, result.tests = weft.list(part.children):collect(json_part), tests
   return result
 end
 
@@ -123,20 +112,20 @@ local function as_json(all, affected)
     version = 1,
     verdict = all.project.verdict,
     project = json_part(all.project),
-    history = each(all.history, function(run)
+    history = weft.list(all.history):collect(function(run)
       local entry =
         { run = run.number, engine = run.engine, time = run.time, source = run.source, verdict = run.verdict }
       entry.counts, entry.changes = counts_of(run), run.changes
       return entry
     end),
-    requirements = each(all.requirements, function(entry)
+    requirements = weft.list(all.requirements):collect(function(entry)
       local result = { name = entry.requirement.name, description = entry.requirement.description }
       result.verdict, result.counts = entry.total > 0 and entry.verdict or "uncovered", counts_of(entry)
-      result.tests = each(weft.list(entry.parts):collect("tests"), id_of)
+      result.tests = weft.list(entry.parts):collect("tests"):collect("test"):collect("id")
       return result
     end),
-    affected = each(affected, function(entry)
-      return { requirement = entry.requirement.name, tests = each(entry.tests, id_of) }
+    affected = weft.list(affected):collect(function(entry)
+      return { requirement = entry.requirement.name, tests = weft.list(entry.tests):collect("test"):collect("id") }
     end),
   }
 end

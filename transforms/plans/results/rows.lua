@@ -5,6 +5,7 @@ local outcomes = require("transforms.plans.results.outcomes")
 local sheet = require("weft.sheet")
 local stored = require("weft.stored")
 local strings = require("weft.strings")
+local tables = require("weft.tables")
 local texts = require("transforms.plans.texts")
 local weft = require("weft")
 
@@ -18,19 +19,14 @@ local OPTIONAL = {
 }
 local QUERY = "SELECT test_id, verdict, message, started, seconds FROM weft_result ORDER BY rowid"
 
-local SPELLINGS = {}
-for verdict, words in pairs({
+local SPELLINGS = tables.by_word({
   pass = "pass passed ok okay p yes y success ✓ ✔ ✅",
   warning = "warning warn",
   fail = "fail failed failure f no n ko nok notok ✗ ✘ ❌",
   error = "error",
   blocked = "blocked block skip skipped",
   none = "notrun untested todo pending n/a na",
-}) do
-  for word in words:gmatch("%S+") do
-    SPELLINGS[word] = verdict
-  end
-end
+})
 
 local rows = {}
 
@@ -75,10 +71,8 @@ local function sheets_of(path)
   local head = weft.source(path).head
   if head:find("^SQLite format 3") then
     stored.admit("test database", json.decode(ask(path, "SELECT max(version) AS v FROM weft_schema"), path)[1].v, path)
-    return from_json(
-      path,
-      ask(path, QUERY):match(".*%S") or weft.raise("results/empty", path, "the table weft_result has no rows")
-    )
+    local text = ask(path, QUERY):match(".*%S")
+    return from_json(path, text or weft.raise("results/empty", path, "the table weft_result has no rows"))
   end
   return head:find("^%s*%[") and from_json(path, weft.read_text(path)) or sheet.all(path)
 end
@@ -109,11 +103,8 @@ local function entries_of(path)
     end
   end
   if not found then
-    weft.raise(
-      "file/wrong-kind",
-      path,
-      "these are no results: give JUnit XML, or rows with the columns 'Test case' or test_id, and 'Verdict'"
-    )
+    local advice = "give JUnit XML, or rows with the columns 'Test case' or test_id, and 'Verdict'"
+    weft.raise("file/wrong-kind", path, "these are no results: %s", advice)
   end
   return entries
 end

@@ -108,11 +108,10 @@ function verdicts.of(expansion, runs)
     end
     return parts[node]
   end
-  for _, requirement in
-    ipairs(plan:visible(plan.project, "requirement"):sortBy(function(each)
-      return (weft.position(each) or {}).line or 0
-    end))
-  do
+  local in_order = plan:visible(plan.project, "requirement"):sortBy(function(each)
+    return (weft.position(each) or {}).line or 0
+  end)
+  for _, requirement in ipairs(in_order) do
     coverage[requirement] = tally({ requirement = requirement, parts = {}, stale = {} })
     requirements[#requirements + 1] = coverage[requirement]
   end

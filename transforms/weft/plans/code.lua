@@ -178,10 +178,8 @@ end
 
 function Writer:statement(step)
   if step.kind == "block" then
-    return self:pattern(
-      "block",
-      { name = code.remark(step.name), title = self:quote(step.name), body = self:body(step.steps) }
-    )
+    local parts = { name = code.remark(step.name), title = self:quote(step.name), body = self:body(step.steps) }
+    return self:pattern("block", parts)
   elseif step.kind == "rounds" then
     return self:pattern("rounds", { times = step.times, body = self:body(step.steps) })
   end

@@ -36,11 +36,8 @@ end
 ---@param options? {timeout: number?, grid: string?, keep: string?}
 ---@return {name: string, text: string}[] files
 function plans.generate(expansion, engine, options)
-  return require("transforms.plans.generate").files(
-    expansion,
-    require("transforms.plans.engines").load(engine),
-    options or {}
-  )
+  local loaded = require("transforms.plans.engines").load(engine)
+  return require("transforms.plans.generate").files(expansion, loaded, options or {})
 end
 
 ---@param expansion plans.Expansion
