@@ -50,7 +50,10 @@ local function sentence(plan, element, inputs)
     end
   end
   for _, input in ipairs(inputs) do
-    if not mentioned[input] then
+    if not input.name:find("^[^{}|]+$") then
+      local format = "'%s' cannot name an input; give a name without {, } or |"
+      plan:complain(element, "malformed", format, input.name)
+    elseif not mentioned[input] then
       words[#words + 1], joint = ("%s%s ${%s}"):format(joint, input.name, input.name), " and "
     end
   end
