@@ -1,7 +1,7 @@
 // A graph to look at and to edit. It draws what it is given and reports what the user does; it keeps no model.
 import "./canvas.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Button } from "../widgets/controls.jsx";
+import { Tool } from "../widgets/controls.jsx";
 import { Icon } from "../widgets/icons.jsx";
 import { Drawing } from "./drawing.js";
 import { layOut, onGrid } from "./layout.js";
@@ -16,14 +16,13 @@ import { layOut, onGrid } from "./layout.js";
  * @property {string} [scene] what is drawn; when it changes, the view is fitted again
  * @property {string} [home] where to look first, if the whole is too large to read
  * @property {string[]} [sought] each new array is brought into sight; an empty one takes the first look again
- * @property {"LR" | "TB"} [direction] of the automatic layout
  * @property {string[]} [selection]
  * @property {Set<string>} [lit] a path to light up; all else fades
  * @property {Map<string, string>} [numbers] shown on edges, such as the steps of that path
  * @property {string[]} [current] marked more strongly still, and kept in sight
  * @property {{id: string, text: string}} [renaming] shows a field over this element
  * @property {boolean} [connecting] dragging from anywhere on a node draws an edge, not only from its handle
- * @property {{current: Drawing | null}} [handle] gets the Drawing: for `fit`, `reveal`, `places` and `toSvg`
+ * @property {{current: Drawing | null}} [handle] gets the Drawing: for `fit`, `places`, `nodeAt` and `toSvg`
  * @property {(ids: string[]) => void} [onSelect]
  * @property {(id: string | undefined, point: Point) => void} [onClick]
  * @property {(id: string | undefined, point: Point) => void} [onDoubleClick]
@@ -80,9 +79,9 @@ export function Canvas(props) {
       {drawing && renaming && <Renamer key={renaming.id} drawing={drawing} {...renaming} onDone={props.onRename} />}
       {props.children}
       <div class="zoom floating">
-        <Button kind="quiet" icon="minus" title="Zoom out" onClick={() => drawing?.zoomBy(1 / ZOOM_STEP)} />
-        <Button kind="quiet" icon="plus" title="Zoom in" onClick={() => drawing?.zoomBy(ZOOM_STEP)} />
-        <Button kind="quiet" icon="fit" title="Fit to the window" onClick={() => drawing?.fit()} />
+        <Tool icon="minus" title="Zoom out" onClick={() => drawing?.zoomBy(1 / ZOOM_STEP)} />
+        <Tool icon="plus" title="Zoom in" onClick={() => drawing?.zoomBy(ZOOM_STEP)} />
+        <Tool icon="fit" title="Fit to the window" onClick={() => drawing?.fit()} />
       </div>
     </div>
   );
@@ -119,7 +118,7 @@ function listen(drawing, latest) {
  * @param {Drawing | undefined} drawing
  * @param {Props} props
  */
-function useShown(drawing, { app, nodes, edges, scene = "", home, direction = "LR" }) {
+function useShown(drawing, { app, nodes, edges, scene = "", home }) {
   const [shown, setShown] = useState(/** @type {{scene: string} | undefined} */ (undefined));
   const memory = useRef({
     scene: /** @type {string | undefined} */ (undefined),
@@ -141,14 +140,13 @@ function useShown(drawing, { app, nodes, edges, scene = "", home, direction = "L
     }
     const structure = JSON.stringify([
       scene,
-      direction,
       nodes.map((node) => [node.id, node.label]),
       edges.map((edge) => [edge.source, edge.target]),
     ]);
     if (structure === memory.structure) return show(memory.places);
     let isWanted = true;
     app
-      .track(memory.job, "Laying out", (signal) => layOut(nodes, edges, direction, signal))
+      .track(memory.job, "Laying out", (signal) => layOut(nodes, edges, signal))
       .then((places) => {
         if (isWanted) show(Object.assign(memory, { structure, places: places ?? onGrid(nodes) }).places);
       });
@@ -156,7 +154,7 @@ function useShown(drawing, { app, nodes, edges, scene = "", home, direction = "L
       isWanted = false;
       app.jobs.get(memory.job)?.controller.abort();
     };
-  }, [drawing, nodes, edges, scene, direction]);
+  }, [drawing, nodes, edges, scene]);
   return shown;
 }
 

@@ -108,13 +108,12 @@ export class Drawing {
     return ids.reduce((all, id) => all.merge(this.cy.getElementById(id)), this.cy.collection());
   }
 
-  /** @param {string[]} [ids] by default, all */
-  fit(ids) {
-    const elements = ids ? this.elements(ids) : this.cy.elements();
+  fit() {
+    const elements = this.cy.elements();
     const { x1, y1, w, h } = elements.boundingBox();
     const zoom = Math.min((this.cy.width() - 2 * PADDING) / w, (this.cy.height() - 2 * PADDING) / h, FIT_ZOOM);
     this.#look({ x: x1 + w / 2, y: y1 + h / 2 }, elements.empty() ? 1 : Math.max(zoom, this.cy.minZoom()));
-    this.#fitted = !ids && elements.nonempty();
+    this.#fitted = elements.nonempty();
   }
 
   /**

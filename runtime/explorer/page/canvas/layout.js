@@ -1,20 +1,19 @@
-// Automatic layout, in layers.
+// Automatic layout, in layers from left to right.
 import { addressOf } from "../shell/server.js";
 import { edgeData, nodeData } from "./shapes.js";
 
 /** @typedef {import("./shapes.js").Point} Point */
-/** @typedef {{nodes: ReturnType<typeof nodeData>[], edges: ReturnType<typeof edgeData>[], direction: "LR" | "TB"}} Problem */
+/** @typedef {{nodes: ReturnType<typeof nodeData>[], edges: ReturnType<typeof edgeData>[]}} Problem */
 
 /**
  * @param {import("./shapes.js").CanvasNode[]} nodes
  * @param {import("./shapes.js").CanvasEdge[]} edges
- * @param {"LR" | "TB"} direction
  * @param {AbortSignal} signal
  * @returns {Promise<Map<string, Point> | undefined>} nothing if it was cancelled or failed
  */
-export function layOut(nodes, edges, direction, signal) {
+export function layOut(nodes, edges, signal) {
   const worker = new Worker(addressOf("layout.js"));
-  worker.postMessage({ nodes: nodes.map(nodeData), edges: edges.map(edgeData), direction });
+  worker.postMessage({ nodes: nodes.map(nodeData), edges: edges.map(edgeData) });
   return new Promise((resolve) => {
     worker.onmessage = ({ data }) => resolve(new Map(data));
     worker.onerror = signal.onabort = () => resolve(undefined);

@@ -50,9 +50,9 @@ function treeOf(ids, links) {
 }
 
 /** @param {MessageEvent<Problem>} message */
-onmessage = ({ data: { nodes, edges, direction } }) => {
+onmessage = ({ data: { nodes, edges } }) => {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: direction, nodesep: 56, edgesep: 20, ranksep: 44 });
+  graph.setGraph({ rankdir: "LR", nodesep: 56, edgesep: 20, ranksep: 44 });
   for (const { id, w, h } of nodes) graph.setNode(id, { width: w, height: h });
   const drawn = edges.filter((edge) => graph.hasNode(edge.source) && graph.hasNode(edge.target));
   // A loop is mostly drawn above its node, which is made taller by as much.
@@ -69,7 +69,7 @@ onmessage = ({ data: { nodes, edges, direction } }) => {
   dagre.layout(graph);
   // The layers of a wide tree move apart, or their edges would run side by side.
   const { width = 1, height: extent = 1 } = graph.graph();
-  const stretch = direction === "LR" ? Math.min(Math.max(extent / width / 2, 1), MOST_STRETCH) : 1;
+  const stretch = Math.min(Math.max(extent / width / 2, 1), MOST_STRETCH);
   postMessage(
     nodes.map(({ id, h }) => {
       const { x, y, height } = graph.node(id);

@@ -12,7 +12,7 @@ import { FONT, PALETTE } from "./palette.js";
  * @property {string} label
  * @property {number} [x] of its centre; unless all nodes have a place, the canvas lays them out
  * @property {number} [y]
- * @property {"round-rectangle" | "rectangle" | "ellipse" | "diamond"} [shape]
+ * @property {"round-rectangle" | "ellipse"} [shape]
  * @property {number} [width] by default, to fit the label
  * @property {number} [height]
  * @property {string} [fill]
@@ -31,7 +31,6 @@ import { FONT, PALETTE } from "./palette.js";
  * @property {string} [label]
  * @property {string} [stroke]
  * @property {"solid" | "dashed" | "dotted"} [line]
- * @property {"triangle" | "vee" | "none"} [arrow]
  * @property {boolean} [hidden] it still counts for the layout
  * @property {Gauge[]} [gauges]
  */
@@ -89,23 +88,13 @@ function wrap(label, size, limit) {
 export function nodeData(node) {
   const { text, w, h } = wrap(node.label, NODE_TEXT, NODE_WRAP);
   const { id, shape = "round-rectangle", fill = "#ffffff", stroke = PALETTE.outline, line = "solid" } = node;
-  const [footer, spread] = [node.gauges?.length ? GAUGE.h : 0, shape.endsWith("rectangle") ? 1 : 1.35];
   const size = {
-    w: node.width ?? Math.round(Math.max(w + 24, 84) * spread),
-    h: node.height ?? Math.round((Math.max(h, 15) + 24) * spread),
+    w: node.width ?? Math.round(Math.max(w + 24, 84)),
+    h: node.height ?? Math.round(Math.max(h, 15) + 24),
   };
-  return {
-    id,
-    fixed: !!node.fixed,
-    text,
-    shape,
-    fill,
-    stroke,
-    line,
-    ...size,
-    lift: -footer + 1,
-    border: line === "double" ? 5 : 1.5,
-  };
+  const lift = node.gauges?.length ? 1 - GAUGE.h : 1;
+  const border = line === "double" ? 5 : 1.5;
+  return { id, fixed: !!node.fixed, text, shape, fill, stroke, line, ...size, lift, border };
 }
 
 /**
@@ -114,6 +103,6 @@ export function nodeData(node) {
  */
 export function edgeData(edge) {
   const { text, w, h } = wrap(edge.label ?? "", EDGE_TEXT, EDGE_WRAP);
-  const { id, source, target, stroke = PALETTE.outline, line = "solid", arrow = "triangle" } = edge;
-  return { id, source, target, text, stroke, line, arrow, w, h, hidden: !!edge.hidden };
+  const { id, source, target, stroke = PALETTE.outline, line = "solid" } = edge;
+  return { id, source, target, text, stroke, line, w, h, hidden: !!edge.hidden };
 }

@@ -46,7 +46,7 @@ const RULES = {
     width: 1.4,
     "curve-style": "straight",
     "line-style": "data(line)",
-    "target-arrow-shape": "data(arrow)",
+    "target-arrow-shape": "triangle",
   },
   "[?fixed]": { events: "no" },
   "[?hidden]": { visibility: "hidden" },

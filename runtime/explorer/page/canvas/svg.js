@@ -44,17 +44,8 @@ function label(text, { x, y }, size, attributes) {
 /** @param {import("./marks.js").Mark} mark */
 function markShapes(mark) {
   if ("text" in mark) return label(mark.text, mark, mark.size, { fill: mark.fill, "font-weight": "bold" });
-  return [
-    tag("rect", {
-      x: mark.x,
-      y: mark.y,
-      width: mark.w,
-      height: mark.h,
-      rx: mark.radius,
-      fill: mark.fill,
-      stroke: mark.stroke,
-    }),
-  ];
+  const { x, y, w, h, radius, fill, stroke } = mark;
+  return [tag("rect", { x, y, width: w, height: h, rx: radius, fill, stroke })];
 }
 
 /** @param {import("cytoscape").NodeSingular} node */
@@ -63,14 +54,7 @@ function nodeShapes(node) {
   /** @param {Record<string, string | number | undefined>} look */
   function outline(look) {
     if (shape === "ellipse") return tag("ellipse", { cx: x, cy: y, rx: w / 2, ry: h / 2, ...look });
-    const corners = [
-      { x, y: y - h / 2 },
-      { x: x + w / 2, y },
-      { x, y: y + h / 2 },
-      { x: x - w / 2, y },
-    ];
-    if (shape === "diamond") return tag("polygon", { points: listed(...corners), ...look });
-    return tag("rect", { x: x - w / 2, y: y - h / 2, width: w, height: h, rx: shape === "rectangle" ? 0 : 8, ...look });
+    return tag("rect", { x: x - w / 2, y: y - h / 2, width: w, height: h, rx: 8, ...look });
   }
   const [fill, stroke, width] = [
     node.style("background-color"),
@@ -96,12 +80,11 @@ function edgeShapes(edge) {
     x: to.x - length * Math.cos(angle + turn),
     y: to.y - length * Math.sin(angle + turn),
   });
-  const hasArrow = edge.data("arrow") !== "none";
-  const end = hasArrow ? back(0, 2 * width) : to;
+  const end = back(0, 2 * width);
   const course = controls.length > 1 ? listed(controls[0], edge.midpoint(), controls[1], end) : listed(before, end);
   const look = { fill: "none", stroke, "stroke-width": width, "stroke-dasharray": DASHES[edge.data("line")] };
-  const arrow = hasArrow ? [tag("polygon", { points: listed(to, back(0.45), back(-0.45)), fill: stroke })] : [];
-  return [tag("path", { d: `M${listed(from)} Q${course}`, ...look }), ...arrow];
+  const arrow = tag("polygon", { points: listed(to, back(0.45), back(-0.45)), fill: stroke });
+  return [tag("path", { d: `M${listed(from)} Q${course}`, ...look }), arrow];
 }
 
 /** @param {import("cytoscape").EdgeSingular} edge */

@@ -63,6 +63,11 @@ export class App {
     return this.file.replace(/.*\//, "");
   }
 
+  /** The same, without its extension. */
+  get stem() {
+    return this.name.replace(/\.[^.]*$/, "");
+  }
+
   /**
    * One step of undo.
    * @param {string} label such as "Add state"
@@ -208,6 +213,15 @@ export class App {
    */
   command(words) {
     return ["weft", ...words, ...this.opened.common].map((word) => quoted(String(word))).join(" ");
+  }
+
+  /**
+   * Downloads what the view's call `export` makes.
+   * @param {string} name of the file
+   * @param {object} [parameters]
+   */
+  async export(name, parameters) {
+    this.download(await this.call("export", { ...parameters, name }, "Exporting"));
   }
 
   /**

@@ -1,7 +1,7 @@
 // The page around every view: toolbar, side panels, console and status line.
 import "./frame.css";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { Button, Segmented } from "../widgets/controls.jsx";
+import { Button, Segmented, Tool } from "../widgets/controls.jsx";
 import { Icon } from "../widgets/icons.jsx";
 import { Dialog } from "../widgets/panels.jsx";
 import { useKeys } from "./hooks.js";
@@ -54,7 +54,7 @@ export function Frame({ app, children, tools, left, right, status, summary, comm
         <div class="tools">{tools}</div>
         {left && <SideSwitch name="left" side={leftSide} onChange={setLeft} />}
         {right && <SideSwitch name="right" side={rightSide} onChange={setRight} />}
-        <Button kind="quiet" icon="help" title="Keys and mouse" keys="?" onClick={help} />
+        <Tool icon="help" title="Keys and mouse" keys="?" onClick={help} />
       </header>
       <div class="workspace">
         {left && <Panel name="left" side={leftSide} onChange={setLeft} children={left} />}
@@ -97,20 +97,16 @@ function FileTools({ app }) {
         <Segmented label="View" value={view} choices={views.map((row) => [row.name, row.title])} onChange={switchTo} />
       )}
       <span class="divider" />
-      {app.canSave && <Button kind="quiet" icon="save" title="Save" keys="Ctrl+S" onClick={() => save(app)} />}
-      {app.canSave && (
-        <Button kind="quiet" icon="saveAs" title="Save as" keys="Ctrl+Shift+S" onClick={() => saveAs(app)} />
-      )}
-      <Button
-        kind="quiet"
+      {app.canSave && <Tool icon="save" title="Save" keys="Ctrl+S" onClick={() => save(app)} />}
+      {app.canSave && <Tool icon="saveAs" title="Save as" keys="Ctrl+Shift+S" onClick={() => saveAs(app)} />}
+      <Tool
         icon="undo"
         title="Undo"
         keys={undone ? `${undone.label}; Ctrl+Z` : "Ctrl+Z"}
         disabled={!undone}
         onClick={() => app.undo()}
       />
-      <Button
-        kind="quiet"
+      <Tool
         icon="redo"
         title="Redo"
         keys={redone ? `${redone.label}; Ctrl+Y` : "Ctrl+Y"}
@@ -125,9 +121,7 @@ function FileTools({ app }) {
 /** @param {{name: "left" | "right", side: Side, onChange: (side: Side) => void}} props */
 function SideSwitch({ name, side, onChange }) {
   const title = `${side.open ? "Hide" : "Show"} the ${name} panel`;
-  return (
-    <Button kind="quiet" icon={`${name}Panel`} title={title} onClick={() => onChange({ ...side, open: !side.open })} />
-  );
+  return <Tool icon={`${name}Panel`} title={title} onClick={() => onChange({ ...side, open: !side.open })} />;
 }
 
 /** @param {{name: "left" | "right", side: Side, onChange: (side: Side) => void, children: Children}} props */
@@ -169,7 +163,7 @@ function Console({ app, command }) {
         {alerts > 0 && <span class="badge warning" title="New warnings and errors" children={alerts} />}
         {command && <span class="hint">{app.edited && app.canSave ? "Same result, once saved:" : "Same result:"}</span>}
         {command && <code class="command" title={command} children={command} />}
-        {command && <Button kind="quiet" icon="copy" title="Copy the command" onClick={copy} />}
+        {command && <Tool icon="copy" title="Copy the command" onClick={copy} />}
       </header>
       {open && (
         <div class="lines" role="log" ref={box}>
@@ -203,9 +197,8 @@ function Toast({ app }) {
 
 /** @param {{app: App, shortcuts: string[][]}} props */
 function Help({ app, shortcuts }) {
-  const close = () => app.show();
   return (
-    <Dialog title="Keys and mouse" onClose={close} onSubmit={close} actions={<Button submit>Close</Button>}>
+    <Dialog app={app} title="Keys and mouse">
       <dl class="shortcuts">
         {shortcuts.map(([keys, effect]) => (
           <>

@@ -29,7 +29,7 @@ export async function save(app, request = {}) {
 
 /** @param {App} app */
 export function saveAs(app) {
-  const name = `${app.name.replace(/\.[^.]*$/, "")}-copy.${app.opened.extensions[0]}`;
+  const name = `${app.stem}-copy.${app.opened.extensions[0]}`;
   app.show(<SaveDialog app={app} refusal={{ name }} />);
 }
 
@@ -37,23 +37,14 @@ export function saveAs(app) {
 function SaveDialog({ app, request, refusal }) {
   const [name, setName] = useState(refusal.name);
   const { conflict, losses, fault } = refusal;
-
-  const actions = (
-    <>
-      {losses && (
-        <Button kind="danger" onClick={() => save(app, { ...request, despite_losses: true })}>
-          {request?.name ? "Save anyway" : "Overwrite anyway"}
-        </Button>
-      )}
-      <Button onClick={() => app.show()}>Cancel</Button>
-      <Button kind="primary" submit>
-        Save as new file
-      </Button>
-    </>
+  const anyway = losses && (
+    <Button kind="danger" onClick={() => save(app, { ...request, despite_losses: true })}>
+      {request?.name ? "Save anyway" : "Overwrite anyway"}
+    </Button>
   );
   const title = conflict ? "The file has changed on disk" : losses ? "Saving would lose something" : "Save as";
   return (
-    <Dialog title={title} actions={actions} onClose={() => app.show()} onSubmit={() => save(app, { name })}>
+    <Dialog app={app} title={title} action="Save as new file" extra={anyway} onSubmit={() => save(app, { name })}>
       {conflict && (
         <Notice kind="warning">
           {conflict} was changed after this page read it, and is left as it is. Save your work as a new file, or reload

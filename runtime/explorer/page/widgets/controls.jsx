@@ -39,6 +39,9 @@ export function Button({ children, icon, title, keys, kind, pressed, disabled, s
   );
 }
 
+/** @param {Parameters<typeof Button>[0] & {icon: IconName, title: string}} props a button that is only an icon */
+export const Tool = (props) => <Button kind="quiet" {...props} />;
+
 /** @param {{label: Children, value: boolean | undefined, onChange: (value: boolean) => void, title?: string, disabled?: boolean}} props */
 export function Check({ label, value, onChange, title, disabled }) {
   return (
@@ -55,7 +58,7 @@ export function Check({ label, value, onChange, title, disabled }) {
 }
 
 /** @param {{label: string, bare?: boolean, children: Children}} props a label above a control; `bare` hides it */
-export function Field({ label, bare, children }) {
+function Field({ label, bare, children }) {
   return (
     <label class="field">
       <span hidden={bare}>{label}</span>
@@ -77,7 +80,6 @@ export function Field({ label, bare, children }) {
  * @param {number} [props.lines] makes it a text area
  * @param {boolean} [props.code]
  * @param {boolean} [props.bare]
- * @param {boolean} [props.disabled]
  * @param {boolean} [props.autofocus]
  */
 export function TextField({ label, value, onInput, onChange, check, suggestions, lines, code, bare, ...rest }) {
@@ -133,7 +135,6 @@ export function TextField({ label, value, onInput, onChange, check, suggestions,
  * @param {number} [props.min]
  * @param {boolean} [props.fractions]
  * @param {string} [props.placeholder]
- * @param {boolean} [props.disabled]
  */
 export function NumberField({ value, onInput, min = 0, fractions, ...rest }) {
   /** @param {string} text */
@@ -148,16 +149,11 @@ export function NumberField({ value, onInput, min = 0, fractions, ...rest }) {
   return <TextField {...rest} value={value?.toString()} check={check} onInput={(text) => onInput(parse(text))} />;
 }
 
-/** @param {{label: string, value: string | undefined, choices: Choice[], onChange: (value: any) => void, bare?: boolean, disabled?: boolean}} props */
-export function Select({ label, value, choices, onChange, bare, disabled }) {
+/** @param {{label: string, value: string | undefined, choices: Choice[], onChange: (value: any) => void, bare?: boolean}} props */
+export function Select({ label, value, choices, onChange, bare }) {
   return (
     <Field label={label} bare={bare}>
-      <select
-        aria-label={label}
-        value={value ?? ""}
-        disabled={disabled}
-        onChange={(event) => onChange(event.currentTarget.value)}
-      >
+      <select aria-label={label} value={value ?? ""} onChange={(event) => onChange(event.currentTarget.value)}>
         {choices.map(pairOf).map(([choice, text]) => (
           <option value={choice}>{text}</option>
         ))}
@@ -214,6 +210,17 @@ export function Menu({ label, icon, disabled, children }) {
         </div>
       )}
     </div>
+  );
+}
+
+/** @param {{formats: Record<string, string>, disabled: boolean, onExport: (extension: string) => void}} props names by extension */
+export function ExportMenu({ formats, disabled, onExport }) {
+  return (
+    <Menu label="Export" icon="download" disabled={disabled}>
+      {Object.entries(formats).map(([extension, label]) => (
+        <Button onClick={() => onExport(extension)}>{label}</Button>
+      ))}
+    </Menu>
   );
 }
 

@@ -1,7 +1,8 @@
-// What holds and presents: sections, notices, dialogs, meters and long lists.
+// What holds and presents: sections, notices, dialogs, meters, tables and long lists.
 import "./panels.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useSetting } from "../shell/settings.js";
+import { Button } from "./controls.jsx";
 import { Icon } from "./icons.jsx";
 
 /** @typedef {import("preact").ComponentChildren} Children */
@@ -64,19 +65,49 @@ export function Meter({ label, value, total }) {
   );
 }
 
+/** @param {{heads: string[], rows: Children[][], class?: string}} props */
+export function Table({ heads, rows, class: look = "" }) {
+  /** @type {(Cell: "th" | "td", cells: Children[]) => Children} */
+  const line = (Cell, cells) => (
+    <tr>
+      {cells.map((cell) => (
+        <Cell>{cell}</Cell>
+      ))}
+    </tr>
+  );
+  return (
+    <table class={`grid ${look}`}>
+      <thead>{line("th", heads)}</thead>
+      <tbody>{rows.map((row) => line("td", row))}</tbody>
+    </table>
+  );
+}
+
 /**
  * For `app.show`. Enter submits it, and Esc closes it.
- * @param {{title: string, actions: Children, onClose: () => void, onSubmit?: () => void, children: Children}} props
+ * @param {object} props
+ * @param {import("../shell/app.js").App} props.app
+ * @param {string} props.title
+ * @param {string} [props.action] on the button that submits it; without one, it can only be closed
+ * @param {boolean} [props.disabled] that button
+ * @param {Children} [props.extra] before the buttons
+ * @param {() => void} [props.onSubmit]
+ * @param {Children} props.children
  */
-export function Dialog({ title, actions, onClose, onSubmit, children }) {
+export function Dialog({ app, title, action, disabled, extra, onSubmit, children }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  const close = () => app.show();
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onClose={close}>
       <form class="stack" onSubmit={(event) => (event.preventDefault(), onSubmit?.())}>
         <h2>{title}</h2>
         {children}
-        <footer class="row">{actions}</footer>
+        <footer class="row">
+          {extra}
+          <Button onClick={close}>{action ? "Cancel" : "Close"}</Button>
+          {action && <Button kind="primary" submit disabled={disabled} children={action} />}
+        </footer>
       </form>
     </dialog>
   );

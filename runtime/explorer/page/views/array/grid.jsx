@@ -1,6 +1,6 @@
 // A table of tests, of which only the rows in sight are drawn.
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Button, TextField } from "../../widgets/controls.jsx";
+import { TextField, Tool } from "../../widgets/controls.jsx";
 
 /** @typedef {{name: string, values: string[]}} Parameter */
 /** @typedef {Parameter & {index: number}} Column */
@@ -29,15 +29,13 @@ export function useColumns(parameters) {
         bare
       />
       <span class="hint">{end ? `Parameters ${start + 1} to ${end} of ${named.length}` : "None has that name"}</span>
-      <Button
-        kind="quiet"
+      <Tool
         icon="left"
         title="Earlier parameters"
         disabled={!start}
         onClick={() => show({ filter, first: start - MOST_COLUMNS })}
       />
-      <Button
-        kind="quiet"
+      <Tool
         icon="right"
         title="Later parameters"
         disabled={end >= named.length}

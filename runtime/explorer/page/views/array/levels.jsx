@@ -43,19 +43,12 @@ export function Levels({ subjects, current, onChoose }) {
 function Correction({ app, subject, conjunct, decide }) {
   const [text, setText] = useState(conjunct.below ?? "");
   const [fault, setFault] = useState(/** @type {string | undefined} */ (undefined));
-  const close = () => app.show();
   async function submit() {
     const failure = text.trim() ? await decide(conjunct, text) : "Type a constraint, or drop this one.";
-    failure ? setFault(failure) : close();
+    failure ? setFault(failure) : app.show();
   }
-  const actions = (
-    <>
-      <Button onClick={close}>Cancel</Button>
-      <Button kind="primary" submit children="Apply" />
-    </>
-  );
   return (
-    <Dialog title="Correct the constraint" actions={actions} onClose={close} onSubmit={submit}>
+    <Dialog app={app} title="Correct the constraint" action="Apply" onSubmit={submit}>
       <span class="hint">On {subject.above}</span>
       <code class="formula">{conjunct.above}</code>
       <TextField label={`On ${subject.level}`} value={text} onInput={setText} code autofocus />

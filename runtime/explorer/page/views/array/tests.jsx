@@ -1,6 +1,6 @@
 // The two tables: Weft's array to pick from, and the user's own tests to edit.
 import { useMemo } from "preact/hooks";
-import { Button, FilePicker } from "../../widgets/controls.jsx";
+import { Button, FilePicker, Tool } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Empty } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
@@ -135,8 +135,7 @@ export function OwnTests({ own, columns, verdicts, file, onComplete, onImport })
       <tr key={at} class={verdict?.fault ? "invalid" : ""}>
         <th>
           <div class="row">
-            <Button
-              kind="quiet"
+            <Tool
               icon="close"
               title={`Remove ${id}`}
               onClick={() => own.replace("Remove a test", rows.toSpliced(at, 1))}

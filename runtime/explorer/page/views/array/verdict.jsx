@@ -1,6 +1,6 @@
 // What Weft says of the user's tests: coverage, alerts, the constraint that they imply, and what they lack.
 import { useAnswer } from "../../shell/hooks.js";
-import { Button } from "../../widgets/controls.jsx";
+import { Tool } from "../../widgets/controls.jsx";
 import { Meter, Notice, Section } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 
@@ -120,8 +120,7 @@ export function Verdict({ app, choice, own, check, alerts, warnings, onLine }) {
             {coverage.missing.map((/** @type {any} */ { text, cells }) => (
               <li class="row">
                 <span class="grow">{text}</span>
-                <Button
-                  kind="quiet"
+                <Tool
                   icon="plus"
                   title={`Add a test with ${text}`}
                   onClick={() => own.add("Add a test", [{ cells }])}

@@ -4,9 +4,9 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import { Frame } from "../../shell/frame.jsx";
 import { useAnswer } from "../../shell/hooks.js";
 import { diagnosticsIn, textOf } from "../../shell/server.js";
-import { Button, Menu, Segmented, Select } from "../../widgets/controls.jsx";
+import { ExportMenu, Segmented, Select } from "../../widgets/controls.jsx";
 import { Empty, Section } from "../../widgets/panels.jsx";
-import { count } from "../../widgets/words.js";
+import { count, wordsOf } from "../../widgets/words.js";
 import { useColumns } from "./grid.jsx";
 import { Levels, Parameters, Suggestions } from "./levels.jsx";
 import { Source } from "./source.jsx";
@@ -83,9 +83,8 @@ function commandOf(app, subject, { strength, effort }, hasTests, tab) {
   const place = { level: subject?.level, operation: several ? subject.operation : undefined };
   const isSuggesting = tab === "suggestions" && subject?.above;
   const design = { strength, effort, seed: app.opened.seed, tests: !app.facts.has_levels && hasTests && subject.file };
-  const words = Object.entries({ ...place, ...(isSuggesting ? {} : design) });
   const action = app.facts.has_levels ? ["refine", isSuggesting ? "suggest" : "tests"] : ["combine"];
-  return [...action, app.file, ...words.flatMap(([name, value]) => (value ? [`--${name}`, value] : []))];
+  return [...action, app.file, ...wordsOf({ ...place, ...(isSuggesting ? {} : design) })];
 }
 
 /**
@@ -128,12 +127,10 @@ export default function ArrayView({ app }) {
   }
   async function complete() {
     const added = await app.call("completion", choice, "Completing your tests");
-    if (added)
-      own.add(
-        "Complete the tests",
-        added.map((/** @type {any} */ test) => rowOf(own, test)),
-      );
-    if (added) app.notify(added.length ? `Added ${count(added.length, "test")}` : "Your tests need no more");
+    if (!added) return;
+    const rows = added.map((/** @type {any} */ test) => rowOf(own, test));
+    own.add("Complete the tests", rows);
+    app.notify(added.length ? `Added ${count(added.length, "test")}` : "Your tests need no more");
   }
   /** @param {{name: string, base64: string}} file */
   async function take(file) {
@@ -141,14 +138,7 @@ export default function ArrayView({ app }) {
     if (rows) own.add("Import tests", rows);
   }
   /** @param {string} extension */
-  const exportAs = async (extension) =>
-    app.download(
-      await app.call(
-        "export",
-        { ...choice, name: `${app.name.replace(/\.[^.]*$/, "")}-plan.${extension}` },
-        "Exporting",
-      ),
-    );
+  const exportAs = (extension) => app.export(`${app.stem}-plan.${extension}`, choice);
 
   const undecided = subject?.undecided ? ` (${subject.undecided})` : "";
   const tabs = [
@@ -173,11 +163,7 @@ export default function ArrayView({ app }) {
         onChange={(effort) => ask({ ...choice, effort: effort || undefined })}
         bare
       />
-      <Menu label="Export" icon="download" disabled={!sound}>
-        {Object.entries(EXPORTS).map(([extension, label]) => (
-          <Button onClick={() => exportAs(extension)}>{label}</Button>
-        ))}
-      </Menu>
+      <ExportMenu formats={EXPORTS} disabled={!sound} onExport={exportAs} />
     </div>
   );
   const left = app.facts.has_levels && subject && (

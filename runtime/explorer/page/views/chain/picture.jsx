@@ -1,6 +1,6 @@
 // One stage of the chain: the server's SVG, to scroll, zoom and click.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Button, Select } from "../../widgets/controls.jsx";
+import { Select, Tool } from "../../widgets/controls.jsx";
 import { Empty } from "../../widgets/panels.jsx";
 
 /** @typedef {{name: string, key: string, svg?: string, reason?: string}} Picture */
@@ -136,10 +136,10 @@ export function Stage({ title, pictures, marks, isWide, onWiden, onSelect }) {
         ) : (
           <span class="grow" />
         )}
-        <Button kind="quiet" icon="minus" title="Zoom out" onClick={() => zoomBy(1 / ZOOM_STEP)} />
-        <Button kind="quiet" icon="plus" title="Zoom in" onClick={() => zoomBy(ZOOM_STEP)} />
-        <Button kind="quiet" icon="fit" title="Show all of it" onClick={fitAll} />
-        <Button kind="quiet" icon="eye" title="Show this one alone" pressed={isWide} onClick={onWiden} />
+        <Tool icon="minus" title="Zoom out" onClick={() => zoomBy(1 / ZOOM_STEP)} />
+        <Tool icon="plus" title="Zoom in" onClick={() => zoomBy(ZOOM_STEP)} />
+        <Tool icon="fit" title="Show all of it" onClick={fitAll} />
+        <Tool icon="eye" title="Show this one alone" pressed={isWide} onClick={onWiden} />
       </header>
       <div
         class="sheet"

@@ -1,6 +1,6 @@
 // The tests below the pictures: their list, and the steps of one.
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Button } from "../../widgets/controls.jsx";
+import { Button, Tool } from "../../widgets/controls.jsx";
 import { List } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 
@@ -71,16 +71,8 @@ export function Tests({ suite, scope, test, step, hits, through, onPick }) {
         <header class="row">
           <h2 class="clip grow">{shown && (shown.name ? `${shown.id}: ${shown.name}` : shown.id)}</h2>
           <span class="hint">{step < 0 ? count(numbers.length, "step") : `Step ${step + 1} of ${numbers.length}`}</span>
-          <Button
-            kind="quiet"
-            icon="left"
-            title="Previous step"
-            keys="←"
-            disabled={step < 0}
-            onClick={() => onPick(test, step - 1)}
-          />
-          <Button
-            kind="quiet"
+          <Tool icon="left" title="Previous step" keys="←" disabled={step < 0} onClick={() => onPick(test, step - 1)} />
+          <Tool
             icon="right"
             title="Next step"
             keys="→"

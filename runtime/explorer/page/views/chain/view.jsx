@@ -5,9 +5,9 @@ import { Frame } from "../../shell/frame.jsx";
 import { useAnswer, useKeys } from "../../shell/hooks.js";
 import { diagnosticsIn, headline } from "../../shell/server.js";
 import { useSetting } from "../../shell/settings.js";
-import { Button, Check, Menu, Select } from "../../widgets/controls.jsx";
+import { Check, ExportMenu, Select } from "../../widgets/controls.jsx";
 import { Empty, Notice, Section } from "../../widgets/panels.jsx";
-import { count } from "../../widgets/words.js";
+import { count, wordsOf } from "../../widgets/words.js";
 import { Stage } from "./picture.jsx";
 import { nameOf, ProductChooser, sentence } from "./product.jsx";
 import { Tests } from "./tests.jsx";
@@ -42,22 +42,9 @@ const SHORTCUTS = [
 
 /** @param {ChainApp} app */
 function commandOf({ file, document: { diagram, product, method, sut, black_box, interleave, ignore_guards }, facts }) {
-  const valued = {
-    diagram: facts.diagrams.length > 1 ? diagram : undefined,
-    features: facts.features,
-    product: product?.join(),
-    method,
-    sut,
-  };
-  const words = Object.entries(valued).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
-  return [
-    "tests",
-    file,
-    ...words,
-    ...(black_box ? ["--black-box"] : []),
-    ...(interleave ? ["--interleave"] : []),
-    ...(ignore_guards ? ["--ignore-guards"] : []),
-  ];
+  const subject = { diagram: facts.diagrams.length > 1 && diagram, features: facts.features, product: product?.join() };
+  const flags = { "black-box": black_box, interleave, "ignore-guards": ignore_guards };
+  return ["tests", file, ...wordsOf({ ...subject, method, sut, ...flags })];
 }
 
 /** @param {{app: ChainApp, answer: ReturnType<typeof useAnswer>}} props */
@@ -215,17 +202,8 @@ export default function ChainView({ app }) {
   const stages = Object.entries(STAGES).filter(([name]) => chain?.pictures[name].length);
   const shown = stages.some(([name]) => name === wide) ? stages.filter(([name]) => name === wide) : stages;
   /** @param {string} extension */
-  const exportAs = async (extension) =>
-    app.download(
-      await app.call("export", { name: `${app.name.replace(/\.[^.]*$/, "")}-tests.${extension}` }, "Exporting"),
-    );
-  const tools = (
-    <Menu label="Export" icon="download" disabled={!chain?.tests || !!chain.invalid}>
-      {Object.entries(EXPORTS).map(([extension, label]) => (
-        <Button onClick={() => exportAs(extension)}>{label}</Button>
-      ))}
-    </Menu>
-  );
+  const exportAs = (extension) => app.export(`${app.stem}-tests.${extension}`);
+  const tools = <ExportMenu formats={EXPORTS} disabled={!chain?.tests || !!chain.invalid} onExport={exportAs} />;
   /** @param {import("preact").TargetedPointerEvent<HTMLElement>} event */
   function resize({ currentTarget, pointerId, clientY }) {
     const box = currentTarget.hasPointerCapture(pointerId) && currentTarget.parentElement?.getBoundingClientRect();

@@ -1,6 +1,6 @@
 // What the tests must obey: the marked states, what the structure suggests for them, and the dependencies.
 import { useState } from "preact/hooks";
-import { Button, Select } from "../../widgets/controls.jsx";
+import { Button, Select, Tool } from "../../widgets/controls.jsx";
 import { Section } from "../../widgets/panels.jsx";
 import { assign, labelOf, newId } from "./document.js";
 import { MARKS, pairOf, RULES } from "./picture.js";
@@ -138,7 +138,7 @@ export function Dependencies({ editor }) {
             <Select bare label="This state" value={rule.node} choices={states} onChange={set("node")} />
             <Pill tag={pair.node} />
             <Select bare label="Rule" value={rule.rule} choices={rules} onChange={set("rule")} />
-            <Button kind="quiet" icon="trash" title="Delete the dependency" onClick={() => editor.remove([rule.id])} />
+            <Tool icon="trash" title="Delete the dependency" onClick={() => editor.remove([rule.id])} />
             <Select bare label="Other state" value={rule.other} choices={states} onChange={set("other")} />
             <Pill tag={pair.other} />
           </div>

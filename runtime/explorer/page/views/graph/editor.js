@@ -110,19 +110,13 @@ export function useEditor(app) {
   function toggle(flag) {
     const fitting = markable(flag);
     const value = !fitting.every((element) => flag in element);
-    if (fitting.length)
-      edit("Mark", (draft) =>
-        assign(
-          draft,
-          fitting.map(({ id }) => id),
-          { [flag]: value },
-        ),
-      );
+    const ids = fitting.map(({ id }) => id);
+    if (ids.length) edit("Mark", (draft) => assign(draft, ids, { [flag]: value }));
   }
 
   /** @param {{nodes: import("../../canvas/shapes.js").CanvasNode[], edges: import("../../canvas/shapes.js").CanvasEdge[]}} picture */
   async function arrange({ nodes, edges }) {
-    const places = await app.track("arrange", "Laying out", (signal) => layOut(nodes, edges, "LR", signal));
+    const places = await app.track("arrange", "Laying out", (signal) => layOut(nodes, edges, signal));
     if (!places) return;
     app.edit("Arrange", (draft) => place(draft, places));
     seek([]);

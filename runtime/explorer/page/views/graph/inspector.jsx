@@ -1,5 +1,5 @@
 // The fields of what is selected: a state, an action, several of them, or else the graph.
-import { Button, Check, NumberField, Select, TextField } from "../../widgets/controls.jsx";
+import { Check, NumberField, Select, TextField, Tool } from "../../widgets/controls.jsx";
 import { Section } from "../../widgets/panels.jsx";
 
 import { freeName, newId } from "./document.js";
@@ -14,7 +14,7 @@ export function Inspector({ editor }) {
   const [first, second] = editor.selected;
   if (!first) return <GraphFields editor={editor} key={editor.part.id} />;
   const title = second ? `${editor.selected.length} selected` : "target" in first ? "Action" : "State";
-  const remove = <Button kind="quiet" icon="trash" title="Delete" keys="Del" onClick={() => editor.remove()} />;
+  const remove = <Tool icon="trash" title="Delete" keys="Del" onClick={() => editor.remove()} />;
   return (
     <div key={editor.selection.join()}>
       <Section title={title} extra={remove}>
@@ -167,10 +167,8 @@ function GraphFields({ editor }) {
   }
   const tools = (
     <>
-      <Button kind="quiet" icon="plus" title="Add another graph" onClick={addPart} />
-      {graph.parts[1] && (
-        <Button kind="quiet" icon="trash" title="Delete this graph" onClick={() => editor.remove([part.id])} />
-      )}
+      <Tool icon="plus" title="Add another graph" onClick={addPart} />
+      {graph.parts[1] && <Tool icon="trash" title="Delete this graph" onClick={() => editor.remove([part.id])} />}
     </>
   );
   return (

@@ -1,6 +1,7 @@
 // The settings of `weft paths`, and the plan that the server makes of them.
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useSetting } from "../../shell/settings.js";
+import { wordsOf } from "../../widgets/words.js";
 import { substanceOf } from "./document.js";
 
 /** @typedef {{edge: string, from?: string, to: string, source: string, target: string, action: string, expected: string, notes?: string}} Move */
@@ -74,16 +75,6 @@ function optionsOf(settings) {
     phase: settings.phase || undefined,
     automated: settings.automated,
   };
-}
-
-/**
- * @param {Options} options
- * @returns {(string | number)[]}
- */
-function wordsOf(options) {
-  return Object.entries(options).flatMap(([name, value]) =>
-    [value ?? false].flat().flatMap((one) => (one === false ? [] : one === true ? [`--${name}`] : [`--${name}`, one])),
-  );
 }
 
 /** @param {number[]} positions to "1,4-6" */
@@ -183,7 +174,7 @@ export function usePlanning(app) {
    */
   async function exportAs(name, format, more = {}) {
     app.log(`$ ${app.command([...words({ ...more, format }), "-o", name])}`, "command");
-    app.download(await app.call("export", { name, previous, options: { ...options, ...more, format } }, "Exporting"));
+    await app.export(name, { previous, options: { ...options, ...more, format } });
   }
 
   return {

@@ -1,6 +1,6 @@
 // The options of `weft paths`: how to generate tests, and which to keep.
 import { useAnswer } from "../../shell/hooks.js";
-import { Button, Check, FilePicker, NumberField, Segmented, Select, TextField } from "../../widgets/controls.jsx";
+import { Button, Check, FilePicker, NumberField, Segmented, Select, TextField, Tool } from "../../widgets/controls.jsx";
 import { Notice, Section } from "../../widgets/panels.jsx";
 import { SAMPLE, TESTS } from "./planning.js";
 
@@ -84,12 +84,7 @@ export function GenerateSettings({ app, planning }) {
         {planning.previous ? (
           <div class="row">
             <b class="grow clip">{planning.previous.name}</b>
-            <Button
-              kind="quiet"
-              icon="close"
-              title="Forget the earlier plan"
-              onClick={() => planning.setPrevious(undefined)}
-            />
+            <Tool icon="close" title="Forget the earlier plan" onClick={() => planning.setPrevious(undefined)} />
           </div>
         ) : (
           <FilePicker label="Choose an exported plan" accept=".txt,.plan,.xlsx,.jsonl" onPick={planning.setPrevious} />

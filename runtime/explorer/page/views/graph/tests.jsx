@@ -1,7 +1,7 @@
 // The plan: its coverage, its tests, and the steps of one.
 import { useMemo, useState } from "preact/hooks";
 import { SERIES } from "../../canvas/palette.js";
-import { Button, Segmented } from "../../widgets/controls.jsx";
+import { Segmented, Tool } from "../../widgets/controls.jsx";
 import { Empty, List, Meter, Notice } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { Pill } from "./constraints.jsx";
@@ -204,7 +204,7 @@ function Steps({ walk }) {
         <b class="grow clip">
           {test?.id || "Not kept"}, from {moves[0].source}
         </b>
-        <Button kind="quiet" icon="close" title="Leave the test" keys="Esc" onClick={walk.leave} />
+        <Tool icon="close" title="Leave the test" keys="Esc" onClick={walk.leave} />
       </header>
       <List label="Steps" items={moves} height={44} current={step} row={row} onPick={walk.toStep} />
     </div>
@@ -216,39 +216,28 @@ export function Stepper({ walk }) {
   const { tests, test, index, moves, step } = walk;
   return (
     <div class="floating stepper">
-      <Button
-        kind="quiet"
-        icon="first"
-        title="Previous test"
-        keys="↑"
-        disabled={index <= 0}
-        onClick={() => walk.toTest(index - 1)}
-      />
-      <Button
-        kind="quiet"
+      <Tool icon="first" title="Previous test" keys="↑" disabled={index <= 0} onClick={() => walk.toTest(index - 1)} />
+      <Tool
         icon="left"
         title="Previous step"
         keys="←"
         disabled={index <= 0 && step <= 0}
         onClick={() => walk.toStep(step - 1)}
       />
-      <Button
-        kind="quiet"
+      <Tool
         icon={walk.playing ? "pause" : "play"}
         title={walk.playing ? "Pause" : "Play"}
         keys="P"
         onClick={walk.play}
       />
-      <Button
-        kind="quiet"
+      <Tool
         icon="right"
         title="Next step"
         keys="→"
         disabled={index === tests.length - 1 && step === moves.length - 1}
         onClick={() => walk.toStep(step + 1)}
       />
-      <Button
-        kind="quiet"
+      <Tool
         icon="last"
         title="Next test"
         keys="↓"

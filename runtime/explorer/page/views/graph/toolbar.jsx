@@ -2,7 +2,7 @@
 import { useRef, useState } from "preact/hooks";
 import { toSvg } from "../../canvas/svg.js";
 import { useKeys } from "../../shell/hooks.js";
-import { Button, Check, Menu } from "../../widgets/controls.jsx";
+import { Button, Check, Menu, Tool } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { labelOf } from "./document.js";
 import { SWITCHES } from "./picture.js";
@@ -38,8 +38,7 @@ export function Toolbar({ editor, planning, walk, visible, setVisible, arrange }
       {TOOLS.map(({ name, ...look }) => (
         <Button kind="quiet" {...look} pressed={tool === name} onClick={() => setTool(name)} />
       ))}
-      <Button
-        kind="quiet"
+      <Tool
         icon="arrange"
         title="Arrange from left to right"
         keys="L"
@@ -73,14 +72,13 @@ export function Toolbar({ editor, planning, walk, visible, setVisible, arrange }
 
 /** @param {Props} props */
 function Exports({ editor: { app, drawing }, planning, walk }) {
-  const stem = app.name.replace(/\.[^.]*$/, "");
   const { areaPath, assignedTo } = planning.settings;
   /** @type {Record<string, import("./planning.js").Options>} */
   const more = {
     dot: { mark: walk.test?.id || undefined },
     azure: { "area-path": areaPath || undefined, "assigned-to": assignedTo || undefined },
   };
-  const picture = () => drawing.current && app.download({ name: `${stem}.svg`, text: toSvg(drawing.current.cy) });
+  const picture = () => drawing.current && app.download({ name: `${app.stem}.svg`, text: toSvg(drawing.current.cy) });
   return (
     <Menu label="Export" icon="download">
       <Button onClick={picture}>Picture as SVG</Button>
@@ -89,7 +87,7 @@ function Exports({ editor: { app, drawing }, planning, walk }) {
       {EXPORTS.map(([label, extension, format]) => (
         <Button
           disabled={!planning.canExport}
-          onClick={() => planning.exportAs(`${stem}-plan.${extension}`, format, more[format ?? extension])}
+          onClick={() => planning.exportAs(`${app.stem}-plan.${extension}`, format, more[format ?? extension])}
           children={label}
         />
       ))}

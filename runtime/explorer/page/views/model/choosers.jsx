@@ -1,7 +1,7 @@
 // Dialogs that search as one types: for the class of a new object, and for the target of a reference.
 import { useState } from "preact/hooks";
 import { useAnswer } from "../../shell/hooks.js";
-import { Button, TextField } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/controls.jsx";
 import { Dialog, Empty, List } from "../../widgets/panels.jsx";
 import { Glyph } from "./tree.jsx";
 
@@ -25,9 +25,8 @@ import { Glyph } from "./tree.jsx";
 function Chooser({ app, title, items, total = items.length, pending, search, onSearch, texts, onChoose }) {
   const [current, setCurrent] = useState(0);
   const [isEntered, setEntered] = useState(false);
-  const close = () => app.show();
   /** @param {number} index */
-  const choose = (index) => items[index] && (close(), onChoose(items[index]));
+  const choose = (index) => items[index] && (app.show(), onChoose(items[index]));
   // Enter may be pressed before the answer to what was typed has come.
   if (isEntered && !pending) queueMicrotask(() => (setEntered(false), choose(current)));
   /** @param {KeyboardEvent} event */
@@ -43,15 +42,10 @@ function Chooser({ app, title, items, total = items.length, pending, search, onS
       <span class="hint clip">{texts(item)[1]}</span>
     </>
   );
-  const actions = (
-    <>
-      <span class="hint grow">{total > items.length && `The first ${items.length} of ${total}. Type to narrow.`}</span>
-      <Button onClick={close}>Cancel</Button>
-      <Button kind="primary" submit children="Choose" />
-    </>
-  );
+  const hint = total > items.length && `The first ${items.length} of ${total}. Type to narrow.`;
+  const extra = <span class="hint grow">{hint}</span>;
   return (
-    <Dialog title={title} actions={actions} onClose={close} onSubmit={() => setEntered(true)}>
+    <Dialog app={app} title={title} action="Choose" extra={extra} onSubmit={() => setEntered(true)}>
       <div class="chooser stack" onKeyDown={onKeyDown}>
         <TextField
           label="Search"

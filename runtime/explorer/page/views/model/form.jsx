@@ -1,6 +1,6 @@
 // The properties of one object, with a control for each kind of feature.
 import { useState } from "preact/hooks";
-import { Button, Check, Select, TextField } from "../../widgets/controls.jsx";
+import { Check, Select, TextField, Tool } from "../../widgets/controls.jsx";
 import { TargetChooser } from "./choosers.jsx";
 import { Glyph } from "./tree.jsx";
 
@@ -84,10 +84,10 @@ function Attribute({ app, object, field, perform }) {
             value={value}
             onChange={(text) => set(values.with(at, text ?? ""))}
           />
-          <Button kind="quiet" icon="close" title="Remove" onClick={() => set(values.toSpliced(at, 1))} />
+          <Tool icon="close" title="Remove" onClick={() => set(values.toSpliced(at, 1))} />
         </div>
       ))}
-      <Button kind="quiet" icon="plus" title={`Add to ${feature}`} onClick={() => set([...values, blank])} />
+      <Tool icon="plus" title={`Add to ${feature}`} onClick={() => set([...values, blank])} />
     </>
   );
 }
@@ -122,13 +122,13 @@ function Reference({ app, object, field, pending, perform, onVisit }) {
       {listed.map((target, at) => (
         <div class="row">
           <Link target={target} onVisit={onVisit} />
-          {at > 0 && <Button kind="quiet" icon="up" title="Put it earlier" onClick={() => change("raise", at)} />}
-          {!many && <Button kind="quiet" icon="edit" title={`Choose ${feature}`} onClick={choose} />}
-          <Button kind="quiet" icon="close" title={`Remove from ${feature}`} onClick={() => change("unlink", at)} />
+          {at > 0 && <Tool icon="up" title="Put it earlier" onClick={() => change("raise", at)} />}
+          {!many && <Tool icon="edit" title={`Choose ${feature}`} onClick={choose} />}
+          <Tool icon="close" title={`Remove from ${feature}`} onClick={() => change("unlink", at)} />
         </div>
       ))}
       {total > listed.length && <span class="hint">and {total - listed.length} more</span>}
-      {(many || !total) && <Button kind="quiet" icon="plus" title={`Choose ${feature}`} onClick={choose} />}
+      {(many || !total) && <Tool icon="plus" title={`Choose ${feature}`} onClick={choose} />}
     </>
   );
 }

@@ -4,7 +4,7 @@ import "./model.css";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Frame } from "../../shell/frame.jsx";
 import { useAnswer, useKeys } from "../../shell/hooks.js";
-import { Button, TextField } from "../../widgets/controls.jsx";
+import { Button, TextField, Tool } from "../../widgets/controls.jsx";
 import { Empty } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { ClassChooser } from "./choosers.jsx";
@@ -186,7 +186,7 @@ export default function ModelView({ app }) {
 
   /** @param {import("../../widgets/icons.jsx").IconName} icon @param {string} name @param {string} keys @param {any} action */
   const tool = (icon, name, keys, action) => (
-    <Button kind="quiet" icon={icon} title={name} keys={keys} disabled={!action} onClick={action} />
+    <Tool icon={icon} title={name} keys={keys} disabled={!action} onClick={action} />
   );
   const tools = (
     <>

@@ -1,6 +1,6 @@
 // Fields for the features of a node.
 import { useState } from "preact/hooks";
-import { Button, Check, Select, TextField } from "../../widgets/controls.jsx";
+import { Button, Check, Select, TextField, Tool } from "../../widgets/controls.jsx";
 import { useEditor } from "./editor.js";
 import { freeName } from "./nodes.js";
 
@@ -98,7 +98,7 @@ export function Chips({ node, feature, label, choices, noun }) {
         {names.map((name) => (
           <span class="plan-chip">
             <span class="clip" title={name} children={name} />
-            <Button kind="quiet" icon="close" title={`Remove ${name}`} onClick={() => drop(name)} />
+            <Tool icon="close" title={`Remove ${name}`} onClick={() => drop(name)} />
           </span>
         ))}
         {!left && (
@@ -169,8 +169,7 @@ export function Pairs({ node, feature, label, noun, second, optional, suggestion
               suggestions={suggestions}
               onInput={(value) => edit({ value: optional && !value ? undefined : value })}
             />
-            <Button
-              kind="quiet"
+            <Tool
               icon="close"
               title={`Remove ${pair.name}`}
               onClick={() => set(node, feature, pairs.toSpliced(at, 1))}
@@ -205,7 +204,7 @@ export function Condition({ text, names, onInput }) {
         suggestions={names}
         onInput={(name) => edit({ name })}
       />
-      <Button kind="quiet" icon="edit" title="Type the condition, with and or or" onClick={() => setTyped(true)} />
+      <Tool icon="edit" title="Type the condition, with and or or" onClick={() => setTyped(true)} />
       <div class="row">
         <Select
           label="Relation"
@@ -235,8 +234,7 @@ export function Filters({ node }) {
             names={names}
             onInput={(next) => editor.set(node, "where", all.with(at, next), `${at}`)}
           />
-          <Button
-            kind="quiet"
+          <Tool
             icon="close"
             title="Remove the filter"
             onClick={() => editor.set(node, "where", all.toSpliced(at, 1))}

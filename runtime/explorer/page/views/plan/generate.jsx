@@ -6,7 +6,7 @@ import { Icon } from "../../widgets/icons.jsx";
 import { Empty, List, Notice } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { useEditor } from "./editor.js";
-import { FilterBar, stemOf, Unavailable } from "./tests.jsx";
+import { FilterBar, Unavailable } from "./tests.jsx";
 
 /** @typedef {{name: string, text?: string, main?: boolean, cut?: boolean}} File */
 
@@ -24,7 +24,7 @@ export function Generate({ selection, onSelect, engine, onEngine }) {
     0,
     files.findIndex((file) => file.name === name),
   );
-  const archive = `${stemOf(app)}-${engine}.zip`;
+  const archive = `${app.stem}-${engine}.zip`;
   const download = async () => {
     const name = files.length === 1 ? files[0].name : archive;
     app.download(await app.call("generate", { selection, engine, name }, "Generating"));

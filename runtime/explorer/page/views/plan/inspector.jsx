@@ -1,5 +1,5 @@
 // The right panel: the properties of the selected node.
-import { Button, Segmented, Select, TextField } from "../../widgets/controls.jsx";
+import { Button, Segmented, Select, TextField, Tool } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Notice } from "../../widgets/panels.jsx";
 import { useEditor } from "./editor.js";
@@ -73,7 +73,7 @@ function Arguments({ node, editor }) {
             ) : (
               <ValueField label={input.name} placeholder={given ? "nothing" : otherwise} {...field} />
             )}
-            <Button kind="quiet" icon="close" title={`Unset ${input.name}`} disabled={!given} onClick={() => give()} />
+            <Tool icon="close" title={`Unset ${input.name}`} disabled={!given} onClick={() => give()} />
           </div>
         );
       })}

@@ -1,11 +1,12 @@
 // What parts draw on: pools of behaviour, data, requirements and files.
-import { Button, TextField } from "../../widgets/controls.jsx";
+import { Button, TextField, Tool } from "../../widgets/controls.jsx";
+import { Table } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { useEditor } from "./editor.js";
 import { faultOfKey, Text } from "./fields.jsx";
 import { create } from "./kinds.js";
 import { Fault, Verdict } from "./marks.jsx";
-import { freeName, pairFor, withValue } from "./nodes.js";
+import { freeName, isSameName, pairFor, withValue } from "./nodes.js";
 import { Adders, Branch, Card } from "./structure.jsx";
 
 /** @typedef {import("./nodes.js").Node} Node */
@@ -39,8 +40,7 @@ export function CodeSheet({ node }) {
       {code.map((each, at) => (
         <div key={each.id} class="row plan-argument">
           <Text node={each} feature="text" label={`Code for ${each.name}`} lines={6} code />
-          <Button
-            kind="quiet"
+          <Tool
             icon="trash"
             title={`Remove the code for ${each.name}`}
             onClick={() => editor.set(node, "code", code.toSpliced(at, 1))}
@@ -104,26 +104,7 @@ function FileRows({ node }) {
         {inFile > read.rows.length && `These are the first ${read.rows.length}. `}Change them in that file. Secrets are
         masked.
       </p>
-      <table class="grid">
-        <thead
-          children={
-            <tr>
-              {read.fields.map((field) => (
-                <th>{field}</th>
-              ))}
-            </tr>
-          }
-        />
-        <tbody>
-          {read.rows.map((row) => (
-            <tr>
-              {row.map((cell) => (
-                <td>{cell}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table heads={read.fields} rows={read.rows} />
     </section>
   );
 }
@@ -136,13 +117,7 @@ function Records({ node }) {
   /** @type {string[]} */
   const fields = [];
   for (const { name } of records.flatMap((record) => record.values ?? [])) {
-    if (
-      !pairFor(
-        fields.map((field) => ({ name: field })),
-        name,
-      )
-    )
-      fields.push(name);
+    if (!fields.some((field) => isSameName(field, name))) fields.push(name);
   }
   /**
    * @param {string} label
@@ -172,12 +147,7 @@ function Records({ node }) {
   }
   /** @param {number} at */
   const checkField = (at) => (/** @type {string} */ text) =>
-    faultOfKey(text) ||
-    (!!pairFor(
-      fields.toSpliced(at, 1).map((name) => ({ name })),
-      text,
-    ) &&
-      "That name is taken.");
+    faultOfKey(text) || (fields.toSpliced(at, 1).some((name) => isSameName(name, text)) && "That name is taken.");
   return (
     <section class="plan-panel">
       <h3>{count(records.length, "record")} in the plan</h3>
@@ -195,8 +165,7 @@ function Records({ node }) {
                     check={checkField(at)}
                     onInput={(text) => renameField(at, text.trim())}
                   />
-                  <Button
-                    kind="quiet"
+                  <Tool
                     icon="close"
                     title={`Remove the field ${field}`}
                     onClick={() => changeAll("Remove field", (values) => withValue(values, field, undefined))}
@@ -234,8 +203,7 @@ function Records({ node }) {
               ))}
               <td>
                 <Fault id={record.id} />
-                <Button
-                  kind="quiet"
+                <Tool
                   icon="trash"
                   title={`Delete record ${at + 1}`}
                   onClick={() => editor.set(node, "records", records.toSpliced(at, 1))}

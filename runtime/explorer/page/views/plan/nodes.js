@@ -208,16 +208,18 @@ export function freeName(name, taken) {
   return free;
 }
 
+/** @param {string} name */
+const keyOf = (name) => name.toLowerCase().replace(/[\s_-]/g, "");
+
+/** @param {string} one @param {string} other letter case, spaces, `_` and `-` do not count */
+export const isSameName = (one, other) => keyOf(one) === keyOf(other);
+
 /**
- * The pair that gives an input its value. Letter case, spaces, `_` and `-` do not count.
+ * The pair that gives an input its value.
  * @param {Pair[] | undefined} pairs
  * @param {string} name
  */
-export function pairFor(pairs, name) {
-  /** @param {string} text */
-  const key = (text) => text.toLowerCase().replace(/[\s_-]/g, "");
-  return pairs?.find((pair) => key(pair.name) === key(name));
-}
+export const pairFor = (pairs, name) => pairs?.find((pair) => isSameName(pair.name, name));
 
 /**
  * The pairs with another value for that name, or with none.

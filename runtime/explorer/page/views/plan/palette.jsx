@@ -1,6 +1,6 @@
 // Behaviour to pick from: the plan's pools, the built-in ones, and the steps that hold other steps.
 import { useState } from "preact/hooks";
-import { Button, TextField } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Dialog } from "../../widgets/panels.jsx";
 import { dragger } from "./drag.js";
@@ -97,13 +97,8 @@ function Picker({ editor, place }) {
     event.preventDefault();
     setAt(Math.max(0, Math.min(found.length - 1, at + step)));
   }
-  const close = () => editor.app.show();
-  const actions = [
-    <Button onClick={close}>Cancel</Button>,
-    <Button kind="primary" submit disabled={!found[at]} children="Add" />,
-  ];
   return (
-    <Dialog title="Add a step" actions={actions} onClose={close} onSubmit={() => pick(found[at])}>
+    <Dialog app={editor.app} title="Add a step" action="Add" disabled={!found[at]} onSubmit={() => pick(found[at])}>
       <div class="stack plan-picker" onKeyDown={onKeyDown}>
         <TextField
           label="Find a step"

@@ -1,36 +1,17 @@
 // The runs that are stored beside the plan, and what they say of each requirement.
 import { Button } from "../../widgets/controls.jsx";
-import { Empty } from "../../widgets/panels.jsx";
+import { Empty, Table } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { useEditor } from "./editor.js";
 import { Verdict } from "./marks.jsx";
-import { stemOf, Unavailable } from "./tests.jsx";
+import { Unavailable } from "./tests.jsx";
 
 /** @param {{title: string, heads: string[], rows: import("preact").ComponentChildren[][]}} props */
-function Table({ title, heads, rows }) {
+function Listing({ title, heads, rows }) {
   return (
     <section class="plan-panel" hidden={!rows.length}>
       <h3>{title}</h3>
-      <table class="grid">
-        <thead
-          children={
-            <tr
-              children={heads.map((head) => (
-                <th>{head}</th>
-              ))}
-            />
-          }
-        />
-        <tbody>
-          {rows.map((row) => (
-            <tr
-              children={row.map((cell) => (
-                <td>{cell}</td>
-              ))}
-            />
-          ))}
-        </tbody>
-      </table>
+      <Table heads={heads} rows={rows} />
     </section>
   );
 }
@@ -52,8 +33,7 @@ export function Results({ engine }) {
       </Empty>
     );
   }
-  const download = async () =>
-    app.download(await app.call("export", { report: true, name: `${stemOf(app)}-report.html` }, "Exporting"));
+  const download = () => app.export(`${app.stem}-report.html`, { report: true });
   const failing = [...editor.parts.values()].filter(
     (part) => !part.children.length && ["fail", "error", "warning"].includes(editor.tallyOf(part)?.verdict ?? ""),
   );
@@ -66,7 +46,7 @@ export function Results({ engine }) {
         <Button icon="download" onClick={download} children="Report" />
       </div>
       <div class="plan-sheet stack">
-        <Table
+        <Listing
           title="To look at"
           heads={["Verdict", "Scenario", "Tests"]}
           rows={failing.map((part) => [
@@ -80,7 +60,7 @@ export function Results({ engine }) {
             editor.tallyOf(part)?.summary,
           ])}
         />
-        <Table
+        <Listing
           title="Requirements"
           heads={["Verdict", "Requirement", "", "Tests"]}
           rows={results.requirements.map((each) => [
@@ -90,7 +70,7 @@ export function Results({ engine }) {
             [each.summary, each.stale > 0 && `; ${each.stale} last run before it changed`],
           ])}
         />
-        <Table
+        <Listing
           title="History"
           heads={["Verdict", "Run", "Engine", "Time", "Tests"]}
           rows={results.history

@@ -138,10 +138,10 @@ export function Lane({ owner, children }) {
   );
 }
 
-/** @param {{label: string, onClick?: () => void, children?: import("preact").ComponentChildren}} props steps that are written elsewhere */
+/** @param {{label: string, onClick: () => void, children?: import("preact").ComponentChildren}} props steps that are written elsewhere */
 export function Elsewhere({ label, onClick, children }) {
   return (
-    <button type="button" class="plan-elsewhere" disabled={!onClick} onClick={onClick}>
+    <button type="button" class="plan-elsewhere" onClick={onClick}>
       <span class="hint">{label}</span>
       {children}
     </button>

@@ -1,8 +1,8 @@
 // The concrete tests that the plan expands to, and the filters that choose among them.
 import { useState } from "preact/hooks";
 import { useAnswer, useKeys } from "../../shell/hooks.js";
-import { Button, Check, Menu, Select } from "../../widgets/controls.jsx";
-import { Empty, List, Notice } from "../../widgets/panels.jsx";
+import { Check, ExportMenu, Select } from "../../widgets/controls.jsx";
+import { Empty, List, Notice, Table } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { useEditor } from "./editor.js";
 import { Verdict } from "./marks.jsx";
@@ -11,22 +11,7 @@ import { Verdict } from "./marks.jsx";
 /** @typedef {{selection: Selection, onSelect: (change: Selection) => void}} Choosing */
 /** @typedef {{id: string, label: string, path: string, verdict?: string}} Test */
 
-// prettier-ignore
-const EXPORTS = [["xlsx", "Excel workbook"], ["csv", "CSV"], ["txt", "List as text"], ["jsonl", "JSON lines"]];
-
-/**
- * The options of `weft plan` that choose the same tests.
- * @param {Selection} selection
- */
-export function wordsOf({ pairwise, ...filters }) {
-  const words = Object.entries(filters).flatMap(
-    ([name, values]) => values?.flatMap((value) => [`--${name}`, value]) ?? [],
-  );
-  return pairwise ? [...words, "--pairwise"] : words;
-}
-
-/** @param {import("../../shell/app.js").App} app */
-export const stemOf = (app) => app.name.replace(/\.[^.]*$/, "");
+const EXPORTS = { xlsx: "Excel workbook", csv: "CSV", txt: "List as text", jsonl: "JSON lines" };
 
 /** @param {Choosing & {children: import("preact").ComponentChildren}} props */
 export function FilterBar({ selection, onSelect, children }) {
@@ -84,6 +69,11 @@ function Detail({ test, selection }) {
   const { app, rereads } = useEditor();
   const { result } = useAnswer(app, "test", { id: test.id, selection: { ...selection, suite: [test.path] }, rereads });
   if (!result) return <div class="plan-detail" />;
+  const steps = result.steps.map((/** @type {any} */ { input, output }, /** @type {number} */ at) => [
+    at + 1,
+    input,
+    output,
+  ]);
   return (
     <div class="plan-detail stack padded" aria-busy={result.id !== test.id}>
       <header class="row">
@@ -105,26 +95,7 @@ function Detail({ test, selection }) {
           </span>
         ))}
       </div>
-      <table class="grid plan-script">
-        <thead
-          children={
-            <tr
-              children={["", "Do", "Expect"].map((title) => (
-                <th>{title}</th>
-              ))}
-            />
-          }
-        />
-        <tbody>
-          {result.steps.map((/** @type {any} */ { input, output }, /** @type {number} */ at) => (
-            <tr
-              children={[at + 1, input, output].map((cell) => (
-                <td>{cell}</td>
-              ))}
-            />
-          ))}
-        </tbody>
-      </table>
+      <Table class="plan-script" heads={["", "Do", "Expect"]} rows={steps} />
     </div>
   );
 }
@@ -145,8 +116,7 @@ export function Tests({ selection, onSelect }) {
   const pick = (index) => tests[index] && setId(tests[index].id);
   useKeys({ ArrowRight: () => pick(at + 1), ArrowLeft: () => pick(at - 1) });
   /** @param {string} extension */
-  const download = async (extension) =>
-    app.download(await app.call("export", { selection, name: `${stemOf(app)}-tests.${extension}` }, "Exporting"));
+  const exportAs = (extension) => app.export(`${app.stem}-tests.${extension}`, { selection });
   /** @param {Test} test */
   const row = (test) => (
     <>
@@ -166,11 +136,7 @@ export function Tests({ selection, onSelect }) {
             {count(total, "test")}
           </b>
         )}
-        <Menu label="Export" icon="download" disabled={!total}>
-          {EXPORTS.map(([extension, title]) => (
-            <Button onClick={() => download(extension)}>{title}</Button>
-          ))}
-        </Menu>
+        <ExportMenu formats={EXPORTS} disabled={!total} onExport={exportAs} />
       </FilterBar>
       {!answer.result && <Unavailable answer={answer} />}
       {answer.result && !total && (

@@ -1,6 +1,6 @@
 // The toolbar, and the keys that do the same.
 import { useKeys } from "../../shell/hooks.js";
-import { Button } from "../../widgets/controls.jsx";
+import { Button, Tool } from "../../widgets/controls.jsx";
 import { useEditor } from "./editor.js";
 import { create, KINDS } from "./kinds.js";
 import { nextPlace, pickStep } from "./palette.jsx";
@@ -95,8 +95,7 @@ export function Tools({ pane }) {
       />
       <span class="divider" />
       {COMMANDS.map(([name, title, icon, keys]) => (
-        <Button
-          kind="quiet"
+        <Tool
           icon={icon}
           title={title}
           keys={keys.replace("Arrow", "")}

@@ -1,6 +1,6 @@
 // The left panel: the projects with their verdicts, and what they draw on.
 import { useEffect, useState } from "preact/hooks";
-import { Button, TextField } from "../../widgets/controls.jsx";
+import { TextField, Tool } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { useEditor } from "./editor.js";
 import { KINDS, titleOf } from "./kinds.js";
@@ -101,12 +101,7 @@ export function Tree() {
             <header>
               {title}
               {adds && (
-                <Button
-                  kind="quiet"
-                  icon="plus"
-                  title={`Add ${KINDS[adds].noun.toLowerCase()}`}
-                  onClick={() => editor.add(adds)}
-                />
+                <Tool icon="plus" title={`Add ${KINDS[adds].noun.toLowerCase()}`} onClick={() => editor.add(adds)} />
               )}
             </header>
             {matching(items, sought.trim().toLowerCase()).flatMap((item) => rows(item, 0))}

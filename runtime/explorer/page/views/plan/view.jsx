@@ -6,7 +6,7 @@ import { Frame } from "../../shell/frame.jsx";
 import { Segmented } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Empty, Notice, Section } from "../../widgets/panels.jsx";
-import { count } from "../../widgets/words.js";
+import { count, wordsOf } from "../../widgets/words.js";
 import { CaseDiagram } from "./case.jsx";
 import { ContextDiagram } from "./context.jsx";
 import { EditorContext, useEditor, useEditorState } from "./editor.js";
@@ -21,7 +21,7 @@ import { nextPlace, Palette } from "./palette.jsx";
 import { ancestry } from "./parts.js";
 import { Results } from "./results.jsx";
 import { SuiteDiagram, Suites } from "./structure.jsx";
-import { stemOf, Tests, wordsOf } from "./tests.jsx";
+import { Tests } from "./tests.jsx";
 import { SHORTCUTS, Tools } from "./tools.jsx";
 import { Tree } from "./tree.jsx";
 
@@ -154,9 +154,11 @@ export default function PlanView({ app }) {
       element.scrollIntoView({ block: "nearest" });
   }, [editor.selectedKey, index.placeOf(editor.selected.id)?.index]);
 
+  const { pairwise, ...chosen } = selection;
+  const words = wordsOf({ ...chosen, pairwise });
   const commands = {
-    tests: ["expand", app.file, ...wordsOf(selection)],
-    generate: ["generate", app.file, "--engine", engine, ...wordsOf(selection), "-o", `${stemOf(app)}-${engine}`],
+    tests: ["expand", app.file, ...words],
+    generate: ["generate", app.file, "--engine", engine, ...words, "-o", `${app.stem}-${engine}`],
     results: ["results", app.file, "--report", "all"],
   };
   const cases = [...editor.parts.values()].filter((each) => each.path !== undefined && each.node.class === "Case");
