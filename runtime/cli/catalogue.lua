@@ -21,13 +21,8 @@ local function refuse(name)
     weft.raise("argument/order", nil, "the command comes before the file; see weft --help%s", note)
   end
   local hint = weft.suggest(name, catalogue.rows:collect("name"))
-  return weft.raise(
-    "argument/unknown",
-    nil,
-    "there is no command '%s'%s",
-    name,
-    hint ~= "" and hint or "; see weft --help"
-  )
+  hint = hint ~= "" and hint or "; see weft --help"
+  return weft.raise("argument/unknown", nil, "there is no command '%s'%s", name, hint)
 end
 
 ---@param name string

@@ -47,12 +47,10 @@ return {
       end)
     if options.output then
       copy_out(names:asSet(), options.output)
+    elseif #arguments == 1 and names[1] == arguments[1] then
+      weft.write(nil, assert(weft.builtin(names[1])))
     else
-      weft.write(
-        nil,
-        #arguments == 1 and names[1] == arguments[1] and weft.builtin(names[1]) or names:join("\n") .. "\n"
-      )
+      weft.write(nil, names:join("\n") .. "\n")
     end
-    return 0
   end,
 }

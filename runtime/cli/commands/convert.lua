@@ -23,6 +23,5 @@ return {
   },
   run = function(options, arguments)
     weft.save(weft.load(arguments[1], { format = options.from }), options.output, { format = options.format })
-    return 0
   end,
 }

@@ -68,6 +68,5 @@ return {
     }
     facts.classes = next(facts.classes) and facts.classes or json.object()
     weft.write(options.output, (format == "json" and json.encode(facts, { indent = 2 }) or as_text(facts)) .. "\n")
-    return 0
   end,
 }

@@ -87,6 +87,5 @@ return {
     script.confine(NAME, options, { options.output })
     local result = plain(compile(arguments[2], model)(), 0, format == "json" and as_record or as_line)
     weft.write(options.output, format == "json" and json.encode(result, { indent = 2 }) .. "\n" or as_text(result))
-    return 0
   end,
 }

@@ -83,6 +83,5 @@ return {
     else
       weft.write(nil, models:collect(definitions):join("\n"))
     end
-    return 0
   end,
 }

@@ -38,10 +38,7 @@ return {
     for _, path in ipairs(scripts) do
       script.admit(path)
     end
-    local models = {}
-    for index, path in ipairs(paths:asSet()) do
-      models[index] = weft.load(path)
-    end
+    local models = paths:asSet():collect(weft.load)
     local writable = options.fix and not options.output and paths or { options.output }
     options.structure = true
     return job(models, options.output, options, gather(scripts, options, writable))

@@ -44,6 +44,5 @@ return {
       local settings = { parameters = weft.params, folder = ".", output = to_folder and output .. "/" or output }
       weft.write(not to_folder and output or nil, xslt.transform(stylesheet, source, settings))
     end)
-    return 0
   end,
 }

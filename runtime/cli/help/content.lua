@@ -1,5 +1,5 @@
 -- What every form of help says alike: --help, the reference, the man page and the completions.
-local weft = require("weft")
+local strings = require("weft.strings")
 
 local content = {
   purpose = "transforms models, and turns them into tests",
@@ -70,10 +70,7 @@ function content.values(option)
   local value = option.value or ""
   local words = option.choices
   if not words and value:find("^[%l%d-]+|[%l%d|-]+$") then
-    words = weft.list()
-    value:gsub("[^|]+", function(word)
-      words:add(word)
-    end)
+    words = strings.matches(value, "[^|]+")
   end
   return words, not words and PATH_WORDS[value:match("^%u+")] or nil
 end

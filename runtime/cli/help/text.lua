@@ -21,12 +21,9 @@ local function wrapped(text, indent)
 end
 
 local function section(title, rows)
-  local width = weft
-    .list(rows)
-    :collect(function(row)
-      return #row[1]
-    end)
-    :max()
+  local width = weft.list(rows):max(function(row)
+    return #row[1]
+  end)
   local lines = weft.list(rows):collect(function(row)
     return "  " .. row[1] .. (row[2] and (" "):rep(width - #row[1] + 2) .. wrapped(row[2], width + 4) or "") .. "\n"
   end)
@@ -45,17 +42,16 @@ local function option_row(option)
   return (option.short and "" or "    ") .. content.spelling(option), content.meaning(option)
 end
 
+local function command_row(command)
+  return command.name, command.summary
+end
+
 ---@param commands cli.Row[]|weft.List
 ---@return string
 function help.overview(commands)
   return ("Weft %s.\n"):format(content.purpose)
     .. section("Examples", rows_of(content.examples, tostring))
-    .. section(
-      "Commands",
-      rows_of(commands, function(command)
-        return command.name, command.summary
-      end)
-    )
+    .. section("Commands", rows_of(commands, command_row))
     .. "\n'weft COMMAND --help' describes a command; 'weft --version' gives the version.\n"
     .. "Exit status: 0 done, 1 the check found something, 2 it could not be done.\n"
 end

@@ -11,13 +11,9 @@ local function beside(session, name)
 end
 
 local function free_name(session, extension)
-  local stem, number = weft.path.stem(session.path), 1
-  local name = stem .. "." .. extension
-  while is_taken(beside(session, name)) do
-    number = number + 1
-    name = ("%s-%d.%s"):format(stem, number, extension)
-  end
-  return name
+  return Session.free_name(weft.path.stem(session.path), extension, function(name)
+    return is_taken(beside(session, name))
+  end)
 end
 
 local function is_plain(name)

@@ -92,6 +92,20 @@ function Session.is_taken(path)
   return weft.list_folder(weft.path.folder(path)):includes(weft.path.name(path))
 end
 
+---STEM.EXTENSION, or else the first of STEM-2.EXTENSION and so on that is not taken.
+---@param stem string
+---@param extension string
+---@param is_taken fun(name: string): any
+---@return string
+function Session.free_name(stem, extension, is_taken)
+  local name, number = stem .. "." .. extension, 1
+  while is_taken(name) do
+    number = number + 1
+    name = ("%s-%d.%s"):format(stem, number, extension)
+  end
+  return name
+end
+
 ---@param known explore.Files
 ---@param options table
 ---@param request table

@@ -29,7 +29,8 @@ end
 ---@param file string
 ---@return string
 function path.name(file)
-  return file:reverse():match("[^/]+") and file:reverse():match("[^/]+"):reverse() or file
+  local backwards = file:reverse():match("[^/]+")
+  return backwards and backwards:reverse() or file
 end
 
 ---@param file string

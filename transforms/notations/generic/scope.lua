@@ -1,34 +1,22 @@
 -- Which class a name means in a file: the nearest package that has one of that name decides.
 local classes = require("weft.ecore.classes")
+local ecore = require("weft.ecore")
 local weft = require("weft")
 
 local Scope = {}
 Scope.__index = Scope
 
--- The packages, and those of the supertypes and reference types of their classes.
-local function with_neighbours(packages)
-  return weft
-    .list(packages)
-    :collect(function(package)
-      local eclasses = package.eClassifiers:selectByKind("ecore.EClass")
-      local types = eclasses:collect("eSuperTypes"):union(eclasses:collect("eStructuralFeatures"):collect("eType"))
-      return types
-        :reject(function(type)
-          return type:eIsProxy()
-        end)
-        :collect("ePackage")
-        :including(package)
-    end)
-    :asSet()
+-- A package, and those of the supertypes and reference types of its classes.
+local function with_neighbours(package)
+  local eclasses = package.eClassifiers:selectByKind("ecore.EClass")
+  local types = eclasses:collect("eSuperTypes"):union(eclasses:collect("eStructuralFeatures"):collect("eType"))
+  return types:select(ecore.known):collect("ePackage"):including(package)
 end
 
 ---@param packages weft.Object[]
 function Scope.new(packages)
-  local own = {}
-  for _, package in ipairs(packages) do
-    classes.packages_under(package, own)
-  end
-  return setmetatable({ given = weft.list(packages):asSet(), packages = weft.list(own):asSet(), known = {} }, Scope)
+  local given = weft.list(packages):asSet()
+  return setmetatable({ given = given, packages = given:collect(classes.packages_under):asSet(), known = {} }, Scope)
 end
 
 local function named(packages, qualifier, name)
@@ -57,7 +45,7 @@ function Scope:find(text)
     found = named(self.packages, qualifier, name)
   end
   if found:isEmpty() then
-    found = named(with_neighbours(self.packages), qualifier, name)
+    found = named(self.packages:collect(with_neighbours):asSet(), qualifier, name)
   end
   if found:isEmpty() and qualifier then
     found = named(weft.packages(), qualifier, name)

@@ -83,13 +83,9 @@ function draft.tests_file(session, path)
   if path == session.given and session.options.tests then
     return session.options.tests
   end
-  local stem, number = path:gsub("%.[^./]*$", "") .. "-tests", 1
-  local file = stem .. ".csv"
-  while session.is_taken(file) and not session.opened:includes(file) do
-    number = number + 1
-    file = ("%s-%d.csv"):format(stem, number)
-  end
-  return file
+  return session.free_name(path:gsub("%.[^./]*$", "") .. "-tests", "csv", function(file)
+    return session.is_taken(file) and not session.opened:includes(file)
+  end)
 end
 
 ---Under which key the page's document holds the user's tests of a subject.

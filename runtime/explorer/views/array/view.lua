@@ -65,12 +65,10 @@ end
 function calls.attach(session, choice)
   local text, folder = session.document.text, weft.path.folder(session.path)
   local words = weft.list({ weft.path.stem(session.path), choice.level, choice.operation })
-  local stem, number = words:join("-"):lower():gsub("[^%w\128-\255]+", "-"):gsub("^%-", ""), 1
-  local name = stem .. ".csv"
-  while weft.list_folder(folder):includes(name) or text:find(name, 1, true) do
-    number = number + 1
-    name = ("%s-%d.csv"):format(stem, number)
-  end
+  local stem = words:join("-"):lower():gsub("[^%w\128-\255]+", "-"):gsub("^%-", "")
+  local name = session.free_name(stem, "csv", function(name)
+    return weft.list_folder(folder):includes(name) or text:find(name, 1, true)
+  end)
   draft.pretend(session, text)
   return { text = edit.add(session.path, text, choice, "tests " .. name), file = weft.path.join(folder, name) }
 end

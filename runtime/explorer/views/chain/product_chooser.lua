@@ -1,4 +1,5 @@
 -- A product line as the page's chooser shows it.
+local tables = require("weft.tables")
 local tree = require("transforms.models.features.tree")
 local weft = require("weft")
 
@@ -25,10 +26,7 @@ return function(line)
   if not line.varies then
     return nil
   end
-  local is_dead, products = {}, {}
-  for _, feature in ipairs(line:analysis():dead_features()) do
-    is_dead[feature] = true
-  end
+  local is_dead, products = tables.set(line:analysis():dead_features()), {}
   local found, is_complete = line:analysis():products(MOST_PRODUCTS)
   for index, product in ipairs(found) do
     products[index] = weft.list(product):select(tree.is_variable):collect("name")

@@ -10,18 +10,12 @@ local MOST_ELEMENTS = 20000
 ---@param parts graphs.Graph[]
 ---@return table
 function document.from_graphs(parts)
-  local size = weft
-    .list(parts)
-    :collect(function(part)
-      return #part.nodes + #part.edges
-    end)
-    :sum()
+  local size = weft.list(parts):sum(function(part)
+    return #part.nodes + #part.edges
+  end)
   if size > MOST_ELEMENTS then
-    weft.raise(
-      "limit/graph",
-      graphs.place(parts[1]),
-      "over 20,000 nodes and edges are too many to draw; weft paths takes the graph"
-    )
+    local cause = "over 20,000 nodes and edges are too many to draw; weft paths takes the graph"
+    weft.raise("limit/graph", graphs.place(parts[1]), cause)
   end
   local result, ids = { parts = {}, nodes = {}, edges = {}, dependencies = {} }, {}
   local function add(kind, element, values)
@@ -38,12 +32,8 @@ function document.from_graphs(parts)
   for _, part in ipairs(parts) do
     for _, edge in ipairs(part.edges) do
       if not ids[edge.target or false] then
-        weft.raise(
-          "graph/dangling",
-          graphs.place(edge),
-          "the edge '%s' dangles: it has no target",
-          edge.action or edge.key or ""
-        )
+        local name = edge.action or edge.key or ""
+        weft.raise("graph/dangling", graphs.place(edge), "the edge '%s' dangles: it has no target", name)
       end
       local values = add("edges", edge, model.values(edge))
       values.part, values.calls = ids[part], ids[edge.calls or false]

@@ -1,8 +1,9 @@
 -- What saving a graph would lose: of the file that it replaces, and of the graph in a notation that cannot hold it all.
 local graphwalker = require("transforms.notations.graphs.graphwalker")
 local json = require("weft.json")
-local model_losses = require("runtime.explorer.views.lib.losses")
 local read = require("transforms.paths.read")
+local scanner = require("transforms.notations.generic.scanner")
+local store = require("weft.store")
 local weft = require("weft")
 local words = require("weft.words")
 
@@ -27,7 +28,7 @@ end
 local function of_graphwalker(path, text, found)
   local members, again = weft.list(), weft.serialize(graphwalker.read(path), "graphwalker")
   missing_members(json.decode(text, path), json.decode(again, path), "", members)
-  found:addAll({ members[1] and "other tools' data: " .. words.some(members:asSet(), ", ") or nil })
+  found:add(members[1] and "other tools' data: " .. words.some(members:asSet(), ", ") or nil)
 end
 
 local function of_model(session, found)
@@ -40,11 +41,15 @@ local function of_model(session, found)
   local has_links = weft.list(read.graphs({ session.path }, {})):exists(function(part)
     return not weft.same_file(part.where:eResource().path, session.path)
   end)
-  found:addAll(model_losses.of_model(session))
-  found:addAll({ has_ids and "its xmi:id values" or nil })
-  found:addAll({ has_nesting and "the nesting of its graphs" or nil })
-  found:addAll({ has_links and "its links to other files, whose graphs would be copied in" or nil })
-  found:addAll({ #graph:roots() > 1 and "what it holds beside its first graph" or nil })
+  if graph.format == "hutn" and scanner.has_comment(weft.read_text(session.path)) then
+    found:add("its comments")
+  elseif store.has_foreign_markup(graph) then
+    found:add("its comments and other tools' extensions")
+  end
+  found:add(has_ids and "its xmi:id values" or nil)
+  found:add(has_nesting and "the nesting of its graphs" or nil)
+  found:add(has_links and "its links to other files, whose graphs would be copied in" or nil)
+  found:add(#graph:roots() > 1 and "what it holds beside its first graph" or nil)
 end
 
 local function of_file(session, found)
@@ -68,8 +73,8 @@ return function(session, path)
   end
   if weft.path.extension(path) == "json" then
     local starts = weft.list():union(graph.nodes):union(graph.edges):select("start"):reject("exclude")
-    found:addAll({ graph.dependencies[1] and "the dependencies, which GraphWalker does not have" or nil })
-    found:addAll({ starts[2] and "every start but one, since GraphWalker has only one" or nil })
+    found:add(graph.dependencies[1] and "the dependencies, which GraphWalker does not have" or nil)
+    found:add(starts[2] and "every start but one, since GraphWalker has only one" or nil)
   end
   return found
 end

@@ -3,6 +3,7 @@ local choose = require("transforms.paths.choose")
 local goals = require("transforms.paths.goals")
 local report = require("transforms.paths.report")
 local suite = require("transforms.paths.suite")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local TESTS_SHOWN, MISSES_SHOWN = 10000, 500
@@ -50,10 +51,7 @@ local function passes(plan, ids)
 end
 
 local function tests_of(plan)
-  local tests, added = {}, {}
-  for position, test in ipairs(plan.changes and plan.changes.added or {}) do
-    added[test] = position
-  end
+  local tests, added = {}, tables.positions(plan.changes and plan.changes.added or {})
   for index, test in ipairs(table.move(plan.tests, 1, math.min(#plan.tests, TESTS_SHOWN), 1, {})) do
     tests[index] = {
       id = test.id,

@@ -50,20 +50,8 @@ local function packages_of(model, session)
 end
 
 local function others_of(model, packages)
-  local found, seen = weft.list({ model }), { [model] = true }
-  local function add(other)
-    found[#found + 1], seen[other] = not seen[other] and other or nil, true
-  end
-  for _, known in ipairs(found) do
-    for _, needed in ipairs(known.needs) do
-      add(needed)
-    end
-  end
-  if packages:includes(weft.metamodel(ECORE)) then
-    add(weft.metamodel(ECORE):eResource())
-  end
-  found:removeAt(1)
-  return found
+  local ecore_file = packages:includes(weft.metamodel(ECORE)) and weft.metamodel(ECORE):eResource() or nil
+  return weft.list({ model }):closure("needs"):including(ecore_file):asSet():excluding(model)
 end
 
 ---@param object weft.Object

@@ -4,6 +4,7 @@ local datatypes = require("weft.ecore.datatypes")
 local ecore = require("weft.ecore")
 local label = require("runtime.explorer.views.model.outline").label
 local literals = require("transforms.notations.generic.literals")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local properties = {}
@@ -114,10 +115,7 @@ end
 function properties.candidates(draft, request)
   local object, search = draft:own(request.object), weft.casefold(request.search)
   local feature, exact, found = classes.of_object(object).by_name[request.feature], weft.list(), weft.list()
-  local is_taken = {}
-  for _, target in ipairs(feature.many and feature.unique and object[feature.name] or {}) do
-    is_taken[target] = true
-  end
+  local is_taken = tables.set(feature.many and feature.unique and object[feature.name] or {})
   local function consider(candidate)
     local target = target_of(draft, candidate)
     local text = weft.casefold(("%s %s %s"):format(target.label, target.class, target.place or ""))

@@ -14,15 +14,8 @@ local nodes = {}
 
 local ROOTS = { name = "roots", kind = "reference", containment = true, many = true }
 
-local function classes_by_name()
-  local found, package = {}, weft.metamodel("urn:weft:plan:1")
-  for _, class in ipairs(package:eAllContents():selectByKind("ecore.EClass"):reject("abstract")) do
-    found[class.name] = class
-  end
-  return found
-end
-
-local eclasses = classes_by_name()
+local package = weft.metamodel("urn:weft:plan:1")
+local eclasses = package:eAllContents():selectByKind("ecore.EClass"):reject("abstract"):indexBy("name")
 
 ---By the name of a class, its attributes and then its containments.
 ---@type table<string, weft.List>

@@ -74,13 +74,12 @@ return function(plan, ids)
       return file.model:roots():selectByType(class)
     end)
   end
-  survey.projects, survey.data = {}, {}
-  for index, project in ipairs(all("structure.Project")) do
-    survey.projects[index] = parts(plan, tree.of(plan, project), ids)
-  end
-  for index, pool in ipairs(all("data.Data")) do
-    survey.data[index] = records(plan, pool, ids)
-  end
+  survey.projects = all("structure.Project"):collect(function(project)
+    return parts(plan, tree.of(plan, project), ids)
+  end)
+  survey.data = all("data.Data"):collect(function(pool)
+    return records(plan, pool, ids)
+  end)
   survey.requirements = all("plan.Requirement"):collect("name")
   survey.elements, survey.uses = plan.files[1].model:root() and behaviour(plan, ids) or {}, uses(plan, ids)
   return survey

@@ -1,10 +1,7 @@
 -- Ecore's derived features and common operations, by class. A table holds a feature's getter.
+local ecore = require("weft.ecore")
 local store = require("weft.store")
 local weft = require("weft.base")
-
-local function is_real(object)
-  return not object:eIsProxy()
-end
 
 -- Most general first, as EMF orders them.
 local function all_supertypes(class)
@@ -103,15 +100,11 @@ return {
     },
     getEStructuralFeature = named("eAllStructuralFeatures"),
     isSuperTypeOf = function(class, other)
-      return is_real(class) and is_real(other) and store.inherits(other, class)
+      return not class:eIsProxy() and not other:eIsProxy() and store.inherits(other, class)
     end,
   },
   ETypedElement = {
-    many = {
-      function(element)
-        return (math.tointeger(element.upperBound) or 1) > 1 or element.upperBound == -1
-      end,
-    },
+    many = { ecore.is_many },
     required = {
       function(element)
         return (math.tointeger(element.lowerBound) or 0) >= 1

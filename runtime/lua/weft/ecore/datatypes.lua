@@ -108,11 +108,9 @@ end
 
 -- An annotation keeps a list as words, with their own spaces and percent signs encoded.
 local function words(argument)
-  local found = weft.list()
-  for word in argument:gmatch("%S+") do
-    found:add((word:gsub("%%20", " "):gsub("%%25", "%%")))
-  end
-  return found
+  return strings.matches(argument, "%S+"):collect(function(word)
+    return (word:gsub("%%20", " "):gsub("%%25", "%%"))
+  end)
 end
 
 local FACETS = {

@@ -40,13 +40,10 @@ end
 ---@param report findings.Report
 ---@param stream weft.Stream
 function writer.write(report, stream)
-  local rules, records = {}, {}
-  for index, rule in ipairs(report.root.rules) do
-    rules[index] = json.object("id", rule.id, "description", rule.description or "", "ran", rule.ran)
-  end
-  for index, finding in ipairs(report:findings()) do
-    records[index] = record_of(finding)
-  end
+  local rules = report.root.rules:collect(function(rule)
+    return json.object("id", rule.id, "description", rule.description or "", "ran", rule.ran)
+  end)
+  local records = report:findings():collect(record_of)
   local counts = report:counts()
   local document = json.object("passed", counts.error == 0, "counts", counts, "findings", records, "rules", rules)
   stream:write(json.encode(document, { indent = 2 }), "\n")

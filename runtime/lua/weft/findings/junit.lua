@@ -1,17 +1,13 @@
 -- A report as JUnit XML: a test for each rule, and a skipped test for each thing that could not be checked.
 local junit = require("weft.junit")
+local list = require("weft.lists")
+local strings = require("weft.strings")
 local text = require("weft.findings.text")
 
 local writer = {}
 
 local function lines_of(findings)
-  local lines = {}
-  for _, finding in ipairs(findings) do
-    for line in text.lines(finding):gmatch("[^\n]+") do
-      lines[#lines + 1] = line
-    end
-  end
-  return lines
+  return strings.matches(list(findings):collect(text.lines):join(), "[^\n]+")
 end
 
 ---@return junit.Case

@@ -354,12 +354,8 @@ function Folder:summary()
   if self.check then
     return ("%s: %d stale, %d up to date"):format(self.path, counts.stale, counts.unchanged)
   end
-  return ("%s: %d written, %d unchanged, %d removed"):format(
-    self.path,
-    counts.written,
-    counts.unchanged,
-    counts.removed
-  )
+  local format = "%s: %d written, %d unchanged, %d removed"
+  return format:format(self.path, counts.written, counts.unchanged, counts.removed)
 end
 
 return Folder

@@ -2,6 +2,7 @@
 local Folder = require("weft.generation.folder")
 local outermost = require("weft.class_names").outermost
 local regions = require("weft.generation.regions")
+local tables = require("weft.tables")
 local templates = require("weft.template")
 local weft = require("weft.base")
 
@@ -49,14 +50,11 @@ function rules.check(name, definition, position)
   if type(name) ~= "string" or type(definition) ~= "table" then
     weft.raise("rule/definition", position, "a rule needs a name and a table")
   end
-  local rule, known = { name = name, position = position }, {}
-  for field in pairs(FIELD_TYPES) do
-    known[#known + 1] = field
-  end
+  local rule = { name = name, position = position }
   for field, value in pairs(definition) do
     if not FIELD_TYPES[field] then
-      local format = "rule '%s' has no field '%s'%s"
-      weft.raise("rule/definition", position, format, name, field, weft.suggest(tostring(field), known))
+      local hint = weft.suggest(tostring(field), tables.keys(FIELD_TYPES))
+      weft.raise("rule/definition", position, "rule '%s' has no field '%s'%s", name, field, hint)
     elseif not FIELD_TYPES[field]:find(type(value), 1, true) then
       local format = "'%s' of rule '%s' must be a %s, not a %s"
       weft.raise("rule/definition", position, format, field, name, FIELD_TYPES[field], type(value))

@@ -1,4 +1,5 @@
 -- The rows of a CSV, TSV or XLSX file as people save them.
+local csv = require("weft.csv")
 local weft = require("weft.base")
 
 ---@class weft.Sheet
@@ -19,7 +20,7 @@ function sheet.all(path)
   elseif head == "PK\3\4" then
     return require("weft.sheet.workbook")(path)
   end
-  return { { name = weft.path.stem(path), path = path, rows = require("weft.csv").read(path) } }
+  return { { name = weft.path.stem(path), path = path, rows = csv.read(path) } }
 end
 
 ---The rows of the first sheet that has any.
@@ -41,7 +42,6 @@ end
 ---@return integer? header
 ---@return table<string, integer> columns
 function sheet.find(sheets, names)
-  local csv = require("weft.csv")
   local fitting = weft.list(sheets):select(function(candidate)
     return csv.find_header(candidate.rows, names) ~= nil
   end)

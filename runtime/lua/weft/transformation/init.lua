@@ -55,11 +55,10 @@ end
 
 local function report_profile(self, run)
   weft.log("%10s %10s  %s", "seconds", "matches", "rule")
-  for _, rule in
-    ipairs(self.rules:sortBy(function(rule)
-      return -run.profile[rule].seconds
-    end))
-  do
+  local slowest_first = self.rules:sortBy(function(rule)
+    return -run.profile[rule].seconds
+  end)
+  for _, rule in ipairs(slowest_first) do
     weft.log("%10.3f %10d  %s", run.profile[rule].seconds, run.profile[rule].count, rule.name)
   end
 end

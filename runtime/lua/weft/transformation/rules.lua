@@ -1,5 +1,6 @@
 -- Rule definitions: checking them, folding in what they extend, and choosing those that suit a class.
 local store = require("weft.store")
+local tables = require("weft.tables")
 local weft = require("weft.base")
 
 local rules = {}
@@ -51,10 +52,7 @@ end
 function rules.check_fields(owner, given, types)
   for field, value in pairs(given) do
     if not types[field] then
-      local names = {}
-      for name in pairs(types) do
-        names[#names + 1] = name
-      end
+      local names = tables.keys(types)
       local hint = weft.suggest(tostring(field), names)
       hint = hint ~= "" and hint or "; it takes " .. table.concat(names, ", ")
       refuse("%s has no field '%s'%s", owner, field, hint)

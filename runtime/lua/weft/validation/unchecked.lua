@@ -1,7 +1,7 @@
 -- What a metamodel demands but Weft cannot decide: constraints in OCL or left to generated Java, and the bounds of
 -- derived features. Each is reported as not checked.
 local ecore = require("weft.ecore")
-local weft = require("weft.base")
+local strings = require("weft.strings")
 
 local unchecked = {}
 
@@ -26,20 +26,16 @@ local function is_invariant(operation)
 end
 
 local function names_in(classifier)
-  local names = weft.list()
-  for name in (ecore.detail(classifier, "http://www.eclipse.org/emf/2002/Ecore", "constraints") or ""):gmatch("%S+") do
-    names:add(name)
-  end
+  local declared = ecore.detail(classifier, "http://www.eclipse.org/emf/2002/Ecore", "constraints")
+  local names = strings.matches(declared or "", "%S+")
   for _, entry in ipairs(classifier.eAnnotations:select(is_ocl):collect("details")) do
     names:add(((entry.key or "invariant"):gsub("%$message$", "")))
   end
   if classifier:isKindOf("ecore.EClass") then
     names:addAll(classifier.eOperations:select(is_invariant):collect("name"))
-    names:addAll(classifier.eStructuralFeatures
-      :select(function(feature)
-        return feature.eAnnotations:exists(is_ocl)
-      end)
-      :collect("name"))
+    for _, feature in ipairs(classifier.eStructuralFeatures) do
+      names:add(feature.eAnnotations:exists(is_ocl) and feature.name or nil)
+    end
   end
   return names:asSet():collect(function(name)
     return (classifier.name or "") .. "." .. name

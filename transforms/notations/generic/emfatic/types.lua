@@ -1,4 +1,5 @@
 -- What the type names of an Emfatic file mean, once all its declarations are known.
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class emfatic.Type
@@ -74,10 +75,7 @@ function Types:classifier(type, package)
   end
   found = found or descend(self, self.ecore, name)
   if not found then
-    local names = package.eClassifiers:collect("name")
-    for basic in pairs(BASIC) do
-      names:add(basic)
-    end
+    local names = package.eClassifiers:collect("name"):union(tables.keys(BASIC))
     weft.raise("emfatic/unknown-type", type.where, "unknown type '%s'%s", name, weft.suggest(name, names))
   end
   return found

@@ -1,6 +1,7 @@
 -- A metamodel as a class diagram.
 local Canvas = require("transforms.notations.generic.picture.canvas")
 local ecore = require("weft.ecore")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 -- With more references than this, arrows would hide the classes, so the boxes list them instead.
@@ -55,9 +56,7 @@ local function arrows_of(model)
   local references = model:all("ecore.EReference"):select(function(reference)
     return is_drawn(reference.eType, model)
   end)
-  return #references > ARROW_LIMIT and {} or references:indexBy(function(reference)
-    return reference
-  end)
+  return #references > ARROW_LIMIT and {} or tables.set(references)
 end
 
 local function class_box(class, arrows)
@@ -71,11 +70,8 @@ local function class_box(class, arrows)
       return not arrows[feature] and feature_name(feature) .. type_text(feature) .. default or nil
     end),
     class.eOperations:collect(function(operation)
-      return ("%s(%s)%s"):format(
-        name_of(operation),
-        operation.eParameters:collect(name_of):join(", "),
-        type_text(operation)
-      )
+      local names = operation.eParameters:collect(name_of):join(", ")
+      return ("%s(%s)%s"):format(name_of(operation), names, type_text(operation))
     end),
   }
 end

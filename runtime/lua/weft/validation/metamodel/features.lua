@@ -98,19 +98,12 @@ demand("ConsistentOpposite", "EReference", "Opposites point at each other", func
     return "is its own opposite"
   elseif is_in_class(reference) and opposite.eOpposite ~= reference then
     return ("has the opposite '%s', which does not have it as its opposite"):format(opposite.name)
-  elseif
-    is_in_class(reference)
-    and is_in_class(opposite)
-    and known(reference.eType)
-    and opposite:eContainer() ~= reference.eType
-  then
+  end
+  local are_in_classes = is_in_class(reference) and is_in_class(opposite)
+  local is_one_sided = is_unsaved(reference) and not is_unsaved(opposite)
+  if are_in_classes and known(reference.eType) and opposite:eContainer() ~= reference.eType then
     return ("has the opposite '%s', which is not declared in its type '%s'"):format(opposite.name, reference.eType.name)
-  elseif
-    is_unsaved(reference)
-    and not is_unsaved(opposite)
-    and opposite.resolveProxies
-    and not opposite.containment
-  then
+  elseif is_one_sided and opposite.resolveProxies and not opposite.containment then
     return ("is transient, so its opposite '%s' must be transient or not resolve proxies"):format(opposite.name)
   end
   return reference.containment and opposite.containment and "and its opposite are both containments"
@@ -147,12 +140,12 @@ end)
 
 demand("ConsistentContainer", "EReference", "A containment can be filled", function(reference)
   local features = reference.containment and is_in_class(reference) and features_of_type(reference)
-  local rival = features
+  local container = features
     and features:any(function(other)
       return bounds(other) > 0 and is_container(other) and other.eOpposite ~= reference
     end)
-  return rival
-    and ("can hold nothing: the required '%s' puts every %s elsewhere"):format(rival.name, reference.eType.name)
+  return container
+    and ("can hold nothing: the required '%s' puts every %s elsewhere"):format(container.name, reference.eType.name)
 end)
 
 return validation

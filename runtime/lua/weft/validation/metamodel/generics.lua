@@ -106,12 +106,8 @@ validation:constraint("ecore/ConsistentArguments", {
       for _, bound in ipairs(parameter.eBounds) do
         if exceeds(arguments[index], bound) then
           local format = "'%s' is no %s, as the type parameter '%s' demands"
-          return false,
-            format:format(
-              (arguments[index].eClassifier or arguments[index].eTypeParameter).name,
-              bound.eClassifier.name,
-              parameter.name
-            )
+          local argument = arguments[index].eClassifier or arguments[index].eTypeParameter
+          return false, format:format(argument.name, bound.eClassifier.name, parameter.name)
         end
       end
     end

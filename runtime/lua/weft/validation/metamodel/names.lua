@@ -89,24 +89,25 @@ validation:constraint("ecore/WellFormedInstanceTypeName", {
   end,
 })
 
-local function name_of(element)
-  return element.name
+local function field(name)
+  return function(owner)
+    return owner[name]
+  end
 end
 
 local function loose_name_of(element)
   return element.name and element.name:gsub("_", ""):lower()
 end
 
-local function unique(id, on, noun, members_of, key_of)
-  key_of = key_of or name_of
+local function unique(id, on, noun, members_of)
   validation:constraint(id, {
     on = on,
     about = ("No two %s have the same name"):format(noun),
     check = function(owner, run)
-      for _, group in ipairs(ecore.clashes(members_of(owner), key_of)) do
+      for _, group in ipairs(ecore.clashes(members_of(owner), field("name"))) do
         if not (noun == "features" and ecore.inherited_together(owner, group)) then
           local blamed = group[2]:eContainer() == owner and group[2] or owner
-          run:report(blamed, "%s has %d %s named '%s'", label(owner), #group, noun, key_of(group[1]))
+          run:report(blamed, "%s has %d %s named '%s'", label(owner), #group, noun, group[1].name)
         end
       end
       return true
@@ -129,12 +130,6 @@ local function distinct(id, on, noun, members_of)
       return true
     end,
   })
-end
-
-local function field(name)
-  return function(owner)
-    return owner[name]
-  end
 end
 
 unique("ecore/UniqueSubpackageNames", "EPackage", "subpackages", field("eSubpackages"))
