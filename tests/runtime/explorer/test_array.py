@@ -75,6 +75,18 @@ def test_rows_are_picked_edited_completed_and_saved(weft, explore):
     page.wait_for("All possible pairs are covered")
 
 
+def test_warnings_and_errors_lead_to_their_lines(weft, explore):
+    weft.write("web.pict", 'OS: Linux, Mac\nMode: a, b\n\n[OS] <> "Mac";\n')
+    page = explore("web.pict")
+    page.wait_for("1 warning about the model")
+    [warning] = page.all(".verdicts .notice.warning")
+    assert " ".join(warning.text.split()) == 'OS = Mac can never occur, because of [OS] <> "Mac" line 1'
+    page.click("line 1")
+    page.control("The model's text").send_keys(Keys.CONTROL, Keys.END, Keys.NULL, "[Nothing] = 1;")
+    page.wait_for("line 5", ".notice.error")
+    assert page.all(".notice.error")[0].text.startswith("there is no parameter [Nothing]")
+
+
 def test_the_papers_robots_are_refined(weft, explore, robots):
     before = weft.read("robots.levels")
     page = explore("robots.levels")
