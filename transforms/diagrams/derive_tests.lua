@@ -38,12 +38,8 @@ local function result_of(entry, scope, options, name_test)
   if not design.tests[1] then
     return nil
   elseif design.is_family and design.graph.reactive and (options.extra_states or 0) > 0 then
-    weft.raise(
-      "option/missing",
-      nil,
-      "--extra-states needs the machine of one product of '%s'; give --product or --products",
-      entry.name
-    )
+    local format = "--extra-states needs the machine of one product of '%s'; give --product or --products"
+    weft.raise("option/missing", nil, format, entry.name)
   end
   local suite, report = to_suite.generate(entry, design, options, name_test)
   local result = { entry = entry, title = entry.name, design = design, suite = suite, all_tests = suite.tests }
@@ -70,12 +66,8 @@ end
 
 local function save_models(source, entries, results, options)
   if options.keep then
-    require("transforms.diagrams.output.keep_models").diagrams(
-      options.keep,
-      source.unfolder,
-      entries,
-      options.products and {} or results
-    )
+    local keep = require("transforms.diagrams.output.keep_models")
+    keep.diagrams(options.keep, source.unfolder, entries, options.products and {} or results)
   end
   if options.repository then
     repository.save(entries, source.line, options.repository, omissions.has_skipped or source:omissions()[1] ~= nil)
@@ -137,11 +129,8 @@ return function(options, paths, wanted)
     results = weft.list()
     for number, product in ipairs(require("transforms.combinatorial.products")(source.line, options)) do
       product.label = "P" .. number
-      weft.log(
-        "%s: %s",
-        product.label,
-        #product.names > 0 and table.concat(product.names, ", ") or "no optional feature"
-      )
+      local features = #product.names > 0 and table.concat(product.names, ", ") or "no optional feature"
+      weft.log("%s: %s", product.label, features)
       for _, result in ipairs(resolve(product, entries, scope, options, name_test)) do
         result.title, results[#results + 1] = ("%s (%s)"):format(result.title, product.label), result
       end

@@ -11,20 +11,17 @@ local PIXELS_PER_POINT = 4 / 3
 
 -- DOT has no time axis, so a sequence diagram stands for the activity derived from it.
 local function write_dot(model, drawn, stream)
-  local figures, chain = Figures.new(), nil
+  local figures, unfolder = Figures.new(), nil
   if drawn:selectByKind("behaviour.Interaction"):notEmpty() then
     local library = require("transforms.models.behaviour.library")({ model }, model.path)
-    chain = require("transforms.diagrams.input.unfolder")(
-      library,
-      require("transforms.diagrams.variability.line")(library),
-      {}
-    )
+    local line = require("transforms.diagrams.variability.line")(library)
+    unfolder = require("transforms.diagrams.input.unfolder")(library, line, {})
   end
   for _, diagram in ipairs(drawn) do
     if diagrams.kind(diagram) == "state" then
       stream:write(figures:dot(diagram))
     else
-      stream:write(Figures.render({ chain and chain:activity(diagram) or diagram }))
+      stream:write(Figures.render(unfolder and unfolder:activity(diagram) or diagram))
     end
   end
 end

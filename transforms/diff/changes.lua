@@ -1,6 +1,7 @@
 -- The differences between two models, once their objects are paired.
 local classes = require("weft.ecore.classes")
 local matching = require("transforms.diff.matching")
+local tables = require("weft.tables")
 local values = require("transforms.diff.values")
 local weft = require("weft")
 
@@ -111,10 +112,7 @@ end
 
 -- The set of the new children that stayed in this list but not in its order, and the place of each old child.
 function Comparison:reordered(olds, news, feature)
-  local place_of, stayed, places, reordered = {}, {}, {}, {}
-  for place, before in ipairs(olds) do
-    place_of[before] = place
-  end
+  local place_of, stayed, places, reordered = tables.positions(olds), {}, {}, {}
   for _, after in ipairs(news) do
     local place = place_of[self.old_of[after] or false]
     if place then

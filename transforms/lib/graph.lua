@@ -1,4 +1,6 @@
 -- Walks over any directed graph that is given by a function from a node to its successors. None of them recurses.
+local weft = require("weft")
+
 local graph = {}
 
 ---The nodes that `start` reaches, in reverse postorder: an edge leads to a later node unless it closes a cycle,
@@ -65,6 +67,19 @@ function graph.predecessors(nodes, successors)
     end
   end
   return predecessors
+end
+
+---The set of nodes from which one of the goals can be reached, themselves included.
+---@generic Node
+---@param goals Node[]
+---@param nodes Node[]
+---@param successors fun(node: Node): Node[]
+---@return table<Node, boolean>
+function graph.leading_to(goals, nodes, successors)
+  local predecessors = graph.predecessors(nodes, successors)
+  return graph.reach(goals, function(node)
+    return predecessors[node]
+  end)
 end
 
 ---The strongly connected components, each after all that it leads to (Tarjan).
@@ -171,14 +186,11 @@ end
 local function way_out(start, arcs, stops)
   local queue, arrival, previous, dead_end = { start }, { [start] = false }, {}, nil
   local function path_to(node, last)
-    local backwards, path = { last }, {}
+    local backwards = weft.list({ last })
     while arrival[node] do
       backwards[#backwards + 1], node = arrival[node], previous[node]
     end
-    for position = #backwards, 1, -1 do
-      path[#path + 1] = backwards[position]
-    end
-    return path
+    return backwards:reverse()
   end
   for _, node in ipairs(queue) do
     dead_end = dead_end or #arcs(node) == 0 and node

@@ -51,35 +51,24 @@ function flows.count_incoming(arcs, start)
   return counts
 end
 
----The points from which one of `goals` can be reached.
+---All the arcs, point by point.
 ---@param arcs table<weft.Object, flow.Arc[]>
 ---@param points weft.Object[]
----@param goals weft.Object[]
----@param passable? fun(arc: flow.Arc): boolean
----@return table<weft.Object, boolean>
-function flows.leading_to(arcs, points, goals, passable)
-  local predecessors = graph.predecessors(points, function(point)
-    local targets = {}
-    for _, arc in ipairs(arcs[point]) do
-      targets[#targets + 1] = (not passable or passable(arc)) and arc.target or nil
-    end
-    return targets
-  end)
-  return graph.reach(goals, function(point)
-    return predecessors[point]
-  end)
+---@return weft.List
+function flows.all_arcs(arcs, points)
+  local all = weft.list()
+  for _, point in ipairs(points) do
+    table.move(arcs[point], 1, #arcs[point], #all + 1, all)
+  end
+  return all
 end
 
 ---@param flow weft.Object
 ---@param points number that it has, or would have
 function flows.check_size(flow, points)
   if points > MAXIMUM_POINTS then
-    weft.raise(
-      "limit/diagram",
-      flow,
-      "with its loops, calls and guards unfolded, it has more than %d states",
-      MAXIMUM_POINTS
-    )
+    local format = "with its loops, calls and guards unfolded, it has more than %d states"
+    weft.raise("limit/diagram", flow, format, MAXIMUM_POINTS)
   end
 end
 

@@ -101,11 +101,7 @@ function cells.is_for(cell, line, chosen)
   if whole then
     return chosen[whole.name] == true
   end
-  local names = weft.list()
-  for name in (heading .. ", "):gmatch("(.-), ") do
-    names:add(name)
-  end
-  return names:forAll(function(name)
+  return strings.matches(heading .. ", ", "(.-), "):forAll(function(name)
     local feature, absent = line:find(name), line:find(name:match("^not (.*)") or "")
     if feature or absent then
       return (chosen[(feature or absent).name] == true) == (feature ~= nil)

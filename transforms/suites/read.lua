@@ -2,6 +2,7 @@
 local csv = require("weft.csv")
 local formula = require("transforms.models.conditions.formulas")
 local json = require("weft.json")
+local passes = require("transforms.suites.passes")
 local sheet = require("weft.sheet")
 local stored = require("weft.stored")
 local strings = require("weft.strings")
@@ -11,8 +12,8 @@ local COLUMNS = {
   id = { "test case", "test", "test id", "id" },
   input = { "action", "input" },
 }
-local OUTPUT_COLUMN = { output = { "expected result", "output", "expected" } }
-local SUITE_COLUMN, TITLE_COLUMN = { suite = { "suite" } }, { title = { "title" } }
+local OPTIONAL_COLUMNS =
+  { output = { "expected result", "output", "expected" }, suite = { "suite" }, title = { "title" } }
 
 ---@class suites.ReadTest
 ---@field id string
@@ -134,10 +135,7 @@ local function from_words(path, text)
     if not line then
       return nil
     end
-    local inputs = {}
-    for word in line:gmatch("%S+") do
-      inputs[#inputs + 1] = word
-    end
+    local inputs = strings.matches(line, "%S+")
     return { id = "T" .. number, inputs = inputs, where = { file = path, line = number, column = 1 } }
   end
 end
@@ -153,11 +151,10 @@ local function from_rows(path, next_row)
       or weft.raise("suite/malformed", path, "a suite needs the columns 'test case', 'action' and 'expected result'")
     columns, found = csv.columns(row, COLUMNS)
   until found
-  local output_column, suite_column = csv.columns(row, OUTPUT_COLUMN).output, csv.columns(row, SUITE_COLUMN).suite
-  local title_column = csv.columns(row, TITLE_COLUMN).title
+  local optional = csv.columns(row, OPTIONAL_COLUMNS)
   local function next_step()
     for step in next_row do
-      if (step[columns.input] or "") .. (step[output_column] or "") ~= "" then
+      if (step[columns.input] or "") .. (step[optional.output] or "") ~= "" then
         return step
       end
     end
@@ -168,12 +165,12 @@ local function from_rows(path, next_row)
       return nil
     end
     local where = { file = path, line = row.line, column = 1 }
-    local test = { id = row[columns.id] or "", inputs = {}, outputs = output_column and {}, where = where }
-    test.suite, test.name = strings.filled(row[suite_column or false]), strings.filled(row[title_column or false])
+    local test = { id = row[columns.id] or "", inputs = {}, outputs = optional.output and {}, where = where }
+    test.suite, test.name = strings.filled(row[optional.suite]), strings.filled(row[optional.title])
     repeat
       table.insert(test.inputs, row[columns.input] or "")
-      if output_column then
-        table.insert(test.outputs, row[output_column] or "")
+      if optional.output then
+        table.insert(test.outputs, row[optional.output] or "")
       end
       row = next_step()
     until not row or (row[columns.id] or "") ~= "" and row[columns.id] ~= test.id
@@ -186,11 +183,7 @@ local function from_csv(path, text)
 end
 
 local function from_sheet(path, rows)
-  local index = 0
-  return from_rows(path, function()
-    index = index + 1
-    return rows[index]
-  end)
+  return from_rows(path, passes.over(rows)())
 end
 
 -- Every sheet with the columns holds tests.
@@ -226,14 +219,10 @@ local function from_model(path)
     if not test then
       return nil
     end
-    local inputs, outputs = {}, {}
-    for number, step in ipairs(test.steps) do
-      inputs[number], outputs[number] = step.input or "", step.output or ""
-    end
-    local read = { id = test.id or ("T" .. index), inputs = inputs, outputs = outputs, where = test }
+    local read = { id = test.id or ("T" .. index), inputs = {}, outputs = {}, variants = {}, where = test }
     read.suite, read.name, read.needs = test:eContainer().name, test.name, test.needs
-    read.variants = {}
     for number, step in ipairs(test.steps) do
+      read.inputs[number], read.outputs[number] = step.input or "", step.output or ""
       read.variants[number] = step.variants:toArray()
     end
     for position, product in ipairs(test.products) do

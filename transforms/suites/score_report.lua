@@ -1,6 +1,7 @@
 -- A score as text or JSON.
 local json = require("weft.json")
 local strings = require("weft.strings")
+local tables = require("weft.tables")
 local words = require("weft.words")
 
 local KINDS = {
@@ -61,14 +62,10 @@ end
 ---@return string
 function report.text(result)
   local killed, survived = report.totals(result)
-  local lines = {
-    ("%s, %s"):format(words.count(result.tests, "test"), words.count(result.steps, "step")),
-  }
+  local lines = { ("%s, %s"):format(words.count(result.tests, "test"), words.count(result.steps, "step")) }
   if result.for_other_products then
-    lines[1] = ("%s; %s for other products"):format(
-      lines[1],
-      words.count(result.for_other_products, "test is", "tests are")
-    )
+    local others = words.count(result.for_other_products, "test is", "tests are")
+    lines[1] = ("%s; %s for other products"):format(lines[1], others)
   end
   local missed = 0
   for kind, tally in pairs(result.drawn or {}) do
@@ -93,20 +90,13 @@ function report.text(result)
     end
   end
   lines[#lines + 1] = share("mutation score", killed, killed + survived)
-  add_findings(
-    lines,
-    ("Tests that contradict the %s, scored up to that step"):format(result.drawn and "diagram" or "machine"),
-    result.wrong,
-    result.wrong_tests
-  )
+  local model = result.drawn and "diagram" or "machine"
+  local contradicting = ("Tests that contradict the %s, scored up to that step"):format(model)
+  add_findings(lines, contradicting, result.wrong, result.wrong_tests)
   add_findings(lines, "Drawn, but not taken", result.missed or {}, missed)
   if not result.is_drawn_only then
-    add_findings(
-      lines,
-      "Transitions not taken",
-      result.uncovered,
-      result.transitions.total - result.transitions.covered
-    )
+    local untaken = result.transitions.total - result.transitions.covered
+    add_findings(lines, "Transitions not taken", result.uncovered, untaken)
     add_findings(lines, "Surviving mutants", result.survivors, survived)
   end
   return table.concat(lines, "\n") .. "\n"
@@ -116,10 +106,9 @@ end
 ---@return string
 function report.json(result)
   local killed, survived = report.totals(result)
-  local members = { killed = killed, survived = survived, score = report.percent(killed, killed + survived) }
-  for key, value in pairs(result) do
-    members[key] = key ~= "is_drawn_only" and value or nil
-  end
+  local totals = { killed = killed, survived = survived, score = report.percent(killed, killed + survived) }
+  local members = tables.merge(totals, result)
+  members.is_drawn_only = nil
   return json.encode(members, { indent = 2 }) .. "\n"
 end
 

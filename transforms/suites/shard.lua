@@ -1,5 +1,5 @@
 -- --shard K/N: deals the tests out, each to the shard with the fewest steps so far, and keeps those of shard K.
-local filter = require("transforms.suites.filter")
+local passes = require("transforms.suites.passes")
 local weft = require("weft")
 local words = require("weft.words")
 
@@ -69,7 +69,7 @@ local function restrict(suite, start_dealing)
   local all_lines = suite.native and suite.native.lines
   function suite.tests()
     local next_test, takes = all_tests(), start_dealing()
-    return filter(next_test, function(test)
+    return passes.filter(next_test, function(test)
       return takes(#test.steps)
     end)
   end

@@ -5,12 +5,9 @@ local weft = require("weft")
 local FORMATS = { "text", "json" }
 
 local function summary(changes)
-  local counts, parts = {}, {}
-  for _, change in ipairs(changes) do
-    counts[change.kind] = (counts[change.kind] or 0) + 1
-  end
-  for kind, count in pairs(counts) do
-    parts[#parts + 1] = count .. " " .. kind
+  local parts = {}
+  for kind, of_kind in pairs(weft.list(changes):groupBy("kind")) do
+    parts[#parts + 1] = #of_kind .. " " .. kind
   end
   return parts[1] and "different: " .. table.concat(parts, ", ") or "equal"
 end

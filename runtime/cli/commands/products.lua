@@ -3,6 +3,7 @@ local escape = require("weft.escape")
 local json = require("weft.json")
 local open_diagrams = require("transforms.diagrams.input.open_diagrams")
 local option_values = require("weft.options")
+local tables = require("weft.tables")
 local tree = require("transforms.models.features.tree")
 local weft = require("weft")
 
@@ -41,10 +42,7 @@ end
 
 -- Smaller products first, then by the order of the features.
 local function sorted_names(products, line)
-  local rank, rows = {}, weft.list()
-  for position, feature in ipairs(line.features) do
-    rank[feature] = position
-  end
+  local rank, rows = tables.positions(line.features), weft.list()
   for position, product in ipairs(products) do
     local features = weft.list(product):select(is_listed)
     local ranks = features:collect(function(feature)
@@ -54,7 +52,7 @@ local function sorted_names(products, line)
   end
   rows = rows:sortBy("key")
   for position, row in ipairs(rows) do
-    rows[position] = table.move(row.names, 1, #row.names, 1, {})
+    rows[position] = row.names
   end
   return rows
 end

@@ -10,6 +10,11 @@ local words = require("weft.words")
 
 local FORMATS = { "text", "json" }
 
+local function count_option(name, value, default, max, help)
+  help = ("%s (default: %d)"):format(help, default)
+  return { name = name, value = value, type = "integer", min = 0, max = max, default = default, help = help }
+end
+
 -- What to give --diagram for each. A name that several share chooses them all.
 local function choices(entries)
   local namesakes = entries:groupBy("name")
@@ -23,11 +28,8 @@ end
 local function score(path, tests, options, settings)
   if files.holds_machine(path) then
     if options.product or options.features or options.diagram then
-      weft.raise(
-        "option/conflict",
-        path,
-        "--diagram, --product and --features are for diagrams, and this is a Mealy machine"
-      )
+      local problem = "--diagram, --product and --features are for diagrams, and this is a Mealy machine"
+      weft.raise("option/conflict", path, problem)
     end
     return measure(files.read(path), tests, settings)
   end
@@ -35,12 +37,8 @@ local function score(path, tests, options, settings)
   local results, source = require("transforms.diagrams.derive_tests")(given, { path })
   if #results ~= 1 then
     local names = choices(weft.list(results):collect("entry"))
-    weft.raise(
-      "option/missing",
-      path,
-      "a suite is scored against one diagram; choose with --diagram among %s",
-      words.some(names, ", ")
-    )
+    local format = "a suite is scored against one diagram; choose with --diagram among %s"
+    weft.raise("option/missing", path, format, words.some(names, ", "))
   end
   return require("transforms.diagrams.score.score_suite")(results[1], source.line, tests, settings),
     verdict.omitted(source, options)
@@ -60,33 +58,9 @@ return {
     { name = "product", value = "A,B", many = true, help = "the product of a diagram with variability" },
     { name = "features", value = "FILE", help = "take the feature model from a UVL or FeatureIDE file" },
     verdict.option,
-    {
-      name = "extra-states",
-      value = "K",
-      type = "integer",
-      min = 0,
-      max = 20,
-      default = 0,
-      help = "also try mutants with up to K more states (default: 0)",
-    },
-    {
-      name = "mutants",
-      value = "N",
-      type = "integer",
-      min = 0,
-      max = 1 << 40,
-      default = 200000,
-      help = "sample N mutants of a kind that has more (default: 200000)",
-    },
-    {
-      name = "list",
-      value = "N",
-      type = "integer",
-      min = 0,
-      max = 10000000,
-      default = 20,
-      help = "list at most N findings of each kind (default: 20)",
-    },
+    count_option("extra-states", "K", 0, 20, "also try mutants with up to K more states"),
+    count_option("mutants", "N", 200000, 1 << 40, "sample N mutants of a kind that has more"),
+    count_option("list", "N", 20, 10000000, "list at most N findings of each kind"),
     { name = "minimum", value = "PERCENT", help = "the lowest mutation score that passes (default: 100)" },
   },
   run = function(options, arguments)

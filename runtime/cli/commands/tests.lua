@@ -87,11 +87,8 @@ local function run(options, arguments)
   elseif options.changes and not options.previous then
     weft.raise("option/missing", nil, "--changes needs --previous")
   elseif options.previous and writer.is_code and holds_something(options.output) then
-    weft.raise(
-      "output/incomplete",
-      options.output,
-      "the new and changed tests would replace the untouched ones here; give -o a new folder"
-    )
+    local problem = "the new and changed tests would replace the untouched ones here; give -o a new folder"
+    weft.raise("output/incomplete", options.output, problem)
   end
   -- Diagrams and their stages stay, among much that is garbage at once.
   collectgarbage("generational")

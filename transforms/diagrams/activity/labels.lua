@@ -48,7 +48,7 @@ local function fill_step(step, action, tagged, body)
   flows.locate(step, action)
 end
 
-local function create_rules(line, labels, leaving, body_of)
+local function create_rules(line, labels, leaving, bodies)
   local rules, decisions = weft.transformation({ from = "behaviour", to = "flow" }), 0
 
   local function create_branch(run, meaning, element)
@@ -93,7 +93,7 @@ local function create_rules(line, labels, leaving, body_of)
     from = "Action",
     to = "Step",
     map = function(action, step, run)
-      fill_step(step, action, action, body_of(action))
+      fill_step(step, action, action, bodies[action])
       labels.step[action] = step
       labels.flow.labels:add(step)
       local condition = line:condition(line.marks:needed(action))
@@ -117,7 +117,7 @@ local function create_rules(line, labels, leaving, body_of)
     end,
     map = function(edge, step, run)
       if edge.target:isKindOf("Action") then
-        fill_step(step, edge.target, edge, body_of(edge.target))
+        fill_step(step, edge.target, edge, bodies[edge.target])
         step.parts = { run:equivalent(edge.target) }
       else
         step.action, step.stated = annotations.instruction(edge), annotations.expected(edge) ~= nil
@@ -158,21 +158,21 @@ local function edge_sets(node)
 end
 
 ---@param flow weft.Object the machine that is to hold the labels
----@param nets {activity: weft.Object, net: behaviour.Net}[] the activity and all that it calls
+---@param nets behaviour.Net[] the activity and all that it calls
 ---@param line variability.Line
----@param body_of fun(action: weft.Object): behaviour.Net?
+---@param bodies table<weft.Object, behaviour.Net> by the action that calls each
 ---@return activity.Labels
-return function(flow, nets, line, body_of)
+return function(flow, nets, line, bodies)
   local labels, sources, leaving = { flow = flow, step = {}, branches = {}, absent = {}, at_bound = {} }, {}, {}
-  for _, entry in ipairs(nets) do
-    sources[#sources + 1] = entry.activity
-    for _, node in ipairs(entry.net.nodes) do
+  for _, net in ipairs(nets) do
+    sources[#sources + 1] = net.activity
+    for _, node in ipairs(net.nodes) do
       sources[#sources + 1], leaving[node.object] = node.object, edge_sets(node)
       for _, edge in ipairs(node.outgoing) do
         sources[#sources + 1] = edge.object
       end
     end
   end
-  create_rules(line, labels, leaving, body_of):apply(sources, { target = flow:eResource() })
+  create_rules(line, labels, leaving, bodies):apply(sources, { target = flow:eResource() })
   return labels
 end

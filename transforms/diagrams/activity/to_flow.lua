@@ -21,20 +21,18 @@ end
 
 -- The activity and all that it calls. A call of an activity with no action is left as a plain step.
 local function gather(activity, context)
-  local nets, included, bodies = { { activity = activity, net = context.net(activity) } }, { [activity] = true }, {}
-  for _, entry in ipairs(nets) do
-    for _, node in ipairs(entry.net.nodes) do
+  local nets, included, bodies = weft.list({ context.net(activity) }), { [activity] = true }, {}
+  for _, net in ipairs(nets) do
+    for _, node in ipairs(net.nodes) do
       local callee = node.kind == "action" and context.callee(node.object)
-      local net = callee and context.net(callee)
-      if callee and net and weft.list(net.nodes):collect("kind"):includes("action") then
-        bodies[node.object] = net
-        nets[#nets + 1], included[callee] = not included[callee] and { activity = callee, net = net } or nil, true
+      local body = callee and context.net(callee)
+      if callee and body and weft.list(body.nodes):collect("kind"):includes("action") then
+        bodies[node.object] = body
+        nets[#nets + 1], included[callee] = not included[callee] and body or nil, true
       end
     end
   end
-  return nets, function(action)
-    return bodies[action]
-  end
+  return nets, bodies
 end
 
 local function explore(flow, game, start, activity, limit)
@@ -47,12 +45,8 @@ local function explore(flow, game, start, activity, limit)
       point_of[key], passed[#passed + 1] = false, key
       local outcomes = game:outcomes(marking)
       if limit and math.max(game.orders, game.least_orders) > limit then
-        weft.raise(
-          "limit/diagram",
-          activity,
-          "its concurrent steps have more than %d orders; raise --max-orders, or drop --interleave",
-          limit
-        )
+        local format = "its concurrent steps have more than %d orders; raise --max-orders, or drop --interleave"
+        weft.raise("limit/diagram", activity, format, limit)
       end
       if #outcomes ~= 1 or outcomes[1].label then
         point = flows.point(flow, { name = name, final = #marking.tokens == 0 })
@@ -80,21 +74,21 @@ local function explore(flow, game, start, activity, limit)
 end
 
 -- Records why no test can have what the game never came to.
-local function explain_gaps(flow, nets, labels, game, body_of)
-  for _, entry in ipairs(nets) do
-    for _, node in ipairs(entry.net.nodes) do
+local function explain_gaps(flow, nets, labels, game, bodies)
+  for _, net in ipairs(nets) do
+    for _, node in ipairs(net.nodes) do
       local action, step = node.object, labels.step[node.object]
       if step and game.recursive[action] then
         local reason = "it leads back to a diagram that is running, so it is one step there"
         flows.leave_out(flow, action, ("the steps of '%s'"):format(step.action), reason)
-      elseif step and body_of(action) and is_frame(action) then
+      elseif step and bodies[action] and is_frame(action) then
         weft.delete(step)
       elseif step and not game.visited[node] then
         step.reason = node.reachable and "the activity always ends, or runs on elsewhere, before a flow gets there"
           or "no flow leads to it from the start"
       end
     end
-    local interaction = entry.activity.origin
+    local interaction = net.activity.origin
     for _, fragment in ipairs(interaction and interaction:eAllContents():selectByKind("behaviour.Fragment") or {}) do
       if fragment.operator == "neg" then
         flows.leave_out(flow, fragment, "this neg fragment", "what it shows must not happen")
@@ -107,15 +101,14 @@ end
 ---@param context activity.Context
 ---@return weft.Object flow
 return function(activity, context)
-  local nets, body_of = gather(activity, context)
-  local net = nets[1].net
+  local nets, bodies = gather(activity, context)
+  local net = nets[1]
   local flow = context.model:create("flow.Machine", { name = diagrams.title(activity) }, activity)
-  flow.cutsLoops = weft.list(nets):collect("net"):collect("nodes"):collect("choices"):collect("rounds"):exists("is_cut")
-    or nil
-  flows.check_size(flow, unfolded_size(net, body_of))
-  local labels = create_labels(flow, nets, context.line, body_of)
-  local game = Game.new({ labels = labels, body_of = body_of, is_frame = is_frame, interleave = context.orders ~= nil })
+  flow.cutsLoops = nets:collect("nodes"):collect("choices"):collect("rounds"):exists("is_cut") or nil
+  flows.check_size(flow, unfolded_size(net, bodies))
+  local labels = create_labels(flow, nets, context.line, bodies)
+  local game = Game.new({ labels = labels, bodies = bodies, is_frame = is_frame, interleave = context.orders ~= nil })
   explore(flow, game, game:start(net), activity, context.orders)
-  explain_gaps(flow, nets, labels, game, body_of)
+  explain_gaps(flow, nets, labels, game, bodies)
   return flow
 end

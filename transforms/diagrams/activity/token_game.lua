@@ -13,6 +13,7 @@
 --   inside    it waits for the body, or for a structured node's contents
 --   leaving   it is to go on
 local graph = require("transforms.lib.graph")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class activity.Frame one run of an activity
@@ -44,7 +45,7 @@ local weft = require("weft")
 
 ---@class activity.Game
 ---@field labels activity.Labels
----@field body_of fun(action: weft.Object): behaviour.Net?
+---@field bodies table<weft.Object, behaviour.Net> by the action that calls each
 ---@field interleave boolean?
 ---@field orders integer how many orders of concurrent steps have been told apart
 ---@field least_orders number how many there will be, going by the most steps that were ready at once
@@ -111,11 +112,15 @@ function Game.key(marking)
   return table.concat(parts, " ")
 end
 
-local function is_within(frame, outer)
-  while frame and frame ~= outer do
-    frame = frame.parent
+-- A test for the tokens of a frame, and of the calls that it has made.
+local function running_in(outer)
+  return function(token)
+    local frame = token.frame
+    while frame and frame ~= outer do
+      frame = frame.parent
+    end
+    return frame ~= nil
   end
-  return frame ~= nil
 end
 
 -- The marking with other tokens in the place of one, and without those that `removes` picks.
@@ -177,9 +182,7 @@ function Game:follow(marking, token, edges, chosen)
       successors[#successors + 1] = self:token(frame, target, "arrived", matters and edge or nil)
     end
   end
-  local after = replace(marking, token, successors, interrupts and function(other)
-    return is_within(other.frame, frame)
-  end)
+  local after = replace(marking, token, successors, interrupts and running_in(frame))
   for _, edge in ipairs(edges) do
     after.history = edge.back and 0 or after.history
     for _, loop in ipairs(edge.target.ends_loops or NONE) do
@@ -251,7 +254,7 @@ end
 -- The body of a call, unless that is already running: recursion is cut at the first return to a diagram.
 ---@private
 function Game:body(token)
-  local net, frame = self.body_of(token.node.object), token.frame
+  local net, frame = self.bodies[token.node.object], token.frame
   while net and frame do
     if frame.net == net then
       self.recursive[token.node.object] = true
@@ -296,13 +299,7 @@ function Game:arrive(marking, token)
   elseif tagged then
     return { { label = tagged, marking = become("arrived"), is_step = true } }
   elseif node.kind == "final" then
-    return {
-      {
-        marking = replace(marking, token, NONE, function(other)
-          return is_within(other.frame, frame)
-        end),
-      },
-    }
+    return { { marking = replace(marking, token, NONE, running_in(frame)) } }
   elseif node.kind == "structured" then
     local waiting, tokens = become("inside"), self:start_tokens(frame, node.starts)
     tokens[#tokens + 1] = self:token(frame, node, "inside")
@@ -495,13 +492,11 @@ function Game:is_repetition(marking, outcome)
   return is_known
 end
 
----@param settings {labels: activity.Labels, body_of: function, is_frame: function, interleave: boolean?}
+---@param settings {labels: activity.Labels, bodies: table, is_frame: function, interleave: boolean?}
 ---@return activity.Game
 function Game.new(settings)
-  local self = { count = 0, orders = 1, least_orders = 1, feeders = {}, visited = {}, recursive = {}, happened = {} }
-  self.labels, self.body_of, self.is_frame = settings.labels, settings.body_of, settings.is_frame
-  self.interleave = settings.interleave
-  return setmetatable(self, Game)
+  local state = { count = 0, orders = 1, least_orders = 1, feeders = {}, visited = {}, recursive = {}, happened = {} }
+  return setmetatable(tables.merge(settings, state), Game)
 end
 
 return Game

@@ -39,13 +39,13 @@ end
 
 ---A call that leads back to a running activity counts as one step.
 ---@param first behaviour.Net
----@param body_of fun(action: weft.Object): behaviour.Net?
+---@param bodies table<weft.Object, behaviour.Net> by the action that calls each
 ---@return number
-return function(first, body_of)
+return function(first, bodies)
   local sizes = {}
   local nets = graph.order(first, function(net)
     return weft.list(net.nodes):collect(function(node)
-      return body_of(node.object)
+      return bodies[node.object]
     end)
   end)
   for position = #nets, 1, -1 do
@@ -53,7 +53,7 @@ return function(first, body_of)
     local counts = repetitions(net)
     for _, node in ipairs(net.nodes) do
       if node.reachable and (node.kind == "action" or #node.choices > 0) then
-        size = size + (counts[node] or 1) * (sizes[body_of(node.object)] or 1)
+        size = size + (counts[node] or 1) * (sizes[bodies[node.object]] or 1)
       end
     end
     sizes[net] = size

@@ -38,11 +38,8 @@ function Closer:closing_segment(passed, goes_round)
     expected = ("%s: %s must not follow"):format(expected, words.some(forbidden, ", ", nil, MOST_NAMED))
   end
   local key = ("%p %s"):format(last, expected)
-  self.steps[key] = self.steps[key]
-    or setmetatable(
-      { action = "end", expected = expected, closing = true, parts = {}, object = false },
-      { __index = last }
-    )
+  local step = { action = "end", expected = expected, closing = true, parts = {}, object = false }
+  self.steps[key] = self.steps[key] or setmetatable(step, { __index = last })
   return { steps = { self.steps[key] }, guards = {} }
 end
 
@@ -100,11 +97,10 @@ function Closer:close_after(items, passed, where)
     local reached = items[#items].target
     items[#items + 1] = self:closing_segment(passed, reached and not reached.final and reached.outgoing[1] ~= nil)
   elseif type(where) == "string" then
-    local columns =
-      { { name = needs.words(where), condition = where, items = { self:closing_segment(passed) }, is_round = true } }
-    columns[2] =
-      { name = needs.words(formula.negate(where)), condition = formula.negate(where), items = {}, is_round = true }
-    items[#items + 1] = { columns = columns, is_exclusive = true }
+    local rest, closed = formula.negate(where), { self:closing_segment(passed) }
+    local closing = { name = needs.words(where), condition = where, items = closed, is_round = true }
+    local others = { name = needs.words(rest), condition = rest, items = {}, is_round = true }
+    items[#items + 1] = { columns = { closing, others }, is_exclusive = true }
   end
 end
 

@@ -6,6 +6,7 @@
 -- that follows belongs to the reaction before ("apart"). A point between two cuts keeps its columns. A point inside a
 -- reaction is multiplied out, to a column for each combination of variants.
 local formula = require("transforms.models.conditions.formulas")
+local tables = require("weft.tables")
 local walks = require("transforms.lib.graph")
 local weft = require("weft")
 local words = require("weft.words")
@@ -14,7 +15,7 @@ local words = require("weft.words")
 ---@field is_input fun(step: runs.Label): boolean
 ---@field is_output fun(step: runs.Label): boolean
 ---@field is_seen fun(step: runs.Label): boolean
----@field package inside table<string, any>
+---@field package inside table<string, true>
 ---@field package black_box boolean?
 ---@field package can_answer table<runs.Node, boolean> from these, an output can come before the next input
 ---@field package reactions table<string, runs.Label>
@@ -212,12 +213,8 @@ function View:combinations(atoms, ways)
     end
     ways = atom.columns and extended or ways
     if #ways > MOST_COMBINATIONS then
-      weft.raise(
-        "limit/diagram",
-        self.flow,
-        "one result depends on more than %d sets of features; give --product",
-        MOST_COMBINATIONS
-      )
+      local format = "one result depends on more than %d sets of features; give --product"
+      weft.raise("limit/diagram", self.flow, format, MOST_COMBINATIONS)
     end
   end
   return ways
@@ -295,7 +292,7 @@ end
 ---@param line variability.Line
 ---@return design.OutsideView
 return function(graph, entry, line)
-  local inside, black_box = weft.list(entry.component):groupBy(tostring), entry.black_box
+  local inside, black_box = tables.set(assert(entry.component)), entry.black_box
   local self = { inside = inside, black_box = black_box, reactions = {}, flow = graph.flow, line = line }
   function self.is_input(step)
     if step.closing or inside[step.sender] then

@@ -59,22 +59,21 @@ end
 
 -- A way that gets stuck short of an end is none.
 local function drop_dead_ends(all, routes)
-  local before = walks.predecessors(all, function(situation)
+  local ends = weft.list(all):select(function(situation)
+    return situation.ends_test or situation.node.final or not routes.to_end.cost[situation.node]
+  end)
+  local alive = walks.leading_to(ends, all, function(situation)
     return weft.list(situation.moves):collect("target")
   end)
-  local alive = walks.reach(
-    weft.list(all):select(function(situation)
-      return situation.ends_test or situation.node.final or not routes.to_end.cost[situation.node]
-    end),
-    function(situation)
-      return before[situation]
-    end
-  )
   for _, situation in ipairs(all) do
     situation.moves = weft.list(situation.moves):select(function(move)
       return alive[move.target]
     end)
   end
+end
+
+local function moves_from(situation)
+  return situation.moves
 end
 
 local function has_steps(move)
@@ -92,12 +91,10 @@ return function(finder, runs, steps, closer)
   local ending, resting, chains, branches = { name = "end", final = true, ways = {} }, {}, {}, 0
   local function state_of(situation, name)
     if not situation.state then
-      situation.state = {
-        name = (finder.graph.reactive or not situation.node.outgoing[1]) and situation.node.name or name,
-        ways = {},
-        taken = {},
-      }
-      situation.state.final, resting[#resting + 1] = situation.node.final, situation
+      local node = situation.node
+      local keeps_name = finder.graph.reactive or not node.outgoing[1]
+      situation.state = { name = keeps_name and node.name or name, final = node.final, ways = {}, taken = {} }
+      resting[#resting + 1] = situation
     end
     return situation.state
   end
@@ -129,11 +126,8 @@ return function(finder, runs, steps, closer)
     end
     branches = branches + #moves
     if branches > MAXIMUM_BRANCHES then
-      weft.raise(
-        "limit/diagram",
-        finder.graph.flow,
-        "too many decisions follow each other with no step between; put one between them"
-      )
+      local problem = "too many decisions follow each other with no step between; put one between them"
+      weft.raise("limit/diagram", finder.graph.flow, problem)
     end
   end
   local start = state_of(all[1], "start")
@@ -147,11 +141,7 @@ return function(finder, runs, steps, closer)
     end
   end
   for _, situation in ipairs(resting) do
-    for _, moves in
-      ipairs(walks.cover(situation, function(from)
-        return from.moves
-      end, has_steps))
-    do
+    for _, moves in ipairs(walks.cover(situation, moves_from, has_steps)) do
       local last = moves[#moves]
       if last and (has_steps(last) or last.target.node.final) then
         add_way(situation.state, moves)

@@ -94,16 +94,11 @@ end
 ---@param met table<string, boolean>
 ---@return runs.Finder
 function Sets:finder(met)
-  local key = weft
-    .list(self.graph.conditions)
-    :collect(function(condition)
-      return met[condition] and "1" or "0"
-    end)
-    :join("")
-  self.finders[key] = self.finders[key]
-    or finder.new(self.graph, self.tracker, function(condition)
-      return met[condition]
-    end)
+  local function meets(condition)
+    return met[condition]
+  end
+  local key = table.concat(weft.list(self.graph.conditions):select(meets), "\0")
+  self.finders[key] = self.finders[key] or finder.new(self.graph, self.tracker, meets)
   return self.finders[key]
 end
 

@@ -88,9 +88,9 @@ local function heading(cell)
   return cell.names.text
 end
 
-local function with_guards(cell, guards, step)
-  guards = wording.stack(weft.list(guards):union(step and step.guards or cell.guards))
-  return { names = cell.names, conditions = cell.conditions, guards = guards, step = step or cell.step }
+local function with_guards(cell, earlier, later, step)
+  local guards = wording.stack(weft.list(earlier):union(later))
+  return { names = cell.names, conditions = cell.conditions, guards = guards, step = step }
 end
 
 -- Guards that wait in some columns alone, in front of another point.
@@ -120,7 +120,7 @@ function lay_out(course)
       table.move(inner, 1, #inner, #rows + 1, rows)
       if before[1] and inner[1] then
         rows[#rows - #inner + 1] = weft.list(inner[1]):collect(function(cell)
-          return cell.step and with_guards(cell, before) or cell
+          return cell.step and with_guards(cell, before, cell.guards, cell.step) or cell
         end)
       end
       local may_be_skipped = may_be_empty or #columns < #item.columns
@@ -129,18 +129,15 @@ function lay_out(course)
       end
     elseif item.input and waiting[1] then
       rows[#rows + 1] = weft.list(waiting):collect(function(cell)
-        return with_guards(cell, cell.guards, item)
+        return with_guards(cell, cell.guards, item.guards, item)
       end)
       waiting = NONE
     elseif item.input then
       rows[#rows + 1] = item
     else
       waiting = weft.list(waiting[1] and waiting or { cell_of(nil, NONE) }):collect(function(cell)
-        return with_guards(cell, cell.guards, item)
+        return with_guards(cell, cell.guards, item.guards)
       end)
-      for _, cell in ipairs(waiting) do
-        cell.step = nil
-      end
     end
     position = position + 1
   end

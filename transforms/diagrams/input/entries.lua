@@ -22,20 +22,8 @@ local weft = require("weft")
 
 local USE_CASE, DERIVED_FROM = { usecase = true }, { derivedfrom = true }
 local CONDITIONS = {
-  preconditions = {
-    pre = true,
-    precondition = true,
-    preconditions = true,
-    tdprecondition = true,
-    tdpreconditions = true,
-  },
-  postconditions = {
-    post = true,
-    postcondition = true,
-    postconditions = true,
-    tdpostcondition = true,
-    tdpostconditions = true,
-  },
+  preconditions = strings.set("pre precondition preconditions tdprecondition tdpreconditions"),
+  postconditions = strings.set("post postcondition postconditions tdpostcondition tdpostconditions"),
 }
 
 -- In a text notation a note is attached to whatever stands before it, so all of a diagram's notes count.

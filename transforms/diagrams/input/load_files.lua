@@ -127,12 +127,8 @@ return function(paths, features_path)
   end
   local found = inputs.feature_models:asSet()
   if #found > 1 and not features_path then
-    weft.raise(
-      "option/missing",
-      found[2],
-      "%s is a feature model too; choose one with --features",
-      found[1]:eResource().path
-    )
+    local format = "%s is a feature model too; choose one with --features"
+    weft.raise("option/missing", found[2], format, found[1]:eResource().path)
   end
   inputs.features = features_path and read_features(features_path) or found[1]
   if inputs.features then

@@ -35,11 +35,7 @@ end
 ---@package
 ---@return string? why_empty
 function Source:unfold(entry)
-  local unfolder = assert(self.unfolder)
-  local why_empty, dead = unfolder:why_empty(entry.diagram), {}
-  if not why_empty then
-    why_empty, dead = unfolder:flow(entry)
-  end
+  local why_empty, dead = assert(self.unfolder):flow(entry)
   for _, step in ipairs(dead) do
     weft.report("variability/dead", flows.place(step), "no valid product reaches '%s' in '%s'", step.action, entry.name)
   end

@@ -68,7 +68,7 @@ end
 ---@param names string[]? of the entries wanted; all by default
 ---@return input.Entry[]
 function repository.entries(root, names)
-  local chosen, entries = weft.list(), {}
+  local chosen = weft.list()
   if root.partial then
     omissions.warn(root, "something in the diagrams when this was saved")
   end
@@ -77,20 +77,12 @@ function repository.entries(root, names)
       return (entry.name or ""):lower() == name:lower()
     end)
     if #found == 0 then
-      weft.raise(
-        "diagram/unknown-name",
-        root,
-        "no diagram is named '%s'%s",
-        name,
-        weft.suggest(name, root.entries:collect("name"))
-      )
+      local hint = weft.suggest(name, root.entries:collect("name"))
+      weft.raise("diagram/unknown-name", root, "no diagram is named '%s'%s", name, hint)
     end
     chosen:addAll(found)
   end
-  for position, object in ipairs(#chosen > 0 and chosen:asSet() or root.entries) do
-    entries[position] = read_entry(object)
-  end
-  return entries
+  return (#chosen > 0 and chosen:asSet() or root.entries):collect(read_entry)
 end
 
 return repository

@@ -71,31 +71,6 @@ function Unfolder:unfold(diagram, model)
   })
 end
 
-local function steps_of(flow)
-  local arcs, points = flows.read(flow)
-  local steps = weft.list()
-  for _, point in ipairs(points) do
-    for _, arc in ipairs(arcs[point]) do
-      steps[#steps + 1] = arc.step
-    end
-  end
-  return steps
-end
-
----Why a diagram has nothing that tests could be asked for, if so.
----@param diagram weft.Object
----@return string?
-function Unfolder:why_empty(diagram)
-  local class = STEPS[diagrams.kind(diagram)]
-  local contents = diagram:eAllContents()
-  if #contents:selectByKind("behaviour." .. class) + #contents:selectByKind("behaviour.Reference") == 0 then
-    return ("it has no %ss"):format(class:lower())
-  elseif self.settings.sut and class ~= "Message" then
-    return "--sut needs a sequence diagram"
-  end
-  return nil
-end
-
 -- All but the actors, or else all but whoever speaks first.
 local function system_names(steps)
   local messages = steps:collect("origin"):selectByKind("behaviour.Message")
@@ -121,8 +96,14 @@ end
 ---@return weft.Object[] dead_steps that no product reaches
 function Unfolder:flow(entry)
   local diagram, sut = assert(entry.diagram), weft.list(self.settings.sut or {})
-  local flow, kind = self:unfold(diagram, weft.model("flow")), diagrams.kind(diagram)
-  local steps = steps_of(flow)
+  local kind, contents = diagrams.kind(diagram), diagram:eAllContents()
+  if #contents:selectByKind("behaviour." .. STEPS[kind]) + #contents:selectByKind("behaviour.Reference") == 0 then
+    return ("it has no %ss"):format(STEPS[kind]:lower()), {}
+  elseif sut[1] and kind ~= "sequence" then
+    return "--sut needs a sequence diagram", {}
+  end
+  local flow = self:unfold(diagram, weft.model("flow"))
+  local steps = flows.all_arcs(flows.read(flow)):collect("step")
   local function crosses_boundary(step)
     return sut:includes(step.sender) ~= sut:includes(step.receiver)
   end

@@ -1,8 +1,8 @@
 -- A run's suites against an earlier one: which tests are new, changed, obsolete or untouched, and which products
 -- have a test that they did not have.
 local cells = require("transforms.suites.cells")
-local filter = require("transforms.suites.filter")
 local formula = require("transforms.models.conditions.formulas")
+local passes = require("transforms.suites.passes")
 local read = require("transforms.suites.read")
 local sample = require("transforms.diagrams.variability.sample")
 local weft = require("weft")
@@ -181,7 +181,7 @@ function changes.restrict(suites, found)
     local all_tests = suite.tests
     suite.native = nil
     function suite.tests()
-      return filter(all_tests(), function(test)
+      return passes.filter(all_tests(), function(test)
         test.status = statuses[test.id]
         return test.status
       end)

@@ -14,13 +14,18 @@ local function title(test)
   return strings.one_line(test.id .. renamed .. (about ~= "" and "  " .. about or ""))
 end
 
+local function product_names(names)
+  return names[1] and table.concat(names, ",") or '""'
+end
+
 local function add_lines(lines, label, texts, most)
-  for position = 1, math.min(#texts, most) do
+  local shown = math.min(#texts, most or #texts)
+  for position = 1, shown do
     lines:add(("  %-9s  %s"):format(label, texts[position]))
   end
-  lines:add(
-    #texts > most and ("  %-9s  and %s more; --changes lists all"):format(label, words.number(#texts - most)) or nil
-  )
+  if shown < #texts then
+    lines:add(("  %-9s  and %s more; --changes lists all"):format(label, words.number(#texts - shown)))
+  end
 end
 
 ---@param found output.Changes
@@ -33,20 +38,13 @@ function report.text(found, path, most)
   end)
   local lines = weft.list({ ("since %s: %s"):format(path, counts:join(", ")) })
   for _, status in ipairs(STATUSES) do
-    add_lines(lines, status, weft.list(found[status]):collect(title), most or math.maxinteger)
+    add_lines(lines, status, weft.list(found[status]):collect(title), most)
   end
   if found.retest then
     local among = words.count(found.products, "product")
       .. (found.is_sample and ", a pairwise sample of the line" or "")
     lines:add(("products to retest: %s of %s"):format(words.number(#found.retest), among))
-    add_lines(
-      lines,
-      "retest",
-      weft.list(found.retest):collect(function(names)
-        return names[1] and table.concat(names, ",") or '""'
-      end),
-      most or math.maxinteger
-    )
+    add_lines(lines, "retest", weft.list(found.retest):collect(product_names), most)
   end
   return lines:join("\n")
 end

@@ -1,5 +1,6 @@
 -- --keep: each model on the way from a diagram to its tests, as XMI and as DOT.
 local Figures = require("transforms.suites.figures")
+local identifiers = require("weft.identifiers")
 local tree = require("transforms.models.features.tree")
 local weft = require("weft")
 
@@ -8,11 +9,10 @@ local keep = {}
 local LONGEST_STEM = 60
 
 local function stem_maker(folder)
-  local used = {}
+  local numbered = identifiers.numbering()
   return function(name)
     local first = name:lower():gsub("[^%w]+", "-"):sub(1, LONGEST_STEM):match("%w.*%w") or "diagram"
-    used[first] = (used[first] or 0) + 1
-    return weft.path.join(folder, used[first] > 1 and ("%s_%d"):format(first, used[first]) or first)
+    return weft.path.join(folder, numbered(first))
   end
 end
 
@@ -49,7 +49,7 @@ function keep.diagrams(folder, unfolder, entries, results)
       weft.save(activity:eResource(), stem .. ".activity.xmi")
     end
     if activity then
-      weft.write(stem .. ".activity.dot", Figures.render({ activity }))
+      weft.write(stem .. ".activity.dot", Figures.render(activity))
     end
     weft.save(entry.machine:eResource(), stem .. ".flow.xmi")
     weft.write(stem .. ".flow.dot", weft.render("templates/diagrams/flow.dot.tpl", { flow = entry.machine }))

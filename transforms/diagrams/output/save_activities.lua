@@ -61,11 +61,8 @@ end
 return function(unfolder, tested, path)
   local interactions = tested:selectByKind("behaviour.Interaction")
   if #interactions == 0 then
-    weft.raise(
-      "option/conflict",
-      tested[1],
-      "--activity needs a sequence diagram; weft convert saves an activity in another notation"
-    )
+    local problem = "--activity needs a sequence diagram; weft convert saves an activity in another notation"
+    weft.raise("option/conflict", tested[1], problem)
   end
   local model = weft.model("behaviour")
   local root = model:create("Model", { name = diagrams.title(interactions[1]) })

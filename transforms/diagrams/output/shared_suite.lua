@@ -1,5 +1,6 @@
 -- The suites of several products as one suite a diagram, which lists a test once, with the products that it serves.
 local formula = require("transforms.models.conditions.formulas")
+local passes = require("transforms.suites.passes")
 local to_suite = require("transforms.diagrams.output.to_suite")
 local weft = require("weft")
 
@@ -41,7 +42,7 @@ local function merge(entry, results, name_test)
   for _, test in ipairs(tests) do
     test.needs = not test.either:includes("") and formula.join("|", test.either:asSet()) or nil
   end
-  local suite = to_suite.create(entry, to_suite.passes(tests))
+  local suite = to_suite.create(entry, passes.over(tests))
   suite.products = weft.list(results):collect("product")
   return suite
 end

@@ -13,12 +13,11 @@ local function share(tally, noun, plural)
   return ("%s of %s"):format(words.number(tally.covered), words.count(tally.total, noun, plural))
 end
 
----@param covered design.Coverage
----@param reactive boolean
----@return string
-function summary.shares(covered, reactive)
-  return reactive and share(covered.transitions, "transition")
+local function covers(design)
+  local covered = design.coverage
+  local shares = design.graph.reactive and share(covered.transitions, "transition")
     or share(covered.branches, "branch", "branches") .. " and " .. share(covered.steps, "step")
+  return "covers " .. shares .. (design.is_family and ", each on every valid product that can reach it" or "")
 end
 
 local function guarantee(result)
@@ -43,17 +42,12 @@ function summary.lines(result)
   for test in result.all_tests() do
     tests, steps = tests + 1, steps + #test.steps
   end
-  local lines = weft.list({
-    "covers "
-      .. summary.shares(design.coverage, design.graph.reactive)
-      .. (design.is_family and ", each on every valid product that can reach it" or ""),
-  })
-  lines = lines:including(guarantee(result)):including(design.graph.flow.cutsLoops and CUT or nil):union(result.remarks)
-  return weft
-    .list({ ("%s: %s, %s"):format(result.title, words.count(tests, "test"), words.count(steps, "step")) })
-    :union(lines:collect(function(line)
-      return "  " .. line
-    end))
+  local lines = { ("%s: %s, %s"):format(result.title, words.count(tests, "test"), words.count(steps, "step")) }
+  local details = weft.list({ covers(design) }):add(guarantee(result)):add(design.graph.flow.cutsLoops and CUT or nil)
+  for _, detail in ipairs(details:union(result.remarks)) do
+    lines[#lines + 1] = "  " .. detail
+  end
+  return lines
 end
 
 ---@param result diagrams.Result

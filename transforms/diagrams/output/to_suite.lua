@@ -1,6 +1,6 @@
 -- A design as a test suite: its own tests, or what a method such as HSI makes of its Mealy machine.
-local filter = require("transforms.suites.filter")
 local generation = require("transforms.machines.generation")
+local passes = require("transforms.suites.passes")
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -20,18 +20,6 @@ function to_suite.namer()
     end
     owners[digest:sub(1, length)] = digest
     return "TC-" .. digest:sub(1, length)
-  end
-end
-
----@param tests suites.Test[]
----@return fun(): (fun(): suites.Test?)
-function to_suite.passes(tests)
-  return function()
-    local position = 0
-    return function()
-      position = position + 1
-      return tests[position]
-    end
   end
 end
 
@@ -61,7 +49,7 @@ local function ordered(generated, designed, identify)
   end
   held = held:sortBy("kept")
   return function()
-    local position, next_other = 0, has_others and filter(generated.tests(), is_added)
+    local position, next_other = 0, has_others and passes.filter(generated.tests(), is_added)
     return function()
       position = position + 1
       if held[position] or not next_other then
@@ -92,7 +80,7 @@ function to_suite.generate(entry, design, options, name_test)
     for _, test in ipairs(design.tests) do
       test.id = name_test(entry.key .. "\n" .. test.purpose)
     end
-    return to_suite.create(entry, to_suite.passes(design.tests))
+    return to_suite.create(entry, passes.over(design.tests))
   end
   local chooses_paths = options.method == "shortest" or options.method == "tour"
   local is_unguarded = design.graph.reactive and design.tracker.is_empty

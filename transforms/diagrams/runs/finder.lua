@@ -8,6 +8,7 @@
 local create_focus = require("transforms.diagrams.runs.focus")
 local create_routes = require("transforms.diagrams.runs.routes")
 local search = require("transforms.diagrams.runs.search")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class runs.Gap why no run takes a segment
@@ -96,10 +97,7 @@ end
 ---@package
 function Finder:run_on(run)
   local tracker, weight, segments, last = self.tracker, self.routes.weight, run.segments, #run.segments
-  local memory, taken = assert((tracker:after_all(tracker.nothing, segments))), {}
-  for _, segment in ipairs(segments) do
-    taken[segment] = true
-  end
+  local memory, taken = assert((tracker:after_all(tracker.nothing, segments))), tables.set(segments)
   local function is_open(segment)
     local is_wanted = weight[segment] == 0 or weight[segment] and run.ending == STUCK
     return is_wanted
@@ -178,12 +176,8 @@ function Finder:find(goal)
     unavoidable[#unavoidable + 1] = readings and above
     above = parent[above]
   end
-  local wanted, outcome
-  if not is_basic then
-    wanted = goal:indexBy(function(segment)
-      return segment
-    end)
-  end
+  local wanted = not is_basic and tables.set(goal) or nil
+  local outcome
   for rank, arrives in ipairs(ENDINGS) do
     local rest, seeds = rank == AT_END and routes.to_end.cost or search.ANYWHERE, {}
     for _, segment in ipairs(goal) do
@@ -226,8 +220,7 @@ function finder.goals(graph)
     end
     local first = not is_resort and segment.branch or segment.steps[1]
     if first then
-      segments_of[first] = segments_of[first] or {}
-      table.insert(segments_of[first], segment)
+      tables.append(segments_of, first, segment)
       repeated:add(segment.repeated and first or nil)
     end
   end
@@ -245,9 +238,7 @@ function Finder:cover()
   local function pursue(goal)
     local run, gap = self:find(goal)
     runs[#runs + 1] = run
-    for _, segment in ipairs(run and run.segments or {}) do
-      taken[segment] = true
-    end
+    tables.set(run and run.segments or {}, taken)
     for _, segment in ipairs(gap and goal or {}) do
       gaps[segment] = gap
     end

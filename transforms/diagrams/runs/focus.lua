@@ -62,13 +62,8 @@ function Focus:key(memory)
       seen[belief] = ""
       for _, fact in ipairs(belief.facts) do
         if self:shows(belief.topic, fact.literal) then
-          seen[belief] = ("%s%d %d %d %s;"):format(
-            seen[belief],
-            belief.topic.number,
-            fact.literal,
-            fact.heard,
-            belief.loop
-          )
+          local look = ("%d %d %d %s;"):format(belief.topic.number, fact.literal, fact.heard, belief.loop)
+          seen[belief] = seen[belief] .. look
         end
       end
     end

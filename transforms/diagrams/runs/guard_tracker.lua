@@ -9,6 +9,7 @@
 -- few. The facts of a belief never contradict each other. Equal beliefs are one table, and never altered, so what a
 -- guard or a step does to one is worked out once, and kept in its `after`.
 local guard_topics = require("transforms.diagrams.runs.guard_topics")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class runs.Belief
@@ -135,7 +136,7 @@ function Tracker:audience(segment)
   end
   names = names:asSet():sortBy(tostring)
   local key = everyone and "" or "\n" .. names:join("\n")
-  self.audiences[key] = self.audiences[key] or { names = names:indexBy(tostring), everyone = everyone }
+  self.audiences[key] = self.audiences[key] or { names = tables.set(names), everyone = everyone }
   self.audiences[segment] = self.audiences[key]
   return self.audiences[segment]
 end
@@ -269,13 +270,8 @@ end
 ---@param ignores_guards boolean?
 ---@return runs.Tracker
 return function(graph, ignores_guards)
-  local self = {
-    readings = ignores_guards and {} or guard_topics.read(graph),
-    beliefs = {},
-    blanks = {},
-    audiences = {},
-    count = 0,
-  }
-  self.nothing, self.is_empty = { expires = math.maxinteger, is_stale = true }, next(self.readings) == nil
+  local readings = ignores_guards and {} or guard_topics.read(graph)
+  local self = { readings = readings, beliefs = {}, blanks = {}, audiences = {}, count = 0 }
+  self.nothing, self.is_empty = { expires = math.maxinteger, is_stale = true }, next(readings) == nil
   return setmetatable(self, Tracker)
 end

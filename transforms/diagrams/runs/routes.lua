@@ -2,6 +2,7 @@
 -- branches it takes, so it stays the same when a branch elsewhere is added or grows. A state diagram has no usual
 -- way, and there the shortest is the plainest.
 local create_queue = require("transforms.diagrams.runs.queue")
+local weft = require("weft")
 
 ---@class runs.Routes
 ---@field weight table<runs.Segment, integer> 0 or 1, for each segment that the product has
@@ -50,13 +51,11 @@ end
 ---@return runs.Segment[] segments
 ---@return integer position of the segment in them
 function Routes:through(segment, start)
-  local backwards, segments, earlier = {}, {}, segment
+  local backwards, earlier = weft.list(), segment
   while earlier do
     backwards[#backwards + 1], earlier = earlier, self.from_start.by[earlier.source]
   end
-  for position = #backwards, 1, -1 do
-    segments[#segments + 1] = backwards[position]
-  end
+  local segments = backwards:reverse()
   local later = self.to_end.by[segment and segment.target or start]
   while later do
     segments[#segments + 1], later = later, self.to_end.by[later.target]

@@ -4,6 +4,7 @@
 -- It is A* over pairs of a node and a memory, led by the distances that hold whatever the guards say. There is a queue
 -- for each number of changes, and one is used up before the next, so the first run to arrive is the best.
 local create_queue = require("transforms.diagrams.runs.queue")
+local weft = require("weft")
 
 ---@class runs.Query
 ---@field tracker runs.Tracker
@@ -43,15 +44,12 @@ search.ANYWHERE = setmetatable({}, {
 })
 
 local function run_to(visit)
-  local backwards, run = {}, { segments = {}, changes = visit.changes, goal = 0 }
+  local backwards, changes, goal = weft.list(), visit.changes, 0
   while visit.segment do
-    backwards[#backwards + 1], run.goal = visit.segment, run.goal + (visit.previous.has_passed and 0 or 1)
+    backwards[#backwards + 1], goal = visit.segment, goal + (visit.previous.has_passed and 0 or 1)
     visit = visit.previous
   end
-  for position = #backwards, 1, -1 do
-    run.segments[#run.segments + 1] = backwards[position]
-  end
-  return run
+  return { segments = backwards:reverse(), changes = changes, goal = goal }
 end
 
 ---@param query runs.Query

@@ -106,12 +106,10 @@ local function number_cases(node)
   local decided = weft.list(node.outgoing):select(function(segment)
     return segment.branch and segment.branch.is_decided and not segment.condition
   end)
-  for _, same_guard in
-    next,
-    decided:groupBy(function(segment)
-      return segment.branch.guard or ""
-    end)
-  do
+  local by_guard = decided:groupBy(function(segment)
+    return segment.branch.guard or ""
+  end)
+  for _, same_guard in next, by_guard do
     local is_needed = #same_guard > 1 and start_alike(same_guard)
     for number, segment in ipairs(#same_guard > 1 and same_guard or NONE) do
       segment.case = "case " .. number
@@ -139,13 +137,8 @@ function segments.read(flow)
     local key = is_end and "end" or point
     if not node_of[key] then
       local position = is_end and #points + 1 or index[point]
-      node_of[key] = {
-        index = position,
-        name = is_end and "end" or point.name or "",
-        final = point.final,
-        outgoing = {},
-        incoming = {},
-      }
+      local name = is_end and "end" or point.name
+      node_of[key] = { index = position, name = name or "", final = point.final, outgoing = {}, incoming = {} }
       graph.nodes[#graph.nodes + 1] = node_of[key]
     end
     return node_of[key]

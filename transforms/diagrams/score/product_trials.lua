@@ -40,12 +40,10 @@ end
 local function create_trials(result, line, products)
   local trials, designs = {}, {}
   for position, product in ipairs(products) do
-    local key = weft
-      .list(result.design.graph.conditions)
-      :collect(function(condition)
-        return tostring(formula.holds(condition, product.chosen))
-      end)
-      :join(" ")
+    local met = weft.list(result.design.graph.conditions):select(function(condition)
+      return formula.holds(condition, product.chosen)
+    end)
+    local key = met:join("\0")
     designs[key] = designs[key] or design_tests(result.entry, { line = line, product = product })
     trials[position] = { design = designs[key], taken = {}, chosen = product.chosen }
     trials[position].replayer = create_replayer(designs[key].finder, line, product.chosen)

@@ -48,12 +48,15 @@ local function machine_of(design)
   return machine
 end
 
+local function mutants(killed, total, equivalent)
+  return { killed = killed, survived = total - killed, equivalent = equivalent, sampled = false }
+end
+
 local function add_mutants(result, kinds, listed)
   result.mutants = {}
   for _, kind in ipairs(kinds) do
     local tally = result.drawn[kind]
-    result.mutants[MUTANTS[kind]] =
-      { killed = tally.covered, survived = tally.total - tally.covered, equivalent = tally.impossible, sampled = false }
+    result.mutants[MUTANTS[kind]] = mutants(tally.covered, tally.total, tally.impossible)
   end
   for position = 1, math.min(#result.missed, listed) do
     local finding = result.missed[position]
@@ -65,22 +68,15 @@ end
 -- Where a step shows the state reached, a test that takes a transition also sees where it leads.
 local function observe_targets(result)
   local others, taken = result.states.total - 1, result.transitions
-  result.mutants.target = {
-    killed = taken.covered * others,
-    survived = (taken.total - taken.covered) * others,
-    equivalent = 0,
-    sampled = false,
-  }
+  result.mutants.target = mutants(taken.covered * others, taken.total * others, 0)
   result.survivors = weft.list(result.survivors):reject("is_wrong_target")
 end
 
 local function impossible_parts(design)
-  return weft
-    .list(design.coverage.misses)
-    :reject(function(miss)
-      return miss.gap.is_unproved
-    end)
-    :indexBy("part")
+  local proved = weft.list(design.coverage.misses):reject(function(miss)
+    return miss.gap.is_unproved
+  end)
+  return proved:indexBy("part")
 end
 
 -- A part is taken if the suite takes it on every product on which some run can.

@@ -115,19 +115,18 @@ function structure.implementers(message, library)
     return weft.list()
   end
   local name = strings.squeeze(message.operation) or (message.name or ""):gsub("^[^(]*=", ""):match("[%a_][%w_]*")
-  local classes = weft
-    .list((graph.order(class, function(general)
-      return general.specifics
-    end)))
-    :select(function(candidate)
-      if candidate == class then
-        return not class.abstract
-      end
-      local operation = candidate.operations:any(function(declared)
-        return declared.name == name
-      end)
-      return operation ~= nil and not operation.abstract
+  local hierarchy = graph.order(class, function(general)
+    return general.specifics
+  end)
+  local classes = weft.list(hierarchy):select(function(candidate)
+    if candidate == class then
+      return not class.abstract
+    end
+    local operation = candidate.operations:any(function(declared)
+      return declared.name == name
     end)
+    return operation ~= nil and not operation.abstract
+  end)
   return #classes > 1 and classes or weft.list()
 end
 

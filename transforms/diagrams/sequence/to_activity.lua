@@ -37,9 +37,9 @@ end
 local is_branching = operator_is("alt", "opt", "break", "loop")
 local is_critical, is_left_by_break = operator_is("critical"), operator_is("loop", "par")
 
-local function stated_in(run, operand)
-  local stated = annotations.stated(operand)
-  return { stated and run:create("Note", { text = "expect: " .. stated }) }
+-- The notes that state an expected result, if there is one.
+local function expecting(run, result)
+  return { result and run:create("Note", { text = "expect: " .. result }) }
 end
 
 local function conditions_of(fragment)
@@ -81,7 +81,7 @@ local function create_rules(library, line, may_all_fail)
     action.partition = run:equivalent(message.receiver or message.sender)
     local own = marks:own(message)
     action.stereotypes = { own and own.kind == "mandatory" and run:create("Stereotype", { name = own.kind }) or nil }
-    action.notes:add(run:create("Note", { text = "expect: " .. wording.expected(message, receiver) }))
+    action.notes = expecting(run, wording.expected(message, receiver))
   end
 
   -- The features of an edge whose guard the first actor of `element` reads.
@@ -93,10 +93,8 @@ local function create_rules(library, line, may_all_fail)
   end
 
   local function go_round(wire, node, element, target, leaves)
-    wire:connect(
-      { node = node, edge = read_by(wire.run, element, { guard = "else", origin = element }, leaves) },
-      target
-    )
+    local edge = read_by(wire.run, element, { guard = "else", origin = element }, leaves)
+    wire:connect({ node = node, edge = edge }, target)
   end
 
   -- The flow from `node` into an operand, through it, and on to `target`.
@@ -104,7 +102,7 @@ local function create_rules(library, line, may_all_fail)
     local edge =
       read_by(wire.run, operand, { guard = guard or strings.squeeze(operand.guard), origin = operand }, leaves)
     edge.stereotypes = wire:stereotypes(needed, edge.guard)
-    edge.notes = stated_in(wire.run, operand)
+    edge.notes = expecting(wire.run, annotations.stated(operand))
     wire:connect(wire:items({ node = node, edge = edge }, operand, needed), target)
   end
 
@@ -220,38 +218,33 @@ local function create_rules(library, line, may_all_fail)
       call.kind, call.origin, call.target = "call", reference, target
       call.partition = run:equivalent(reference.covered[1])
       call.stereotypes:add(run:create("Stereotype", { name = "ref" }))
-      local stated = annotations.expected(reference)
-      call.notes = { stated and run:create("Note", { text = "expect: " .. stated }) }
+      call.notes = expecting(run, annotations.expected(reference))
     end,
   })
 
   -- Rule 9. An alt with several operands is skipped only where none of them can be taken.
-  fragment_rule(
-    "Choice2Decision",
-    operator_is("alt", "opt"),
-    { "decision", "merge" },
-    function(fragment, wire, from, to)
-      local implied, conditions = structure.implied_variants(fragment, marks), {}
-      for index, operand in ipairs(fragment.operands) do
-        local needed = marks:needed(operand)
-        needed = #needed == 0 and { implied[operand] } or needed
-        conditions[#conditions + 1] = line:branch_condition(operand, needed)
-        local is_last = index > 1 and index == #fragment.operands
-        local is_blank = #needed == 0 and not strings.squeeze(operand.guard)
-        local after_guards = strings.squeeze(fragment.operands[1].guard) or #conditions > 0
-        local is_else = is_last and is_blank and after_guards
-        branch(wire, from, operand, to, needed, is_else and "else" or nil)
-      end
-      local none = #conditions == #fragment.operands and -line:analysis():literal(formula.join("|", conditions))
-      local only = #fragment.operands == 1 and fragment.operands[1]
-      local is_optional = only and not guards.is_else(only.guard)
-      if is_optional or none and line:analysis():possible({ none })[none] then
-        go_round(wire, from, fragment, to)
-      elseif #conditions == 0 and may_all_fail(fragment) then
-        go_round(wire, from, fragment, to, "alt")
-      end
+  local is_choice = operator_is("alt", "opt")
+  fragment_rule("Choice2Decision", is_choice, { "decision", "merge" }, function(fragment, wire, from, to)
+    local implied, conditions = structure.implied_variants(fragment, marks), {}
+    for index, operand in ipairs(fragment.operands) do
+      local needed = marks:needed(operand)
+      needed = #needed == 0 and { implied[operand] } or needed
+      conditions[#conditions + 1] = line:branch_condition(operand, needed)
+      local is_last = index > 1 and index == #fragment.operands
+      local is_blank = #needed == 0 and not strings.squeeze(operand.guard)
+      local after_guards = strings.squeeze(fragment.operands[1].guard) or #conditions > 0
+      local is_else = is_last and is_blank and after_guards
+      branch(wire, from, operand, to, needed, is_else and "else" or nil)
     end
-  )
+    local none = #conditions == #fragment.operands and -line:analysis():literal(formula.join("|", conditions))
+    local only = #fragment.operands == 1 and fragment.operands[1]
+    local is_optional = only and not guards.is_else(only.guard)
+    if is_optional or none and line:analysis():possible({ none })[none] then
+      go_round(wire, from, fragment, to)
+    elseif #conditions == 0 and may_all_fail(fragment) then
+      go_round(wire, from, fragment, to, "alt")
+    end
+  end)
 
   -- Rule 8.
   local loop_nodes = { "merge", "decision", "merge" }
@@ -259,7 +252,7 @@ local function create_rules(library, line, may_all_fail)
     local operand = loop.operands[1]
     local minimum, maximum = wording.bounds(operand)
     local edge = { guard = strings.squeeze(operand.guard), origin = operand, minimum = minimum, maximum = maximum }
-    edge.notes = stated_in(wire.run, operand)
+    edge.notes = expecting(wire.run, annotations.stated(operand))
     wire:connect({ node = head }, decision)
     wire:connect(in_order(wire, { node = decision, edge = read_by(wire.run, loop, edge) }, loop.operands), head)
     go_round(wire, decision, loop, after)
@@ -323,7 +316,8 @@ local function add_sources(sources, holder, depth)
       for _, operand in ipairs(is_fragment and item.operands or {}) do
         sources[#sources + 1] = operand
         if not is_branching(item) and annotations.stated(operand) then
-          weft.report("diagram/odd", operand, "no test has this expected result: put the note right after its message")
+          local problem = "no test has this expected result: put the note right after its message"
+          weft.report("diagram/odd", operand, problem)
         end
         add_sources(sources, operand, depth + 1)
       end

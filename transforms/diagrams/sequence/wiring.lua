@@ -79,7 +79,7 @@ local function first_missing(marks, present)
 end
 
 local function needs_feature(marks, key)
-  return marks ~= nil and weft.list(marks):exists(function(mark)
+  return weft.list(marks):exists(function(mark)
     return Marks.key(mark.feature) == key
   end)
 end
@@ -150,8 +150,6 @@ end
 ---@param marks behaviour.Marks
 ---@return sequence.Wiring
 return function(run, source, marks)
-  while not source:isKindOf("behaviour.Interaction") do
-    source = source:eContainer()
-  end
-  return setmetatable({ run = run, activity = run:equivalent(source), marks = marks }, Wiring)
+  local activity = run:equivalent(weft.enclosing(source, "behaviour.Interaction"))
+  return setmetatable({ run = run, activity = activity, marks = marks }, Wiring)
 end

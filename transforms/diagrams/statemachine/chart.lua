@@ -159,10 +159,8 @@ function Chart:add_machine(owner, machine, points)
         condition = formula.join("&", conditions),
       })
     else
-      omissions.add(
-        object,
-        ("a transition whose %s is not in the state machine"):format(source and "target" or "source")
-      )
+      local lost = source and "target" or "source"
+      omissions.add(object, ("a transition whose %s is not in the state machine"):format(lost))
     end
   end
 end
@@ -179,12 +177,8 @@ end
 function Chart:count_move()
   self.moves = self.moves + 1
   if self.moves > MAXIMUM_MOVES + #self.edges then
-    weft.raise(
-      "limit/diagram",
-      self.top.object,
-      "flattened, it has more than %d transitions beyond those drawn",
-      MAXIMUM_MOVES
-    )
+    local format = "flattened, it has more than %d transitions beyond those drawn"
+    weft.raise("limit/diagram", self.top.object, format, MAXIMUM_MOVES)
   end
 end
 
@@ -210,11 +204,17 @@ function Chart:add_waiting(join)
   end
 end
 
-local function are_orthogonal(one, other)
+-- The first depth at which the paths of two vertices differ.
+local function parting(one, other)
   local depth = 1
   while one.path[depth] and one.path[depth] == other.path[depth] do
     depth = depth + 1
   end
+  return depth
+end
+
+local function are_orthogonal(one, other)
+  local depth = parting(one, other)
   return one.path[depth] and other.path[depth] and one.path[depth].region ~= other.path[depth].region
 end
 
@@ -238,35 +238,23 @@ function Chart:settle_bars()
       join.kind = "join"
       self:add_waiting(join)
     else
-      weft.report(
-        "diagram/odd",
-        join.object,
-        "the sources of this join cannot be active together, so each passes it alone"
-      )
+      local problem = "the sources of this join cannot be active together, so each passes it alone"
+      weft.report("diagram/odd", join.object, problem)
     end
   end
 end
 
 -- The one way out that has no label, beside others that have guards, is taken when they are not.
 local function imply_else(edges)
-  local blank = weft.list(edges):select(function(edge)
-    return not edge.guard
-  end)
-  local others_decide = #blank == 1
-    and #edges > 1
-    and not weft.list(edges):exists(function(edge)
-      return guards.is_else(edge.guard)
-    end)
+  local blank, drawn = weft.list(edges):reject("guard"), weft.list(edges):collect("guard")
+  local others_decide = #blank == 1 and #edges > 1 and not drawn:exists(guards.is_else)
   if others_decide and #blank[1].triggers == 0 and not blank[1].condition then
     blank[1].guard = "else"
   end
 end
 
 local function add_route(edge)
-  local from, to, depth = edge.source.path, edge.target.path, 1
-  while from[depth] and from[depth] == to[depth] do
-    depth = depth + 1
-  end
+  local from, to, depth = edge.source.path, edge.target.path, parting(edge.source, edge.target)
   local is_nested = not (from[depth] and to[depth])
   local stays_inside = edge.kind == "local" or not (edge.source.region and edge.target.region)
   if is_nested and (edge.source == edge.target or not stays_inside) then

@@ -29,13 +29,8 @@ local function find(region)
   local firsts = suggested(vertices)
   if #firsts > 0 and #vertices > 1 then
     local names = firsts:collect("name"):join(" or ")
-    weft.report(
-      "diagram/odd",
-      firsts[1].object,
-      "%s has no initial transition; it starts in %s",
-      region.owner.name,
-      names
-    )
+    local format = "%s has no initial transition; it starts in %s"
+    weft.report("diagram/odd", firsts[1].object, format, region.owner.name, names)
   end
   return firsts:collect(function(first)
     local label = #firsts > 1 and "start in " .. first.name or nil

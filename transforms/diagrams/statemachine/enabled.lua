@@ -109,12 +109,8 @@ local function in_parallel(lefts, rights, state)
       end
     end
     if #firings > MAXIMUM_FIRINGS then
-      weft.raise(
-        "limit/diagram",
-        state.object,
-        "the guards in its regions can turn out in more than %d ways",
-        MAXIMUM_FIRINGS
-      )
+      local format = "the guards in its regions can turn out in more than %d ways"
+      weft.raise("limit/diagram", state.object, format, MAXIMUM_FIRINGS)
     end
   end
   return firings

@@ -5,6 +5,7 @@ local diagrams = require("transforms.models.behaviour.diagrams")
 local enabled = require("transforms.diagrams.statemachine.enabled")
 local formula = require("transforms.models.conditions.formulas")
 local run_to_completion = require("transforms.diagrams.statemachine.run_to_completion")
+local tables = require("weft.tables")
 local weft = require("weft")
 local wording = require("transforms.models.conditions.guard_wording")
 
@@ -57,9 +58,7 @@ local function action_of(firing, step, labels)
 end
 
 local function output_of(step, target)
-  local stated = weft.list(step.edges):collect(function(edge)
-    return edge.expected
-  end)
+  local stated = weft.list(step.edges):collect("expected")
   if #stated > 0 then
     return stated:join("; "), true
   end
@@ -109,9 +108,8 @@ local function why_unfired(edge, reached, contradicted)
   elseif source.kind == "join" and not reached[source] then
     return "the sources of the join are never active together"
   elseif not reached[source] then
-    return ("nothing leads to '%s' from the start"):format(
-      source.kind == "initial" and source.parent.name or source.name
-    )
+    local entered = source.kind == "initial" and source.parent or source
+    return ("nothing leads to '%s' from the start"):format(entered.name)
   elseif edge.target.kind == "join" then
     return "the sources of its join are never active together"
   elseif source.kind:find("History$") then
@@ -166,16 +164,13 @@ end
 ---@return statemachine.Flat
 return function(diagram, condition)
   local model, chart = weft.model("mealy"), Chart.new(diagram, condition)
-  if not weft.list(chart.vertices):exists(function(vertex)
-    return vertex.kind == "state"
-  end) then
+  if not weft.list(chart.vertices):collect("kind"):includes("state") then
     weft.raise("diagram/empty", diagram, "it has no states")
   end
   local machine = model:create("mealy.Machine", { name = diagrams.title(diagram), origin = diagram }, diagram)
   machine.initial = model:create("mealy.State", { name = "start" }, diagram)
   machine.states:add(machine.initial)
   local queue, states, fired, reached = { { state = machine.initial, active = {}, history = {} } }, {}, {}, {}
-
   local flat, contradicted = { taken = {}, observable = true }, {}
 
   local function state_of(step)
@@ -201,9 +196,7 @@ return function(diagram, condition)
       run_to_completion(chart, from, firing, function(step)
         local drawn = weft.list(step.edges):collect("object")
         if step.is_impossible or not enabled.possible(firing.guards) then
-          for _, object in ipairs(drawn) do
-            contradicted[object] = true
-          end
+          tables.set(drawn, contradicted)
           return
         end
         local transition, is_stated = add_transition(model, from.state, state_of(step), firing, step)

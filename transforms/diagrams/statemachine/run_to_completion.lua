@@ -26,26 +26,21 @@ Step.__index = Step
 local RESTS = { state = true, final = true, waiting = true }
 local LISTS = { "active", "edges", "results", "guards", "labels", "conditions", "pending", "queue" }
 
-local function copy(map)
-  local result = {}
-  for key, value in pairs(map) do
-    result[key] = value
-  end
-  return result
-end
-
 local function append(list, items)
   return table.move(items, 1, #items, #list + 1, list)
 end
 
 local function continued(earlier)
-  local self = { history = copy(earlier.history), taken = {} }
+  local self = { history = {}, taken = {} }
   self.settled, self.actions, self.is_impossible = earlier.settled or 0, earlier.actions or 0, earlier.is_impossible
   for _, name in ipairs(LISTS) do
     self[name] = append({}, earlier[name] or {})
   end
   for _, edge in ipairs(self.edges) do
     self.taken[edge] = true
+  end
+  for region, vertices in next, earlier.history do
+    self.history[region] = vertices
   end
   return setmetatable(self, Step)
 end
@@ -184,13 +179,10 @@ end
 
 ---@private
 function Step:leave_pseudostate(vertex)
+  local enters_regions = vertex.kind == "entryPoint" and #vertex.parent.regions > 1
   if vertex.kind:find("History$") then
     return self:resume(vertex)
-  elseif
-    vertex.kind == "fork"
-    or vertex.kind == "join"
-    or vertex.kind == "entryPoint" and #vertex.parent.regions > 1
-  then
+  elseif vertex.kind == "fork" or vertex.kind == "join" or enters_regions then
     for _, edge in ipairs(vertex.outgoing) do
       if self.taken[edge] then
         return {}

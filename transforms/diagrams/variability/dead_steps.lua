@@ -14,8 +14,12 @@ local function frontier(arcs, points, reached, live)
       return not live[arc.move]
     end)
   end)
-  local promising = flows.leading_to(arcs, points, unmarked, function(arc)
-    return not reached[arc.target]
+  local promising = graph.leading_to(unmarked, points, function(point)
+    local targets = {}
+    for _, arc in ipairs(arcs[point]) do
+      targets[#targets + 1] = not reached[arc.target] and arc.target or nil
+    end
+    return targets
   end)
   local literals = weft.list()
   for _, point in ipairs(points) do
@@ -34,10 +38,9 @@ return function(flow, line)
   local arcs, points = flows.read(flow)
   local analysis, live, live_steps, wanted = line:analysis(), {}, {}, {}
   local solver, switch = analysis.solver, analysis.solver:variable()
-  for _, point in ipairs(points) do
-    for _, arc in ipairs(arcs[point]) do
-      arc.literal = arc.branch and arc.branch.condition and analysis:literal(arc.branch.condition)
-    end
+  local all_arcs = flows.all_arcs(arcs, points)
+  for _, arc in ipairs(all_arcs) do
+    arc.literal = arc.branch and arc.branch.condition and analysis:literal(arc.branch.condition)
   end
   while analysis:prefer(switch, wanted) do
     local reached = graph.reach({ flow.start }, function(point)
@@ -52,16 +55,12 @@ return function(flow, line)
     wanted = frontier(arcs, points, reached, live)
     solver:add(wanted:including(-switch))
   end
-  local dead = weft.list()
-  for _, point in ipairs(points) do
-    for _, arc in ipairs(arcs[point]) do
-      dead[#dead + 1] = arc.step and not live_steps[arc.step] and arc.step or nil
+  local dead, drawn = {}, {}
+  for _, arc in ipairs(all_arcs) do
+    local step = arc.step
+    if step and not live_steps[step] and not drawn[step.origin or step] then
+      dead[#dead + 1], drawn[step.origin or step] = step, true
     end
   end
-  local drawn = {}
-  return dead:select(function(step)
-    local is_first = not drawn[step.origin or step]
-    drawn[step.origin or step] = true
-    return is_first
-  end)
+  return dead
 end

@@ -82,7 +82,7 @@ local function anchors(element)
   local class = weft.class_name(element)
   if named then
     return { "named " .. Marks.key(named) }
-  elseif class == "Operand" then
+  elseif class == "Operand" or class == "Lifeline" or class == "Partition" then
     return { container }
   elseif class == "Edge" or class == "Transition" then
     return { element.source }
@@ -90,8 +90,6 @@ local function anchors(element)
     return element.incoming:collect("source"):including(element)
   elseif class == "Class" then
     return element.generals:toArray()
-  elseif class == "Lifeline" or class == "Partition" then
-    return { container }
   end
   local opens_operand = container:isKindOf("behaviour.Operand") and container.items[1] == element
   return opens_operand and container:eContainer().operator == "alt" and { container:eContainer() } or {}
@@ -211,11 +209,8 @@ local function apply_variabilities(variabilities, marked, draft_of)
     if point and (bounded or not leader(point).bounds) then
       leader(point).bounds = statement
     elseif bounded and not point and #weft.list(statement.names):collect(draft_of) == 0 then
-      weft.report(
-        "variability/ignored",
-        statement.where,
-        "skipped a variability's bounds: it does not name the variants of one point"
-      )
+      local problem = "skipped a variability's bounds: it does not name the variants of one point"
+      weft.report("variability/ignored", statement.where, problem)
     end
   end
 end
@@ -262,27 +257,18 @@ local function add_constraints(model, statement, drafts, draft_of)
     local draft = draft_of(name)
     if not draft then
       local hint = weft.suggest(name, drafts:collect("name"))
-      weft.raise(
-        "variability/invalid",
-        statement.where,
-        "<<%s>> names '%s', which is no variant%s",
-        statement.kind,
-        name,
-        hint
-      )
+      local format = "<<%s>> names '%s', which is no variant%s"
+      weft.raise("variability/invalid", statement.where, format, statement.kind, name, hint)
     end
     return draft.name
   end)
   local requires = statement.kind == "requires"
   for first = 1, requires and 1 or #names do
     for second = first + 1, #names do
-      local left, right = formula.quote(names[first]), formula.quote(names[second])
+      local left, right = names[first], names[second]
       model:root().constraints:add(model:create("Constraint", {
-        formula = (requires and "%s => %s" or "!(%s & %s)"):format(left, right),
-        text = (requires and "%s requires %s" or "%s and %s exclude each other (mutex)"):format(
-          names[first],
-          names[second]
-        ),
+        formula = (requires and "%s => %s" or "!(%s & %s)"):format(formula.quote(left), formula.quote(right)),
+        text = (requires and "%s requires %s" or "%s and %s exclude each other (mutex)"):format(left, right),
       }, statement.where))
     end
   end

@@ -1,24 +1,26 @@
 -- Warns of a stereotype that is nearly one of SMarty's: left as text, it would put its variant in every product.
 local annotations = require("transforms.models.behaviour.annotations")
+local tables = require("weft.tables")
 local weft = require("weft")
 
-local VARIANTS = { "optional", "mandatory", "alternative_OR", "alternative_XOR" }
-local MEANT = {
-  alternative = "alternative_XOR",
-  xor = "alternative_XOR",
-  ["or"] = "alternative_OR",
-  require = "requires",
-  exclude = "mutex",
-  excludes = "mutex",
-}
+local VARIANTS = weft.list({ "optional", "mandatory", "alternative_OR", "alternative_XOR" })
+local MEANT = tables.by_word({
+  alternative_XOR = "alternative xor",
+  alternative_OR = "or",
+  requires = "require",
+  mutex = "exclude excludes",
+})
 local SLIP = 2
 
 local function meant_by(word)
   local key = annotations.key(word)
-  if MEANT[key] or weft.list(VARIANTS):collect(annotations.key):includes(key) then
+  if MEANT[key] or VARIANTS:collect(annotations.key):includes(key) then
     return MEANT[key]
   end
-  local near = weft.suggest(word, VARIANTS):match("'(.*)'")
+  local hint = weft.suggest(word, VARIANTS)
+  local near = hint ~= "" and VARIANTS:any(function(variant)
+    return weft.suggest(word, { variant }) == hint
+  end)
   return near and math.abs(#near - #word) <= SLIP and near or nil
 end
 

@@ -1,9 +1,10 @@
 -- One product of a line: the features that a user names, completed and checked against the feature model.
 local feature_tree = require("transforms.models.features.tree")
-local flow = require("transforms.models.flow")
+local flows = require("transforms.models.flow")
 local formulas = require("transforms.models.conditions.formulas")
 local rules_of = require("transforms.models.features.rules")
 local strings = require("weft.strings")
+local tables = require("weft.tables")
 local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 local xml = require("weft.xml")
@@ -115,13 +116,9 @@ end
 local function features_with_steps(machines)
   local names = {}
   for _, machine in ipairs(machines) do
-    local arcs, points = flow.read(machine)
-    for _, point in ipairs(points) do
-      for _, arc in ipairs(arcs[point]) do
-        local condition = arc.branch and arc.branch.condition
-        for _, name in ipairs(condition and tree.names(formulas.parse_or_name(condition)) or {}) do
-          names[name] = true
-        end
+    for _, arc in ipairs(flows.all_arcs(flows.read(machine))) do
+      if arc.branch and arc.branch.condition then
+        tables.set(tree.names(formulas.parse_or_name(arc.branch.condition)), names)
       end
     end
   end

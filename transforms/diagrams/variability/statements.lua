@@ -2,6 +2,7 @@
 -- Each may be a record of the file, a stereotype with tags, or a line in a note.
 local annotations = require("transforms.models.behaviour.annotations")
 local strings = require("weft.strings")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class variability.Statement
@@ -13,25 +14,19 @@ local weft = require("weft")
 ---@field point weft.Object? the element that a variability is attached to
 ---@field where weft.Object
 
-local FIELDS = {
+local FIELDS = tables.by_word({
   name = "name",
   variants = "variants",
-  min = "minimum",
-  minimum = "minimum",
-  minselection = "minimum",
-  max = "maximum",
-  maximum = "maximum",
-  maxselection = "maximum",
-}
+  minimum = "min minimum minselection",
+  maximum = "max maximum maxselection",
+})
 
-local INFIX = { requires = true, mutex = true }
+local CONSTRAINTS = { requires = true, mutex = true }
 
 local function split(text)
-  local names = {}
-  for name in (text or ""):gmatch("[^,;]+") do
-    names[#names + 1] = strings.squeeze((name:gsub('["{}]', "")))
-  end
-  return names
+  return strings.matches(text or "", "[^,;]+"):collect(function(name)
+    return strings.squeeze((name:gsub('["{}]', "")))
+  end)
 end
 
 local function bound(text, where)
@@ -91,7 +86,7 @@ local function statement(word, text, tags, element, marks, where)
   local kind = annotations.key(word)
   if kind == "variability" or kind == "variationpoint" then
     return variability(text, tags, element, where)
-  elseif kind == "requires" or kind == "mutex" then
+  elseif CONSTRAINTS[kind] then
     local listed = weft.list(tags):collect("values"):including(text or ""):join(",")
     -- Outside product lines these words are used as ordinary stereotypes too.
     local subject = marks:own(element) or (where:isKindOf("behaviour.Note") and nil)
@@ -128,13 +123,8 @@ return function(library, marks)
     if source and target then
       found[#found + 1] = { kind = link.kind, names = { source, target }, where = link }
     elseif source or target then
-      weft.report(
-        "variability/ignored",
-        link,
-        "skipped <<%s>>: %s is no variant",
-        link.kind,
-        weft.describe(source and link.target or link.source)
-      )
+      local other = weft.describe(source and link.target or link.source)
+      weft.report("variability/ignored", link, "skipped <<%s>>: %s is no variant", link.kind, other)
     end
   end
   for _, stereotype in ipairs(library:all("Stereotype")) do
@@ -149,7 +139,7 @@ return function(library, marks)
       local word, text = line:match("^%s*<<([%a ]+)>>(.*)$")
       if not word then
         local subject, between, others = line:match("^(.-%S)%s*<<(%a+)>>(.*%S)")
-        word, text = subject and INFIX[between:lower()] and between, subject and subject .. "," .. others
+        word, text = subject and CONSTRAINTS[between:lower()] and between, subject and subject .. "," .. others
       end
       found[#found + 1] = word and statement(word, text, {}, note:eContainer(), marks, note)
     end

@@ -14,13 +14,8 @@ local MAXIMUM_ROUNDS = 10000
 ---@return behaviour.Rounds?
 local function tested(least, most, where)
   if least > MAXIMUM_ROUNDS then
-    weft.raise(
-      "limit/diagram",
-      where,
-      "this loop must run %d times, and a test takes at most %d rounds",
-      least,
-      MAXIMUM_ROUNDS
-    )
+    local format = "this loop must run %d times, and a test takes at most %d rounds"
+    weft.raise("limit/diagram", where, format, least, MAXIMUM_ROUNDS)
   elseif least <= 0 and most < 0 then
     return nil
   end

@@ -8,6 +8,7 @@ local graph = require("transforms.lib.graph")
 local guards = require("transforms.models.conditions.guards")
 local omissions = require("transforms.models.behaviour.omissions")
 local strings = require("weft.strings")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class behaviour.NetNode
@@ -35,6 +36,7 @@ local weft = require("weft")
 ---@field rounds behaviour.Rounds? on the edge into a loop's body
 
 ---@class behaviour.Net
+---@field activity weft.Object
 ---@field nodes behaviour.NetNode[]
 ---@field starts behaviour.NetNode[]
 
@@ -203,11 +205,9 @@ return function(activity, marks)
     add_edge(object, node_of)
   end
   local function nodes_of(objects)
-    local found = {}
-    for position, object in ipairs(objects) do
-      found[position] = node_of[object]
-    end
-    return found
+    return objects:collect(function(object)
+      return node_of[object]
+    end)
   end
   for _, node in ipairs(nodes) do
     node.choices, node.waits = choices(node, marks), waits(node)
@@ -215,10 +215,8 @@ return function(activity, marks)
       edge.chosen = true
     end
     if node.kind == "structured" then
-      node.starts, node.inside = starts(nodes_of(node.object.nodes)), {}
-      for _, inner in ipairs(nodes_of(node.object:eAllContents():selectByKind("behaviour.Node"))) do
-        node.inside[inner] = true
-      end
+      node.starts = starts(nodes_of(node.object.nodes))
+      node.inside = tables.set(nodes_of(node.object:eAllContents():selectByKind("behaviour.Node")))
     end
   end
   local first = starts(nodes_of(activity.nodes))
@@ -229,5 +227,5 @@ return function(activity, marks)
       weft.list(node.choices):sortBy(unusualness)[1].usual = true
     end
   end
-  return { nodes = nodes, starts = first }
+  return { activity = activity, nodes = nodes, starts = first }
 end

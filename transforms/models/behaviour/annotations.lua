@@ -24,12 +24,9 @@ end
 ---@param key string
 ---@return weft.Object? stereotype
 function annotations.stereotype(element, key)
-  for _, stereotype in ipairs(element.stereotypes) do
-    if annotations.key(stereotype.name) == key then
-      return stereotype
-    end
-  end
-  return nil
+  return element.stereotypes:any(function(stereotype)
+    return annotations.key(stereotype.name) == key
+  end)
 end
 
 ---The value of the first tag with one of the keys, on the element or its stereotypes.
@@ -114,11 +111,7 @@ end
 ---@param element weft.Object
 ---@return string?
 function annotations.stated(element)
-  return strings.squeeze(element.notes
-    :collect(function(note)
-      return (split_note(note))
-    end)
-    :join("; "))
+  return strings.squeeze(element.notes:collect(split_note):join("; "))
 end
 
 ---What the tester is to do, where a tag says so.

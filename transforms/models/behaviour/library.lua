@@ -28,11 +28,9 @@ end
 ---@param class string
 ---@return weft.List
 function Library:all(class)
-  local found = weft.list()
-  for _, model in ipairs(self.models) do
-    found:addAll(model:all("behaviour." .. class))
-  end
-  return found
+  return weft.list(self.models):collect(function(model)
+    return model:all("behaviour." .. class)
+  end)
 end
 
 ---The diagram that a ref frame or call action stands for. By name, one in the same file is preferred.
@@ -123,15 +121,9 @@ function Library:choose(names)
       found = self.named[key(name)] or self.aliased[key(name)] or found
     end
     if #found == 0 then
-      local titles = self.diagrams:collect(diagrams.title)
-      local hint = weft.suggest(name, titles)
-      weft.raise(
-        "diagram/unknown-name",
-        self.path,
-        "no diagram is named '%s'%s",
-        name,
-        hint ~= "" and hint or "; weft info lists them"
-      )
+      local hint = weft.suggest(name, self.diagrams:collect(diagrams.title))
+      hint = hint ~= "" and hint or "; weft info lists them"
+      weft.raise("diagram/unknown-name", self.path, "no diagram is named '%s'%s", name, hint)
     end
     chosen:addAll(found)
   end

@@ -1,5 +1,6 @@
 -- What a file draws and its model or tests lack. An omission may be a step or steer the flow, so a run that has one is
 -- not done. Anything else that is skipped only keeps the run from being called complete.
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class behaviour.Omission
@@ -22,12 +23,8 @@ end
 ---@param element weft.Object
 ---@param text string
 function omissions.add(element, text)
-  local model = element:eResource()
-  model.omissions = model.omissions or {}
-  table.insert(
-    model.omissions,
-    { where = element, text = text, diagram = weft.enclosing(element, "behaviour.Diagram") }
-  )
+  local omission = { where = element, text = text, diagram = weft.enclosing(element, "behaviour.Diagram") }
+  tables.append(element:eResource(), "omissions", omission)
   omissions.warn(element, "%s", text)
 end
 

@@ -204,12 +204,10 @@ end
 ---The marks of all variants in the library, in drawn order.
 ---@return weft.List
 function Marks:all()
-  local found = weft.list()
-  for _, element in ipairs(self.library:all("Element")) do
+  return self.library:all("Element"):collect(function(element)
     local mark = not is(element, "Note") and self:own(element)
-    found[#found + 1] = mark and mark.element == element and mark or nil
-  end
-  return found
+    return mark and mark.element == element and mark or nil
+  end)
 end
 
 return Marks

@@ -115,17 +115,13 @@ function Figures:dot(diagram)
   return weft.render(GRAPHS[weft.class_name(diagram)].template, self:variables(diagram))
 end
 
----Activities as DOT for a file of their own: a graph each, under its name.
----@param activities weft.Object[]
+---An activity as DOT for a file of its own, under its name.
+---@param activity weft.Object
 ---@return string
-function Figures.render(activities)
-  local graphs = {}
-  for index, activity in ipairs(activities) do
-    local variables = Figures.new():variables(activity)
-    variables.stands_alone = true
-    graphs[index] = weft.render(GRAPHS.Activity.template, variables)
-  end
-  return table.concat(graphs)
+function Figures.render(activity)
+  local variables = Figures.new():variables(activity)
+  variables.stands_alone = true
+  return weft.render(GRAPHS.Activity.template, variables)
 end
 
 ---@param diagram weft.Object an interaction

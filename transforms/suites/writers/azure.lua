@@ -41,10 +41,8 @@ end
 ---@param stream weft.Stream
 ---@param options table
 function azure.write(suites, stream, options)
-  local case_tail = (",,,,%s,%s,Design\r\n"):format(
-    escape.csv(options.area_path or ""),
-    escape.csv(options.assigned_to or "")
-  )
+  local area, assignee = escape.csv(options.area_path or ""), escape.csv(options.assigned_to or "")
+  local case_tail = (",,,,%s,%s,Design\r\n"):format(area, assignee)
   local cells = steps.cache(function(step)
     return step_cells(steps.texts(step))
   end)

@@ -16,8 +16,8 @@ local MOST_ACTION_METHODS = 1000
 ---@field extension string
 ---@field template string of the tests; sees `part`, and `opening` at the start of a file
 ---@field step_template string
----@field unit fun(suite_name: string): string names a suite's class or file
----@field file fun(unit: string): string
+---@field spelling identifiers.Spelling makes a suite's name into its unit, which names its class or file
+---@field file string the name of a unit's file, with %s for the unit
 ---@field support table<string, string> templates of the other files, by their paths
 ---@field finish? fun(text: string): string changes every rendered text
 ---@field method fun(action: string): string names the adapter's method for an action
@@ -38,7 +38,7 @@ local function each_part(suites, format, visit)
     local pending, size = {}, 0
     local function flush()
       if #pending > 0 then
-        visit({ suite = suite, unit = numbered(format.unit(suite.name)), runs = pending })
+        visit({ suite = suite, unit = numbered(format.spelling(suite.name, "suite")), runs = pending })
       end
       pending, size = {}, 0
     end
@@ -73,13 +73,6 @@ local function action_methods(actions, format)
     method.name = uses[method.name] > 1 and method.name .. "_" .. identifiers.mark(method.action) or method.name
   end
   return methods
-end
-
----@param suites suites.Suite[]
-local function has_bit_vectors(suites)
-  return weft.list(table.move(suites, 1, #suites, 1, {})):exists(function(suite)
-    return suite.bit_vectors
-  end)
 end
 
 ---@param format suites.CodeFormat
@@ -214,11 +207,11 @@ function code.writer(format)
       stream:close()
     else
       actions = render_tests(suites, format, options, false, function(part, text)
-        put_own(folder, format.file(part.unit), text)
+        put_own(folder, format.file:format(part.unit), text)
       end)
     end
-    local methods = action_methods(actions, format)
-    put_support(folder, format, { methods = methods, bit_vectors = has_bit_vectors(suites), options = options })
+    local methods, bit_vectors = action_methods(actions, format), weft.list(suites):exists("bit_vectors")
+    put_support(folder, format, { methods = methods, bit_vectors = bit_vectors, options = options })
     folder:close({ keep_others = one_file })
     weft.log("%s", folder:summary())
   end

@@ -11,11 +11,7 @@ return code.writer({
     ["steps/adapter.py"] = "templates/suites/python/adapter.py.tpl",
     ["steps/driver.py"] = "templates/suites/gherkin/driver.py.tpl",
   },
-  unit = function(suite_name)
-    return identifiers.snake(suite_name, "suite")
-  end,
-  file = function(unit)
-    return unit .. ".feature"
-  end,
+  spelling = identifiers.snake,
+  file = "%s.feature",
   method = identifiers.python_method,
 })

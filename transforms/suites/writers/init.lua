@@ -98,10 +98,7 @@ writers.options = {
 }
 
 ---@type string[]
-writers.names = {}
-for index, row in ipairs(writers.rows) do
-  writers.names[index] = row.name
-end
+writers.names = weft.list(writers.rows):collect("name")
 
 ---@param extension string
 ---@return suites.Writer?

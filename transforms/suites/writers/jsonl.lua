@@ -2,6 +2,7 @@
 -- their values. It does so by its steps, by `records` if it has more to say, or by `native` if its tests come from C.
 local json = require("weft.json")
 local steps = require("transforms.suites.steps")
+local strings = require("weft.strings")
 
 local jsonl = {}
 
@@ -34,12 +35,8 @@ local function array_of(items, spell)
   return array(texts)
 end
 
-local function spell_features(names)
-  return array_of(names, json.encode)
-end
-
 local function spell_product(product)
-  return spell_features(product.names)
+  return json.encode(product.names)
 end
 
 ---@param part suites.Variant
@@ -54,7 +51,7 @@ local function spell_variants(variants)
 end
 
 -- The members that are not their value as plain JSON.
-local SPELLINGS = { product = spell_features }
+local SPELLINGS = {}
 
 function SPELLINGS.products(products)
   return array_of(products, spell_product)
@@ -146,11 +143,8 @@ end
 -- C fills a line with three gaps: for the test's number, its inputs and its outputs. No JSON holds the byte of a gap.
 local function write_natively(suite, line, stream)
   local function pieces(id_prefix)
-    local id, found = json.encode(id_prefix):sub(1, -2) .. '\0"', {}
-    for piece in line(id, "", array({ "\0" }), array({ "\0" }), ""):gmatch("[^\0]+") do
-      found[#found + 1] = piece
-    end
-    return found
+    local id = json.encode(id_prefix):sub(1, -2) .. '\0"'
+    return strings.matches(line(id, "", array({ "\0" }), array({ "\0" }), ""), "[^\0]+")
   end
   suite.native.lines(stream, { pieces = pieces, spell = json.encode })
 end

@@ -27,12 +27,8 @@ return code.writer({
     ["Adapter.java"] = "templates/suites/junit/Adapter.java.tpl",
     ["Driver.java"] = "templates/suites/junit/Driver.java.tpl",
   },
-  unit = function(suite_name)
-    return identifiers.pascal(suite_name, "suite")
-  end,
-  file = function(unit)
-    return unit .. "Test.java"
-  end,
+  spelling = identifiers.pascal,
+  file = "%sTest.java",
   method = function(action)
     return "do" .. identifiers.pascal(action, "action")
   end,

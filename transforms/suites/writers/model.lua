@@ -49,20 +49,14 @@ local function create_suite(model, suite)
 end
 
 ---@param suites suites.Suite[]
----@return weft.Model
-function suite_model.from_suites(suites)
+---@param path? string
+function suite_model.save(suites, path)
   local model = weft.model("suite")
   local root = model:create("Suites")
   for _, suite in ipairs(suites) do
     root.suites:add(create_suite(model, suite))
   end
-  return model
-end
-
----@param suites suites.Suite[]
----@param path? string
-function suite_model.save(suites, path)
-  weft.save(suite_model.from_suites(suites), path, { format = "xmi" })
+  weft.save(model, path, { format = "xmi" })
 end
 
 return suite_model

@@ -11,11 +11,7 @@ return code.writer({
     ["adapter.py"] = "templates/suites/python/adapter.py.tpl",
     ["driver.py"] = "templates/suites/python/driver.py.tpl",
   },
-  unit = function(suite_name)
-    return identifiers.snake(suite_name, "suite")
-  end,
-  file = function(unit)
-    return "test_" .. unit .. ".py"
-  end,
+  spelling = identifiers.snake,
+  file = "test_%s.py",
   method = identifiers.python_method,
 })

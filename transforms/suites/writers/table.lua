@@ -100,11 +100,8 @@ local function write_suite(suite, stream, columns)
     rules[index] = ("-"):rep(width)
   end
   stream:write("\n", pad(HEADER[1], widths[1]), GAP, pad(HEADER[2], widths[2]))
-  stream:write(
-    row_tail({ input = HEADER[3], output = HEADER[4] }, widths, columns ~= nil),
-    table.concat(rules, GAP),
-    "\n"
-  )
+  stream:write(row_tail({ input = HEADER[3], output = HEADER[4] }, widths, columns ~= nil))
+  stream:write(table.concat(rules, GAP), "\n")
 
   local tails = steps.cache(function(step)
     return row_tail(step, widths, columns ~= nil)
