@@ -57,7 +57,7 @@ end
 function pictures.write(model, stream, options)
   local drawn = model:all("behaviour.Diagram")
   if #drawn == 0 then
-    weft.raise("file/wrong-kind", model.path, "there is no sequence, activity or state diagram in it")
+    weft.raise("diagram/none", model.path, "there is no sequence, activity or state diagram in it")
   elseif options.format == "dot" then
     write_dot(model, drawn, stream)
   else

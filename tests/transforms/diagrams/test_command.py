@@ -114,3 +114,15 @@ def test_the_summary_says_when_a_loop_is_cut_short(weft, bounds, is_cut):
     weft.write("a.puml", f"@startuml\nA -> B : go\nloop {bounds}\nA -> B : ping\nend\nA -> B : bye\n@enduml\n")
     summary = weft("tests", "a.puml").stderr
     assert ("only for its first rounds" in summary) == is_cut != ("complete" in summary)
+
+
+@pytest.mark.parametrize(
+    "body, command, status, expected",
+    [
+        ("A -> B : x\ngroup g\nnote over A : expect: y\nA -> B : z\nend", ["tests"], 0, "diagram/stray-expectation"),
+        ("class A", ["convert", "--format", "dot"], 2, "diagram/none"),
+    ],
+)
+def test_a_cause_has_one_id_wherever_it_is_found(weft, body, command, status, expected):
+    result = weft(*command, draw(weft, body), "--diagnostics", "json", status=status)
+    assert f'"id":"{expected}"' in result.stderr

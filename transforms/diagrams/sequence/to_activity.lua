@@ -317,7 +317,7 @@ local function add_sources(sources, holder, depth)
         sources[#sources + 1] = operand
         if not is_branching(item) and annotations.stated(operand) then
           local problem = "no test has this expected result: put the note right after its message"
-          weft.report("diagram/odd", operand, problem)
+          weft.report("diagram/stray-expectation", operand, problem)
         end
         add_sources(sources, operand, depth + 1)
       end
