@@ -16,7 +16,7 @@ typedef struct {
   size_t bytes;
   WeftSession *session;
   WeftAlarm alarm;
-  char *last_words;
+  const char *last_words;
 } Engine;
 
 /* MuJS cannot be interrupted. */
@@ -25,14 +25,10 @@ static void give_up(void *data) {
   weft_session_abandon(engine->session, engine->last_words);
 }
 
-static void set_alarm(Engine *engine, WeftDiagnostic if_endless) {
-  g_free(engine->last_words);
-  engine->last_words = weft_session_render(engine->session, &if_endless);
-  weft_alarm_set(&engine->alarm, MAX_SECONDS, 0, give_up, engine);
-}
-
-static void stop_alarm(Engine *engine) {
-  weft_alarm_set(&engine->alarm, 0, 0, give_up, engine);
+/* 0 seconds switch it off. */
+static void set_alarm(Engine *engine, double seconds, const char *last_words) {
+  engine->last_words = last_words;
+  weft_alarm_set(&engine->alarm, seconds, 0, give_up, engine);
 }
 
 static void *allocate(void *context, void *block, int size) {
@@ -64,7 +60,7 @@ static js_State *check_state(lua_State *L) {
 /* Moves the text of a result or an error from one stack to the other. */
 static int push_outcome(lua_State *L, js_State *J, int failed) {
   const char *text = js_trystring(J, -1, "an error without a text");
-  stop_alarm(lua_touserdata(L, 1));
+  set_alarm(lua_touserdata(L, 1), 0, NULL);
   lua_pushboolean(L, !failed);
   lua_pushstring(L, text);
   js_pop(J, 1);
@@ -97,14 +93,13 @@ static int engine_call(lua_State *L) {
   /* MuJS collects by the number of objects, whatever their size. */
   if (((const Engine *)lua_touserdata(L, 1))->bytes > MAX_BYTES / 2)
     js_gc(J, 0);
-  set_alarm(lua_touserdata(L, 1), weft_check_diagnostic(L, 2));
+  set_alarm(lua_touserdata(L, 1), MAX_SECONDS, luaL_checkstring(L, 2));
   return push_outcome(L, J, call_driver(L, J, count));
 }
 
 static int engine_free(lua_State *L) {
   Engine *engine = luaL_checkudata(L, 1, ENGINE);
   g_clear_pointer(&engine->state, js_freestate);
-  g_clear_pointer(&engine->last_words, g_free);
   weft_alarm_clear(&engine->alarm);
   return 0;
 }
@@ -131,9 +126,12 @@ static int engine_new(lua_State *L) {
   if (!engine->state)
     return weft_throw(L, "limit/memory", "JavaScript cannot be started");
   engine->session = weft_session_of(L);
-  set_alarm(engine, (WeftDiagnostic){.id = "limit/time", .message = "the JavaScript driver does not end"});
+  WeftDiagnostic endless = {.id = "limit/time", .message = "the JavaScript driver does not end"};
+  weft_push_owned(L, weft_session_render(engine->session, &endless));
+  set_alarm(engine, MAX_SECONDS, lua_tostring(L, -1));
   const char *cause = install_driver(engine->state, source) ? js_trystring(engine->state, -1, "an error") : NULL;
-  stop_alarm(engine);
+  set_alarm(engine, 0, NULL);
+  lua_pop(L, 1);
   return cause ? luaL_error(L, "%s", cause) : 1;
 }
 

@@ -157,14 +157,17 @@ static int push_for_error(lua_State *L) {
   if (is_diagnostic(L, 1))
     return push_diagnostic(L, weft_check_diagnostic(L, 1));
   const char *text = luaL_tolstring(L, 1, NULL);
-  /* On its way out of a coroutine, a text gets a place put in front. */
-  if (lua_getfield(L, LUA_REGISTRYINDEX, RAISED_TEXT) == LUA_TSTRING && g_str_has_suffix(text, lua_tostring(L, -1)))
+  const char *latest = string_field(L, LUA_REGISTRYINDEX, RAISED_TEXT);
+  if (*latest && g_str_equal(text, latest))
     return lua_getfield(L, LUA_REGISTRYINDEX, RAISED);
   lua_Debug frame;
   for (int level = 0; level < LEVELS_SEARCHED && lua_getstack(L, level, &frame); level++) {
     lua_getinfo(L, "Sl", &frame);
     unsigned line;
     const char *cause = after_lua_prefix(text, &frame, &line);
+    /* On its way out of a coroutine, a text gets a place put in front. */
+    if (cause && *latest && g_str_equal(cause, latest))
+      return lua_getfield(L, LUA_REGISTRYINDEX, RAISED);
     if (cause)
       return push_fault_in_frame(L, level, &frame, line, cause);
   }
@@ -239,6 +242,11 @@ static int script_report(lua_State *L) {
   return 0;
 }
 
+static int script_diagnostic_line(lua_State *L) {
+  WeftDiagnostic diagnostic = weft_check_diagnostic(L, 1);
+  return weft_push_owned(L, weft_session_render(weft_session_of(L), &diagnostic));
+}
+
 static int call_with_id(lua_State *L, lua_CFunction function, const char *id) {
   luaL_checkstring(L, 2);
   lua_pushstring(L, id);
@@ -310,6 +318,7 @@ static int script_suggest(lua_State *L) {
 
 const luaL_Reg weft_diagnostic_functions[] = {
     {"diagnostic", script_diagnostic},
+    {"diagnostic_line", script_diagnostic_line},
     {"raise", script_raise},
     {"report", script_report},
     {"fail", script_fail},

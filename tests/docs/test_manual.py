@@ -57,3 +57,13 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"`[^`]*`", "", BLOCK.sub("", page.read_text()))
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_map_of_the_code_is_true_and_whole():
+    text = (ROOT / "docs/architecture.md").read_text()
+    paths = re.findall(r"`((?:runtime|transforms|templates|metamodels|tests|tools)/[\w./]*)`", text)
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+    folders = [
+        path for top in ("runtime", "transforms") for depth in ("*/", "*/*/") for path in (ROOT / top).glob(depth)
+    ]
+    assert [path for path in folders if path.is_dir() and f"{path.name}/`" not in text] == []

@@ -131,6 +131,7 @@ function Stream:discard() end
 ---@field inputs weft.Model[]|weft.List the models given to `weft run`
 ---@field output_path string|false its -o
 ---@field diagnostic fun(id: string, where: weft.Where, format: string, ...): weft.Diagnostic
+---@field diagnostic_line fun(diagnostic: weft.Diagnostic): string
 ---@field raise fun(id: string|weft.Diagnostic, where?: weft.Where, format?: string, ...): any
 ---@field report fun(id: string|weft.Diagnostic, where?: weft.Where, format?: string, ...)
 ---@field fail fun(where: weft.Where, format: string, ...): any

@@ -85,6 +85,12 @@ def test_try_gives_the_text_and_catch_the_record(weft):
     assert result.stderr == "a.txt:3:1: warning: 5%\n"
 
 
+def test_a_script_may_add_to_an_error_that_it_caught(weft):
+    source = 'local _, text = weft.try(weft.fail, "a.txt", "no"); error("while reading " .. text .. ", sorry", 0)'
+    assert weft.script(source, status=2).stderr == "while reading a.txt: error: no, sorry\n"
+    assert weft.script(source.replace(", sorry", ""), status=2).stderr == "while reading a.txt: error: no\n"
+
+
 def test_a_fault_in_built_in_code_is_not_given_its_line(weft):
     source = 'load("local _ = nil + 1", "=transforms/any.lua")()'
     result = weft.script(source, "--diagnostics", "ids", status=2, may_fault=True)
