@@ -50,7 +50,8 @@ local function refuse(element, field, verb, complaint)
 end
 
 local function if_endless(element)
-  return weft.diagnostic("limit/time", graphs.place(element), "this script has run for 2 seconds, and may never end")
+  local cause = "this script has run for 2 seconds, and may never end"
+  return weft.diagnostic_line(weft.diagnostic("limit/time", graphs.place(element), cause))
 end
 
 ---@package
