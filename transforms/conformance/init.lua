@@ -6,7 +6,7 @@ local constraints = require("transforms.conformance.constraints")
 local conformance = {}
 
 ---@class conformance.Run: conformance.Surroundings
----@field views conformance.View[] those that are well formed
+---@field views conformance.View[]|weft.List those that are well formed
 ---@field rules { id: string, about: string? }[] what was applied
 
 local function id_of(view, criterion)

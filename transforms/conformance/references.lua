@@ -144,6 +144,7 @@ end
 ---@return { list: conformance.Reference[], graph: conformance.Graph }
 function references.between_parts(check)
   local code, mapping, parts = check.code, check.mapping, check.view:parts()
+  ---@cast code -nil
   local list, graph, external = {}, Graph.new(parts), tables.set(parts:select(views.is_external))
   local owners_by_target = setmetatable({}, {
     __index = function(known, target)

@@ -67,7 +67,8 @@ function states.describe(found, most, without_pairs)
   elseif not found.inseparable then
     lines[#lines + 1] = "not checked: which states cannot be told apart, as the machine is partial and too large"
   elseif found.inseparable_count > 0 then
-    local count, which = found.inseparable_count, "any two states, as no input gives different results"
+    local count = found.inseparable_count --[[@as integer]]
+    local which = "any two states, as no input gives different results"
     if count <= most or count ~= found.distinct * (found.distinct - 1) // 2 then
       which = words.some(pairs_of_states, "; ", count, most)
     end

@@ -8,9 +8,8 @@ local steps = {}
 steps.PADDING = "(no step)"
 
 ---Wraps a function of a step, so that it runs once for a step that recurs.
----@generic T
----@param render fun(step: suites.Step): T
----@return table<suites.Step, T>
+---@param render fun(step: any): any is given a step, or what stands for one
+---@return table
 function steps.cache(render)
   return setmetatable({}, {
     __mode = "k",

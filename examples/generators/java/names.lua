@@ -81,10 +81,8 @@ end
 ---@param verb "get"|"set"|"addTo"|"removeFrom"
 ---@param feature weft.Object
 function java.method(verb, feature)
-  if verb == "get" and not feature.many and features.kind(feature) == "boolean" then
-    verb = "is"
-  end
-  return unreserved(verb .. features.identifier(feature.name):gsub("^%l", string.upper))
+  local asks = verb == "get" and not feature.many and features.kind(feature) == "boolean"
+  return unreserved((asks and "is" or verb) .. features.identifier(feature.name):gsub("^%l", string.upper))
 end
 
 ---A stored feature's field initialiser, with its `=`.

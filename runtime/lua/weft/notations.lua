@@ -130,7 +130,7 @@ local function reader_for(file, name)
   row = row or rows[1] or source.head:find("^%s*<") and formats[1]
   if not row then
     local all = notations.names("reads"):join(", ")
-    host.raise("format/unknown", file, "this is in no notation that Weft reads; there are %s", all)
+    return host.raise("format/unknown", file, "this is in no notation that Weft reads; there are %s", all)
   end
   return row
 end

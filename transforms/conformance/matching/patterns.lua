@@ -36,7 +36,7 @@ local function compile(text, segments, separator)
       is_exact = is_exact and not segment:find("[*?]")
       kept[#kept + 1] = segment
       local step = segment:gsub("%*+", "*"):gsub("%p", function(mark)
-        return WILDCARDS[mark] or "%" .. mark
+        return WILDCARDS[mark] or ("%" .. mark)
       end)
       steps[#steps + 1] = segment == ANY_SEGMENTS and segment or "^" .. step .. "$"
     end

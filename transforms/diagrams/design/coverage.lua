@@ -85,8 +85,10 @@ function coverage.measure(graph, taken, gaps, product)
     if drawn[part] then
       return present[part]
     end
-    local condition = product and not part:isKindOf("flow.Step") and part.condition
-    return not condition or product.has(condition)
+    if product and not part:isKindOf("flow.Step") and part.condition then
+      return product.has(part.condition)
+    end
+    return true
   end
   for _, part in ipairs(parts:asSet()) do
     local kind, text = describe(part, graph.reactive)

@@ -52,6 +52,7 @@ function Circuit:within(literals, least, most)
   return self:all({ at_least[least] or -self.always, -too_many })
 end
 
+---@type table<string, fun(circuit: any, operands: integer[], node: any): integer>
 local GATES = { ["and"] = Circuit.all, ["or"] = Circuit.any }
 
 GATES["if"] = function(self, operands)

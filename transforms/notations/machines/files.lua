@@ -6,7 +6,7 @@ local weft = require("weft")
 local files = {}
 
 ---@param path string
----@return weft.Format? notation
+---@return weft.Notation? notation
 ---@return string head
 local function notation_of(path)
   local file = weft.source(path)

@@ -143,7 +143,7 @@ function Writer:call(element, arguments, asks)
     return substitute(asks and patterns.own_holds or pattern, { call = own, name = self:quote(element.name) })[1]
   end
   local entry = self:entry(element)
-  local pattern = asks and entry.holds or entry[1]
+  local pattern = asks and entry.holds or entry[1] --[[@as string]]
   local function spell(pieces)
     return self:expression(pieces)
   end

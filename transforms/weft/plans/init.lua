@@ -34,7 +34,7 @@ end
 ---@param expansion plans.Expansion
 ---@param engine string
 ---@param options? {timeout: number?, grid: string?, keep: string?}
----@return {name: string, text: string}[] files
+---@return plans.GeneratedFile[] files
 function plans.generate(expansion, engine, options)
   local loaded = require("transforms.plans.engines").load(engine)
   return require("transforms.plans.generate").files(expansion, loaded, options or {})

@@ -67,7 +67,9 @@ end
 ---@return explore.PlanNode
 ---@return table<string, weft.Object> objects by id
 function nodes.of_model(model, file)
-  local count, objects, convert_all = 0, {}, nil
+  local count, objects = 0, {}
+  ---@type function
+  local convert_all
   local function convert(object)
     count = count + 1
     local node = { class = weft.class_name(object), id = ("%d.%d"):format(file, count) }

@@ -149,6 +149,7 @@ function flowchart.build(builder, boxes, arrows)
     firsts[box], lasts[box] = nodes_of(builder, box, shapes[box], ins[box], outs[box])
   end
   for _, arrow in ipairs(arrows) do
+    ---@type table<string, any>
     local pending = { source = lasts[arrow.from], where = arrow.where, notes = arrow.notes }
     pending[chooses(arrow.from, outs) and "guard" or "name"] = text.present(arrow.label)
     builder:connect(pending, firsts[arrow.to])

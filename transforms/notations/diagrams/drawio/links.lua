@@ -10,6 +10,7 @@ local weft = require("weft")
 ---@field to drawio.Cell?
 ---@field lines drawio.Cell[] those that draw it; their labels are its label
 ---@field line drawio.Cell the one of them that has its arrowhead
+---@field is_gone? boolean it has been joined to those that go on from it
 
 local links = {}
 

@@ -25,8 +25,12 @@ local scanner = require("transforms.notations.generic.scanner")
 
 local outline = { STRING_BREAK = "\xFF" }
 
--- `current` is the span of the object being read, `last` the offset after the last token taken, `cursor` the offset
--- up to which the text has been given to a span, and `line` the start of the last span's line.
+---@class hutn.Outliner: hutn.Reader
+---@field spans hutn.ObjectSpan[]
+---@field current any the span of the object being read
+---@field last integer the offset after the last token taken
+---@field cursor integer the offset up to which the text has been given to a span
+---@field line integer the start of the last span's line
 local Outliner = setmetatable({}, Reader)
 Outliner.__index = Outliner
 

@@ -32,6 +32,7 @@ end
 
 -- Two opposites share an arrow, drawn from the end that comes first.
 local function draw_references(canvas, object, feature, model, drawn)
+  ---@type any
   local opposite = not feature.containment and feature.object.eOpposite
   local is_paired = opposite and not opposite.transient and not opposite:eIsProxy()
   for _, target in ipairs(classes.targets(object, feature)) do
