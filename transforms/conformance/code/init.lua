@@ -10,6 +10,7 @@ local sources = require("transforms.conformance.sources")
 ---@field path? string within the origin
 ---@field index? integer in its class path
 ---@field file? string the source file, where that is what was read
+---@field subpath? string of a source file, under its root. That is also its name, unless another file has it too
 ---@field source_file? string the name that the class file gives for it
 ---@field enclosing? string
 ---@field annotations? string[]

@@ -58,7 +58,7 @@ end
 ---angle brackets only in a folder called include, lest <string.h> be taken for a project's own.
 local function resolve(index, namesakes, unit, include)
   local header = include.header
-  local found = include.is_quoted and index:beside(unit, header) or index.by_name[header]
+  local found = include.is_quoted and index:beside(unit, header) or index:at(header, unit.origin)
   if found then
     return found.name
   end

@@ -3,6 +3,7 @@
 -- The folders are walked once, into one index of the files of all languages. A file is read only when its uses are
 -- asked for, so one that is excluded costs nothing and gives no warning.
 local strings = require("weft.strings")
+local tables = require("weft.tables")
 local tree = require("transforms.conformance.matching.tree")
 local weft = require("weft")
 
@@ -18,6 +19,7 @@ local sources = {}
 ---@field open fun(index: conformance.Index): fun(unit: conformance.Unit): conformance.Import[] is called once a run
 ---@field accepts? fun(file: string): any whether a file with one of its extensions is in the language
 
+-- A file without an extension is in the language among whose `interpreters` is the one on its #! line.
 local LANGUAGES = weft.list({
   {
     name = "c",
@@ -25,15 +27,22 @@ local LANGUAGES = weft.list({
     module = "transforms.conformance.sources.c",
     extensions = "c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp tcc inc m mm cu cuh",
   },
-  { name = "lua", title = "Lua", module = "transforms.conformance.sources.lua", extensions = "lua tpl" },
+  {
+    name = "lua",
+    title = "Lua",
+    module = "transforms.conformance.sources.lua",
+    extensions = "lua tpl",
+    interpreters = "lua luajit",
+  },
 })
 
 sources.LANGUAGES = LANGUAGES:collect("name")
 
 ---@class conformance.Index
----@field units conformance.Unit[] named by their paths under their roots
+---@field units conformance.Unit[]
 ---@field by_name table<string, conformance.Unit>
----@field others { name: string, file: string }[] the files in no language, among which are those that configure one
+---@field others conformance.Unit[] the files in no language, among which are those that configure one
+---@field private by_subpath table<string, conformance.Unit[]>
 ---@field private by_file table<string, conformance.Unit> by absolute path
 local Index = {}
 Index.__index = Index
@@ -46,11 +55,80 @@ function Index:beside(unit, path)
   return self.by_file[weft.path.absolute(weft.path.join(weft.path.folder(unit.file), path))]
 end
 
+---The unit at a path under one root, or else under the first root that has one.
+---@param subpath string
+---@param root string
+---@return conformance.Unit?
+function Index:at(subpath, root)
+  local units = self.by_subpath[subpath]
+  if not units then
+    return nil
+  end
+  for _, unit in ipairs(units) do
+    if unit.origin == root then
+      return unit
+    end
+  end
+  return units[1]
+end
+
+---Gives a unit a name that no other file has: files that would share one go by their paths from the working folder.
+---@private
+---@param unit conformance.Unit
+---@param name string
+function Index:name(unit, name)
+  local holder = self.by_name[name]
+  unit.name, self.by_name[name] = name, holder or unit
+  if holder and weft.path.absolute(holder.file) ~= weft.path.absolute(unit.file) then
+    for _, each in ipairs({ holder, unit }) do
+      local longer = weft.path.relative(weft.path.absolute(each.file), weft.path.absolute("."))
+      if longer == name then
+        self.by_name[name] = each
+      elseif each.name == name then
+        self:name(each, longer)
+      end
+    end
+  end
+end
+
 ---@package
 function Index:add(unit)
   table.insert(self.units, unit)
-  self.by_name[unit.name] = self.by_name[unit.name] or unit
+  tables.append(self.by_subpath, unit.subpath, unit)
   self.by_file[weft.path.absolute(unit.file)] = unit
+  self:name(unit, unit.subpath)
+end
+
+local function report_renamed(units)
+  local renamed = weft.list(units):select(function(unit)
+    return unit.name ~= unit.subpath
+  end)
+  if renamed[1] then
+    local message =
+      "'%s' names several files under --sources, so such files go by their paths from the working folder: %s"
+    local shown = table.concat(renamed:collect("name"), ", ", 1, math.min(#renamed, 4))
+    weft.report(
+      "source/ambiguous",
+      renamed[1].file,
+      message,
+      renamed[1].subpath,
+      shown .. (renamed[5] and ", ..." or "")
+    )
+  end
+end
+
+---The program on a script's #! line, without its folder, its version and any `env` before it.
+---@return string?
+local function interpreter_of(file)
+  -- Unlike read_bytes, this does not wait for a pipe, nor make an input of a file that proves to be no script.
+  local is_read, bytes = weft.try(weft.read_output, file)
+  local line = is_read and bytes and bytes:sub(1, 256):match("^#!([^\n]*)")
+  for word in (line or ""):gmatch("%S+") do
+    local program = weft.path.name(word)
+    if program ~= "env" and not word:find("^%-") and not word:find("=") then
+      return (program:gsub("%-?%d.*", ""))
+    end
+  end
 end
 
 ---The first import of each target, other than the file itself.
@@ -86,31 +164,40 @@ end
 ---@param may_be_empty boolean the folders may be meant for the sources of classes
 ---@return conformance.Unit[]
 function sources.read(roots, names, may_be_empty)
-  local index = setmetatable({ units = {}, by_name = {}, by_file = {}, others = {} }, Index)
+  local index = setmetatable({ units = {}, by_name = {}, by_subpath = {}, by_file = {}, others = {} }, Index)
   local rows = LANGUAGES:select(function(row)
     return #(names or {}) == 0 or weft.list(names):includes(row.name)
   end)
-  local by_extension, readers = {}, {}
+  local by_extension, by_interpreter, readers = {}, {}, {}
   for _, row in ipairs(rows) do
     readers[row] = reader_for(row, index)
     for extension in pairs(strings.set(row.extensions)) do
       by_extension[extension] = row
     end
+    for interpreter in pairs(strings.set(row.interpreters or "")) do
+      by_interpreter[interpreter] = row
+    end
   end
   for _, root in ipairs(roots) do
     local before = #index.units
     for _, path in ipairs(tree.files(root)) do
-      local row, file = by_extension[weft.path.extension(path)], tree.resolve(root, path)
+      local extension, file = weft.path.extension(path), tree.resolve(root, path)
+      local row, unit = by_extension[extension], { name = path, subpath = path, file = file, origin = root }
+      if extension == "" and next(by_interpreter) then
+        row = by_interpreter[interpreter_of(file)]
+      end
       if row and is_in_language(row, file) then
-        index:add({ name = path, file = file, origin = root, language = row.name, read_imports = readers[row] })
+        unit.language, unit.read_imports = row.name, readers[row]
+        index:add(unit)
       else
-        table.insert(index.others, { name = path, file = file })
+        table.insert(index.others, unit)
       end
     end
     if #index.units == before and not may_be_empty then
       fail_empty(root, rows)
     end
   end
+  report_renamed(index.units)
   return index.units
 end
 

@@ -13,15 +13,21 @@ local function is_template(file)
   return weft.path.extension(file) == "tpl"
 end
 
----@return { calls: conformance.LuaCall[], locate: (fun(offset: integer): weft.Position), is_binary: boolean? }
+---@class conformance.LuaScan
+---@field calls conformance.LuaCall[]
+---@field templates conformance.LuaTemplate[]
+---@field locate fun(offset: integer): weft.Position
+---@field is_binary? boolean
+
+---@return conformance.LuaScan
 local function scan(file)
   local text = lexer.text(weft.read_bytes(file))
   -- UTF-16 has zero bytes from the start, and so has a compiled chunk soon after its signature.
   if text:find("^\n?\27") or text:sub(1, 4):find("\0") then
-    return { calls = {}, locate = weft.locator(file, ""), is_binary = true }
+    return { calls = {}, templates = {}, locate = weft.locator(file, ""), is_binary = true }
   end
   local calls = is_template(file) and lexer.template_calls(text) or lexer.calls(text)
-  return { calls = calls, locate = weft.locator(file, text) }
+  return { calls = calls, templates = lexer.path_templates(text), locate = weft.locator(file, text) }
 end
 
 ---Many other tools call their templates .tpl, so one counts only if it requires something.
@@ -40,17 +46,16 @@ function lua.open(index)
     scans[unit] = scans[unit] or scan(unit.file)
     return scans[unit]
   end
-  local search_path = SearchPath.new(index, function(unit)
-    return weft.list(unit.language == "lua" and scan_of(unit).calls or {}):collect("name")
-  end)
+  local search_path = SearchPath.new(index, scan_of)
 
   local function follow_name(unit, name, where)
     local found = not STANDARD[name] and search_path:find(unit, name)
     if found then
       return { target = found.name, kind = "require", line = where.line }
     elseif is_printable(name) then
-      -- To Lua, `a.c` is `a/c`. That spelling keeps it apart from a file a.c.
+      -- To Lua, `a.c` is `a/c`. That spelling keeps it apart from a file a.c, as `a.init` does from a script.
       local target = index.by_name[name] and name:gsub("%.", "/") or name
+      target = index.by_name[target] and name .. ".init" or target
       return { target = target, kind = "require", line = where.line, is_module = true }
     end
     weft.report("source/not-followed", where, "a require of a malformed name is not followed")

@@ -1,4 +1,5 @@
--- The tokens of Lua 5.1 to 5.4, as far as it takes to find the calls of `require` and the modules of a rockspec.
+-- The tokens of Lua 5.1 to 5.4, as far as it takes to find the calls of `require`, what is added to
+-- package.path, and the modules of a rockspec.
 local lpeg = require("lpeg")
 
 local P, R, S, C, Cc, Cg, Cp, Ct = lpeg.P, lpeg.R, lpeg.S, lpeg.C, lpeg.Cc, lpeg.Cg, lpeg.Cp, lpeg.Ct
@@ -58,7 +59,7 @@ local prefix = constant * ".."
   + (word("string") * mark(".") * word("format") * mark("(") * constant * ",") / before_placeholder
 local argument = Cg(constant, "name") * S(",)") + Cg(prefix, "prefix") + true
 
-local callee = (word("_G") * mark(".")) ^ -1 * Cg(Cp(), "offset") * word("require")
+local callee = (word("_G") * mark(".") * Cg(Cc(true), "is_global")) ^ -1 * Cg(Cp(), "offset") * word("require")
 local handler = name * gap * (mark(".") * name * gap) ^ 0 * mark(",")
 local call = callee * (Cg(value, "name") + mark("(") * argument + #P("{"))
   + word("pcall") * mark("(") * callee * mark(",") * argument
@@ -75,6 +76,7 @@ local CALLS = Ct((space ^ 1 + Ct(call) + comment + literal + numeral + operator 
 ---@field offset integer
 ---@field name? string the module, if it is constant
 ---@field prefix? string else the constant start of its name, if it has one
+---@field is_global? boolean it is spelt `_G.require`
 ---@field is_unclosed? boolean this is no call, but a long string or comment that never ends
 
 ---The text as Lua's own lexer sees it: with one kind of line end, and without a BOM or a first line such as `#!lua`.
@@ -87,10 +89,95 @@ function lexer.text(bytes)
   )
 end
 
+-- Captures { offset, event } for each word that opens or closes a block, and each function or parameter `require`.
+local SCOPES
+do
+  local function event(pattern, kind)
+    return Ct(Cp() * pattern * Cc(kind))
+  end
+  local heading = word("function") * (name * gap + mark(S(".:"))) ^ 0 * mark("(")
+  local earlier_parameters = (-word("require") * name * gap * mark(",")) ^ 0
+  local events = event(#(word("local") * word("function") * word("require")) * "local", "bind")
+    + event(#heading, "open") * event(heading * earlier_parameters * word("require"), "bind")
+    + event(word("function") + word("do") + word("if") + word("repeat"), "open")
+    + event(word("end") + word("until"), "close")
+    + event(word("else") + word("elseif"), "branch")
+  SCOPES = Ct((events + comment + literal + numeral + name + 1) ^ 0)
+end
+
+local binding = word("function") * "require" + word("require") * S(",)")
+local MAY_BIND = ((1 - S("fr")) ^ 1 + (1 - binding)) ^ 0 * binding
+
+---Drops the calls of a local function or a parameter called `require`. A variable of that name is taken for the real
+---one, as it nearly always holds that or a wrapper.
+local function unshadowed(calls, text)
+  local events, next_event, depth, bound_at, kept = SCOPES:match(text), 1, 0, nil, {}
+  for _, each in ipairs(calls) do
+    while events[next_event] and events[next_event][1] < each.offset do
+      local kind = events[next_event][2]
+      if kind == "bind" then
+        bound_at = bound_at or depth
+      elseif kind == "open" then
+        depth = depth + 1
+      else
+        bound_at = bound_at ~= depth and bound_at or nil
+        depth = kind == "close" and depth - 1 or depth
+      end
+      next_event = next_event + 1
+    end
+    if not bound_at or each.is_global or each.is_unclosed then
+      kept[#kept + 1] = each
+    end
+  end
+  return kept
+end
+
 ---@param text string
 ---@return conformance.LuaCall[]
 function lexer.calls(text)
-  return CALLS:match(text)
+  local calls = CALLS:match(text)
+  -- Few files can have such a definition, and the others are spared a second pass.
+  if MAY_BIND:match(text) then
+    return unshadowed(calls, text)
+  end
+  return calls
+end
+
+-- Captures what is assigned to package.path as a text, in which \0 stands for anything computed and \1 for the old path.
+local PATHS
+do
+  local path = word("package.path")
+  local atom = value + path * Cc("\1") + name * gap * Cc("\0")
+  local brackets = P(false)
+  for _ = 1, 4 do
+    local inside = atom + brackets + mark(",") * Cc("\0") + (1 - S("()[]")) * gap
+    brackets = mark(S("([")) * inside ^ 0 * mark(S(")]"))
+  end
+  local term = (atom + brackets) * (mark(S(".:")) * name * gap + brackets + value) ^ 0
+  local assignment = path * mark("=") * Ct(term * (mark("..") * term) ^ 0) / table.concat
+  PATHS = Ct((assignment + comment + literal + operator + other_name + name + 1) ^ 0)
+end
+
+---@class conformance.LuaTemplate an entry that a file adds to package.path, without any computed folder at its start
+---@field before string up to its `?`
+---@field after string from there
+---@field is_first boolean it stands before the old path
+
+---@param text string
+---@return conformance.LuaTemplate[]
+function lexer.path_templates(text)
+  local templates = {}
+  for _, assigned in ipairs(text:find("package.path", 1, true) and PATHS:match(text) or {}) do
+    local path = assigned:gsub("\\", "/"):gsub("%%s", "\0"):gsub("\0/", "\0")
+    local old_path = path:find("\1") or math.huge
+    for at, entry in path:gmatch("()([^;\0\1]+)") do
+      local before, after = entry:match("^([^?]*)%?(.*)")
+      if before and not before:find("^/") then
+        templates[#templates + 1] = { before = before, after = after, is_first = at < old_path }
+      end
+    end
+  end
+  return templates
 end
 
 local TAG_END = P("-") ^ -1 * "%>"
@@ -114,11 +201,14 @@ end
 local key = mark("[") * value * mark("]") + C(name) * gap
 local other_token = comment + literal + name + 1
 local flat_table = "{" * (other_token - S("{}")) ^ 0 * "}"
-local inner_table = "{" * (flat_table + (other_token - S("{}"))) ^ 0 * "}"
-local entries = (Ct(key * mark("=") * value) + inner_table + (other_token - S("{}"))) ^ 0
+local other_fields = (flat_table + (other_token - S("{}") - word("sources"))) ^ 0
+local rest_of_table = (flat_table + (other_token - S("{}"))) ^ 0 * "}"
+local file_list = mark("{") * value * rest_of_table
+local files = value + file_list + "{" * other_fields * word("sources") * mark("=") * (value + file_list) * rest_of_table
+local entries = (Ct(key * mark("=") * files) + "{" * rest_of_table + (other_token - S("{}"))) ^ 0
 local MODULES = Ct((word("modules") * mark("=") * "{" * entries + other_token) ^ 0)
 
----The entries of a rockspec's `modules` tables whose value is one file. The rockspec is not run.
+---The entries of a rockspec's `modules` tables. A C module stands for the first of its sources. Nothing is run.
 ---@param text string
 ---@return string[][] pairs of a module's name and its file
 function lexer.rock_modules(text)
