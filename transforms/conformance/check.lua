@@ -4,6 +4,7 @@ local Mapping = require("transforms.conformance.mapping")
 local hierarchy = require("transforms.conformance.code.hierarchy")
 local patterns = require("transforms.conformance.matching.patterns")
 local references = require("transforms.conformance.references")
+local shapes = require("transforms.lib.shapes")
 local tangles = require("transforms.conformance.tangles")
 local views = require("transforms.conformance.views")
 
@@ -49,9 +50,17 @@ function Check.new(view, surroundings)
   return self
 end
 
+---Stops, and blames the viewpoint, unless what it gave has the shape.
+---@private
+function Check:expect(value, shape, name)
+  return shapes.check(value, shape, name, "viewpoint/invalid", self.view.viewpoint.script)
+end
+
+local FACTS = { units = "unit[]", by_name = "table", is_file = "table", is_module = "table" }
+
 function Check:map()
   if self.view.viewpoint.facts then
-    self.mapping = Mapping.new(self.view, self.view.viewpoint.facts(self))
+    self.mapping = Mapping.new(self.view, self:expect(self.view.viewpoint.facts(self), FACTS, "the result of 'facts'"))
   elseif self.view:reads_code() then
     self.mapping = Mapping.new(self.view, self.code)
     self.code:read_sources(self.mapping.units)
@@ -76,12 +85,16 @@ function Check:add(severity, subject, format, ...)
     words[#words + 1] = not element:isKindOf("view.View") and views.qualified_name(element) or nil
   end
   words[#words + 1] = subject.about
+  local is_formatted, message = pcall(string.format, format, ...)
+  if not is_formatted then
+    weft.raise("script/error", nil, "the values do not fit the format '%s': %s", format, message)
+  end
   local finding = setmetatable({
     view = self.view,
     rule = self.view.viewpoint.name .. "/" .. self.criterion.id,
     category = self.criterion.category,
     severity = severity,
-    message = format:format(...),
+    message = message,
     key = subject.key or table.concat(words, " "),
   }, { __index = subject })
   table.insert(self.findings, finding)
@@ -253,11 +266,12 @@ end
 ---Whether the code of one element calls a method of another, or one of those named.
 ---@param names? weft.List
 function Check:calls(caller, callee, names)
+  local named = weft.list():union(names or {})
   local candidates = self:references(self.mapping:units_of(caller), function(target)
     return self:is_a(target, callee)
   end)
   return self:has_use(candidates, function(use)
-    return references.is_call(use, names)
+    return references.is_call(use, named)
   end)
 end
 
@@ -328,7 +342,7 @@ function Check:report_forbidden(criterion)
   local function forbids(from, to)
     reasons[from] = reasons[from] or {}
     if reasons[from][to] == nil then
-      local verdict = criterion.forbids(from, to, self.view)
+      local verdict = self:expect(criterion.forbids(from, to, self.view), "text|boolean?", "the result of 'forbids'")
       reasons[from][to] = verdict == true and ("%s may not use %s"):format(from, to) or verdict or false
     end
     return reasons[from][to]

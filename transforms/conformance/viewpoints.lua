@@ -1,5 +1,6 @@
 -- Finds the viewpoint of a view: among the built-in folders that the command adds, and the user's.
 local weft = require("weft")
+local shapes = require("transforms.lib.shapes")
 local strings = require("weft.strings")
 local views = require("transforms.conformance.views")
 
@@ -24,6 +25,7 @@ local viewpoints = {}
 ---@field facts? fun(check: conformance.Check): conformance.Facts what the parts map to, if not classes
 ---@field name string
 ---@field package weft.Object
+---@field script string its criteria.lua
 ---@field constraints? table
 ---@field template? string
 
@@ -55,6 +57,7 @@ local function add_folder(folder)
   if not find("criteria.lua") then
     return false
   end
+  require("transforms.conformance.signatures")
   local name = weft.path.name(path)
   local metamodel = weft.load(weft.path.join(folder, name .. ".ecore"))
   weft.register(metamodel)
@@ -86,16 +89,40 @@ function viewpoints.search(folder)
   end
 end
 
-local function check_criteria(viewpoint, path)
+local VIEWPOINT = { criteria = "table[]", parts = "list?", limits = "text?", facts = "function?" }
+local CRITERION = {
+  id = "text",
+  about = "text",
+  category = "text?",
+  evidence = "text?",
+  unsettled = "text?",
+  applies = "function?",
+  forbids = "function?",
+}
+
+local function check_criteria(viewpoint, package, path)
   if type(viewpoint) ~= "table" or type(viewpoint.criteria) ~= "table" then
     weft.raise("viewpoint/invalid", path, "it must return a table with a list 'criteria'")
+  end
+  shapes.check(viewpoint, VIEWPOINT, "the viewpoint", "viewpoint/invalid", path)
+  for _, part in ipairs(viewpoint.parts or {}) do
+    shapes.check(part, "string|object", "each of 'parts'", "viewpoint/invalid", path)
+    local is_class, problem = weft.catch(weft.class, part, package, weft.metamodel("urn:weft:view:1"))
+    if not is_class then
+      weft.raise("viewpoint/invalid", path, "'parts': %s", problem.message)
+    end
   end
   for number, criterion in ipairs(viewpoint.criteria) do
     if not (criterion.id and criterion.about and (criterion.check or criterion.forbids)) then
       weft.raise("viewpoint/invalid", path, "criterion %d needs 'id', 'about', and 'check' or 'forbids'", number)
     end
+    local name = "criterion " .. number
+    shapes.check(criterion, CRITERION, name, "viewpoint/invalid", path)
+    shapes.check(criterion.forbids or criterion.check, "function", "'check' of " .. name, "viewpoint/invalid", path)
   end
 end
+
+shapes.define({ validation = "constraints" })
 
 local loaded = {}
 
@@ -105,9 +132,17 @@ local function of_package(package)
   local folder = folders[squeezed(package.name)]
   if folder and not loaded[package] then
     local viewpoint = folder.run("criteria") --[[@as conformance.Viewpoint]]
-    check_criteria(viewpoint, folder.path .. "/criteria.lua")
-    viewpoint.name, viewpoint.package = folder.name, package
+    local script = folder.path .. "/criteria.lua"
+    check_criteria(viewpoint, package, script)
+    viewpoint.name, viewpoint.package, viewpoint.script = folder.name, package, script
     viewpoint.constraints, viewpoint.template = folder.run("constraints"), folder.template
+    shapes.check(
+      viewpoint.constraints,
+      "validation?",
+      "its result",
+      "viewpoint/invalid",
+      folder.path .. "/constraints.lua"
+    )
     loaded[package] = viewpoint
   end
   return loaded[package]

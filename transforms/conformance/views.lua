@@ -2,8 +2,11 @@
 local weft = require("weft")
 local Rules = require("transforms.conformance.matching.rules")
 local classes = require("weft.ecore.classes")
+local shapes = require("transforms.lib.shapes")
 
 local views = {}
+
+shapes.define({ view = "viewpoint", unit = "name", reference = "unit", use = "kind" })
 
 ---@class conformance.View
 ---@field path string
@@ -154,5 +157,7 @@ function views.suggest(name, candidates)
   end)
   return weft.suggest(name, alike)
 end
+
+views.View = View
 
 return views

@@ -1,9 +1,12 @@
 -- Engines. One is a folder with an engine.lua, built in under templates/engines or the user's own. It may extend
 -- another, whose members, elements and files it then has unless it has its own.
 local weft = require("weft")
+local shapes = require("transforms.lib.shapes")
 local tables = require("weft.tables")
 
 local DEEPEST = 20
+-- `run` and `results` matter only to a run, which checks them.
+local DEFINITION = { name = "text?", extends = "string?", elements = "table?" }
 
 ---@class plans.Engine
 ---@field name string
@@ -55,6 +58,7 @@ local function locate(name, beside)
   if type(definition) ~= "table" then
     weft.raise("plan/faulty-engine", script, "an engine.lua must return a table")
   end
+  shapes.check(definition, DEFINITION, "the engine", "plan/faulty-engine", script)
   return { path = folder, built_in = false }, definition
 end
 
@@ -65,7 +69,7 @@ local function load(name, beside, depth)
   end
   local base = definition.extends and load(definition.extends, folder.path, depth + 1) or { names = {}, folders = {} }
   local engine = tables.merge(base, definition)
-  engine.name = definition.name or weft.path.name(weft.path.absolute(folder.path))
+  engine.name = tostring(definition.name or weft.path.name(weft.path.absolute(folder.path)))
   engine.names, engine.folders = weft.list({ engine.name }):union(base.names), weft.list({ folder }):union(base.folders)
   if base.elements and definition.elements then
     engine.elements = setmetatable({}, {
@@ -85,6 +89,16 @@ end
 ---@return plans.Engine
 function engines.load(name)
   return load(name, nil, 1)
+end
+
+---Stops, and blames the engine, unless what it gave has the shape.
+---@param engine plans.Engine
+---@param value any
+---@param shape shapes.Shape
+---@param name string
+---@return any value
+function engines.expect(engine, value, shape, name)
+  return shapes.check(value, shape, name, "plan/faulty-engine", weft.path.join(engine.folders[1].path, "engine.lua"))
 end
 
 ---The engines of these names, else the project's first built-in one.

@@ -2,6 +2,8 @@
 local Folder = require("weft.generation.folder")
 local add_behaviour = require("transforms.plans.behaviour")
 local check = require("transforms.plans.check")
+local engines = require("transforms.plans.engines")
+local shapes = require("transforms.lib.shapes")
 local templates = require("weft.template")
 local to_structure = require("transforms.plans.structure")
 local weft = require("weft")
@@ -63,6 +65,14 @@ function Output:render(target, template, variables)
   return self:put(target, templates.render(template, variables, { folder = home.path, built_in = home.built_in }))
 end
 
+shapes.guard(Output, "output:", {
+  put = { "string", "text" },
+  copy = { "string", "string?" },
+  render = { "string", "string", "table" },
+})
+
+local FILE = { name = "string", text = "text", guard = "function?" }
+
 local generate = {}
 
 ---@param expansion plans.Expansion
@@ -82,6 +92,9 @@ function generate.files(expansion, engine, options)
   keep(model, "platform.xmi")
   local output = setmetatable({ engine = engine, options = options, files = {} }, Output)
   engine.generate(model:root(), output)
+  for _, file in ipairs(engines.expect(engine, output.files, "table[]", "output.files")) do
+    engines.expect(engine, file, FILE, "a generated file")
+  end
   return output.files
 end
 

@@ -1,6 +1,8 @@
 -- Generates an engine's tests, runs them, and reads what they report.
+local engines = require("transforms.plans.engines")
 local generate = require("transforms.plans.generate")
 local read_results = require("transforms.plans.results.read")
+local shapes = require("transforms.lib.shapes")
 local strings = require("weft.strings")
 local weft = require("weft")
 local words = require("weft.words")
@@ -36,13 +38,16 @@ return function(expansion, engine, options, arguments)
     local format = "the engine %s runs nothing itself; use weft plan generate, and then weft plan results"
     weft.raise("plan/engine-cannot-run", nil, format, engine.name)
   end
+  engines.expect(engine, engine, { run = "function", results = "text?" }, "the engine")
   options.running = true
   local scratch = weft.temporary_folder()
   local folder = weft.path.absolute(options.keep and weft.path.join(options.keep, engine.name) or scratch .. "/tests")
   generate.write(generate.files(expansion, engine, options), folder .. "/")
   local job = { folder = folder, results = weft.path.join(scratch, engine.results or "results.xml"), python = python }
   job.plan, job.arguments = weft.path.absolute(weft.path.folder(expansion.plan.path)), arguments
-  local command = engine.run(job)
+  shapes.guard(job, "job.", { python = { "string?" } })
+  local command = engines.expect(engine, engine.run(job), "text[]", "the result of 'run'")
+  engines.expect(engine, command[1], "text", "the first word of the result of 'run'")
   weft.progress(("running %s with %s"):format(words.count(expansion.count, "test"), engine.name))
   local status, output, errors = weft.spawn(command, { folder = folder })
   weft.progress()

@@ -1,6 +1,8 @@
 -- For engines: the scripts of the platform's model as source code. An engine describes its language, and this puts the
 -- statements together. docs/plan-engines.md describes it.
+local engines = require("transforms.plans.engines")
 local identifiers = require("weft.identifiers")
+local shapes = require("transforms.lib.shapes")
 local strings = require("weft.strings")
 local texts = require("transforms.plans.texts")
 local weft = require("weft")
@@ -22,6 +24,8 @@ local weft = require("weft")
 ---@field used table<string, boolean> the same for all scripts since it was last emptied
 local Writer = {}
 Writer.__index = Writer
+
+local LANGUAGE = { spelling = "function", reserved = "string", text = "function", patterns = "table" }
 
 local code = {}
 
@@ -77,6 +81,21 @@ local function substitute(pattern, parts)
   return lines
 end
 
+-- What the language gave, which must be text.
+function Writer:expect(value, name)
+  return type(value) == "string" and value or tostring(engines.expect(self.engine, value, "text", name))
+end
+
+-- A language need have only the patterns that are used.
+function Writer:needed(name)
+  local pattern = self.language.patterns[name]
+  return type(pattern) == "string" and pattern or self:expect(pattern, ("the pattern '%s'"):format(name))
+end
+
+function Writer:literal(parts)
+  return self:expect(self.language.text(parts), "the result of 'text'")
+end
+
 ---A function from text to an identifier that is not reserved, and that it has not given before.
 ---@return fun(text: string, fallback: string): string
 function Writer:namer()
@@ -85,7 +104,7 @@ function Writer:namer()
     unique(word)
   end
   return function(text, fallback)
-    return unique(self.language.spelling(text, fallback))
+    return unique(self:expect(self.language.spelling(text, fallback), "the result of 'spelling'"))
   end
 end
 
@@ -93,7 +112,7 @@ end
 ---@param text string
 ---@return string
 function Writer:quote(text)
-  return self.language.text({ { text = text } })
+  return self:literal({ { text = text } })
 end
 
 function Writer:note(pattern)
@@ -106,13 +125,12 @@ function Writer:expression(pieces)
   local parts = {}
   for index, piece in ipairs(pieces) do
     if piece.kind == "environment" then
-      self:note(self.language.patterns.environment)
-      parts[index] = { code = substitute(self.language.patterns.environment, { name = piece.text })[1] }
+      parts[index] = { code = self:pattern("environment", { name = piece.text })[1] }
     else
       parts[index] = piece.kind == "text" and { text = piece.text } or { code = self.names[piece.kind .. piece.text] }
     end
   end
-  return #parts == 1 and parts[1].code or self.language.text(parts)
+  return #parts == 1 and parts[1].code or self:literal(parts)
 end
 
 local function blame(engine, format, ...)
@@ -121,9 +139,15 @@ end
 
 -- The engine's code for an element, in its long form.
 function Writer:entry(element)
-  local entry = assert(self.engine.elements)[element.name]
+  local entry = (self.engine.elements or {})[element.name]
   entry = type(entry) == "table" and entry or { entry }
   return type(entry[1]) == "string" and entry or blame(self.engine, "the code for '%s' must be a string", element.name)
+end
+
+function Writer:filter(name)
+  local filters = engines.expect(self.engine, self.language.filters or {}, "table", "'filters' of the language")
+  local filter = filters[name] or blame(self.engine, "no filter '%s'", name)
+  return engines.expect(self.engine, filter, "function", "a filter")
 end
 
 ---The code of an element: a statement, or with `asks` an expression that says whether a validation holds.
@@ -137,13 +161,14 @@ function Writer:call(element, arguments, asks)
     by_key[texts.key(argument.name)], spelt[index] = argument.pieces, ", " .. self:expression(argument.pieces)
   end
   if element.code then
-    local pattern = element.validation and patterns.own_check or patterns.own_action
-    self:note(patterns.own .. " " .. (element.validation and patterns.own_check or ""))
-    local own = substitute(patterns.own, { name = self.functions[element], arguments = table.concat(spelt) })[1]
-    return substitute(asks and patterns.own_holds or pattern, { call = own, name = self:quote(element.name) })[1]
+    local name = element.validation and patterns.own_check and "own_check" or "own_action"
+    self:note(name == "own_check" and self:needed(name) or "")
+    name = asks and patterns.own_holds and "own_holds" or name
+    local own = self:pattern("own", { name = self.functions[element], arguments = table.concat(spelt) })[1]
+    return substitute(self:needed(name), { call = own, name = self:quote(element.name) })[1]
   end
   local entry = self:entry(element)
-  local pattern = asks and entry.holds or entry[1] --[[@as string]]
+  local pattern = self:expect(asks and entry.holds or entry[1], "'holds' of an element")
   local function spell(pieces)
     return self:expression(pieces)
   end
@@ -152,9 +177,8 @@ function Writer:call(element, arguments, asks)
     words[index] = part
     if type(part) == "table" then
       local pieces = by_key[texts.key(part.name)] or blame(engine, "'%s' has no input '%s'", element.name, part.name)
-      local filter = part.filter
-        and (self.language.filters[part.filter] or blame(engine, "no filter '%s'", part.filter))
-      words[index] = filter and filter(spell(pieces), pieces, spell) or spell(pieces)
+      local filter = part.filter and self:filter(part.filter)
+      words[index] = self:expect(filter and filter(spell(pieces), pieces, spell) or spell(pieces), "a filter's result")
       self:note(filter and words[index]:match("^[%w_.(]*") or "")
     end
   end
@@ -167,8 +191,9 @@ function Writer:call(element, arguments, asks)
 end
 
 function Writer:pattern(name, parts)
-  self:note(self.language.patterns[name])
-  return substitute(self.language.patterns[name], parts)
+  local pattern = self:needed(name)
+  self:note(pattern)
+  return substitute(pattern, parts)
 end
 
 function Writer:body(steps)
@@ -252,7 +277,7 @@ end
 ---@param element weft.Object
 ---@return string
 function code.own_body(element)
-  local text = element.code:gsub("^%s*\n", ""):match("^(.*%S)") or ""
+  local text = (element.code or ""):gsub("^%s*\n", ""):match("^(.*%S)") or ""
   local margin = text:match("^[ \t]*")
   return (("\n" .. text):gsub("\n" .. margin, "\n"):sub(2))
 end
@@ -262,11 +287,13 @@ end
 ---@param language plans.Language
 ---@return plans.Writer
 function code.writer(platform, engine, language)
+  engines.expect(engine, language, "table", "the language")
   for _, member in ipairs({ "spelling", "reserved", "text", "patterns" }) do
     if not language[member] then
       blame(engine, "a language needs '%s'", member)
     end
   end
+  engines.expect(engine, language, LANGUAGE, "the language")
   local writer = setmetatable({ engine = engine, language = language, functions = {}, names = {} }, Writer)
   writer.uses, writer.used = {}, {}
   local name = writer:namer()
@@ -276,4 +303,20 @@ function code.writer(platform, engine, language)
   return writer
 end
 
-return code
+shapes.define({ engine = "folders", Script = "tearDown", Element = "name", Platform = "elements" })
+shapes.guard(Writer, "writer:", {
+  script = { "Script" },
+  quote = { "text" },
+  namer = {},
+  parameters = { "Element" },
+  call = { "Element", "list" },
+})
+
+return shapes.guard(code, "code.", {
+  writer = { "Platform", "engine" },
+  files = { "object|table" },
+  browser = { "Test|table" },
+  browsers = { "object" },
+  remark = { "string" },
+  own_body = { "Element" },
+})

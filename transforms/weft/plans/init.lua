@@ -1,4 +1,5 @@
 -- Test plans as functions that return data. docs/plans.md describes them.
+local shapes = require("transforms.lib.shapes")
 local texts = require("transforms.plans.texts")
 
 local plans = {}
@@ -10,7 +11,9 @@ local plans = {}
 function plans.open(path, settings)
   local plan = require("transforms.plans.files")(path)
   for name, value in pairs(settings or {}) do
-    local setting = { name = name, key = texts.key(name), value = value, literal = true }
+    shapes.check(name, "string", "the name of a value")
+    shapes.check(value, "text", ("the value '%s'"):format(name))
+    local setting = { name = name, key = texts.key(name), value = tostring(value), literal = true }
     setting.secret, plan.settings[#plan.settings + 1] = texts.sounds_secret(name), setting
   end
   plan.root = plan.project and require("transforms.plans.tree").of(plan, plan.project)
@@ -48,4 +51,24 @@ function plans.verdicts(expansion, options)
   return require("transforms.plans.results.verdicts").of(expansion, runs)
 end
 
-return plans
+local CHOICE = {
+  "?",
+  suite = "string[]?",
+  tag = "string[]?",
+  skip_tag = "string[]?",
+  requirement = "string[]?",
+  strength = "natural number?",
+  shard = "string?",
+  max_tests = "number?",
+  seed = "whole number?",
+}
+
+shapes.define({ plan = "cache", expansion = "scenarios" })
+
+return shapes.guard(plans, "plans.", {
+  open = { "string", "table?" },
+  check = { "plan", "string[]?" },
+  expand = { "plan", CHOICE },
+  generate = { "expansion", "string", { "?", timeout = "text?", grid = "string?", keep = "string?" } },
+  verdicts = { "expansion", { "?", engine = "string?", results = "string?" } },
+})

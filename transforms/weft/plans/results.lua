@@ -1,2 +1,6 @@
 -- For engines: what a file of results holds. docs/plan-engines.md describes it.
-return { read_rows = require("transforms.plans.results.rows").read }
+local shapes = require("transforms.lib.shapes")
+
+local results = { read_rows = require("transforms.plans.results.rows").read }
+
+return shapes.guard(results, "results.", { read_rows = { "string" } })
