@@ -1,8 +1,8 @@
--- The formats of files; runtime/lua/weft/notations.lua says what a row holds. A new notation is a module and a row here.
+-- The formats of files; runtime/lua/weft/notations.lua says what a row holds. A new format is a module and a row here.
 -- A file goes to the first row with its extension that recognises it, else to the first of all rows that does.
 
 -- stylua: ignore
----@type (weft.Notation|weft.Format)[]
+---@type (weft.Notation|weft.Format|suites.Writer|paths.Format)[]
 return {
   { name = "xmi", module = "weft.xmi", extensions = { "xmi", "ecore", "model", "uml" }, reads = true, writes = true, whole = true, aliases = { "suite" } },
   { name = "xml", module = "weft.xmi", extensions = { "xml" }, reads = true, writes = true, whole = true, promising = true },
@@ -29,8 +29,10 @@ return {
   { name = "uvl", module = "transforms.notations.features.uvl", extensions = { "uvl" }, reads = true, writes = true, package = "features", kind = "features" },
   { name = "featureide", module = "transforms.notations.features.featureide", extensions = { "xml" }, reads = true, kind = "features", by_content = true },
 
-  { name = "graphwalker", module = "transforms.notations.graphs.graphwalker", extensions = {}, reads = true, writes = true, package = "graph", kind = "graph", by_content = true },
-  { name = "graphml", module = "transforms.notations.graphs.graphml", extensions = { "graphml" }, reads = true, kind = "graph" },
+  { name = "graphwalker", module = "transforms.notations.graphs.graphwalker", extensions = {}, reads = true, writes = true, reads_graphs = true, package = "graph", kind = "graph", by_content = true },
+  { name = "graphml", module = "transforms.notations.graphs.graphml", extensions = { "graphml" }, reads = true, reads_graphs = true, kind = "graph" },
+  { name = "dot", module = "transforms.notations.graphs.dot", extensions = { "dot", "gv" }, reads_graphs = true },
+  { name = "csv", module = "transforms.notations.graphs.edge_list", extensions = { "csv", "tsv" }, reads_graphs = true },
 
   { name = "acts", module = "transforms.notations.parameters.acts", extensions = { "acts" }, reads = true, kind = "parameters", by_content = true },
   { name = "pict", module = "transforms.notations.parameters.pict", extensions = { "pict" }, reads = true, writes = true, package = "parameters", kind = "parameters" },
@@ -38,21 +40,31 @@ return {
 
   { name = "dot", module = "transforms.notations.generic.picture.dot", extensions = { "dot", "gv" }, writes = true },
 
-  -- These hold no model. They are here for what their names and extensions mean.
+  -- Test suites; the first is the default. transforms/suites/writers/init.lua says what their modules have.
+  { name = "table", module = "transforms.suites.writers.table", extensions = { "txt" }, writes_suites = true, aliases = { "text", "txt" } },
+  { name = "csv", module = "transforms.suites.writers.csv", extensions = { "csv" }, writes_suites = true },
+  { name = "tsv", module = "transforms.suites.writers.csv", extensions = { "tsv" }, writes_suites = true, promising = true, aliases = { "text", "txt" } },
+  { name = "jsonl", module = "transforms.suites.writers.jsonl", extensions = { "jsonl", "ndjson" }, writes_suites = true, holds = "document", promising = true, kind = "suite", aliases = { "ndjson" } },
+  { name = "markdown", module = "transforms.suites.writers.markdown", extensions = { "md", "markdown" }, writes_suites = true },
+  { name = "html", module = "transforms.suites.writers.html", extensions = { "html", "htm" }, writes_suites = true, draws = true, holds = "document", promising = true, aliases = { "htm" } },
+  { name = "xlsx", module = "transforms.suites.writers.xlsx", extensions = { "xlsx" }, writes_suites = true, holds = "document", promising = true },
+  { name = "azure", module = "transforms.suites.writers.azure", extensions = {}, writes_suites = true },
+  { name = "gherkin", module = "transforms.suites.writers.gherkin", extensions = { "feature" }, writes_suites = true, is_code = true, aliases = { "feature" } },
+  { name = "junit", module = "transforms.suites.writers.junit", extensions = { "java" }, writes_suites = true, is_code = true, aliases = { "xml", "java" } },
+  { name = "pytest", module = "transforms.suites.writers.pytest", extensions = { "py" }, writes_suites = true, is_code = true, aliases = { "py" } },
+  { name = "xmi", module = "transforms.suites.writers.model", extensions = { "xmi", "suite" }, writes_suites = true },
+
+  -- Path plans, likewise; see transforms/paths/writers/init.lua.
+  { name = "plan", module = "transforms.paths.writers.text", extensions = { "txt", "plan" }, writes_paths = true, aliases = { "text", "txt" } },
+  { name = "offline", module = "transforms.paths.writers.offline", extensions = {}, writes_paths = true },
+  { name = "svg", module = "transforms.paths.writers.picture", extensions = { "svg" }, writes_paths = true, marks = true },
+  { name = "dot", module = "transforms.paths.writers.picture", extensions = { "dot", "gv" }, writes_paths = true, marks = true },
+  { name = "xlsx", module = "transforms.paths.writers.xlsx", extensions = { "xlsx" }, writes_paths = true },
+
+  -- These are here only for what their names and extensions mean.
   { name = "lua", extensions = { "lua" }, kind = "script" },
   { name = "xslt", extensions = { "xsl", "xslt" }, kind = "stylesheet" },
-
   { name = "text", extensions = {}, aliases = { "txt" } },
-  { name = "table", extensions = {}, aliases = { "text", "txt" } },
-  { name = "plan", extensions = {}, aliases = { "text", "txt" } },
-  { name = "tsv", extensions = {}, aliases = { "text", "txt" }, promising = true },
-  { name = "junit", extensions = {}, aliases = { "xml", "java" } },
-  { name = "gherkin", extensions = {}, aliases = { "feature" } },
-  { name = "pytest", extensions = {}, aliases = { "py" } },
-
-  { name = "jsonl", extensions = { "jsonl", "ndjson" }, holds = "document", promising = true, kind = "suite", aliases = { "ndjson" } },
-  { name = "html", extensions = { "html", "htm" }, holds = "document", promising = true, aliases = { "htm" } },
-  { name = "xlsx", extensions = { "xlsx" }, holds = "document", promising = true },
   { name = "sarif", extensions = { "sarif" }, holds = "document", promising = true },
   { name = "yaml", extensions = { "yaml", "yml" }, holds = "document" },
 

@@ -15,20 +15,16 @@ static struct timespec span_of(double seconds) {
   return (struct timespec){(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
 }
 
-static void create_timer(WeftAlarm *alarm) {
+gboolean weft_alarm_init(WeftAlarm *alarm, void (*ring)(void *data), void *data, GError **error) {
+  *alarm = (WeftAlarm){.ring = ring, .data = data};
   sigaction(SIGURG, &(struct sigaction){.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART}, NULL);
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGURG, .sigev_value.sival_ptr = alarm};
   event._sigev_un._tid = gettid(); /* sigev_notify_thread_id, a name that glibc lacks before 2.41 */
-  if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &alarm->timer) != 0)
-    g_error("cannot create a timer: %s", g_strerror(errno));
-  alarm->has_timer = TRUE;
+  alarm->has_timer = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &alarm->timer) == 0;
+  return alarm->has_timer || weft_fail(error, "system/failure", "cannot set a time limit: %s", g_strerror(errno));
 }
 
-void weft_alarm_set(WeftAlarm *alarm, double seconds, double repeat, void (*ring)(void *data), void *data) {
-  if (!alarm->has_timer)
-    create_timer(alarm);
-  alarm->ring = ring;
-  alarm->data = data;
+void weft_alarm_set(WeftAlarm *alarm, double seconds, double repeat) {
   timer_settime(alarm->timer, 0, &(struct itimerspec){span_of(repeat), span_of(seconds)}, NULL);
 }
 

@@ -17,16 +17,20 @@ static void on_alarm(void *data) {
 }
 
 /* Processor time, so that a busy machine does not fail a build. */
-void weft_limits_set(WeftSession *session, const char *program, double seconds, size_t bytes) {
+gboolean weft_limits_set(WeftSession *session, const char *program, double seconds, size_t bytes, GError **error) {
   WeftLimits *limits = &session->limits;
   if (limits->program)
-    return;
+    return TRUE;
+  if (seconds > 0 && !weft_alarm_init(&limits->alarm, on_alarm, session, error))
+    return FALSE;
   limits->program = g_strdup(program);
   limits->memory = bytes ? bytes : SIZE_MAX;
   limits->time_message = g_strdup_printf("the script ran past its limit of %g s; --time-limit allows more", seconds);
   limits->last_words =
       weft_session_render(session, &(WeftDiagnostic){"limit/time", FALSE, {.file = program}, limits->time_message});
-  weft_alarm_set(&limits->alarm, seconds, GRACE_SECONDS, on_alarm, session);
+  if (seconds > 0)
+    weft_alarm_set(&limits->alarm, seconds, GRACE_SECONDS);
+  return TRUE;
 }
 
 void weft_limits_clear(WeftLimits *limits) {

@@ -29,7 +29,7 @@ typedef struct {
 } WeftLimits;
 
 /* 0 is no limit. Only the first call counts. */
-void weft_limits_set(WeftSession *session, const char *program, double seconds, size_t bytes);
+gboolean weft_limits_set(WeftSession *session, const char *program, double seconds, size_t bytes, GError **error);
 void weft_limits_clear(WeftLimits *limits);
 
 /* Makes `interrupt`, which is borrowed and may be NULL, that of the running engine. Returns the one before. */

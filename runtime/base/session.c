@@ -81,3 +81,13 @@ void weft_session_abandon(const WeftSession *session, const char *last_words) {
     session->front_end.abandon();
   abort();
 }
+
+void weft_session_abandon_for_memory(const WeftSession *session) {
+  /* There is no memory to render a diagnostic with. */
+  static const char *const last_words[] = {
+      [WEFT_STYLE_TEXT] = "weft: error: out of memory\n",
+      [WEFT_STYLE_IDS] = "weft: error: out of memory [limit/memory]\n",
+      [WEFT_STYLE_JSON] = "{\"id\":\"limit/memory\",\"severity\":\"error\",\"message\":\"out of memory\"}\n",
+  };
+  weft_session_abandon(session, last_words[session->style]);
+}

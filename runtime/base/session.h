@@ -1,6 +1,6 @@
 /* A session: all that one run of Weft holds apart from its models and its engines. Nothing in it is shared, so a
- * process may have several, each used by one thread. What only a whole process can have, such as a terminal and signal
- * handlers, is the front end's. */
+ * process may have several, each used by one thread; only libxslt serves one at a time. What only a whole process can
+ * have, such as a terminal and signal handlers, is the front end's. */
 #pragma once
 
 #include "base/input.h"
@@ -55,3 +55,4 @@ void weft_session_warn(const WeftSession *session, const char *id, WeftPosition 
 /* The last resort, when a library is past a limit and offers no way back: writes `last_words`, a rendered diagnostic,
  * removes the temporary files, and hands over to the front end. Safe in a signal handler. */
 G_NORETURN void weft_session_abandon(const WeftSession *session, const char *last_words);
+G_NORETURN void weft_session_abandon_for_memory(const WeftSession *session);

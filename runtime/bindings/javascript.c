@@ -28,15 +28,17 @@ static void give_up(void *data) {
 /* 0 seconds switch it off. */
 static void set_alarm(Engine *engine, double seconds, const char *last_words) {
   engine->last_words = last_words;
-  weft_alarm_set(&engine->alarm, seconds, 0, give_up, engine);
+  weft_alarm_set(&engine->alarm, seconds, 0);
 }
 
 static void *allocate(void *context, void *block, int size) {
   Engine *engine = context;
   size_t others = engine->bytes - malloc_usable_size(block);
-  if (size < 0 || (size > 0 && others + size > MAX_BYTES))
+  WeftLimits *limits = &engine->session->limits;
+  if (size < 0 || (size > 0 && others + size > MAX_BYTES) || !weft_limits_allow(limits, engine->bytes, others + size))
     return NULL;
   block = g_realloc(block, size);
+  weft_limits_charge(limits, engine->bytes, others + malloc_usable_size(block));
   engine->bytes = others + malloc_usable_size(block);
   return block;
 }
@@ -122,10 +124,13 @@ static int install_driver(js_State *J, const char *source) {
 static int engine_new(lua_State *L) {
   const char *source = luaL_checkstring(L, 1);
   Engine *engine = weft_push_userdata(L, ENGINE, sizeof *engine, 0);
+  engine->session = weft_session_of(L);
+  GError *error = NULL;
+  if (!weft_alarm_init(&engine->alarm, give_up, engine, &error))
+    return weft_raise(L, error);
   engine->state = js_newstate(allocate, engine, 0);
   if (!engine->state)
     return weft_throw(L, "limit/memory", "JavaScript cannot be started");
-  engine->session = weft_session_of(L);
   WeftDiagnostic endless = {.id = "limit/time", .message = "the JavaScript driver does not end"};
   weft_push_owned(L, weft_session_render(engine->session, &endless));
   set_alarm(engine, MAX_SECONDS, lua_tostring(L, -1));

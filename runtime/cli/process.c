@@ -41,15 +41,10 @@ static void on_fatal_signal(int number) {
   raise(number);
 }
 
-/* GLib tells of a failed allocation in no other way, and then there is no memory to render a diagnostic with. */
+/* GLib tells of a failed allocation in no other way. */
 static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message, void *data) {
-  static const char *const last_words[] = {
-      [WEFT_STYLE_TEXT] = "weft: error: out of memory\n",
-      [WEFT_STYLE_IDS] = "weft: error: out of memory [limit/memory]\n",
-      [WEFT_STYLE_JSON] = "{\"id\":\"limit/memory\",\"severity\":\"error\",\"message\":\"out of memory\"}\n",
-  };
   if (session && (strstr(message, "failed to allocate") || strstr(message, "creating thread")))
-    weft_session_abandon(session, last_words[session->style]);
+    weft_session_abandon_for_memory(session);
   g_log_default_handler(domain, level, message, data);
 }
 

@@ -49,7 +49,9 @@ static const char *after_lua_prefix(const char *message, const lua_Debug *frame,
 }
 
 static const char *string_field(lua_State *L, int index, const char *key) {
-  const char *text = lua_getfield(L, index, key) == LUA_TSTRING ? lua_tostring(L, -1) : "";
+  index = lua_absindex(L, index);
+  lua_pushstring(L, key);
+  const char *text = lua_rawget(L, index) == LUA_TSTRING ? lua_tostring(L, -1) : "";
   lua_pop(L, 1);
   return text;
 }
@@ -65,8 +67,14 @@ static gboolean is_diagnostic(lua_State *L, int index) {
 
 WeftDiagnostic weft_check_diagnostic(lua_State *L, int index) {
   luaL_argexpected(L, is_diagnostic(L, index), index, "diagnostic");
-  return (WeftDiagnostic){string_field(L, index, "id"), g_str_equal(string_field(L, index, "severity"), "warning"),
-                          weft_to_position(L, index), string_field(L, index, "message")};
+  /* Naming a field may allocate, and this is called where no error can be raised. */
+  WeftLimits *limits = &weft_session_of(L)->limits;
+  size_t memory = limits->memory;
+  limits->memory = SIZE_MAX;
+  WeftDiagnostic diagnostic = {string_field(L, index, "id"), g_str_equal(string_field(L, index, "severity"), "warning"),
+                               weft_to_position(L, index), string_field(L, index, "message")};
+  limits->memory = memory;
+  return diagnostic;
 }
 
 static int diagnostic_text(lua_State *L) {

@@ -66,9 +66,10 @@ static int host_set_limits(lua_State *L) {
   const char *script = luaL_checkstring(L, 1);
   double seconds = luaL_checknumber(L, 2);
   lua_Integer bytes = luaL_checkinteger(L, 3);
-  if (!weft_is_confined(L))
-    weft_limits_set(weft_session_of(L), script, seconds, (size_t)MAX(bytes, 0));
-  return 0;
+  GError *error = NULL;
+  if (weft_is_confined(L) || weft_limits_set(weft_session_of(L), script, seconds, (size_t)MAX(bytes, 0), &error))
+    return 0;
+  return weft_raise(L, error);
 }
 
 static int host_set_diagnostic_style(lua_State *L) {

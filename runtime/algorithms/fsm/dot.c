@@ -181,7 +181,7 @@ static bool resolve_start(Reader *reader) {
     in_use[table->initial] = 1;
   for (guint i = 0; i < reader->markers->len; i++) {
     if (in_use[markers[i].source] == 1)
-      return weft_dot_fail(reader->parser, "machine/initial-state", markers[i].place,
+      return weft_dot_fail(reader->parser, "machine/no-label", markers[i].place,
                            "this edge needs a label of the form input/output");
     if (!set_initial(reader, markers[i].target, markers[i].place))
       return false;

@@ -1,4 +1,4 @@
--- PICT's options: one letter after / or -, in either case. Weft's --encoding is taken too.
+-- PICT's options: one letter after / or -, in either case. Weft's --encoding and --diagnostics are taken too.
 local weft = require("weft")
 
 local NAMED_CHARACTERS = { space = " ", tab = "\t" }
@@ -47,8 +47,10 @@ local OPTIONS = {
 ---@return table
 return function(words)
   local options = {}
-  local at = weft.list(words):indexOf("--encoding")
-  options.encoding = at and table.remove(words, at) and table.remove(words, at)
+  for _, name in ipairs({ "encoding", "diagnostics" }) do
+    local at = weft.list(words):indexOf("--" .. name)
+    options[name] = at and table.remove(words, at) and table.remove(words, at)
+  end
   for _, word in ipairs(words) do
     local letter, rest = word:match("^[/-](%a)(.*)$")
     local option = letter and (rest == "" or rest:find("^:.")) and OPTIONS[letter:lower()]

@@ -254,16 +254,17 @@ static bool read_subgraph(WeftDotParser *parser, unsigned depth) {
 }
 
 /* A subgraph, nodes with commas between them or, as a whole statement, `name = value`. */
-static bool read_operand(WeftDotParser *parser, unsigned depth, const char *what) {
+static bool read_operand(WeftDotParser *parser, unsigned depth, const char *what, bool may_assign) {
   PUSH(parser->operands, parser->mentioned.count);
   if (parser->kind == '{' || at_keyword(parser, "subgraph"))
     return read_subgraph(parser, depth);
-  for (;;) {
+  for (;; may_assign = false) {
     WeftDotText name;
     if (!take_name(parser, &name, what))
       return false;
     if (parser->kind == '=')
-      return read_assignment(parser, name, depth);
+      return may_assign ? read_assignment(parser, name, depth)
+                        : fail_at_token(parser, "a node cannot be given a value with '='");
     uint32_t node = parser->reader->node(parser->data, &name, depth);
     PUSH(parser->mentioned, node);
     while (parser->kind == ':')
@@ -308,11 +309,11 @@ static bool read_statement(WeftDotParser *parser, unsigned depth) {
   if (statement.kind != WEFT_DOT_NODES)
     return advance(parser) && finish_statement(parser, &statement);
   size_t first = parser->operands.count;
-  if (!read_operand(parser, depth, wording->statement))
+  if (!read_operand(parser, depth, wording->statement, true))
     return false;
   while (parser->kind == ARROW) {
     statement.kind = WEFT_DOT_EDGES;
-    if (!advance(parser) || !read_operand(parser, depth, wording->target))
+    if (!advance(parser) || !read_operand(parser, depth, wording->target, false))
       return false;
   }
   if (parser->kind == LINE)

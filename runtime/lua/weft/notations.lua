@@ -23,6 +23,7 @@ local xmi = require("weft.xmi")
 ---@field module string
 ---@field reads? boolean
 ---@field writes? boolean
+---@field reads_graphs? boolean its module's `parse(path)` gives state graphs, with no model in between
 ---@field public package? string it writes only models whose root is of this package
 ---@field whole? boolean it spells any model, a faulty one too, and its files hold no more, bar what `unread(path)` names
 ---@field by_content? boolean `recognise` tells its `kind`, whatever the file is called
@@ -71,7 +72,7 @@ function notations.install(rows)
 end
 
 ---The notations that are read, or written: those of that name, else those of that extension, else all.
----@param verb? "reads"|"writes" without it, the formats that hold no model count too
+---@param verb? string a flag of the rows, such as "reads" or "writes"; without it, all formats count
 ---@param name? string
 ---@param extension? string
 ---@return weft.List of weft.Notation

@@ -102,7 +102,7 @@ static inline uint32_t weft_class_slot(const WeftClass *class, const WeftFeature
   return GPOINTER_TO_UINT(g_hash_table_lookup(class->slots, feature)) - 1;
 }
 
-/* room.c: allocates what was not reserved, or aborts. */
+/* room.c: allocates what was not reserved, or abandons the session. */
 void weft_store_need(WeftStore *store, WeftRoom room);
 
 /* objects.c */

@@ -64,9 +64,8 @@ gboolean weft_store_reserve(WeftStore *store, WeftRoom room, GError **error) {
 }
 
 void weft_store_need(WeftStore *store, WeftRoom room) {
-  /* In GLib's name and words, so that a front end handles it as any failure of g_malloc(). */
   if (!grow(store, room))
-    g_log("GLib", G_LOG_LEVEL_ERROR, "failed to allocate %zu bytes", bytes_of(room));
+    weft_session_abandon_for_memory(store->session);
 }
 
 WeftRoom weft_room_for_object(const WeftClass *class) {

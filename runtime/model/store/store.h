@@ -40,7 +40,7 @@ typedef struct {
 
 /* Makes room for additions. It fails, changing nothing, if memory runs out or the store would pass WEFT_STORE_LIMIT,
  * within which all indexes fit. A function that takes a GError reserves for itself. Before any other that adds, the
- * caller does, since what is not reserved is allocated as by g_malloc(). */
+ * caller does, since what is not reserved ends the session if it cannot be had. */
 gboolean weft_store_reserve(WeftStore *store, WeftRoom room, GError **error);
 
 /* What an object of that class takes. */

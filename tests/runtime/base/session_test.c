@@ -34,7 +34,7 @@ static void limits_hold_for_any_engine(void) {
   WeftLimits *limits = &session->limits;
   sig_atomic_t asked = FALSE;
   weft_limits_swap_interrupt(limits, &(WeftInterrupt){note_request, &asked});
-  weft_limits_set(session, "program", 0.01, 100);
+  weft_limits_set(session, "program", 0.01, 100, NULL);
   weft_limits_charge(limits, 0, 90);
   g_assert_true(weft_limits_allow(limits, 0, 10));
   g_assert_false(weft_limits_allow(limits, 0, 11));
@@ -55,7 +55,7 @@ typedef struct {
 static int run_script(lua_State *L) {
   Run *run = lua_touserdata(L, 1);
   luaL_loadstring(L, run->source);
-  weft_limits_set(weft_session_of(L), "script", run->seconds, run->bytes);
+  weft_limits_set(weft_session_of(L), "script", run->seconds, run->bytes, NULL);
   if (!weft_protected_call(L, 0, 0))
     run->error_id = g_intern_string(weft_check_diagnostic(L, -1).id);
   return 0;

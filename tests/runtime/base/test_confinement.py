@@ -1,6 +1,9 @@
 """What a script may reach, and what it may cost."""
 
+import resource
+
 import pytest
+from support.inputs import each, package
 
 
 def run(weft, source, *arguments, **options):
@@ -78,3 +81,15 @@ def test_the_memory_limit_ends_a_runaway(weft, source):
 def test_endless_recursion_is_an_error(weft):
     result = run(weft, "local function f() return 1 + f() end; f()", status=2)
     assert result.stderr.startswith("rules/script.lua:1:1: error: stack overflow")
+
+
+def test_models_that_are_past_the_memory_limit_already_are_an_error(weft):
+    weft.write("big.ecore", package(each(60000, '<eClassifiers xsi:type="ecore:EClass" name="C<n>"/>')))
+    result = weft("query", "big.ecore", "#root.eClassifiers:toArray()", "--memory-limit", 2, status=2)
+    assert result.stderr.endswith("error: the script needs more than its 2 MiB of memory; --memory-limit allows more\n")
+
+
+def test_a_time_limit_that_cannot_be_set_is_an_error(weft):
+    no_timers = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_SIGPENDING, (0, 0))}
+    assert "cannot set a time limit" in weft.script("print(1)", status=2, **no_timers).stderr
+    assert weft.script("print(1)", "--time-limit", 0, **no_timers).stdout == "1\n"

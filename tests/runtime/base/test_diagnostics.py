@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 
 import pytest
 from support import ROOT
@@ -96,3 +97,18 @@ def test_a_fault_in_built_in_code_is_not_given_its_line(weft):
     result = weft.script(source, "--diagnostics", "ids", status=2, may_fault=True)
     assert re.fullmatch(r"script.lua:1:1: error: Weft did not expect this: .* \[internal/fault\]\n", result.stderr)
     assert "transforms" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    "command, name, text, id",
+    [
+        ("tests", "m.dot", 'digraph { a -> b [label="x/y"]; b -> a }', "machine/no-label"),
+        ("pict", "m.pict", "A: 1, 2\nB: 1, 2\nIF [A] = THEN", "constraint/syntax"),
+    ],
+)
+def test_commands_name_the_kind_of_cause(weft, command, name, text, id):
+    weft.write(name, text)
+    result = subprocess.run(
+        [weft.program, command, name, "--diagnostics", "json"], cwd=weft.folder, capture_output=True, text=True
+    )
+    assert [(record["id"], record["file"]) for record in records(result)] == [(id, name)]

@@ -72,7 +72,7 @@ def test_a_save_keeps_links_and_modes_and_never_replaces_a_change(weft, serve):
 @pytest.mark.unsanitized
 def test_a_graph_too_large_to_draw_is_refused(weft):
     weft.write("g.csv", "source,target\n" + "".join(f"n{i},n{i + 1}\n" for i in range(10000)))
-    assert "too many to draw" in weft("explore", "g.csv", "--view", "graph", "--no-open", status=2, timeout=60).stderr
+    assert "too many to draw" in weft("explore", "g.csv", "--view", "graph", "--no-open", status=2).stderr
 
 
 @pytest.mark.unsanitized

@@ -147,7 +147,7 @@ def test_each_run_has_its_own_token_and_port(weft, serve, server):
 )
 def test_what_cannot_be_opened_is_said_at_once(weft, arguments, message):
     weft.write("broken.hutn", "graph { Graph { nodes: ] } }")
-    result = weft("explore", *arguments, "--no-open", status=2, timeout=60)
+    result = weft("explore", *arguments, "--no-open", status=2)
     assert message in result.stderr and not result.stdout
 
 

@@ -248,4 +248,4 @@ def test_a_recovered_view_fits_its_lua(weft, viewpoint):
 def test_long_repeats_do_no_harm(weft, piece):
     text = "require(" + piece * (2000 if "require" in piece else 50000)
     write(weft, {"a.lua": text, "a.tpl": "<%" + text, "a.rockspec": "modules = {" + text})
-    weft("deps", "--sources", "p", timeout=60)
+    weft("deps", "--sources", "p", preexec_fn=weft.within(60))

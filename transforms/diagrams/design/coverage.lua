@@ -116,8 +116,11 @@ end
 function coverage.describe(miss)
   local verb = miss.kind == "branches" and "takes" or "has"
   local tests = miss.gap.is_partial and "on some products, no" or "no"
-  local guard, rest = miss.gap.reason:match("^(%b[])(.*)$")
-  local reason = guard and miss.text == "the branch " .. guard and "it" .. rest or miss.gap.reason
+  local reason, guard = miss.gap.reason, miss.gap.guard
+  if guard then
+    local is_own = miss.kind == "branches" and miss.part.guard == guard
+    reason = (is_own and "it " or ("[%s] "):format(guard)) .. reason
+  end
   return ("%s test %s %s: %s"):format(tests, verb, miss.text, reason)
 end
 

@@ -13,6 +13,7 @@ local weft = require("weft")
 
 ---@class runs.Gap why no run takes a segment
 ---@field reason string
+---@field guard? string the subject of `reason`, if that is about a guard
 ---@field is_unproved boolean? the search gave up
 ---@field is_partial boolean? it may concern only some products of a line
 
@@ -143,11 +144,14 @@ local function gap_of(outcome)
   local branch = outcome.blocked and outcome.blocked.branch or {}
   local guard = branch.guard or "else"
   if outcome.against then
-    return { reason = ("[%s] comes after [%s], and nothing between could change that"):format(guard, outcome.against) }
+    return {
+      guard = guard,
+      reason = ("comes after [%s], and nothing between could change that"):format(outcome.against),
+    }
   elseif branch.lastResort then
     return { reason = "an operand of the alt before it can always be taken" }
   end
-  return { reason = ("[%s] can never hold"):format(guard) }
+  return { guard = guard, reason = "can never hold" }
 end
 
 ---@param goal runs.Segment[] one of which is to be taken; none for the basic flow

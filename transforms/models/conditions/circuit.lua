@@ -55,18 +55,18 @@ end
 ---@type table<string, fun(circuit: any, operands: integer[], node: any): integer>
 local GATES = { ["and"] = Circuit.all, ["or"] = Circuit.any }
 
-GATES["if"] = function(self, operands)
+GATES["if"] = function(circuit, operands)
   local condition, consequence, otherwise = operands[1], operands[2], operands[3]
-  local follows = self:any({ -condition, consequence })
-  return otherwise and self:all({ follows, self:any({ condition, otherwise }) }) or follows
+  local follows = circuit:any({ -condition, consequence })
+  return otherwise and circuit:all({ follows, circuit:any({ condition, otherwise }) }) or follows
 end
 
-function GATES.iff(self, operands)
-  return self:any({ self:all(operands), self:all({ -operands[1], -operands[2] }) })
+function GATES.iff(circuit, operands)
+  return circuit:any({ circuit:all(operands), circuit:all({ -operands[1], -operands[2] }) })
 end
 
-function GATES.count(self, operands, node)
-  return self:within(operands, node.least, node.most)
+function GATES.count(circuit, operands, node)
+  return circuit:within(operands, node.least, node.most)
 end
 
 ---The literal of a condition. Gates are made operands first, from left to right.

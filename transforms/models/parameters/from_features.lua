@@ -1,4 +1,6 @@
 -- A feature model as parameters: each feature is 0 or 1, and each of its rules a constraint in PICT's terms.
+-- What the rules are is said once, in features/rules.lua. They do not go through the SAT circuit here, since a covering
+-- array has no column for a gate's variable, and since these constraints are also written as PICT.
 local expression = require("transforms.models.parameters.expression")
 local feature_tree = require("transforms.models.features.tree")
 local rules_of = require("transforms.models.features.rules")

@@ -1,22 +1,14 @@
 -- The formats of a path plan. In any other, the plan is written as a test suite.
+local notations = require("weft.notations")
 local suite_writers = require("transforms.suites.writers")
 local weft = require("weft")
 
----@class paths.Format
----@field name string
+---@class paths.Format: weft.Format a row of transforms/formats.lua
+---@field writes_paths true
 ---@field module string returns `function(plan, stream, options, name)`
----@field extensions string[] "" stands for standard output too
 ---@field marks? boolean it can mark a test
 
--- stylua: ignore
----@type paths.Format[]|weft.List
-local FORMATS = weft.list({
-  { name = "plan", module = "transforms.paths.writers.text", extensions = { "", "txt", "plan" } },
-  { name = "offline", module = "transforms.paths.writers.offline", extensions = {} },
-  { name = "svg", module = "transforms.paths.writers.picture", extensions = { "svg" }, marks = true },
-  { name = "dot", module = "transforms.paths.writers.picture", extensions = { "dot", "gv" }, marks = true },
-  { name = "xlsx", module = "transforms.paths.writers.xlsx", extensions = { "xlsx" } },
-})
+local FORMATS = notations.rows("writes_paths")
 
 local writers = { options = suite_writers.options }
 
@@ -31,9 +23,8 @@ local function by_output(output)
   if output and (output:find("/$") or weft.file_kind(output) == "folder") then
     return nil
   end
-  return FORMATS:any(function(format)
-    return weft.list(format.extensions):includes(weft.path.extension(output or ""))
-  end)
+  local extension = weft.path.extension(output or "")
+  return extension == "" and FORMATS[1] or notations.rows("writes_paths", nil, extension)[1]
 end
 
 ---Refuses options that name no format.

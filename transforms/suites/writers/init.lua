@@ -1,4 +1,5 @@
 -- The one table of test-suite writers, and the streaming protocol that they all consume.
+local notations = require("weft.notations")
 local weft = require("weft")
 
 ---@class suites.Variant
@@ -65,30 +66,15 @@ local weft = require("weft")
 ---@field pieces fun(id_prefix: string): string[] the texts round the test's number, its inputs and its outputs
 ---@field spell fun(label: string): string
 
----@class suites.Writer
----@field name string
----@field extensions string[]
+---@class suites.Writer: weft.Format a row of transforms/formats.lua
+---@field writes_suites true
 ---@field module string has `write(suites, stream, options, name)`, `save(suites, path, options)`, or both
 ---@field is_code? boolean it writes programs, and an adapter that the user fills in
 ---@field draws? boolean it uses the steps' origins, so a machine should be loaded as a model
 
 local writers = {}
 
----@type suites.Writer[]
-writers.rows = {
-  { name = "table", extensions = { "txt" }, module = "transforms.suites.writers.table" },
-  { name = "csv", extensions = { "csv" }, module = "transforms.suites.writers.csv" },
-  { name = "tsv", extensions = { "tsv" }, module = "transforms.suites.writers.csv" },
-  { name = "jsonl", extensions = { "jsonl", "ndjson" }, module = "transforms.suites.writers.jsonl" },
-  { name = "markdown", extensions = { "md", "markdown" }, module = "transforms.suites.writers.markdown" },
-  { name = "html", extensions = { "html", "htm" }, module = "transforms.suites.writers.html", draws = true },
-  { name = "xlsx", extensions = { "xlsx" }, module = "transforms.suites.writers.xlsx" },
-  { name = "azure", extensions = {}, module = "transforms.suites.writers.azure" },
-  { name = "gherkin", extensions = { "feature" }, module = "transforms.suites.writers.gherkin", is_code = true },
-  { name = "junit", extensions = { "java" }, module = "transforms.suites.writers.junit", is_code = true },
-  { name = "pytest", extensions = { "py" }, module = "transforms.suites.writers.pytest", is_code = true },
-  { name = "xmi", extensions = { "xmi", "suite" }, module = "transforms.suites.writers.model" },
-}
+local ROWS = notations.rows("writes_suites")
 
 ---Option rows for a command that writes suites.
 writers.options = {
@@ -98,14 +84,12 @@ writers.options = {
 }
 
 ---@type string[]
-writers.names = weft.list(writers.rows):collect("name")
+writers.names = ROWS:collect("name")
 
 ---@param extension string
 ---@return suites.Writer?
 function writers.by_extension(extension)
-  return weft.list(writers.rows):any(function(row)
-    return weft.list(row.extensions):includes(extension)
-  end)
+  return notations.rows("writes_suites", nil, extension)[1]
 end
 
 ---The writer that --format names, else the one for -o's extension, else the table.
@@ -114,14 +98,14 @@ end
 function writers.choose(options)
   local path = options.output
   if options.format then
-    return weft.list(writers.rows):indexBy("name")[require("weft.options").format(options, writers.names)]
+    return ROWS:indexBy("name")[require("weft.options").format(options, writers.names)]
   elseif not path then
-    return writers.rows[1]
+    return ROWS[1]
   elseif path:find("/$") or weft.file_kind(path) == "folder" then
     weft.raise("format/unknown", path, "this is a folder; give a file, or --format junit, pytest or gherkin")
   end
   local extension = weft.path.extension(path)
-  local row = extension == "" and writers.rows[1] or writers.by_extension(extension)
+  local row = extension == "" and ROWS[1] or writers.by_extension(extension)
   local problem = "no test-suite format has the extension .%s; give --format: %s"
   return row or weft.raise("format/unknown", path, problem, extension, table.concat(writers.names, ", "))
 end

@@ -3,7 +3,7 @@ import "./canvas.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Tool } from "../widgets/controls.jsx";
 import { Icon } from "../widgets/icons.jsx";
-import { Drawing } from "./drawing.js";
+import { Painter } from "./painter.js";
 import { layOut, onGrid } from "./layout.js";
 
 /** @typedef {import("./shapes.js").Point} Point */
@@ -22,7 +22,7 @@ import { layOut, onGrid } from "./layout.js";
  * @property {string[]} [current] marked more strongly still, and kept in sight
  * @property {{id: string, text: string}} [renaming] shows a field over this element
  * @property {boolean} [connecting] dragging from anywhere on a node draws an edge, not only from its handle
- * @property {{current: Drawing | null}} [handle] gets the Drawing: for `fit`, `places`, `nodeAt` and `toSvg`
+ * @property {{current: Painter | null}} [handle] gets the Painter: for `fit`, `places`, `nodeAt` and `toSvg`
  * @property {(ids: string[]) => void} [onSelect]
  * @property {(id: string | undefined, point: Point) => void} [onClick]
  * @property {(id: string | undefined, point: Point) => void} [onDoubleClick]
@@ -38,61 +38,61 @@ const ZOOM_STEP = 1.3;
 export function Canvas(props) {
   const { selection = [], lit, numbers, current = [], sought, renaming } = props;
   const [surface, overlay] = [useRef(/** @type {any} */ (null)), useRef(/** @type {any} */ (null))];
-  const [drawing, setDrawing] = useState(/** @type {Drawing | undefined} */ (undefined));
+  const [painter, setDrawing] = useState(/** @type {Painter | undefined} */ (undefined));
   const latest = useRef(props);
   latest.current = props;
   useLayoutEffect(() => {
-    const created = new Drawing(surface.current, overlay.current);
+    const created = new Painter(surface.current, overlay.current);
     listen(created, latest);
     if (props.handle) props.handle.current = created;
     setDrawing(created);
     return () => created.destroy();
   }, []);
-  const shown = useShown(drawing, props);
+  const shown = useShown(painter, props);
   useLayoutEffect(() => {
-    drawing?.cy.autoungrabify(!props.onMove).boxSelectionEnabled(!!props.onMove);
-    drawing?.cy.$(":selected").difference(drawing.elements(selection)).unselect();
-    drawing?.elements(selection).select();
+    painter?.cy.autoungrabify(!props.onMove).boxSelectionEnabled(!!props.onMove);
+    painter?.cy.$(":selected").difference(painter.elements(selection)).unselect();
+    painter?.elements(selection).select();
   }, [shown, selection.join()]);
   useLayoutEffect(() => {
-    drawing?.cy.batch(() => {
-      drawing.classify("lit", (id) => !!lit?.has(id));
-      drawing.classify("dim", (id) => !!lit && !lit.has(id));
+    painter?.cy.batch(() => {
+      painter.classify("lit", (id) => !!lit?.has(id));
+      painter.classify("dim", (id) => !!lit && !lit.has(id));
     });
-    drawing?.cy.edges().forEach((edge) => void (edge.scratch().number = numbers?.get(edge.id())));
-    drawing?.overview.paint();
-    drawing?.paintMarks();
+    painter?.cy.edges().forEach((edge) => void (edge.scratch().number = numbers?.get(edge.id())));
+    painter?.overview.paint();
+    painter?.paintMarks();
   }, [shown, lit, numbers]);
   useLayoutEffect(
-    () => sought && (sought.length ? drawing?.reveal(sought) : drawing?.begin(props.home)),
+    () => sought && (sought.length ? painter?.reveal(sought) : painter?.begin(props.home)),
     [shown?.scene, sought],
   );
-  useLayoutEffect(() => drawing?.classify("current", (id) => current.includes(id)), [shown, current.join()]);
-  useLayoutEffect(() => drawing?.reveal(current), [shown?.scene, current.join()]);
+  useLayoutEffect(() => painter?.classify("current", (id) => current.includes(id)), [shown, current.join()]);
+  useLayoutEffect(() => painter?.reveal(current), [shown?.scene, current.join()]);
   return (
     <div class="canvas">
       <div class="surface" ref={surface} />
       <canvas class="overlay" ref={overlay} />
-      {drawing && props.onConnect && (
-        <Connector drawing={drawing} whole={props.connecting} onConnect={props.onConnect} />
+      {painter && props.onConnect && (
+        <Connector painter={painter} whole={props.connecting} onConnect={props.onConnect} />
       )}
-      {drawing && renaming && <Renamer key={renaming.id} drawing={drawing} {...renaming} onDone={props.onRename} />}
+      {painter && renaming && <Renamer key={renaming.id} painter={painter} {...renaming} onDone={props.onRename} />}
       {props.children}
       <div class="zoom floating">
-        <Tool icon="minus" title="Zoom out" onClick={() => drawing?.zoomBy(1 / ZOOM_STEP)} />
-        <Tool icon="plus" title="Zoom in" onClick={() => drawing?.zoomBy(ZOOM_STEP)} />
-        <Tool icon="fit" title="Fit to the window" onClick={() => drawing?.fit()} />
+        <Tool icon="minus" title="Zoom out" onClick={() => painter?.zoomBy(1 / ZOOM_STEP)} />
+        <Tool icon="plus" title="Zoom in" onClick={() => painter?.zoomBy(ZOOM_STEP)} />
+        <Tool icon="fit" title="Fit to the window" onClick={() => painter?.fit()} />
       </div>
     </div>
   );
 }
 
 /**
- * @param {Drawing} drawing
+ * @param {Painter} painter
  * @param {{current: Props}} latest
  */
-function listen(drawing, latest) {
-  const { cy } = drawing;
+function listen(painter, latest) {
+  const { cy } = painter;
   /** @param {import("cytoscape").EventObject} event */
   const subjectOf = ({ target, position }) =>
     /** @type {const} */ ([
@@ -110,15 +110,15 @@ function listen(drawing, latest) {
     const isDouble = event.type === "tap" ? clicks > 0 && clicks % 2 === 0 : clicks === 0;
     if (isDouble) queueMicrotask(() => latest.current.onDoubleClick?.(...subjectOf(event)));
   });
-  cy.on("dragfreeon", () => latest.current.onMove?.(drawing.places()));
+  cy.on("dragfreeon", () => latest.current.onMove?.(painter.places()));
 }
 
 /**
  * Shows the nodes and edges, after laying them out if need be. The result changes whenever that has been done.
- * @param {Drawing | undefined} drawing
+ * @param {Painter | undefined} painter
  * @param {Props} props
  */
-function useShown(drawing, { app, nodes, edges, scene = "", home }) {
+function useShown(painter, { app, nodes, edges, scene = "", home }) {
   const [shown, setShown] = useState(/** @type {{scene: string} | undefined} */ (undefined));
   const memory = useRef({
     scene: /** @type {string | undefined} */ (undefined),
@@ -127,11 +127,11 @@ function useShown(drawing, { app, nodes, edges, scene = "", home }) {
     job: `layout ${Math.random()}`,
   }).current;
   useLayoutEffect(() => {
-    if (!drawing) return;
+    if (!painter) return;
     /** @param {Map<string, Point>} places */
     const show = (places) => {
-      drawing.show(nodes, edges, places);
-      if (memory.scene !== scene) drawing.begin(home);
+      painter.show(nodes, edges, places);
+      if (memory.scene !== scene) painter.begin(home);
       memory.scene = scene;
       setShown({ scene });
     };
@@ -154,43 +154,43 @@ function useShown(drawing, { app, nodes, edges, scene = "", home }) {
       isWanted = false;
       app.jobs.get(memory.job)?.controller.abort();
     };
-  }, [drawing, nodes, edges, scene]);
+  }, [painter, nodes, edges, scene]);
   return shown;
 }
 
 /**
  * The handle on the node under the pointer, from which an edge is dragged.
- * @param {{drawing: Drawing, whole?: boolean, onConnect: NonNullable<Props["onConnect"]>}} props
+ * @param {{painter: Painter, whole?: boolean, onConnect: NonNullable<Props["onConnect"]>}} props
  */
-function Connector({ drawing, whole, onConnect }) {
+function Connector({ painter, whole, onConnect }) {
   const [source, setSource] = useState(/** @type {string | undefined} */ (undefined));
   const travelled = useRef(false);
   useLayoutEffect(() => {
-    const area = drawing.overlay.parentElement;
+    const area = painter.overlay.parentElement;
     /** @param {PointerEvent} event */
     const follow = (event) =>
-      drawing.sketch ||
-      setSource(event.buttons ? undefined : drawing.nodeAt(drawing.pointOf(event), 12 / drawing.cy.zoom()));
+      painter.sketch ||
+      setSource(event.buttons ? undefined : painter.nodeAt(painter.pointOf(event), 12 / painter.cy.zoom()));
     area?.addEventListener("pointermove", follow);
-    area?.addEventListener("pointerleave", () => drawing.sketch || setSource(undefined));
-    drawing.cy.on("viewport remove position", () => drawing.sketch || setSource(undefined));
+    area?.addEventListener("pointerleave", () => painter.sketch || setSource(undefined));
+    painter.cy.on("viewport remove position", () => painter.sketch || setSource(undefined));
   }, []);
-  const node = drawing.cy.getElementById(source ?? "");
+  const node = painter.cy.getElementById(source ?? "");
   if (!source || node.empty() || node.renderedWidth() < 16) return null;
   /** @param {PointerEvent | undefined} event */
   function aim(event) {
-    const point = event && drawing.pointOf(event);
-    const target = point && drawing.nodeAt(point, 6);
-    travelled.current ||= !!point && drawing.nodeAt(point, 14 / drawing.cy.zoom()) !== source;
-    drawing.sketch = point && { from: node.position(), to: point };
-    drawing.classify("aimed", (id) => id === target);
-    drawing.paintMarks();
+    const point = event && painter.pointOf(event);
+    const target = point && painter.nodeAt(point, 6);
+    travelled.current ||= !!point && painter.nodeAt(point, 14 / painter.cy.zoom()) !== source;
+    painter.sketch = point && { from: node.position(), to: point };
+    painter.classify("aimed", (id) => id === target);
+    painter.paintMarks();
   }
   /** @param {PointerEvent} event */
   function drop(event) {
-    const [point, wasDrawn] = [drawing.pointOf(event), drawing.sketch && travelled.current];
+    const [point, wasDrawn] = [painter.pointOf(event), painter.sketch && travelled.current];
     aim(undefined);
-    if (wasDrawn && source) onConnect(source, drawing.nodeAt(point, 6), point);
+    if (wasDrawn && source) onConnect(source, painter.nodeAt(point, 6), point);
   }
   const [{ x, y }, w, h] = [node.renderedPosition(), node.renderedWidth(), node.renderedHeight()];
   return (
@@ -203,7 +203,7 @@ function Connector({ drawing, whole, onConnect }) {
         (travelled.current = false),
         aim(event)
       )}
-      onPointerMove={(event) => drawing.sketch && aim(event)}
+      onPointerMove={(event) => painter.sketch && aim(event)}
       onPointerUp={drop}
       onPointerCancel={() => aim(undefined)}
     >
@@ -212,13 +212,13 @@ function Connector({ drawing, whole, onConnect }) {
   );
 }
 
-/** @param {{drawing: Drawing, id: string, text: string, onDone: Props["onRename"]}} props */
-function Renamer({ drawing, id, text, onDone }) {
+/** @param {{painter: Painter, id: string, text: string, onDone: Props["onRename"]}} props */
+function Renamer({ painter, id, text, onDone }) {
   const field = useRef(/** @type {any} */ (null));
   const isDone = useRef(false);
   useLayoutEffect(() => {
     const place = () => {
-      const element = drawing.cy.getElementById(id);
+      const element = painter.cy.getElementById(id);
       const point = element.group() === "edges" ? element.renderedMidpoint() : element.renderedPosition();
       if (point) Object.assign(field.current.style, { left: `${point.x}px`, top: `${point.y}px` });
     };
@@ -226,8 +226,8 @@ function Renamer({ drawing, id, text, onDone }) {
     field.current.focus({ preventScroll: true });
     field.current.select();
     place();
-    drawing.cy.on("render", place);
-    return () => void ((isDone.current = true), drawing.cy.off("render", place));
+    painter.cy.on("render", place);
+    return () => void ((isDone.current = true), painter.cy.off("render", place));
   }, []);
   /** @param {string | undefined} result */
   function finish(result) {

@@ -68,8 +68,9 @@ def test_elements_keep_their_order_places_and_html(weft):
         ("digraph {\na [label=<x] }", "g.dot:2:10: error: this HTML label is never closed"),
         ("digraph {\na [b] }", "g.dot:2:5: error: expected '='"),
         ("graph {}", "g.dot:1:1: error: expected 'digraph'"),
+        ("digraph {\na -> b = c }", "g.dot:2:8: error: a node cannot be given a value with '='"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_every_reader_gives_the_same_error(weft, text, message):
     assert message in parse(weft, text, status=2).stderr

@@ -15,7 +15,7 @@ const SPACING = { x: 230, y: 90 };
 /** @param {import("../../shell/app.js").App<Graph>} app */
 export function useEditor(app) {
   const graph = app.document;
-  const drawing = useRef(/** @type {import("../../canvas/drawing.js").Drawing | null} */ (null));
+  const painter = useRef(/** @type {import("../../canvas/painter.js").Painter | null} */ (null));
   const [chosen, select] = useState(/** @type {string[]} */ ([]));
   const [tool, setTool] = useState(/** @type {"select" | "state" | "action"} */ ("select"));
   const [partId, showPart] = useState(
@@ -45,7 +45,7 @@ export function useEditor(app) {
     app.edit(
       label,
       (draft) => {
-        if (unplaced && drawing.current) place(draft, drawing.current.places());
+        if (unplaced && painter.current) place(draft, painter.current.places());
         change(draft);
       },
       merge,
@@ -82,10 +82,10 @@ export function useEditor(app) {
 
   /** @param {string} [beside] */
   function freePoint(beside) {
-    const [anchor, seen] = [drawing.current?.places().get(beside ?? ""), drawing.current?.cy.extent()];
+    const [anchor, seen] = [painter.current?.places().get(beside ?? ""), painter.current?.cy.extent()];
     const middle = { x: Math.round(seen ? seen.x1 + seen.w / 3 : 0), y: Math.round(seen ? seen.y1 + seen.h / 2 : 0) };
     const point = anchor ? { x: anchor.x + SPACING.x, y: anchor.y } : middle;
-    while (drawing.current?.nodeAt(point, SPACING.y / 2)) point.y += SPACING.y;
+    while (painter.current?.nodeAt(point, SPACING.y / 2)) point.y += SPACING.y;
     return point;
   }
 
@@ -130,7 +130,7 @@ export function useEditor(app) {
     selected,
     selection,
     tool,
-    drawing,
+    painter,
     sought,
     renaming: renamed && { id: renamed.id, text: labelOf(renamed) },
     select,

@@ -71,14 +71,14 @@ export function Toolbar({ editor, planning, walk, visible, setVisible, arrange }
 }
 
 /** @param {Props} props */
-function Exports({ editor: { app, drawing }, planning, walk }) {
+function Exports({ editor: { app, painter }, planning, walk }) {
   const { areaPath, assignedTo } = planning.settings;
   /** @type {Record<string, import("./planning.js").Options>} */
   const more = {
     dot: { mark: walk.test?.id || undefined },
     azure: { "area-path": areaPath || undefined, "assigned-to": assignedTo || undefined },
   };
-  const picture = () => drawing.current && app.download({ name: `${app.stem}.svg`, text: toSvg(drawing.current.cy) });
+  const picture = () => painter.current && app.download({ name: `${app.stem}.svg`, text: toSvg(painter.current.cy) });
   return (
     <Menu label="Export" icon="download">
       <Button onClick={picture}>Picture as SVG</Button>

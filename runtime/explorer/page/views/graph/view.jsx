@@ -90,7 +90,7 @@ export default function GraphView({ app }) {
         scene={part.id}
         home={home}
         sought={editor.sought}
-        handle={editor.drawing}
+        handle={editor.painter}
         selection={editor.selection}
         lit={walk.lit}
         numbers={walk.numbers}
@@ -153,7 +153,7 @@ function useGraphKeys({ editor, planning, walk }, arrange) {
     N: () => editor.add({}),
     A: first && !("target" in first) && (() => editor.add({ source: first.id })),
     L: arrange,
-    F: () => editor.drawing.current?.fit(),
+    F: () => editor.painter.current?.fit(),
     Enter: rename,
     F2: rename,
     Delete: () => editor.remove(),

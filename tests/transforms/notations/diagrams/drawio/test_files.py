@@ -195,6 +195,9 @@ def test_reading_takes_work_in_step_with_the_cells(weft, draw):
         assert steps == size and work > size
         works.append(work)
     assert works[1] < 16 * works[0]
+    # Loops that are not counted above would take minutes here if they were quadratic.
+    weft.write("d.drawio", file_of(draw(16000).xml()))
+    weft("info", "d.drawio", preexec_fn=weft.within(20))
 
 
 @pytest.mark.unsanitized

@@ -19,7 +19,7 @@ const LEGIBLE_ZOOM = 0.5;
 const MARKS_ZOOM = 0.35;
 const OUTLINE_ZOOM = 0.12;
 
-export class Drawing {
+export class Painter {
   /** @type {{from: Point, to: Point} | undefined} the edge that is being drawn */
   sketch;
   /** Whether the view is as `fit` left it, and so follows the window's size. */
