@@ -9,6 +9,7 @@
 #include "base/error.h"
 
 #include <signal.h>
+#include <stdint.h>
 
 typedef struct WeftSession WeftSession;
 
@@ -42,6 +43,13 @@ static inline void weft_limits_charge(WeftLimits *limits, size_t before, size_t 
 
 static inline gboolean weft_limits_allow(const WeftLimits *limits, size_t before, size_t after) {
   return after <= before || limits->memory_used + (after - before) <= limits->memory;
+}
+
+/* Suspends the limit on memory, for the little that an error needs. Returns what to set `memory` back to. */
+static inline size_t weft_limits_lift(WeftLimits *limits) {
+  size_t memory = limits->memory;
+  limits->memory = SIZE_MAX;
+  return memory;
 }
 
 /* Fails if the time is up, or more memory has been charged than there is. */

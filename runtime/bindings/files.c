@@ -35,6 +35,7 @@ static const char *check_reachable(lua_State *L, WeftAccess access) {
 
 /* The bytes of a regular file, which does not thereby count as an input; nil if there is none. */
 static int peek(lua_State *L) {
+  size_t limit = (size_t)luaL_optinteger(L, 2, -1);
   const char *path = check_reachable(L, WEFT_ACCESS_READ);
   if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
     return 0;
@@ -43,7 +44,7 @@ static int peek(lua_State *L) {
   if (!file)
     return weft_raise(L, weft_error_locate(error, (WeftPosition){.file = path}));
   weft_scoped(L, file, (GDestroyNotify)g_mapped_file_unref);
-  lua_pushlstring(L, g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+  lua_pushlstring(L, g_mapped_file_get_contents(file), MIN(g_mapped_file_get_length(file), limit));
   return 1;
 }
 

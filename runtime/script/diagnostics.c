@@ -69,8 +69,7 @@ WeftDiagnostic weft_check_diagnostic(lua_State *L, int index) {
   luaL_argexpected(L, is_diagnostic(L, index), index, "diagnostic");
   /* Naming a field may allocate, and this is called where no error can be raised. */
   WeftLimits *limits = &weft_session_of(L)->limits;
-  size_t memory = limits->memory;
-  limits->memory = SIZE_MAX;
+  size_t memory = weft_limits_lift(limits);
   WeftDiagnostic diagnostic = {string_field(L, index, "id"), g_str_equal(string_field(L, index, "severity"), "warning"),
                                weft_to_position(L, index), string_field(L, index, "message")};
   limits->memory = memory;
@@ -200,15 +199,13 @@ gboolean weft_protected_call(lua_State *L, int arguments, int results) {
   lua_remove(L, handler);
   if (status == LUA_OK || status == LUA_ERRRUN)
     return status == LUA_OK;
-  /* The diagnostic needs a little room of its own. */
   WeftLimits *limits = &weft_session_of(L)->limits;
-  size_t memory = limits->memory;
   g_autoptr(GError) error = NULL;
   if (status == LUA_ERRMEM)
     weft_limits_fail_for_memory(limits, &error);
   else
     weft_fail(&error, "script/error", "%s", lua_tostring(L, -1));
-  limits->memory = SIZE_MAX;
+  size_t memory = weft_limits_lift(limits);
   lua_pop(L, 1);
   push_diagnostic(L, weft_error_diagnostic(error));
   limits->memory = memory;

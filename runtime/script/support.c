@@ -27,6 +27,9 @@ static int close_box(lua_State *L) {
 }
 
 void *weft_scoped(lua_State *L, void *pointer, GDestroyNotify release) {
+  /* An error here would lose `pointer`. */
+  WeftLimits *limits = &weft_session_of(L)->limits;
+  size_t memory = weft_limits_lift(limits);
   *(Box *)lua_newuserdatauv(L, sizeof(Box), 0) = (Box){pointer, release};
   if (luaL_newmetatable(L, "weft.Box")) {
     lua_pushcfunction(L, close_box);
@@ -34,6 +37,7 @@ void *weft_scoped(lua_State *L, void *pointer, GDestroyNotify release) {
   }
   lua_setmetatable(L, -2);
   lua_toclose(L, -1);
+  limits->memory = memory;
   return pointer;
 }
 

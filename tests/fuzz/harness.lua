@@ -8,7 +8,7 @@ local weft = require("weft")
 require("runtime.cli.install")()
 
 local function is_internal(problem)
-  return problem.id == "internal/fault" or problem.id == "script/error"
+  return problem.id == "internal/fault" or problem.id == "script/error" and not problem.file
 end
 
 -- Readers skip what they cannot read, which would hide a fault as well.

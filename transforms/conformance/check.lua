@@ -56,7 +56,7 @@ function Check:expect(value, shape, name)
   return shapes.check(value, shape, name, "viewpoint/invalid", self.view.viewpoint.script)
 end
 
-local FACTS = { units = "unit[]", by_name = "table", is_file = "table", is_module = "table" }
+local FACTS = { units = "table[]", by_name = "table", is_file = "table", is_module = "table" }
 
 function Check:map()
   if self.view.viewpoint.facts then

@@ -57,7 +57,6 @@ local function add_folder(folder)
   if not find("criteria.lua") then
     return false
   end
-  require("transforms.conformance.signatures")
   local name = weft.path.name(path)
   local metamodel = weft.load(weft.path.join(folder, name .. ".ecore"))
   weft.register(metamodel)
@@ -136,13 +135,10 @@ local function of_package(package)
     check_criteria(viewpoint, package, script)
     viewpoint.name, viewpoint.package, viewpoint.script = folder.name, package, script
     viewpoint.constraints, viewpoint.template = folder.run("constraints"), folder.template
-    shapes.check(
-      viewpoint.constraints,
-      "validation?",
-      "its result",
-      "viewpoint/invalid",
-      folder.path .. "/constraints.lua"
-    )
+    if viewpoint.constraints then
+      local path = folder.path .. "/constraints.lua"
+      shapes.check(viewpoint.constraints, { check = "function" }, "its validation", "viewpoint/invalid", path)
+    end
     loaded[package] = viewpoint
   end
   return loaded[package]

@@ -2,11 +2,8 @@
 local weft = require("weft")
 local Rules = require("transforms.conformance.matching.rules")
 local classes = require("weft.ecore.classes")
-local shapes = require("transforms.lib.shapes")
 
 local views = {}
-
-shapes.define({ view = "viewpoint", unit = "name", reference = "unit", use = "kind" })
 
 ---@class conformance.View
 ---@field path string
@@ -157,7 +154,5 @@ function views.suggest(name, candidates)
   end)
   return weft.suggest(name, alike)
 end
-
-views.View = View
 
 return views

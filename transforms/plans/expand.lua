@@ -3,7 +3,6 @@
 local check = require("transforms.plans.check")
 local shard = require("transforms.suites.shard")
 local tables = require("weft.tables")
-local shapes = require("transforms.lib.shapes")
 local texts = require("transforms.plans.texts")
 local tree = require("transforms.plans.tree")
 local unfold = require("transforms.plans.unfold")
@@ -135,9 +134,6 @@ function Scenario:data(test)
   end
   return listed
 end
-
-shapes.define({ test = "picks" })
-shapes.guard(Scenario, "scenario:", { tests = {}, value = { "test", "string" }, data = { "test" } })
 
 local function is_named(node, wanted)
   local path = wanted:gsub("%s*/%s*", "/")

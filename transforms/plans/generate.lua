@@ -3,7 +3,6 @@ local Folder = require("weft.generation.folder")
 local add_behaviour = require("transforms.plans.behaviour")
 local check = require("transforms.plans.check")
 local engines = require("transforms.plans.engines")
-local shapes = require("transforms.lib.shapes")
 local templates = require("weft.template")
 local to_structure = require("transforms.plans.structure")
 local weft = require("weft")
@@ -64,12 +63,6 @@ function Output:render(target, template, variables)
   variables.engine, variables.options = self.engine, self.options
   return self:put(target, templates.render(template, variables, { folder = home.path, built_in = home.built_in }))
 end
-
-shapes.guard(Output, "output:", {
-  put = { "string", "text" },
-  copy = { "string", "string?" },
-  render = { "string", "string", "table" },
-})
 
 local FILE = { name = "string", text = "text", guard = "function?" }
 

@@ -145,7 +145,7 @@ function Stream:discard() end
 ---@field builtins fun(): string[]
 ---@field read_text fun(path: string): string
 ---@field read_bytes fun(path: string, limit?: integer): string
----@field read_output fun(path: string): string?
+---@field read_output fun(path: string, limit?: integer): string?
 ---@field output fun(path?: string, options?: {keep_unchanged: boolean?}): weft.Stream
 ---@field remove fun(path: string)
 ---@field transaction fun(action: function, ...): ...

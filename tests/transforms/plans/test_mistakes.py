@@ -35,6 +35,7 @@ def problem(weft, *arguments):
         ('extends = "sql", run = function() return "ls" end', "the result of 'run'"),
         ('extends = "sql", run = function() return {} end', "the first word"),
         ("run = print, " + generating('o:put("a", "b").guard = true'), "'guard'"),
+        ("run = print, " + generating('o:put("a")'), "'text'"),
         ("run = print, " + writing("patterns = {}"), "the pattern 'call'"),
         ("run = print, " + writing("reserved = {}"), "'reserved'"),
         ("run = print, " + writing("text = function() end"), "the result of 'text'"),
@@ -48,46 +49,10 @@ def test_a_faulty_engine(weft, members, words):
     assert (found["id"], found["file"]) == ("plan/faulty-engine", "mine/engine.lua") and words in found["message"]
 
 
-@pytest.mark.parametrize(
-    "call",
-    [
-        'o:put("a")',
-        'o.put("a", "b")',
-        "o:copy()",
-        'o:render("a", "b")',
-        'require("weft.plans.lines").of(p)',
-        'require("weft.plans.lines").words(3)',
-        'require("weft.plans.lines").values(p)',
-        'require("weft.plans.code").writer(p, {})',
-        'require("weft.plans.code").browser()',
-        'require("weft.plans.results").read_rows()',
-    ],
-)
-def test_a_wrong_argument_in_an_engine(weft, call):
-    weft.write("mine/engine.lua", f"return {{\n{generating(call)} }}")
-    found = problem(weft, "plan", "generate", "plan.hutn", "--engine", "mine")
-    assert (found["id"], found["file"], found["line"]) == ("script/error", "mine/engine.lua", 2)
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        "plans.open()",
-        'plans.open("plan.hutn", { "a" })',
-        'plans.check("plan.hutn")',
-        "plans.check(plan, { 3 })",
-        "plans.expand(3)",
-        "plans.expand(plan, { strength = -1 })",
-        "plans.expand(plan, { shard = 1 })",
-        'plans.generate(plan, "sql")',
-        "plans.verdicts(plans.expand(plan), 3)",
-        'plans.expand(plan).scenarios[1]:value("site")',
-    ],
-)
-def test_a_wrong_argument_in_a_script(weft, call):
-    weft.write("a.lua", f'local plans = require("weft.plans"); local plan = plans.open("plan.hutn")\n{call}')
-    found = problem(weft, "run", "a.lua", "--allow-read", ".")
-    assert (found["id"], found["file"], found["line"]) == ("script/error", "a.lua", 2)
+def test_a_wrong_argument_is_placed_at_its_call(weft):
+    weft.write("a.lua", 'local plans = require("weft.plans")\nplans.expand(3)')
+    found = json.loads(weft("run", "a.lua", "--diagnostics", "json", status=2, may_fault=True).stderr)
+    assert (found["file"], found["line"]) == ("a.lua", 2)
 
 
 def test_false_is_as_good_as_absent_and_other_members_are_free(weft):

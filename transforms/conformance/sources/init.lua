@@ -121,8 +121,8 @@ end
 ---@return string?
 local function interpreter_of(file)
   -- Unlike read_bytes, this does not wait for a pipe, nor make an input of a file that proves to be no script.
-  local is_read, bytes = weft.try(weft.read_output, file)
-  local line = is_read and bytes and bytes:sub(1, 256):match("^#!([^\n]*)")
+  local is_read, bytes = weft.try(weft.read_output, file, 256)
+  local line = is_read and bytes and bytes:match("^#!([^\n]*)")
   for word in (line or ""):gmatch("%S+") do
     local program = weft.path.name(word)
     if program ~= "env" and not word:find("^%-") and not word:find("=") then

@@ -2,7 +2,6 @@
 local engines = require("transforms.plans.engines")
 local generate = require("transforms.plans.generate")
 local read_results = require("transforms.plans.results.read")
-local shapes = require("transforms.lib.shapes")
 local strings = require("weft.strings")
 local weft = require("weft")
 local words = require("weft.words")
@@ -45,7 +44,6 @@ return function(expansion, engine, options, arguments)
   generate.write(generate.files(expansion, engine, options), folder .. "/")
   local job = { folder = folder, results = weft.path.join(scratch, engine.results or "results.xml"), python = python }
   job.plan, job.arguments = weft.path.absolute(weft.path.folder(expansion.plan.path)), arguments
-  shapes.guard(job, "job.", { python = { "string?" } })
   local command = engines.expect(engine, engine.run(job), "text[]", "the result of 'run'")
   engines.expect(engine, command[1], "text", "the first word of the result of 'run'")
   weft.progress(("running %s with %s"):format(words.count(expansion.count, "test"), engine.name))

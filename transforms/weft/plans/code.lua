@@ -2,7 +2,6 @@
 -- statements together. docs/plan-engines.md describes it.
 local engines = require("transforms.plans.engines")
 local identifiers = require("weft.identifiers")
-local shapes = require("transforms.lib.shapes")
 local strings = require("weft.strings")
 local texts = require("transforms.plans.texts")
 local weft = require("weft")
@@ -303,20 +302,4 @@ function code.writer(platform, engine, language)
   return writer
 end
 
-shapes.define({ engine = "folders", Script = "tearDown", Element = "name", Platform = "elements" })
-shapes.guard(Writer, "writer:", {
-  script = { "Script" },
-  quote = { "text" },
-  namer = {},
-  parameters = { "Element" },
-  call = { "Element", "list" },
-})
-
-return shapes.guard(code, "code.", {
-  writer = { "Platform", "engine" },
-  files = { "object|table" },
-  browser = { "Test|table" },
-  browsers = { "object" },
-  remark = { "string" },
-  own_body = { "Element" },
-})
+return code

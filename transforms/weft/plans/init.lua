@@ -1,5 +1,4 @@
 -- Test plans as functions that return data. docs/plans.md describes them.
-local shapes = require("transforms.lib.shapes")
 local texts = require("transforms.plans.texts")
 
 local plans = {}
@@ -11,9 +10,7 @@ local plans = {}
 function plans.open(path, settings)
   local plan = require("transforms.plans.files")(path)
   for name, value in pairs(settings or {}) do
-    shapes.check(name, "string", "the name of a value")
-    shapes.check(value, "text", ("the value '%s'"):format(name))
-    local setting = { name = name, key = texts.key(name), value = tostring(value), literal = true }
+    local setting = { name = name, key = texts.key(name), value = value, literal = true }
     setting.secret, plan.settings[#plan.settings + 1] = texts.sounds_secret(name), setting
   end
   plan.root = plan.project and require("transforms.plans.tree").of(plan, plan.project)
@@ -51,24 +48,4 @@ function plans.verdicts(expansion, options)
   return require("transforms.plans.results.verdicts").of(expansion, runs)
 end
 
-local CHOICE = {
-  "?",
-  suite = "string[]?",
-  tag = "string[]?",
-  skip_tag = "string[]?",
-  requirement = "string[]?",
-  strength = "natural number?",
-  shard = "string?",
-  max_tests = "number?",
-  seed = "whole number?",
-}
-
-shapes.define({ plan = "cache", expansion = "scenarios" })
-
-return shapes.guard(plans, "plans.", {
-  open = { "string", "table?" },
-  check = { "plan", "string[]?" },
-  expand = { "plan", CHOICE },
-  generate = { "expansion", "string", { "?", timeout = "text?", grid = "string?", keep = "string?" } },
-  verdicts = { "expansion", { "?", engine = "string?", results = "string?" } },
-})
+return plans

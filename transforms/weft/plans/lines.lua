@@ -1,6 +1,5 @@
 -- For engines: the scripts of the platform's model as flat lists of sentences. docs/plan-engines.md describes it.
 local flat = require("transforms.plans.lines")
-local shapes = require("transforms.lib.shapes")
 local texts = require("transforms.plans.texts")
 
 local lines = { of = flat.of, sentence = flat.sentence, words = flat.words, protect = texts.protect }
@@ -34,13 +33,4 @@ function lines.values(test)
   return values
 end
 
-shapes.define({ line = "depth", Script = "tearDown", Step = "arguments" })
-
-return shapes.guard(lines, "lines.", {
-  of = { "Script" },
-  words = { "line", "function?" },
-  sentence = { "Step", "function?" },
-  values = { "Test" },
-  text = { "list", "table?", "function?" },
-  protect = { "string" },
-})
+return lines

@@ -3,13 +3,13 @@ local Code = require("transforms.conformance.code")
 local hierarchy = require("transforms.conformance.code.hierarchy")
 local patterns = require("transforms.conformance.matching.patterns")
 local references = require("transforms.conformance.references")
-local shapes = require("transforms.lib.shapes")
 local strings = require("weft.strings")
 local weft = require("weft")
 
 local classes = {
   declared = hierarchy.declared,
   direct_supertypes = hierarchy.direct_supertypes,
+  is_call = references.is_call,
   matches_any = patterns.matches_any,
   members = hierarchy.members,
   name_of_path = Code.class_name,
@@ -36,12 +36,6 @@ function classes.descriptor_types(descriptor)
     types[#types + 1] = name .. ("[]"):rep(#dimensions)
     at = PRIMITIVES[letter] and after or after + #name + 1
   end
-end
-
----@param use weft.ClassUse
----@param names? string[]
-function classes.is_call(use, names)
-  return references.is_call(use, names and weft.list():union(names))
 end
 
 ---@param method weft.ClassMember
@@ -147,19 +141,4 @@ function classes.reached(code, methods, is_goal)
   return found
 end
 
-shapes.define({ ["check.code"] = "by_name", member = "flags", use = "kind" })
-
-return shapes.guard(classes, "classes.", {
-  supertypes = { "check.code", "string" },
-  direct_supertypes = { "table?" },
-  realizes = { "check.code", "string" },
-  assignability = { "check.code", "string", "string" },
-  declared = { "check.code", "string", "string" },
-  members = { "check.code", "string", "string" },
-  descriptor_types = { "string" },
-  is_abstract = { "member" },
-  is_call = { "use", "list?" },
-  reached = { "check.code", "member[]", "function" },
-  matches_any = { "string", "list?" },
-  name_of_path = { "string" },
-})
+return classes

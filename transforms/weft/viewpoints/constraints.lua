@@ -1,5 +1,4 @@
 -- What the constraints.lua of a viewpoint is made of.
-local shapes = require("transforms.lib.shapes")
 local shared = require("transforms.conformance.constraints")
 local tangles = require("transforms.conformance.tangles")
 local views = require("transforms.conformance.views")
@@ -36,9 +35,4 @@ function constraints.acyclic(class, relation, successors, setting)
   }
 end
 
-return shapes.guard(constraints, "constraints.", {
-  new = { "string|object|list?" },
-  contained = { "string", "text" },
-  acyclic = { "string|object", "text", "string|function", "string?" },
-  setting = { "model", "string" },
-})
+return constraints

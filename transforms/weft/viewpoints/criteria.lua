@@ -1,5 +1,4 @@
 -- The criteria that viewpoints share. A viewpoint lists those that it wants among its own.
-local shapes = require("transforms.lib.shapes")
 local tables = require("weft.tables")
 
 local criteria = tables.merge(
@@ -30,13 +29,4 @@ function criteria.if_any(class, feature)
   end
 end
 
-return shapes.guard(criteria, "criteria.", {
-  operation = { "string|object" },
-  implementation = { "string|object", "string" },
-  in_decomposition = { "string|object" },
-  if_complete = { "view" },
-  if_any = { "string|object", "string?" },
-  of_references = { "text", "text", "function" },
-  companions = { "view", "string" },
-  locator = { "view" },
-})
+return criteria

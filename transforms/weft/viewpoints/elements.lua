@@ -1,5 +1,4 @@
 -- What a criterion or a constraint may ask about an element of any view.
-local shapes = require("transforms.lib.shapes")
 local views = require("transforms.conformance.views")
 
 local elements = {
@@ -18,11 +17,4 @@ function elements.mapped_parent(element)
   return parent and (views.is_mapped(parent) and parent or elements.mapped_parent(parent))
 end
 
-return shapes.guard(elements, "elements.", {
-  parent = { "object" },
-  mapped_parent = { "object" },
-  is_within = { "object?" },
-  qualified_name = { "object" },
-  is_mapped = { "object" },
-  is_external = { "object" },
-})
+return elements

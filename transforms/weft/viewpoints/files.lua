@@ -1,9 +1,6 @@
 -- Files and globs, for the viewpoints that judge files rather than code.
 local patterns = require("transforms.conformance.matching.patterns")
-local shapes = require("transforms.lib.shapes")
 local tree = require("transforms.conformance.matching.tree")
-
-shapes.define({ unit = "name" })
 
 local files = {
   covers = patterns.covers_path,
@@ -32,13 +29,4 @@ function files.matched_start(glob, path)
   return depth and table.concat(segments, "/", 1, depth)
 end
 
-return shapes.guard(files, "files.", {
-  list = { "string", "string[]?" },
-  walk = { "string", "function" },
-  resolve = { "string", "string" },
-  matches = { "string", "string" },
-  covers = { "string", "string" },
-  matched_start = { "string", "string" },
-  is_excluded = { "string", "string[]" },
-  facts = { "unit[]" },
-})
+return files
