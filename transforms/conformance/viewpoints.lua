@@ -121,8 +121,6 @@ local function check_criteria(viewpoint, package, path)
   end
 end
 
-shapes.define({ validation = "constraints" })
-
 local loaded = {}
 
 ---@param package weft.Object
