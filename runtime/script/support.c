@@ -9,14 +9,19 @@ typedef struct {
   GDestroyNotify release;
 } Box;
 
-void weft_check_room(lua_State *L, WeftRoom room) {
-  const WeftLimits *limits = &weft_session_of(L)->limits;
+static G_GNUC_NO_INLINE void collect_or_raise(lua_State *L, const WeftLimits *limits) {
+  lua_gc(L, LUA_GCCOLLECT);
   GError *error = NULL;
-  if (limits->memory_used > limits->memory)
-    lua_gc(L, LUA_GCCOLLECT);
-  if (limits->memory_used > limits->memory)
-    weft_limits_fail_for_memory(limits, &error);
-  if (error || !weft_store_reserve(weft_store_of(L), room, &error))
+  if (limits->memory_used > limits->memory && !weft_limits_fail_for_memory(limits, &error))
+    weft_raise(L, error);
+}
+
+inline void weft_check_room(lua_State *L, WeftRoom room) {
+  const WeftLimits *limits = &weft_session_of(L)->limits;
+  if (G_UNLIKELY(limits->memory_used > limits->memory))
+    collect_or_raise(L, limits);
+  GError *error = NULL;
+  if (!weft_store_reserve(weft_store_of(L), room, &error))
     weft_raise(L, error);
 }
 

@@ -146,7 +146,7 @@ local function run(options, arguments)
   local function wants(target)
     return is_target(target) and (target:byte(-1) ~= ASTERISK or options.level == "package")
   end
-  local selection = { code = code, units = units:sortBy("name"), wants = wants }
+  local selection = { code = code, units = units:sortBy("name"), wants = options.sources and wants or is_target }
   if options.cycles then
     return write_cycles(selection, options)
   elseif WRITERS[format] then

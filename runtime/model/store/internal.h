@@ -95,6 +95,10 @@ static inline WeftModelRecord *weft_model_record(const WeftStore *store, WeftMod
   return &g_array_index(store->models, WeftModelRecord, model);
 }
 
+static inline size_t weft_text_room(const WeftStore *store) {
+  return (size_t)store->chunks->len * WEFT_CHUNK_SIZE;
+}
+
 /* G_MAXUINT32 if the class lacks the feature. */
 static inline uint32_t weft_class_slot(const WeftClass *class, const WeftFeature *feature) {
   if (G_LIKELY(feature->usual_slot < class->features->len && class->features->pdata[feature->usual_slot] == feature))

@@ -40,30 +40,38 @@ static gboolean grow_texts(WeftStore *store, size_t wanted) {
   return TRUE;
 }
 
-static inline gboolean grow(WeftStore *store, WeftRoom room) {
+static gboolean grow(WeftStore *store, WeftRoom room) {
   if (store->object_count + room.objects > store->object_room && !grow_objects(store, room.objects))
     return FALSE;
   if (store->cell_count + room.cells > store->cell_room && !grow_cells(store, room.cells))
     return FALSE;
-  return store->next_text + room.text <= (size_t)store->chunks->len * WEFT_CHUNK_SIZE || grow_texts(store, room.text);
+  return store->next_text + room.text <= weft_text_room(store) || grow_texts(store, room.text);
 }
 
 static size_t bytes_of(WeftRoom room) {
   return room.objects * (sizeof(WeftRecord) + sizeof(WeftTag)) + room.cells * sizeof(uint32_t) + room.text;
 }
 
-gboolean weft_store_reserve(WeftStore *store, WeftRoom room, GError **error) {
-  size_t size = bytes_of((WeftRoom){store->object_count, store->cell_count, store->next_text}) + bytes_of(room);
+static G_GNUC_NO_INLINE gboolean grow_or_fail(WeftStore *store, const WeftRoom *room, size_t size, GError **error) {
   if (size > WEFT_STORE_LIMIT)
     return weft_fail(error, "limit/memory", "the models need more memory than the limit of 3 GiB");
-  if (!grow(store, room))
-    return weft_fail(error, "limit/memory", "out of memory");
+  return grow(store, *room) || weft_fail(error, "limit/memory", "out of memory");
+}
+
+/* Called for each object and text, and so kept small enough to be inlined. */
+inline gboolean weft_store_reserve(WeftStore *store, WeftRoom room, GError **error) {
+  WeftRoom all = {store->object_count + room.objects, store->cell_count + room.cells, store->next_text + room.text};
+  size_t size = bytes_of(all);
+  gboolean fits =
+      all.objects <= store->object_room && all.cells <= store->cell_room && all.text <= weft_text_room(store);
+  if (G_UNLIKELY(!fits || size > WEFT_STORE_LIMIT) && !grow_or_fail(store, &room, size, error))
+    return FALSE;
   weft_limits_charge(&store->session->limits, store->charged, size);
   store->charged = size;
   return TRUE;
 }
 
-void weft_store_need(WeftStore *store, WeftRoom room) {
+G_GNUC_NO_INLINE void weft_store_need(WeftStore *store, WeftRoom room) {
   if (!grow(store, room))
     weft_session_abandon_for_memory(store->session);
 }

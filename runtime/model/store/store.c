@@ -80,7 +80,7 @@ WeftSession *weft_store_session(const WeftStore *store) {
 }
 
 WeftText weft_text_add(WeftStore *store, const char *text, size_t length) {
-  if (store->next_text + length + 1 > (size_t)store->chunks->len * WEFT_CHUNK_SIZE)
+  if (store->next_text + length + 1 > weft_text_room(store))
     weft_store_need(store, (WeftRoom){.text = length + 1});
   WeftText added = store->next_text;
   char *copy = (char *)store->chunks->pdata[added >> WEFT_CHUNK_BITS] + added % WEFT_CHUNK_SIZE;

@@ -127,7 +127,9 @@ static gboolean reserve_cells(WeftStore *store, size_t cells, GError **error) {
 
 gboolean weft_value_add(WeftStore *store, WeftObject object, WeftFeature *feature, uint32_t index, WeftValue value,
                         GError **error) {
-  size_t cells = weft_slot_growth(store, object, feature) + growth_of_opposite(store, feature, value);
+  gboolean touches_list = feature->many || feature->opposite;
+  size_t cells =
+      touches_list ? weft_slot_growth(store, object, feature) + growth_of_opposite(store, feature, value) : 0;
   if (!check_link(store, object, feature, value, error) || !reserve_cells(store, cells, error))
     return FALSE;
   join(store, object, feature, index, value);
