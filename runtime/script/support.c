@@ -16,7 +16,7 @@ static G_GNUC_NO_INLINE void collect_or_raise(lua_State *L, const WeftLimits *li
     weft_raise(L, error);
 }
 
-inline void weft_check_room(lua_State *L, WeftRoom room) {
+void weft_check_room(lua_State *L, WeftRoom room) {
   const WeftLimits *limits = &weft_session_of(L)->limits;
   if (G_UNLIKELY(limits->memory_used > limits->memory))
     collect_or_raise(L, limits);

@@ -25,6 +25,7 @@ local kinds = {
   end,
 }
 
+---@return fun(value: any): any, any test whether the value fits, and else the item at fault
 local function compile_kind(kind)
   if not kind:find("%[%]$") then
     return kinds[kind] or function(value)

@@ -58,8 +58,8 @@ static G_GNUC_NO_INLINE gboolean grow_or_fail(WeftStore *store, const WeftRoom *
   return grow(store, *room) || weft_fail(error, "limit/memory", "out of memory");
 }
 
-/* Called for each object and text, and so kept small enough to be inlined. */
-inline gboolean weft_store_reserve(WeftStore *store, WeftRoom room, GError **error) {
+/* Called for each object and text, so the rare work is kept out of it. */
+gboolean weft_store_reserve(WeftStore *store, WeftRoom room, GError **error) {
   WeftRoom all = {store->object_count + room.objects, store->cell_count + room.cells, store->next_text + room.text};
   size_t size = bytes_of(all);
   gboolean fits =
