@@ -76,6 +76,11 @@ WeftDiagnostic weft_check_diagnostic(lua_State *L, int index) {
   return diagnostic;
 }
 
+void weft_report(lua_State *L) {
+  WeftDiagnostic diagnostic = weft_check_diagnostic(L, -1);
+  weft_session_report(weft_session_of(L), &diagnostic);
+}
+
 static int diagnostic_text(lua_State *L) {
   WeftDiagnostic diagnostic = weft_check_diagnostic(L, 1);
   return weft_push_owned(L, weft_diagnostic_text(&diagnostic));
@@ -242,8 +247,7 @@ static int script_raise(lua_State *L) {
 
 static int script_report(lua_State *L) {
   push_from_arguments(L, TRUE);
-  WeftDiagnostic diagnostic = weft_check_diagnostic(L, -1);
-  weft_session_report(weft_session_of(L), &diagnostic);
+  weft_report(L);
   return 0;
 }
 

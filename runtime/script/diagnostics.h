@@ -22,6 +22,9 @@ gboolean weft_protected_call(lua_State *L, int arguments, int results);
 /* Lent by the diagnostic at `index`. */
 WeftDiagnostic weft_check_diagnostic(lua_State *L, int index);
 
+/* Prints the diagnostic on top. */
+void weft_report(lua_State *L);
+
 /* Raises the diagnostic on top. */
 int weft_raise_again(lua_State *L);
 

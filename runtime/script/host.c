@@ -178,8 +178,7 @@ int weft_host_run(WeftHost *host, lua_CFunction entry, void *data) {
   lua_pushlightuserdata(L, data);
   if (weft_protected_call(L, 2, 1))
     return (int)lua_tointeger(L, -1);
-  WeftDiagnostic diagnostic = weft_check_diagnostic(L, -1);
-  weft_session_report(host->session, &diagnostic);
+  weft_report(L);
   /* All that is left is to free, and the limit is not to be reported twice. */
   if (host->session->limits.time_is_up)
     *host->session->limits.last_words = '\0';

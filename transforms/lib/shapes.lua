@@ -25,33 +25,24 @@ local kinds = {
   end,
 }
 
----@return fun(value: any): any, any test whether the value fits, and else the item at fault
-local function compile_kind(kind)
-  if not kind:find("%[%]$") then
-    return kinds[kind] or function(value)
-      return type(value) == kind
+---@return any is_one
+---@return any item the one at fault, if the kind is a list
+local function is_kind(value, kind)
+  local item_kind = kind:match("^(.*)%[%]$")
+  if kinds[kind] then
+    return kinds[kind](value)
+  elseif not item_kind then
+    return type(value) == kind
+  elseif not is_list(value) then
+    return false
+  end
+  for _, item in ipairs(value) do
+    if not is_kind(item, item_kind) then
+      return false, item
     end
   end
-  local is_item = compile_kind(kind:sub(1, -3))
-  return function(value)
-    for _, item in ipairs(is_list(value) and value or {}) do
-      if not is_item(item) then
-        return false, item
-      end
-    end
-    return is_list(value)
-  end
+  return true
 end
-
-local tests_of = setmetatable({}, {
-  __index = function(known, shape)
-    known[shape] = {}
-    for kind in shape:gmatch("[^|?]+") do
-      table.insert(known[shape], compile_kind(kind))
-    end
-    return known[shape]
-  end,
-})
 
 local function spell_kind(kind)
   if kind:find("%[%]$") then
@@ -71,8 +62,8 @@ end
 ---@return any item the one at fault, if the value is a list
 local function fits(value, shape)
   local stray
-  for _, test in ipairs(tests_of[shape]) do
-    local is_one, item = test(value)
+  for kind in shape:gmatch("[^|?]+") do
+    local is_one, item = is_kind(value, kind)
     if is_one then
       return true
     end
@@ -98,7 +89,7 @@ function shapes.check(value, shape, name, id, where)
   end
   local is_sound, stray = fits(value, shape)
   if not is_sound then
-    local wanted = weft.list(strings.matches(shape, "[^|?]+")):collect(spell_kind):join(" or ")
+    local wanted = strings.matches(shape, "[^|?]+"):collect(spell_kind):join(" or ")
     local given = stray == nil and spell_value(value) or "one that holds " .. spell_value(stray)
     weft.raise(id, where, "%s must be %s, not %s", name, wanted, given)
   end

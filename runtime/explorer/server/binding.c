@@ -11,8 +11,7 @@
 /* Calls the function under its arguments, and writes the string that it returns. */
 static gboolean write_result(lua_State *L, int arguments, FILE *result) {
   if (!weft_protected_call(L, arguments, 1)) {
-    WeftDiagnostic diagnostic = weft_check_diagnostic(L, -1);
-    weft_session_report(weft_session_of(L), &diagnostic);
+    weft_report(L);
     return FALSE;
   }
   size_t length = 0;
