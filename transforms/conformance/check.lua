@@ -1,8 +1,8 @@
 -- The check of one view: what a criterion may ask about the code, and how it reports.
 local weft = require("weft")
 local Mapping = require("transforms.conformance.mapping")
+local annotations = require("transforms.conformance.code.annotations")
 local hierarchy = require("transforms.conformance.code.hierarchy")
-local patterns = require("transforms.conformance.matching.patterns")
 local references = require("transforms.conformance.references")
 local shapes = require("transforms.lib.shapes")
 local tangles = require("transforms.conformance.tangles")
@@ -17,6 +17,10 @@ local views = require("transforms.conformance.views")
 ---@field where? weft.Position|string the place at fault, if neither the unit nor the element
 ---@field key? string instead of the one made from the above
 ---@field members? string[] of a tangle
+---@field details? table<string, integer> what it consists of, and how often; a baseline accepts no more
+---@field former_key? string its key in a baseline of format 1, where that stood for several findings
+---@field matches_nothing? boolean it is about a name or a pattern that fits no code, which no baseline accepts
+---@field waiver? string the name that waives it, if not that of its element
 ---@field properties? table<string, string?>
 
 ---@class conformance.Finding: conformance.Subject
@@ -98,6 +102,7 @@ function Check:add(severity, subject, format, ...)
     key = subject.key or table.concat(words, " "),
   }, { __index = subject })
   table.insert(self.findings, finding)
+  return finding
 end
 
 ---Reports a violation of the current criterion. `%s` spells an element as `Layer 'web'`.
@@ -107,10 +112,21 @@ function Check:report(subject, format, ...)
   self:add("error", subject, format, ...)
 end
 
----Says that something could not be checked.
+---Says that something could not be checked with what was given. That is an error, unless the view waives it.
 ---@param subject conformance.Subject
 ---@param format string
 function Check:unchecked(subject, format, ...)
+  local finding = self:add("error", subject, format, ...)
+  finding.category = "not-checked"
+  if self.view:waives(subject.waiver or subject.element) then
+    finding.severity, finding.accepted = "unchecked", true
+  end
+end
+
+---Says what no static check could settle. It fails nothing.
+---@param subject conformance.Subject
+---@param format string
+function Check:unsettled(subject, format, ...)
   self:add("unchecked", subject, format, ...)
 end
 
@@ -151,20 +167,16 @@ function Check:is_owned_by(unit, class)
   return self.mapping:owners(unit.name):selectByKind(self.view:class(class)):notEmpty()
 end
 
----Whether the class has an annotation that the pattern matches.
----@param unit conformance.Unit
-function Check:is_annotated(unit, pattern)
-  return patterns.matches_any(pattern, unit.annotations)
+---Whether the class or member has an annotation that the pattern matches.
+---@param declaration { annotations: string[]? }
+function Check:is_annotated(declaration, pattern)
+  return annotations.has(self.code, declaration, pattern)
 end
 
 ---Whether the class, or a field or method of it, has an annotation that the pattern matches.
 ---@param unit conformance.Unit
 function Check:carries(unit, pattern)
-  local class = unit.index and patterns.matches_any(pattern, self.code:targets(unit)) and self.code:class(unit.name)
-  return class
-    and weft.list({ class }):union(class.fields):union(class.methods):exists(function(declaration)
-      return patterns.matches_any(pattern, declaration.annotations)
-    end)
+  return annotations.carried(self.code, unit, pattern)
 end
 
 ---Reports the units that `judge` has a message for, once for each source class or file.
@@ -297,6 +309,7 @@ function Check:report_references(list, reason, counts)
       unit = shown.unit,
       line = shown.use.line,
       key = shown.key,
+      details = shown.details,
       properties = { source = source, target = target, kind = shown.use.kind, member = member },
     }, "%s: %s", type(reason) == "string" and reason or reason(shown), text)
   end

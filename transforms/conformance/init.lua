@@ -2,6 +2,7 @@
 local weft = require("weft")
 local Check = require("transforms.conformance.check")
 local constraints = require("transforms.conformance.constraints")
+local views = require("transforms.conformance.views")
 
 local conformance = {}
 
@@ -97,7 +98,10 @@ local WITHOUT_CODE = {
   evidence = "views",
   about = "There is code to compare the view with",
   check = function(check)
-    check:unchecked({ element = check.settings }, "the view was not compared with code; give --classes or --sources")
+    if check.view:mappable():exists(views.is_mapped) or #check.view:forbidders() > 0 then
+      local subject = { element = check.settings, waiver = "code" }
+      check:unchecked(subject, "the view was not compared with code; give --classes or --sources")
+    end
   end,
 }
 

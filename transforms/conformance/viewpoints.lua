@@ -19,6 +19,7 @@ local viewpoints = {}
 ---@class conformance.Viewpoint what criteria.lua returns, and where the rest is
 ---@field criteria conformance.Criterion[]
 ---@field parts? string[] the classes whose instances compete for code
+---@field outside? string[] the classes whose instances may be no code, and so need no mapping
 ---@field groups? boolean an element needs no mapping if one inside it has
 ---@field runtime? boolean its elements are components, which allocation views may name
 ---@field limits? string what no criterion can see
@@ -88,7 +89,7 @@ function viewpoints.search(folder)
   end
 end
 
-local VIEWPOINT = { criteria = "table[]", parts = "list?", limits = "text?", facts = "function?" }
+local VIEWPOINT = { criteria = "table[]", parts = "list?", outside = "list?", limits = "text?", facts = "function?" }
 local CRITERION = {
   id = "text",
   about = "text",

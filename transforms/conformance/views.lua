@@ -74,6 +74,26 @@ function View:is_group(element)
   return self.viewpoint.groups and element:eAllContents():exists(views.is_mapped)
 end
 
+---Whether the element stands for something that is no code, such as a database, and so needs no mapping.
+function View:is_outside(element)
+  return weft.list(self.viewpoint.outside or {}):exists(function(class)
+    return element:isKindOf(self:class(class))
+  end)
+end
+
+---Whether `waive` has the name, or that of the element or of one around it.
+---@param subject string|weft.Object|nil
+---@return boolean
+function View:waives(subject)
+  local waived = self.settings.waive
+  if type(subject) ~= "userdata" then
+    return waived:includes(subject)
+  end
+  return waived:includes(subject.name)
+    or waived:includes(views.qualified_name(subject))
+    or self:waives(views.parent(subject))
+end
+
 ---The view's settings and the elements that forbid something.
 ---@return weft.List
 function View:forbidders()

@@ -52,7 +52,7 @@ local call = {
       for _, connector in ipairs(participant.connectors) do
         local callee = connector.via or connector:isKindOf("ServiceOriented.Call") and connector.contract
         if not callee then
-          check:unchecked({ element = connector }, "%s of %s leaves the process", connector, participant)
+          check:unsettled({ element = connector }, "%s of %s leaves the process", connector, participant)
         elseif check:is_present(callee) and not check:calls(participant, callee) then
           check:report({ element = connector, other = callee }, "%s never calls %s", participant, callee)
         end

@@ -46,7 +46,7 @@ local reach = {
     each_attachment(check, function(attachment, touches, methods)
       local subject = { element = attachment, other = attachment.repository }
       if #touches == 0 and methods:forAll(classes.is_abstract) then
-        check:unchecked(subject, "%s of %s is abstract", attachment, attachment:eContainer())
+        check:unsettled(subject, "%s of %s is abstract", attachment, attachment:eContainer())
       elseif #touches == 0 then
         subject.unit, subject.line = check.code.by_name[methods[1].owner], methods[1].line
         check:report(subject, "%s of %s never reaches %s", attachment, attachment:eContainer(), attachment.repository)
@@ -112,6 +112,7 @@ local read_only = {
 
 return {
   parts = { "Repository", "DataAccessor" },
+  outside = { "Repository" },
   runtime = true,
   limits = "what an SQL string does",
   criteria = {

@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 from support import ROOT
-from support.faults import FAULTS, pack
+from support.faults import FAULTS
+from support.faults.edits import pack
 from support.java import findings
 
 CASES = [

@@ -1,6 +1,6 @@
 -- Criteria about the mapping itself: it matches code, claims all of it, and claims none twice.
 local weft = require("weft")
-local Rules = require("transforms.conformance.matching.rules")
+local coverage = require("transforms.conformance.coverage")
 local views = require("transforms.conformance.views")
 
 local criteria = {}
@@ -37,7 +37,8 @@ local function check_exclusions(check)
   end
   for text, is_used in pairs(matched) do
     if not (is_used or is_ignored_by_git(check, text)) then
-      check:report({ element = check.settings, about = "exclude " .. text }, "exclude '%s' matches nothing", text)
+      local subject = { element = check.settings, about = "exclude " .. text, matches_nothing = true }
+      check:report(subject, "exclude '%s' matches nothing", text)
     end
   end
 end
@@ -63,18 +64,11 @@ criteria.exists = {
   evidence = "reflection",
   about = "Every pattern matches some code",
   check = function(check)
-    for _, element in ipairs(check.view:unmapped()) do
-      check:unchecked({ element = element }, "%s has no mapping to code", element)
-    end
-    for _, element in ipairs(check.view:mappable()) do
-      if check.mapping:is_in_library(element) and not views.is_external(element) then
-        check:unchecked({ element = element }, "%s is only in libraries, whose references are not judged", element)
-      end
-    end
+    coverage.report(check)
     for _, rule in ipairs(check.mapping.rules.all) do
       local element = rule.element
       if not (check.mapping.used[rule] or views.is_external(element) and check:once(match_references)[rule]) then
-        local subject = { element = element, about = rule.text }
+        local subject = { element = element, about = rule.text, matches_nothing = true }
         check:report(subject, "%s has no code for %s '%s'%s", element, rule.kind, rule.text, nearest_name(check, rule))
       end
     end
@@ -125,54 +119,6 @@ criteria.overlap = {
         return ("both %s and %s claim %s"):format(first, second, name), first, second
       end
     end, true)
-  end,
-}
-
-criteria.forbidden = {
-  id = "forbidden",
-  category = "divergence",
-  evidence = "bytecode",
-  about = "Nothing uses what the view or its element forbids",
-  applies = function(view)
-    return #view:forbidders() > 0
-  end,
-  check = function(check)
-    local rules, list = Rules.new(), {}
-    for _, holder in ipairs(check.view:forbidders()) do
-      for _, text in ipairs(holder.forbid) do
-        rules:add_any(text, holder)
-      end
-    end
-    local function binds(holder, name)
-      if holder == check.settings then
-        return true
-      elseif not check.view:is_part(holder) and check.mapping:matches(holder, name) then
-        return true
-      end
-      return check.mapping:owners(name):exists(function(owner)
-        return views.is_within(owner, holder)
-      end)
-    end
-    local function matching(name)
-      return check.mapping:match(rules, name)
-    end
-    local candidates = check:references(check.mapping.units, function(target)
-      return #matching(target) > 0
-    end)
-    for _, reference in ipairs(candidates) do
-      local inside = weft.list(matching(reference.unit.name)):indexBy("rule")
-      for _, match in ipairs(matching(reference.target)) do
-        local holder = match.rule.element
-        if not reference.reason and not inside[match.rule] and binds(holder, reference.unit.name) then
-          local forbidder = holder == check.settings and "the view" or holder
-          reference.reason = ("%s forbids '%s'"):format(forbidder, match.rule.text)
-          list[#list + 1] = reference
-        end
-      end
-    end
-    check:report_references(list, function(reference)
-      return reference.reason
-    end)
   end,
 }
 

@@ -3,6 +3,7 @@ local tables = require("weft.tables")
 
 local criteria = tables.merge(
   require("transforms.conformance.criteria.mapping"),
+  require("transforms.conformance.criteria.forbidden"),
   require("transforms.conformance.criteria.cycles"),
   require("transforms.conformance.criteria.interfaces"),
   require("transforms.conformance.criteria.consistency")

@@ -1,0 +1,21 @@
+from support.faults.edits import Fault, both, compose, missing_component, remove, setting, view
+
+FAULTS = [
+    Fault("descriptor", remove("compose.yaml")),
+    Fault("service", compose("  db:", "  x-db:"), setting('exclude: "x-*"')),
+    Fault("node", compose("== edge", "== vault")),
+    Fault("replicas", compose("replicas: 2", "replicas: 1")),
+    Fault("limits", compose("512M", "1G")),
+    Fault("limits", compose(', cpus: "0.5"', "")),
+    Fault("port", compose('"443:8443"', "")),
+    Fault("network", compose("[front, back]", "[back]")),
+    Fault(
+        "connection",
+        compose("[back]", "[]"),
+        both(view('"vault"  networks: Network "back"', '"vault"'), view("complete: true", "")),
+    ),
+    Fault("undeclared-service", compose("services:\n", "services:\n  debug: { image: shell }\n")),
+    Fault("undeclared-port", compose('"443:8443"', '"443:8443", "127.0.0.1:5005:5005/tcp"')),
+    Fault("undeclared-network", compose("[back]", "[back, front]")),
+    missing_component("web", "database"),
+]

@@ -1,0 +1,9 @@
+from support.faults.edits import Fault, edit, of_code, reference, setting
+
+FAULTS = [
+    *of_code("text.Print", "text.Print", setting('complete: true exclude: "text.Settings"')),
+    Fault("port", edit("text.Print", "show", "display")),
+    Fault("data-type", edit("text.Print", "Object", "String")),
+    *reference("coupling", "text.Split", "text.Count"),
+    Fault("shared-state", edit("text.Print", "(value)", "(value + Settings.separator)")),
+]
