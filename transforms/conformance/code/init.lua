@@ -21,10 +21,12 @@ local sources = require("transforms.conformance.sources")
 ---@field language? string of a source file
 ---@field read_imports? fun(unit: conformance.Unit): conformance.Import[] of a source file
 ---@field imports? weft.List what that gave
+---@field unfollowed? conformance.Unfollowed[] and what it could not give
 
 ---@class conformance.Code: conformance.Facts
 ---@field modules conformance.Unit[] the module-info classes
 ---@field options table
+---@field unread conformance.Unread[] the source files that are no units
 ---@field private classes weft.ClassPath
 ---@field private service_lists weft.ClassEntry[]
 ---@field private libraries? { class_path: weft.ClassPath, units: conformance.Unit[], by_name: table }
@@ -32,15 +34,7 @@ local sources = require("transforms.conformance.sources")
 local Code = {}
 Code.__index = Code
 
-Code.OPTIONS = {
-  { name = "sources", value = "DIR", many = true, help = "take the C, C++ and Lua files in DIR as code" },
-  {
-    name = "language",
-    value = "NAME",
-    many = true,
-    choices = sources.LANGUAGES,
-    help = "of --sources, read only this language",
-  },
+Code.OPTIONS = sources.OPTIONS:union({
   {
     name = "release",
     value = "N",
@@ -56,7 +50,7 @@ Code.OPTIONS = {
     default = 2048,
     help = "refuse an archive that unpacks to more (default: 2048)",
   },
-}
+})
 
 ---Splits `a:b` as Java does, where `lib/*` is the jars in lib.
 ---@param lists string[]?
@@ -149,7 +143,9 @@ function Code.read(paths, options)
       self:add(entry)
     end
   end
-  for _, unit in ipairs(sources.read(options.sources or {}, options.language, #paths > 0)) do
+  local files, unread = sources.read(options, #paths > 0)
+  self.unread = unread
+  for _, unit in ipairs(files) do
     self:add(unit)
     self.is_file[unit.name] = true
   end
@@ -197,11 +193,15 @@ end
 
 ---Reads the source files among the units now, so that their warnings do not depend on what is asked of them.
 ---@param units conformance.Unit[]
-function Code:read_sources(units)
+---@param is_quiet? boolean the caller reports what was not followed or read
+function Code:read_sources(units, is_quiet)
   for _, unit in ipairs(next(self.is_file) and units or {}) do
     if unit.language then
       self:imports(unit)
     end
+  end
+  if not is_quiet then
+    sources.warn(units, self.unread)
   end
 end
 

@@ -1,6 +1,5 @@
 -- C and C++ files, by their includes. The preprocessor is not run: every branch counts but #if 0.
 local lpeg = require("lpeg")
-local tree = require("transforms.conformance.matching.tree")
 local weft = require("weft")
 
 local c = {}
@@ -33,7 +32,7 @@ end
 local INCLUDING = { include = true, include_next = true, import = true }
 
 ---The includes of a file, as { header, is_quoted, line }.
-local function scan(file)
+local function scan(file, unfollowed)
   -- Directives are ASCII in every encoding but UTF-16, whose other bytes are zero.
   local text = weft.read_bytes(file):gsub("\0", ""):gsub("^\xFF\xFE", ""):gsub("^\xFE\xFF", ""):gsub("\r\n?", "\n")
   local found, locate, dead_depth = {}, weft.locator(file, text), 0
@@ -47,8 +46,8 @@ local function scan(file)
       local header = argument:sub(2, -2):gsub("\\", "/")
       found[#found + 1] = { header = header, is_quoted = argument:sub(1, 1) == '"', line = locate(offset).line }
     elseif INCLUDING[name] and dead_depth == 0 then
-      local where = { file = file, line = locate(offset).line }
-      weft.report("source/not-followed", where, "an include through a macro is not followed")
+      local message = "an include through a macro is not followed"
+      table.insert(unfollowed, { line = locate(offset).line, about = argument, message = message })
     end
   end
   return found
@@ -56,27 +55,27 @@ end
 
 ---The include path is unknown, so a header is looked for beside the file, under each root, and then anywhere: for
 ---angle brackets only in a folder called include, lest <string.h> be taken for a project's own.
-local function resolve(index, namesakes, unit, include)
+local function resolve(index, namesakes, unit, include, unfollowed)
   local header = include.header
   local found = include.is_quoted and index:beside(unit, header) or index:at(header, unit.origin)
   if found then
     return found.name
   end
   local ending = (include.is_quoted and "/" or "/include/") .. header:gsub("^[./]*/", "")
-  local nearest, best = weft.list(), -1
+  local fitting = weft.list()
   for _, candidate in ipairs(namesakes[weft.path.name(header)] or {}) do
-    local nearness = tree.shared_length(unit.name, candidate.name)
-    if ("/" .. candidate.name):sub(-#ending) == ending and nearness >= best then
-      nearest, best = nearness > best and weft.list() or nearest, nearness
-      nearest:add(candidate)
+    if ("/" .. candidate.name):sub(-#ending) == ending then
+      fitting:add(candidate)
     end
   end
   -- Two build folders hold the same generated headers, and which is taken does not matter if both are excluded.
-  if nearest[2] and not nearest:forAll("is_excluded") then
-    local where = { file = unit.file, line = include.line }
-    weft.report("source/ambiguous", where, "'%s' fits several files; taking %s", header, nearest[1].name)
+  if fitting[2] and not fitting:forAll("is_excluded") then
+    local names = fitting:collect("name")
+    local message = ("'%s' fits several files: %s"):format(header, names:join(", "))
+    table.insert(unfollowed, { line = include.line, about = header, message = message, candidates = names })
+    return nil
   end
-  return nearest[1] and nearest[1].name or header
+  return fitting[1] and fitting[1].name or header
 end
 
 ---@param index conformance.Index
@@ -85,9 +84,12 @@ function c.open(index)
     return weft.path.name(unit.name)
   end)
   return function(unit)
-    return weft.list(scan(unit.file)):collect(function(include)
-      return { target = resolve(index, namesakes, unit, include), kind = "include", line = include.line }
-    end)
+    local imports, unfollowed = {}, {}
+    for _, include in ipairs(scan(unit.file, unfollowed)) do
+      local target = resolve(index, namesakes, unit, include, unfollowed)
+      imports[#imports + 1] = target and { target = target, kind = "include", line = include.line }
+    end
+    return imports, unfollowed
   end
 end
 

@@ -2,10 +2,11 @@
 --
 -- The folders are walked once, into one index of the files of all languages. A file is read only when its uses are
 -- asked for, so one that is excluded costs nothing and gives no warning.
-local strings = require("weft.strings")
+local languages = require("transforms.conformance.sources.languages")
 local tables = require("weft.tables")
 local tree = require("transforms.conformance.matching.tree")
 local weft = require("weft")
+local words = require("weft.words")
 
 local sources = {}
 
@@ -15,20 +16,40 @@ local sources = {}
 ---@field line integer
 ---@field is_module? boolean the target is outside, and its name has dots where a path has slashes
 
+---@class conformance.Unfollowed a statement that names another file, but not which
+---@field line? integer none if it is the whole file that cannot be read
+---@field column? integer
+---@field message string
+---@field about string tells it from others in the file, and holds no line number
+---@field candidates? string[] the names of the files that it may mean, if they are known
+---@field may_be_outside? boolean it may also mean none of those, but the system's
+---@field within? string the files, as `a/b/*`, that it must be among. That is also the target of an import
+
+---@class conformance.Unread a file in a programming language, whose imports are not known
+---@field name string its path under its root
+---@field file string
+---@field language string
+---@field is_jvm? boolean it would count as read if classes were given
+---@field is_left_out? boolean it has a reader, which --language does not name
+
+---@alias conformance.Reader fun(unit: conformance.Unit): conformance.Import[], conformance.Unfollowed[]
+
 ---@class conformance.Language what the module of a language returns
----@field open fun(index: conformance.Index): fun(unit: conformance.Unit): conformance.Import[] is called once a run
+---@field open fun(index: conformance.Index): conformance.Reader is called once a run
 ---@field accepts? fun(file: string): any whether a file with one of its extensions is in the language
 
 -- A file without an extension is in the language among whose `interpreters` is the one on its #! line.
 local LANGUAGES = weft.list({
   {
     name = "c",
+    label = "C",
     title = "C, C++",
     module = "transforms.conformance.sources.c",
     extensions = "c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp tcc inc m mm cu cuh",
   },
   {
     name = "lua",
+    label = "Lua",
     title = "Lua",
     module = "transforms.conformance.sources.lua",
     extensions = "lua tpl",
@@ -36,7 +57,16 @@ local LANGUAGES = weft.list({
   },
 })
 
-sources.LANGUAGES = LANGUAGES:collect("name")
+sources.OPTIONS = weft.list({
+  { name = "sources", value = "DIR", many = true, help = "take the C, C++ and Lua files in DIR as code" },
+  {
+    name = "language",
+    value = "NAME",
+    many = true,
+    choices = LANGUAGES:collect("name"),
+    help = "of --sources, read only this language",
+  },
+})
 
 ---@class conformance.Index
 ---@field units conformance.Unit[]
@@ -117,20 +147,6 @@ local function report_renamed(units)
   end
 end
 
----The program on a script's #! line, without its folder, its version and any `env` before it.
----@return string?
-local function interpreter_of(file)
-  -- Unlike read_bytes, this does not wait for a pipe, nor make an input of a file that proves to be no script.
-  local is_read, bytes = weft.try(weft.read_output, file, 256)
-  local line = is_read and bytes and bytes:match("^#!([^\n]*)")
-  for word in (line or ""):gmatch("%S+") do
-    local program = weft.path.name(word)
-    if program ~= "env" and not word:find("^%-") and not word:find("=") then
-      return (program:gsub("%-?%d.*", ""))
-    end
-  end
-end
-
 ---The first import of each target, other than the file itself.
 local function distinct(unit, imports)
   local seen = { [unit.name] = true }
@@ -145,13 +161,10 @@ local function reader_for(row, index)
   local imports_of
   return function(unit)
     imports_of = imports_of or require(row.module).open(index)
-    return distinct(unit, imports_of(unit))
+    local imports, unfollowed = imports_of(unit)
+    unit.unfollowed = unfollowed
+    return distinct(unit, imports)
   end
-end
-
-local function is_in_language(row, file)
-  local accepts = require(row.module).accepts
-  return not accepts or accepts(file)
 end
 
 local function fail_empty(root, rows)
@@ -159,46 +172,79 @@ local function fail_empty(root, rows)
   weft.raise("code/none", root, "it holds no %s files; for Java, give the compiled classes", titles)
 end
 
----@param roots string[]
----@param names string[]? the languages to read, if not all
----@param may_be_empty boolean the folders may be meant for the sources of classes
----@return conformance.Unit[]
-function sources.read(roots, names, may_be_empty)
+local BY_EXTENSION, BY_INTERPRETER = {}, {}
+for _, row in ipairs(LANGUAGES) do
+  tables.by_word({ [row] = row.extensions }, BY_EXTENSION)
+  tables.by_word({ [row] = row.interpreters }, BY_INTERPRETER)
+end
+
+---@return table? row of a language that has a reader
+---@return string? language any other
+local function classify(file)
+  local extension = weft.path.extension(file)
+  local interpreter = extension == "" and languages.interpreter_of(file) or nil
+  local row = BY_EXTENSION[extension] or BY_INTERPRETER[interpreter]
+  if not row then
+    return nil, languages.of(file, extension, interpreter)
+  end
+  local accepts = require(row.module).accepts
+  return (not accepts or accepts(file)) and row or nil
+end
+
+---@param options table the command's, with those of sources.OPTIONS
+---@param has_classes boolean classes are judged too, and the folders may be meant for their sources
+---@return conformance.Unit[] units
+---@return conformance.Unread[] unread
+function sources.read(options, has_classes)
   local index = setmetatable({ units = {}, by_name = {}, by_subpath = {}, by_file = {}, others = {} }, Index)
   local rows = LANGUAGES:select(function(row)
-    return #(names or {}) == 0 or weft.list(names):includes(row.name)
+    return #(options.language or {}) == 0 or weft.list(options.language):includes(row.name)
   end)
-  local by_extension, by_interpreter, readers = {}, {}, {}
+  local readers, unread = {}, weft.list()
   for _, row in ipairs(rows) do
     readers[row] = reader_for(row, index)
-    for extension in pairs(strings.set(row.extensions)) do
-      by_extension[extension] = row
-    end
-    for interpreter in pairs(strings.set(row.interpreters or "")) do
-      by_interpreter[interpreter] = row
-    end
   end
-  for _, root in ipairs(roots) do
+  for _, root in ipairs(options.sources or {}) do
     local before = #index.units
     for _, path in ipairs(tree.files(root)) do
-      local extension, file = weft.path.extension(path), tree.resolve(root, path)
-      local row, unit = by_extension[extension], { name = path, subpath = path, file = file, origin = root }
-      if extension == "" and next(by_interpreter) then
-        row = by_interpreter[interpreter_of(file)]
-      end
-      if row and is_in_language(row, file) then
+      local file = tree.resolve(root, path)
+      local unit, row, language = { name = path, subpath = path, file = file, origin = root }, classify(file)
+      if readers[row] then
         unit.language, unit.read_imports = row.name, readers[row]
         index:add(unit)
       else
         table.insert(index.others, unit)
+        local is_jvm = languages.ON_JVM[language]
+        if (row or language) and not (is_jvm and has_classes) then
+          language = language or row.label
+          unread:add({ name = path, file = file, language = language, is_jvm = is_jvm, is_left_out = row and true })
+        end
       end
     end
-    if #index.units == before and not may_be_empty then
+    if #index.units == before and not has_classes then
       fail_empty(root, rows)
     end
   end
   report_renamed(index.units)
-  return index.units
+  return index.units, unread
+end
+
+---Warns of what is missing from the imports of these units, which have been read, and of the files that were not.
+---@param units conformance.Unit[]
+---@param unread conformance.Unread[]
+function sources.warn(units, unread)
+  for _, unit in ipairs(units) do
+    for _, import in ipairs(unit.unfollowed or {}) do
+      local where = import.line and { file = unit.file, line = import.line, column = import.column } or unit.file
+      weft.report(import.candidates and "source/ambiguous" or "source/not-followed", where, "%s", import.message)
+    end
+  end
+  for language, files in pairs(weft.list(unread):reject("is_left_out"):groupBy("language")) do
+    local count = words.count(#files, language .. " file is", language .. " files are")
+    local names = words.some(files:collect("name"), ", ", nil, 3)
+    local advice = files[1].is_jvm and "; give the compiled classes" or ""
+    weft.report("source/not-read", nil, "%s not read: %s%s", count, names, advice)
+  end
 end
 
 return sources

@@ -48,44 +48,50 @@ function lua.open(index)
   end
   local search_path = SearchPath.new(index, scan_of)
 
-  local function follow_name(unit, name, where)
+  local function follow_name(unit, name)
     local found = not STANDARD[name] and search_path:find(unit, name)
     if found then
-      return { target = found.name, kind = "require", line = where.line }
+      return { target = found.name, kind = "require" }
     elseif is_printable(name) then
       -- To Lua, `a.c` is `a/c`. That spelling keeps it apart from a file a.c, as `a.init` does from a script.
       local target = index.by_name[name] and name:gsub("%.", "/") or name
       target = index.by_name[target] and name .. ".init" or target
-      return { target = target, kind = "require", line = where.line, is_module = true }
+      return { target = target, kind = "require", is_module = true }
     end
-    weft.report("source/not-followed", where, "a require of a malformed name is not followed")
+    return nil, { about = "malformed", message = "a require of a malformed name is not followed" }
   end
 
-  local function follow_prefix(unit, prefix, where)
-    local files = prefix and search_path:find_folder(unit, prefix)
-    if files then
-      weft.report("source/not-followed", where, "a require of a computed name is followed only as far as %s", files)
-      return { target = files, kind = "computed-require", line = where.line }
+  ---@return table? import
+  ---@return table? unfollowed
+  local function follow(unit, call)
+    if call.is_unclosed then
+      return nil, { about = "unclosed", message = "this long bracket is never closed, so the rest is not read" }
+    elseif call.name then
+      return follow_name(unit, call.name)
     end
-    weft.report("source/not-followed", where, "a require of a computed name is not followed")
+    local files = call.prefix and search_path:find_folder(unit, call.prefix)
+    if files then
+      local message = "a require of a computed name is followed only as far as " .. files
+      return { target = files, kind = "computed-require" }, { about = files, message = message, within = files }
+    end
+    return nil, { about = "computed", message = "a require of a computed name is not followed" }
   end
 
   return function(unit)
-    local scanned, imports = scan_of(unit), {}
+    local scanned, imports, unfollowed = scan_of(unit), {}, {}
     if scanned.is_binary then
-      weft.report("source/not-followed", unit.file, "this is compiled Lua or UTF-16, so its requires are not followed")
+      unfollowed[1] = { about = "binary", message = "this is compiled Lua or UTF-16, so its requires are not followed" }
     end
     for _, call in ipairs(scanned.calls) do
-      local where = scanned.locate(call.offset)
-      if call.is_unclosed then
-        weft.report("source/not-followed", where, "this long bracket is never closed, so the rest is not read")
-      elseif call.name then
-        imports[#imports + 1] = follow_name(unit, call.name, where)
-      else
-        imports[#imports + 1] = follow_prefix(unit, call.prefix, where)
+      local where, import, rest = scanned.locate(call.offset), follow(unit, call)
+      if import then
+        imports[#imports + 1], import.line = import, where.line
+      end
+      if rest then
+        unfollowed[#unfollowed + 1], rest.line, rest.column = rest, where.line, where.column
       end
     end
-    return imports
+    return imports, unfollowed
   end
 end
 
