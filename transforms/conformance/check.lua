@@ -116,10 +116,16 @@ end
 ---@param subject conformance.Subject
 ---@param format string
 function Check:unchecked(subject, format, ...)
-  local finding = self:add("error", subject, format, ...)
-  finding.category = "not-checked"
-  if self.view:waives(subject.waiver or subject.element) then
+  local finding, waiver = self:add("error", subject, format, ...), subject.waiver
+  if not waiver and subject.element and subject.element:isKindOf("view.Named") then
+    waiver = subject.element
+  end
+  finding.category, waiver = "not-checked", waiver or self.criterion.id
+  if self.view:waives(waiver) then
     finding.severity, finding.accepted = "unchecked", true
+  else
+    local name = type(waiver) == "string" and waiver or views.qualified_name(waiver)
+    finding.message = ('%s; waive: "%s" leaves it unchecked'):format(finding.message, name)
   end
 end
 
@@ -223,8 +229,12 @@ end
 ---@param detail? weft.Object what asks for the method, if not the element itself
 function Check:require_method(element, name, detail)
   if self:members(element, "methods", name):isEmpty() then
+    local methods = self.mapping:types(element):collect(function(class)
+      return hierarchy.members(self.code, class, "methods")
+    end)
+    local hint = weft.suggest(name, methods:collect("name"))
     local subject = { element = detail or element, about = name }
-    self:report(subject, "%s has no method '%s'%s", element, name, self:doubt(element))
+    self:report(subject, "%s has no method '%s'%s", element, name, hint ~= "" and hint or self:doubt(element))
   end
 end
 

@@ -2,12 +2,13 @@
 local weft = require("weft")
 local Check = require("transforms.conformance.check")
 local constraints = require("transforms.conformance.constraints")
-local views = require("transforms.conformance.views")
+local coverage = require("transforms.conformance.coverage")
 
 local conformance = {}
 
 ---@class conformance.Run: conformance.Surroundings
 ---@field views conformance.View[]|weft.List those that are well formed
+---@field mappings table<conformance.View, conformance.Mapping> of those that were compared with code or files
 ---@field rules { id: string, about: string? }[] what was applied
 
 local function id_of(view, criterion)
@@ -66,11 +67,16 @@ end
 
 ---Checks the form of the views, and chooses their criteria.
 ---@param all conformance.View[]
----@param options { root: string?, off: string[]?, exclude: string[]?, forbid: string[]? }
+---@param options { root: string?, off: string[]?, exclude: string[]?, forbid: string[]?, waive: string[]? }
 ---@return conformance.Run
 function conformance.start(all, options)
-  local run = { views = weft.list(), rules = {}, findings = {}, root = options.root or "." }
+  local run = { views = weft.list(), rules = {}, findings = {}, mappings = {}, root = options.root or "." }
   for _, view in ipairs(all) do
+    view.settings.exclude:addAll(options.exclude or {})
+    view.settings.waive:addAll(options.waive or {})
+    if view:reads_code() then
+      view.settings.forbid:addAll(options.forbid or {})
+    end
     if is_well_formed(run, view) then
       run.views:add(view)
     else
@@ -79,10 +85,6 @@ function conformance.start(all, options)
   end
   for _, view in ipairs(run.views) do
     view.companions = run.views:excluding(view)
-    view.settings.exclude:addAll(options.exclude or {})
-    if view:reads_code() then
-      view.settings.forbid:addAll(options.forbid or {})
-    end
   end
   local known = choose_criteria(run.views, options.off or {})
   if #run.views == #all then
@@ -90,20 +92,6 @@ function conformance.start(all, options)
   end
   return run
 end
-
----@type conformance.Criterion
-local WITHOUT_CODE = {
-  id = "exists",
-  category = "absence",
-  evidence = "views",
-  about = "There is code to compare the view with",
-  check = function(check)
-    if check.view:mappable():exists(views.is_mapped) or #check.view:forbidders() > 0 then
-      local subject = { element = check.settings, waiver = "code" }
-      check:unchecked(subject, "the view was not compared with code; give --classes or --sources")
-    end
-  end,
-}
 
 ---Applies the criteria of every view.
 ---@param run conformance.Run
@@ -114,6 +102,10 @@ function conformance.check(run, views_only)
     local has_evidence = not views_only and (run.code or not view:reads_code())
     if has_evidence then
       check:map()
+      run.mappings[view] = check.mapping
+    end
+    if check.mapping and not view.off.exists then
+      check:run(coverage.elements)
     end
     for _, criterion in ipairs(view.criteria) do
       if has_evidence or criterion.evidence == "views" then
@@ -122,7 +114,7 @@ function conformance.check(run, views_only)
       end
     end
     if not (has_evidence or views_only) then
-      check:run(WITHOUT_CODE)
+      check:run(coverage.without_code)
     end
   end
 end

@@ -180,16 +180,25 @@ local function is_plantuml(path)
   return require("weft.notations").rows("reads", nil, weft.path.extension(path)):collect("name"):includes("plantuml")
 end
 
+local function models_in(path)
+  if is_plantuml(path) then
+    return require("transforms.notations.views.components")(path)
+  end
+  return require("transforms.notations.views.split")(load_model(path))
+end
+
+---The views in a file.
 ---@param path string
----@return conformance.View
-function viewpoints.load_view(path)
-  local model = is_plantuml(path) and require("transforms.notations.views.components")(path) or load_model(path)
-  local root = model:roots()[1] or weft.raise("file/empty", path, "the view is empty")
-  local package = root:eClass().ePackage
-  local advice = "--criteria shows them, and --viewpoints adds your own"
-  local viewpoint = of_package(package)
-    or weft.raise("view/unknown-viewpoint", path, "'%s' is no viewpoint; %s", package.name, advice)
-  return views.new(path, model, viewpoint)
+---@return weft.List
+function viewpoints.load_views(path)
+  local all = models_in(path):collect(function(model)
+    local package = model:root():eClass().ePackage
+    local advice = "--criteria shows them, and --viewpoints adds your own"
+    local viewpoint = of_package(package)
+      or weft.raise("view/unknown-viewpoint", path, "'%s' is no viewpoint; %s", package.name, advice)
+    return views.new(path, model, viewpoint)
+  end)
+  return all[1] and all or weft.raise("file/empty", path, "the view is empty")
 end
 
 return viewpoints

@@ -12,6 +12,8 @@ local views = {}
 ---@field settings weft.Object an instance of view.View
 ---@field criteria conformance.Criterion[] those that apply and are not switched off
 ---@field off table<string, boolean> by the criterion's id
+---@field used_waivers table<string, boolean> the entries of `waive` that have waived something
+---@field private is_of_parts table<weft.Object, boolean> by class
 ---@field companions? conformance.View[] the well-formed views that were given with it
 local View = {}
 View.__index = View
@@ -21,13 +23,11 @@ View.__index = View
 ---@param viewpoint conformance.Viewpoint
 ---@return conformance.View
 function views.new(path, model, viewpoint)
-  local found = model:all("view.View")
-  if #found > 1 then
-    weft.raise("view/several", found[2], "a file holds one view, and this is a second")
-  end
   local package = viewpoint.package
-  local settings = found[1] or weft.model(package):create(weft.class(package.name, package), {}, { file = path })
+  local settings = model:all("view.View")[1]
+    or weft.model(package):create(weft.class(package.name, package), {}, { file = path })
   local view = { path = path, model = model, viewpoint = viewpoint, settings = settings, criteria = {}, off = {} }
+  view.is_of_parts, view.used_waivers = {}, {}
   return setmetatable(view, View)
 end
 
@@ -47,11 +47,20 @@ function View:reads_code()
   return self.settings:isKindOf("view.CodeView")
 end
 
----Whether the element competes with others for code.
-function View:is_part(element)
-  return weft.list(self.viewpoint.parts):exists(function(class)
+---@private
+function View:is_any_of(element, class_names)
+  return weft.list(class_names):exists(function(class)
     return element:isKindOf(self:class(class))
   end)
+end
+
+---Whether the element competes with others for code.
+function View:is_part(element)
+  local class = element:eClass()
+  if self.is_of_parts[class] == nil then
+    self.is_of_parts[class] = self:is_any_of(element, self.viewpoint.parts)
+  end
+  return self.is_of_parts[class]
 end
 
 ---@return weft.List
@@ -76,22 +85,22 @@ end
 
 ---Whether the element stands for something that is no code, such as a database, and so needs no mapping.
 function View:is_outside(element)
-  return weft.list(self.viewpoint.outside or {}):exists(function(class)
-    return element:isKindOf(self:class(class))
-  end)
+  return self:is_any_of(element, self.viewpoint.outside)
 end
 
----Whether `waive` has the name, or that of the element or of one around it.
+---Whether `waive` has the name, or that of the element. A detail, such as a port, also goes with its element.
 ---@param subject string|weft.Object|nil
 ---@return boolean
 function View:waives(subject)
-  local waived = self.settings.waive
-  if type(subject) ~= "userdata" then
-    return waived:includes(subject)
+  if type(subject) == "string" then
+    self.used_waivers[subject] = self.settings.waive:includes(subject)
+    return self.used_waivers[subject]
+  elseif not (subject and subject:isKindOf("view.Named")) then
+    return false
+  elseif self:waives(subject.name) or self:waives(views.qualified_name(subject)) then
+    return true
   end
-  return waived:includes(subject.name)
-    or waived:includes(views.qualified_name(subject))
-    or self:waives(views.parent(subject))
+  return subject:isKindOf("view.Detail") and self:waives(views.parent(subject))
 end
 
 ---The view's settings and the elements that forbid something.

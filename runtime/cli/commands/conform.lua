@@ -16,6 +16,7 @@ OPTIONS:addAll({
   { name = "exclude", value = "PATTERN", many = true, help = "do not judge this package, class, path or @annotation" },
   { name = "forbid", value = "PATTERN", many = true, help = "no code may use this package, class, header or module" },
   { name = "off", value = "CRITERION", many = true, help = "switch a criterion off" },
+  { name = "waive", value = "NAME", many = true, help = "let this element, language or file stay unchecked" },
   { name = "baseline", value = "FILE", help = "accept the findings in FILE" },
   { name = "create-baseline", help = "write today's findings to the baseline, which must not exist" },
   { name = "prune-baseline", help = "drop the findings that are fixed from the baseline" },
@@ -31,7 +32,7 @@ OPTIONS:addAll({
   },
   { name = "package", value = "NAME", help = "the package of the JUnit classes" },
   { name = "junit-jars", value = "PATH[:PATH]", help = "JUnit's jars for --run (default: Debian's)" },
-  { name = "run", help = "compile and run the JUnit classes, instead of the native check" },
+  { name = "run", help = "compile and run the JUnit classes, after the native check" },
   { name = "recover", value = "VIEWPOINT", help = "write a first decomposition, layered or uses view of the code" },
   {
     name = "depth",
@@ -136,7 +137,7 @@ end
 
 local function check(paths, options)
   check_options(options, paths)
-  local all = weft.list(paths):asSet():collect(viewpoints.load_view)
+  local all = weft.list(paths):asSet():collect(viewpoints.load_views)
   local run = conformance.start(all, options)
   run.code = read_code(options)
   local only_writes = options.junit and not (options.run or run.code)
@@ -148,7 +149,7 @@ local function check(paths, options)
     local cause = "there is no code to compare the view with"
     weft.raise("option/missing", needs_code.path, "%s; give --classes or --sources", cause)
   end
-  conformance.check(run, options.run or only_writes)
+  conformance.check(run, only_writes)
   if options.junit or options.run then
     use_junit(run, options)
   end

@@ -4,13 +4,45 @@ local script = require("runtime.cli.lib.script")
 local weft = require("weft")
 
 -- The constraints that come with a built-in viewpoint: viewpoints/shared-data/ for the package SharedData.
+local function of_viewpoint(package)
+  local folder = (package.name or ""):gsub("(%l)(%u)", "%1-%2"):lower()
+  if classes.is_wefts(package) and weft.builtin("viewpoints/" .. folder .. "/constraints.lua") then
+    return require("viewpoints." .. folder .. ".constraints")
+  end
+end
+
+local function viewpoints_of(model)
+  return model:roots():collect(weft.class_of):collect("ePackage"):asSet():collect(of_viewpoint)
+end
+
+-- A viewpoint's constraints take a model for one view, so a file of several is read again and taken apart.
+local function include_each_view(validation, path)
+  local found = require("transforms.notations.views.split")(weft.load(path)):collect(function(view)
+    return viewpoints_of(view):collect(function(constraints)
+      return constraints:check(view):findings()
+    end)
+  end)
+  for severity, id in pairs({ error = "well-formed-views", warning = "plausible-views" }) do
+    validation:constraint(id, {
+      about = "Each view meets the constraints of its viewpoint",
+      severity = severity,
+      check = function(_, run)
+        for _, finding in ipairs(found) do
+          if finding.severity == severity then
+            run:report({ file = path, line = finding.line, column = finding.column }, "%s", finding.message)
+          end
+        end
+      end,
+    })
+  end
+end
+
 local function include_viewpoints(validation, model)
-  local builtins = weft.list(weft.builtins())
-  for _, package in ipairs(model:roots():collect(weft.class_of):collect("ePackage"):asSet()) do
-    local folder = (package.name or ""):gsub("(%l)(%u)", "%1-%2"):lower()
-    if classes.is_wefts(package) and builtins:includes("viewpoints/" .. folder .. "/constraints.lua") then
-      validation:include(require("viewpoints." .. folder .. ".constraints"))
-    end
+  local all = viewpoints_of(model)
+  if all[2] or all[1] and #model:all("view.View") > 1 then
+    include_each_view(validation, model.path)
+  elseif all[1] then
+    validation:include(all[1])
   end
 end
 

@@ -1,5 +1,8 @@
--- A PlantUML component diagram as a uses view. As in ArchUnit, a component's stereotypes are its packages.
+-- PlantUML component diagrams as uses views. As in ArchUnit, a component's stereotypes are its packages.
+local preprocessor = require("transforms.notations.diagrams.plantuml.preprocessor")
 local strings = require("weft.strings")
+local text = require("transforms.notations.diagrams.common.text")
+local unread = require("transforms.notations.diagrams.plantuml.reader.unread")
 local weft = require("weft")
 local lpeg = require("lpeg")
 
@@ -19,7 +22,7 @@ local colour = "#" * (1 - S(" \t")) ^ 0
 local link = "[[" * (1 - P("]]")) ^ 0 * "]]"
 local keyword = P("()") * blank
 for kind in KINDS:gmatch("%a+") do
-  keyword = keyword + kind * S(" \t") ^ 1
+  keyword = keyword + Cg(kind, "kind") * S(" \t") ^ 1
 end
 local DECLARATION = Ct(
   (keyword * Cg(name, "name") + Cg(bracketed, "name")) * (blank * (stereotype + alias + colour + link)) ^ 0
@@ -36,18 +39,24 @@ local ARROW = name * blank * multiplicity ^ -1 * connection * blank * target * b
 local IGNORED = strings.set("skinparam title left top hide show scale caption header footer allowmixing note")
 local GROUPS = strings.set("package frame folder cloud node rectangle together")
 
+-- What is drawn so is no code, unless a stereotype maps it.
+local OUTSIDE = { actor = "Person", person = "Person", database = "Database" }
+
 local function is_decoration(line, first_word)
-  return line == "" or line:find("^['@!}]") or IGNORED[first_word]
+  return line == "" or line:find("^[@}]") or IGNORED[first_word]
 end
 
--- The lines that say something about components, each with its number.
-local function statements(path)
-  local text = weft.read_text(path):gsub("/'.-'/", function(comment)
-    return (comment:gsub("[^\n]", ""))
-  end)
-  local found, closer = {}, nil
-  for number, whole in ipairs(strings.matches(text, "([^\n]*)\n?")) do
-    local line = strings.trim(whole)
+-- The lines that say something about components.
+---@param block plantuml.Block
+---@return common.Line[]
+local function statements(block)
+  local lines, found, closer = preprocessor.expand(block), {}, nil
+  local remote = weft.list(block.skipped):any(unread.may_hold_steps)
+  if remote then
+    weft.raise("view/syntax", remote.where, "%s may hold components; include a local copy of it", remote.name)
+  end
+  for _, written in ipairs(lines) do
+    local line = written.text
     local first = line:match("^%a*"):lower()
     if closer then
       closer = not line:lower():find(closer) and closer or nil
@@ -55,11 +64,9 @@ local function statements(path)
       closer = "^end ?" .. first
     elseif first == "skinparam" and line:find("{$") or line == "<style>" then
       closer = line == "<style>" and "^</style>" or "^}"
-    elseif line:find("^!include") then
-      weft.report("view/skipped-line", { file = path, line = number }, "an include is not followed")
     elseif ARROW:match(line) or not is_decoration(line, first) then
       local is_frame = GROUPS[first] and line:find("{$") and not line:find("<<[^>]*%.")
-      found[#found + 1] = not is_frame and { text = line, line = number } or nil
+      found[#found + 1] = not is_frame and written or nil
     end
   end
   return found
@@ -74,26 +81,31 @@ local function map(module, pattern)
   end
 end
 
----@param path string
+---@param block plantuml.Block
 ---@return weft.Model
-return function(path)
+local function view_of(block)
   local model, modules, arrows = weft.model("urn:weft:uses:1"), {}, {}
-  local function module_named(label, where)
-    modules[label] = modules[label] or model:create("Module", { name = label }, where)
+  local settings = model:create("Uses", { name = block.name }, block)
+  local function module_named(label, where, kind)
+    modules[label] = modules[label] or model:create(OUTSIDE[kind] or "Module", { name = label }, where)
     return modules[label]
   end
-  for _, statement in ipairs(statements(path)) do
-    local where, declared = { file = path, line = statement.line, column = 1 }, DECLARATION:match(statement.text)
+  for _, statement in ipairs(statements(block)) do
+    local declared = DECLARATION:match(statement.text)
     if declared then
-      local module = module_named(declared.name, where)
+      local module = module_named(declared.name, statement, declared.kind)
       modules[declared.alias or declared.name] = module
       for _, pattern in ipairs(declared) do
-        map(module, pattern)
+        if pattern:lower() == "conceptual" then
+          settings.waive:add(module.name)
+        else
+          map(module, pattern)
+        end
       end
     elseif ARROW:match(statement.text) then
-      arrows[#arrows + 1] = { where, ARROW:match(statement.text) }
+      arrows[#arrows + 1] = { statement, ARROW:match(statement.text) }
     else
-      weft.raise("view/syntax", where, "expected a component such as [Web] <<..web..>>, or an arrow between two")
+      weft.raise("view/syntax", statement, "expected a component such as [Web] <<..web..>>, or an arrow between two")
     end
   end
   for _, arrow in ipairs(arrows) do
@@ -108,4 +120,15 @@ return function(path)
     end
   end
   return model
+end
+
+---@param path string
+---@return weft.List models one for each diagram
+return function(path)
+  return weft
+    .list(preprocessor.blocks(text.lines(weft.read_text(path), path)))
+    :select(function(block)
+      return block.kind ~= "def"
+    end)
+    :collect(view_of)
 end

@@ -23,6 +23,7 @@ local NOUNS = {
   { kind = "warning", one = "warning", many = "warnings" },
   { kind = "note", one = "note", many = "notes" },
   { kind = "unchecked", one = "not checked", many = "not checked" },
+  { kind = "waived", one = "waived", many = "waived" },
   { kind = "accepted", one = "accepted", many = "accepted" },
 }
 
@@ -133,11 +134,14 @@ function Report:sort()
   end)
 end
 
----@return {error: integer, warning: integer, note: integer, unchecked: integer, accepted: integer}
+---@return {error: integer, warning: integer, note: integer, unchecked: integer, waived: integer, accepted: integer}
 function Report:counts()
-  local counts = { error = 0, warning = 0, note = 0, unchecked = 0, accepted = 0 }
+  local counts = { error = 0, warning = 0, note = 0, unchecked = 0, waived = 0, accepted = 0 }
   for _, finding in ipairs(self.root.findings) do
-    local kind = finding.accepted and "accepted" or finding.severity
+    local kind = finding.severity
+    if finding.accepted then
+      kind = kind == "unchecked" and "waived" or "accepted"
+    end
     counts[kind] = counts[kind] + 1
   end
   return counts

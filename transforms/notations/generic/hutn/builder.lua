@@ -17,12 +17,13 @@ Builder.__index = Builder
 ---@param tokens notation.Scanner
 ---@param path string
 ---@param spec hutn.Spec
-function Builder.new(tokens, path, spec)
+---@param model? weft.Model one to go on with
+function Builder.new(tokens, path, spec, model)
   return setmetatable({
     tokens = tokens,
     links = links.new(path),
     spec = spec,
-    model = weft.model(),
+    model = model or weft.model(),
     identified = {}, -- identifier -> an object, or an array of those that share it
     associations = {},
     defaults = {}, -- the first for a feature wins

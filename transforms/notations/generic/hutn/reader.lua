@@ -24,6 +24,7 @@ local syntax = require("transforms.notations.generic.hutn.syntax")
 ---@field spec hutn.Spec
 ---@field builder table
 ---@field scope table
+---@field has_views? boolean the file has several
 local Reader = {}
 Reader.__index = Reader
 
@@ -253,6 +254,21 @@ function Reader:block_member(block)
   end
 end
 
+local function is_view(class)
+  return class
+    and class.object.eAllSuperTypes:exists(function(super)
+      return super.name == "View" and classes.is_wefts(super.ePackage)
+    end)
+end
+
+-- Where a file has several architecture views, each holds its elements, and keeps its identifiers to itself.
+function Reader:close_view(block, class)
+  local settings, model = block.settings or self.builder:create(class, block.offset), self.builder:finish()
+  settings.name = settings.name or block.identifier
+  settings.elements:addAll(model:roots():selectByKind("view.Named"))
+  self.builder, self.has_views = Builder.new(self.tokens, self.path, self.spec, model), true
+end
+
 function Reader:block()
   local tokens, given = self.tokens, self.spec.packages
   local name, offset = self:dotted_name("the name of a metamodel")
@@ -264,6 +280,9 @@ function Reader:block()
   end
   if block.settings then
     self.builder:complete(block.settings, block.class, block.identifier, block.slots, offset)
+  end
+  if (self.has_views or tokens.kind ~= "end") and is_view(self.scope:settings_class()) then
+    self:close_view(block, self.scope:settings_class())
   end
 end
 
