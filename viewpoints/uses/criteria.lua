@@ -50,6 +50,7 @@ local allowed_by_layers = {
 
 return {
   parts = { "Module" },
+  outside = { "Person", "Database" },
   limits = "uses by injection, service loading or Class.forName",
   criteria = {
     criteria.exists,
