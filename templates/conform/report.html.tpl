@@ -9,7 +9,7 @@
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2733; background: #fff; max-width: 76rem; margin: 2rem auto; padding: 0 1rem; }
 h1 { font-size: 1.5rem; margin-bottom: .2rem; }
 h2 { font-size: 1.15rem; margin-top: 2.2rem; border-bottom: 1px solid #d5dce3; }
-h2 small, .limits, .accepted { color: #5b6b7c; font-weight: normal; }
+h2 small, .limits, .accepted, .waived { color: #5b6b7c; font-weight: normal; }
 figure { margin: 1rem 0; overflow-x: auto; }
 svg { max-width: 100%; height: auto; }
 table { border-collapse: collapse; width: 100%; font-size: 14px; }
@@ -35,7 +35,7 @@ td:nth-child(-n+2) { white-space: nowrap; }
 <table>
 <tr><th>Verdict</th><th>Criterion</th><th>Finding</th><th>Place</th></tr>
 <%     for _, finding in ipairs(section.findings) do %>
-<%       local verdict = finding.accepted and "accepted" or finding.severity %>
+<%       local verdict = finding.accepted and (finding.severity == "error" and "accepted" or "waived") or finding.severity %>
 <tr><td class="<%= verdict %>"><%= verdict == "unchecked" and "not checked" or verdict %></td><td title="<%= finding.rule.description or "" %>"><%= finding.rule.id %></td><td><%= finding.message %></td><td><%= finding.file or "" %><%= finding.line > 0 and ":" .. finding.line or "" %></td></tr>
 <%     end %>
 </table>

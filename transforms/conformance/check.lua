@@ -67,7 +67,7 @@ function Check:map()
     self.mapping = Mapping.new(self.view, self:expect(self.view.viewpoint.facts(self), FACTS, "the result of 'facts'"))
   elseif self.view:reads_code() then
     self.mapping = Mapping.new(self.view, self.code)
-    self.code:read_sources(self.mapping.units)
+    self.code:read_sources(self.mapping.units, true)
   end
 end
 

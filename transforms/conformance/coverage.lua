@@ -4,15 +4,10 @@ local views = require("transforms.conformance.views")
 
 local coverage = {}
 
-local function judges_all_code(view)
-  local settings = view.settings
-  return settings.complete or view:criterion("package-cycle") or view:reads_code() and #settings.forbid > 0
-end
-
 ---Whether the view says anything that code could break.
 ---@param view conformance.View
 local function has_subject(view)
-  return judges_all_code(view)
+  return view:judges_all_code()
     or view:mappable():exists(function(element)
       return views.is_mapped(element) and not views.is_external(element)
     end)

@@ -9,6 +9,7 @@ local conformance = {}
 ---@class conformance.Run: conformance.Surroundings
 ---@field views conformance.View[]|weft.List those that are well formed
 ---@field mappings table<conformance.View, conformance.Mapping> of those that were compared with code or files
+---@field waived string[] by --waive
 ---@field rules { id: string, about: string? }[] what was applied
 
 local function id_of(view, criterion)
@@ -51,6 +52,7 @@ local function is_well_formed(run, view)
   for _, finding in ipairs(report:findings()) do
     local id = id_of(view, finding.rule)
     table.insert(run.rules, { id = id, about = finding.rule.description })
+    local where = { file = finding.file or view.path, line = finding.line, column = finding.column }
     table.insert(run.findings, {
       view = view,
       rule = id,
@@ -58,7 +60,7 @@ local function is_well_formed(run, view)
       severity = finding.severity,
       message = finding.message,
       element = finding.element,
-      where = { file = finding.file or view.path, line = finding.line, column = finding.column },
+      where = finding.line == 0 and weft.position(view.settings) or where,
       key = finding.message,
     })
   end
@@ -71,9 +73,10 @@ end
 ---@return conformance.Run
 function conformance.start(all, options)
   local run = { views = weft.list(), rules = {}, findings = {}, mappings = {}, root = options.root or "." }
+  run.waived = options.waive or {}
   for _, view in ipairs(all) do
     view.settings.exclude:addAll(options.exclude or {})
-    view.settings.waive:addAll(options.waive or {})
+    view.settings.waive:addAll(run.waived)
     if view:reads_code() then
       view.settings.forbid:addAll(options.forbid or {})
     end
@@ -93,29 +96,45 @@ function conformance.start(all, options)
   return run
 end
 
+---The view's own criteria, between those that hold for every view.
+---@param check conformance.Check
+local function criteria_of(check, has_evidence)
+  local view, chosen = check.view, weft.list()
+  chosen:add(check.mapping and not view.off.exists and coverage.elements or nil)
+  for _, criterion in ipairs(view.criteria) do
+    chosen:add((has_evidence or criterion.evidence == "views") and criterion or nil)
+  end
+  if has_evidence and view:reads_code() and check.code.options.sources then
+    chosen:add(require("transforms.conformance.unread"))
+  end
+  return chosen
+end
+
 ---Applies the criteria of every view.
 ---@param run conformance.Run
 ---@param views_only? boolean leaves out those that need code or files
 function conformance.check(run, views_only)
+  local with_waivers = {}
+  local function apply(check, criterion)
+    table.insert(run.rules, { id = id_of(check.view, criterion), about = criterion.about })
+    check:run(criterion)
+  end
   for _, view in ipairs(run.views) do
     local check = Check.new(view, run)
     local has_evidence = not views_only and (run.code or not view:reads_code())
     if has_evidence then
       check:map()
       run.mappings[view] = check.mapping
-    end
-    if check.mapping and not view.off.exists then
-      check:run(coverage.elements)
-    end
-    for _, criterion in ipairs(view.criteria) do
-      if has_evidence or criterion.evidence == "views" then
-        table.insert(run.rules, { id = id_of(view, criterion), about = criterion.about })
-        check:run(criterion)
-      end
-    end
-    if not (has_evidence or views_only) then
+      with_waivers[#with_waivers + 1] = view.settings.waive[1] and check
+    elseif not views_only then
       check:run(coverage.without_code)
     end
+    for _, criterion in ipairs(criteria_of(check, has_evidence)) do
+      apply(check, criterion)
+    end
+  end
+  for _, check in ipairs(with_waivers) do
+    apply(check, require("transforms.conformance.waivers")(run.waived))
   end
 end
 

@@ -50,7 +50,7 @@ function Picture:mark(finding)
   local arrow = finding.other
     and box_of(element) ~= box_of(finding.other)
     and self:arrow_between(element, finding.other)
-  if finding.severity == "unchecked" and element then
+  if (finding.severity == "unchecked" or finding.category == "not-checked") and element then
     self.unchecked[element] = true
   elseif finding.severity ~= "error" or finding.accepted then
     return

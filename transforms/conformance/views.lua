@@ -111,6 +111,12 @@ function View:forbidders()
   end)
 end
 
+---Whether code is judged even if no element claims it.
+function View:judges_all_code()
+  local forbids = self:reads_code() and #self.settings.forbid > 0
+  return self.settings.complete or forbids or self:criterion("package-cycle") ~= nil
+end
+
 ---The criterion, if it applies and is not switched off.
 ---@return conformance.Criterion?
 function View:criterion(id)

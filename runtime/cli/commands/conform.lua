@@ -4,7 +4,6 @@ local Code = require("transforms.conformance.code")
 local conformance = require("transforms.conformance")
 local findings = require("weft.findings")
 local viewpoints = require("transforms.conformance.viewpoints")
-local words = require("weft.words")
 
 local OPTIONS = weft.list({
   { name = "classes", value = "PATH[:PATH]", many = true, help = "the class folders and archives to judge" },
@@ -163,8 +162,7 @@ local function check(paths, options)
     report:write(options)
   end
   if not only_writes then
-    local units = run.code and ", " .. words.count(#run.code.units, run.code:nouns()) or ""
-    weft.log("%s%s: %s", words.count(#all, "view"), units, report:summary())
+    weft.log("%s: %s", require("transforms.conformance.summary")(run, #all), report:summary())
   end
   return report:status()
 end

@@ -15,21 +15,21 @@ local function viewpoints_of(model)
   return model:roots():collect(weft.class_of):collect("ePackage"):asSet():collect(of_viewpoint)
 end
 
--- A viewpoint's constraints take a model for one view, so a file of several is read again and taken apart.
-local function include_each_view(validation, path)
-  local found = require("transforms.notations.views.split")(weft.load(path)):collect(function(view)
+-- A viewpoint's constraints take a model for one view, so a file of several is taken apart.
+local function include_each_view(validation, model)
+  local found = require("transforms.notations.views.split")(model):collect(function(view)
     return viewpoints_of(view):collect(function(constraints)
       return constraints:check(view):findings()
     end)
   end)
   for severity, id in pairs({ error = "well-formed-views", warning = "plausible-views" }) do
-    validation:constraint(id, {
+    local declare = severity == "error" and validation.constraint or validation.warning
+    declare(validation, id, {
       about = "Each view meets the constraints of its viewpoint",
-      severity = severity,
       check = function(_, run)
         for _, finding in ipairs(found) do
           if finding.severity == severity then
-            run:report({ file = path, line = finding.line, column = finding.column }, "%s", finding.message)
+            run:report({ file = model.path, line = finding.line, column = finding.column }, "%s", finding.message)
           end
         end
       end,
@@ -40,7 +40,7 @@ end
 local function include_viewpoints(validation, model)
   local all = viewpoints_of(model)
   if all[2] or all[1] and #model:all("view.View") > 1 then
-    include_each_view(validation, model.path)
+    include_each_view(validation, model)
   elseif all[1] then
     validation:include(all[1])
   end

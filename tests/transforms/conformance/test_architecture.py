@@ -40,8 +40,9 @@ def copy_tree(weft):
 
 def test_weft_keeps_to_its_own_layers(weft):
     result = weft("conform", "architecture.hutn", "--sources", ".", **IN_CHECKOUT)
-    assert (result.stdout, result.returncode) == ("", 0)
-    assert all("computed name" in line for line in result.stderr.splitlines()[:-1])
+    (said,) = result.stdout.splitlines()
+    assert result.returncode == 0 and "not checked: a require of a computed name" in said
+    assert re.fullmatch(r"1 view, \S+ files( \(\S+ excluded\))?: no errors, 1 not checked, \d waived\n", result.stderr)
 
 
 def test_the_view_catches_what_is_planted(weft):
@@ -60,7 +61,7 @@ def test_the_view_catches_what_is_planted(weft):
         ("stray/a.lua", None, "unclaimed"),
         ("stray/b.c", None, "unclaimed"),
     }
-    assert not re.search("several files|macro", weft("conform", *CHECK, status=1).stderr)
+    assert not re.search("several files|macro", weft("conform", *CHECK, status=1).stdout)
 
 
 def test_the_rows_of_tables_keep_to_the_layers_too(weft):

@@ -131,9 +131,8 @@ def test_a_component_diagram_is_a_uses_view(weft, example):
         HTTP - Web
         @enduml""",
     )
-    assert findings(weft, "view.puml", "--classes", "classes") == []
-    log = weft("conform", "view.puml", "--classes", "classes").stderr
-    assert "view.puml:10:1: warning: this line has no arrowhead" in log and "2 not checked" in log
+    log = weft("conform", "view.puml", "--classes", "classes", "--waive", "HTTP").stderr
+    assert "view.puml:10:9: warning: this line has no arrowhead" in log and "1 not checked, 1 waived" in log
     weft.write("view.puml", "@startuml\n[A] => [B] oops\n@enduml\n")
     assert weft("conform", "view.puml", "--classes", "classes", status=2).stderr.startswith(
         "view.puml:2:1: error: expected"

@@ -25,17 +25,37 @@ local function roots_by_view(model)
   return groups
 end
 
----@param model weft.Model is left empty if it has several
----@return weft.List models
+---Copies roots together, so that their references to one another stay among the copies.
+local function copy_of(roots)
+  local model, copies = weft.model(package_of(roots[1])), {}
+  for _, root in ipairs(roots) do
+    local copy = weft.copy(root, model)
+    local inner = copy:eAllContents():including(copy)
+    for index, original in ipairs(root:eAllContents():including(root)) do
+      copies[original] = inner[index]
+    end
+  end
+  for original, copy in pairs(copies) do
+    for _, feature in ipairs(weft.features(original)) do
+      if feature.kind == "reference" and not feature.containment and original:eIsSet(feature.name) then
+        local targets = weft.list():union(feature.many and original[feature.name] or { original[feature.name] })
+        targets = targets:collect(function(target)
+          return copies[target] or target
+        end)
+        copy[feature.name] = feature.many and targets or targets[1]
+      end
+    end
+  end
+  return model
+end
+
+---@param model weft.Model
+---@return weft.List models itself if it is one view, else copies
 return function(model)
   local groups = roots_by_view(model)
-  if #groups == 1 then
-    return weft.list({ model })
-  end
   local models = weft.list()
   for index, roots in ipairs(groups) do
-    models[index] = weft.model(package_of(roots[1]))
-    models[index]:set_roots(roots)
+    models[index] = #groups == 1 and model or copy_of(roots)
   end
   return models
 end
