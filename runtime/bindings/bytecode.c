@@ -1,6 +1,7 @@
 /* require("weft.bytecode"). Whatever a call allocates belongs to the class path's userdata, so an error leaks nothing.
  */
 #include "algorithms/bytecode/summaries.h"
+#include "bindings/class_declarations.h"
 #include "lua_modules.h"
 #include "script/support.h"
 
@@ -53,25 +54,6 @@ static void set_name(lua_State *L, int cache, const char *key, const char *name)
   lua_setfield(L, -2, key);
 }
 
-static void set_text(lua_State *L, ClassPath *self, const char *key, WeftClassText text) {
-  weft_set_string(L, key, text.text ? weft_class_text_decode(text, self->scratch) : NULL);
-}
-
-static void set_line(lua_State *L, guint line) {
-  if (line > 0)
-    weft_set_integer(L, "line", line);
-}
-
-/* Pops a value onto the end of the array under it. */
-static void append(lua_State *L) {
-  lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
-}
-
-static void append_text(lua_State *L, ClassPath *self, WeftClassText text) {
-  lua_pushstring(L, weft_class_text_decode(text, self->scratch));
-  append(L);
-}
-
 static void set_summary(lua_State *L, int cache, const WeftClassSummary *summary) {
   set_name(L, cache, "name", summary->name);
   set_name(L, cache, "source_file", summary->source_file);
@@ -113,10 +95,11 @@ static int class_path_targets(lua_State *L) {
   return 1;
 }
 
-static const WeftClassFile *parse(lua_State *L, ClassPath *self) {
+static const WeftClassFile *parse(lua_State *L, ClassPath *self, WeftClassExtent extent) {
   const WeftClassEntry *entry = weft_class_path_entry(self->entries, check_index(L, self));
   GError *error = NULL;
   g_bytes_unref(self->bytes);
+  self->file->extent = extent;
   self->bytes = weft_class_entry_parse(entry, self->file, &error);
   if (!self->bytes)
     weft_raise(L, error);
@@ -126,13 +109,13 @@ static const WeftClassFile *parse(lua_State *L, ClassPath *self) {
 static void push_use(lua_State *L, ClassPath *self, const WeftClassUse *use) {
   lua_createtable(L, 0, 7);
   weft_set_string(L, "kind", weft_use_kind_name(use->kind));
-  set_text(L, self, "target", use->target);
-  set_text(L, self, "target_member", use->target_member);
-  set_text(L, self, "target_descriptor", use->target_descriptor);
+  set_text(L, self->scratch, "target", use->target);
+  set_text(L, self->scratch, "target_member", use->target_member);
+  set_text(L, self->scratch, "target_descriptor", use->target_descriptor);
   set_line(L, use->line);
   if (use->member != WEFT_NO_MEMBER) {
     const WeftClassMember *member = &g_array_index(self->file->members, WeftClassMember, use->member);
-    set_text(L, self, "member", member->name);
+    set_text(L, self->scratch, "member", member->name);
     set_line(L, use->line ? 0 : member->line);
   }
 }
@@ -141,7 +124,7 @@ static int class_path_uses(lua_State *L) {
   ClassPath *self = check_class_path(L);
   gboolean is_filtered = !lua_isnoneornil(L, 3);
   luaL_argexpected(L, !is_filtered || lua_istable(L, 3), 3, "table");
-  const GArray *uses = parse(L, self)->uses;
+  const GArray *uses = parse(L, self, WEFT_READ_ALL)->uses;
   lua_settop(L, 3);
   lua_newtable(L); /* 4: whether a target is wanted, by the address of its bytes */
   lua_newtable(L);
@@ -163,72 +146,24 @@ static int class_path_uses(lua_State *L) {
   return 1;
 }
 
-/* Pushes an array of all members, each also added to `fields` or `methods` of the class at `class`. */
-static void push_members(lua_State *L, ClassPath *self, int class) {
-  const GArray *members = self->file->members;
-  lua_createtable(L, (int)members->len, 0);
-  for (guint index = 0; index < members->len; index++) {
-    const WeftClassMember *member = &g_array_index(members, WeftClassMember, index);
-    lua_createtable(L, 0, 7);
-    set_text(L, self, "owner", self->file->name);
-    set_text(L, self, "name", member->name);
-    set_text(L, self, "descriptor", member->descriptor);
-    set_text(L, self, "signature", member->signature);
-    weft_set_integer(L, "flags", member->flags);
-    set_line(L, member->line);
-    lua_newtable(L);
-    lua_setfield(L, -2, "annotations");
-    lua_getfield(L, class, member->is_method ? "methods" : "fields");
-    lua_pushvalue(L, -2);
-    append(L);
-    lua_pop(L, 1);
-    append(L);
-  }
-}
-
-static void add_members_and_annotations(lua_State *L, ClassPath *self) {
-  int class = lua_gettop(L), members = class + 1;
-  push_members(L, self, class);
-  lua_pushvalue(L, class);
-  lua_rawseti(L, members, WEFT_NO_MEMBER + 1);
-  for (guint index = 0; index < self->file->annotations->len; index++) {
-    const WeftClassAnnotation *annotation = &g_array_index(self->file->annotations, WeftClassAnnotation, index);
-    lua_rawgeti(L, members, annotation->member + 1);
-    lua_getfield(L, -1, "annotations");
-    append_text(L, self, annotation->type);
-    lua_pop(L, 2);
-  }
-  lua_pop(L, 1);
-}
-
 static int class_path_declarations(lua_State *L) {
-  static const char *const LISTS[] = {"fields", "methods", "annotations"};
   ClassPath *self = check_class_path(L);
-  const WeftClassFile *file = parse(L, self);
-  lua_newtable(L);
-  set_text(L, self, "name", file->name);
-  set_text(L, self, "super", file->super);
-  set_text(L, self, "enclosing_method", file->enclosing_method);
-  set_text(L, self, "module", file->module);
-  weft_set_integer(L, "flags", file->flags);
-  weft_set_integer(L, "version", file->version);
-  for (gsize list = 0; list < G_N_ELEMENTS(LISTS); list++) {
-    lua_newtable(L);
-    lua_setfield(L, -2, LISTS[list]);
-  }
-  add_members_and_annotations(L, self);
-  lua_newtable(L);
-  for (guint index = 0; index < file->interfaces->len; index++)
-    append_text(L, self, g_array_index(file->interfaces, WeftClassText, index));
-  lua_setfield(L, -2, "interfaces");
-  lua_newtable(L);
-  for (guint index = 0; index < file->provisions->len; index++) {
-    lua_createtable(L, 0, 2);
-    set_text(L, self, "service", g_array_index(file->provisions, WeftClassProvision, index).service);
-    set_text(L, self, "provider", g_array_index(file->provisions, WeftClassProvision, index).provider);
-    append(L);
-  }
-  lua_setfield(L, -2, "provisions");
+  weft_push_class_declarations(L, parse(L, self, WEFT_READ_ALL), self->scratch);
+  return 1;
+}
+
+static int class_path_header(lua_State *L) {
+  ClassPath *self = check_class_path(L);
+  weft_push_class_header(L, parse(L, self, WEFT_READ_HEADER), self->scratch);
+  return 1;
+}
+
+static int class_path_find(lua_State *L) {
+  guint index;
+  if (weft_class_path_find(check_class_path(L)->entries, luaL_checkstring(L, 2), &index))
+    lua_pushinteger(L, index + 1);
+  else
+    lua_pushnil(L);
   return 1;
 }
 
@@ -270,10 +205,10 @@ static gboolean admit_files(WeftReach *reach, const WeftClassPath *class_path, G
   const WeftOrigin *last = NULL;
   for (guint index = 0; index < weft_class_path_count(class_path); index++) {
     const WeftClassEntry *entry = weft_class_path_entry(class_path, index);
-    if (entry->origin->archive && entry->origin == last)
+    if (!weft_origin_is_folder(entry->origin) && entry->origin == last)
       continue;
     last = entry->origin;
-    g_autofree char *path = last->archive ? g_strdup(last->path) : weft_class_entry_locate(entry);
+    g_autofree char *path = weft_origin_is_folder(last) ? weft_class_entry_locate(entry) : g_strdup(last->path);
     if (last->depth > 0)
       *strstr(path, "!/") = '\0';
     if (!admit(reach, path, error))
@@ -322,12 +257,37 @@ static int bytecode_open(lua_State *L) {
   return error ? weft_raise(L, error) : 1;
 }
 
+/* The folder above that of a program on the PATH, or NULL. */
+static char *home_of(const char *program) {
+  g_autofree char *found = g_find_program_in_path(program);
+  g_autofree char *real = found ? weft_real_path(found) : NULL;
+  return real ? g_canonicalize_filename("../..", real) : NULL;
+}
+
+static void append_home(lua_State *L, char *home) {
+  weft_push_owned(L, home);
+  append(L);
+}
+
+static int bytecode_java_homes(lua_State *L) {
+  lua_newtable(L);
+  if (weft_is_confined(L))
+    return 1;
+  const char *named = g_getenv("JAVA_HOME");
+  append_home(L, named && *named ? g_strdup(named) : NULL);
+  append_home(L, home_of("javac"));
+  append_home(L, home_of("java"));
+  return 1;
+}
+
 int weft_open_bytecode(lua_State *L) {
   static const luaL_Reg methods[] = {
-      {"entries", class_path_entries},           {"targets", class_path_targets}, {"uses", class_path_uses},
-      {"declarations", class_path_declarations}, {"read", class_path_read},       {NULL, NULL},
+      {"entries", class_path_entries}, {"targets", class_path_targets},
+      {"uses", class_path_uses},       {"declarations", class_path_declarations},
+      {"header", class_path_header},   {"find", class_path_find},
+      {"read", class_path_read},       {NULL, NULL},
   };
-  static const luaL_Reg functions[] = {{"open", bytecode_open}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"open", bytecode_open}, {"java_homes", bytecode_java_homes}, {NULL, NULL}};
   weft_define_type(L, CLASS_PATH, methods, class_path_free);
   luaL_newlib(L, functions);
   return 1;

@@ -1,5 +1,5 @@
 sources += files(
-  'buffer.c', 'bytecode.c', 'commonmark.c', 'conversion.c', 'covering.c', 'decode.c', 'dialogue.c', 'dot.c',
+  'buffer.c', 'bytecode.c', 'class_declarations.c', 'commonmark.c', 'conversion.c', 'covering.c', 'decode.c', 'dialogue.c', 'dot.c',
   'faults.c', 'files.c', 'flow.c', 'fsm.c', 'fsm_machine.c', 'fsm_plan.c', 'javascript.c', 'json.c', 'libxslt.c',
   'lists.c', 'members.c', 'methods.c', 'models.c', 'objects.c', 'sat.c', 'store.c', 'streams.c', 'system.c',
   'trace.c', 'xlsx.c', 'xmi.c', 'xml.c', 'xsd.c', 'yaml.c', 'zip.c',

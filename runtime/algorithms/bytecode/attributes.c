@@ -1,8 +1,6 @@
 /* The attributes that name types (JVMS 4.7). Any other is stepped over, so that later versions of Java still read. */
 #include "algorithms/bytecode/parser.h"
 
-#include <string.h>
-
 static WeftClassText next_text(Parser *parser, Cursor *cursor) {
   return weft_pool_text(parser, parser_u2(parser, cursor));
 }
@@ -21,6 +19,8 @@ static void read_signature(Parser *parser, Cursor *cursor) {
   WeftClassText signature = weft_pool_use_signature(parser, parser_u2(parser, cursor), WEFT_USE_GENERIC);
   if (parser->member != WEFT_NO_MEMBER)
     g_array_index(parser->file->members, WeftClassMember, parser->member).signature = signature;
+  else if (parser->depth == 1) /* deeper, it is a record component's */
+    parser->file->signature = signature;
 }
 
 static void read_source_file(Parser *parser, Cursor *cursor) {
@@ -106,7 +106,7 @@ static const struct {
     {"PermittedSubclasses", read_permitted},
     {"Record", read_record},
     {"Module", read_module},
-    {"AnnotationDefault", weft_annotations_read_value},
+    {"AnnotationDefault", weft_annotations_read_default},
     {"RuntimeVisibleAnnotations", weft_annotations_read},
     {"RuntimeInvisibleAnnotations", weft_annotations_read},
     {"RuntimeVisibleParameterAnnotations", weft_annotations_read_parameters},
@@ -121,9 +121,7 @@ Attribute weft_attribute_next(Parser *parser, Cursor *cursor) {
 }
 
 gboolean weft_attribute_is(Attribute attribute, const char *name) {
-  WeftClassText own = attribute.name;
-  return own.length > 0 && own.text[0] == name[0] && own.length == strlen(name) &&
-         memcmp(own.text, name, own.length) == 0;
+  return text_is(attribute.name, name);
 }
 
 void weft_attributes_read(Parser *parser, Cursor *cursor) {

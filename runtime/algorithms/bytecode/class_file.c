@@ -11,6 +11,7 @@ WeftClassFile *weft_class_file_new(void) {
   file->interfaces = g_array_new(FALSE, FALSE, sizeof(WeftClassText));
   file->members = g_array_new(FALSE, FALSE, sizeof(WeftClassMember));
   file->annotations = g_array_new(FALSE, FALSE, sizeof(WeftClassAnnotation));
+  file->values = g_array_new(FALSE, FALSE, sizeof(WeftClassValue));
   file->provisions = g_array_new(FALSE, FALSE, sizeof(WeftClassProvision));
   file->uses = g_array_new(FALSE, FALSE, sizeof(WeftClassUse));
   file->joined = g_string_chunk_new(256);
@@ -23,6 +24,7 @@ void weft_class_file_free(WeftClassFile *file) {
   g_array_unref(file->interfaces);
   g_array_unref(file->members);
   g_array_unref(file->annotations);
+  g_array_unref(file->values);
   g_array_unref(file->provisions);
   g_array_unref(file->uses);
   g_string_chunk_free(file->joined);
@@ -32,10 +34,11 @@ void weft_class_file_free(WeftClassFile *file) {
 static void clear(WeftClassFile *file) {
   g_string_chunk_clear(file->joined);
   *file = (WeftClassFile){
-      .targets_only = file->targets_only,
+      .extent = file->extent,
       .interfaces = g_array_set_size(file->interfaces, 0),
       .members = g_array_set_size(file->members, 0),
       .annotations = g_array_set_size(file->annotations, 0),
+      .values = g_array_set_size(file->values, 0),
       .provisions = g_array_set_size(file->provisions, 0),
       .uses = g_array_set_size(file->uses, 0),
       .joined = file->joined,
@@ -70,6 +73,10 @@ static void find_bootstraps(Parser *parser, Cursor cursor) {
 }
 
 static void read_members(Parser *parser, Cursor *cursor, gboolean are_methods) {
+  if (parser->file->extent == WEFT_READ_HEADER) {
+    skip_members(parser, cursor);
+    return;
+  }
   GArray *members = parser->file->members;
   PARSER_EACH(parser, cursor, left) {
     WeftClassMember member = {.flags = parser_u2(parser, cursor), .is_method = are_methods};
@@ -100,13 +107,15 @@ static void read_class(Parser *parser, Cursor *cursor) {
     if (interface.text)
       g_array_append_val(file->interfaces, interface);
   }
-  find_bootstraps(parser, *cursor);
+  if (file->extent != WEFT_READ_HEADER)
+    find_bootstraps(parser, *cursor);
   read_members(parser, cursor, FALSE);
   read_members(parser, cursor, TRUE);
   weft_attributes_read(parser, cursor);
   if (cursor->at != cursor->end)
     parser_fail(parser, "it has bytes past its end");
-  weft_pool_use_rest(parser);
+  if (file->extent != WEFT_READ_HEADER)
+    weft_pool_use_rest(parser);
 }
 
 gboolean weft_class_file_parse(WeftClassFile *file, GBytes *bytes, GError **error) {
@@ -190,4 +199,18 @@ const char *weft_class_text_decode(WeftClassText text, GString *out) {
     }
   }
   return out->str;
+}
+
+void weft_class_string_decode(WeftClassText text, GString *out) {
+  g_string_truncate(out, 0);
+  for (gsize at = 0; at < text.length;) {
+    guint8 byte = text.text[at];
+    gboolean is_nul = byte == 0xC0 && at + 1 < text.length && (guint8)text.text[at + 1] == 0x80;
+    if (byte < 0x80 || is_nul) {
+      g_string_append_c(out, is_nul ? '\0' : byte);
+      at += is_nul ? 2 : 1;
+    } else {
+      at += decode_character(text.text + at, text.length - at, out);
+    }
+  }
 }

@@ -62,11 +62,31 @@ typedef struct {
   gboolean is_method;
 } WeftClassMember;
 
-/* An annotation on the class or on a member, as opposed to one on a parameter or a type. */
+/* An annotation, or a value in one. Those inside an annotation or an array follow it. */
+typedef struct {
+  char tag;           /* as in JVMS 4.7.16.1 */
+  WeftClassText name; /* of the element, if it is directly inside an annotation */
+  WeftClassText text; /* a string, an enum constant's name, a class, or an annotation's type */
+  union {
+    gint64 integer;
+    double real;
+  };
+  guint end; /* the index after all that is inside it */
+} WeftClassValue;
+
+/* An annotation on the class, a member or a parameter, or one that is repeated in a container there. */
 typedef struct {
   WeftClassText type;
   int member;
+  guint parameter; /* from 1; 0 if it is on none */
+  guint value;     /* index into `values` */
 } WeftClassAnnotation;
+
+typedef enum {
+  WEFT_READ_ALL,
+  WEFT_READ_TARGETS, /* `uses` has every target, but not every use; there are no lines and no `values` */
+  WEFT_READ_HEADER,  /* likewise, of the class without its members */
+} WeftClassExtent;
 
 typedef struct {
   WeftClassText service;
@@ -75,11 +95,12 @@ typedef struct {
 
 /* Texts point into the bytes that were parsed, or into `joined`; both must outlive them. */
 typedef struct {
-  gboolean targets_only; /* set by the caller: `uses` then has every target, but not every use, and no lines */
+  WeftClassExtent extent; /* set by the caller */
   guint version;
   guint flags;
   WeftClassText name;
   WeftClassText super;
+  WeftClassText signature;
   WeftClassText source_file;
   WeftClassText enclosing; /* of a local or anonymous class */
   WeftClassText enclosing_method;
@@ -87,6 +108,7 @@ typedef struct {
   GArray *interfaces;   /* WeftClassText */
   GArray *members;      /* WeftClassMember */
   GArray *annotations;  /* WeftClassAnnotation */
+  GArray *values;       /* WeftClassValue */
   GArray *provisions;   /* WeftClassProvision */
   GArray *uses;         /* WeftClassUse, in the file's order; the class may be its own target */
   GStringChunk *joined; /* names that a generic signature spells in pieces */
@@ -103,3 +125,6 @@ const char *weft_use_kind_name(WeftUseKind kind);
 
 /* Sets `out` to the text in UTF-8, with dots for slashes, and U+FFFD for control characters and invalid bytes. */
 const char *weft_class_text_decode(WeftClassText text, GString *out);
+
+/* Likewise for a string constant, which keeps its slashes and control characters. */
+void weft_class_string_decode(WeftClassText text, GString *out);

@@ -1,5 +1,6 @@
 #include "algorithms/bytecode/class_path.h"
 
+#include "algorithms/bytecode/runtime_image.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include <errno.h>
@@ -22,6 +23,7 @@ typedef struct {
 struct WeftClassPath {
   GPtrArray *inputs;
   GArray *entries;
+  GHashTable *by_path; /* made when first asked for */
   guint64 limit;
   guint argument; /* the path being listed */
 };
@@ -32,6 +34,7 @@ enum { ENTRY_COST = 1024 };
 static void free_origin(gpointer data) {
   WeftOrigin *origin = data;
   weft_archive_free(origin->archive);
+  g_bytes_unref(origin->image);
   g_free(origin->path);
   g_free(origin);
 }
@@ -87,7 +90,7 @@ static void add_entry(Input *input, const WeftOrigin *origin, const char *path, 
 }
 
 static char *locate(const WeftOrigin *origin, const char *path) {
-  if (origin->archive)
+  if (!weft_origin_is_folder(origin))
     return g_strconcat(origin->path, "!/", path, NULL);
   return g_build_filename(origin->path, path, NULL);
 }
@@ -139,6 +142,11 @@ static gboolean list_archive(Input *input, WeftOrigin *origin, GBytes *bytes, GE
   return TRUE;
 }
 
+static void add_image_entry(const char *path, guint location, gpointer data) {
+  Input *input = data;
+  add_entry(input, g_ptr_array_index(input->origins, 0), g_string_chunk_insert(input->paths, path), location);
+}
+
 static gboolean list_archive_file(gpointer data, guint task, guint worker, GError **error) {
   (void)worker;
   Input *input = g_ptr_array_index((GPtrArray *)data, task);
@@ -150,7 +158,10 @@ static gboolean list_archive_file(gpointer data, guint task, guint worker, GErro
   if (!file)
     return pass_on(error, origin->path, cause);
   g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
-  return list_archive(input, origin, bytes, error);
+  if (!weft_runtime_image_is(bytes))
+    return list_archive(input, origin, bytes, error);
+  origin->image = g_bytes_ref(bytes);
+  return weft_runtime_image_list(bytes, add_image_entry, input, &cause) || pass_on(error, origin->path, cause);
 }
 
 static gboolean list_archive_files(GPtrArray *inputs, GError **error) {
@@ -264,6 +275,7 @@ void weft_class_path_free(WeftClassPath *class_path) {
     return;
   g_ptr_array_unref(class_path->inputs);
   g_array_unref(class_path->entries);
+  g_clear_pointer(&class_path->by_path, g_hash_table_unref);
   g_free(class_path);
 }
 
@@ -273,6 +285,18 @@ guint weft_class_path_count(const WeftClassPath *class_path) {
 
 const WeftClassEntry *weft_class_path_entry(const WeftClassPath *class_path, guint index) {
   return &g_array_index(class_path->entries, WeftClassEntry, index);
+}
+
+gboolean weft_class_path_find(WeftClassPath *class_path, const char *path, guint *index) {
+  if (!class_path->by_path) {
+    class_path->by_path = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint number = class_path->entries->len; number > 0; number--)
+      g_hash_table_insert(class_path->by_path, (gpointer)weft_class_path_entry(class_path, number - 1)->path,
+                          GUINT_TO_POINTER(number));
+  }
+  guint number = GPOINTER_TO_UINT(g_hash_table_lookup(class_path->by_path, path));
+  *index = number - 1;
+  return number > 0;
 }
 
 char *weft_class_entry_locate(const WeftClassEntry *entry) {
@@ -287,6 +311,8 @@ static GBytes *fail_at_entry(const WeftClassEntry *entry, const GError *cause, G
 
 GBytes *weft_class_entry_read(const WeftClassEntry *entry, GError **error) {
   g_autoptr(GError) cause = NULL;
+  if (entry->origin->image)
+    return weft_runtime_image_read(entry->origin->image, entry->index);
   if (entry->origin->archive) {
     GBytes *bytes = weft_archive_read(entry->origin->archive, entry->index, WEFT_CLASS_SIZE_LIMIT, &cause);
     return bytes ? bytes : fail_at_entry(entry, cause, error);

@@ -11,7 +11,8 @@
 /* A folder or an archive. One within another has a path like `app.war!/WEB-INF/lib/core.jar`. */
 typedef struct {
   char *path;
-  WeftArchive *archive; /* NULL for a folder */
+  WeftArchive *archive; /* a folder has neither */
+  GBytes *image;        /* a JDK's lib/modules */
   guint depth;          /* the number of archives around it */
   guint argument;       /* the index of the path that led to it */
 } WeftOrigin;
@@ -20,7 +21,7 @@ typedef struct {
 typedef struct {
   const WeftOrigin *origin;
   const char *path; /* within the origin */
-  guint index;      /* within the origin's archive */
+  guint index;      /* within the origin's archive or image */
   gboolean is_class;
 } WeftClassEntry;
 
@@ -35,6 +36,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftClassPath, weft_class_path_free)
 
 guint weft_class_path_count(const WeftClassPath *class_path);
 const WeftClassEntry *weft_class_path_entry(const WeftClassPath *class_path, guint index);
+
+/* The first entry with this path. */
+gboolean weft_class_path_find(WeftClassPath *class_path, const char *path, guint *index);
+
+static inline gboolean weft_origin_is_folder(const WeftOrigin *origin) {
+  return !origin->archive && !origin->image;
+}
 
 /* The path that messages name an entry by, to be freed by the caller. */
 char *weft_class_entry_locate(const WeftClassEntry *entry);

@@ -186,7 +186,7 @@ void weft_instructions_read(Parser *parser, Cursor *cursor) {
   parser_take(parser, cursor, parser->narrow_code ? 2 : 4);
   Cursor instructions = parser_take(parser, cursor, parser_number(parser, cursor, parser->narrow_code ? 2 : 4));
   Cursor handlers = parser_take(parser, cursor, 8 * parser_u2(parser, cursor));
-  guint length = parser->file->targets_only ? 0 : instructions.end - instructions.at;
+  guint length = parser_reads_all(parser) ? instructions.end - instructions.at : 0;
   g_autofree guint16 *lines = g_new0(guint16, length);
   Body body = {parser, instructions, length, lines};
   if (lines)

@@ -7,6 +7,8 @@
 
 #include "algorithms/bytecode/class_file.h"
 
+#include <string.h>
+
 typedef enum {
   POOL_UTF8 = 1,
   POOL_INTEGER = 3,
@@ -56,6 +58,15 @@ static inline gboolean parser_ok(const Parser *parser) {
   return parser->fault == NULL;
 }
 
+static inline gboolean parser_reads_all(const Parser *parser) {
+  return parser->file->extent == WEFT_READ_ALL;
+}
+
+static inline gboolean text_is(WeftClassText text, const char *expected) {
+  return text.length > 0 && text.text[0] == expected[0] && text.length == strlen(expected) &&
+         memcmp(text.text, expected, text.length) == 0;
+}
+
 static inline void parser_fail(Parser *parser, const char *fault) {
   if (parser_ok(parser))
     parser->fault = fault;
@@ -94,6 +105,9 @@ static inline guint parser_u2(Parser *parser, Cursor *cursor) {
 /* pool.c */
 void weft_pool_read(Parser *parser, Cursor *cursor);
 WeftClassText weft_pool_text(Parser *parser, guint index);
+/* For what the JVM does not check: these give no text, or zero, for an entry of another kind. */
+WeftClassText weft_pool_text_if_any(Parser *parser, guint index);
+guint64 weft_pool_bits(Parser *parser, guint index);
 /* The name in a class, module, package or name-and-type entry. */
 WeftClassText weft_pool_name(Parser *parser, guint index, PoolTag tag);
 /* The name of the class itself, which is no use of it. */
@@ -129,7 +143,7 @@ void weft_attributes_read(Parser *parser, Cursor *cursor);
 void weft_annotations_read(Parser *parser, Cursor *cursor);
 void weft_annotations_read_parameters(Parser *parser, Cursor *cursor);
 void weft_annotations_read_types(Parser *parser, Cursor *cursor);
-void weft_annotations_read_value(Parser *parser, Cursor *cursor);
+void weft_annotations_read_default(Parser *parser, Cursor *cursor);
 
 /* instructions.c */
 void weft_instructions_read(Parser *parser, Cursor *cursor);

@@ -52,13 +52,27 @@ WeftClassText weft_pool_name(Parser *parser, guint index, PoolTag tag) {
   return name;
 }
 
+guint64 weft_pool_bits(Parser *parser, guint index) {
+  if (index >= parser->pool_count || parser->pool[index].tag < POOL_INTEGER || parser->pool[index].tag > POOL_DOUBLE)
+    return 0;
+  guint64 bits = 0;
+  for (guint at = 0; at < BODY_SIZES[parser->pool[index].tag] && parser_ok(parser); at++)
+    bits = bits << 8 | parser->pool[index].body[at];
+  return bits;
+}
+
+WeftClassText weft_pool_text_if_any(Parser *parser, guint index) {
+  gboolean is_text = index < parser->pool_count && parser->pool[index].tag == POOL_UTF8;
+  return is_text ? weft_pool_text(parser, index) : (WeftClassText){0};
+}
+
 /* Notes a use of an entry whose index has been checked, and tells whether to record it. */
 static gboolean account(Parser *parser, guint index) {
   if (!parser_ok(parser))
     return FALSE;
   gboolean is_repeat = parser->pool[index].accounted;
   parser->pool[index].accounted = TRUE;
-  return !(is_repeat && parser->file->targets_only);
+  return !is_repeat || parser_reads_all(parser);
 }
 
 WeftClassText weft_pool_own_name(Parser *parser, guint index) {

@@ -126,7 +126,7 @@ WeftClassSummaries *weft_class_summaries_new(const WeftClassPath *class_path, GE
                                           .texts = g_string_chunk_new(1 << 16),
                                           .scratch = g_string_new(NULL),
                                           .list = g_ptr_array_new()};
-    summaries->workers[number].file->targets_only = TRUE;
+    summaries->workers[number].file->extent = WEFT_READ_TARGETS;
   }
   if (!weft_parallel_for(count, summarise, summaries, error))
     g_clear_pointer(&summaries, weft_class_summaries_free);

@@ -19,6 +19,11 @@
 ---@field target_member? string
 ---@field target_descriptor? string
 
+---@class weft.Annotation
+---@field type string
+---@field values table<string, (string|number|boolean|weft.Annotation)[]> of the elements that are written, each as an array; a class or an enum constant is its name
+---@field parameter? integer from 1, if it is on one
+
 ---@class weft.ClassMember
 ---@field owner string
 ---@field name string
@@ -27,14 +32,21 @@
 ---@field flags integer
 ---@field line? integer
 ---@field annotations string[]
+---@field annotation_values weft.Annotation[] in the order of `annotations`
+---@field parameter_annotations? weft.Annotation[] of a method
 
----@class weft.ClassDeclarations
+---@class weft.ClassHeader
 ---@field name string
 ---@field version integer
 ---@field flags integer
 ---@field super? string
 ---@field interfaces string[]
----@field annotations string[]
+---@field signature? string
+---@field annotations string[] with those that are repeated in a container, after it
+---@field is_platform? true it was found in the JDK
+
+---@class weft.ClassDeclarations: weft.ClassHeader
+---@field annotation_values weft.Annotation[] in the order of `annotations`
 ---@field fields weft.ClassMember[]
 ---@field methods weft.ClassMember[]
 ---@field enclosing_method? string
@@ -46,6 +58,8 @@
 ---@field targets fun(self, index: integer): string[] the other classes that a class names, each once
 ---@field uses fun(self, index: integer, targets?: table<string, any>): weft.ClassUse[] those of itself included
 ---@field declarations fun(self, index: integer): weft.ClassDeclarations
+---@field header fun(self, index: integer): weft.ClassHeader
+---@field find fun(self, path: string): integer? the index of the first entry with that path
 ---@field read fun(self, index: integer): string
 
 local bytecode = {}
@@ -54,5 +68,9 @@ local bytecode = {}
 ---@param options { summarise: boolean?, unpacked_mib: integer? } `summarise` parses every class now, on all cores
 ---@return weft.ClassPath
 function bytecode.open(paths, options) end
+
+---Where a JDK may be: JAVA_HOME, and above `javac` and `java` on the PATH. A confined script is told of none.
+---@return string[]
+function bytecode.java_homes() end
 
 return bytecode

@@ -1,7 +1,9 @@
 -- The facts about a body of code: its classes and source files, and what each refers to.
 local weft = require("weft")
+local Jdk = require("transforms.conformance.code.jdk")
 local Rules = require("transforms.conformance.matching.rules")
 local bytecode = require("weft.bytecode")
+local families = require("transforms.conformance.code.families")
 local sources = require("transforms.conformance.sources")
 
 ---@class conformance.Unit a class or a file
@@ -31,10 +33,14 @@ local sources = require("transforms.conformance.sources")
 ---@field private service_lists weft.ClassEntry[]
 ---@field private libraries? { class_path: weft.ClassPath, units: conformance.Unit[], by_name: table }
 ---@field private declarations table<string, weft.ClassDeclarations|false>
+---@field private headers table<string, weft.ClassHeader|false>
+---@field private jdk conformance.Jdk
+---@field private roots? weft.List
 local Code = {}
 Code.__index = Code
 
 Code.OPTIONS = sources.OPTIONS:union({
+  { name = "jdk", value = "DIR", help = "the JDK whose classes the code inherits from (default: JAVA_HOME, or PATH)" },
   {
     name = "release",
     value = "N",
@@ -127,7 +133,8 @@ end
 ---@return conformance.Code
 function Code.read(paths, options)
   local self = setmetatable({ options = options, units = {}, by_name = {}, is_file = {}, is_module = {} }, Code)
-  self.modules, self.service_lists, self.declarations = {}, {}, {}
+  self.modules, self.service_lists, self.declarations, self.headers = {}, {}, {}, {}
+  self.jdk = Jdk.new(options.jdk)
   -- Nearly all that is made from here on lives to the end, so frequent collections would find nothing.
   collectgarbage("incremental", 400)
   self.classes = self:open(paths, true)
@@ -247,14 +254,42 @@ function Code:declarations_of(unit)
   return (unit.is_library and self.libraries.class_path or self.classes):declarations(unit.index)
 end
 
+---Reads a class of the code, or else of the libraries, or else of the JDK.
+---@private
+---@param part "declarations"|"header"
+---@return any read false if there is no such class
+function Code:look_up(name, part)
+  local unit = self.by_name[name] or self:library_units() and self.libraries.by_name[name]
+  if unit then
+    local class_path = unit.is_library and self.libraries.class_path or self.classes
+    return unit.index ~= nil and class_path[part](class_path, unit.index)
+  end
+  local class_path, index = self.jdk:find(name)
+  if not class_path then
+    return false
+  end
+  local class = class_path[part](class_path, index)
+  class.is_platform = true
+  return class
+end
+
 ---@param name string
----@return weft.ClassDeclarations? declarations nil if the class was not given
+---@return weft.ClassDeclarations? declarations nil if the class was not given, and is not the JDK's
 function Code:class(name)
   if self.declarations[name] == nil then
-    local unit = self.by_name[name] or self:library_units() and self.libraries.by_name[name]
-    self.declarations[name] = unit and unit.index and self:declarations_of(unit) or false
+    self.declarations[name] = self:look_up(name, "declarations")
   end
   return self.declarations[name] or nil
+end
+
+---A class without its members, which is much cheaper to read.
+---@param name string
+---@return weft.ClassHeader?
+function Code:header(name)
+  if self.headers[name] == nil then
+    self.headers[name] = self.declarations[name] or self:look_up(name, "header")
+  end
+  return self.headers[name] or nil
 end
 
 ---The class as its source names it: an anonymous or local class is the one around it.
@@ -281,6 +316,19 @@ function Code:package_of(name)
     return name:match("[^./]+") or name
   end
   return name:match(self.is_file[name] and "^(.*)/" or "^(.*)%.") or ""
+end
+
+---The root packages of the application's own classes, sorted: `shop` for shop.web and shop.store.
+---@return weft.List
+function Code:application_packages()
+  if not self.roots then
+    local packages = {}
+    for _, unit in ipairs(self:own_units()) do
+      packages[unit.index and self:package_of(unit.name) or ""] = true
+    end
+    self.roots = families.roots(packages)
+  end
+  return self.roots
 end
 
 ---The units that no pattern matches. Of a war or a Spring Boot jar, only its own classes count.
