@@ -109,4 +109,19 @@ function baseline.apply(path, findings, ran, prune)
   return fixed
 end
 
+---Marks the findings that the baseline accepts, after creating it or before pruning it if the options say so.
+---@param run conformance.Run
+---@param options { baseline: string, create_baseline: boolean?, prune_baseline: boolean? }
+function baseline.use(run, options)
+  if options.create_baseline then
+    baseline.create(options.baseline, run.findings)
+  end
+  local fixed =
+    baseline.apply(options.baseline, run.findings, weft.list(run.rules):indexBy("id"), options.prune_baseline)
+  if #fixed > 0 then
+    local advice = options.prune_baseline and "dropped from %s" or "--prune-baseline drops them from %s"
+    weft.log("accepted findings that are fixed: %d; " .. advice, #fixed, options.baseline)
+  end
+end
+
 return baseline

@@ -100,4 +100,11 @@ function SourceFinder:locate(unit)
   return unit.file or self.located[unit]
 end
 
+---Where a finding about a unit lies.
+---@param finding conformance.Finding
+---@return weft.Position
+function SourceFinder:position(finding)
+  return { file = self:locate(finding.unit), line = finding.line }
+end
+
 return SourceFinder
