@@ -7,7 +7,10 @@ package <%== java_package %>;
 import <%== name %>;
 <% end %>
 
-/** Checks the code against the <%= viewpoint %> view, by reflection. */
+// Checks the code against the <%= viewpoint %> view.
+<% for _, limit in ipairs(limits) do %>
+// No static check can settle <%= limit %>.
+<% end %>
 public class <%== class %> {
   <%== members %>
 }

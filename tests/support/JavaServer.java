@@ -6,6 +6,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Paths;
 import java.util.Arrays;
 import javax.tools.ToolProvider;
+import org.junit.Ignore;
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.notification.Failure;
@@ -57,7 +58,7 @@ public class JavaServer extends RunListener {
 
   @Override
   public void testIgnored(Description test) {
-    tell("skipped", test, "");
+    tell("skipped", test, test.getAnnotation(Ignore.class).value());
   }
 
   @Override

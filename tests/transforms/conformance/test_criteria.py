@@ -42,20 +42,38 @@ def prepare(weft, java, viewpoint, edits, repack=None):
     return [] if viewpoint == "install" else sorted(weft.folder.glob("lib/*.jar")) or [weft.folder / "classes"]
 
 
+def options(classes):
+    return [f"--classes={path}" for path in classes]
+
+
 def native(weft, classes):
     views = sorted((path.name for path in weft.folder.glob("*.hutn")), reverse=True)
-    found = findings(weft, *views, *(f"--classes={path}" for path in classes))
+    found = findings(weft, *views, *options(classes))
     return [finding["rule"] for finding in found]
 
 
-def reflection(weft, java, classes):
-    """The criteria whose tests fail, and the warning about those that are skipped."""
-    warning = weft("conform", "view.hutn", "--junit", "junit", "--junit-version", 4).stderr
+def generated(weft, java, classes):
+    """The criteria whose tests fail, those whose tests say that they cannot judge, and why any are skipped."""
+    weft("conform", "view.hutn", "--junit", "junit", "--junit-version", 4)
     (source,) = (weft.folder / "junit").iterdir()
-    verdicts = java.junit(source, classes, weft.folder).values()
-    failures = [message for verdict, message in verdicts if verdict == "failed"]
-    assert all(message.startswith("[") for message in failures), failures
-    return {re.match(r"\[(.*?)\]", message)[1] for message in failures}, warning
+    failed, unjudged, skipped = set(), set(), []
+    for verdict, message in java.junit(source, classes, weft.folder).values():
+        if verdict == "failed":
+            rule, cannot_judge = re.match(r"(?:\[(.*?)\] )?(not checked: )?", message).groups()
+            assert rule or cannot_judge, message
+            (unjudged if cannot_judge else failed).add(rule or message)
+        elif verdict == "skipped":
+            skipped.append(message)
+    return failed, unjudged, skipped
+
+
+def native_only(weft, viewpoint):
+    """The JDK reads no YAML, so the tests of a deployment view can only look for its descriptors."""
+    if viewpoint != "deployment":
+        return set()
+    rows = re.search(r"^deployment .*\n((?:  .*\n)+)", weft("conform", "--criteria").stdout, re.M)[1].splitlines()
+    ids = {row.split()[0] for row in rows if row.split()[2] != "views"} - {"descriptor"}
+    return {f"deployment/{each}" for each in ids}
 
 
 def test_every_criterion_has_a_fault(weft):
@@ -67,7 +85,10 @@ def test_every_criterion_has_a_fault(weft):
 def test_example_conforms(weft, java, viewpoint):
     classes = prepare(weft, java, viewpoint, [])
     assert native(weft, classes) == []
-    assert reflection(weft, java, classes)[0] == set()
+    failed, unjudged, skipped = generated(weft, java, classes)
+    assert failed == set()
+    assert unjudged <= native_only(weft, viewpoint)
+    assert all(reason.startswith("waived") for reason in skipped), skipped
 
 
 @pytest.mark.unsanitized
@@ -79,6 +100,10 @@ def test_fault_gives_exactly_its_finding(weft, java, viewpoint, fault):
     classes = prepare(weft, java, viewpoint, [fault.given, fault.edit], fault.repack)
     assert native(weft, classes) == [rule]
     if not (weft.folder / "other.hutn").exists():
-        failed, warning = reflection(weft, java, classes)
-        skipped = re.findall(r"[\w-]+", "".join(re.findall(r"are skipped \((.*?)\)", warning)))
-        assert failed == ({rule} if fault.declared or fault.criterion not in skipped else set())
+        failed, unjudged, _ = generated(weft, java, classes)
+        if rule in native_only(weft, viewpoint):
+            assert failed == set() and rule in unjudged
+        elif "not-checked" in weft("conform", "view.hutn", *options(classes), "--format", "json", status=1).stdout:
+            assert failed == set() and unjudged
+        else:
+            assert failed == {rule}

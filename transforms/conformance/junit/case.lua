@@ -2,34 +2,41 @@
 local weft = require("weft")
 local escape = require("weft.escape")
 local Names = require("transforms.conformance.junit.names")
+local gaps = require("transforms.conformance.junit.gaps")
 local linker = require("transforms.conformance.junit.linker")
+local source = require("transforms.conformance.junit.source")
 local views = require("transforms.conformance.views")
-
-local BODIES = "reflection cannot see method bodies"
 
 ---@class conformance.Test
 ---@field name string
 ---@field element? weft.Object
 ---@field criterion string
----@field reason? string why it can never pass
+---@field criteria table<string, boolean> those that it asserts
+---@field gap? conformance.Gap why it can never pass
 
 ---@class conformance.Case
 ---@field view conformance.View
 ---@field version 4|5
 ---@field tests conformance.Test[]
----@field private mapped_parts weft.List
----@field private methods conformance.Names
+---@field limits weft.List what no static check could settle
+---@field mapped_parts weft.List
+---@field methods conformance.Names
+---@field private template string the viewpoint's
 ---@field private constants table<weft.Object, string>
 ---@field private asserted table<weft.Object, boolean> the elements whose existence has a test
 ---@field private covered table<string, boolean> the criteria that a template has dealt with
 local Case = {}
 Case.__index = Case
 
+---@param template string the text of the viewpoint's
 ---@return conformance.Case
-function Case.new(view, version)
+function Case.new(view, version, template)
   local self = { view = view, version = version, tests = {}, constants = {}, asserted = {}, covered = {} }
-  self.methods, self.mapped_parts = Names.new({}), view:parts():select(views.is_mapped)
-  local names = Names.new(linker.RESERVED)
+  self.template, self.methods, self.limits = template, Names.new({}), weft.list({ view.viewpoint.limits })
+  self.mapped_parts = view:parts():select(function(part)
+    return #gaps.visible_rules(view, part) > 0
+  end)
+  local names = Names.new(linker.reserved(template))
   for _, element in ipairs(view:mappable()) do
     self.constants[element] = names:constant(element.name)
   end
@@ -72,14 +79,16 @@ end
 ---The declarations of the elements' constants.
 function Case:declarations()
   local function declaration(element)
-    local calls = weft.list({ self.view:is_part(element) and "Element.part()" or "Element.element()" })
+    local maker = self.view:is_part(element) and "Element.part(%s)" or "Element.element(%s)"
+    local calls = weft.list({ maker:format(self:java({ (weft.class_name(element)), element.name })) })
     if self.constants[views.parent(element)] then
       calls:add(("inside(%s)"):format(self:java(views.parent(element))))
     end
-    for _, rule in ipairs(views.rules(element)) do
-      local is_for_c = rule.kind == "path" and self.view:reads_code()
-      calls:add(not is_for_c and ("by(%s)"):format(self:java({ rule.kind, rule.text })) or nil)
+    local rules = gaps.visible_rules(self.view, element)
+    for _, kind in ipairs(rules:collect("kind"):asSet()) do
+      calls:add(("by(%s)"):format(self:java({ kind, rules:groupBy("kind")[kind]:collect("text") })))
     end
+    calls:add(self.view:waives(element) and "waived()" or nil)
     calls:add(views.is_external(element) and "external()" or nil)
     return ("static final Element %s = %s;"):format(self.constants[element], calls:join("."))
   end
@@ -97,34 +106,48 @@ function Case:method(...)
     words[index] = weft.is_object(word) and word.name or word
   end
   local name = self.methods:camel("test", table.concat(words, " "))
-  table.insert(self.tests, { name = name, element = element, criterion = "exists" })
+  table.insert(self.tests, { name = name, element = element, criterion = "exists", criteria = {} })
   return name
 end
 
+---Makes the current test end without a verdict. A gap that fails outweighs one that is waived.
 ---@private
-function Case:skip(reason)
+---@param gap conformance.Gap
+function Case:leave(gap)
   local test = self.tests[#self.tests]
-  test.reason = test.reason or reason
-  return ("skip(%s);"):format(self:java(reason))
+  if not test.gap or (test.gap.is_waived and not gap.is_waived) then
+    test.gap = gap
+  end
 end
 
+---Why an assertion about the values cannot be made, if it cannot.
 ---@private
-function Case:is_mapped(element)
-  return not self.constants[element] or views.is_mapped(element) or self.view:is_group(element)
+---@return string?
+function Case:obstacle(criterion, values)
+  if self.view.off[criterion] then
+    return ("'%s' is switched off"):format(criterion)
+  end
+  for _, value in ipairs(values) do
+    local gap = self.constants[value] and gaps.of_element(self.view, value)
+    if gap and not self.view:is_outside(value) then
+      gap.is_echo = true
+      self:leave(gap)
+    end
+    if gap then
+      return gap.reason
+    end
+  end
 end
 
 ---@private
 function Case:assertion(form, criterion, expression, message, ...)
-  local values = { ... }
-  self.tests[#self.tests].criterion, self.covered[criterion] = criterion, true
-  if self.view.off[criterion] then
-    return self:skip(("'%s' is switched off"):format(criterion))
+  local values, test = { ... }, self.tests[#self.tests]
+  self.covered[criterion] = true
+  local obstacle = self:obstacle(criterion, values)
+  if obstacle then
+    return ("// Not asserted: %s."):format(escape.java(obstacle))
   end
-  for _, value in ipairs(values) do
-    if weft.is_object(value) and not self:is_mapped(value) then
-      return self:skip(("%s has no mapping to code"):format(value))
-    end
-  end
+  test.criterion, test.criteria[criterion] = criterion, true
   local tested = fill(expression, values, function(value)
     return self:java(value)
   end)
@@ -148,16 +171,23 @@ function Case:none(criterion, offenders, message, ...)
 end
 
 function Case:exists(element)
-  if views.is_external(element) or self.view.off.exists then
-    return "// Not asserted: that " .. self:java(element) .. " exists."
-  end
   self.asserted[element] = true
   return self:holds("exists", "exists({1})", "{1} has no code", element)
 end
 
----Ends a test that can find a violation but not rule one out.
-function Case:unsettled(criterion)
-  return self:skip(("%s: declarations are clean, but %s"):format(criterion, BODIES))
+---Ends a test that cannot settle its criterion, which only the native check can. It fails unless that is waived.
+---@param reason? string
+function Case:unsettled(id, reason)
+  if self:on(id) then
+    self:leave(gaps.of_criterion(self.view, id, reason or "this test can find a violation, but not rule one out"))
+  end
+  return ""
+end
+
+---Says in the class's comment what no static check could settle.
+function Case:limit(text)
+  self.limits:add(text)
+  return ""
 end
 
 ---Whether a criterion applies to the view and is not switched off.
@@ -181,45 +211,83 @@ function Case:can_overlap()
   return not rules:isUnique(function(rule)
     return rule.kind .. " " .. rule.text
   end) or rules:exists(function(rule)
-    return rule.kind == "annotation" or rule.text:find("[*?]") or rule.text:find("%.%.")
+    return rule.kind == "annotation" or rule.text:find("[*?[(|]") or rule.text:find("%.%.")
   end)
 end
 
 ---The mapped elements whose existence no test has asserted yet.
 function Case:unasserted()
   return self.view:mappable():select(function(element)
-    return views.is_mapped(element)
-      and not (self.asserted[element] or views.is_external(element) or self.view.off.exists)
+    return self:on("exists") and #gaps.visible_rules(self.view, element) > 0 and not self.asserted[element]
   end)
 end
 
----Adds and returns a skipped test for all that no other test deals with.
----@param template string the viewpoint's, in which a criterion that it tests is named
----@return conformance.Test[]
-function Case:left_out(template)
-  local first = #self.tests + 1
-  local function add(criterion, reason, ...)
-    self:method(...)
-    self.tests[#self.tests].criterion, self.tests[#self.tests].reason = criterion, reason
-  end
-  for _, element in ipairs(self.view:criterion("exists") and self.view:mappable() or {}) do
-    if not self:is_mapped(element) then
-      add("exists", ("%s has no mapping to code"):format(element), element, "exists")
-    elseif views.is_external(element) then
-      add("exists", ("%s is known by references to it, and %s"):format(element, BODIES), element, "exists")
+---The criteria that no template has dealt with. One that the viewpoint's names may have nothing to test in this view.
+---@return weft.List
+function Case:untested()
+  return weft.list(self.view.criteria):reject(function(criterion)
+    local is_named = self.template:find('"' .. criterion.id .. '"', 1, true)
+    return self.covered[criterion.id] or is_named or criterion.evidence == "views"
+  end)
+end
+
+---Starts a test for each element and criterion that none can judge, and gives their names.
+---@return weft.List
+function Case:gaps()
+  local names, view = weft.list(), self.view
+  local function add(gap, ...)
+    if gap then
+      names:add(self:method(...))
+      self:leave(gap)
     end
   end
-  for _, criterion in ipairs(self.view.criteria) do
-    local is_named = criterion.evidence ~= "bytecode" and template:find('"' .. criterion.id .. '"', 1, true)
-    if not (self.covered[criterion.id] or is_named or criterion.evidence == "views") then
-      local why = criterion.evidence == "bytecode" and BODIES or "the template has no test for it"
-      add(criterion.id, ("%s: %s"):format(criterion.about, criterion.unsettled or why), criterion.id)
+  for _, element in ipairs(view:unmapped()) do
+    if view:is_outside(element) then
+      self:limit(("what %s does, which is no code"):format(element))
+    else
+      add(gaps.of_element(view, element), element, "exists")
     end
   end
-  if self.view.viewpoint.limits then
-    add("limits", "Neither code nor files show " .. self.view.viewpoint.limits, "what only a run can show")
+  add(gaps.of_paths(view, view:mappable()), "source files conform")
+  for _, criterion in ipairs(self:untested()) do
+    local reason = ("%s: %s"):format(criterion.about, criterion.unsettled or "the viewpoint has no JUnit test for it")
+    add(gaps.of_criterion(view, criterion.id, reason), criterion.id)
   end
-  return table.move(self.tests, first, #self.tests, 1, {})
+  return names
+end
+
+---The text of a test with its gap's ending, or nil if it has nothing to say.
+---@private
+---@param test conformance.Test
+---@param member conformance.Declaration
+function Case:finished(test, member)
+  local gap, is_empty = test.gap, member.code:find("void " .. test.name .. "%(%)[^{]*{%s*}")
+  if not gap or (is_empty and gap.is_echo) then
+    return not is_empty and member.text or nil
+  end
+  local message = self:java(gaps.message(gap, self.view))
+  if gap.is_waived and is_empty then
+    local annotation = self.version == 4 and "Ignore" or "Disabled"
+    return ("@Test\n@%s(%s)\npublic void %s() {}"):format(annotation, message, test.name)
+  end
+  return ("%s\n  %s(%s);\n}"):format(member.text:match("^(.-)%s*}[^}]*$"), gap.is_waived and "skip" or "fail", message)
+end
+
+---Ends the tests that have a gap, and leaves out those that would pass for asserting nothing.
+---@param members conformance.Declaration[]
+---@return conformance.Declaration[]
+function Case:finish(members)
+  local by_name, kept, is_dropped = weft.list(self.tests):indexBy("name"), {}, {}
+  for _, member in ipairs(members) do
+    local test = by_name[member.code:match("void (test%w*)%(") or false]
+    local text = not test and member.text or self:finished(test, member)
+    kept[#kept + 1] = text and source.parse(text)[1]
+    is_dropped[test or member] = not text
+  end
+  self.tests = weft.list(self.tests):reject(function(test)
+    return is_dropped[test]
+  end)
+  return kept
 end
 
 return Case

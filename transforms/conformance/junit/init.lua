@@ -1,9 +1,12 @@
--- Views to JUnit classes that need only JUnit and reflection.
+-- Views to JUnit classes that need only JUnit.
 local weft = require("weft")
 local Case = require("transforms.conformance.junit.case")
 local Names = require("transforms.conformance.junit.names")
 local linker = require("transforms.conformance.junit.linker")
+local prohibitions = require("transforms.conformance.junit.prohibitions")
+local source = require("transforms.conformance.junit.source")
 local views = require("transforms.conformance.views")
+local words = require("weft.words")
 
 local junit = {}
 
@@ -22,18 +25,18 @@ end
 local function variables(case)
   local list = { view = case.view, version = case.version, is_mapped = views.is_mapped }
   list.qualified_name = views.qualified_name
-  for _, name in ipairs({ "on", "forbidden_to", "can_overlap", "unasserted" }) do
+  for _, name in ipairs({ "on", "forbidden_to", "can_overlap", "unasserted", "untested", "gaps" }) do
     list[name] = function(...)
       return case[name](case, ...)
     end
   end
-  for _, name in ipairs({ "method", "holds", "none", "exists", "unsettled", "java" }) do
+  for _, name in ipairs({ "method", "holds", "none", "exists", "unsettled", "limit", "java" }) do
     list[name] = function(...)
       return weft.raw(case[name](case, ...))
     end
   end
-  list.left_out = function()
-    return case:left_out(template_text(case.view.viewpoint.template))
+  list.prohibitions = function(id)
+    return prohibitions(case, id)
   end
   local function shared(name, parameters)
     local text = weft.render("templates/conform/" .. name .. ".java.tpl", setmetatable(parameters, { __index = list }))
@@ -53,24 +56,33 @@ local function variables(case)
   return list
 end
 
+---The viewpoint's template, then those that all viewpoints share, then the one for what these have left.
+local function templates(view)
+  local shared = weft.list(weft.builtins()):select(function(path)
+    return path:find("^templates/conform/shared/")
+  end)
+  return weft.list({ view.viewpoint.template }):union(shared):including("templates/conform/gaps.java.tpl")
+end
+
 ---@param case conformance.Case
 local function render(case, class, java_package)
   local view, list = case.view, variables(case)
   local skip = case.version == 4 and "assumeTrue(reason, false);" or "assumeTrue(false, reason);"
-  local members, imports = linker.link(
-    table.concat({
-      case:declarations(),
-      view.viewpoint.template and weft.render(view.viewpoint.template, list) or "",
-      weft.render("templates/conform/shared.java.tpl", list),
-      ("private static final Class<?> THIS = %s.class;"):format(class),
-      ("private static final String[] EXCLUDED = {%s};"):format(case:java(view.settings.exclude)),
-      ("private static void skip(String reason) {\n  %s\n}"):format(skip),
-    }, "\n\n"),
-    case.version
-  )
+  local texts = weft.list({
+    ("private static final Class<?> THIS = %s.class;"):format(class),
+    ("private static final String[] EXCLUDED = {%s};"):format(case:java(view.settings.exclude)),
+    ("private static void skip(String reason) {\n  %s\n}"):format(skip),
+    case:declarations(),
+  })
+  for _, template in ipairs(templates(view)) do
+    texts:add(weft.render(template, list))
+  end
+  local written, own_imports = source.parse(texts:join("\n\n"))
+  local members, imports = linker.link(case:finish(written), own_imports, case.version)
   return weft.render("templates/conform/TestCase.java.tpl", {
     source = weft.path.name(view.path),
     viewpoint = view.viewpoint.name,
+    limits = case.limits:asSet(),
     java_package = java_package or false,
     class = class,
     imports = imports,
@@ -78,12 +90,12 @@ local function render(case, class, java_package)
   })
 end
 
-local function warn_of_skipped(class)
-  local skipped = weft.list(class.tests):select("reason")
-  if #skipped > 0 then
-    local ids = skipped:collect("criterion"):asSet():join(", ")
-    local format = "%d of the %d tests in %s cannot pass and are skipped (%s); the check without --junit goes further"
-    weft.report("junit/skipped", class.view.path, format, #skipped, #class.tests, class.name, ids)
+local function warn_of_gaps(class)
+  local failing = weft.list(class.tests):collect("gap"):reject("is_waived")
+  if #failing > 0 then
+    local waivers = words.some(failing:collect("waiver"):asSet(), ", ")
+    local format = "%d of the %d tests in %s cannot judge, and will fail unless the view waives them (%s)"
+    weft.report("junit/skipped", class.view.path, format, #failing, #class.tests, class.name, waivers)
   end
 end
 
@@ -101,14 +113,15 @@ function junit.write(all, folder, version, java_package)
   local prefix = java_package and java_package .. "." or ""
   weft.transaction(function()
     for index, view in ipairs(all) do
-      local case, name = Case.new(view, version), names:camel("Test", view.viewpoint.name)
+      local case = Case.new(view, version, template_text(view.viewpoint.template))
+      local name = names:camel("Test", view.viewpoint.name)
       local path = weft.path.join(folder, prefix:gsub("%.", "/") .. name .. ".java")
       weft.write(path, render(case, name, java_package), { keep_unchanged = true })
       classes[index] = { name = prefix .. name, path = path, view = view, tests = case.tests }
     end
   end)
   for _, class in ipairs(classes) do
-    warn_of_skipped(class)
+    warn_of_gaps(class)
   end
   return classes
 end

@@ -1,104 +1,109 @@
 -- Completes a generated class with the helpers and imports that it uses, so that it stands alone and is no longer
--- than it needs to be. In helpers.java, blank lines separate the declarations.
+-- than it needs to be. The helpers are the private members in the files under templates/conform/java, and what one of
+-- these files or a template imports is there for all.
 local weft = require("weft")
+local source = require("transforms.conformance.junit.source")
 
 local linker = {}
-
-local IMPORTS = {
-  ["java.io"] = "File IOException InputStream",
-  ["java.lang.annotation"] = "Retention RetentionPolicy",
-  ["java.lang.invoke"] = "MethodType",
-  ["java.lang.module"] = "ModuleDescriptor",
-  ["java.lang.reflect"] = "AnnotatedElement Field Method Modifier Type",
-  ["java.net"] = "URL URLClassLoader",
-  ["java.nio.charset"] = "StandardCharsets",
-  ["java.nio.file"] = "Files Path Paths",
-  ["java.util"] = "ArrayList Arrays Collection Collections HashMap LinkedHashSet List Locale Map Objects Set TreeSet",
-  ["java.util.concurrent"] = "Callable",
-  ["java.util.function"] = "Predicate",
-  ["java.util.regex"] = "Matcher Pattern",
-  ["java.util.stream"] = "Collectors Stream",
-  ["java.util.zip"] = "ZipEntry ZipFile ZipInputStream",
-}
 
 local JUNIT_IMPORTS = {
   [4] = {
     ["org.junit"] = "Ignore Test",
-    ["static org.junit.Assert"] = "assertEquals assertTrue",
+    ["static org.junit.Assert"] = "assertEquals assertTrue fail",
     ["static org.junit.Assume"] = "assumeTrue",
   },
   [5] = {
     ["org.junit.jupiter.api"] = "Disabled Test",
-    ["static org.junit.jupiter.api.Assertions"] = "assertEquals assertTrue",
+    ["static org.junit.jupiter.api.Assertions"] = "assertEquals assertTrue fail",
     ["static org.junit.jupiter.api.Assumptions"] = "assumeTrue",
   },
 }
 
----The constants that generated classes may declare beside those for elements.
-linker.RESERVED = { "NONE", "MEMORY", "THIS", "EXCLUDED", "URL", "ARCHIVE" }
+local library
 
-local function without_literals(java)
-  return (java:gsub("\\.", ""):gsub('"[^"\n]*"', ""):gsub("/%*.-%*/", ""):gsub("//[^\n]*", ""))
+---@return { helpers: weft.List, imports: weft.List }
+local function read_library()
+  if not library then
+    library = { helpers = weft.list(), imports = weft.list() }
+    for _, path in ipairs(weft.builtins()) do
+      if path:find("^templates/conform/java/") then
+        local members, imports = source.parse(weft.builtin(path) or "")
+        library.helpers:addAll(weft.list(members):select("name"))
+        library.imports:addAll(imports)
+      end
+    end
+  end
+  return library
 end
 
----Adds to a set the capitalised names in Java text, and the methods that it calls on no object.
-local function note_uses(used, java)
-  for before, name, after in (" " .. without_literals(java)):gmatch("([.:]?)([%a_][%w_]*)(%(?)") do
-    used[name] = used[name] or (before == "" and (after == "(" or name:find("^%u") ~= nil))
+local function simple_name(import)
+  return import:match("[%w_]+$")
+end
+
+---The names that the constant of an element must not have.
+---@param template string the viewpoint's
+---@return weft.List
+function linker.reserved(template)
+  local names = read_library().helpers:collect("name"):union(read_library().imports:collect(simple_name))
+  for _, pattern in ipairs({ "static final [^=\n(]- ([%u%d_]+) =", "import [%w_. ]+%.(%u+);" }) do
+    for name in template:gmatch(pattern) do
+      names:add(name)
+    end
+  end
+  return names:union({ "THIS", "EXCLUDED" })
+end
+
+---Calls `use` with the capitalised names in a declaration, and the methods that it calls on no object.
+local function each_use(declaration, use)
+  for before, name, after in declaration.code:gmatch("([.:]?)([%a_][%w_]*)(%(?)") do
+    if before == "" and (after == "(" or name:find("^%u")) then
+      use(name)
+    end
   end
 end
 
-local function declared_name(declaration)
-  local head = ("\n" .. declaration):match("\nprivate static ([^\n]*)") or ""
-  return head:match("class (%w+)") or head:match("([%w_]+) =") or head:match("(%w+)%(")
-end
-
-local function declarations(java)
-  local list = {}
-  for text in (java .. "\n\n"):gmatch("\n*(.-)\n\n") do
-    list[#list + 1] = text ~= "" and { text = text, name = declared_name(text) } or nil
+---The names that the public members need, directly or through others.
+local function used_names(all)
+  local by_name, queue, used = all:select("name"):groupBy("name"), all:reject("name"), {}
+  for _, declaration in ipairs(queue) do
+    each_use(declaration, function(name)
+      if not used[name] then
+        used[name] = true
+        queue:addAll(by_name[name] or {})
+      end
+    end)
   end
-  return list
+  return used
 end
 
--- The members of a nested class are set apart, which they cannot be in helpers.java.
-local function spaced(text)
-  return text:find("static final class") and text:gsub("\n(  %S[^\n]*{)%f[\n]", "\n\n%1") or text
-end
-
----@param java string members of the class; a private one that nothing uses is dropped, and overrides a shared helper
+---@param members conformance.Declaration[] a private one that nothing uses is dropped, and one replaces the helper
+---that has its name and parameter types
+---@param own_imports string[]
 ---@param version 4|5
 ---@return string members
 ---@return string[] imports
-function linker.link(java, version)
-  local all = declarations(java)
-  local own = weft.list(all):indexBy("name")
-  for _, helper in ipairs(declarations(weft.builtin("templates/conform/helpers.java") or "")) do
-    all[#all + 1] = not own[helper.name] and helper or nil
-  end
-  local used, is_kept = {}, {}
-  repeat
-    local grew = false
-    for _, declaration in ipairs(all) do
-      if not is_kept[declaration] and (not declaration.name or used[declaration.name]) then
-        is_kept[declaration], grew = true, true
-        note_uses(used, declaration.text)
-      end
-    end
-  until not grew
-  local public, private, imports = {}, {}, {}
-  for _, declaration in ipairs(all) do
-    local list = declaration.name and private or public
-    list[#list + 1] = is_kept[declaration] and spaced(declaration.text) or nil
-  end
-  for _, packages in ipairs({ IMPORTS, JUNIT_IMPORTS[version] }) do
-    for package, names in pairs(packages) do
-      for name in names:gmatch("%S+") do
-        imports[#imports + 1] = used[name] and package .. "." .. name or nil
-      end
+function linker.link(members, own_imports, version)
+  local own = weft.list(members):select("name"):indexBy("signature")
+  local all = weft.list(members):union(read_library().helpers:reject(function(helper)
+    return own[helper.signature]
+  end))
+  local used, candidates = used_names(all), read_library().imports:union(own_imports)
+  for package, names in pairs(JUNIT_IMPORTS[version]) do
+    for name in names:gmatch("%S+") do
+      candidates:add(package .. "." .. name)
     end
   end
-  return table.concat(table.move(private, 1, #private, #public + 1, public), "\n\n"), imports
+  local by_simple_name = {}
+  for _, import in ipairs(candidates) do
+    by_simple_name[simple_name(import)] = import
+  end
+  local imports = candidates:asSet():sortBy():select(function(import)
+    return used[simple_name(import)] and by_simple_name[simple_name(import)] == import
+  end)
+  local kept = all:reject("name"):union(all:select(function(declaration)
+    return used[declaration.name or false]
+  end))
+  return kept:collect("text"):join("\n\n"), imports
 end
 
 return linker

@@ -1,0 +1,142 @@
+// Where the code and its libraries are, and the class file for a name.
+import java.net.URL;
+import java.net.URLClassLoader;
+
+private static Path home() {
+  return once("home", () -> Paths.get(THIS.getProtectionDomain().getCodeSource().getLocation().toURI()).normalize());
+}
+
+private static List<Path> places(String property) {
+  return Stream.of(System.getProperty(property, "").split(File.pathSeparator)).filter(place -> !place.isEmpty())
+      .map(place -> Paths.get(place).toAbsolutePath().normalize()).collect(Collectors.toList());
+}
+
+private static List<Path> classPath() {
+  return once("the class path", () -> {
+    Set<Path> all = new LinkedHashSet<>(places("jdk.module.path"));
+    all.addAll(places("java.class.path"));
+    for (ClassLoader loader = THIS.getClassLoader(); loader != null; loader = loader.getParent()) {
+      for (URL url : loader instanceof URLClassLoader ? ((URLClassLoader) loader).getURLs() : new URL[0]) {
+        all.add(Paths.get(url.toURI()).normalize());
+      }
+    }
+    return select(all, place -> Files.isDirectory(place) || (Files.exists(place) && isArchive(place.toString())));
+  });
+}
+
+/** Where the code is: in -Dweft.classes, else in the class path's folders and those jars that the view maps to. */
+private static List<Path> codePlaces() {
+  return System.getProperty("weft.classes") != null ? places("weft.classes") : once("places", () -> {
+    List<Path> found = select(classPath(),
+        place -> Files.isDirectory(place) || unitsIn(place).stream().anyMatch(unit -> isClaimed(unit)));
+    if (home().getFileName().toString().matches("test(-classes)?")) {
+      found.remove(home());
+    }
+    return found;
+  });
+}
+
+/** Whether the name of a class shows that it belongs to an element that is not external. */
+private static boolean isClaimed(Unit unit) {
+  String name = unit.nameByPath();
+  return unit.isClass() && Element.ALL.stream().filter(element -> !element.isExternal)
+      .flatMap(element -> element.mappings.stream())
+      .anyMatch(mapping -> !mapping.kind.equals("annotation") && mapping.rank(name) >= 0);
+}
+
+private static List<Unit> unitsOf(List<Path> places) {
+  return places.stream().flatMap(place -> unitsIn(place).stream()).collect(Collectors.toList());
+}
+
+/** Of the archives inside archives, those in which the view claims nothing. */
+private static Set<String> nestedLibraries() {
+  return once("nested libraries", () -> {
+    List<Unit> nested = select(unitsOf(codePlaces()), unit -> unit.isNested);
+    Set<String> origins = nested.stream().map(unit -> unit.origin).collect(Collectors.toSet());
+    nested.stream().filter(unit -> origins.contains(unit.origin) && isClaimed(unit))
+        .forEach(unit -> origins.remove(unit.origin));
+    return origins;
+  });
+}
+
+private static boolean isCode(Unit unit) {
+  String tests = THIS.getName().replace(THIS.getSimpleName(), "Test");
+  return unit.isClass() && !unit.path.endsWith("module-info.class")
+      && !(unit.nameByPath().startsWith(tests) && unit.origin.equals(home().toString()));
+}
+
+/** The class files of the code. A name has several in a multi-release jar, or if two archives hold it. */
+private static Map<String, List<Unit>> unitsByName() {
+  return once("units", () -> {
+    Map<String, List<Unit>> units = new TreeMap<>();
+    for (Unit unit : unitsOf(codePlaces())) {
+      if (isCode(unit) && !nestedLibraries().contains(unit.origin)) {
+        units.computeIfAbsent(unit.declarations().name, name -> new ArrayList<>()).add(unit);
+      }
+    }
+    return units;
+  });
+}
+
+/** The names of the classes that were found, excluded ones too. */
+private static Set<String> scanned() {
+  if (unitsByName().isEmpty()) {
+    throw cannotJudge("no classes were found; put them on the class path, or give them in -Dweft.classes");
+  }
+  return unitsByName().keySet();
+}
+
+/** The names of the classes in a folder or an archive. */
+private static List<String> classesIn(Path place) {
+  return names(unitsIn(place).stream().filter(unit -> isCode(unit)).map(unit -> unit.declarations().name)
+      .filter(name -> !name.endsWith("package-info")));
+}
+
+/** The libraries are in -Dweft.libraries and inside the code's archives, and by default on the class path. */
+private static Map<String, Unit> libraryUnits() {
+  return once("library units", () -> {
+    List<Unit> all = select(unitsOf(codePlaces()), unit -> nestedLibraries().contains(unit.origin));
+    all.addAll(unitsOf(places("weft.libraries")));
+    if (System.getProperty("weft.classes") == null) {
+      all.addAll(unitsOf(select(classPath(), place -> !Files.isDirectory(place) && !codePlaces().contains(place))));
+    }
+    Map<String, Unit> units = new LinkedHashMap<>();
+    all.stream().filter(unit -> unit.isClass() && !unit.path.endsWith("-info.class"))
+        .forEach(unit -> units.putIfAbsent(unit.nameByPath(), unit));
+    return units;
+  });
+}
+
+private static List<String> libraries() {
+  return once("libraries", () -> new ArrayList<>(libraryUnits().keySet()));
+}
+
+/** The class file of the code or of a library, or null. */
+private static Unit unitNamed(String name) {
+  return unitsByName().containsKey(name) ? unitsByName().get(name).get(0) : libraryUnits().get(name);
+}
+
+/** The declarations of a class of the code, a library or the JDK, which is not loaded. Null if there is none. */
+private static ClassFile classFile(String name) {
+  return once("the class file of " + name, () -> {
+    String path = name.replace('.', '/') + ".class";
+    URL url = unitNamed(name) == null ? THIS.getClassLoader().getResource(path) : null;
+    Unit unit = url == null ? unitNamed(name) : new Unit("", path, () -> readAndClose(url.openStream()));
+    return unit == null ? null : unit.declarations();
+  });
+}
+
+/** What META-INF/services and module-info register: each is a service and its provider. */
+private static List<String[]> provisions() {
+  List<String[]> found = new ArrayList<>();
+  for (Unit unit : unitsOf(codePlaces())) {
+    if (unit.path.endsWith("module-info.class")) {
+      found.addAll(unit.declarations().provisions);
+    } else if (!unit.isClass()) {
+      String service = unit.path.substring(unit.path.lastIndexOf('/') + 1);
+      Stream.of(new String(unit.bytes(), StandardCharsets.UTF_8).replaceAll("#.*", "").split("\\s+"))
+          .filter(provider -> !provider.isEmpty()).forEach(provider -> found.add(new String[] {service, provider}));
+    }
+  }
+  return found;
+}
