@@ -1,5 +1,6 @@
 -- The well-formedness of any view.
 local weft = require("weft")
+local patterns = require("transforms.conformance.matching.patterns")
 local views = require("transforms.conformance.views")
 
 local constraints = {}
@@ -20,18 +21,47 @@ shared:constraint("unique-names", {
   end,
 })
 
-shared:constraint("patterns", {
-  on = "Named",
-  about = "Patterns are well formed",
-  check = function(element)
-    for _, rule in ipairs(views.rules(element)) do
-      if rule.text == "" or (rule.kind ~= "path" and rule.text:find("[%s,;:\\]")) then
-        return false, ('\'%s\' is no %s pattern; write several as "a", "b"'):format(rule.text, rule.kind)
-      end
+local function report_flaws(run, holder, kind, texts)
+  for _, text in ipairs(type(texts) == "string" and { texts } or texts or {}) do
+    local flaw = patterns.flaw(kind, text)
+    if flaw then
+      run:report(holder, "%s", flaw)
     end
-    return true
+  end
+end
+
+shared:constraint("patterns", {
+  about = "Patterns are well formed",
+  check = function(model, run)
+    for _, settings in ipairs(model:all("view.View")) do
+      local is_of_code = settings:isKindOf("view.CodeView")
+      report_flaws(run, settings, is_of_code and "exclude" or "path", settings.exclude)
+      report_flaws(run, settings, "forbid", is_of_code and settings.forbid or nil)
+    end
+    for _, element in ipairs(model:all("view.Named")) do
+      for _, rule in ipairs(views.rules(element)) do
+        report_flaws(run, element, rule.kind, rule.text)
+      end
+      report_flaws(run, element, "forbid", element:isKindOf("view.Element") and element.forbid or nil)
+    end
   end,
 })
+
+---A constraint that a feature, of one value or many, holds well-formed patterns.
+---@param class string of elements, or of the settings
+---@param feature string
+---@param kind "package"|"class"|"annotation"|"path"|"name"|"exclude"|"forbid"
+---@return weft.Constraint
+function constraints.patterns(class, feature, kind)
+  return {
+    about = ("The patterns in `%s` are well formed"):format(feature),
+    check = function(model, run)
+      for _, holder in ipairs(model:all(class)) do
+        report_flaws(run, holder, kind, holder[feature])
+      end
+    end,
+  }
+end
 
 ---A constraint that the instances of a class stand inside another element.
 ---@param class string

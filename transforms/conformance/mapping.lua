@@ -12,6 +12,8 @@ local views = require("transforms.conformance.views")
 ---@field is_file table<string, boolean> the names that are not of classes
 ---@field is_module table<string, boolean> those of them that are not paths either, but modules from outside
 ---@field library_units? fun(self): conformance.Unit[]
+---@field annotations_of? fun(self, name: string): conformance.Carried[]
+---@field with_kindred? fun(self, claimed: table<string, boolean>): table<string, boolean>
 
 ---@class conformance.Mapping
 ---@field units conformance.Unit[] those that are judged
@@ -38,14 +40,12 @@ end
 function Mapping:best_parts(matches)
   local best, owners = -1, weft.list()
   for _, match in ipairs(matches) do
-    local element = match.rule.element
-    if self.is_part[element] and match.rank > best then
-      best, owners = match.rank, weft.list({ element })
-    elseif self.is_part[element] and match.rank == best and not owners:includes(element) then
-      owners:add(element)
-    end
+    best = self.is_part[match.rule.element] and math.max(best, match.rank) or best
   end
-  return owners
+  for _, match in ipairs(matches) do
+    owners[#owners + 1] = match.rank == best and self.is_part[match.rule.element] and match.rule.element or nil
+  end
+  return owners[2] and owners:asSet() or owners
 end
 
 ---@private
@@ -83,24 +83,27 @@ function Mapping:standing_for(name)
   return elements:asSet()
 end
 
----@private
-function Mapping:keeps(element, owners)
-  for _, owner in ipairs(owners) do
-    if views.is_within(owner, element) then
-      return true
+---The elements, and all those around them.
+---@param elements weft.Object[]
+---@return table<weft.Object, boolean>
+function Mapping.with_outer(elements)
+  local found = {}
+  for _, element in ipairs(elements) do
+    while element and not found[element] do
+      found[element], element = true, element:eContainer()
     end
   end
-  return not self.is_part[element]
+  return found
 end
 
 ---The elements that get the code with these matches.
 ---@private
 ---@param wanted? table<conformance.Rule, boolean> the only rules that may take it
 function Mapping:takers(matches, wanted)
-  local owners, takers = self:owners_of(matches), weft.list()
+  local keepers, takers = Mapping.with_outer(self:owners_of(matches)), weft.list()
   for _, match in ipairs(matches) do
     local element = match.rule.element
-    if (not wanted or wanted[match.rule]) and self:keeps(element, owners) then
+    if (not wanted or wanted[match.rule]) and (keepers[element] or not self.is_part[element]) then
       self.used[match.rule] = true
       self.in_library[element] = wanted and (#self.members[element] == 0 or self.in_library[element])
       takers:add(element)
@@ -150,7 +153,7 @@ function Mapping:claimed_origins()
       end
     end
   end
-  return claimed
+  return self.facts.with_kindred and self.facts:with_kindred(claimed) or claimed
 end
 
 ---Gives the rules that matched no judged code a second chance among the libraries.
@@ -184,8 +187,9 @@ function Mapping.new(view, facts)
   for _, element in ipairs(view:mappable()) do
     self.members[element] = {}
     self.is_part[element] = view:is_part(element)
+    local is_external = views.is_external(element)
     for _, rule in ipairs(views.rules(element)) do
-      self.rules:add(rule.kind, rule.text, element).is_external = views.is_external(element)
+      self.rules:add(rule.kind, rule.text, element).is_external = is_external
     end
   end
   local claimed, unjudged = self:claimed_origins(), {}

@@ -2,6 +2,7 @@
 local weft = require("weft")
 local Jdk = require("transforms.conformance.code.jdk")
 local Rules = require("transforms.conformance.matching.rules")
+local annotations = require("transforms.conformance.code.annotations")
 local bytecode = require("weft.bytecode")
 local families = require("transforms.conformance.code.families")
 local sources = require("transforms.conformance.sources")
@@ -290,6 +291,14 @@ function Code:header(name)
     self.headers[name] = self.declarations[name] or self:look_up(name, "header")
   end
   return self.headers[name] or nil
+end
+
+---The annotations of a class, with meta-annotations and inherited ones.
+---@param name string
+---@return conformance.Carried[]
+function Code:annotations_of(name)
+  local header = self:header(name)
+  return header and annotations.of(self, header) or {}
 end
 
 ---The class as its source names it: an anonymous or local class is the one around it.

@@ -1,6 +1,5 @@
 -- Criteria about the mapping itself: it matches code, claims all of it, and claims none twice.
 local weft = require("weft")
-local coverage = require("transforms.conformance.coverage")
 local views = require("transforms.conformance.views")
 
 local criteria = {}
@@ -45,7 +44,7 @@ end
 
 local function nearest_name(check, rule)
   local names = {}
-  for _, unit in ipairs(rule.pattern.exact and check.code and check.mapping.units or {}) do
+  for _, unit in ipairs(not rule.text:find("[*?]") and check.code and check.mapping.units or {}) do
     names[rule.kind == "package" and check.code:package_of(unit.name) or unit.name] = true
   end
   local candidates = {}
@@ -64,7 +63,6 @@ criteria.exists = {
   evidence = "reflection",
   about = "Every pattern matches some code",
   check = function(check)
-    coverage.report(check)
     for _, rule in ipairs(check.mapping.rules.all) do
       local element = rule.element
       if not (check.mapping.used[rule] or views.is_external(element) and check:once(match_references)[rule]) then

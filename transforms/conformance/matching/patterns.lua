@@ -1,13 +1,25 @@
--- Patterns for packages, classes and paths. A pattern is a list of steps, matched against the segments of a name.
+-- Patterns for packages, classes, members and paths, compiled to the steps that a trie matches.
+local Trie = require("transforms.conformance.matching.trie")
+local strings = require("weft.strings")
+local syntax = require("transforms.conformance.matching.syntax")
+
 local patterns = {}
 
-local ANY_SEGMENTS = "**"
-local WILDCARDS = { ["*"] = ".*", ["?"] = utf8.charpattern }
+local ANY = Trie.ANY
+local MEMBER_FORM = "a member comes after its class, as in a.B#name"
+
+---The name under which a pattern for members sees a constructor.
+patterns.CONSTRUCTOR = "<>"
+
+---@class conformance.Spelling a pattern without alternatives
+---@field steps string[] globs for one segment each, or Trie.ANY
+---@field literals integer the characters that it spells out; more is more specific
 
 ---@class conformance.Pattern
----@field steps string[] Lua patterns for one segment each, or ANY_SEGMENTS
----@field literals integer the characters that it spells out; more is more specific
----@field exact string? the one name that it matches, if it has no wildcard
+---@field spellings conformance.Spelling[] none if it is malformed
+---@field parameters? string of a method, the simple names of their types, with commas between
+---@field is_explicit? boolean of a member, that it can be nothing else
+---@field trie? conformance.Trie of this pattern alone
 
 local function split(text, segment)
   local segments = {}
@@ -23,30 +35,27 @@ function patterns.name_segments(name)
   return split(name, "[^./]+")
 end
 
+---The segments of a binary name, in which a nested class is one.
+---@param name string
+function patterns.class_segments(name)
+  return split(name, "[^.$]+")
+end
+
 ---@param path string
 function patterns.path_segments(path)
   return split(path, "[^/]+")
 end
 
----@return conformance.Pattern
-local function compile(text, segments, separator)
-  local steps, kept, is_exact = {}, {}, true
+---@return conformance.Spelling
+local function spelling_of(segments)
+  local steps = {}
   for _, segment in ipairs(segments) do
     if segment ~= "." then
-      is_exact = is_exact and not segment:find("[*?]")
-      kept[#kept + 1] = segment
-      local step = segment:gsub("%*+", "*"):gsub("%p", function(mark)
-        return WILDCARDS[mark] or ("%" .. mark)
-      end)
-      steps[#steps + 1] = segment == ANY_SEGMENTS and segment or "^" .. step .. "$"
+      steps[#steps + 1] = segment == ANY and ANY or segment:gsub("%*%*+", "*")
     end
   end
-  local literals = text:gsub("[.*/?]", "")
-  return {
-    steps = steps,
-    literals = utf8.len(literals) or #literals,
-    exact = is_exact and table.concat(kept, separator) or nil,
-  }
+  local literals = table.concat(steps):gsub("[.*?]", "")
+  return { steps = steps, literals = utf8.len(literals) or #literals }
 end
 
 local function cached(make)
@@ -57,65 +66,195 @@ local function cached(make)
   end
 end
 
-local function segments_of_name_pattern(text)
-  return patterns.name_segments((text:gsub("%.%.", ".**.")))
+---`(**)` is one name or several, and `(*)` is not empty.
+local function add_without_captures(texts, text)
+  if text:find("(**)", 1, true) then
+    add_without_captures(texts, (text:gsub("%(%*%*%)", "?*", 1)))
+    add_without_captures(texts, (text:gsub("%(%*%*%)", "?*..?*", 1)))
+  else
+    texts[#texts + 1] = text:gsub("%(%*%)", "?*")
+  end
+end
+
+---@param segment string the Lua pattern for one
+---@param adjust? fun(alternative: string): string
+---@return conformance.Pattern
+local function of_names(text, segment, adjust)
+  local texts, spellings = {}, {}
+  for _, alternative in ipairs(syntax.name_flaw(text) and {} or syntax.alternatives(text)) do
+    add_without_captures(texts, adjust and adjust(alternative) or alternative)
+  end
+  for index, each in ipairs(texts) do
+    spellings[index] = spelling_of(split(each:gsub("%.%.", ".**."), segment))
+  end
+  return { spellings = spellings }
 end
 
 -- What lies under a package or folder is matched anyway, and an open end would hide how deep the match is.
-local function without_open_end(segments)
-  while segments[#segments] == ANY_SEGMENTS do
-    segments[#segments] = nil
+local function without_open_end(pattern)
+  for _, spelling in ipairs(pattern.spellings) do
+    while spelling.steps[#spelling.steps] == ANY do
+      spelling.steps[#spelling.steps] = nil
+    end
   end
-  return segments
+  return pattern
+end
+
+local function with_short_last_capture(text)
+  return (text:gsub("%(%*%*%)(%.*)$", "(*)%1"))
 end
 
 ---@type fun(text: string): conformance.Pattern
 patterns.class = cached(function(text)
-  return compile(text, segments_of_name_pattern((text:gsub("%$", "."))), ".")
+  return of_names(text, "[^./$]+")
 end)
+
+patterns.annotation = patterns.class
 
 ---`shop.web.*` is `shop.web`, as in an import.
 ---@type fun(text: string): conformance.Pattern
 patterns.package = cached(function(text)
-  return compile(text, without_open_end(segments_of_name_pattern((text:gsub("([^.])%.%*$", "%1")))), ".")
+  return without_open_end(of_names(text:gsub("([^.])%.%*$", "%1"), "[^./]+", with_short_last_capture))
 end)
 
 ---@type fun(text: string): conformance.Pattern
 patterns.path = cached(function(text)
-  return compile(text, without_open_end(patterns.path_segments(text)), "/")
+  return without_open_end({ spellings = { spelling_of(patterns.path_segments(text)) } })
 end)
+
+---Parts a pattern for members, such as `a.B#m(int)`, into a pattern for names, `a.B.m`, and the rest.
+---@param text string
+---@return string dotted
+---@return boolean is_explicit it can be nothing but a member
+---@return string? parameters as written
+function patterns.member_parts(text)
+  local head, parameters = text:match("^([^%s]+)%(([^()|*]*)%)$")
+  local is_call = head and (parameters == "" or parameters == ".." or head:find("[%u#:]")) and not head:find("%.$")
+  local name = is_call and head or text
+  local dotted = name:gsub("^([^#:]*[^#:.])[#:]:?([^#:.]+)$", "%1.%2"):gsub("%.<init>$", ".new")
+  local is_explicit = dotted ~= text
+  if is_call and dotted == name and name:find("%f[^.\0]%u[^.]*$") then
+    dotted = dotted .. ".new"
+  end
+  return dotted, is_explicit, is_call and parameters or nil
+end
+
+local function simple_types(parameters)
+  local types = strings.matches(parameters:gsub("%b<>", ""):gsub("%.%.%.", "[]"), "[^,]+"):collect(function(type)
+    return type:match("^%s*(%S*)"):match("[^.$]*$")
+  end)
+  return table.concat(types, ",")
+end
+
+---A class and then a member. Without `#` or parentheses, the name before the member's must have a capital letter.
+---@type fun(text: string): conformance.Pattern
+patterns.member = cached(function(text)
+  local dotted, is_explicit, parameters = patterns.member_parts(text)
+  local pattern = { spellings = {}, is_explicit = is_explicit }
+  for _, spelling in ipairs((is_explicit or text:find("%u.*%.")) and patterns.class(dotted).spellings or {}) do
+    local steps = table.move(spelling.steps, 1, #spelling.steps, 1, {})
+    local class, name = steps[#steps - 1], steps[#steps]
+    if class and name ~= ANY and (is_explicit or class:find("%u")) then
+      local is_constructor = name == "new" or (name == class and name:find("^[^*?]+$"))
+      steps[#steps] = is_constructor and patterns.CONSTRUCTOR or name
+      table.insert(pattern.spellings, { steps = steps, literals = spelling.literals })
+    end
+  end
+  pattern.parameters = parameters and parameters:find("%w") and simple_types(parameters) or nil
+  return pattern
+end)
+
+local function worded(noun, text, cause, mended)
+  local advice = mended and ("; did you mean '%s'?"):format(mended) or ""
+  return cause and ("'%s' is no %s: %s%s"):format(strings.shorten(strings.one_line(text), 200), noun, cause, advice)
+end
+
+local function annotation_flaw(text)
+  local cause, mended = syntax.name_flaw(text)
+  if not cause and not syntax.is_java((text:gsub("/", "."))) then
+    return "it holds a character that no name has"
+  end
+  return cause, mended
+end
+
+---Whether a pattern that does not say its kind is one for annotations. `@types/node` is a path.
+---@param text string
+function patterns.is_annotation(text)
+  return text:find("^@[^/]*$") ~= nil
+end
+
+---The flaw of a pattern that does not say its kind.
+local function any_flaw(text, takes_members)
+  if patterns.is_annotation(text) then
+    local cause, mended = annotation_flaw(text:sub(2))
+    return cause, mended and "@" .. mended
+  elseif text:find("/") then
+    return syntax.glob_flaw(text)
+  end
+  local cause, mended = syntax.name_flaw(takes_members and patterns.member_parts(text) or text)
+  local is_hidden = text:find("^%.") and (takes_members or not text:find("^%.[^.]+%.?[^.]*$"))
+  if not cause then
+    local member = takes_members and patterns.member(text)
+    return member and member.is_explicit and not member.spellings[1] and MEMBER_FORM or nil
+  elseif not is_hidden and syntax.is_file_name(text) and not syntax.glob_flaw(text) then
+    return nil
+  end
+  return takes_members and cause == syntax.NO_MEMBER and MEMBER_FORM or cause, mended
+end
+
+local FLAWS = {
+  package = { "package pattern", syntax.name_flaw },
+  class = { "class pattern", syntax.name_flaw },
+  annotation = { "annotation pattern", annotation_flaw },
+  path = { "path pattern", syntax.glob_flaw },
+  name = { "pattern for the name of a member", syntax.member_flaw },
+  exclude = { "pattern to exclude", any_flaw },
+  forbid = {
+    "pattern to forbid",
+    function(text)
+      return any_flaw(text, true)
+    end,
+  },
+}
+
+---A message if the pattern is malformed.
+---@param kind "package"|"class"|"annotation"|"path"|"name"|"exclude"|"forbid"
+---@param text string
+---@return string?
+function patterns.flaw(kind, text)
+  local noun, find = table.unpack(FLAWS[kind])
+  return worded(noun, text, find(text))
+end
 
 ---The greatest number of leading segments that the pattern matches, or nil.
 ---@param pattern conformance.Pattern
 ---@param segments string[]
 ---@return integer?
 function patterns.depth(pattern, segments)
-  local ends = { 0 }
-  for _, step in ipairs(pattern.steps) do
-    local next_ends = {}
-    if step == ANY_SEGMENTS then
-      for length = ends[1], #segments do
-        next_ends[#next_ends + 1] = length
-      end
-    else
-      for _, length in ipairs(ends) do
-        if length < #segments and segments[length + 1]:find(step) then
-          next_ends[#next_ends + 1] = length + 1
-        end
-      end
+  if not pattern.trie then
+    pattern.trie = Trie.new()
+    for _, spelling in ipairs(pattern.spellings) do
+      pattern.trie:add(spelling.steps, true)
     end
-    if #next_ends == 0 then
-      return nil
-    end
-    ends = next_ends
   end
-  return ends[#ends]
+  return pattern.trie:depth(segments)
 end
 
+local verdicts_of = cached(function()
+  return {}
+end)
+
 ---Whether a class pattern matches a binary name.
+---@param text string
+---@param name string
+---@return boolean
 function patterns.matches_class(text, name)
-  local segments = split(name, "[^.$]+")
-  return patterns.depth(patterns.class(text), segments) == #segments
+  local verdicts = verdicts_of(text)
+  if verdicts[name] == nil then
+    local segments = patterns.class_segments(name)
+    verdicts[name] = patterns.depth(patterns.class(text), segments) == #segments
+  end
+  return verdicts[name]
 end
 
 ---Whether a class pattern matches one of the names.
@@ -132,6 +271,25 @@ end
 ---Whether a glob matches the path or a folder around it.
 function patterns.covers_path(text, path)
   return patterns.depth(patterns.path(text), patterns.path_segments(path)) ~= nil
+end
+
+---A function from a path to those of the globs that cover it. Their number costs it next to nothing.
+---@param globs string[]
+---@return fun(path: string): string[]
+function patterns.covering(globs)
+  local trie = Trie.new()
+  for _, glob in ipairs(globs) do
+    trie:add(patterns.path(glob).spellings[1].steps, glob)
+  end
+  return function(path)
+    local found, seen = {}, {}
+    trie:walk(patterns.path_segments(path), function(values)
+      if not seen[values] then
+        seen[values] = table.move(values, 1, #values, #found + 1, found)
+      end
+    end)
+    return found
+  end
 end
 
 return patterns

@@ -1,68 +1,75 @@
 -- A set of mapping rules, and which of them match a name.
 --
 -- Every match has a rank, and the highest wins: a class pattern before an annotation before a package or path, then
--- the match that reaches deeper into the name, then the pattern that spells out more. Rules without wildcards are
--- looked up by name, so their number costs nothing.
+-- the match that reaches deeper into the name, then the pattern that spells out more, or the nearer annotation.
+-- The rules of one kind share a trie, so their number costs a name next to nothing.
+local Trie = require("transforms.conformance.matching.trie")
 local patterns = require("transforms.conformance.matching.patterns")
+local weft = require("weft")
 
 ---@class conformance.Rule
----@field kind "package"|"class"|"annotation"|"path"
+---@field kind "package"|"class"|"annotation"|"path"|"member"
 ---@field text string
----@field element weft.Object
----@field pattern conformance.Pattern
----@field is_external? boolean its element stands for code from outside
+---@field written string as the view has it, with any @
+---@field element any
+---@field number integer its place among the rules
+---@field is_external? boolean it is meant for code from outside as well
 
 ---@class conformance.Match
 ---@field rule conformance.Rule
 ---@field rank integer
+---@field scope string the package, folder, class or file that matched, which is the name or lies around it
 ---@field inherited boolean it is a class around the named one that matched
 
 ---@class conformance.Rules
 ---@field all conformance.Rule[]
 ---@field by_name table<string, conformance.Match[]> what has been looked up
----@field private exact table<string, table<string, conformance.Rule[]>> by kind and name
----@field private wild table<string, conformance.Rule[]> by kind
+---@field has table<string, boolean> by kind
+---@field private tries table<string, conformance.Trie> by kind
+---@field private waiting table<string, conformance.Rule[]> by kind, those that are not yet in its trie
 ---@field private by_package table<string, conformance.Match[]>
----@field private has table<string, boolean> by kind
+---@field private by_annotation table<string, conformance.Match[]>
 local Rules = {}
 Rules.__index = Rules
 
 Rules.KINDS = { "package", "class", "annotation", "path" }
 
-local PRECEDENCE = { package = 0, path = 0, annotation = 1, class = 2 }
+local PRECEDENCE = { package = 0, path = 0, annotation = 1, class = 2, member = 2 }
+local NEAREST = (1 << 20) - 1
 local NONE = {}
 
+---@return conformance.Rules
 function Rules.new()
-  local self = setmetatable({ all = {}, exact = {}, wild = {}, by_name = {}, by_package = {}, has = {} }, Rules)
-  for _, kind in ipairs(Rules.KINDS) do
-    self.exact[kind], self.wild[kind] = {}, {}
+  local self = { all = {}, has = {}, tries = {}, waiting = {}, by_name = {}, by_package = {}, by_annotation = {} }
+  for kind in pairs(PRECEDENCE) do
+    self.tries[kind], self.waiting[kind] = Trie.new(), {}
   end
-  return self
+  return setmetatable(self, Rules)
 end
 
+---@return conformance.Rule
 function Rules:add(kind, text, element)
-  local pattern = patterns[kind == "annotation" and "class" or kind](text)
-  local rule = { kind = kind, text = text, element = element, pattern = pattern }
-  local list = self.wild[kind]
-  if pattern.exact then
-    list = self.exact[kind][pattern.exact] or {}
-    self.exact[kind][pattern.exact] = list
-  end
-  list[#list + 1] = rule
-  self.all[#self.all + 1] = rule
-  self.has[kind] = true
+  local rule = { kind = kind, text = text, written = text, element = element, number = #self.all + 1 }
+  self.all[rule.number], self.has[kind] = rule, true
+  table.insert(self.waiting[kind], rule)
   return rule
 end
 
 ---Adds a pattern of `exclude` or `forbid`, which does not say its kind.
-function Rules:add_any(text, element)
-  if text:sub(1, 1) == "@" then
-    self:add("annotation", text:sub(2), element)
-    return
+---@param takes_members? boolean
+---@return conformance.Rule[]
+function Rules:add_any(text, element, takes_members)
+  if patterns.is_annotation(text) then
+    local rule = self:add("annotation", text:sub(2), element)
+    rule.written = text
+    return { rule }
   end
-  for _, kind in ipairs({ "package", "class", "path" }) do
-    self:add(kind, text, element)
+  local member = takes_members and patterns.member(text)
+  local added = { member and member.spellings[1] and self:add("member", text, element) or nil }
+  for _, kind in ipairs(added[1] and member.is_explicit and NONE or { "package", "class", "path" }) do
+    added[#added + 1] = self:add(kind, text, element)
   end
+  return added
 end
 
 ---@param texts string[]? patterns that do not say their kind
@@ -70,58 +77,119 @@ end
 function Rules.of(texts)
   local self = Rules.new()
   for _, text in ipairs(texts or {}) do
+    local flaw = patterns.flaw("exclude", text)
+    if flaw then
+      weft.raise("option/value", nil, "%s", flaw)
+    end
     self:add_any(text)
   end
   return self
 end
 
-local function add_match(matches, rule, depth, inherited)
-  local literals = rule.kind == "annotation" and 0 or rule.pattern.literals
-  local rank = PRECEDENCE[rule.kind] << 40 | depth << 20 | literals
-  matches[#matches + 1] = { rule = rule, rank = rank, inherited = inherited }
+---The patterns of a kind are compiled when first needed: most code has classes or files, and not both.
+---@private
+---@return conformance.Trie
+function Rules:trie(kind)
+  local waiting = self.waiting[kind]
+  if waiting[1] then
+    for _, rule in ipairs(waiting) do
+      for _, spelling in ipairs(patterns[kind](rule.text).spellings) do
+        self.tries[kind]:add(spelling.steps, { rule = rule, literals = spelling.literals })
+      end
+    end
+    self.waiting[kind] = {}
+  end
+  return self.tries[kind]
 end
 
+local function rank(kind, depth, literals)
+  return PRECEDENCE[kind] << 40 | depth << 20 | literals
+end
+
+local function in_order(a, b)
+  return a.rule.number < b.rule.number
+end
+
+---The best match of each rule with a start of the segments, or with all of them.
 ---@private
-function Rules:match_prefixes(matches, kind, segments, separator)
-  for depth = 0, #segments do
-    for _, rule in ipairs(self.exact[kind][table.concat(segments, separator, 1, depth)] or NONE) do
-      add_match(matches, rule, depth, false)
+---@param separator? string between the segments of a start; without it, only the whole counts
+---@return conformance.Match[]
+function Rules:walk(kind, segments, separator)
+  local matches, by_rule = {}, {}
+  self:trie(kind):walk(segments, function(entries, depth)
+    for _, entry in ipairs((separator or depth == #segments) and entries or NONE) do
+      local match = by_rule[entry.rule]
+      if not match then
+        match = { rule = entry.rule, rank = -1, inherited = false }
+        by_rule[entry.rule], matches[#matches + 1] = match, match
+      end
+      local own = rank(kind, separator and depth or 0, entry.literals)
+      if own > match.rank then
+        match.rank, match.scope = own, separator and table.concat(segments, separator, 1, depth)
+      end
     end
-  end
-  for _, rule in ipairs(self.wild[kind]) do
-    local depth = patterns.depth(rule.pattern, segments)
-    if depth then
-      add_match(matches, rule, depth, false)
-    end
+  end)
+  if matches[2] then
+    table.sort(matches, in_order)
   end
   return matches
 end
 
----@private
-function Rules:match_whole(matches, kind, name, depth, inherited)
-  for _, rule in ipairs(self.exact[kind][name:gsub("%$", ".")] or NONE) do
-    add_match(matches, rule, depth, inherited)
-  end
-  for _, rule in ipairs(self.wild[kind]) do
-    if patterns.matches_class(rule.text, name) then
-      add_match(matches, rule, depth, inherited)
-    end
-  end
+local function append(matches, more)
+  return table.move(more, 1, #more, #matches + 1, matches)
 end
 
 ---@param package string
 ---@return conformance.Match[]
 function Rules:match_package(package)
-  local matches = self.by_package[package] or self:match_prefixes({}, "package", patterns.name_segments(package), ".")
+  local matches = self.by_package[package] or self:walk("package", patterns.name_segments(package), ".")
   self.by_package[package] = matches
   return matches
 end
 
+---The rules that match the name of an annotation.
+---@param name string
+---@return conformance.Match[]
+function Rules:match_annotation(name)
+  local matches = self.by_annotation[name] or self:walk("annotation", patterns.class_segments(name))
+  self.by_annotation[name] = matches
+  return matches
+end
+
+---The rules that match a member, by its name, of this very class.
+---@param class string
+---@param member string
+---@return conformance.Match[]
+function Rules:match_member(class, member)
+  local segments = patterns.class_segments(class)
+  segments[#segments + 1] = member
+  return self:walk("member", segments)
+end
+
+---Only a rule that is meant for code from outside sees the annotations of a library.
+---@private
+function Rules:add_annotated(matches, class, depth, facts)
+  local is_given = facts.by_name[class] ~= nil
+  if self.has.external == nil then
+    self.has.external = weft.list(self.all):exists(function(rule)
+      return rule.kind == "annotation" and rule.is_external
+    end)
+  end
+  for _, carried in ipairs((is_given or self.has.external) and facts:annotations_of(class) or NONE) do
+    for _, match in ipairs(self:match_annotation(carried.name)) do
+      if is_given or match.rule.is_external then
+        local nearness = math.max(NEAREST - carried.distance, 0)
+        matches[#matches + 1] = { rule = match.rule, rank = rank("annotation", depth, nearness) }
+      end
+    end
+  end
+end
+
 ---The result may be shared between names, and must not be changed.
 ---@param name string a binary name
----@param known table<string, conformance.Unit> where annotations are looked up
+---@param facts conformance.Facts
 ---@return conformance.Match[]
-function Rules:match_class(name, known)
+function Rules:match_class(name, facts)
   local of_package = self:match_package(name:match("^(.*)%.") or "")
   if not self.has.class and not self.has.annotation then
     return of_package
@@ -130,32 +198,34 @@ function Rules:match_class(name, known)
   local _, depth = name:gsub("%$", "")
   local class = name
   while class do
-    self:match_whole(matches, "class", class, depth, class ~= name)
-    for _, annotation in ipairs(self.has.annotation and known[class] and known[class].annotations or NONE) do
-      self:match_whole(matches, "annotation", annotation, depth, class ~= name)
+    local own = self.has.class and self:walk("class", patterns.class_segments(class)) or {}
+    for _, match in ipairs(own) do
+      match.rank = match.rank | depth << 20
+    end
+    if self.has.annotation and facts.annotations_of then
+      self:add_annotated(own, class, depth, facts)
+    end
+    for _, match in ipairs(own) do
+      match.scope, match.inherited, matches[#matches + 1] = class, class ~= name, match
     end
     class, depth = class:match("^(.*)%$"), depth - 1
   end
-  return #matches == 0 and of_package or table.move(of_package, 1, #of_package, #matches + 1, matches)
+  return #matches == 0 and of_package or append(matches, of_package)
 end
 
 ---@param path string
 ---@return conformance.Match[]
 function Rules:match_file(path)
-  local of_folder = self:match_package(path:match("^(.*)/") or "")
-  local matches = self:match_prefixes({}, "path", patterns.path_segments(path), "/")
-  return table.move(of_folder, 1, #of_folder, #matches + 1, matches)
+  return append(self:walk("path", patterns.path_segments(path), "/"), self:match_package(path:match("^(.*)/") or ""))
 end
 
 ---A module from outside goes by a name with dots, as a class does. An external element may have it as a package or a
 ---path too. No other may, or a folder json/ would pass for the library `json`.
 ---@private
-function Rules:match_module(name, known)
-  local whole = self:match_prefixes({}, "package", patterns.name_segments(name), ".")
-  self:match_prefixes(whole, "path", patterns.path_segments(name), "/")
-  local matches = self:match_class(name, known)
-  matches = table.move(matches, 1, #matches, 1, {})
-  for _, match in ipairs(whole) do
+function Rules:match_module(name, facts)
+  local whole = self:walk("package", patterns.name_segments(name), ".")
+  local matches = append({}, self:match_class(name, facts))
+  for _, match in ipairs(append(whole, self:walk("path", patterns.path_segments(name), "/"))) do
     matches[#matches + 1] = match.rule.is_external and match or nil
   end
   return matches
@@ -170,9 +240,9 @@ function Rules:match(name, facts)
   if matches then
     return matches
   elseif not facts.is_file[name] then
-    matches = self:match_class(name, facts.by_name)
+    matches = self:match_class(name, facts)
   elseif facts.is_module[name] then
-    matches = self:match_module(name, facts.by_name)
+    matches = self:match_module(name, facts)
   else
     matches = self:match_file(name)
   end

@@ -38,9 +38,9 @@ end
 ---@param excluded? string[] globs
 ---@return string[] paths relative to `root`
 function tree.files(root, excluded)
-  local files = {}
+  local files, covering = {}, patterns.covering(excluded or {})
   tree.walk(root, function(path, kind)
-    if tree.is_excluded(path, excluded or {}) then
+    if excluded and covering(path)[1] then
       return false
     end
     files[#files + 1] = kind == "file" and path or nil

@@ -3,7 +3,7 @@ local shared = require("transforms.conformance.constraints")
 local tangles = require("transforms.conformance.tangles")
 local views = require("transforms.conformance.views")
 
-local constraints = { new = shared.new, contained = shared.contained }
+local constraints = { new = shared.new, contained = shared.contained, patterns = shared.patterns }
 
 ---The value of a setting in a model's view, if it has one.
 ---@param model weft.Model

@@ -3,6 +3,7 @@ local patterns = require("transforms.conformance.matching.patterns")
 local tree = require("transforms.conformance.matching.tree")
 
 local files = {
+  covering = patterns.covering,
   covers = patterns.covers_path,
   facts = tree.facts,
   is_excluded = tree.is_excluded,
