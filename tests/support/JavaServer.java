@@ -14,7 +14,7 @@ import org.junit.runner.notification.RunListener;
 
 /**
  * Compiles and runs Java for many tests in one JVM. A request is a line of tab-separated words:
- * `javac ARGUMENT...`, or `junit CLASS TESTS CLASSES ROOT`. An answer ends with the line `end`.
+ * `javac ARGUMENT...`, or `junit CLASS TESTS CLASSES LIBRARIES ROOT`. An answer ends with the line `end`.
  */
 public class JavaServer extends RunListener {
   public static void main(String[] arguments) throws Exception {
@@ -27,18 +27,15 @@ public class JavaServer extends RunListener {
           System.out.println(log.toString().stripTrailing());
         }
       } else {
-        junit(words[1], words[2], words[3], words[4]);
+        junit(words[1], words[2], words[3], words[4], words[5]);
       }
     }
   }
 
-  private static void junit(String name, String tests, String classes, String root) throws Exception {
-    String[] places = (tests + ":" + classes).split(":");
-    URL[] urls = new URL[places.length];
-    for (int index = 0; index < urls.length; index++) {
-      urls[index] = Paths.get(places[index]).toUri().toURL();
-    }
+  private static void junit(String name, String tests, String classes, String libraries, String root) throws Exception {
+    URL[] urls = {Paths.get(tests).toUri().toURL()};
     System.setProperty("weft.classes", classes);
+    System.setProperty("weft.libraries", libraries);
     System.setProperty("weft.root", root);
     try (URLClassLoader loader = new URLClassLoader(urls, JUnitCore.class.getClassLoader())) {
       JUnitCore core = new JUnitCore();

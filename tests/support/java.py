@@ -43,12 +43,11 @@ class Java:
         if (sources / "META-INF").exists():
             shutil.copytree(sources / "META-INF", classes / "META-INF", dirs_exist_ok=True)
 
-    def junit(self, source, classes, root):
+    def junit(self, source, classes, root, libraries=()):
         """Runs a JUnit 4 class, and gives each method's verdict and message."""
         tests = self.compiled([source], "-cp", JUNIT4)
-        rows = [
-            line.split("\t", 2) for line in self.ask("junit", source.stem, tests, ":".join(map(str, classes)), root)
-        ]
+        places = [":".join(map(str, paths)) for paths in (classes, libraries)]
+        rows = [line.split("\t", 2) for line in self.ask("junit", source.stem, tests, *places, root)]
         return {method: (verdict, message) for verdict, method, message in rows}
 
     def close(self):
@@ -71,6 +70,20 @@ def write_archive(path, entries, compression=zipfile.ZIP_DEFLATED):
 
 def files_under(folder, glob="**/*"):
     return {str(path.relative_to(folder)): path.read_bytes() for path in sorted(folder.glob(glob)) if path.is_file()}
+
+
+def verdicts(weft, java, view, *classes, libraries=(), options=()):
+    """Writes the JUnit class of a view, and gives each of its tests' verdict and message."""
+    weft.write("view.hutn", view)
+    shutil.rmtree(weft.folder / "junit", ignore_errors=True)
+    weft("conform", "view.hutn", "--junit", "junit", "--junit-version", 4, *options)
+    (source,) = (weft.folder / "junit").iterdir()
+    judged, linked = ([weft.folder / path for path in paths] for paths in (classes, libraries))
+    return java.junit(source, judged, weft.folder, linked)
+
+
+def failures(verdicts):
+    return {name: message for name, (verdict, message) in verdicts.items() if verdict == "failed"}
 
 
 def findings(weft, *arguments, severity="error", status=None):

@@ -11,5 +11,6 @@ public void <%= method(module, "makes every declared use") %>() {
 <%= references("undeclared-use") %>
 
 private static List<String> neverUsed(Element module, Element... used) {
-  return !isJudged(module) ? NONE : names(Stream.of(used).filter(it -> isPresent(it) && graph().arc(module, it).isEmpty()));
+  return !isJudged(module) ? NONE
+      : names(Stream.of(used).filter(it -> isPresent(it) && graph().arc(module, it).isEmpty()));
 }

@@ -6,8 +6,10 @@ private static Path home() {
   return once("home", () -> Paths.get(THIS.getProtectionDomain().getCodeSource().getLocation().toURI()).normalize());
 }
 
+/** The paths in a system property, which are written as in a class path, or one a line. */
 private static List<Path> places(String property) {
-  return Stream.of(System.getProperty(property, "").split(File.pathSeparator)).filter(place -> !place.isEmpty())
+  String paths = System.getProperty(property, "");
+  return Stream.of(paths.split(paths.contains("\n") ? "\n" : File.pathSeparator)).filter(place -> !place.isEmpty())
       .map(place -> Paths.get(place).toAbsolutePath().normalize()).collect(Collectors.toList());
 }
 
@@ -26,14 +28,14 @@ private static List<Path> classPath() {
 
 /** Where the code is: in -Dweft.classes, else in the class path's folders and those jars that the view maps to. */
 private static List<Path> codePlaces() {
-  return System.getProperty("weft.classes") != null ? places("weft.classes") : once("places", () -> {
-    List<Path> found = select(classPath(),
-        place -> Files.isDirectory(place) || unitsIn(place).stream().anyMatch(unit -> isClaimed(unit)));
-    if (home().getFileName().toString().matches("test(-classes)?")) {
-      found.remove(home());
-    }
-    return found;
-  });
+  return once("places", () -> System.getProperty("weft.classes") != null ? places("weft.classes")
+      : select(classPath(), place -> Files.isDirectory(place) ? !holdsTests(place)
+          : unitsIn(place).stream().anyMatch(unit -> isClaimed(unit))));
+}
+
+/** Whether the folder is one in which Maven or Gradle puts compiled tests. */
+private static boolean holdsTests(Path folder) {
+  return folder.endsWith("test") || folder.endsWith("test-classes");
 }
 
 /** Whether the name of a class shows that it belongs to an element that is not external. */
@@ -68,7 +70,7 @@ private static boolean isCode(Unit unit) {
 /** The class files of the code. A name has several in a multi-release jar, or if two archives hold it. */
 private static Map<String, List<Unit>> unitsByName() {
   return once("units", () -> {
-    Map<String, List<Unit>> units = new TreeMap<>();
+    Map<String, List<Unit>> units = new LinkedHashMap<>();
     for (Unit unit : unitsOf(codePlaces())) {
       if (isCode(unit) && !nestedLibraries().contains(unit.origin)) {
         units.computeIfAbsent(unit.declarations().name, name -> new ArrayList<>()).add(unit);

@@ -5,7 +5,8 @@ private static final class Graph<N> {
   final Map<N, Map<N, List<Reference>>> arcs = new LinkedHashMap<>();
 
   void add(N from, N to, Reference reference) {
-    arcs.computeIfAbsent(from, node -> new LinkedHashMap<>()).computeIfAbsent(to, node -> new ArrayList<>()).add(reference);
+    arcs.computeIfAbsent(from, node -> new LinkedHashMap<>())
+        .computeIfAbsent(to, node -> new ArrayList<>()).add(reference);
   }
 
   Set<N> successors(N from) {

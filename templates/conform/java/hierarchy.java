@@ -41,16 +41,22 @@ private static boolean realizes(Element element, Element offered) {
   return typeNames(element).stream().anyMatch(name -> !classFile(name).isInterface() && isSubtype(name, offered));
 }
 
+/** Of the JDK's classes, only the public and protected members count. */
+private static boolean isInternal(String owner, int flags) {
+  return !Modifier.isPublic(flags) && !Modifier.isProtected(flags) && unitNamed(owner) == null;
+}
+
 /** The "fields" or "methods" that the class's own source declares. */
 private static List<Member> declared(String name, String which) {
   ClassFile file = classFile(name);
   return file == null ? Collections.emptyList() : select(which.equals("fields") ? file.fields : file.methods,
-      member -> !member.isSynthetic() && !member.name.startsWith("<"));
+      member -> !member.isSynthetic() && !member.name.startsWith("<") && !isInternal(name, member.flags));
 }
 
-/** The "fields" or "methods" of a class and of its supertypes, nearest first. */
+/** The "fields" or "methods" of a class and of its supertypes, nearest first. Object's would pass for a `notify`. */
 private static List<Member> members(String name, String which) {
-  return lineageOf(name).stream().flatMap(each -> declared(each, which).stream()).collect(Collectors.toList());
+  return lineageOf(name).stream().filter(each -> each.equals(name) || !each.equals("java.lang.Object"))
+      .flatMap(each -> declared(each, which).stream()).collect(Collectors.toList());
 }
 
 /** The "fields" or "methods" of the element's classes, inherited ones included, that have the name. */

@@ -100,7 +100,7 @@ private static List<Use> reached(Collection<Member> methods, Predicate<String> i
     if (!seen.add(method) || judgedUnits(method.get(0)).isEmpty()) {
       continue;
     }
-    for (Use use : select(unitNamed(method.get(0)).uses(), it -> it.member != null && it.member.equals(method.get(1)))) {
+    for (Use use : select(unitNamed(method.get(0)).uses(), it -> Objects.equals(it.member, method.get(1)))) {
       if ((invokes(use) || isAccess(use)) && isGoal.test(use.target)) {
         found.add(use);
       } else if (invokes(use) && !judgedUnits(use.target).isEmpty()) {

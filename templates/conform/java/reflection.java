@@ -37,7 +37,8 @@ private static <T> T linked(String name, Callable<T> reflect) {
   try {
     return reflect.call();
   } catch (Exception | LinkageError e) {
-    throw cannotJudge("cannot load " + name + " (" + e + "); put its libraries on the class path, or in -Dweft.libraries");
+    throw cannotJudge("cannot load " + name + " (" + e + ");"
+        + " put its libraries on the class path, or in -Dweft.libraries");
   }
 }
 
@@ -79,8 +80,9 @@ private static Stream<Method> declaredMethods(Class<?> type) {
 }
 
 private static Stream<Method> methods(Element element, String name) {
-  return types(element).flatMap(type -> lineage(type)).flatMap(type -> declaredMethods(type))
-      .filter(method -> name == null || method.getName().equals(name));
+  return types(element).flatMap(type -> lineage(type)).filter(type -> type != Object.class)
+      .flatMap(type -> declaredMethods(type)).filter(method -> name == null || method.getName().equals(name))
+      .filter(method -> !isInternal(method.getDeclaringClass().getName(), method.getModifiers()));
 }
 
 /** Reflection answers if the classes link. If not, their class files do, as they do for the native check. */

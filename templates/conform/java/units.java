@@ -64,7 +64,8 @@ private static final class Unit {
 }
 
 private static String nameOfPath(String path) {
-  String inner = path.contains("-INF/") ? path.replaceFirst("^([A-Z]+-INF/classes/)?(META-INF/versions/\\d+/)?", "") : path;
+  String inner = !path.contains("-INF/") ? path
+      : path.replaceFirst("^([A-Z]+-INF/classes/)?(META-INF/versions/\\d+/)?", "");
   return before(inner, '.').replace('/', '.');
 }
 
@@ -83,7 +84,8 @@ private static List<Unit> unitsIn(Path place) {
     if (Files.isDirectory(place)) {
       addFolder(units, place);
     } else if (place.toString().endsWith(".class")) {
-      units.add(new Unit(place.getParent().toString(), place.getFileName().toString(), () -> Files.readAllBytes(place)));
+      String name = place.getFileName().toString();
+      units.add(new Unit(place.getParent().toString(), name, () -> Files.readAllBytes(place)));
     } else {
       addArchive(units, place.toString(), place);
     }

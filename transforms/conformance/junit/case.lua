@@ -5,13 +5,13 @@ local Names = require("transforms.conformance.junit.names")
 local gaps = require("transforms.conformance.junit.gaps")
 local linker = require("transforms.conformance.junit.linker")
 local source = require("transforms.conformance.junit.source")
+local tables = require("weft.tables")
 local views = require("transforms.conformance.views")
 
 ---@class conformance.Test
 ---@field name string
----@field element? weft.Object
+---@field subjects weft.List the elements that it is named after
 ---@field criterion string
----@field criteria table<string, boolean> those that it asserts
 ---@field gap? conformance.Gap why it can never pass
 
 ---@class conformance.Case
@@ -23,6 +23,7 @@ local views = require("transforms.conformance.views")
 ---@field methods conformance.Names
 ---@field private template string the viewpoint's
 ---@field private constants table<weft.Object, string>
+---@field private unmapped table<weft.Object, boolean> the elements that must have a mapping, and have none
 ---@field private asserted table<weft.Object, boolean> the elements whose existence has a test
 ---@field private covered table<string, boolean> the criteria that a template has dealt with
 local Case = {}
@@ -33,6 +34,9 @@ Case.__index = Case
 function Case.new(view, version, template)
   local self = { view = view, version = version, tests = {}, constants = {}, asserted = {}, covered = {} }
   self.template, self.methods, self.limits = template, Names.new({}), weft.list({ view.viewpoint.limits })
+  self.unmapped = tables.set(view.off.exists and {} or view:unmapped():reject(function(element)
+    return view:is_outside(element)
+  end))
   self.mapped_parts = view:parts():select(function(part)
     return #gaps.visible_rules(view, part) > 0
   end)
@@ -100,13 +104,13 @@ end
 
 ---Starts a test and gives its name, made of words and of elements' names.
 function Case:method(...)
-  local words, element = {}, nil
+  local words, subjects = {}, weft.list()
   for index, word in ipairs({ ... }) do
-    element = element or weft.is_object(word) and word or nil
+    subjects:add(weft.is_object(word) and word or nil)
     words[index] = weft.is_object(word) and word.name or word
   end
   local name = self.methods:camel("test", table.concat(words, " "))
-  table.insert(self.tests, { name = name, element = element, criterion = "exists", criteria = {} })
+  table.insert(self.tests, { name = name, subjects = subjects, criterion = "exists" })
   return name
 end
 
@@ -129,7 +133,7 @@ function Case:obstacle(criterion, values)
   end
   for _, value in ipairs(values) do
     local gap = self.constants[value] and gaps.of_element(self.view, value)
-    if gap and not self.view:is_outside(value) then
+    if gap and (gap.is_native or self.unmapped[value]) then
       gap.is_echo = true
       self:leave(gap)
     end
@@ -147,7 +151,7 @@ function Case:assertion(form, criterion, expression, message, ...)
   if obstacle then
     return ("// Not asserted: %s."):format(escape.java(obstacle))
   end
-  test.criterion, test.criteria[criterion] = criterion, true
+  test.criterion = criterion
   local tested = fill(expression, values, function(value)
     return self:java(value)
   end)
@@ -244,9 +248,8 @@ function Case:gaps()
   for _, element in ipairs(view:unmapped()) do
     if view:is_outside(element) then
       self:limit(("what %s does, which is no code"):format(element))
-    else
-      add(gaps.of_element(view, element), element, "exists")
     end
+    add(self.unmapped[element] and gaps.of_element(view, element), element, "exists")
   end
   add(gaps.of_paths(view, view:mappable()), "source files conform")
   for _, criterion in ipairs(self:untested()) do

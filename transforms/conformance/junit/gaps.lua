@@ -5,6 +5,8 @@ local words = require("weft.words")
 
 local gaps = {}
 
+gaps.ADVICE = "check it with weft conform, and"
+
 ---@class conformance.Gap
 ---@field criterion string
 ---@field reason string
@@ -70,7 +72,7 @@ function gaps.message(gap, view)
   if gap.is_waived then
     return ('waived by waive: "%s": %s'):format(gap.waiver, gap.reason)
   end
-  local advice = gap.is_native and "check it with weft conform, and" or "map it, or"
+  local advice = gap.is_native and gaps.ADVICE or "map it, or"
   local format = '[%s/%s] not checked: %s; %s add waive: "%s" to the view'
   return format:format(view.viewpoint.name, gap.criterion, gap.reason, advice, gap.waiver)
 end

@@ -104,8 +104,9 @@ end
 ---@param folder string
 ---@param version 4|5
 ---@param java_package? string
+---@param is_temporary? boolean they are only for --run, so no build will fail for what they cannot judge
 ---@return conformance.TestClass[]
-function junit.write(all, folder, version, java_package)
+function junit.write(all, folder, version, java_package, is_temporary)
   if java_package and not (java_package .. "."):gsub("[%a_][%w_]*%.", ""):find("^$") then
     weft.raise("option/value", nil, "--package: '%s' is not the name of a Java package", java_package)
   end
@@ -120,7 +121,7 @@ function junit.write(all, folder, version, java_package)
       classes[index] = { name = prefix .. name, path = path, view = view, tests = case.tests }
     end
   end)
-  for _, class in ipairs(classes) do
+  for _, class in ipairs(is_temporary and {} or classes) do
     warn_of_gaps(class)
   end
   return classes

@@ -1,121 +1,130 @@
--- Compiles and runs generated tests with the JDK, and turns their verdicts into findings.
+-- The verdicts of generated tests as findings, beside those of the native check, which has run before them.
+--
+-- The native check has the last word on what both have judged: its findings name each offender, so a baseline can
+-- accept them one by one. A test is an error only if it fails for something that the native check did not report.
 local strings = require("weft.strings")
 local weft = require("weft")
-local Code = require("transforms.conformance.code")
+local gaps = require("transforms.conformance.junit.gaps")
+local jdk = require("transforms.conformance.junit.jdk")
+local views = require("transforms.conformance.views")
 
 local run = {}
 
-local JARS = {
-  [4] = "junit4 hamcrest",
-  [5] = "junit-jupiter-api junit-jupiter-engine junit-platform-commons junit-platform-engine junit-platform-launcher "
-    .. "opentest4j apiguardian-api",
-}
+-- The formats for programs hold every verdict. People are shown only the tests that failed.
+local COMPLETE_FORMATS = strings.set("json xmi hutn")
 
--- Both programs end within seconds, so the optimising compiler would only cost time.
-local QUICK = { "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC" }
+local OPTIONS = { classes = "--classes", libraries = "--classpath" }
 
-local function junit_jars(options, version)
-  if options.junit_jars then
-    return Code.split_paths({ options.junit_jars })
-  end
-  local jars = {}
-  for name in JARS[version]:gmatch("%S+") do
-    local jar = "/usr/share/java/" .. name .. ".jar"
-    if not weft.file_kind(jar) then
-      weft.raise("program/not-started", jar, "no such file; install the package junit%d, or give --junit-jars", version)
-    end
-    jars[#jars + 1] = jar
-  end
-  return jars
-end
-
----The places that a class loader finds the units in.
----@param units conformance.Unit[]
-local function class_roots(units)
-  local roots = weft.list()
-  for _, unit in ipairs(units) do
-    local prefix = unit.index and unit.path:sub(1, -#unit.name - #".class" - 1):gsub("META%-INF/versions/%d+/$", "")
-    if prefix and weft.file_kind(unit.origin) == "folder" then
-      roots:add(prefix == "" and unit.origin or weft.path.join(unit.origin, prefix))
-    elseif prefix == "" and not unit.is_nested then
-      roots:add(unit.origin)
-    elseif prefix and not unit.is_library then
-      local cause = "--run cannot load classes from inside a war or a nested jar"
-      weft.raise("junit/cannot-run", unit.origin, "%s; unpack it, or drop --run", cause)
-    end
-  end
-  return roots:asSet()
-end
-
-local function spawn(argv)
-  local status, output, errors = weft.spawn(argv)
-  if status ~= 0 then
-    weft.raise("program/failed", nil, "%s failed:\n%s", argv[1], strings.trim(errors .. output))
-  end
-end
-
----@return string verdicts a line for each test
-local function execute(classes, surroundings, options, version)
-  local folder, jars = weft.temporary_folder(), weft.list(junit_jars(options, version))
-  local runner, verdicts = weft.path.join(folder, "Verdicts.java"), weft.path.join(folder, "verdicts.tsv")
-  weft.write(runner, weft.render("templates/conform/Verdicts.java.tpl", { version = version }))
-  local javac = weft.list({ "javac", "-J" .. QUICK[1], "-J" .. QUICK[2], "-encoding", "UTF-8", "-proc:none" })
-  javac:addAll({ "-d", folder, "-cp", jars:join(":"), runner })
-  local code, judged, libraries = surroundings.code, weft.list(), weft.list()
-  if code then
-    judged, libraries = class_roots(code.units), class_roots(code:library_units())
-  end
-  local java = weft.list({ "java", QUICK[1], QUICK[2], "-Dweft.root=" .. surroundings.root })
-  java:addAll({ "-Dweft.classes=" .. judged:join(":"), "-Dweft.libraries=" .. libraries:join(":") })
-  local class_path = weft.list({ folder }):union(judged):union(jars):union(libraries)
-  java:addAll({ "-cp", class_path:join(":"), "Verdicts", verdicts })
-  for _, class in ipairs(classes) do
-    javac:add(weft.path.absolute(class.path))
-    java:add(class.name)
-  end
-  spawn(javac)
-  spawn(java)
-  return weft.read_text(verdicts)
-end
-
-local SEVERITIES = { passed = "note", failed = "error", skipped = "unchecked" }
-
+---A message of JUnit's in the words of the command.
 local function plain(message)
-  return (message:gsub(" ==> expected: <true>.*", ""):gsub("[ =>]*expected: ?<%[%]> but was: ?<%[(.*)%]>$", ": %1"))
+  local text = message:gsub(" ==> expected: <true>.*", ""):gsub("[ =>]*expected: ?<%[%]> but was: ?<%[(.*)%]>$", ": %1")
+  return (text:gsub("on the class path, or ", ""):gsub("%-Dweft%.(%l+)", OPTIONS))
 end
 
----Adds a finding for each test: an error if it failed, a note if it passed.
+---@param test conformance.Test
+local function stands_for(test, finding)
+  return #test.subjects == 0
+    or test.subjects:exists(function(subject)
+      return finding.element and views.is_within(finding.element, subject)
+    end)
+end
+
+---@class conformance.Outcome
+---@field verdict "passed"|"failed"|"skipped"|"unjudged"
+---@field rule string
+---@field cause string
+
+---The tests see only classes, and so miss what the native check finds in source files.
+---@param view conformance.View
+local function is_for_sources(view, rule, options)
+  if not (view:reads_code() and options.sources) then
+    return false
+  end
+  local criterion = view:criterion(rule:match("[^/]*$"))
+  return not options.classes or (criterion and criterion.category == "absence")
+end
+
+---@param class conformance.TestClass
+---@param test conformance.Test
+---@param result conformance.Result
+---@return conformance.Outcome
+local function outcome_of(class, test, result, options)
+  local rule, cause = result.message:match("^%[(.-)%] (.*)")
+  local outcome = { rule = rule or class.view.viewpoint.name .. "/" .. test.criterion, verdict = result.verdict }
+  outcome.cause = plain(cause or result.message)
+  if result.verdict == "error" then
+    local hint = outcome.cause:find("NoClassDefFound") and "; give the code's libraries with --classpath" or ""
+    outcome.verdict, outcome.cause = "failed", "not checked: " .. outcome.cause .. hint
+  elseif result.verdict == "failed" then
+    local is_own_gap = test.gap and test.gap.is_native and outcome.cause:find(gaps.ADVICE, 1, true)
+    outcome.verdict = (is_own_gap or is_for_sources(class.view, outcome.rule, options)) and "unjudged" or "failed"
+  end
+  return outcome
+end
+
+---The native errors that explain why a test failed. One that cannot judge may owe that to any.
+---@param errors weft.List those of the test's view
+---@param outcome conformance.Outcome
+local function explanations(errors, outcome)
+  return outcome.cause:find("^not checked: ") and errors
+    or errors:select(function(finding)
+      return finding.rule == outcome.rule
+    end)
+end
+
+---@param class conformance.TestClass
+---@param test conformance.Test
+---@param outcome conformance.Outcome
+---@param errors weft.List
+---@return conformance.Finding
+local function finding_of(class, test, outcome, errors)
+  local name, has_failed = class.name .. "." .. test.name, outcome.verdict == "failed"
+  local explaining = has_failed and explanations(errors, outcome) or {}
+  for _, finding in ipairs(explaining) do
+    if finding.rule == outcome.rule and stands_for(test, finding) then
+      finding.tests = weft.list(finding.tests):including(name)
+    end
+  end
+  local cause = explaining[1] and strings.shorten(outcome.cause, 200) or outcome.cause
+  return {
+    view = class.view,
+    rule = outcome.rule,
+    severity = has_failed and not explaining[1] and "error" or "note",
+    message = ("%s %s%s"):format(name, outcome.verdict, cause == "" and "" or ": " .. cause),
+    element = test.subjects[1],
+    key = name,
+    properties = { test = name, verdict = outcome.verdict },
+  }
+end
+
+local function log(counts, version)
+  local rest = counts.unjudged > 0 and (", %d left to the native check"):format(counts.unjudged) or ""
+  weft.log("JUnit %d: %d passed, %d failed, %d skipped%s", version, counts.passed, counts.failed, counts.skipped, rest)
+end
+
+---Runs the tests, and adds their verdicts to the findings.
 ---@param classes conformance.TestClass[]
 ---@param surroundings conformance.Surroundings
----@param version 4|5
-function run.run(classes, surroundings, options, version)
-  local results, counts = {}, { passed = 0, failed = 0, skipped = 0 }
-  local verdicts = execute(classes, surroundings, options, version)
-  for verdict, class, method, message in verdicts:gmatch("(%a+)\t(.-)\t(.-)\t(.-)\n") do
-    if verdict == "error" then
-      local hint = message:find("NoClassDefFound") and "; give the libraries that the code needs with --classpath" or ""
-      weft.raise("junit/cannot-run", nil, "%s.%s could not run: %s%s", class, method, message, hint)
-    end
-    results[class .. "." .. method], counts[verdict] = { verdict, message }, counts[verdict] + 1
-  end
+---@param options table the command's
+function run.run(classes, surroundings, options)
+  local results = jdk.execute(classes, surroundings.root, options)
+  local is_complete = COMPLETE_FORMATS[options.format or options.output and weft.path.extension(options.output) or ""]
+  local counts = { passed = 0, failed = 0, skipped = 0, unjudged = 0 }
   for _, class in ipairs(classes) do
+    local errors = weft.list(surroundings.findings):select(function(finding)
+      return finding.view == class.view and finding.severity == "error"
+    end)
     for _, test in ipairs(class.tests) do
       local name = class.name .. "." .. test.name
       local result = results[name] or weft.raise("junit/cannot-run", nil, "JUnit gave no verdict on %s", name)
-      local verdict, message = table.unpack(result)
-      local rule, cause = message:match("^%[(.-)%] (.*)")
-      table.insert(surroundings.findings, {
-        view = class.view,
-        rule = rule or class.view.viewpoint.name .. "/" .. test.criterion,
-        severity = SEVERITIES[verdict],
-        message = ("%s %s%s"):format(name, verdict, message == "" and "" or ": " .. plain(cause or message)),
-        element = test.element,
-        key = name,
-        properties = { test = name, verdict = verdict },
-      })
+      local outcome = outcome_of(class, test, result, options)
+      counts[outcome.verdict] = counts[outcome.verdict] + 1
+      if is_complete or outcome.verdict == "failed" then
+        table.insert(surroundings.findings, finding_of(class, test, outcome, errors))
+      end
     end
   end
-  weft.log("JUnit %d: %d passed, %d failed, %d skipped", version, counts.passed, counts.failed, counts.skipped)
+  log(counts, options.junit_version)
 end
 
 return run
