@@ -17,7 +17,7 @@ local views = require("transforms.conformance.views")
 ---@field where? weft.Position|string the place at fault, if neither the unit nor the element
 ---@field key? string instead of the one made from the above
 ---@field members? string[] of a tangle
----@field details? table<string, integer> what it consists of, and how often; a baseline accepts no more
+---@field details? conformance.Details what it consists of, and how often; a baseline accepts no more
 ---@field former_key? string its key in a baseline of format 1, where that stood for several findings
 ---@field matches_nothing? boolean it is about a name or a pattern that fits no code, which no baseline accepts
 ---@field waiver? string the name that waives it, if not that of its element
@@ -30,6 +30,7 @@ local views = require("transforms.conformance.views")
 ---@field severity "error"|"warning"|"note"|"unchecked"
 ---@field message string
 ---@field accepted? boolean
+---@field tests? string[] the failed JUnit tests that stand for it
 
 ---@class conformance.Surroundings what the checks of all views share
 ---@field code? conformance.Code

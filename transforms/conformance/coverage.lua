@@ -6,10 +6,10 @@ local coverage = {}
 
 ---Whether the view says anything that code could break.
 ---@param view conformance.View
-local function has_subject(view)
+function coverage.has_subject(view)
   return view:judges_all_code()
     or view:mappable():exists(function(element)
-      return views.is_mapped(element) and not views.is_external(element)
+      return view:stands_alone(element) or views.is_mapped(element) and not views.is_external(element)
     end)
 end
 
@@ -32,7 +32,7 @@ coverage.elements = {
       local names = outside:collect(tostring):join(", ")
       check:unsettled({ element = outside[1] }, "%s %s no mapping to code", names, outside[2] and "have" or "has")
     end
-    if not (unmapped[1] or has_subject(view)) then
+    if not (unmapped[1] or coverage.has_subject(view)) then
       check:unchecked({ element = check.settings, waiver = "code" }, "no element of the view has code to judge")
     end
     for _, element in ipairs(view:mappable()) do
@@ -52,7 +52,7 @@ coverage.without_code = {
   about = "There is code to compare the view with",
   check = function(check)
     if
-      has_subject(check.view)
+      coverage.has_subject(check.view)
       or not check.view:unmapped():forAll(function(element)
         return check.view:is_outside(element) or check.view:waives(element)
       end)
@@ -62,7 +62,5 @@ coverage.without_code = {
     end
   end,
 }
-
-function coverage.report(_check) end
 
 return coverage

@@ -3,6 +3,7 @@ local weft = require("weft")
 local Check = require("transforms.conformance.check")
 local constraints = require("transforms.conformance.constraints")
 local coverage = require("transforms.conformance.coverage")
+local tables = require("weft.tables")
 
 local conformance = {}
 
@@ -76,6 +77,7 @@ function conformance.start(all, options)
   run.waived = options.waive or {}
   for _, view in ipairs(all) do
     view.settings.exclude:addAll(options.exclude or {})
+    view.excluded_by_option = tables.set(options.exclude or {})
     view.settings.waive:addAll(run.waived)
     if view:reads_code() then
       view.settings.forbid:addAll(options.forbid or {})

@@ -6,7 +6,7 @@ local findings = require("weft.findings")
 ---@param finding conformance.Finding
 ---@param finder conformance.SourceFinder
 local function description(finding, finder)
-  local where = finding.unit and { file = finder:locate(finding.unit), line = finding.line } or finding.where
+  local where = finding.unit and finder:position(finding) or finding.where
   local element = finding.element and weft.position(finding.element) and finding.element
   local is_elsewhere = where and element and finding.category ~= "ill-formed"
   return {
@@ -29,6 +29,7 @@ end
 return function(run, options)
   local report, finder = findings.new("weft conform"), SourceFinder.new(run.root, options.sources or {})
   local entries = {}
+  report.inputs = run.views:collect("path"):asSet()
   for _, rule in ipairs(run.rules) do
     report:rule(rule.id, rule.about)
   end

@@ -20,6 +20,7 @@ local viewpoints = {}
 ---@field criteria conformance.Criterion[]
 ---@field parts? string[] the classes whose instances compete for code
 ---@field outside? string[] the classes whose instances may be no code, and so need no mapping
+---@field stands_alone? fun(element: weft.Object): any whether it means something without a mapping
 ---@field groups? boolean an element needs no mapping if one inside it has
 ---@field runtime? boolean its elements are components, which allocation views may name
 ---@field limits? string what no criterion can see
@@ -89,7 +90,14 @@ function viewpoints.search(folder)
   end
 end
 
-local VIEWPOINT = { criteria = "table[]", parts = "list?", outside = "list?", limits = "text?", facts = "function?" }
+local VIEWPOINT = {
+  criteria = "table[]",
+  parts = "list?",
+  outside = "list?",
+  limits = "text?",
+  facts = "function?",
+  stands_alone = "function?",
+}
 local CRITERION = {
   id = "text",
   about = "text",

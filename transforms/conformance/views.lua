@@ -14,6 +14,7 @@ local views = {}
 ---@field off table<string, boolean> by the criterion's id
 ---@field used_waivers table<string, boolean> the entries of `waive` that have waived something
 ---@field private is_of_parts table<weft.Object, boolean> by class
+---@field excluded_by_option table<string, boolean> the entries of `exclude` that came from --exclude, for all views
 ---@field companions? conformance.View[] the well-formed views that were given with it
 local View = {}
 View.__index = View
@@ -27,7 +28,7 @@ function views.new(path, model, viewpoint)
   local settings = model:all("view.View")[1]
     or weft.model(package):create(weft.class(package.name, package), {}, { file = path })
   local view = { path = path, model = model, viewpoint = viewpoint, settings = settings, criteria = {}, off = {} }
-  view.is_of_parts, view.used_waivers = {}, {}
+  view.is_of_parts, view.used_waivers, view.excluded_by_option = {}, {}, {}
   return setmetatable(view, View)
 end
 
@@ -83,6 +84,11 @@ function View:is_group(element)
   return self.viewpoint.groups and element:eAllContents():exists(views.is_mapped)
 end
 
+---Whether the viewpoint has something to check of the element even without a pattern.
+function View:stands_alone(element)
+  return self.viewpoint.stands_alone and self.viewpoint.stands_alone(element)
+end
+
 ---Whether the element stands for something that is no code, such as a database, and so needs no mapping.
 function View:is_outside(element)
   return self:is_any_of(element, self.viewpoint.outside)
@@ -127,7 +133,7 @@ end
 ---@return weft.List
 function View:unmapped()
   return self:mappable():reject(function(element)
-    return views.is_mapped(element) or self:is_group(element)
+    return views.is_mapped(element) or self:is_group(element) or self:stands_alone(element)
   end)
 end
 

@@ -108,24 +108,15 @@ local function check_options(options, paths)
 end
 
 ---@param run conformance.Run
-local function apply_baseline(run, options)
-  local baseline = require("transforms.conformance.baseline")
-  if options.create_baseline then
-    baseline.create(options.baseline, run.findings)
-  end
-  local ran = weft.list(run.rules):indexBy("id")
-  local fixed = baseline.apply(options.baseline, run.findings, ran, options.prune_baseline)
-  if #fixed > 0 then
-    local advice = options.prune_baseline and "dropped from %s" or "--prune-baseline drops them from %s"
-    weft.log("accepted findings that are fixed: %d; " .. advice, #fixed, options.baseline)
-  end
-end
-
----@param run conformance.Run
 local function use_junit(run, options)
   local folder = options.junit or weft.temporary_folder()
-  local classes =
-    require("transforms.conformance.junit").write(run.views, folder, options.junit_version, options.package)
+  local classes = require("transforms.conformance.junit").write(
+    run.views,
+    folder,
+    options.junit_version,
+    options.package,
+    not options.junit
+  )
   for _, class in ipairs(options.junit and classes or {}) do
     weft.log("wrote %s", class.path)
   end
@@ -153,7 +144,7 @@ local function check(paths, options)
     use_junit(run, options)
   end
   if options.baseline then
-    apply_baseline(run, options)
+    require("transforms.conformance.baseline").use(run, options)
   end
   local report, entries = require("transforms.conformance.report")(run, options)
   if is_page(options) then

@@ -13,7 +13,7 @@ class Fault:
     edit: object  # of the folder, before it is compiled
     given: object = None  # an edit that brings the criterion into play, and leaves the example conforming
     repack: object = None  # an edit after it is compiled and packed
-    declared: bool = False  # reflection can see this instance of a criterion that needs bytecode
+    declared: bool = False  # unused
 
 
 def edit(name, old, new):
@@ -74,7 +74,7 @@ def companion(text):
 
 def reference(criterion, user, used, given=None):
     """The same reference in a declaration and in a method body."""
-    yield Fault(criterion, add_member(user, f"transient {used} held;"), given, declared=True)
+    yield Fault(criterion, add_member(user, f"transient {used} held;"), given)
     yield Fault(criterion, add_member(user, f"Object make() {{ return {used}.class; }}"), given)
 
 

@@ -41,6 +41,7 @@ local NOUNS = {
 ---@class findings.Report
 ---@field model weft.Model
 ---@field root weft.Object
+---@field inputs? string[] what was checked; SARIF places a finding there if its own file is not in the repository
 ---@field rules table<string, weft.Object>
 local Report = {}
 Report.__index = Report
