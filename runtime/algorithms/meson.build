@@ -1,7 +1,7 @@
 sources += files(
   'bytecode/annotations.c', 'bytecode/attributes.c', 'bytecode/class_file.c', 'bytecode/class_path.c',
-  'bytecode/instructions.c', 'bytecode/pool.c', 'bytecode/runtime_image.c',
-  'bytecode/summaries.c', 'bytecode/types.c',
+  'bytecode/inlining.c', 'bytecode/instructions.c', 'bytecode/kotlin_metadata.c', 'bytecode/pool.c',
+  'bytecode/runtime_image.c', 'bytecode/summaries.c', 'bytecode/types.c',
 )
 sources += files(
   'circulation/circulation.c',

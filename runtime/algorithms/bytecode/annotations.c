@@ -40,6 +40,8 @@ static void read_annotation(Parser *parser, Cursor *cursor, WeftClassText name, 
   WeftClassAnnotation annotation = {type, parser->member, place.parameter, index};
   if (place.is_declared && type.text)
     g_array_append_val(parser->file->annotations, annotation);
+  if (place.is_declared && parser->member == WEFT_NO_MEMBER && text_is(type, "kotlin/Metadata"))
+    parser->kotlin_metadata = *cursor;
   PARSER_EACH(parser, cursor, pairs) {
     WeftClassText element = weft_pool_text_if_any(parser, parser_u2(parser, cursor));
     /* An annotation that is written twice is compiled into the array `value` of a container. */

@@ -54,21 +54,26 @@ static void skip_members(Parser *parser, Cursor *cursor) {
   }
 }
 
-/* Instructions refer to the bootstrap methods, which come after them. `cursor` stands at the fields. */
-static void find_bootstraps(Parser *parser, Cursor cursor) {
+static void read_bootstraps(Parser *parser, Cursor cursor) {
+  parser->bootstrap_count = parser_u2(parser, &cursor);
+  parser->bootstraps = g_new(Cursor, parser->bootstrap_count);
+  for (guint index = 0; index < parser->bootstrap_count; index++) {
+    parser->bootstraps[index] = cursor;
+    parser_u2(parser, &cursor);
+    parser_take(parser, &cursor, 2 * parser_u2(parser, &cursor));
+  }
+}
+
+/* Instructions need the bootstrap methods and the source map, which come after them. `cursor` stands at the fields. */
+static void read_ahead(Parser *parser, Cursor cursor) {
   skip_members(parser, &cursor);
   skip_members(parser, &cursor);
   PARSER_EACH(parser, &cursor, attributes) {
     Attribute attribute = weft_attribute_next(parser, &cursor);
-    if (parser->bootstraps || !weft_attribute_is(attribute, "BootstrapMethods"))
-      continue;
-    parser->bootstrap_count = parser_u2(parser, &attribute.body);
-    parser->bootstraps = g_new(Cursor, parser->bootstrap_count);
-    for (guint index = 0; index < parser->bootstrap_count; index++) {
-      parser->bootstraps[index] = attribute.body;
-      parser_u2(parser, &attribute.body);
-      parser_take(parser, &attribute.body, 2 * parser_u2(parser, &attribute.body));
-    }
+    if (!parser->bootstraps && weft_attribute_is(attribute, "BootstrapMethods"))
+      read_bootstraps(parser, attribute.body);
+    else if (weft_attribute_is(attribute, "SourceDebugExtension"))
+      weft_inlining_read_map(parser, attribute.body);
   }
 }
 
@@ -108,14 +113,18 @@ static void read_class(Parser *parser, Cursor *cursor) {
       g_array_append_val(file->interfaces, interface);
   }
   if (file->extent != WEFT_READ_HEADER)
-    find_bootstraps(parser, *cursor);
+    read_ahead(parser, *cursor);
   read_members(parser, cursor, FALSE);
   read_members(parser, cursor, TRUE);
   weft_attributes_read(parser, cursor);
   if (cursor->at != cursor->end)
     parser_fail(parser, "it has bytes past its end");
-  if (file->extent != WEFT_READ_HEADER)
-    weft_pool_use_rest(parser);
+  if (file->extent == WEFT_READ_HEADER)
+    return;
+  weft_pool_use_rest(parser);
+  weft_inlining_use_rest(parser);
+  if (parser->kotlin_metadata.at)
+    weft_kotlin_metadata_read(parser, parser->kotlin_metadata);
 }
 
 gboolean weft_class_file_parse(WeftClassFile *file, GBytes *bytes, GError **error) {
@@ -129,6 +138,7 @@ gboolean weft_class_file_parse(WeftClassFile *file, GBytes *bytes, GError **erro
   read_class(&parser, &(Cursor){data, data + size});
   g_free(parser.pool);
   g_free(parser.bootstraps);
+  weft_inlining_free(parser.source_map);
   return parser_ok(&parser) || weft_fail(error, "class-file/corrupt", "corrupt class file: %s", parser.fault);
 }
 
@@ -164,6 +174,8 @@ const char *weft_use_kind_name(WeftUseKind kind) {
       [WEFT_USE_NESTING] = "nesting",
       [WEFT_USE_SERVICE] = "service",
       [WEFT_USE_CONSTANT] = "constant",
+      [WEFT_USE_INLINE] = "inline",
+      [WEFT_USE_DECLARED_TYPE] = "declared-type",
   };
   return NAMES[kind];
 }

@@ -53,7 +53,7 @@ typedef struct {
 } Body;
 
 static void locate(const Body *body, guint offset) {
-  body->parser->line = offset < body->length ? body->lines[offset] : 0;
+  body->parser->line = offset < body->length ? weft_inlining_own_line(body->parser, body->lines[offset]) : 0;
 }
 
 static void skip_switch(const Body *body, Cursor *cursor, Opcode opcode) {
@@ -106,7 +106,8 @@ static guint read_lines(const Body *body, Cursor attributes) {
       guint line = parser_u2(parser, &attribute.body);
       if (offset < body->length)
         body->lines[offset] = line;
-      least = least ? MIN(least, line) : line;
+      guint own = weft_inlining_own_line(parser, line);
+      least = least && (!own || least < own) ? least : own;
     }
   }
   for (guint offset = 1; offset < body->length; offset++)
@@ -128,8 +129,11 @@ static void read_variables(const Body *body, Cursor cursor) {
   PARSER_EACH(parser, &cursor, variables) {
     /* A variable's range starts just after the instruction that first stores it. */
     guint start = parser_u2(parser, &cursor);
+    parser_u2(parser, &cursor);
+    guint name = parser_u2(parser, &cursor);
+    if (parser->source_map && start < body->length)
+      weft_inlining_use_variable(parser, weft_pool_text_if_any(parser, name), body->lines[start]);
     locate(body, start - (start > 0));
-    parser_take(parser, &cursor, 4);
     /* A descriptor is a signature too. */
     weft_pool_use_signature(parser, parser_u2(parser, &cursor), WEFT_USE_LOCAL_VARIABLE);
     parser_u2(parser, &cursor);

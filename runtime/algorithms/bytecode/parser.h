@@ -40,14 +40,18 @@ typedef struct {
   const guint8 *end;
 } Cursor;
 
+typedef struct SourceMap SourceMap;
+
 typedef struct {
   WeftClassFile *file;
   PoolEntry *pool;
   guint pool_count;
   Cursor *bootstraps;
   guint bootstrap_count;
-  gboolean narrow_code; /* Java 1.0 betas gave the sizes of a method's code in fewer bytes */
-  int member;           /* the place of the uses being recorded */
+  SourceMap *source_map;  /* of a Kotlin class that has inlined code */
+  Cursor kotlin_metadata; /* at the elements of that annotation */
+  gboolean narrow_code;   /* Java 1.0 betas gave the sizes of a method's code in fewer bytes */
+  int member;             /* the place of the uses being recorded */
   guint line;
   guint depth;
   gint64 budget; /* work left, since a small file can repeat a long descriptor without end */
@@ -65,6 +69,14 @@ static inline gboolean parser_reads_all(const Parser *parser) {
 static inline gboolean text_is(WeftClassText text, const char *expected) {
   return text.length > 0 && text.text[0] == expected[0] && text.length == strlen(expected) &&
          memcmp(text.text, expected, text.length) == 0;
+}
+
+static inline gboolean text_starts(WeftClassText text, const char *start) {
+  return text.text && text.length >= strlen(start) && memcmp(text.text, start, strlen(start)) == 0;
+}
+
+static inline gboolean texts_equal(WeftClassText left, WeftClassText right) {
+  return left.length == right.length && (left.length == 0 || memcmp(left.text, right.text, left.length) == 0);
 }
 
 static inline void parser_fail(Parser *parser, const char *fault) {
@@ -144,6 +156,18 @@ void weft_annotations_read(Parser *parser, Cursor *cursor);
 void weft_annotations_read_parameters(Parser *parser, Cursor *cursor);
 void weft_annotations_read_types(Parser *parser, Cursor *cursor);
 void weft_annotations_read_default(Parser *parser, Cursor *cursor);
+
+/* inlining.c */
+void weft_inlining_read_map(Parser *parser, Cursor cursor);
+void weft_inlining_free(SourceMap *map);
+/* The line of the class's own source that a line of the class file stands for; 0 if none does. */
+guint weft_inlining_own_line(const Parser *parser, guint line);
+/* Records a call if the local variable, which starts on `line`, marks one. There must be a source map. */
+void weft_inlining_use_variable(Parser *parser, WeftClassText name, guint line);
+void weft_inlining_use_rest(Parser *parser);
+
+/* kotlin_metadata.c */
+void weft_kotlin_metadata_read(Parser *parser, Cursor cursor);
 
 /* instructions.c */
 void weft_instructions_read(Parser *parser, Cursor *cursor);

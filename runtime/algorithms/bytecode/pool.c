@@ -36,6 +36,10 @@ static PoolEntry *entry_at(Parser *parser, guint index, PoolTag first, PoolTag l
   return parser_ok(parser) ? &parser->pool[index] : NULL;
 }
 
+static const PoolEntry *entry_if(const Parser *parser, guint index, PoolTag tag) {
+  return index < parser->pool_count && parser->pool[index].tag == tag ? &parser->pool[index] : NULL;
+}
+
 static guint operand(const PoolEntry *entry, guint offset) {
   return entry ? (guint)entry->body[offset] << 8 | entry->body[offset + 1] : 0;
 }
@@ -62,8 +66,7 @@ guint64 weft_pool_bits(Parser *parser, guint index) {
 }
 
 WeftClassText weft_pool_text_if_any(Parser *parser, guint index) {
-  gboolean is_text = index < parser->pool_count && parser->pool[index].tag == POOL_UTF8;
-  return is_text ? weft_pool_text(parser, index) : (WeftClassText){0};
+  return entry_if(parser, index, POOL_UTF8) ? weft_pool_text(parser, index) : (WeftClassText){0};
 }
 
 /* Notes a use of an entry whose index has been checked, and tells whether to record it. */
@@ -121,6 +124,59 @@ void weft_pool_use_member(Parser *parser, guint index, WeftUseKind kind) {
   use_class(parser, operand(reference, 0), use);
 }
 
+static WeftClassText string_if_any(Parser *parser, guint index) {
+  return weft_pool_text_if_any(parser, operand(entry_if(parser, index, POOL_STRING), 0));
+}
+
+static gboolean is_handle_of(Parser *parser, guint index, const char *class, const char *name) {
+  const PoolEntry *handle = entry_if(parser, index, POOL_METHOD_HANDLE);
+  const PoolEntry *method = handle ? entry_at(parser, operand(handle, 1), POOL_FIELD, POOL_INTERFACE_METHOD) : NULL;
+  return method && text_is(weft_pool_name(parser, operand(method, 2), POOL_NAME_AND_TYPE), name) &&
+         text_is(weft_pool_name(parser, operand(method, 0), POOL_CLASS), class);
+}
+
+/* Whether a constant is computed by `class.of` from `count` arguments, which `cursor` then stands at. */
+static gboolean is_made_by(Parser *parser, const PoolEntry *entry, const char *class, guint count, Cursor *cursor) {
+  if (!entry || operand(entry, 0) >= parser->bootstrap_count)
+    return FALSE;
+  *cursor = parser->bootstraps[operand(entry, 0)];
+  parser_u2(parser, cursor);
+  return parser_u2(parser, cursor) == 1 + count && is_handle_of(parser, parser_u2(parser, cursor), class, "of");
+}
+
+/* A label counts as it does in an older switch, which reads the constant's field. */
+static void use_enum_label(Parser *parser, WeftClassText class, WeftClassText label) {
+  if (class.length == 0 || !label.text)
+    return;
+  g_autoptr(GString) type = g_string_append_c(g_string_append_len(g_string_new("L"), class.text, class.length), ';');
+  const char *text =
+      g_string_chunk_insert_len(parser->file->joined, g_strdelimit(type->str, ".", '/'), (gssize)type->len);
+  weft_parser_use(parser, (WeftClassUse){.kind = WEFT_USE_STATIC_READ,
+                                         .target = {text + 1, class.length},
+                                         .target_member = label,
+                                         .target_descriptor = {text, type->len}});
+}
+
+/* In a pattern switch, an enum's label is `EnumDesc.of(ClassDesc.of("a.Mode"), "DARK")`: the class is only a string. */
+static void use_described_label(Parser *parser, const PoolEntry *entry) {
+  Cursor label, class;
+  if (!is_made_by(parser, entry, "java/lang/Enum$EnumDesc", 2, &label))
+    return;
+  const PoolEntry *description = entry_if(parser, parser_u2(parser, &label), POOL_DYNAMIC);
+  if (is_made_by(parser, description, "java/lang/constant/ClassDesc", 1, &class))
+    use_enum_label(parser, string_if_any(parser, parser_u2(parser, &class)),
+                   string_if_any(parser, parser_u2(parser, &label)));
+}
+
+/* The enum that a pattern switch is over, if the call is one: its labels are then bare strings. */
+static WeftClassText switched_enum(Parser *parser, guint bootstrap, const PoolEntry *call) {
+  if (!is_handle_of(parser, bootstrap, "java/lang/runtime/SwitchBootstraps", "enumSwitch"))
+    return (WeftClassText){0};
+  WeftClassText descriptor = weft_pool_text(parser, operand(call, 2));
+  const char *stop = text_starts(descriptor, "(L") ? memchr(descriptor.text, ';', descriptor.length) : NULL;
+  return stop ? (WeftClassText){descriptor.text + 2, stop - descriptor.text - 2} : (WeftClassText){0};
+}
+
 /* A lambda, a string concatenation or a computed constant: what it refers to is in its bootstrap's arguments. */
 static void use_dynamic(Parser *parser, const PoolEntry *entry) {
   guint bootstrap = operand(entry, 0);
@@ -128,12 +184,19 @@ static void use_dynamic(Parser *parser, const PoolEntry *entry) {
     parser_fail(parser, "it refers to a bootstrap method that is missing");
   if (!weft_parser_enter(parser))
     return;
-  use_name_and_type(parser, operand(entry, 2), WEFT_USE_LAMBDA);
+  const PoolEntry *call = use_name_and_type(parser, operand(entry, 2), WEFT_USE_LAMBDA);
   Cursor cursor = parser->bootstraps[bootstrap];
-  weft_pool_use_constant(parser, parser_u2(parser, &cursor), WEFT_USE_CLASS_LITERAL);
+  guint method = parser_u2(parser, &cursor);
+  weft_pool_use_constant(parser, method, WEFT_USE_CLASS_LITERAL);
+  WeftClassText switched = switched_enum(parser, method, call);
   PARSER_EACH(parser, &cursor, arguments) {
-    weft_pool_use_constant(parser, parser_u2(parser, &cursor), WEFT_USE_CLASS_LITERAL);
+    guint argument = parser_u2(parser, &cursor);
+    weft_pool_use_constant(parser, argument, WEFT_USE_CLASS_LITERAL);
+    if (switched.text)
+      use_enum_label(parser, switched, string_if_any(parser, argument));
   }
+  if (entry->tag == POOL_DYNAMIC)
+    use_described_label(parser, entry);
   parser->depth--;
 }
 

@@ -41,6 +41,8 @@ private static String verb(Use use) {
     case "descriptor": return "uses a member whose signature has";
     case "local-variable": return "has a variable of type";
     case "constant": return "uses a constant of";
+    case "inline": return "inlines";
+    case "declared-type": return "has a declaration with";
     default: return "refers to";
   }
 }

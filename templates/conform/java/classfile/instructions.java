@@ -11,9 +11,11 @@ private static final class BodyReader {
   static final String[] ACCESSES = {"static-read", "static-write", "read", "write", "call", "call", "static-call", "call"};
   private final ConstantPool pool;
   private final UseRecorder recorder;
+  private final SourceMap sourceMap;
   private int[] lines;
 
-  BodyReader(ConstantPool pool, UseRecorder recorder) {
+  BodyReader(ConstantPool pool, UseRecorder recorder, SourceMap sourceMap) {
+    this.sourceMap = sourceMap;
     this.pool = pool;
     this.recorder = recorder;
   }
@@ -39,7 +41,7 @@ private static final class BodyReader {
   }
 
   private void locate(int offset) {
-    recorder.line = offset < lines.length ? lines[offset] : 0;
+    recorder.line = offset < lines.length ? sourceMap.ownLine(lines[offset]) : 0;
   }
 
   private void readLines(Cursor in) {
@@ -52,7 +54,10 @@ private static final class BodyReader {
         if (offset < lines.length) {
           lines[offset] = line;
         }
-        recorder.member.line = recorder.member.line == 0 ? line : Math.min(recorder.member.line, line);
+        int own = sourceMap.ownLine(line);
+        if (own > 0 && (recorder.member.line == 0 || own < recorder.member.line)) {
+          recorder.member.line = own;
+        }
       }
     });
     for (int offset = 1; offset < lines.length; offset++) {
@@ -97,8 +102,10 @@ private static final class BodyReader {
 
   /** A variable's range starts just after the instruction that first stores it. A descriptor is a signature too. */
   private void readVariable(Cursor in) {
-    locate(Math.max(0, in.u2() - 1));
-    in.advance(4);
+    int start = in.u2();
+    in.advance(2);
+    sourceMap.useVariable(pool.text(in.u2()), start < lines.length ? lines[start] : 0);
+    locate(Math.max(0, start - 1));
     new SignatureReader(recorder, pool.string(in.u2()), "local-variable").readSignature();
     in.advance(2);
   }

@@ -149,8 +149,44 @@ private static final class ConstantPool {
   private void useDynamic(int index) {
     useNameAndType(operand(index, 2), "lambda");
     Cursor in = bootstraps.get(operand(index, 0)).copy();
-    useConstant(in.u2(), "class-literal");
-    in.each(() -> useConstant(in.u2(), "class-literal"));
+    int method = in.u2();
+    useConstant(method, "class-literal");
+    // In a pattern switch over an enum, the labels are bare strings.
+    boolean isOverEnum = isHandleOf(method, "java.lang.runtime.SwitchBootstraps", "enumSwitch");
+    in.each(() -> {
+      int argument = in.u2();
+      useConstant(argument, "class-literal");
+      if (isOverEnum && tag(argument) == STRING) {
+        String descriptor = text(operand(operand(index, 2), 2));
+        useEnumLabel(descriptor.substring(2, descriptor.indexOf(';')), argument);
+      }
+    });
+    // In any other, a label is EnumDesc.of(ClassDesc.of("a.Mode"), "DARK"): the class is only a string.
+    Cursor label = argumentsOfFactory(index, "java.lang.Enum$EnumDesc", 2);
+    Cursor type = label == null ? null : argumentsOfFactory(label.u2(), "java.lang.constant.ClassDesc", 1);
+    if (type != null) {
+      useEnumLabel(name(type.u2()), label.u2());
+    }
+  }
+
+  /** A label counts as it does in an older switch, which reads the constant's field. */
+  private void useEnumLabel(String type, int label) {
+    recorder.use(type, "static-read", name(label), "L" + type + ";");
+  }
+
+  private boolean isHandleOf(int index, String type, String method) {
+    int reference = tag(index) == METHOD_HANDLE ? operand(index, 1) : 0;
+    return reference != 0 && name(operand(reference, 2)).equals(method) && name(operand(reference, 0)).equals(type);
+  }
+
+  /** Null unless the constant is computed by `type.of` from so many arguments. */
+  private Cursor argumentsOfFactory(int index, String type, int count) {
+    if (tag(index) != DYNAMIC) {
+      return null;
+    }
+    Cursor in = bootstraps.get(operand(index, 0)).copy();
+    in.advance(2);
+    return in.u2() == 1 + count && isHandleOf(in.u2(), type, "of") ? in : null;
   }
 
   void useConstant(int index, String classKind) {

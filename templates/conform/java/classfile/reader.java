@@ -4,6 +4,7 @@ private static final class ClassFileReader {
   private final Cursor whole;
   private final UseRecorder recorder;
   private final ClassFile file;
+  private final SourceMap sourceMap;
   private ConstantPool pool;
   private boolean isNarrow;
 
@@ -12,6 +13,7 @@ private static final class ClassFileReader {
     whole = new Cursor(ByteBuffer.wrap(bytes));
     recorder = new UseRecorder(uses);
     file = recorder.file;
+    sourceMap = new SourceMap(recorder);
   }
 
   ClassFile readClass() {
@@ -27,17 +29,23 @@ private static final class ClassFileReader {
     pool.isAccounted[own] = true;
     file.superclass = pool.useClass(whole.u2(), "extends");
     whole.each(() -> file.interfaces.add(pool.useClass(whole.u2(), "implements")));
-    findBootstraps(whole.copy());
+    readAhead(whole.copy());
     whole.each(() -> file.fields.add(readMember("field-type")));
     whole.each(() -> file.methods.add(readMember("parameter")));
     recorder.member = null;
     readAttributes(whole, file);
     pool.useRest();
+    sourceMap.useRest();
+    for (AnnotationInfo annotation : file.annotations) {
+      if (annotation.type.equals("kotlin.Metadata")) {
+        new KotlinMetadata(recorder, annotation).useTypes();
+      }
+    }
     return file;
   }
 
-  /** Instructions refer to the bootstrap methods, which come after them. */
-  private void findBootstraps(Cursor in) {
+  /** Instructions need the bootstrap methods and the source map, which come after them. */
+  private void readAhead(Cursor in) {
     Runnable skipMember = () -> {
       in.advance(6);
       in.each(() -> {
@@ -48,9 +56,12 @@ private static final class ClassFileReader {
     in.each(skipMember);
     in.each(skipMember);
     in.each(() -> {
-      boolean isTable = pool.text(in.u2()).equals("BootstrapMethods");
+      String name = pool.text(in.u2());
       Cursor table = in.take(in.u4());
-      for (int left = isTable ? table.u2() : 0; left > 0; left--) {
+      if (name.equals("SourceDebugExtension")) {
+        sourceMap.readMap(StandardCharsets.UTF_8.decode(table.bytes).toString());
+      }
+      for (int left = name.equals("BootstrapMethods") ? table.u2() : 0; left > 0; left--) {
         pool.bootstraps.add(table.copy());
         table.advance(2);
         table.advance(2 * table.u2());
@@ -96,7 +107,7 @@ private static final class ClassFileReader {
 
   private void readMemberAttribute(String name, Cursor in, Member member) {
     if (name.equals("Code")) {
-      new BodyReader(pool, recorder).readBody(in, isNarrow);
+      new BodyReader(pool, recorder, sourceMap).readBody(in, isNarrow);
     } else if (name.equals("Exceptions")) {
       useClasses(in, "throws");
     } else if (name.equals("ConstantValue")) {

@@ -1,0 +1,3 @@
+package shop.web;
+
+public enum Mode { DARK, LIGHT }

@@ -1,0 +1,7 @@
+package shop.store
+
+typealias Pages = List<shop.web.Page>
+
+sealed class Shelf
+
+class Rack : Shelf()
