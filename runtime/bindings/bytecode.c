@@ -167,6 +167,20 @@ static int class_path_find(lua_State *L) {
   return 1;
 }
 
+static int class_path_warnings(lua_State *L) {
+  const GPtrArray *warnings = weft_class_path_warnings(check_class_path(L)->entries);
+  lua_newtable(L);
+  for (guint index = 0; index < warnings->len; index++) {
+    const GError *warning = g_ptr_array_index(warnings, index);
+    lua_createtable(L, 0, 3);
+    weft_set_string(L, "id", weft_error_diagnostic(warning).id);
+    weft_set_string(L, "file", weft_error_diagnostic(warning).position.file);
+    weft_set_string(L, "message", warning->message);
+    append(L);
+  }
+  return 1;
+}
+
 static int class_path_read(lua_State *L) {
   ClassPath *self = check_class_path(L);
   const WeftClassEntry *entry = weft_class_path_entry(self->entries, check_index(L, self));
@@ -282,10 +296,15 @@ static int bytecode_java_homes(lua_State *L) {
 
 int weft_open_bytecode(lua_State *L) {
   static const luaL_Reg methods[] = {
-      {"entries", class_path_entries}, {"targets", class_path_targets},
-      {"uses", class_path_uses},       {"declarations", class_path_declarations},
-      {"header", class_path_header},   {"find", class_path_find},
-      {"read", class_path_read},       {NULL, NULL},
+      {"entries", class_path_entries},
+      {"targets", class_path_targets},
+      {"uses", class_path_uses},
+      {"declarations", class_path_declarations},
+      {"header", class_path_header},
+      {"find", class_path_find},
+      {"read", class_path_read},
+      {"warnings", class_path_warnings},
+      {NULL, NULL},
   };
   static const luaL_Reg functions[] = {{"open", bytecode_open}, {"java_homes", bytecode_java_homes}, {NULL, NULL}};
   weft_define_type(L, CLASS_PATH, methods, class_path_free);

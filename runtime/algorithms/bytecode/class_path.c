@@ -12,9 +12,11 @@
 typedef struct {
   GPtrArray *origins; /* the first is the input itself */
   GArray *entries;
+  GPtrArray *warnings;
   GStringChunk *paths;
   gboolean is_archive;
-  const char *copy; /* of an archive that came through a pipe */
+  gboolean is_resource; /* it lies among classes, and so may be an archive only by name */
+  const char *copy;     /* of an archive that came through a pipe */
   guint argument;
   guint64 limit;
   guint64 unpacked;
@@ -23,6 +25,7 @@ typedef struct {
 struct WeftClassPath {
   GPtrArray *inputs;
   GArray *entries;
+  GPtrArray *warnings; /* borrowed from the inputs */
   GHashTable *by_path; /* made when first asked for */
   guint64 limit;
   guint argument; /* the path being listed */
@@ -43,6 +46,7 @@ static void free_input(gpointer data) {
   Input *input = data;
   g_ptr_array_unref(input->origins);
   g_array_unref(input->entries);
+  g_ptr_array_unref(input->warnings);
   g_string_chunk_free(input->paths);
   g_free(input);
 }
@@ -58,6 +62,7 @@ static Input *add_input(WeftClassPath *class_path, const char *path, gboolean is
   Input *input = g_new(Input, 1);
   *input = (Input){.origins = g_ptr_array_new_with_free_func(free_origin),
                    .entries = g_array_new(FALSE, FALSE, sizeof(WeftClassEntry)),
+                   .warnings = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free),
                    .paths = g_string_chunk_new(4096),
                    .is_archive = is_archive,
                    .argument = class_path->argument,
@@ -81,7 +86,15 @@ static gboolean is_archive_name(const char *path) {
 }
 
 static gboolean is_wanted(const char *path) {
-  return has_extension(path, "class") || (strstr(path, "META-INF/services/") && !g_str_has_suffix(path, "/"));
+  return has_extension(path, "class") || (strstr(path, "META-INF/services/") && !g_str_has_suffix(path, "/")) ||
+         strcmp(path, "META-INF/application.xml") == 0;
+}
+
+/* Whether an archive lies where a container loads code from. */
+static gboolean is_deployed(const char *path) {
+  const char *inner = g_strrstr(path, "!/");
+  gboolean is_in_ear = inner && inner - path >= 4 && g_ascii_strncasecmp(inner - 4, ".ear", 4) == 0;
+  return is_in_ear || strstr(inner ? inner : path, "-INF/lib/");
 }
 
 static void add_entry(Input *input, const WeftOrigin *origin, const char *path, guint index) {
@@ -104,6 +117,57 @@ static gboolean pass_on(GError **error, const char *path, const GError *cause) {
   return fail_in(error, weft_error_diagnostic(cause).id, path, cause->message);
 }
 
+static void warn(Input *input, const char *id, const char *path, const char *cause) {
+  GError *warning = NULL;
+  fail_in(&warning, id, path, cause);
+  g_ptr_array_add(input->warnings, warning);
+}
+
+/* Passes over a resource that is an archive only by name. One that starts like an archive has lost its classes. */
+static gboolean pass_over(Input *input, const WeftOrigin *origin, GBytes *bytes, const GError *cause) {
+  gsize size;
+  const char *data = g_bytes_get_data(bytes, &size);
+  gboolean is_other = size > 0 && strcmp(weft_error_diagnostic(cause).id, "archive/not-zip") == 0 &&
+                      (size < 2 || memcmp(data, "PK", 2) != 0) && !is_deployed(origin->path);
+  if (!(origin->depth > 0 || input->is_resource) || !(size == 0 || is_other))
+    return FALSE;
+  warn(input, "archive/not-read", origin->path,
+       size == 0 ? "it is empty, and is passed over" : "it is no ZIP archive, and is passed over");
+  return TRUE;
+}
+
+/* Whether the main section of the manifest, which a blank line ends, has the attribute. */
+static gboolean is_multi_release(WeftArchive *archive) {
+  guint index;
+  if (!weft_archive_find(archive, "META-INF/MANIFEST.MF", &index))
+    return FALSE;
+  g_autoptr(GBytes) bytes = weft_archive_read(archive, index, WEFT_CLASS_SIZE_LIMIT, NULL);
+  g_autofree char *text = bytes ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
+  for (const char *line = text; line && strcspn(line, "\r\n") > 0;) {
+    gsize length = strcspn(line, "\r\n");
+    if (length == strlen("Multi-Release: true") && g_ascii_strncasecmp(line, "Multi-Release: true", length) == 0)
+      return TRUE;
+    line += length;
+    line += *line == '\r';
+    line += *line == '\n';
+  }
+  return FALSE;
+}
+
+typedef enum { VERSIONS_UNSEEN, VERSIONS_READ, VERSIONS_IGNORED } Versions;
+
+static gboolean is_ignored_version(Input *input, const WeftOrigin *origin, const char *path, Versions *versions) {
+  if (!g_str_has_prefix(path, "META-INF/versions/"))
+    return FALSE;
+  if (*versions == VERSIONS_UNSEEN) {
+    *versions = is_multi_release(origin->archive) ? VERSIONS_READ : VERSIONS_IGNORED;
+    if (*versions == VERSIONS_IGNORED)
+      warn(input, "archive/not-read", origin->path,
+           "its manifest does not say 'Multi-Release: true', so META-INF/versions is passed over, as Java does");
+  }
+  return *versions == VERSIONS_IGNORED;
+}
+
 static gboolean list_archive(Input *input, WeftOrigin *origin, GBytes *bytes, GError **error);
 
 static gboolean list_nested(Input *input, const WeftOrigin *outer, guint index, GError **error) {
@@ -122,7 +186,8 @@ static gboolean list_archive(Input *input, WeftOrigin *origin, GBytes *bytes, GE
   g_autoptr(GError) cause = NULL;
   origin->archive = weft_archive_open(bytes, &cause);
   if (!origin->archive)
-    return pass_on(error, origin->path, cause);
+    return pass_over(input, origin, bytes, cause) || pass_on(error, origin->path, cause);
+  Versions versions = VERSIONS_UNSEEN;
   for (guint index = 0; index < weft_archive_count(origin->archive); index++) {
     const char *path = weft_archive_name(origin->archive, index);
     gboolean nested = is_archive_name(path), wanted = is_wanted(path);
@@ -136,7 +201,7 @@ static gboolean list_archive(Input *input, WeftOrigin *origin, GBytes *bytes, GE
     }
     if (nested && !list_nested(input, origin, index, error))
       return FALSE;
-    if (!nested && wanted)
+    if (!nested && wanted && !is_ignored_version(input, origin, path, &versions))
       add_entry(input, origin, path, index);
   }
   return TRUE;
@@ -226,6 +291,17 @@ static gboolean walk_folder(Walk *walk, const char *folder, const char *prefix, 
   return TRUE;
 }
 
+static gboolean add_folder(WeftClassPath *class_path, const char *path, const struct stat *status, GError **error) {
+  g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  Input *folder = add_input(class_path, path, FALSE);
+  guint first_archive = class_path->inputs->len;
+  if (!walk_folder(&(Walk){class_path, folder, visited}, path, "", status, error))
+    return FALSE;
+  for (guint index = first_archive; index < class_path->inputs->len; index++)
+    ((Input *)g_ptr_array_index(class_path->inputs, index))->is_resource = folder->entries->len > 0;
+  return TRUE;
+}
+
 static gboolean add_path(WeftClassPath *class_path, WeftInputs *inputs, const char *path, GError **error) {
   struct stat status;
   gboolean is_standard_input = strcmp(path, "-") == 0;
@@ -237,10 +313,8 @@ static gboolean add_path(WeftClassPath *class_path, WeftInputs *inputs, const ch
     input->copy = weft_input_path(inputs, path, error);
     return input->copy != NULL;
   }
-  if (S_ISDIR(status.st_mode)) {
-    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    return walk_folder(&(Walk){class_path, add_input(class_path, path, FALSE), visited}, path, "", &status, error);
-  }
+  if (S_ISDIR(status.st_mode))
+    return add_folder(class_path, path, &status, error);
   if (!S_ISREG(status.st_mode))
     return fail_in(error, "file/unreadable", path, "neither a file nor a folder");
   if (!has_extension(path, "class")) {
@@ -257,6 +331,7 @@ WeftClassPath *weft_class_path_open(WeftInputs *inputs, const char *const *paths
   g_autoptr(WeftClassPath) class_path = g_new(WeftClassPath, 1);
   *class_path = (WeftClassPath){.inputs = g_ptr_array_new_with_free_func(free_input),
                                 .entries = g_array_new(FALSE, FALSE, sizeof(WeftClassEntry)),
+                                .warnings = g_ptr_array_new(),
                                 .limit = unpacked_limit};
   for (; paths[class_path->argument]; class_path->argument++)
     if (!add_path(class_path, inputs, paths[class_path->argument], error))
@@ -266,6 +341,7 @@ WeftClassPath *weft_class_path_open(WeftInputs *inputs, const char *const *paths
   for (guint index = 0; index < class_path->inputs->len; index++) {
     Input *input = g_ptr_array_index(class_path->inputs, index);
     g_array_append_vals(class_path->entries, input->entries->data, input->entries->len);
+    g_ptr_array_extend(class_path->warnings, input->warnings, NULL, NULL);
   }
   return g_steal_pointer(&class_path);
 }
@@ -275,6 +351,7 @@ void weft_class_path_free(WeftClassPath *class_path) {
     return;
   g_ptr_array_unref(class_path->inputs);
   g_array_unref(class_path->entries);
+  g_ptr_array_unref(class_path->warnings);
   g_clear_pointer(&class_path->by_path, g_hash_table_unref);
   g_free(class_path);
 }
@@ -285,6 +362,10 @@ guint weft_class_path_count(const WeftClassPath *class_path) {
 
 const WeftClassEntry *weft_class_path_entry(const WeftClassPath *class_path, guint index) {
   return &g_array_index(class_path->entries, WeftClassEntry, index);
+}
+
+const GPtrArray *weft_class_path_warnings(const WeftClassPath *class_path) {
+  return class_path->warnings;
 }
 
 gboolean weft_class_path_find(WeftClassPath *class_path, const char *path, guint *index) {

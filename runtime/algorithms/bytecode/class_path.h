@@ -17,7 +17,7 @@ typedef struct {
   guint argument;       /* the index of the path that led to it */
 } WeftOrigin;
 
-/* A class file, or a list of providers under META-INF/services. */
+/* A class file, a list of providers under META-INF/services, or an ear's META-INF/application.xml. */
 typedef struct {
   const WeftOrigin *origin;
   const char *path; /* within the origin */
@@ -36,6 +36,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftClassPath, weft_class_path_free)
 
 guint weft_class_path_count(const WeftClassPath *class_path);
 const WeftClassEntry *weft_class_path_entry(const WeftClassPath *class_path, guint index);
+
+/* A GError for each file that looks like code and is not read, as Java would not read it either. */
+const GPtrArray *weft_class_path_warnings(const WeftClassPath *class_path);
 
 /* The first entry with this path. */
 gboolean weft_class_path_find(WeftClassPath *class_path, const char *path, guint *index);

@@ -123,6 +123,19 @@ local function write_cycles(selection, options)
   return #found > 0 and 1 or 0
 end
 
+---The libraries inside an application's archive are listed only if --from asks for them.
+---@param code conformance.Code
+local function candidates(code, options)
+  if #(options.from or {}) > 0 then
+    return weft.list(code.units):union(code.modules)
+  end
+  local own = code:own_units()
+  local origins = own:indexBy("origin")
+  return own:union(weft.list(code.modules):select(function(module)
+    return not module.is_nested or origins[module.origin]
+  end))
+end
+
 local function run(options, arguments)
   local paths = Code.split_paths(arguments)
   local format = options.format or weft.path.extension(options.output or "")
@@ -134,7 +147,7 @@ local function run(options, arguments)
   end
   local code = Code.read(paths, options)
   local is_source = filter(code, options.from)
-  local units = weft.list(code.units):union(code.modules):select(function(unit)
+  local units = candidates(code, options):select(function(unit)
     return is_source(unit.name)
   end)
   if #units == 0 then

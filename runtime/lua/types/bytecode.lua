@@ -1,6 +1,6 @@
 ---@meta weft.bytecode
 
----@class weft.ClassEntry a class file, or a list of providers under META-INF/services
+---@class weft.ClassEntry a class file, a list of providers under META-INF/services, or an ear's application.xml
 ---@field index integer
 ---@field input integer the number of the path that led to it
 ---@field origin string its folder or archive
@@ -60,6 +60,7 @@
 ---@field declarations fun(self, index: integer): weft.ClassDeclarations
 ---@field header fun(self, index: integer): weft.ClassHeader
 ---@field find fun(self, path: string): integer? the index of the first entry with that path
+---@field warnings fun(self): { id: string, file: string, message: string }[] on what looks like code and is not read
 ---@field read fun(self, index: integer): string
 
 local bytecode = {}

@@ -3,6 +3,7 @@
 import random
 import struct
 import zipfile
+from pathlib import Path
 
 import pytest
 from support.java import files_under, findings, write_archive, write_classes
@@ -41,15 +42,50 @@ def test_any_version_is_read(weft, classes, version):
 def test_multi_release_jar(weft, java, classes):
     write_classes(weft, {"shop.web.Page": "public class Page { java.sql.Date day; }"}, "next")
     java.build(weft.folder / "next", weft.folder / "21")
-    write_archive(
-        weft.folder / "a.jar", {**classes, **prefixed("META-INF/versions/21/", files_under(weft.folder / "21"))}
-    )
+    versioned = prefixed("META-INF/versions/21/", files_under(weft.folder / "21"))
+    manifest = "Manifest-Version: 1.0\r\nmulti-release: TRUE\r\n\r\n"
+    write_archive(weft.folder / "a.jar", {**classes, **versioned, "META-INF/MANIFEST.MF": manifest})
 
     def uses(*options):
         listed = weft("deps", "a.jar", "--from", "shop.web", *options).stdout
         return "shop.orders" in listed, "java.sql" in listed
 
     assert [uses(), uses("--release", 17), uses("--release", 21)] == [(True, True), (True, False), (False, True)]
+
+
+@pytest.mark.parametrize("manifest", [None, "Multi-Release: false\n", "A: b\n\nName: c\nMulti-Release: true\n"])
+def test_only_its_manifest_makes_a_jar_multi_release(weft, java, classes, manifest):
+    write_classes(weft, {"shop.web.Page": "public class Page { java.sql.Date day; }"}, "next")
+    java.build(weft.folder / "next", weft.folder / "11")
+    versioned = prefixed("META-INF/versions/11/", files_under(weft.folder / "11"))
+    write_archive(
+        weft.folder / "a.jar", {**classes, **versioned, **({"META-INF/MANIFEST.MF": manifest} if manifest else {})}
+    )
+    for options in [(), ("--release", 17)]:
+        result = weft("deps", "a.jar", *options)
+        assert result.stdout == weft("deps", "classes").stdout
+        assert result.stderr.startswith("a.jar: warning: its manifest does not say 'Multi-Release: true'")
+
+
+@pytest.mark.parametrize("content, cause", [(b"", "it is empty"), (b"just text", "it is no ZIP archive")])
+def test_a_resource_that_is_only_named_like_a_jar_is_passed_over(weft, classes, content, cause):
+    expected = weft("deps", "classes").stdout
+    inner = write_archive(weft.folder / "a.jar", {**classes, "testdata/b.jar": content})
+    write_archive(weft.folder / "a.war", {"WEB-INF/lib/a.jar": inner})
+    weft.write("classes/testdata/b.jar", content)
+    for path, place in [("a.jar", "a.jar!"), ("a.war", "a.war!/WEB-INF/lib/a.jar!"), ("classes", "classes")]:
+        result = weft("deps", path)
+        assert result.stdout == expected
+        assert result.stderr == f"{place}/testdata/b.jar: warning: {cause}, and is passed over\n"
+
+
+def test_a_jar_where_code_is_expected_must_be_one(weft, classes):
+    pointer = b"version https://git-lfs.github.com/spec/v1"
+    write_archive(weft.folder / "a.war", {**prefixed("WEB-INF/classes/", classes), "WEB-INF/lib/b.jar": pointer})
+    write_archive(weft.folder / "a.ear", {"a.jar": write_archive(weft.folder / "lib/a.jar", classes), "b.jar": pointer})
+    weft.write("lib/b.jar", pointer)
+    for path in ["a.war", "a.ear", "lib", "lib/b.jar"]:
+        assert "b.jar: error: not a ZIP archive" in weft("deps", path, status=2).stderr
 
 
 def test_libraries_in_a_boot_jar_are_not_judged(weft, java, classes):
@@ -122,6 +158,7 @@ def test_an_entry_that_understates_its_size_is_refused(weft):
 def test_no_damage_crashes_the_reader(weft, java, shared):
     java.build(shared / "cases/dependency-kinds/src", weft.folder / "classes", "-g")
     originals, generator = list(files_under(weft.folder / "classes").values()), random.Random(1)
+    originals += files_under(Path(__file__).with_name("compiled"), "**/*.class").values()
     for number in range(1500):
         data = bytearray(generator.choice(originals))
         for _ in range(generator.randint(1, 3)):
@@ -133,7 +170,7 @@ def test_no_damage_crashes_the_reader(weft, java, shared):
         for _, name in ipairs(weft.list_folder("damaged")) do
           local is_read, message = weft.try(function()
             local path = require("weft.bytecode").open({ "damaged/" .. name }, { summarise = true })
-            return path:targets(1), path:uses(1), path:declarations(1)
+            return path:targets(1), path:uses(1), path:declarations(1), path:header(1)
           end)
           assert(is_read or message:find(name .. ": error: corrupt class file: ", 1, true), message)
           refused = refused + (is_read and 0 or 1)

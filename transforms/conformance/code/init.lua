@@ -3,6 +3,7 @@ local weft = require("weft")
 local Jdk = require("transforms.conformance.code.jdk")
 local Rules = require("transforms.conformance.matching.rules")
 local annotations = require("transforms.conformance.code.annotations")
+local bundles = require("transforms.conformance.code.bundles")
 local bytecode = require("weft.bytecode")
 local families = require("transforms.conformance.code.families")
 local sources = require("transforms.conformance.sources")
@@ -17,7 +18,8 @@ local sources = require("transforms.conformance.sources")
 ---@field source_file? string the name that the class file gives for it
 ---@field enclosing? string
 ---@field annotations? string[]
----@field is_nested? boolean its archive lies in another
+---@field input? integer the number of the path that led to it
+---@field is_nested? boolean it came along in the application's archive, and is not the application's own
 ---@field is_descriptor? boolean package-info
 ---@field is_library? boolean
 ---@field is_excluded? boolean by some view
@@ -122,6 +124,30 @@ function Code:add(unit)
 end
 
 ---@private
+---@param entries weft.ClassEntry[]
+function Code:add_entries(entries)
+  local ear_descriptors, copies = {}, {}
+  for _, entry in ipairs(entries) do
+    if entry.path == "META-INF/application.xml" then
+      ear_descriptors[entry.origin] = self.classes:read(entry.index)
+    elseif not entry.name then
+      table.insert(self.service_lists, entry)
+    elseif entry.name == "module-info" then
+      table.insert(self.modules, entry)
+    else
+      entry.is_descriptor = entry.name:find("package-info", -12, true) and true or nil
+      copies[#copies + 1] = entry.enclosing and entry.name:find("$inlined$", 1, true) and entry or nil
+      self:add(entry)
+    end
+  end
+  -- A class that Kotlin copied out of an inline function names that function's file, but has the caller's lines.
+  for _, copy in ipairs(copies) do
+    copy.source_file = (self.by_name[copy.name:match("^[^$]*")] or copy).source_file
+  end
+  bundles.mark_libraries(self.units, ear_descriptors)
+end
+
+---@private
 function Code:open(paths, summarise)
   if self.options.max_unpacked and self.options.max_unpacked < 1 then
     weft.raise("option/value", nil, "--max-unpacked must be at least 1")
@@ -139,18 +165,12 @@ function Code.read(paths, options)
   -- Nearly all that is made from here on lives to the end, so frequent collections would find nothing.
   collectgarbage("incremental", 400)
   self.classes = self:open(paths, true)
+  for _, warning in ipairs(self.classes:warnings()) do
+    weft.report(warning.id, warning.file, "%s", warning.message)
+  end
   local entries = self.classes:entries()
   check_each_has_classes(paths, entries)
-  for _, entry in ipairs(options.release and of_release(entries, options.release) or entries) do
-    if not entry.name then
-      table.insert(self.service_lists, entry)
-    elseif entry.name == "module-info" then
-      table.insert(self.modules, entry)
-    else
-      entry.is_descriptor = entry.name:find("package-info", -12, true) and true or nil
-      self:add(entry)
-    end
-  end
+  self:add_entries(options.release and of_release(entries, options.release) or entries)
   local files, unread = sources.read(options, #paths > 0)
   self.unread = unread
   for _, unit in ipairs(files) do
@@ -327,30 +347,47 @@ function Code:package_of(name)
   return name:match(self.is_file[name] and "^(.*)/" or "^(.*)%.") or ""
 end
 
+local function is_own_class(unit)
+  return unit.index ~= nil and not unit.is_nested
+end
+
+---Whether some class is known to be the application's. An archive may hold nothing but jars.
+---@private
+function Code:has_own_classes()
+  return weft.list(self.units):exists(is_own_class)
+end
+
+---The nested jars to judge, given those that a view claims. Where nothing else tells what the application is, these do.
+---@param claimed table<string, boolean> by origin
+---@return table<string, boolean>
+function Code:with_kindred(claimed)
+  if not next(claimed) or self:has_own_classes() then
+    return claimed
+  end
+  return bundles.with_kindred(weft.list(self.units):select("index"), claimed)
+end
+
 ---The root packages of the application's own classes, sorted: `shop` for shop.web and shop.store.
 ---@return weft.List
 function Code:application_packages()
   if not self.roots then
     local packages = {}
-    for _, unit in ipairs(self:own_units()) do
-      packages[unit.index and self:package_of(unit.name) or ""] = true
+    for _, unit in ipairs(self.units) do
+      packages[is_own_class(unit) and self:package_of(unit.name) or ""] = true
     end
     self.roots = families.roots(packages)
   end
   return self.roots
 end
 
----The units that no pattern matches. Of a war or a Spring Boot jar, only its own classes count.
+---The units that no pattern matches. The libraries inside an application's archive do not count.
 ---@param excluded string[]?
 ---@return weft.List
 function Code:own_units(excluded)
   local exclusions = Rules.of(excluded)
-  local has_outer = weft.list(self.units):exists(function(unit)
-    return not unit.is_nested and unit.path and unit.path:find("^%u+%-INF/classes/")
-  end)
+  local knows_own = self:has_own_classes()
   return weft.list(self.units):reject(function(unit)
-    local is_library = has_outer and unit.path and not unit.path:find("^%u+%-INF/classes/")
-    return is_library or #exclusions:match(unit.name, self) > 0
+    return knows_own and unit.is_nested or #exclusions:match(unit.name, self) > 0
   end)
 end
 

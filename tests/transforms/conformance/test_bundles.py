@@ -1,0 +1,98 @@
+"""Which of the jars inside a Boot jar, a war or an ear are the application's, and so are judged."""
+
+import pytest
+from support.java import files_under, findings, write_archive, write_classes
+
+USES_SQL = "public class A { java.sql.Date day; }"
+PACKAGES = """com.acme.app com.acme.report com.other.json org.springframework.boot.loader org.springframework.core
+    org.springframework.samples.clinic org.springframework.samples.vets""".split()
+
+
+@pytest.fixture
+def pack(weft, java):
+    """Gives the entries of a package, each of which has one class that uses java.sql."""
+    write_classes(weft, {f"{package}.A": USES_SQL for package in PACKAGES})
+    java.build(weft.folder / "src", weft.folder / "classes")
+
+    def entries(package, prefix=""):
+        found = files_under(weft.folder / "classes", package.replace(".", "/") + "/*")
+        return {prefix + name: content for name, content in found.items()}
+
+    return entries
+
+
+@pytest.fixture
+def jar(weft, pack):
+    return lambda package, prefix="": write_archive(weft.folder / "inner.zip", pack(package, prefix))
+
+
+def judged(weft, archive, claimed="com.acme.app"):
+    weft.write("view.hutn", f'Uses {{ complete: false  forbid: "java.sql"  Module "app" {{ package: "{claimed}" }} }}')
+    found = findings(weft, "view.hutn", "--classes", archive, status=1)
+    return {package for package in PACKAGES for each in found if f"{package}.A" in each["message"]}
+
+
+def listed(weft, archive, *options):
+    return {row.split(".A\t")[0] for row in weft("deps", archive, *options).stdout.splitlines()}
+
+
+OWN = {"com.acme.app", "com.acme.report"}
+
+
+@pytest.mark.parametrize("name, root", [("app.jar", "BOOT-INF"), ("app.war", "WEB-INF"), ("unpacked", "BOOT-INF")])
+def test_a_nested_jar_of_the_application_is_judged(weft, pack, jar, name, root):
+    entries = {
+        **pack("org.springframework.boot.loader"),
+        **pack("com.acme.app", f"{root}/classes/"),
+        f"{root}/lib/report.jar": jar("com.acme.report"),
+        f"{root}/lib/json.jar": jar("com.other.json"),
+        f"{root}/lib/core.jar": jar("org.springframework.core"),
+    }
+    if name == "unpacked":
+        for path, content in entries.items():
+            weft.write(f"{name}/{path}", content)
+    else:
+        write_archive(weft.folder / name, entries)
+    assert judged(weft, name) == listed(weft, name) == OWN
+    assert listed(weft, name, "--from", "com.other") == {"com.other.json"}
+    recovered = weft("conform", "--recover", "uses", "--classes", name).stdout
+    assert {package for package in PACKAGES if f'"{package}"' in recovered} == OWN
+
+
+def test_an_unclaimed_nested_jar_of_the_application_is_unclaimed(weft, pack, jar):
+    write_archive(
+        weft.folder / "app.jar",
+        {**pack("com.acme.app", "BOOT-INF/classes/"), "BOOT-INF/lib/report.jar": jar("com.acme.report")},
+    )
+    weft.write("view.hutn", 'Uses { complete: true  Module "app" { package: "com.acme.app" } }')
+    assert [each["rule"] for each in findings(weft, "view.hutn", "--classes", "app.jar")] == ["uses/unclaimed"]
+
+
+def test_projects_under_one_foundation_are_foreign_to_each_other(weft, pack, jar):
+    clinic, vets = "org.springframework.samples.clinic", "org.springframework.samples.vets"
+    libraries = {"BOOT-INF/lib/vets.jar": jar(vets), "BOOT-INF/lib/core.jar": jar("org.springframework.core")}
+    write_archive(weft.folder / "app.jar", {**pack(clinic, "BOOT-INF/classes/"), **libraries})
+    assert judged(weft, "app.jar", clinic) == {clinic, vets}
+
+
+@pytest.mark.parametrize("layout", ["war", "ejb", "descriptor"])
+def test_the_modules_of_an_ear_tell_what_the_application_is(weft, jar, layout):
+    descriptor = "<application><module><ejb> app.jar </ejb></module><!-- <ejb>json.jar</ejb> --></application>"
+    entries = {
+        "war": {"app.war": jar("com.acme.app", "WEB-INF/classes/"), "lib/json.jar": jar("com.other.json")},
+        "ejb": {"app.jar": jar("com.acme.app"), "lib/json.jar": jar("com.other.json")},
+        "descriptor": {
+            "app.jar": jar("com.acme.app"),
+            "json.jar": jar("com.other.json"),
+            "META-INF/application.xml": descriptor,
+        },
+    }[layout]
+    write_archive(weft.folder / "app.ear", {**entries, "lib/report.jar": jar("com.acme.report")})
+    assert judged(weft, "app.ear") == listed(weft, "app.ear") == OWN
+
+
+def test_among_nothing_but_jars_the_view_tells_what_the_application_is(weft, jar):
+    names = ["com.acme.app", "com.acme.report", "com.other.json"]
+    write_archive(weft.folder / "app.war", {f"WEB-INF/lib/{name}.jar": jar(name) for name in names})
+    assert judged(weft, "app.war") == OWN
+    assert listed(weft, "app.war") == set(names)
