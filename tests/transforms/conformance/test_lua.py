@@ -221,7 +221,7 @@ def test_languages_mix_or_are_chosen(weft):
     weft.write("view.hutn", 'Decomposition { complete: true  Module "core" { path: "core" } }')
     assert [each["file"] for each in findings(weft, *check)] == ["p/ui/b.lua", "p/ui/c.lua"]
     assert weft("conform", *check, "--language", "c").stderr == "1 view, 2 files: no errors\n"
-    assert weft("conform", *check, "--exclude", "**/*.lua").stderr == "1 view, 4 files: no errors\n"
+    assert weft("conform", *check, "--exclude", "**/*.lua").stderr == "1 view, 4 files (2 excluded): no errors\n"
     assert "it holds no Lua files" in weft("deps", "--sources", "p/core", "--language", "lua", status=2).stderr
 
 

@@ -1,7 +1,7 @@
 -- Source files as units of code, whose uses are what they import. A further language is a module and a row below.
 --
--- The folders are walked once, into one index of the files of all languages. A file is read only when its uses are
--- asked for, so one that is excluded costs nothing and gives no warning.
+-- The folders are walked once, into one index of the files of all languages. What cannot be followed in a file is
+-- told only when its uses are asked for, so one that is excluded gives no warning.
 local languages = require("transforms.conformance.sources.languages")
 local tables = require("weft.tables")
 local tree = require("transforms.conformance.matching.tree")
@@ -35,17 +35,20 @@ local sources = {}
 ---@alias conformance.Reader fun(unit: conformance.Unit): conformance.Import[], conformance.Unfollowed[]
 
 ---@class conformance.Language what the module of a language returns
----@field open fun(index: conformance.Index): conformance.Reader is called once a run
+---@field open fun(index: conformance.Index, options: table, adopt: function): conformance.Reader is called once a run
 ---@field accepts? fun(file: string): any whether a file with one of its extensions is in the language
 
--- A file without an extension is in the language among whose `interpreters` is the one on its #! line.
+-- A file without an extension is in the language among whose `interpreters` is the one on its #! line. One that
+-- `adopts` makes units of the other files that its own lead to, so it is opened before the units are handed out.
 local LANGUAGES = weft.list({
   {
     name = "c",
     label = "C",
     title = "C, C++",
     module = "transforms.conformance.sources.c",
-    extensions = "c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp tcc inc m mm cu cuh",
+    extensions = [[c h cc cp cpp cxx c++ hh hp hpp hxx h++ inl ipp tpp txx tcc inc m mm cu cuh hip ino
+      cppm ccm cxxm c++m ixx mpp mxx]],
+    adopts = true,
   },
   {
     name = "lua",
@@ -65,6 +68,13 @@ sources.OPTIONS = weft.list({
     many = true,
     choices = LANGUAGES:collect("name"),
     help = "of --sources, read only this language",
+  },
+  { name = "include-dir", short = "I", value = "DIR", many = true, help = "look for C and C++ headers in DIR" },
+  {
+    name = "compile-commands",
+    value = "FILE",
+    many = true,
+    help = "take the include paths from this compile_commands.json (default: one in --sources or its build)",
   },
 })
 
@@ -157,14 +167,27 @@ local function distinct(unit, imports)
   end)
 end
 
-local function reader_for(row, index)
-  local imports_of
-  return function(unit)
-    imports_of = imports_of or require(row.module).open(index)
-    local imports, unfollowed = imports_of(unit)
+---@return fun(unit: conformance.Unit): conformance.Import[] read_imports
+---@return fun(): conformance.Reader open
+local function reader_for(row, index, options)
+  local reader, read_imports
+  local function adopt(unit, is_read)
+    unit.is_read = unit.is_read or is_read
+    if not unit.language then
+      unit.language, unit.read_imports = row.name, read_imports
+      index:add(unit)
+    end
+  end
+  local function open()
+    reader = reader or require(row.module).open(index, options, adopt)
+    return reader
+  end
+  function read_imports(unit)
+    local imports, unfollowed = open()(unit)
     unit.unfollowed = unfollowed
     return distinct(unit, imports)
   end
+  return read_imports, open
 end
 
 local function fail_empty(root, rows)
@@ -200,9 +223,9 @@ function sources.read(options, has_classes)
   local rows = LANGUAGES:select(function(row)
     return #(options.language or {}) == 0 or weft.list(options.language):includes(row.name)
   end)
-  local readers, unread = {}, weft.list()
+  local readers, openers, adopters, unread = {}, {}, {}, {}
   for _, row in ipairs(rows) do
-    readers[row] = reader_for(row, index)
+    readers[row], openers[row] = reader_for(row, index, options)
   end
   for _, root in ipairs(options.sources or {}) do
     local before = #index.units
@@ -212,12 +235,13 @@ function sources.read(options, has_classes)
       if readers[row] then
         unit.language, unit.read_imports = row.name, readers[row]
         index:add(unit)
+        adopters[row] = row.adopts
       else
         table.insert(index.others, unit)
         local is_jvm = languages.ON_JVM[language]
         if (row or language) and not (is_jvm and has_classes) then
-          language = language or row.label
-          unread:add({ name = path, file = file, language = language, is_jvm = is_jvm, is_left_out = row and true })
+          unread[unit] = { name = path, file = file, language = language or row.label }
+          unread[unit].is_jvm, unread[unit].is_left_out = is_jvm, row and true
         end
       end
     end
@@ -225,8 +249,13 @@ function sources.read(options, has_classes)
       fail_empty(root, rows)
     end
   end
+  for row in pairs(adopters) do
+    openers[row]()
+  end
   report_renamed(index.units)
-  return index.units, unread
+  return index.units, weft.list(index.others):reject("is_read"):collect(function(unit)
+    return unread[unit]
+  end)
 end
 
 ---Warns of what is missing from the imports of these units, which have been read, and of the files that were not.

@@ -1,0 +1,195 @@
+-- C and C++ files, by what they include, embed and import.
+local Graph = require("transforms.conformance.sources.c.graph")
+local strings = require("weft.strings")
+local system = require("transforms.conformance.sources.c.system")
+local tables = require("weft.tables")
+local weft = require("weft")
+local words = require("weft.words")
+
+local c = {}
+
+local ADVICE = "give -I or --compile-commands"
+
+---The includes of a file, with the values of macros in their place.
+---@param file conformance.CFile
+---@return weft.List
+local function includes_of(file)
+  local all = weft.list():addAll(file.forced or {})
+  for _, include in ipairs(file.scan and file.scan.includes or {}) do
+    all[#all + 1] = include
+    for _, expansion in pairs(include.expansions or {}) do
+      all[#all + 1] = expansion or nil
+    end
+  end
+  return all
+end
+
+---What a file from outside, such as a generated header, includes is included by those that include it.
+---@param file conformance.CFile
+---@return conformance.Unit[]
+local function units_behind(file)
+  local reached = weft.list({ file }):closure(function(each)
+    return not each.unit and includes_of(each):collect("found") or nil
+  end)
+  return reached:collect("unit")
+end
+
+---@class conformance.CReader
+---@field index conformance.Index
+---@field files_of table<conformance.Unit, conformance.CFile[]> a unit, and the links to it
+---@field providers table<string, conformance.Unit[]> by the name of a module or partition
+---@field behind table<conformance.CFile, conformance.Unit[]>
+---@field folders table<string, boolean> those at the top of the roots
+---@field is_named_in_full table<conformance.Unit, boolean> it is included with a folder, and its own is not searched
+local Reader = {}
+Reader.__index = Reader
+
+---Brackets keep a name from outside apart from the project's files, as <net/if.h> from those of a folder `net`.
+function Reader:outside_name(name, is_of_system)
+  local is_taken = self.index.by_name[name] or is_of_system and self.folders[name:match("^(.-)/")]
+  return is_taken and "<" .. name .. ">" or name
+end
+
+local function ambiguity(line, about, units, format)
+  local names = weft.list(units):collect("name")
+  local message = format:format(strings.one_line(about), words.some(names, ", ", nil, 4))
+  return { line = line, about = about, candidates = names, message = message }
+end
+
+---@param include conformance.Include
+---@param file conformance.CFile
+---@return conformance.Unfollowed?
+function Reader:doubt(include, file)
+  if include.macro then
+    local message = ("an include through the macro %s is not followed"):format(strings.one_line(include.macro))
+    return include.is_open and { line = include.line, about = include.macro, message = message } or nil
+  end
+  local units, is_of_system = weft.list(include.candidates or {}):collect("unit"), system.has(include)
+  local format = "'%s' fits several files: %s; " .. ADVICE
+  if is_of_system then
+    format = "'%s' may be the system's header or %s; " .. ADVICE
+    units = units:reject(function(unit)
+      return self.is_named_in_full[unit]
+    end)
+  elseif file.is_built then
+    format = "'%s' is not on the include path of its compile command, but fits %s; give -I if that is meant"
+  end
+  local doubt = units[1] and ambiguity(include.line, include.header, units, format)
+  return doubt and tables.merge(doubt, { may_be_outside = is_of_system or file.is_built or nil })
+end
+
+---@param include conformance.Include
+---@return string[]
+function Reader:targets(include)
+  local targets, is_of_system = weft.list(), system.has(include)
+  local is_doubtful = include.found or include.candidates and include.candidates[1]
+  local is_outside = include.is_missed and (is_of_system or not is_doubtful)
+  for _, file in ipairs(include.found or {}) do
+    if file.unit then
+      targets:add(file.unit.name)
+    else
+      self.behind[file] = self.behind[file] or units_behind(file)
+      targets:addAll(self.behind[file]:collect("name"))
+      is_outside = true
+    end
+  end
+  if is_outside and not include.header:find("%c") then
+    targets:insert(1, self:outside_name(include.header, is_of_system))
+  end
+  return targets
+end
+
+function Reader:add_modules(scan, imports, unfollowed)
+  for _, import in ipairs(scan.imports) do
+    local providers = self.providers[import.name] or {}
+    if providers[2] then
+      unfollowed:add(ambiguity(import.line, import.name, providers, "the module '%s' is declared in several files: %s"))
+    elseif providers[1] then
+      imports:add({ target = providers[1].name, kind = "import", line = import.line })
+    elseif not import.is_own then
+      imports:add({ target = self:outside_name(import.name), kind = "import", line = import.line, is_module = true })
+    end
+  end
+end
+
+local function line_of(each)
+  return each.line or 0
+end
+
+---@param unit conformance.Unit
+---@return conformance.Import[], conformance.Unfollowed[]
+function Reader:read(unit)
+  local imports, unfollowed, doubted = weft.list(), weft.list(), {}
+  for _, file in ipairs(self.files_of[unit] or {}) do
+    if file.problem then
+      error(file.problem)
+    end
+    for _, include in ipairs(includes_of(file)) do
+      for _, target in ipairs(include.header and self:targets(include) or {}) do
+        imports[#imports + 1] = { target = target, kind = include.kind, line = include.line }
+      end
+      local doubt = (include.macro or include.candidates and include.candidates[1]) and self:doubt(include, file)
+      if doubt and not doubted[doubt.about] then
+        unfollowed[#unfollowed + 1], doubted[doubt.about] = doubt, true
+      end
+    end
+    self:add_modules(file.scan, imports, unfollowed)
+  end
+  return imports:sortBy(line_of), unfollowed:sortBy(line_of)
+end
+
+---A project that writes "util/time.h" has no reason to search `util`, unless it names another header from there alone.
+---@param graph conformance.IncludeGraph
+local function find_named_in_full(graph)
+  local with_folder, is_searched = {}, {}
+  for _, file in ipairs(graph.entered) do
+    for _, include in ipairs(file.scan.includes) do
+      for _, found in ipairs(include.found or {}) do
+        if include.header:find("[^.]/") then
+          with_folder[found] = true
+        elseif found.folder ~= file.folder or not include.is_quoted then
+          is_searched[found.folder] = true
+        end
+      end
+    end
+  end
+  local units = {}
+  for file in pairs(with_folder) do
+    if file.unit and file.scan and not (is_searched[file.folder] or file.scan.has_next) then
+      units[file.unit] = true
+    end
+  end
+  return units
+end
+
+---@param index conformance.Index
+---@param options table
+---@param adopt fun(unit: conformance.Unit, is_read: boolean)
+function c.open(index, options, adopt)
+  local graph = Graph.new(index, options)
+  local self = setmetatable({ index = index, files_of = {}, providers = {}, behind = {}, folders = {} }, Reader)
+  self.is_named_in_full = find_named_in_full(graph)
+  for _, file in ipairs(graph.entered) do
+    if file.unit then
+      adopt(file.unit, true)
+      tables.append(self.providers, not self.files_of[file.unit] and file.scan.module, file.unit)
+      tables.append(self.files_of, file.unit, file)
+    end
+  end
+  for _, unit in ipairs(weft.list(graph.embedded):collect("unit")) do
+    adopt(unit, false)
+  end
+  for _, unit in ipairs(index.units) do
+    self.folders[unit.name:match("^(.-)/") or ""] = true
+  end
+  return function(unit)
+    local file = graph.files:of(unit)
+    -- A link stands for its target, whereas a file under two roots is read as each of its units.
+    if graph.files:path_of(file.unit) ~= file.path then
+      return { { target = file.unit.name, kind = "include" } }, {}
+    end
+    return self:read(file.unit)
+  end
+end
+
+return c
