@@ -83,17 +83,19 @@ function Mapping:standing_for(name)
   return elements:asSet()
 end
 
----The elements, and all those around them.
+---The elements and all those around them, as a set and as a list.
 ---@param elements weft.Object[]
 ---@return table<weft.Object, boolean>
+---@return weft.List
 function Mapping.with_outer(elements)
-  local found = {}
+  local found, list = {}, weft.list()
   for _, element in ipairs(elements) do
     while element and not found[element] do
-      found[element], element = true, element:eContainer()
+      found[element], list[#list + 1] = true, element
+      element = views.parent(element)
     end
   end
-  return found
+  return found, list
 end
 
 ---The elements that get the code with these matches.

@@ -313,6 +313,12 @@ function Code:header(name)
   return self.headers[name] or nil
 end
 
+---The names of the JDK's classes; none without a JDK.
+---@return string[]
+function Code:platform_names()
+  return self.jdk:names()
+end
+
 ---The annotations of a class, with meta-annotations and inherited ones.
 ---@param name string
 ---@return conformance.Carried[]

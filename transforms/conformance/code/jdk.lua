@@ -84,4 +84,19 @@ function Jdk:find(name)
   end
 end
 
+---The binary names of all its classes.
+---@return string[]
+function Jdk:names()
+  local names = {}
+  self.stores = self.stores or installed_stores()
+  for _, store in ipairs(self.stores) do
+    store.class_path = store.class_path or bytecode.open(store.paths, {})
+    for _, entry in ipairs(store.class_path:entries()) do
+      local path = entry.path:sub(-6) == ".class" and entry.path:sub(#store.prefix + 1, -7)
+      names[#names + 1] = path and path:gsub("/", ".") or nil
+    end
+  end
+  return names
+end
+
 return Jdk

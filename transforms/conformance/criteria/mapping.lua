@@ -1,6 +1,9 @@
 -- Criteria about the mapping itself: it matches code, claims all of it, and claims none twice.
 local weft = require("weft")
+local unmatched = require("transforms.conformance.criteria.unmatched")
+local unread_annotations = require("transforms.conformance.criteria.unread_annotations")
 local views = require("transforms.conformance.views")
+local words = require("weft.words")
 
 local criteria = {}
 
@@ -16,45 +19,100 @@ local function match_references(check)
 end
 
 ---A folder of build products is not there in every checkout, so its exclusion may match nothing.
-local function is_ignored_by_git(check, pattern)
+local function ignored_by_git(check)
+  local ignored = {}
   for _, root in ipairs(check.code and check.code.options.sources or {}) do
     local file = weft.path.join(root, ".gitignore")
     for line in (weft.file_kind(file) == "file" and weft.read_bytes(file) or ""):gmatch("[^\r\n]+") do
-      if line:match("^/?(.-)/? *$") == pattern:match("^(.-)/?$") then
-        return true
-      end
+      ignored[line:match("^/?(.-)/? *$")] = true
     end
   end
-  return false
+  return ignored
+end
+
+---The exclusions that match something, if only files that Weft cannot read.
+local function used_exclusions(check)
+  local rules, used = check.mapping.exclusions, {}
+  for _, rule in ipairs(rules.all) do
+    used[rule.written] = used[rule.written] or check.mapping.used[rule]
+  end
+  for _, file in ipairs(rules.all[1] and check.code and check.code.unread or {}) do
+    for _, match in ipairs(rules:match_file(file.name)) do
+      used[match.rule.written] = true
+    end
+  end
+  return used
 end
 
 local function check_exclusions(check)
-  local matched = {}
-  for _, rule in ipairs(check.mapping.exclusions.all) do
-    local text = (rule.kind == "annotation" and "@" or "") .. rule.text
-    matched[text] = matched[text] or check.mapping.used[rule] or false
+  local used, doubtful = used_exclusions(check), weft.list()
+  for _, text in ipairs(weft.list(check.mapping.exclusions.all):collect("written"):asSet()) do
+    local is_idle = not (used[text] or check:once(ignored_by_git)[text:match("^(.-)/?$")])
+    if is_idle or used[text] and text:find("|") then
+      doubtful:add({ holder = check.settings, kind = "exclude", text = text })
+    end
   end
-  for text, is_used in pairs(matched) do
-    if not (is_used or is_ignored_by_git(check, text)) then
-      local subject = { element = check.settings, about = "exclude " .. text, matches_nothing = true }
-      check:report(subject, "exclude '%s' matches nothing", text)
+  unmatched.examine(check, doubtful)
+  for _, stated in ipairs(doubtful) do
+    if used[stated.text] then
+      unmatched.report_alternatives(check, stated, "exclude")
+    else
+      unmatched.report(check, stated, "exclude", "matches nothing" .. unmatched.explanation(check, stated))
     end
   end
 end
 
-local function nearest_name(check, rule)
-  local names = {}
-  for _, unit in ipairs(not rule.text:find("[*?]") and check.code and check.mapping.units or {}) do
-    names[rule.kind == "package" and check.code:package_of(unit.name) or unit.name] = true
-  end
-  local candidates = {}
-  for name in pairs(names) do
-    if name:sub(-#rule.text - 1) == "." .. rule.text then
-      return ("; did you mean '%s', or '..%s'?"):format(name, rule.text)
+local function check_patterns(check)
+  local doubtful = weft.list()
+  for _, rule in ipairs(check.mapping.rules.all) do
+    local is_used = check.mapping.used[rule] or rule.is_external and check:once(match_references)[rule]
+    if not is_used or rule.text:find("|") then
+      doubtful:add({ holder = rule.element, kind = rule.kind, text = rule.text, is_used = is_used })
     end
-    candidates[#candidates + 1] = name ~= rule.text and name or nil
   end
-  return views.suggest(rule.text, candidates)
+  unmatched.examine(check, doubtful)
+  for _, stated in ipairs(doubtful) do
+    if stated.is_used then
+      unmatched.report_alternatives(check, stated, stated.kind)
+    else
+      local subject = { element = stated.holder, about = stated.text, matches_nothing = true }
+      local format = "%s has no code for %s '%s'%s"
+      check:report(subject, format, stated.holder, stated.kind, stated.text, unmatched.suggestion(check, stated))
+    end
+  end
+end
+
+---An element that is no part takes no code from another, so it only hides what none of those has.
+local function hidden_by(check, element)
+  return weft.list(check.mapping:units_of(element)):select(function(unit)
+    if unit.is_library or unit.is_nested then
+      return false
+    elseif check.view:is_part(element) then
+      return check.mapping:owners(unit.name):includes(element)
+    end
+    return weft.list(check.mapping:match(check.mapping.rules, unit.name)):collect("rule"):forAll("is_external")
+  end)
+end
+
+---`external` would take the code out of every check.
+local function check_externals(check)
+  for _, element in ipairs(check.view:mappable():select(views.is_external)) do
+    local names = hidden_by(check, element):collect("name"):asSet()
+    if names[1] then
+      local details = {}
+      for _, name in ipairs(names) do
+        details[name] = 1
+      end
+      local format = "%s is external, but has code that is judged: %s; "
+        .. "drop `external`, or map that code to another element, or exclude it"
+      check:report(
+        { element = element, about = "external", details = details },
+        format,
+        element,
+        words.some(names, ", ", nil, 3)
+      )
+    end
+  end
 end
 
 criteria.exists = {
@@ -63,16 +121,25 @@ criteria.exists = {
   evidence = "reflection",
   about = "Every pattern matches some code",
   check = function(check)
-    for _, rule in ipairs(check.mapping.rules.all) do
-      local element = rule.element
-      if not (check.mapping.used[rule] or views.is_external(element) and check:once(match_references)[rule]) then
-        local subject = { element = element, about = rule.text, matches_nothing = true }
-        check:report(subject, "%s has no code for %s '%s'%s", element, rule.kind, rule.text, nearest_name(check, rule))
-      end
-    end
+    check_patterns(check)
     check_exclusions(check)
+    check_externals(check)
+    unread_annotations.report(check)
   end,
 }
+
+---Reports the patterns of a feature that match nothing and look like mistakes. An unused library is none.
+---@param check conformance.Check
+---@param holder weft.Object an element, or the settings
+---@param feature string
+---@param texts string[]
+---@param kind "package"|"class"|"annotation"|"forbid"
+function criteria.report_unmatched(check, holder, feature, texts, kind)
+  local list = weft.list(texts):collect(function(text)
+    return { holder = holder, kind = kind, text = text }
+  end)
+  unmatched.report_guards(check, list, feature)
+end
 
 ---An `applies` for a criterion of complete views.
 ---@param view conformance.View

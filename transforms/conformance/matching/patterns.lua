@@ -2,10 +2,14 @@
 local Trie = require("transforms.conformance.matching.trie")
 local strings = require("weft.strings")
 local syntax = require("transforms.conformance.matching.syntax")
+local weft = require("weft")
 
 local patterns = {}
 
 local ANY = Trie.ANY
+local ANY_PARAMETERS = { [""] = true, [".."] = true }
+local PRIMITIVES =
+  { B = "byte", C = "char", D = "double", F = "float", I = "int", J = "long", S = "short", Z = "boolean" }
 local MEMBER_FORM = "a member comes after its class, as in a.B#name"
 
 ---The name under which a pattern for members sees a constructor.
@@ -18,6 +22,7 @@ patterns.CONSTRUCTOR = "<>"
 ---@class conformance.Pattern
 ---@field spellings conformance.Spelling[] none if it is malformed
 ---@field parameters? string of a method, the simple names of their types, with commas between
+---@field is_method? boolean of a member, that it is no field
 ---@field is_explicit? boolean of a member, that it can be nothing else
 ---@field trie? conformance.Trie of this pattern alone
 
@@ -129,7 +134,7 @@ end)
 ---@return string? parameters as written
 function patterns.member_parts(text)
   local head, parameters = text:match("^([^%s]+)%(([^()|*]*)%)$")
-  local is_call = head and (parameters == "" or parameters == ".." or head:find("[%u#:]")) and not head:find("%.$")
+  local is_call = head and not head:find("%.$") and (ANY_PARAMETERS[parameters] or head:find("[%u#:]"))
   local name = is_call and head or text
   local dotted = name:gsub("^([^#:]*[^#:.])[#:]:?([^#:.]+)$", "%1.%2"):gsub("%.<init>$", ".new")
   local is_explicit = dotted ~= text
@@ -161,8 +166,62 @@ patterns.member = cached(function(text)
     end
   end
   pattern.parameters = parameters and parameters:find("%w") and simple_types(parameters) or nil
+  pattern.is_method = parameters ~= nil
   return pattern
 end)
+
+---The classes in a pattern for members.
+---@type fun(text: string): conformance.Pattern
+patterns.owner = cached(function(text)
+  local spellings = {}
+  for index, spelling in ipairs(patterns.member(text).spellings) do
+    spellings[index] = { steps = table.move(spelling.steps, 1, #spelling.steps - 1, 1, {}), literals = 0 }
+  end
+  return { spellings = spellings }
+end)
+
+---The simple names of the types of a method's parameters.
+---@param descriptor string
+---@return weft.List
+function patterns.parameter_types(descriptor)
+  local listed = (descriptor:match("^%((.*)%)") or ""):gsub("L([^;]*);", function(name)
+    return "<" .. name:match("[^.$]*$") .. ">"
+  end)
+  local types, at = weft.list(), 1
+  while at <= #listed do
+    local dimensions, after = listed:match("^(%[*)()", at)
+    local class = listed:match("^<([^>]*)>", after)
+    types:add((class or PRIMITIVES[listed:sub(after, after)] or "?") .. ("[]"):rep(#dimensions))
+    at = after + (class and #class + 2 or 1)
+  end
+  return types
+end
+
+---Whether a member is a method, and has the parameters, if a pattern for members asks for that.
+---@param pattern conformance.Pattern
+---@param descriptor string
+---@return boolean
+function patterns.fits_descriptor(pattern, descriptor)
+  if pattern.is_method and descriptor:sub(1, 1) ~= "(" then
+    return false
+  end
+  return not pattern.parameters or patterns.parameter_types(descriptor):join(",") == pattern.parameters
+end
+
+---The patterns without alternatives that a well-formed one stands for, which may be one for members.
+---@param text string
+---@return string[]
+function patterns.alternatives(text)
+  local dotted, is_explicit = patterns.member_parts(text)
+  if not text:find("|") or syntax.name_flaw(dotted) then
+    return { text }
+  end
+  local texts = syntax.alternatives(dotted)
+  for index, each in ipairs(is_explicit and texts or {}) do
+    texts[index] = each:gsub("%.([^.]*)$", "#%1")
+  end
+  return texts
+end
 
 local function worded(noun, text, cause, mended)
   local advice = mended and ("; did you mean '%s'?"):format(mended) or ""
@@ -194,8 +253,8 @@ local function any_flaw(text, takes_members)
   local cause, mended = syntax.name_flaw(takes_members and patterns.member_parts(text) or text)
   local is_hidden = text:find("^%.") and (takes_members or not text:find("^%.[^.]+%.?[^.]*$"))
   if not cause then
-    local member = takes_members and patterns.member(text)
-    return member and member.is_explicit and not member.spellings[1] and MEMBER_FORM or nil
+    local is_member = takes_members and patterns.member(text).is_explicit
+    return is_member and not patterns.member(text).spellings[1] and MEMBER_FORM or nil
   elseif not is_hidden and syntax.is_file_name(text) and not syntax.glob_flaw(text) then
     return nil
   end

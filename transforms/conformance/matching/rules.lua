@@ -8,7 +8,7 @@ local patterns = require("transforms.conformance.matching.patterns")
 local weft = require("weft")
 
 ---@class conformance.Rule
----@field kind "package"|"class"|"annotation"|"path"|"member"
+---@field kind "package"|"class"|"annotation"|"path"|"member"|"owner" an owner is the class in a pattern for members
 ---@field text string
 ---@field written string as the view has it, with any @
 ---@field element any
@@ -19,6 +19,7 @@ local weft = require("weft")
 ---@field rule conformance.Rule
 ---@field rank integer
 ---@field scope string the package, folder, class or file that matched, which is the name or lies around it
+---@field annotation? string the one that matched
 ---@field inherited boolean it is a class around the named one that matched
 
 ---@class conformance.Rules
@@ -28,19 +29,21 @@ local weft = require("weft")
 ---@field private tries table<string, conformance.Trie> by kind
 ---@field private waiting table<string, conformance.Rule[]> by kind, those that are not yet in its trie
 ---@field private by_package table<string, conformance.Match[]>
+---@field private by_owner table<string, conformance.Match[]>
 ---@field private by_annotation table<string, conformance.Match[]>
 local Rules = {}
 Rules.__index = Rules
 
 Rules.KINDS = { "package", "class", "annotation", "path" }
 
-local PRECEDENCE = { package = 0, path = 0, annotation = 1, class = 2, member = 2 }
+local PRECEDENCE = { package = 0, path = 0, annotation = 1, class = 2, member = 2, owner = 2 }
 local NEAREST = (1 << 20) - 1
 local NONE = {}
 
 ---@return conformance.Rules
 function Rules.new()
-  local self = { all = {}, has = {}, tries = {}, waiting = {}, by_name = {}, by_package = {}, by_annotation = {} }
+  local self = { all = {}, has = {}, tries = {}, waiting = {}, by_name = {}, by_package = {} }
+  self.by_annotation, self.by_owner = {}, {}
   for kind in pairs(PRECEDENCE) do
     self.tries[kind], self.waiting[kind] = Trie.new(), {}
   end
@@ -65,7 +68,10 @@ function Rules:add_any(text, element, takes_members)
     return { rule }
   end
   local member = takes_members and patterns.member(text)
-  local added = { member and member.spellings[1] and self:add("member", text, element) or nil }
+  local added = {}
+  if member and member.spellings[1] then
+    added = { self:add("member", text, element), self:add("owner", text, element) }
+  end
   for _, kind in ipairs(added[1] and member.is_explicit and NONE or { "package", "class", "path" }) do
     added[#added + 1] = self:add(kind, text, element)
   end
@@ -156,14 +162,42 @@ function Rules:match_annotation(name)
   return matches
 end
 
----The rules that match a member, by its name, of this very class.
+---The rules for members that match this very class, whatever the member.
 ---@param class string
----@param member string
 ---@return conformance.Match[]
-function Rules:match_member(class, member)
+function Rules:match_owner(class)
+  local matches = self.by_owner[class] or self.has.owner and self:walk("owner", patterns.class_segments(class))
+  self.by_owner[class] = matches
+  return matches or NONE
+end
+
+---The rules that match a member of this very class. What Kotlin appends to a name does not count.
+---@param class string
+---@param name string
+---@param descriptor string
+---@return conformance.Match[]
+function Rules:match_member(class, name, descriptor)
   local segments = patterns.class_segments(class)
-  segments[#segments + 1] = member
-  return self:walk("member", segments)
+  segments[#segments + 1] = name == "<init>" and patterns.CONSTRUCTOR or name:match("^.[^$-]*")
+  return weft.list(self:walk("member", segments)):select(function(match)
+    match.scope = class
+    return patterns.fits_descriptor(patterns.member(match.rule.text), descriptor)
+  end)
+end
+
+local function ignore() end
+
+---Whether a rule for classes or members could match in the package.
+---@param package string
+function Rules:may_name_class_in(package)
+  local segments = patterns.name_segments(package)
+  return self:trie("class"):walk(segments, ignore) or self:trie("owner"):walk(segments, ignore)
+end
+
+---Whether no meta-annotation of the class could give a better match.
+---@param match conformance.Match
+function Rules.beats_meta_annotations(match)
+  return match.rule.kind == "class" or (match.rank & NEAREST == NEAREST and not match.inherited)
 end
 
 ---Only a rule that is meant for code from outside sees the annotations of a library.
@@ -178,8 +212,8 @@ function Rules:add_annotated(matches, class, depth, facts)
   for _, carried in ipairs((is_given or self.has.external) and facts:annotations_of(class) or NONE) do
     for _, match in ipairs(self:match_annotation(carried.name)) do
       if is_given or match.rule.is_external then
-        local nearness = math.max(NEAREST - carried.distance, 0)
-        matches[#matches + 1] = { rule = match.rule, rank = rank("annotation", depth, nearness) }
+        local own = rank("annotation", depth, math.max(NEAREST - carried.distance, 0))
+        matches[#matches + 1] = { rule = match.rule, rank = own, annotation = carried.name }
       end
     end
   end

@@ -205,6 +205,9 @@ end
 
 local function complaint(flaws, text)
   local first = first_flaw(flaws, text)
+  if not first then
+    return nil
+  end
   local flaw, mended = first, text
   for _ = 1, #flaws do
     if not (flaw and flaw.mend) then
@@ -213,7 +216,7 @@ local function complaint(flaws, text)
     mended = flaw.mend(mended)
     flaw = first_flaw(flaws, mended)
   end
-  return first and first.cause, not flaw and first and mended or nil
+  return first.cause, not flaw and mended or nil
 end
 
 ---Why a pattern for packages, classes or annotations is malformed, if it is.

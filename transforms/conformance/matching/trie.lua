@@ -73,7 +73,8 @@ local function after_globs(node, segment)
   return nodes
 end
 
----@param entered table<table, integer> for each node behind ANY, the place from which on it has been walked
+---@param entered table<table, integer> for each node behind ANY, the place from which on it has been walked.
+---The items are among its keys once their end has been reached
 function walk(node, items, at, entered, visit)
   local item, skip = items[at], node[ANY]
   if node[VALUES] then
@@ -87,6 +88,7 @@ function walk(node, items, at, entered, visit)
     end
   end
   if not item then
+    entered[items] = at
     return
   end
   if node[item] then
@@ -104,8 +106,11 @@ end
 ---Visits the values of the patterns that match a start of the segments, with the length of each such start.
 ---@param segments string[]
 ---@param visit fun(values: any[], depth: integer)
+---@return boolean may_go_on whether a pattern could match a longer name with this start
 function Trie:walk(segments, visit)
-  walk(self.root, segments, 1, {}, visit)
+  local entered = {}
+  walk(self.root, segments, 1, entered, visit)
+  return entered[segments] ~= nil
 end
 
 ---The greatest number of leading segments that a pattern matches, or nil.
