@@ -70,6 +70,11 @@ private static boolean isCode(Unit unit) {
 /** The class files of the code. A name has several in a multi-release jar, or if two archives hold it. */
 private static Map<String, List<Unit>> unitsByName() {
   return once("units", () -> {
+    for (Path place : places("weft.classes")) {
+      if (unitsIn(place).stream().noneMatch(Unit::isClass)) {
+        throw cannotJudge("no classes were found in " + place + "; has it been compiled?");
+      }
+    }
     Map<String, List<Unit>> units = new LinkedHashMap<>();
     for (Unit unit : unitsOf(codePlaces())) {
       if (isCode(unit) && !nestedLibraries().contains(unit.origin)) {
@@ -134,7 +139,7 @@ private static List<String[]> provisions() {
   for (Unit unit : unitsOf(codePlaces())) {
     if (unit.path.endsWith("module-info.class")) {
       found.addAll(unit.declarations().provisions);
-    } else if (!unit.isClass()) {
+    } else if (isServiceList(unit.path)) {
       String service = unit.path.substring(unit.path.lastIndexOf('/') + 1);
       Stream.of(new String(unit.bytes(), StandardCharsets.UTF_8).replaceAll("#.*", "").split("\\s+"))
           .filter(provider -> !provider.isEmpty()).forEach(provider -> found.add(new String[] {service, provider}));

@@ -1,8 +1,9 @@
 // The class files and service lists in a folder or an archive, and in the archives inside it.
 import java.nio.file.FileVisitOption;
 import java.nio.file.StandardCopyOption;
+import java.util.zip.ZipException;
 
-/** A class file or a service list. `origin` is the folder or archive that holds it, and `path` lies within that. */
+/** A class file, a service list or an ear's descriptor. Its `path` lies within the folder or archive `origin`. */
 private static final class Unit {
   final String origin;
   final String path;
@@ -74,8 +75,30 @@ private static boolean isArchive(String path) {
 }
 
 private static boolean isUnit(String path) {
-  boolean isServiceList = path.contains("META-INF/services/") && !path.endsWith("/");
-  return (path.endsWith(".class") || isServiceList) && !path.startsWith("._", path.lastIndexOf('/') + 1);
+  return (path.endsWith(".class") || isServiceList(path) || path.equals("META-INF/application.xml"))
+      && !path.startsWith("._", path.lastIndexOf('/') + 1);
+}
+
+private static boolean isServiceList(String path) {
+  return path.contains("META-INF/services/") && !path.endsWith("/");
+}
+
+private static int releaseOf(Unit unit) {
+  Matcher version = Pattern.compile("META-INF/versions/(\\d{1,9})/").matcher(unit.path);
+  return version.lookingAt() ? Integer.parseInt(version.group(1)) : 0;
+}
+
+/** Of the versions of a class, the one that the Java of -Dweft.release would take. Without that, all. */
+private static List<Unit> ofRelease(List<Unit> units) {
+  Integer release = Integer.getInteger("weft.release");
+  if (release == null) {
+    return units;
+  }
+  Function<Unit, String> key = unit -> unit.origin + " " + unit.path.replaceFirst("^META-INF/versions/\\d+/", "");
+  Map<String, Integer> newest = new HashMap<>();
+  select(units, unit -> releaseOf(unit) <= release)
+      .forEach(unit -> newest.merge(key.apply(unit), releaseOf(unit), Math::max));
+  return select(units, unit -> newest.getOrDefault(key.apply(unit), -1) == releaseOf(unit));
 }
 
 private static List<Unit> unitsIn(Path place) {
@@ -89,7 +112,7 @@ private static List<Unit> unitsIn(Path place) {
     } else {
       addArchive(units, place.toString(), place);
     }
-    return units;
+    return ofRelease(units);
   });
 }
 
@@ -105,20 +128,53 @@ private static void addFolder(List<Unit> units, Path folder) throws IOException 
       }
     });
   }
-  archives.forEach(archive -> units.addAll(unitsIn(archive)));
+  boolean areResources = !units.isEmpty();
+  for (Path archive : archives) {
+    if (areResources) {
+      addResource(units, archive.toString(), archive);
+    } else {
+      addArchive(units, archive.toString(), archive);
+    }
+  }
+}
+
+/** A resource may be an archive only by name. One that starts like an archive, or is deployed, has lost its classes. */
+private static void addResource(List<Unit> units, String origin, Path file) throws IOException {
+  try {
+    new ZipFile(file.toFile()).close();
+  } catch (ZipException notAnArchive) {
+    String text = new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1);
+    boolean isDeployed = origin.matches(".*(\\.ear!/|-INF/lib/)[^!]*");
+    if (text.isEmpty() || !(text.startsWith("PK") || isDeployed)) {
+      return;
+    }
+  }
+  addArchive(units, origin, file);
+}
+
+/** Whether the main section of the manifest, which a blank line ends, has the attribute. */
+private static boolean isMultiRelease(ZipFile archive) throws IOException {
+  ZipEntry manifest = archive.getEntry("META-INF/MANIFEST.MF");
+  byte[] bytes = manifest == null ? new byte[0] : readAndClose(archive.getInputStream(manifest));
+  String main = new String(bytes, StandardCharsets.UTF_8).replaceAll("\r\n?", "\n").split("\n\n", 2)[0];
+  return Stream.of(main.split("\n")).anyMatch("Multi-Release: true"::equalsIgnoreCase);
 }
 
 /** The archive is opened again when a unit is read: a class path may have more jars than a process has files. */
 private static void addArchive(List<Unit> units, String origin, Path file) throws IOException {
   try (ZipFile archive = new ZipFile(file.toFile())) {
+    boolean hasVersions = isMultiRelease(archive);
     for (ZipEntry entry : Collections.list(archive.entries())) {
       String path = entry.getName();
-      if (isArchive(path) && origin.split("!/").length <= 8) {
+      if (isArchive(path)) {
+        if (origin.split("!/").length > 8) {
+          throw new ZipException("archives nest too deeply in " + origin);
+        }
         Path copy = Files.createTempFile("weft", ".jar");
         copy.toFile().deleteOnExit();
         Files.copy(archive.getInputStream(entry), copy, StandardCopyOption.REPLACE_EXISTING);
-        addArchive(units, origin + "!/" + path, copy);
-      } else if (isUnit(path)) {
+        addResource(units, origin + "!/" + path, copy);
+      } else if (isUnit(path) && (hasVersions || !path.startsWith("META-INF/versions/"))) {
         units.add(new Unit(origin, path, () -> {
           ZipFile open = once("the archive " + file, () -> new ZipFile(file.toFile()));
           return readAndClose(open.getInputStream(open.getEntry(path)));

@@ -29,7 +29,7 @@ def test_an_element_without_a_mapping_fails(weft, java):
     failed = failures(verdicts(weft, java, f'Uses {{ {WEB} Module "idea" {{}} }}', "classes"))
     assert failed == {
         "testIdeaExists": "[uses/exists] not checked: Module 'idea' has no mapping to code; "
-        'map it, or add waive: "idea" to the view'
+        'give a mapping, or add waive: "idea" to the view'
     }
     warning = weft("conform", "view.hutn", "--junit", "junit").stderr
     assert "1 of the 2 tests in TestUses cannot judge, and will fail unless the view waives them (idea)" in warning
@@ -86,6 +86,7 @@ def test_finding_no_code_fails(weft, java, view):
     (weft.folder / "empty").mkdir()
     found = verdicts(weft, java, view, "empty")
     assert found and all("not checked: no classes were found" in message for _, message in found.values())
+    assert verdicts(weft, java, view, "classes", "empty") == found
     assert all("cannot read" in message for _, message in verdicts(weft, java, view, "missing").values())
 
 

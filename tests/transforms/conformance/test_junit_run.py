@@ -104,6 +104,36 @@ def test_the_tests_open_what_no_class_loader_does(weft, java, upward, archive):
     assert verdicts(weft, java, view, archive)["testAHasSave"] == ("passed", "")
 
 
+def multi_release(weft, java, manifest):
+    """A jar whose class for Java 11 alone has the upward use."""
+    later = prefixed("META-INF/versions/11/", files_under(weft.folder / "classes", "shop/store/*"))
+    write_classes(weft, {"shop.store.Store": "public class Store {}"})
+    java.build(weft.folder / "src", weft.folder / "classes")
+    entries = {"META-INF/MANIFEST.MF": manifest, **files_under(weft.folder / "classes"), **later}
+    write_archive(weft.folder / "app.jar", {**entries, "data/empty.jar": "", "data/text.jar": "no archive"})
+
+
+@pytest.mark.parametrize(
+    "manifest, expected",
+    [("Multi-Release: true\r\n", ["testStoreHasNoUpwardUse"]), ("A: b\r\n\r\nMulti-Release: true\r\n", [])],
+)
+def test_only_its_manifest_makes_a_jar_multi_release(weft, java, upward, manifest, expected):
+    multi_release(weft, java, manifest)
+    assert list(failures(verdicts(weft, java, LAYERS, "app.jar"))) == expected
+    assert len(findings(weft, "view.hutn", "--classes", "app.jar")) == len(expected)
+
+
+def test_the_tests_read_the_release_that_is_asked_for(weft, java, upward):
+    multi_release(weft, java, "Multi-Release: true\n")
+    assert "3 passed, 0 failed" in weft("conform", *RUN, "--classes", "app.jar", "--release", 9).stderr
+
+
+def test_a_jar_that_is_cut_short_inside_another_fails(weft, java, upward):
+    inner = write_archive(weft.folder / "inner.jar", files_under(weft.folder / "classes"))
+    write_archive(weft.folder / "app.jar", {**files_under(weft.folder / "classes"), "lib/inner.jar": inner[:-40]})
+    assert all("not checked: cannot read" in message for _, message in verdicts(weft, java, LAYERS, "app.jar").values())
+
+
 JUNIT_DEPENDENCY = (
     "<dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version><scope>test</scope>"
     "</dependency></dependencies>"

@@ -251,6 +251,7 @@ function Case:gaps()
     end
     add(self.unmapped[element] and gaps.of_element(view, element), element, "exists")
   end
+  add(gaps.of_view(view, next(self.unmapped)), "view has code to judge")
   add(gaps.of_paths(view, view:mappable()), "source files conform")
   for _, criterion in ipairs(self:untested()) do
     local reason = ("%s: %s"):format(criterion.about, criterion.unsettled or "the viewpoint has no JUnit test for it")

@@ -1,5 +1,6 @@
 -- What generated tests cannot judge. A skipped test leaves a build green, so a gap fails unless the view waives it.
 local weft = require("weft")
+local coverage = require("transforms.conformance.coverage")
 local views = require("transforms.conformance.views")
 local words = require("weft.words")
 
@@ -50,7 +51,7 @@ end
 ---@param view conformance.View
 ---@return conformance.Gap?
 function gaps.of_element(view, element)
-  if #gaps.visible_rules(view, element) > 0 or view:is_group(element) then
+  if #gaps.visible_rules(view, element) > 0 or view:is_group(element) or view:stands_alone(element) then
     return nil
   end
   local has_paths = views.is_mapped(element)
@@ -65,6 +66,17 @@ function gaps.of_element(view, element)
   }
 end
 
+---The gap of a view that says nothing that code could break. An element with no mapping tells of that by itself.
+---@param view conformance.View
+---@return conformance.Gap?
+function gaps.of_view(view, has_unmapped)
+  if view.off.exists or has_unmapped or coverage.has_subject(view) then
+    return nil
+  end
+  local reason = "no element of the view has code to judge"
+  return { criterion = "exists", reason = reason, waiver = "code", is_waived = view:waives("code") }
+end
+
 ---@param gap conformance.Gap
 ---@param view conformance.View
 ---@return string
@@ -72,7 +84,7 @@ function gaps.message(gap, view)
   if gap.is_waived then
     return ('waived by waive: "%s": %s'):format(gap.waiver, gap.reason)
   end
-  local advice = gap.is_native and gaps.ADVICE or "map it, or"
+  local advice = gap.is_native and gaps.ADVICE or "give a mapping, or"
   local format = '[%s/%s] not checked: %s; %s add waive: "%s" to the view'
   return format:format(view.viewpoint.name, gap.criterion, gap.reason, advice, gap.waiver)
 end
