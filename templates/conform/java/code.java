@@ -50,17 +50,6 @@ private static List<Unit> unitsOf(List<Path> places) {
   return places.stream().flatMap(place -> unitsIn(place).stream()).collect(Collectors.toList());
 }
 
-/** Of the archives inside archives, those in which the view claims nothing. */
-private static Set<String> nestedLibraries() {
-  return once("nested libraries", () -> {
-    List<Unit> nested = select(unitsOf(codePlaces()), unit -> unit.isNested);
-    Set<String> origins = nested.stream().map(unit -> unit.origin).collect(Collectors.toSet());
-    nested.stream().filter(unit -> origins.contains(unit.origin) && isClaimed(unit))
-        .forEach(unit -> origins.remove(unit.origin));
-    return origins;
-  });
-}
-
 private static boolean isCode(Unit unit) {
   String tests = THIS.getName().replace(THIS.getSimpleName(), "Test");
   return unit.isClass() && !unit.path.endsWith("module-info.class")
@@ -77,7 +66,7 @@ private static Map<String, List<Unit>> unitsByName() {
     }
     Map<String, List<Unit>> units = new LinkedHashMap<>();
     for (Unit unit : unitsOf(codePlaces())) {
-      if (isCode(unit) && !nestedLibraries().contains(unit.origin)) {
+      if (isCode(unit) && !isBundledLibrary(unit)) {
         units.computeIfAbsent(unit.declarations().name, name -> new ArrayList<>()).add(unit);
       }
     }
@@ -102,7 +91,7 @@ private static List<String> classesIn(Path place) {
 /** The libraries are in -Dweft.libraries and inside the code's archives, and by default on the class path. */
 private static Map<String, Unit> libraryUnits() {
   return once("library units", () -> {
-    List<Unit> all = select(unitsOf(codePlaces()), unit -> nestedLibraries().contains(unit.origin));
+    List<Unit> all = select(unitsOf(codePlaces()), unit -> isBundledLibrary(unit));
     all.addAll(unitsOf(places("weft.libraries")));
     if (System.getProperty("weft.classes") == null) {
       all.addAll(unitsOf(select(classPath(), place -> !Files.isDirectory(place) && !codePlaces().contains(place))));

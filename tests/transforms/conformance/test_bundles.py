@@ -26,10 +26,24 @@ def jar(weft, pack):
     return lambda package, prefix="": write_archive(weft.folder / "inner.zip", pack(package, prefix))
 
 
-def judged(weft, archive, claimed="com.acme.app"):
-    weft.write("view.hutn", f'Uses {{ complete: false  forbid: "java.sql"  Module "app" {{ package: "{claimed}" }} }}')
-    found = findings(weft, "view.hutn", "--classes", archive, status=1)
-    return {package for package in PACKAGES for each in found if f"{package}.A" in each["message"]}
+@pytest.fixture
+def judged(weft, java):
+    """Gives the packages that the check judges, which the generated tests must agree on."""
+
+    def named_in(messages):
+        return {package for package in PACKAGES for message in messages if f"{package}.A" in message}
+
+    def packages(archive, claimed="com.acme.app"):
+        weft.write(
+            "view.hutn", f'Uses {{ complete: false  forbid: "java.sql"  Module "app" {{ package: "{claimed}" }} }}'
+        )
+        native = named_in([each["message"] for each in findings(weft, "view.hutn", "--classes", archive, status=1)])
+        weft("conform", "view.hutn", "--junit", "junit", "--junit-version", 4)
+        verdicts = java.junit(weft.folder / "junit/TestUses.java", [weft.folder / archive], weft.folder)
+        assert named_in([message for _, message in verdicts.values()]) == native
+        return native
+
+    return packages
 
 
 def listed(weft, archive, *options):
@@ -40,7 +54,7 @@ OWN = {"com.acme.app", "com.acme.report"}
 
 
 @pytest.mark.parametrize("name, root", [("app.jar", "BOOT-INF"), ("app.war", "WEB-INF"), ("unpacked", "BOOT-INF")])
-def test_a_nested_jar_of_the_application_is_judged(weft, pack, jar, name, root):
+def test_a_nested_jar_of_the_application_is_judged(weft, judged, pack, jar, name, root):
     entries = {
         **pack("org.springframework.boot.loader"),
         **pack("com.acme.app", f"{root}/classes/"),
@@ -53,7 +67,7 @@ def test_a_nested_jar_of_the_application_is_judged(weft, pack, jar, name, root):
             weft.write(f"{name}/{path}", content)
     else:
         write_archive(weft.folder / name, entries)
-    assert judged(weft, name) == listed(weft, name) == OWN
+    assert judged(name) == listed(weft, name) == OWN
     assert listed(weft, name, "--from", "com.other") == {"com.other.json"}
     recovered = weft("conform", "--recover", "uses", "--classes", name).stdout
     assert {package for package in PACKAGES if f'"{package}"' in recovered} == OWN
@@ -68,15 +82,15 @@ def test_an_unclaimed_nested_jar_of_the_application_is_unclaimed(weft, pack, jar
     assert [each["rule"] for each in findings(weft, "view.hutn", "--classes", "app.jar")] == ["uses/unclaimed"]
 
 
-def test_projects_under_one_foundation_are_foreign_to_each_other(weft, pack, jar):
+def test_projects_under_one_foundation_are_foreign_to_each_other(weft, judged, pack, jar):
     clinic, vets = "org.springframework.samples.clinic", "org.springframework.samples.vets"
     libraries = {"BOOT-INF/lib/vets.jar": jar(vets), "BOOT-INF/lib/core.jar": jar("org.springframework.core")}
     write_archive(weft.folder / "app.jar", {**pack(clinic, "BOOT-INF/classes/"), **libraries})
-    assert judged(weft, "app.jar", clinic) == {clinic, vets}
+    assert judged("app.jar", clinic) == {clinic, vets}
 
 
 @pytest.mark.parametrize("layout", ["war", "ejb", "descriptor"])
-def test_the_modules_of_an_ear_tell_what_the_application_is(weft, jar, layout):
+def test_the_modules_of_an_ear_tell_what_the_application_is(weft, judged, jar, layout):
     descriptor = "<application><module><ejb> app.jar </ejb></module><!-- <ejb>json.jar</ejb> --></application>"
     entries = {
         "war": {"app.war": jar("com.acme.app", "WEB-INF/classes/"), "lib/json.jar": jar("com.other.json")},
@@ -88,11 +102,11 @@ def test_the_modules_of_an_ear_tell_what_the_application_is(weft, jar, layout):
         },
     }[layout]
     write_archive(weft.folder / "app.ear", {**entries, "lib/report.jar": jar("com.acme.report")})
-    assert judged(weft, "app.ear") == listed(weft, "app.ear") == OWN
+    assert judged("app.ear") == listed(weft, "app.ear") == OWN
 
 
-def test_among_nothing_but_jars_the_view_tells_what_the_application_is(weft, jar):
+def test_among_nothing_but_jars_the_view_tells_what_the_application_is(weft, judged, jar):
     names = ["com.acme.app", "com.acme.report", "com.other.json"]
     write_archive(weft.folder / "app.war", {f"WEB-INF/lib/{name}.jar": jar(name) for name in names})
-    assert judged(weft, "app.war") == OWN
+    assert judged("app.war") == OWN
     assert listed(weft, "app.war") == set(names)

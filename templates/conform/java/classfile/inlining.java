@@ -14,6 +14,7 @@ private static final class SourceMap {
   private boolean isPresent;
   /** In an anonymous class that was copied out of an inline function, the first file is not the caller's. */
   private boolean isCopy;
+  private String callerFile;
   private int firstOwn;
   private String lastFile = "0";
 
@@ -31,7 +32,8 @@ private static final class SourceMap {
         section = rows[at];
         stratum = section.startsWith("*S ") ? section.substring(3) : stratum;
       } else if (section.equals("*F") && rows[at].startsWith("+ ")) {
-        addFile(stratum + rows[at].split(" ")[1], rows[++at].replace('/', '.'));
+        String[] words = rows[at].split(" ", 3);
+        addFile(stratum + words[1], words[2], rows[++at].replace('/', '.'));
       } else if (section.equals("*L")) {
         readRange(stratum, RANGE.matcher(rows[at]));
       }
@@ -39,9 +41,10 @@ private static final class SourceMap {
   }
 
   /** The compiler makes up one class for the lines that a debugger is to pass over. */
-  private void addFile(String file, String type) {
+  private void addFile(String file, String name, String type) {
     if (!type.isEmpty() && !type.equals("kotlin.jvm.internal.FakeKt")) {
       classes.put(file, type);
+      callerFile = isCopy && isOwnFile(file) ? name : callerFile;
     }
   }
 
@@ -73,6 +76,11 @@ private static final class SourceMap {
       }
     }
     firstOwn = isCopy && isOwn && firstOwn == 0 ? source : firstOwn;
+  }
+
+  /** The file that the own lines are in, given the one that the class names. */
+  String ownFile(String named) {
+    return callerFile == null ? named : callerFile;
   }
 
   int ownLine(int line) {

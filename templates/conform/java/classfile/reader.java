@@ -121,7 +121,7 @@ private static final class ClassFileReader {
 
   private void readClassAttribute(String name, Cursor in) {
     if (name.equals("SourceFile")) {
-      file.sourceFile = pool.text(in.u2());
+      file.sourceFile = sourceMap.ownFile(pool.text(in.u2()));
     } else if (name.equals("InnerClasses")) {
       in.each(() -> {
         pool.useClass(in.u2(), "nesting");
