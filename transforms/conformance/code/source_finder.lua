@@ -1,5 +1,6 @@
 -- Finds the source file of a class, which the class file names without its folder.
 local weft = require("weft")
+local declaration_lines = require("transforms.conformance.code.declaration_lines")
 local tables = require("weft.tables")
 local tree = require("transforms.conformance.matching.tree")
 
@@ -8,6 +9,7 @@ local tree = require("transforms.conformance.matching.tree")
 ---@field private given string[]
 ---@field private located table<conformance.Unit, string>
 ---@field private folders table<string, string[]> the usual source folders that exist near each origin
+---@field private tokens table<string, conformance.Token[]> by file
 ---@field private by_name? table<string, string[]>
 local SourceFinder = {}
 SourceFinder.__index = SourceFinder
@@ -25,7 +27,7 @@ local SEARCH_LIMIT = 100000
 ---@param given string[] folders that are known to hold sources
 ---@return conformance.SourceFinder
 function SourceFinder.new(root, given)
-  return setmetatable({ root = root, given = given, located = {}, folders = {} }, SourceFinder)
+  return setmetatable({ root = root, given = given, located = {}, folders = {}, tokens = {} }, SourceFinder)
 end
 
 local function is_under(path, folder)
@@ -100,11 +102,27 @@ function SourceFinder:locate(unit)
   return unit.file or self.located[unit]
 end
 
----Where a finding about a unit lies.
+---@private
+---@return conformance.Token[]
+function SourceFinder:tokens_of(file)
+  if not self.tokens[file] then
+    local source = weft.file_kind(file) == "file" and weft.read_output(file)
+    self.tokens[file] = source and declaration_lines.tokens(source) or {}
+  end
+  return self.tokens[file]
+end
+
+---Where a finding about a unit lies. If the class file has no line for it, that is looked for in the source.
 ---@param finding conformance.Finding
 ---@return weft.Position
 function SourceFinder:position(finding)
-  return { file = self:locate(finding.unit), line = finding.line }
+  local unit = finding.unit --[[@as conformance.Unit]]
+  local file, line, properties = self:locate(unit), finding.line, finding.properties or {}
+  if unit.index and (line or 0) == 0 then
+    local class, target = unit.name:match("[^.]*$"):gsub("%$", "."), (properties.target or ""):match("[^.]+$")
+    line = declaration_lines.find(self:tokens_of(file), class, properties.member, target)
+  end
+  return { file = file, line = line }
 end
 
 return SourceFinder

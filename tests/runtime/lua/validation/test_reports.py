@@ -31,7 +31,7 @@ def test_text_has_a_line_a_finding_and_no_control_characters(weft):
 def test_json(weft):
     document = json.loads(report(weft, "r.json"))
     assert document["passed"] is False
-    assert document["counts"] == {"error": 2, "warning": 1, "note": 0, "unchecked": 1, "accepted": 0}
+    assert document["counts"] == {"error": 2, "warning": 1, "note": 0, "unchecked": 1, "waived": 0, "accepted": 0}
     finding = document["findings"][3]
     assert [finding[key] for key in ("file", "line", "column", "severity")] == ["my draft.hutn", 10, 7, "error"]
     assert AWKWARD in finding["message"] and finding["object"] == "9780140449310"
@@ -42,12 +42,15 @@ def test_sarif(weft):
     (run,) = document["runs"]
     assert document["version"] == "2.1.0"
     kinds = [(result["kind"], result["level"]) for result in run["results"]]
-    assert kinds == [("open", "none"), ("fail", "warning"), ("fail", "error"), ("fail", "error")]
+    assert kinds == [("fail", "warning"), ("fail", "error"), ("fail", "error")]
+    (unchecked,) = run["invocations"][0]["toolExecutionNotifications"]
+    assert unchecked["level"] == "note"
     for result in run["results"]:
         assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"]
-    assert run["results"][2]["locations"][0]["physicalLocation"] == {
+    end = len(weft.read("my draft.hutn").splitlines()[4]) + 1
+    assert run["results"][1]["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20draft.hutn"},
-        "region": {"startLine": 5, "startColumn": 16},
+        "region": {"startLine": 5, "startColumn": 16, "endLine": 5, "endColumn": end},
     }
 
 
@@ -57,7 +60,7 @@ def test_sarif_fingerprints_survive_moved_lines(weft):
 
     before = fingerprints()
     edited(weft, "my draft.hutn", "my draft.hutn", ("{", "{\n\n"))
-    assert fingerprints() == before and len({str(each) for each in before}) == 4
+    assert fingerprints() == before and len({str(each) for each in before}) == 3
 
 
 def test_junit(weft):
