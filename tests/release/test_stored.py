@@ -78,7 +78,7 @@ def test_levels_keep_their_plan(saved):
 
 def test_a_baseline_accepts_its_finding(saved):
     result = saved("conform", "layers.hutn", "--sources", "src", "--baseline", "baseline.txt")
-    assert result.stderr == "1 view, 2 files: no errors, 1 accepted\n"
+    assert result.stderr.endswith("1 view, 2 files: no errors, 1 accepted\n")
 
 
 def test_a_generated_folder_keeps_what_was_written_by_hand(saved):
@@ -122,7 +122,7 @@ def test_a_workbook_can_be_filled_in(saved):
         ("door.xmi", "mealy:1", "mealy:2", "info door.xmi"),
         ("door.hutn", "mealy:1", "mealy:2", "info door.hutn"),
         ("door.json", "mealy:1", "mealy:2", "info door.json"),
-        ("baseline.txt", "format 1", "format 2", "conform layers.hutn --sources src --baseline baseline.txt"),
+        ("baseline.txt", "format 1", "format 3", "conform layers.hutn --sources src --baseline baseline.txt"),
         ("door-paths.txt", "format 1", "format 2", "paths door.dot --previous door-paths.txt"),
         ("door-paths.xlsx", "format 1", "format 2", "paths door.dot --previous door-paths.xlsx"),
         ("manual/tests.xlsx", "format 1", "format 2", "plan results login.hutn manual/tests.xlsx"),

@@ -8,6 +8,7 @@ local weft = require("weft")
 ---@field from? weft.Object
 ---@field to? weft.Object
 ---@field reason? string
+---@field cause? string the `forbid` that it breaks
 
 ---@class conformance.Graph
 ---@field nodes any[] in the order of first mention
@@ -50,6 +51,23 @@ function Graph:arc(from, to)
   return self.arcs[from] and self.arcs[from][to]
 end
 
+---Whether there is an arc that comes of more than one class lying in another.
+---@param code conformance.Code
+function Graph:is_used(code, from, to)
+  for _, reference in ipairs(self:arc(from, to) or {}) do
+    local unit, target = reference.unit, reference.target
+    if not (unit.name .. target):find("$", 1, true) then
+      return true
+    end
+    for _, use in ipairs(code:uses(unit, { [target] = true })) do
+      if use.kind ~= "nesting" then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 ---@private
 function Graph:follow()
   return function(node)
@@ -61,6 +79,11 @@ function Graph:tangles()
   return tangles.find(self.nodes, self:follow())
 end
 
+---The shortest cycle that starts with an arc of a tangle.
+function Graph:cycle_from(from, to)
+  return tangles.cycle_from(from, to, self.nodes, self:follow())
+end
+
 function Graph:components()
   return require("transforms.lib.graph").components(self.nodes, self:follow())
 end
@@ -69,14 +92,16 @@ end
 ---@param code conformance.Code
 ---@param units conformance.Unit[]
 ---@param group_of fun(name: string): string|false|nil every unit has a group; a target that has none does not count
+---@param keeps_all? boolean an arc has all its references, not only the first
 ---@return conformance.Graph
-function Graph.of_groups(code, units, group_of)
+function Graph.of_groups(code, units, group_of, keeps_all)
   local graph = Graph.new(weft.list(units):collect("name"):collect(group_of):asSet():sortBy())
   for _, unit in ipairs(units) do
     local from = group_of(unit.name)
     for _, target in ipairs(code:targets(unit)) do
       local to = group_of(target)
-      if to and to ~= from and not graph:arc(from, to) then
+      local is_between = to and to ~= from
+      if is_between and (keeps_all or not graph:arc(from, to)) then
         graph:add(from, to, { unit = unit, target = target })
       end
     end

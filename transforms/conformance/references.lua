@@ -1,4 +1,5 @@
 -- References between the parts of a view, and their wording.
+local weft = require("weft")
 local Graph = require("transforms.conformance.graph")
 local tables = require("weft.tables")
 local views = require("transforms.conformance.views")
@@ -34,7 +35,12 @@ local VERBS = {
   ["descriptor"] = "uses a member whose signature has",
   ["local-variable"] = "has a variable of type",
   ["constant"] = "uses a constant of",
+  ["inline"] = "inlines",
+  ["declared-type"] = "has a declaration with",
   ["include"] = "includes",
+  ["import"] = "imports",
+  ["embed"] = "embeds",
+  ["load"] = "loads",
   ["require"] = "requires",
   ["computed-require"] = "requires one of",
 }
@@ -54,6 +60,8 @@ local WHOLE_CLASS = { ["<init>"] = true, ["<clinit>"] = true, new = true, static
 ---A member as its source names it, or nil for what the compiler made of the class as a whole.
 local function source_member(name)
   name = name and (name:match("^lambda%$(.+)%$%d+$") or name)
+  -- Kotlin appends a hash to the name of a method that takes a value class.
+  name = name and name:gsub("(.)%-[%w_-]+$", "%1", 1)
   local is_written = name and not WHOLE_CLASS[name] and not name:find("$", 1, true)
   return is_written and name or nil
 end
@@ -93,10 +101,75 @@ local function weight(unit, use)
   return is_made_up and total + (1 << 22) or total
 end
 
+---@class conformance.Detail one thing that a finding consists of
+---@field count integer
+---@field name? string none if only its presence counts
+---@field key? string what it belongs to, if not the whole finding: an edge of a tangle
+---@field cause? string the `forbid` that it breaks
+---@field lines? integer[]
+---@field show? fun(finding: conformance.Finding) makes the finding tell of this
+
+---@alias conformance.Details table<string, integer>|fun(): conformance.Detail[]
+
 ---@class conformance.Shown: conformance.Reference one for all the references from a source class to another
 ---@field use weft.ClassUse
 ---@field key string
----@field weight integer
+---@field places conformance.Place[] every use
+---@field details conformance.Details
+
+---Puts another use in a finding's place and at the end of its message.
+---@param shown conformance.Shown
+---@param place conformance.Place
+---@param finding conformance.Finding
+local function show_instead(code, shown, place, finding)
+  local former = references.spell(code, shown.unit, shown.use)
+  local text, member = references.spell(code, place.reference.unit, place.use)
+  finding.message = finding.message:sub(1, -#former - 1) .. text
+  finding.unit, finding.line = place.reference.unit, place.use.line or 0
+  finding.properties.kind, finding.properties.member = place.use.kind, member
+end
+
+local function weight_of(place)
+  return weight(place.reference.unit, place.use)
+end
+
+---@param shown conformance.Shown
+---@return conformance.Detail[]
+local function details_of(code, shown)
+  local details = weft.list()
+  for name, places in pairs(require("transforms.conformance.tally").by_use(code, shown.places)) do
+    places = weft.list(places):sortBy(weight_of)
+    details:add({
+      name = name,
+      count = #places,
+      cause = places[1].reference.cause,
+      lines = places:collect("use"):collect("line"),
+      weight = weight_of(places[1]),
+      show = function(finding)
+        show_instead(code, shown, places[#places], finding)
+      end,
+    })
+  end
+  return details[1] and details:sortBy("weight") or { { count = 1, cause = shown.cause } }
+end
+
+---@param places conformance.Place[]
+---@return conformance.Shown
+local function shown_of(code, key, places)
+  local best, least = nil, math.huge
+  for _, place in ipairs(places) do
+    local own = weight_of(place)
+    if own < least then
+      best, least = place, own
+    end
+  end
+  ---@cast best -nil
+  local shown = setmetatable({ use = best.use, key = key, places = places }, { __index = best.reference })
+  function shown.details()
+    return details_of(code, shown)
+  end
+  return shown
+end
 
 ---Folds references to one for each pair of source classes. That one class lies in another is no use of it.
 ---@param code conformance.Code
@@ -111,21 +184,34 @@ function references.fold(code, list, counts)
     by_unit[unit] = by_unit[unit] or {}
     by_unit[unit][reference.target] = reference
   end
-  local shown, place = {}, {}
+  local keys, places = {}, {}
   for _, unit in ipairs(units) do
+    local source = code:source_name(unit.name) .. " -> "
     for _, use in ipairs(code:uses(unit, by_unit[unit])) do
       local reference = by_unit[unit][use.target]
       if use.kind ~= "nesting" and (not counts or counts(use, reference)) then
-        local key = code:source_name(unit.name) .. " -> " .. code:source_name(use.target)
-        place[key] = place[key] or #shown + 1
-        if not shown[place[key]] or weight(unit, use) < shown[place[key]].weight then
-          local best = { use = use, key = key, weight = weight(unit, use) }
-          shown[place[key]] = setmetatable(best, { __index = reference })
-        end
+        local key = source .. code:source_name(use.target)
+        keys[#keys + 1] = not places[key] and key or nil
+        tables.append(places, key, { reference = reference, use = use })
       end
     end
   end
-  return shown
+  return weft.list(keys):collect(function(key)
+    return shown_of(code, key, places[key])
+  end)
+end
+
+---The first of the references that is more than one class lying in another.
+---@param code conformance.Code
+---@param list conformance.Reference[]
+---@return conformance.Shown?
+function references.first(code, list)
+  for _, reference in ipairs(list) do
+    local shown = references.fold(code, { reference })[1]
+    if shown then
+      return shown
+    end
+  end
 end
 
 local NONE = {}

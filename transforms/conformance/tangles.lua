@@ -74,6 +74,16 @@ function tangles.find(nodes, successors)
   return found
 end
 
+---The shortest cycle that starts with the arc from one node to another.
+---@param nodes any[]
+---@param successors fun(node: any): any[]
+---@return any[]?
+function tangles.cycle_from(from, to, nodes, successors)
+  return cycle_through(from, tables.set(nodes), function(node)
+    return node == from and { to } or successors(node)
+  end, math.huge)
+end
+
 ---`a -> b -> a`
 ---@param cycle any[]
 ---@param name? fun(node: any): string

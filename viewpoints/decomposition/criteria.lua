@@ -2,6 +2,17 @@ local criteria = require("weft.viewpoints.criteria")
 local elements = require("weft.viewpoints.elements")
 local weft = require("weft")
 
+---The module's classes and files that lie outside its parent. A class answers for those nested in it.
+local function misplaced(check, module, parent)
+  local outside = weft.list(check.mapping:units_of(module)):reject(function(unit)
+    return check.mapping:matches(parent, unit.name)
+  end)
+  local by_name = outside:indexBy("name")
+  return outside:reject(function(unit)
+    return unit.index and by_name[unit.name:match("^(.*[^.$])%$")]
+  end)
+end
+
 local placement = {
   id = "placement",
   category = "absence",
@@ -9,15 +20,15 @@ local placement = {
   about = "The code of a submodule lies under its module",
   check = function(check)
     for _, module in ipairs(check:each("Module")) do
-      local parent = elements.mapped_parent(module)
-      local outside = parent
-        and weft.list(check.mapping:units_of(module)):any(function(unit)
-          return not check.mapping:matches(parent, unit.name)
-        end)
-      if outside then
-        local subject = { element = module, other = parent, unit = outside }
-        local name = check.code:source_name(outside.name)
-        check:report(subject, "%s does not lie under %s: %s is outside it", module, parent, name)
+      local parent, seen = elements.mapped_parent(module), {}
+      for _, unit in ipairs(parent and misplaced(check, module, parent) or {}) do
+        local name = check.code:source_name(unit.name)
+        if not seen[name] then
+          seen[name] = true
+          local former_key = elements.qualified_name(module) .. " " .. elements.qualified_name(parent)
+          local subject = { element = module, other = parent, unit = unit, key = name, former_key = former_key }
+          check:report(subject, "%s does not lie under %s: %s is outside it", module, parent, name)
+        end
       end
     end
   end,
@@ -39,19 +50,48 @@ local unassigned = {
   end,
 }
 
+---Why a part may not be used from another, or from code that no part owns.
+---@param from weft.Object?
+---@return string?
+local function hiding(from, to)
+  while elements.parent(to) do
+    if to.hidden and not (from and elements.is_within(from, elements.parent(to))) then
+      return ("%s is hidden in %s"):format(to, elements.parent(to))
+    end
+    to = elements.parent(to)
+  end
+end
+
 local hidden = {
   id = "hidden",
   category = "divergence",
   evidence = "bytecode",
   about = "A hidden submodule is used only from within its parent",
   applies = criteria.if_any("Module", "hidden"),
-  forbids = function(from, to)
-    while elements.parent(to) do
-      if to.hidden and not elements.is_within(from, elements.parent(to)) then
-        return ("%s is hidden in %s"):format(to, elements.parent(to))
-      end
-      to = elements.parent(to)
-    end
+  forbids = hiding,
+}
+
+local hidden_unclaimed = {
+  id = "hidden-unclaimed",
+  category = "divergence",
+  evidence = "bytecode",
+  about = "Code that no module claims uses no hidden submodule",
+  applies = function(view)
+    return not view.off.hidden and hidden.applies(view)
+  end,
+  check = function(check)
+    local unclaimed = weft.list(check.mapping.units):select(function(unit)
+      return #check.mapping:owners(unit.name) == 0
+    end)
+    local list = check:references(unclaimed, function(target)
+      local owners = check.mapping:owners(target)
+      return owners[1] and owners:forAll(function(owner)
+        return hiding(nil, owner)
+      end)
+    end)
+    check:report_references(list, function(reference)
+      return hiding(nil, reference.to)
+    end)
   end,
 }
 
@@ -65,6 +105,7 @@ return {
     unassigned,
     criteria.overlap,
     hidden,
+    hidden_unclaimed,
     criteria.forbidden,
     criteria.cycle,
     criteria.package_cycle,

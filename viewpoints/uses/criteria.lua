@@ -8,7 +8,7 @@ local unused = {
   check = function(check)
     for _, module in ipairs(check:each_judged("Module")) do
       for _, used in ipairs(module.uses) do
-        if used ~= module and check:is_present(used) and not check:graph():arc(module, used) then
+        if used ~= module and check:is_present(used) and not check:graph():is_used(check.code, module, used) then
           check:report({ element = module, other = used }, "%s is declared to use %s, but never does", module, used)
         end
       end
@@ -22,10 +22,23 @@ end
 
 local function check_against(check, layered)
   local locate, verdict = criteria.locator(layered), require("viewpoints.layered.permissions")
+  local function parts_of(module)
+    local first, all = locate(module)
+    return all or { first }
+  end
+  local function forbidden_pair(module, used)
+    for _, from in ipairs(parts_of(module)) do
+      for _, to in ipairs(parts_of(used)) do
+        if verdict(from, to, layered) then
+          return from, to
+        end
+      end
+    end
+  end
   for _, module in ipairs(check.view:all("Module")) do
-    for _, used in ipairs(module.uses) do
-      local from, to = locate(module), locate(used)
-      if from and to and verdict(from, to, layered) then
+    for _, used in ipairs(module.uses:excluding(module)) do
+      local from, to = forbidden_pair(module, used)
+      if from then
         local subject = { element = module, other = used }
         check:report(subject, "%s uses %s, but in %s %s may not use %s", module, used, layered.path, from, to)
       end

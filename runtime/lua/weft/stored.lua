@@ -3,7 +3,7 @@
 local weft = require("weft.base")
 
 local VERSIONS = {
-  baseline = 1,
+  baseline = 2,
   ["path plan"] = 1,
   ["level file"] = 1,
   ["test suite"] = 1,
@@ -35,11 +35,14 @@ end
 ---@param format string
 ---@param text string
 ---@param path string
+---@return number? version the latest that it states
 function stored.admit_text(format, text, path)
-  local offset, version = text:match("()weft " .. format .. ", format (%d+)")
-  if offset and text:sub(1, offset - 1):gsub(".*\n", ""):find("^[#%s]*$") then
-    stored.admit(format, tonumber(version), require("weft.locator")(path, text)(offset))
+  local latest, locate = nil, require("weft.locator")(path, text)
+  for offset, version in ("\n" .. text):gmatch("\n[# \t]*()weft " .. format .. ", format (%d+)") do
+    stored.admit(format, tonumber(version), locate(offset - 1))
+    latest = math.max(latest or 0, tonumber(version))
   end
+  return latest
 end
 
 return stored

@@ -18,6 +18,11 @@ FAULTS = [
     Fault("unassigned", add_class("shop.Loose")),
     overlap("shop.orders", "shop.billing"),
     *reference("hidden", "shop.orders.Order", "shop.billing.tax.Rates"),
+    Fault(
+        "hidden-unclaimed",
+        add_member("stray.Stray", "Object make() { return shop.billing.tax.Rates.class; }"),
+        both(view("complete: true", ""), add_class("stray.Stray")),
+    ),
     Fault("cycle", add_member("shop.billing.tax.Rates", "shop.orders.Order order;")),
     package_cycle("shop.orders"),
 ]

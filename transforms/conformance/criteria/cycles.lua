@@ -2,34 +2,86 @@
 local weft = require("weft")
 local Graph = require("transforms.conformance.graph")
 local references = require("transforms.conformance.references")
+local tables = require("weft.tables")
 local tangles = require("transforms.conformance.tangles")
 local views = require("transforms.conformance.views")
 
 local criteria = {}
 
----@param check conformance.Check
----@param graph conformance.Graph
-local function report_tangles(check, graph, name)
-  for _, tangle in ipairs(graph:tangles()) do
-    local cycle, steps, first = tangle.cycle, {}, nil
-    for index, from in ipairs(cycle) do
-      local shown = references.fold(check.code, { graph:arc(from, cycle[index + 1] or cycle[1])[1] })[1]
-      steps[#steps + 1] = shown and references.spell(check.code, shown.unit, shown.use)
-      first = first or shown
+---@class conformance.Tangled a graph in which to look for tangles
+---@field code conformance.Code
+---@field graph conformance.Graph
+---@field name fun(node: any): string
+---@field references fun(from: any, to: any): conformance.Reference[] all those of an arc
+
+---Makes a finding tell of a cycle, with a use for each step.
+---@param tangled conformance.Tangled
+---@param first? conformance.Shown the use for the first step
+local function show_cycle(tangled, tangle, cycle, first, finding)
+  local steps = {}
+  for index, from in ipairs(cycle) do
+    local shown = index == 1 and first
+      or references.first(tangled.code, tangled.graph:arc(from, cycle[index + 1] or cycle[1]))
+    if shown and not steps[1] then
+      finding.unit, finding.line = shown.unit, shown.use.line or 0
+      finding.properties.target, finding.properties.kind = tangled.code:source_name(shown.target), shown.use.kind
     end
-    local members = weft.list(tangle.members):collect(name):sortBy()
-    local is_of_elements = weft.is_object(cycle[1])
-    local subject = {
-      element = is_of_elements and cycle[1] or nil,
-      other = is_of_elements and cycle[2] or nil,
-      unit = first and first.unit,
-      line = first and first.use.line,
-      key = members:join(", "),
-      members = members,
-      properties = { tangle = members:join(", ") },
-    }
-    local extent = #members > #cycle and (", the shortest in a tangle of %d"):format(#members) or ""
-    check:report(subject, "cycle %s%s: %s", tangles.spell(cycle, name), extent, table.concat(steps, "; "))
+    steps[#steps + 1] = shown and references.spell(tangled.code, shown.unit, shown.use)
+  end
+  if weft.is_object(cycle[1]) then
+    finding.element, finding.other = cycle[1], cycle[2]
+  end
+  local size, which = #tangle.members, first and "," or ", the shortest"
+  local extent = size > #cycle and ("%s in a tangle of %d"):format(which, size) or ""
+  finding.message = ("cycle %s%s: %s"):format(tangles.spell(cycle, tangled.name), extent, table.concat(steps, "; "))
+end
+
+---An edge consists of its pairs of classes, but for those that depend on how the code was compiled.
+---@param tangled conformance.Tangled
+---@return conformance.Detail[]
+local function details_of_edge(tangled, tangle, from, to)
+  local key, tally = tangled.name(from) .. " -> " .. tangled.name(to), require("transforms.conformance.tally")
+  local function detail(name, shown)
+    local function show(finding)
+      show_cycle(tangled, tangle, tangled.graph:cycle_from(from, to), shown, finding)
+    end
+    return { key = key, name = name, count = 1, show = show }
+  end
+  local list = tangled.references(from, to)
+  local details = weft.list()
+  for _, shown in
+    ipairs(references.fold(tangled.code, list, function(use)
+      return not tally.is_incidental(tangled.code, use)
+    end))
+  do
+    details:add(detail(shown.key, shown))
+  end
+  return details[1] and details or { detail(nil, references.first(tangled.code, list)) }
+end
+
+---@param tangled conformance.Tangled
+---@param tangle conformance.Tangle
+local function details_of(tangled, tangle)
+  local details, is_member = weft.list(), tables.set(tangle.members)
+  for _, from in ipairs(tangle.members) do
+    for _, to in ipairs(tangled.graph.successors[from]) do
+      details:addAll(is_member[to] and details_of_edge(tangled, tangle, from, to) or {})
+    end
+  end
+  return details
+end
+
+---@param check conformance.Check
+---@param tangled conformance.Tangled
+local function report_tangles(check, tangled)
+  for _, tangle in ipairs(tangled.graph:tangles()) do
+    local members = weft.list(tangle.members):collect(tangled.name):sortBy()
+    local subject = { key = members:join(", "), members = members, properties = { tangle = members:join(", ") } }
+    function subject.details()
+      return details_of(tangled, tangle)
+    end
+    show_cycle(tangled, tangle, tangle.cycle, nil, subject)
+    check:report(subject, "%s", subject.message)
   end
 end
 
@@ -60,12 +112,21 @@ criteria.cycle = {
     for _, from in ipairs(parts.nodes) do
       for _, to in ipairs(parts.successors[from]) do
         local outer, other = siblings(from, to)
-        if outer and other then
-          lifted:add(outer, other, parts:arc(from, to)[1])
+        if outer and other and parts:is_used(check.code, from, to) then
+          for _, reference in ipairs(parts:arc(from, to)) do
+            lifted:add(outer, other, reference)
+          end
         end
       end
     end
-    report_tangles(check, lifted, views.qualified_name)
+    report_tangles(check, {
+      code = check.code,
+      graph = lifted,
+      name = views.qualified_name,
+      references = function(from, to)
+        return lifted:arc(from, to)
+      end,
+    })
   end,
 }
 
@@ -82,13 +143,23 @@ criteria.package_cycle = {
     for _, unit in ipairs(check.mapping.units) do
       packages[unit.name] = check.code:package_of(unit.name)
     end
-    local graph = Graph.of_groups(check.code, check.mapping.units, function(name)
+    local function package_of(name)
       -- A computed name that stays in one folder is a use of that folder.
       return packages[name] or name:match("^(.+)/%*$")
-    end)
-    report_tangles(check, graph, function(package)
-      return package == "" and "(default)" or package
-    end)
+    end
+    local function whole_graph()
+      return Graph.of_groups(check.code, check.mapping.units, package_of, true)
+    end
+    report_tangles(check, {
+      code = check.code,
+      graph = Graph.of_groups(check.code, check.mapping.units, package_of),
+      name = function(package)
+        return package == "" and "(default)" or package
+      end,
+      references = function(from, to)
+        return check:once(whole_graph):arc(from, to)
+      end,
+    })
   end,
 }
 
