@@ -19,9 +19,10 @@
 ---@field target_member? string
 ---@field target_descriptor? string
 
+---Each element that is written has an array of values, in which a class or an enum constant is its name.
 ---@class weft.Annotation
 ---@field type string
----@field values table<string, (string|number|boolean|weft.Annotation)[]> of the elements that are written, each as an array; a class or an enum constant is its name
+---@field values table<string, (string|number|boolean|weft.Annotation)[]>
 ---@field parameter? integer from 1, if it is on one
 
 ---@class weft.ClassMember

@@ -3,7 +3,8 @@
 
 private static final class PackageFamilies {
   static final Pattern FAMILY = Pattern.compile("(?:"
-      + "com\\.(?:alibaba|amazonaws|fasterxml|github|gitlab|google|googlecode|ibm|microsoft|netflix|oracle|squareup|sun)\\.|"
+      + "com\\.(?:alibaba|amazonaws|fasterxml|github|gitlab|google|googlecode|"
+      + "ibm|microsoft|netflix|oracle|squareup|sun)\\.|"
       + "io\\.(?:github|gitlab)\\.|net\\.(?:java|sf|sourceforge)\\.|"
       + "org\\.(?:apache|bitbucket|codehaus|eclipse|glassfish|jboss|jetbrains|ow2|springframework)\\.|"
       + "[^.]{2}\\.(?:ac|co|com|edu|gov|govt|go|gv|ne|net|or|org)\\.|"
@@ -32,7 +33,8 @@ private static Set<Unit> broughtAlong(List<Path> places) {
   for (Path place : places) {
     List<Unit> classes = select(unitsIn(place), unit -> isCode(unit));
     if (classes.stream().anyMatch(unit -> unit.isNested || isInClassesFolder(unit))) {
-      found.addAll(select(classes, unit -> unit.isNested || isBootLoader(unit) || unit.origin.matches(".*-INF/lib/[^/]*")));
+      found.addAll(select(classes,
+          unit -> unit.isNested || isBootLoader(unit) || unit.origin.matches(".*-INF/lib/[^/]*")));
     }
   }
   return found;
@@ -43,7 +45,8 @@ private static boolean isModuleOfEar(String origin, List<Unit> descriptors) {
   int cut = origin.lastIndexOf("!/");
   String ear = origin.substring(0, Math.max(cut, 0)), path = origin.substring(cut + 2);
   for (Unit descriptor : select(descriptors, unit -> unit.origin.equals(ear))) {
-    return new String(descriptor.bytes(), StandardCharsets.UTF_8).replaceAll("(?s)<!--.*?-->|\\s", "").contains(">" + path + "<");
+    String text = new String(descriptor.bytes(), StandardCharsets.UTF_8);
+    return text.replaceAll("(?s)<!--.*?-->|\\s", "").contains(">" + path + "<");
   }
   return ear.endsWith(".ear") && !("/" + path).contains("/lib/");
 }
@@ -52,11 +55,12 @@ private static Set<String> originsOf(Collection<Unit> units, Predicate<Unit> cou
   return units.stream().filter(counts).map(unit -> unit.origin).collect(Collectors.toSet());
 }
 
-/** The origins whose classes tell what the application is. A war inside an archive that has classes is only a resource. */
+/** The origins whose classes tell what the application is. A war in an archive that has classes is a resource. */
 private static Set<String> leadingOrigins(List<Unit> classes, Set<Unit> along) {
   Set<String> outer = originsOf(classes, unit -> !along.contains(unit));
   List<Unit> descriptors = select(unitsOf(codePlaces()), unit -> unit.path.equals("META-INF/application.xml"));
-  Set<String> leading = originsOf(along, unit -> isInClassesFolder(unit) && !outer.contains(unit.origin.split("!/")[0]));
+  Set<String> leading = originsOf(along,
+      unit -> isInClassesFolder(unit) && !outer.contains(unit.origin.split("!/")[0]));
   leading.addAll(select(originsOf(along, unit -> true), origin -> isModuleOfEar(origin, descriptors)));
   leading.addAll(outer);
   return leading;

@@ -45,7 +45,7 @@ private static final class Unit {
     if (allUses == null) {
       List<Use> found = new ArrayList<>();
       parse(found);
-      allUses = found;
+      allUses = withInlinedCalls(found);
     }
     return allUses;
   }

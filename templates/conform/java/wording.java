@@ -14,6 +14,8 @@ private static String sourceName(String name) {
 /** `.run`, or nothing for what the compiler made of the class as a whole. */
 private static String sourceMember(String member) {
   String name = member == null ? "new" : member.replaceFirst("^lambda\\$(.+)\\$\\d+$", "$1");
+  // Kotlin appends a hash to the name of a method that takes a value class.
+  name = name.replaceFirst("(.)-[\\w-]+$", "$1");
   return name.matches("<init>|<clinit>|new|static|.*\\$.*") ? "" : "." + name;
 }
 

@@ -99,6 +99,14 @@ def test_a_jdk_is_read_from_its_image_or_its_jmods(weft, ask, part):
     assert ask(HEIRS, question, '{ jdk = "jdk" }') == [["java.lang.Deprecated"], "java.util.Date"]
 
 
+def test_a_runtime_image_that_is_cut_short_is_refused(weft):
+    with open(JDK / "lib/modules", "rb") as image:
+        start = image.read(4 << 20)
+    for size in [100, len(start)]:
+        weft.write("modules", start[:size])
+        assert weft("deps", "modules", status=2).stderr == "modules: error: corrupt runtime image: it is cut short\n"
+
+
 def test_a_folder_that_is_no_jdk_is_refused(weft, example):
     example("uses")
     result = weft("conform", "view.hutn", "--classes", "classes", "--jdk", "src", status=2)

@@ -24,9 +24,9 @@ def uses(weft, classes, *options):
 @pytest.mark.parametrize(
     "name, expected",
     [
-        ("Calls", ["shop.web.WebKt inline double 9 twice"]),
-        ("Reads", ["shop.web.WebKt inline size 13 getWidth"]),
-        ("Nests", ["shop.web.WebKt inline sum 50 twice"]),
+        ("Calls", ["shop.web.WebKt static-call double 9 twice"]),
+        ("Reads", ["shop.web.WebKt static-call size 13 getWidth"]),
+        ("Nests", ["shop.web.WebKt static-call sum 50 twice"]),
         ("Takes", ["shop.web.Id declared-type find-Kz9eQRg 17"]),
         ("Holds", ["shop.web.Page$Number declared-type <init>", "shop.web.Page$Number declared-type number"]),
         ("Aliases", ["shop.web.Title declared-type name 23"]),
@@ -57,6 +57,22 @@ def test_kotlin_breaks_the_layers_in_its_own_file(weft):
     result = weft("conform", "view.hutn", "--classes", KOTLIN, "--exclude", "shop.tools", status=1)
     places = set(re.findall(r"(\w+\.kt(?::\d+)?):", result.stdout))
     assert places == {"Names.kt", "Store.kt", *(f"Store.kt:{line}" for line in [9, 13, 17, 23, 27, 31, 50])}
+
+
+def test_an_inline_function_can_be_forbidden(weft):
+    view = 'Uses { complete: false  forbid: "shop.web.WebKt.twice(int)"  Module "store" { package: "shop.store" } }'
+    weft.write("view.hutn", view)
+    assert [each["line"] for each in findings(weft, "view.hutn", "--classes", KOTLIN, status=1)] == [9, 50]
+
+
+def test_the_generated_tests_word_kotlins_uses_alike(weft, java):
+    weft.write("view.hutn", LAYERS.replace("Layered {", 'Layered { exclude: "shop.tools"'))
+    weft("conform", "view.hutn", "--junit", "junit", "--junit-version", 4)
+    verdicts = java.junit(weft.folder / "junit/TestLayered.java", [KOTLIN], weft.folder)
+    (failure,) = [message for verdict, message in verdicts.values() if verdict == "failed"]
+    assert "shop.store.Calls.double calls shop.web.WebKt.twice (Store.kt:9)" in failure
+    assert "shop.store.Takes.find has a declaration with shop.web.Id (Store.kt:17)" in failure
+    assert "Web.kt" not in failure
 
 
 def test_an_enum_label_in_a_pattern_switch_is_a_use(weft):
@@ -92,4 +108,7 @@ def test_the_reader_of_the_generated_tests_finds_the_same_uses(weft, java):
     weft.write("Lister.java", LISTER % re.sub(r"(?m)^import .*", "", "\n".join(parts)))
     command = ["java", *QUICK, "-cp", java.compiled([weft.folder / "Lister.java"]), "Lister", COMPILED]
     listed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert set(listed.splitlines()) == set(weft("deps", COMPILED, "--uses").stdout.splitlines())
+    native = weft("deps", COMPILED, "--uses").stdout
+    # That an inlined function is a call is settled after reading.
+    as_calls = [set(re.sub("\t(inline|static-call)\t", "\tcall\t", text).splitlines()) for text in (listed, native)]
+    assert as_calls[0] == as_calls[1]

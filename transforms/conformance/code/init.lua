@@ -6,6 +6,7 @@ local annotations = require("transforms.conformance.code.annotations")
 local bundles = require("transforms.conformance.code.bundles")
 local bytecode = require("weft.bytecode")
 local families = require("transforms.conformance.code.families")
+local kotlin = require("transforms.conformance.code.kotlin")
 local sources = require("transforms.conformance.sources")
 
 ---@class conformance.Unit a class or a file
@@ -253,7 +254,8 @@ function Code:uses(unit, targets)
       return not targets or targets[use.target]
     end)
   end
-  return unit.is_library and {} or self.classes:uses(unit.index, targets)
+  local uses = unit.is_library and {} or self.classes:uses(unit.index, targets)
+  return kotlin.wrote(unit) and kotlin.with_inlined_calls(self, uses) or uses
 end
 
 ---The uses that a unit makes of others, without repeats.

@@ -134,7 +134,8 @@ private static final class KotlinMetadata {
     BufferField whole = message.innerField(SIGNATURE);
     BufferField signature = role.equals("property") ? whole.innerField(GETTER) : whole;
     String written = textAt(signature.innerField(SIGNATURE_NAME).value);
-    String name = written != null ? written : role.equals("constructor") ? "<init>" : textAt(message.innerField(NAME).value);
+    String name = written != null ? written
+        : role.equals("constructor") ? "<init>" : textAt(message.innerField(NAME).value);
     String descriptor = textAt(signature.innerField(SIGNATURE_DESCRIPTOR).value);
     return Stream.concat(recorder.file.fields.stream(), recorder.file.methods.stream())
         .filter(member -> member.name.equals(name) && (descriptor == null || member.descriptor.equals(descriptor)))

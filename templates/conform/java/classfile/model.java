@@ -69,4 +69,17 @@ private static final class Use {
   String target;
   String targetMember;
   String targetDescriptor;
+
+  Use asCall(boolean isStatic, String descriptor) {
+    Use call = new Use();
+    call.source = source;
+    call.member = member;
+    call.memberDescriptor = memberDescriptor;
+    call.line = line;
+    call.kind = isStatic ? "static-call" : "call";
+    call.target = target;
+    call.targetMember = targetMember;
+    call.targetDescriptor = descriptor;
+    return call;
+  }
 }
