@@ -5,7 +5,9 @@
 public void <%= method(element, "implements", offered) %>() {
   <%= exists(element) %>
   <%= exists(offered) %>
-  <%= holds("implementation", "realizes({1}, {2})", "no class of {1} implements {2}", element, offered) %>
+  <%= none("implementation", "unimplemented({1}, {2}, Arrays.asList({3}))", "{1} does not implement {2}", element,
+    offered,
+    require("weft.viewpoints.connections").operations(offered)) %>
 }
 
 <%   end %>

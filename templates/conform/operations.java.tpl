@@ -4,7 +4,7 @@
 @Test
 public void <%= method(element, "has", name) %>() {
   <%= exists(element) %>
-  <%= holds("operation", "hasMethod({1}, {2})", "{1} has no method {2}", element, name) %>
+  <%= holds("operation", "hasOperation({1}, {2})", "{1} has no method {2}", element, name) %>
 }
 
 <%   end %>

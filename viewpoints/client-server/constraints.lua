@@ -24,4 +24,7 @@ validation:warning("attached", {
   end,
 })
 
+validation:constraint("operation-names", constraints.patterns("Service", "operations", "name"))
+validation:constraint("means-patterns", constraints.patterns("ClientServer", "callsOutWith", "exclude"))
+
 return validation

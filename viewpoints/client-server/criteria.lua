@@ -1,23 +1,112 @@
+local classes = require("weft.viewpoints.classes")
+local connections = require("weft.viewpoints.connections")
 local criteria = require("weft.viewpoints.criteria")
+local databases = require("viewpoints.client-server.databases")
 local elements = require("weft.viewpoints.elements")
 local weft = require("weft")
+
+local function has_services(server)
+  return server.services:exists(elements.is_mapped)
+end
+
+---The services of a server that have code, or else the server itself.
+local function entrances(check, server)
+  return weft.list(has_services(server) and server.services or { server }):select(function(element)
+    return check:is_present(element)
+  end)
+end
+
+local function calls_in_process(check, units, server)
+  local tests = entrances(check, server):collect(function(entrance)
+    local has_operations = entrance ~= server and #entrance.operations > 0
+    return connections.calls_of(check, entrance, has_operations and entrance.operations or nil)
+  end)
+  if not has_services(server) then
+    tests:add(connections.calls_of_shared_interface(check, check.mapping:units_of(server)))
+  end
+  return connections.reaches(check, units, function(use, unit)
+    return tests:exists(function(test)
+      return test(use, unit)
+    end)
+  end)
+end
+
+---How the client can reach the server: "call", "address", or not at all.
+local function way_to(check, client, server)
+  local units = check.mapping:units_of(client)
+  if not server.remote and calls_in_process(check, units, server) then
+    return "call"
+  end
+  local kinds = databases.means_to(server, client.attachedTo)
+  local function lends(part)
+    return part:isKindOf("ClientServer.Client") or part:eContainer() == server
+  end
+  return connections.calls_out(check, units, kinds, lends) and "address"
+end
+
+local function complaint(server)
+  if server:isKindOf("ClientServer.Database") then
+    return "%s uses no database library to reach %s"
+  end
+  return server.remote and "%s has no means of calling out to %s"
+    or "%s never calls %s, and has no means of calling out"
+end
 
 local call = {
   id = "call",
   category = "absence",
   evidence = "bytecode",
-  about = "A component calls a service of each server that it is attached to",
+  about = "A component calls each server that it is attached to, or has a means of calling out",
   check = function(check)
+    local by_address
     for _, client in ipairs(check:each_judged("Component")) do
-      for _, server in ipairs(client.attachedTo) do
-        local offered = server.services:exists(elements.is_mapped) and server.services or { server }
-        local is_known, is_called = false, false
-        for _, service in ipairs(offered) do
-          is_known = is_known or check:is_present(service)
-          is_called = is_called or check:calls(client, service)
+      for _, server in ipairs(client.attachedTo:excluding(client)) do
+        local is_known = databases.asks_for_means(server) or entrances(check, server):notEmpty()
+        local way = is_known and way_to(check, client, server)
+        if way == "address" then
+          by_address = by_address or client
+        elseif is_known and not way then
+          check:report({ element = client, other = server }, complaint(server), client, server)
         end
-        if is_known and not is_called then
-          check:report({ element = client, other = server }, "%s never calls %s", client, server)
+      end
+    end
+    if by_address then
+      check:unsettled({ element = by_address }, "which server an address leads to is known only at run time")
+    end
+  end,
+}
+
+local LAMBDA = { lambda = true }
+
+local function is_implemented(check, name)
+  local lineage = connections.subtypes(check, name):including(name)
+  return lineage:exists(function(class)
+    return not connections.is_abstract(check, class)
+      or connections.is_proxy(check, class)
+      or connections.users(check, class, LAMBDA):notEmpty()
+  end)
+end
+
+local implementation = {
+  id = "implementation",
+  category = "absence",
+  evidence = "bytecode",
+  about = "Something implements each operation of a service",
+  applies = criteria.if_any("Service", "operations"),
+  check = function(check)
+    for _, server in ipairs(check:each_judged("Server")) do
+      for _, service in ipairs(server.services) do
+        for _, name in ipairs(service.operations) do
+          local owners = check:members(service, "methods", name):collect("owner")
+          local is_served = check:members(server, "methods", name):exists(function(method)
+            return not classes.is_abstract(method)
+          end)
+          local function has_body(owner)
+            return is_implemented(check, owner)
+          end
+          if owners[1] and not (is_served or owners:exists(has_body)) then
+            check:report({ element = service, about = name }, "nothing implements '%s' of %s", name, service)
+          end
         end
       end
     end
@@ -36,25 +125,35 @@ local function is_server(component)
   return component:isKindOf("ClientServer.Server")
 end
 
+local function bypass(user, used, part)
+  if part ~= used or not user.attachedTo:includes(used) then
+    return false
+  elseif has_services(used) then
+    return ("%s reaches past the services of %s"):format(user, used)
+  end
+  return used.remote and ("%s is remote, so %s may not refer to its implementation"):format(used, user)
+end
+
 return {
   parts = { "Component", "Service" },
+  outside = { "Person", "Browser", "Database" },
   groups = true,
   runtime = true,
-  limits = "calls that are addressed by URL",
+  limits = "which server an address leads to",
   criteria = {
     criteria.exists,
     criteria.operation("Service"),
+    implementation,
+    criteria.means,
     call,
     between_components("server-to-client", "No server refers to a client", function(user, used)
       return is_server(user) and not is_server(used)
     end),
-    between_components("bypass", "A server with services is used only through them", function(user, used, part)
-      local is_past = part == used and user.attachedTo:includes(used) and used.services:exists(elements.is_mapped)
-      return is_past and ("%s reaches past the services of %s"):format(user, used)
-    end),
+    between_components("bypass", "A server that is remote or has services is used only through its services", bypass),
     between_components("unattached", "No component uses a server that it is not attached to", function(user, used)
       return is_server(used) and not user.attachedTo:includes(used) and ("%s is not attached to %s"):format(user, used)
     end),
+    databases.access("Component", "attachedTo"),
     criteria.unclaimed,
     criteria.forbidden,
   },

@@ -1,3 +1,4 @@
+local weft = require("weft")
 local constraints = require("weft.viewpoints.constraints")
 
 local validation = constraints.new("PeerToPeer")
@@ -11,6 +12,15 @@ validation:constraint("max-known", {
   end,
 })
 
+validation:constraint("max-known-by", {
+  on = "Peer",
+  about = "No peer is known by more peers than it allows",
+  message = "Peer '{name}' is known by more than {maxKnownBy} peers",
+  check = function(peer)
+    return peer.maxKnownBy == 0 or #weft.referrers(peer, "knows") <= peer.maxKnownBy
+  end,
+})
+
 validation:constraint("common-protocol", {
   on = "Peer",
   about = "A peer shares a protocol with each that it knows",
@@ -21,5 +31,7 @@ validation:constraint("common-protocol", {
     end)
   end,
 })
+
+validation:constraint("operation-names", constraints.patterns("Protocol", "operations", "name"))
 
 return validation

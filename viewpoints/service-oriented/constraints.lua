@@ -21,4 +21,9 @@ validation:warning("connected", {
   end,
 })
 
+validation:constraint("operation-names", constraints.patterns("Contract", "operations", "name"))
+validation:constraint("endpoint-pattern", constraints.patterns("Provider", "endpoint", "annotation"))
+validation:constraint("endpoint-patterns", constraints.patterns("ServiceOriented", "endpointAnnotations", "annotation"))
+validation:constraint("means-patterns", constraints.patterns("ServiceOriented", "callsOutWith", "exclude"))
+
 return validation

@@ -1,84 +1,54 @@
-local classes = require("weft.viewpoints.classes")
+local connections = require("weft.viewpoints.connections")
+local connectors = require("viewpoints.service-oriented.connectors")
 local criteria = require("weft.viewpoints.criteria")
-local weft = require("weft")
+local endpoints = require("viewpoints.service-oriented.endpoints")
 
-local endpoint = {
-  id = "endpoint",
-  category = "absence",
-  evidence = "reflection",
-  about = "A provider has the annotation that publishes it",
-  applies = criteria.if_any("Provider", "endpoint"),
-  check = function(check)
-    for _, provider in ipairs(check:each_judged("Provider"):select("endpoint")) do
-      local function is_endpoint(unit)
-        return check:carries(unit, provider.endpoint)
-      end
-      if not weft.list(check.mapping:units_of(provider)):exists(is_endpoint) then
-        check:report({ element = provider }, "no class of %s has @%s", provider, provider.endpoint)
-      end
-    end
-  end,
-}
+local function calls(check, participant, callee, operations)
+  local is_call = connections.calls_of(check, callee, operations)
+  return connections.reaches(check, check.mapping:units_of(participant), is_call)
+end
 
-local registration = {
-  id = "registration",
-  category = "absence",
-  evidence = "files",
-  about = "A `registered` provider is in META-INF/services or module-info",
-  applies = criteria.if_any("Provider", "registered"),
-  check = function(check)
-    local provisions = check.code:provisions()
-    for _, provider in ipairs(check:each_judged("Provider"):select("registered")) do
-      for _, contract in ipairs(provider.provides) do
-        local function registers(it)
-          return check.mapping:matches(contract, it.service) and check.mapping:matches(provider, it.provider)
-        end
-        if check:is_present(contract) and not provisions:exists(registers) then
-          local format = "neither META-INF/services nor module-info lists %s for %s"
-          check:report({ element = provider, other = contract }, format, provider, contract)
-        end
-      end
-    end
-  end,
-}
+local function calls_out(check, participant, connector)
+  local function lends(part)
+    local is_shared = part:isKindOf("ServiceOriented.Consumer") or part:isKindOf("ServiceOriented.Intermediary")
+    return is_shared or part == connector.contract
+  end
+  return connections.calls_out(check, check.mapping:units_of(participant), connectors.means(connector), lends)
+end
+
+---Reports it if the participant has no way to use the connector. The result is whether that way is an address.
+local function check_connector(check, participant, connector)
+  local is_local = connector:isKindOf("ServiceOriented.Call")
+  local callee = connector.via or is_local and connector.contract
+  local operations = callee == connector.contract and #callee.operations > 0 and callee.operations or nil
+  if callee and (not check:is_present(callee) or calls(check, participant, callee, operations)) then
+    return false
+  elseif not is_local and calls_out(check, participant, connector) then
+    return true
+  elseif callee then
+    check:report({ element = connector, other = callee }, "%s never calls %s", participant, callee)
+  else
+    local subject = { element = connector, other = connector.contract }
+    check:report(subject, "%s has no means of calling out for %s", participant, connector)
+  end
+end
 
 local call = {
   id = "call",
   category = "absence",
   evidence = "bytecode",
-  about = "A participant calls the bus of each connector, or the contract of each `Call`",
+  about = "A participant calls the bus of a connector, or the contract of a `Call`, or has the means to call out",
   check = function(check)
+    local by_address
     for _, participant in ipairs(check:each_judged("Participant")) do
       for _, connector in ipairs(participant.connectors) do
-        local callee = connector.via or connector:isKindOf("ServiceOriented.Call") and connector.contract
-        if not callee then
-          check:unsettled({ element = connector }, "%s of %s leaves the process", connector, participant)
-        elseif check:is_present(callee) and not check:calls(participant, callee) then
-          check:report({ element = connector, other = callee }, "%s never calls %s", participant, callee)
+        if check_connector(check, participant, connector) then
+          by_address = by_address or connector
         end
       end
     end
-  end,
-}
-
-local function endpoint_annotations(view)
-  return view:all("Provider"):collect("endpoint"):union(view.settings.endpointAnnotations):asSet()
-end
-
-local undeclared_endpoint = {
-  id = "undeclared-endpoint",
-  category = "divergence",
-  evidence = "reflection",
-  about = "Every endpoint belongs to a provider",
-  applies = function(view)
-    return #endpoint_annotations(view) > 0
-  end,
-  check = function(check)
-    for _, annotation in ipairs(endpoint_annotations(check.view)) do
-      check:report_units(function(unit, name)
-        local is_declared = check:is_owned_by(unit, "Provider") or check:is_owned_by(unit, "Contract")
-        return not is_declared and check:carries(unit, annotation) and name .. " is an undeclared endpoint"
-      end)
+    if by_address then
+      check:unsettled({ element = by_address }, "which provider an address leads to is known only at run time")
     end
   end,
 }
@@ -88,6 +58,19 @@ local function coupling(from, to)
   return is_direct and ("%s may know only the contracts of %s"):format(from, to)
 end
 
+---Reports the calls that a participant makes on the interfaces of a contract.
+local function report_calls(check, participant, contract, reason)
+  local list = check:references(check.mapping:units_of(participant), function(target)
+    -- A call on a provider's class is a matter for `coupling`.
+    return check:is_a(target, contract)
+      and check.mapping:owners(target):selectByKind("ServiceOriented.Provider"):isEmpty()
+  end)
+  local is_call = list[1] and connections.calls_of(check, contract, contract.operations)
+  check:report_references(list, reason, function(use)
+    return (use.kind ~= "static-call" or contract.operations:includes(use.target_member)) and is_call(use)
+  end)
+end
+
 local bypass = {
   id = "bypass",
   category = "divergence",
@@ -95,30 +78,50 @@ local bypass = {
   about = "No participant calls a contract itself that it is to reach through a bus",
   applies = criteria.if_any("Connector", "via"),
   check = function(check)
-    for _, connector in ipairs(check.view:all("Connector"):select("via")) do
-      local participant, operations = connector:eContainer(), connector.contract.operations
-      local list = check:references_to(check.mapping:units_of(participant), connector.contract)
-      check:report_references(list, ("%s bypasses %s"):format(participant, connector.via), function(use)
-        return classes.is_call(use, operations)
-      end)
+    for _, participant in ipairs(check:each_judged("Participant")) do
+      for contract, group in pairs(participant.connectors:groupBy("contract")) do
+        if group:forAll("via") then
+          report_calls(check, participant, contract, ("%s bypasses %s"):format(participant, group[1].via))
+        end
+      end
+    end
+  end,
+}
+
+local unconnected = {
+  id = "unconnected",
+  category = "divergence",
+  evidence = "bytecode",
+  about = "A participant calls only the contracts that it provides or has a connector to",
+  check = function(check)
+    for _, participant in ipairs(check:each_judged("Participant")) do
+      local allowed = connectors.contracts(participant)
+      for _, other in ipairs(check:graph().successors[participant]) do
+        if connectors.is_provided(other) and not allowed:includes(other) then
+          report_calls(check, participant, other, ("%s has no connector to %s"):format(participant, other))
+        end
+      end
     end
   end,
 }
 
 return {
   parts = { "Participant", "Intermediary", "Contract" },
+  outside = { "Person", "Browser" },
   runtime = true,
-  limits = "discovery and service levels",
+  limits = "discovery, service levels, and which provider an address leads to",
   criteria = {
     criteria.exists,
     criteria.operation("Contract"),
     criteria.implementation("Provider", "provides"),
-    endpoint,
-    registration,
+    endpoints.published,
+    endpoints.registered,
+    criteria.means,
     call,
-    undeclared_endpoint,
+    endpoints.undeclared,
     criteria.of_references("coupling", "Only an intermediary refers to a provider's implementation", coupling),
     bypass,
+    unconnected,
     criteria.unclaimed,
     criteria.forbidden,
   },

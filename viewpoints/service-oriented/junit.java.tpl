@@ -1,12 +1,14 @@
+<% local connectors = require("viewpoints.service-oriented.connectors") %>
+<% local endpoints = require("viewpoints.service-oriented.endpoints") %>
 <%= operations("Contract") %>
 <%= implementations("Provider", "provides") %>
-<% local providers = view:all("Provider") %>
-<% for _, provider in ipairs(providers) do %>
+<% for _, provider in ipairs(view:all("Provider")) do %>
 <%   if provider.endpoint then %>
 @Test
 public void <%= method(provider, "is an endpoint") %>() {
   <%= exists(provider) %>
-  <%= holds("endpoint", "isMarked({1}, {2})", "no class of {1} has the annotation {2}", provider, provider.endpoint) %>
+  <%= holds("endpoint", "!hasClasses({1}) || isMarked({1}, {2})", "no class of {1} has the annotation {2}", provider,
+    provider.endpoint) %>
 }
 
 <%   end %>
@@ -15,42 +17,117 @@ public void <%= method(provider, "is an endpoint") %>() {
 public void <%= method(provider, "is registered for", contract) %>() {
   <%= exists(provider) %>
   <%= exists(contract) %>
-  <%= holds("registration", "isRegistered({1}, {2})", "neither META-INF/services nor module-info lists {1} for {2}", provider, contract) %>
+  <%= holds("registration", "isRegistered({1}, {2})", "neither META-INF/services nor module-info lists {1} for {2}",
+    provider, contract) %>
+  <%= none("registration", "unloadable({1}, {2})", "these are listed for {2}, but are no classes that implement it",
+    provider, contract) %>
 }
 
 <%   end %>
 <% end %>
-<% for _, annotation in ipairs(providers:collect("endpoint"):union(view.settings.endpointAnnotations):asSet()) do %>
+<% for _, participant in ipairs(view:all("Participant")) do %>
+<%   for _, connector in ipairs(on("call") and participant.connectors or {}) do %>
+<%     local is_local, contract = connector:isKindOf("ServiceOriented.Call"), connector.contract %>
+<%     local calls_out = ("callsOut({1}, %s, {3})"):format(java(contract)) %>
+@Test
+public void <%= method(participant, "uses", connector) %>() {
+<%     if is_local then %>
+  <%= holds("call", "reaches({1}, {2})", "{1} never calls {2}", participant, connector.via or contract) %>
+<%     elseif connector.via then %>
+  <%= holds("call", "reaches({1}, {2}) || " .. calls_out, "{1} never calls {2}", participant, connector.via,
+    connectors.means(connector)) %>
+<%     else %>
+  <%= holds("call", calls_out, "{1} has no means of calling out for {2}", participant, connector,
+    connectors.means(connector)) %>
+<%     end %>
+}
+
+<%   end %>
+<%   for contract, group in pairs(participant.connectors:groupBy("contract")) do %>
+<%     if group:forAll("via") then %>
+@Test
+public void <%= method(participant, "does not bypass", group[1].via) %>() {
+  <%= none("bypass", "contractCalls({1}, {2})", "{1} bypasses {3} to call {2}", participant, contract,
+    group[1].via.name) %>
+}
+
+<%     end %>
+<%   end %>
+@Test
+public void <%= method(participant, "has a connector for each call") %>() {
+  <%= none("unconnected", "unconnectedCalls({1})", "{1} has no connector for these calls", participant) %>
+}
+
+<% end %>
+<% for _, annotation in ipairs(on("undeclared-endpoint") and endpoints.annotations(view) or {}) do %>
 @Test
 public void <%= method("every", annotation, "is declared") %>() {
-  <%= none("undeclared-endpoint", "endpointsBeyond({1}, new Element[] {{2}})", "the view lacks this endpoint", annotation,
-    providers:union(view:all("Contract"))) %>
+  <%= none("undeclared-endpoint", "undeclaredEndpoints({1})", "the view lacks this endpoint", annotation) %>
 }
 
 <% end %>
 <%= references("coupling") %>
+<%= include("templates/conform/connections.java.tpl", { lookups = {
+  { name = "operationsOf", type = "String", class = "Contract", values = "operations" },
+  { name = "contractsOf", type = "Element", class = "Participant", values = connectors.contracts } } }) %>
 
-private static List<String> endpointsBeyond(String annotation, Element[] declared) {
-  return select(code(), name -> !isOwnedBy(name, declared) && carries(load(name), annotation));
+private static boolean isProviders(String name) {
+  return owners(name).stream().anyMatch(owner -> owner.kind.matches("Provider|Orchestrator"));
+}
+
+private static boolean reaches(Element participant, Element callee) {
+  return !isJudged(participant) || !isPresent(callee)
+      || Reach.finds(codeOf(participant), Calls.ofAny(callee, operationsOf(callee)));
+}
+
+private static boolean callsOut(Element participant, Element contract, String... kinds) {
+  Predicate<Element> lends = part -> part == contract || !part.kind.matches("Provider|Orchestrator|Contract");
+  return !isJudged(participant) || Means.callsOut(codeOf(participant), lends, kinds);
+}
+
+/** The calls that a participant makes on the interfaces of a contract, in words. */
+private static List<String> contractCalls(Element participant, Element contract) {
+  List<String> operations = operationsOf(contract);
+  return reportReferences(references(isJudged(participant) ? codeOf(participant) : NONE, name -> isA(name, contract)
+      && !isProviders(name)),
+      Calls.of(contract, operations).and(use -> !use.kind.equals("static-call")
+          || operations.contains(use.targetMember)));
+}
+
+private static List<String> unconnectedCalls(Element participant) {
+  List<Element> provided = Arrays.asList(<%= java(view:all("Contract"):select(connectors.is_provided)) %>);
+  return names(graph().successors(participant).stream()
+      .filter(other -> provided.contains(other) && !contractsOf(participant).contains(other))
+      .flatMap(contract -> contractCalls(participant, contract).stream()));
+}
+
+/** An annotation serves nothing, and neither does an interface that only a caller's framework implements. */
+private static boolean servesNothing(String name) {
+  return classFile(name).interfaces.contains("java.lang.annotation.Annotation")
+      || (Means.isProxy(name) && !Reach.users(name).isEmpty() && Reach.subtypes(name).isEmpty());
+}
+
+private static List<String> undeclaredEndpoints(String annotation) {
+  return select(code(), name -> !isProviders(name) && owners(name).stream()
+      .noneMatch(owner -> owner.kind.equals("Contract"))
+      && carries(name, annotation) && !servesNothing(name));
+}
+
+private static List<String[]> listings(Element provider, Element contract) {
+  return select(provisions(), it -> contract.matches(it[0]) && provider.matches(it[1]));
 }
 
 private static boolean isRegistered(Element provider, Element contract) {
-  return codePlaces().stream().flatMap(place -> entries(place).stream().flatMap(entry -> providers(place, entry, contract)))
-      .anyMatch(provider::matches);
+  if (isPresent(provider) && !isJudged(provider)) {
+    unchecked(provider, "whether " + provider + " is registered needs it as judged code in -Dweft.classes");
+  }
+  return !isPresent(provider) || !isPresent(contract) || !listings(provider, contract).isEmpty();
 }
 
-/** The providers of a contract that one file of a folder or an archive lists. */
-private static Stream<String> providers(Path place, String entry, Element contract) {
-  boolean isList = entry.startsWith("META-INF/services/") && contract.matches(entry.substring(entry.lastIndexOf('/') + 1));
-  if (!isList && !entry.endsWith("module-info.class")) {
-    return Stream.empty();
-  }
-  try (ZipFile archive = Files.isDirectory(place) ? null : new ZipFile(place.toFile());
-      InputStream in = archive == null ? Files.newInputStream(place.resolve(entry)) : archive.getInputStream(archive.getEntry(entry))) {
-    return isList ? Stream.of(new String(in.readAllBytes(), StandardCharsets.UTF_8).replaceAll("#.*", "").split("\\s+"))
-        : ModuleDescriptor.read(in).provides().stream().filter(it -> contract.matches(it.service()))
-            .flatMap(it -> it.providers().stream());
-  } catch (IOException e) {
-    throw new IllegalStateException(entry, e);
-  }
+/** The listed classes of which ServiceLoader could not make the service. */
+private static List<String> unloadable(Element provider, Element contract) {
+  Predicate<String[]> canLoad = it -> (lineageOf(it[1]).contains(it[0]) && !Reach.isAbstractType(it[1]))
+      || declared(it[1], "methods").stream().anyMatch(method -> method.name.equals("provider"));
+  return typeNames(provider).stream().noneMatch(name -> isSubtype(name, contract)) ? NONE
+      : names(listings(provider, contract).stream().filter(canLoad.negate()).map(it -> it[1]));
 }

@@ -1,5 +1,10 @@
 -- Criteria about the interfaces through which components meet: services, protocols and contracts.
+local weft = require("weft")
+local Rules = require("transforms.conformance.matching.rules")
+local calls = require("transforms.conformance.connections.calls")
 local hierarchy = require("transforms.conformance.code.hierarchy")
+local reach = require("transforms.conformance.connections.reach")
+local views = require("transforms.conformance.views")
 
 local criteria = {}
 
@@ -26,7 +31,47 @@ function criteria.operation(class)
   }
 end
 
----Every element of the class has a class that implements each of those that its feature lists.
+---The types by which the element offers the interface: classes that can have instances, and the types of lambdas.
+---@return weft.List names
+local function implementers(check, element, interface)
+  local units = check.mapping:units_of(element)
+  local classes = weft.list(units):select("index"):collect("name"):select(function(name)
+    local is_subtype = not reach.is_interface(check, name) and check:inherits(name, interface)
+    return is_subtype and (not reach.is_abstract(check, name) or reach.subtypes(check, name):notEmpty())
+  end)
+  local candidates = check:references(units, function(target)
+    return check:is_a(target, interface)
+  end)
+  local lambdas = weft.list(candidates):select(function(reference)
+    return check:has_use({ reference }, function(use)
+      return use.kind == "lambda"
+    end)
+  end)
+  return classes:union(lambdas:collect("target")):asSet()
+end
+
+local function check_offer(check, element, interface)
+  local classes = implementers(check, element, interface)
+  if classes:isEmpty() then
+    local format = "no class of %s implements %s%s"
+    check:report({ element = element, other = interface }, format, element, interface, check:doubt(element))
+    return
+  end
+  local methods = classes:collect(function(class)
+    return reach.lineage(check, class):collect(function(type)
+      return check.mapping:matches(interface, type, true) and hierarchy.members(check.code, type, "methods") or nil
+    end)
+  end)
+  local offered = methods:indexBy("name")
+  for _, name in ipairs(calls.operations(interface)) do
+    if not offered[name] and check:members(interface, "methods", name):notEmpty() then
+      local subject = { element = element, other = interface, about = name }
+      check:report(subject, "%s does not implement '%s' of %s", element, name, interface)
+    end
+  end
+end
+
+---Every element of the class implements each of those that its feature lists, with all their operations.
 ---@param class string
 ---@param feature string
 ---@return conformance.Criterion
@@ -37,18 +82,49 @@ function criteria.implementation(class, feature)
     evidence = "reflection",
     about = ("Every %s implements what it offers"):format(class:lower()),
     check = function(check)
-      for _, element in ipairs(check:each(class)) do
-        for _, interface in ipairs(element[feature]) do
-          local function implements(name)
-            return check.code:class(name).flags & hierarchy.INTERFACE == 0 and check:inherits(name, interface)
+      for _, element in ipairs(check.view:all(class)) do
+        local has_classes = #check.mapping:units_of(element) > 0
+        for _, interface in ipairs(has_classes and element[feature] or {}) do
+          if check:is_present(interface) then
+            check_offer(check, element, interface)
           end
-          if check:is_present(interface) and not check.mapping:types(element):exists(implements) then
-            check:report({ element = element, other = interface }, "no class of %s implements %s", element, interface)
-          end
+        end
+        if check:is_present(element) and not has_classes then
+          check:unchecked({ element = element }, "what %s implements needs its classes; give --classpath", element)
         end
       end
     end,
   }
 end
+
+criteria.means = {
+  id = "means",
+  category = "absence",
+  evidence = "bytecode",
+  about = "The code uses what `callsOutWith` names",
+  applies = function(view)
+    return #view.settings.callsOutWith > 0
+  end,
+  check = function(check)
+    local names = weft.list(check.mapping.units):collect(function(unit)
+      return check.code:targets(unit)
+    end)
+    names = names:asSet()
+    for _, text in ipairs(check.settings.callsOutWith) do
+      local rules = Rules.of({ text })
+      local function is_named(name)
+        return #check.mapping:match(rules, name) > 0
+      end
+      if not names:exists(is_named) then
+        local packages = names:collect(function(name)
+          return check.code:package_of(name)
+        end)
+        local subject = { element = check.settings, about = text, matches_nothing = true }
+        local hint = views.suggest(text, names:union(packages:asSet()))
+        check:report(subject, "callsOutWith '%s' matches nothing that the code uses%s", text, hint)
+      end
+    end
+  end,
+}
 
 return criteria

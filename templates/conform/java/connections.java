@@ -1,0 +1,222 @@
+// How components reach one another: by calls on an interface, through helpers, or out of their process.
+// connections.java.tpl adds the table of libraries.
+import java.lang.reflect.Modifier;
+import java.util.function.BiConsumer;
+
+/** What classes do, themselves or through helpers: classes of the application that are no other part's. */
+private static final class Reach {
+  static List<Use> usesBy(String name) {
+    return judgedUnits(name).isEmpty() ? Collections.emptyList() : unitNamed(name).uses();
+  }
+
+  /** The classes of the application that use a class, in any way or in one of these. */
+  static List<String> users(String name, String... kinds) {
+    Map<String, List<String>> referrers = once("referrers", () -> {
+      Map<String, List<String>> all = new HashMap<>();
+      references(scanned(), target -> true).forEach(it -> all.computeIfAbsent(it.target, key -> new ArrayList<>())
+          .add(it.source));
+      return all;
+    });
+    return select(referrers.getOrDefault(name, NONE), user -> usesBy(user).stream()
+        .anyMatch(use -> use.target.equals(name) && (kinds.length == 0 || Arrays.asList(kinds).contains(use.kind))));
+  }
+
+  static List<String> subtypes(String name) {
+    return once("subtypes of " + name, () -> {
+      List<String> found = users(name, "extends", "implements");
+      for (int next = 0; next < found.size(); next++) {
+        found.addAll(select(users(found.get(next), "extends", "implements"), subtype -> !found.contains(subtype)));
+      }
+      return found;
+    });
+  }
+
+  static boolean isAbstractType(String name) {
+    return classFile(name) != null && (Modifier.isAbstract(classFile(name).flags) || isInterfaceType(name));
+  }
+
+  static boolean isInterfaceType(String name) {
+    return classFile(name) != null && classFile(name).isInterface();
+  }
+
+  /** The judged classes of an element and of those inside it. */
+  static List<String> ownCode(Element element) {
+    return names(Element.ALL.stream().filter(it -> it.isWithin(element) && isJudged(it))
+        .flatMap(it -> codeOf(it).stream()));
+  }
+
+  /** Visits the code that a use may run: a static method alone, or else a whole class. */
+  static void follow(Use use, BiConsumer<String, String> visit) {
+    if (use.kind.equals("static-call") || use.kind.equals("static-read")) {
+      visit.accept(use.target, "<clinit>");
+      lineageOf(use.target).forEach(type -> visit.accept(type, use.targetMember));
+    } else if (use.target.equals(use.source) && isCall(use)) {
+      Stream.concat(lineageOf(use.target).stream(), subtypes(use.target).stream())
+          .forEach(type -> visit.accept(type, use.targetMember));
+    } else if ("<init>".equals(use.targetMember) && "<init>".equals(use.member)
+        && use.target.equals(classFile(use.source).superclass)) {
+      visit.accept(use.target, use.targetMember);
+    } else if (use.kind.matches("extends|implements") || "<init>".equals(use.targetMember)) {
+      visit.accept(use.target, null);
+    } else if (isCall(use)) {
+      visit.accept(use.target, null);
+      if (isAbstractType(use.target)) {
+        subtypes(use.target).forEach(type -> visit.accept(type, "<init>"));
+        subtypes(use.target).forEach(type -> visit.accept(type, use.targetMember));
+        makers(use.target).forEach(maker -> visit.accept(maker.source, maker.member));
+      }
+    }
+  }
+
+  /** The uses that may make a lambda or a proxy of an abstract type. */
+  static List<Use> makers(String name) {
+    return once("makers of " + name, () -> users(name).stream().flatMap(user -> usesBy(user).stream())
+        .filter(use -> use.target.equals(name) && use.member != null && use.kind.matches("lambda|class-literal|cast"))
+        .collect(Collectors.toList()));
+  }
+
+  /** Whether `wanted` accepts a use by the classes or their helpers, to which the parts that `lends` picks add. */
+  static boolean finds(Collection<String> classes, Predicate<Element> lends, Predicate<Use> wanted) {
+    List<String[]> queue = classes.stream().map(name -> new String[] {name, null}).collect(Collectors.toList());
+    Set<String> seen = new HashSet<>(classes);
+    BiConsumer<String, String> visit = (name, method) -> {
+      boolean isNew = !seen.contains(name) && seen.add(method == null ? name : name + "#" + method);
+      if (isNew && (owners(name).isEmpty() || owners(name).stream().anyMatch(lends))) {
+        queue.add(new String[] {name, method});
+      }
+    };
+    for (int next = 0; next < queue.size(); next++) {
+      String method = queue.get(next)[1];
+      for (Use use : select(usesBy(queue.get(next)[0]), it -> method == null || method.equals(it.member))) {
+        if (wanted.test(use)) {
+          return true;
+        } else if (!judgedUnits(use.target).isEmpty()) {
+          follow(use, visit);
+        }
+      }
+    }
+    return false;
+  }
+
+  static boolean finds(Collection<String> classes, Predicate<Use> wanted) {
+    return finds(classes, part -> false, wanted);
+  }
+}
+
+/** The means by which code calls out of its process. The kind "own" is what the view adds. */
+private static final class Means {
+  static List<String> listed(String kind, String column) {
+    return once("libraries " + kind + " " + column, () -> Arrays.asList(libraryNames(kind + " " + column).split(" ")));
+  }
+
+  static boolean isListed(String kind, String type, String method) {
+    String name = type.replace('$', '.');
+    for (name = name + "#" + method; !name.isEmpty(); name = before(name, name.contains("#") ? '#' : '.')) {
+      if (listed(kind, "calls").contains(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static boolean isAnnotatedInterface(String kind, String name) {
+    return Reach.isInterfaceType(name) && unitNamed(name) != null && listed(kind, "proxies").stream()
+        .anyMatch(pattern -> !pattern.isEmpty() && carries(name, pattern));
+  }
+
+  /** Whether calls on a class leave the process: it is, or extends, a library's client or a remote interface. */
+  static boolean leaves(String kind, String name, String method) {
+    boolean isInterface = Reach.isInterfaceType(name);
+    return once("leaves " + kind + " " + name + " " + method, () -> lineageOf(name).stream()
+        .filter(type -> isInterface || !type.equals("java.rmi.Remote"))
+        .anyMatch(type -> kind.equals("own") ? ownMeans().matches(type)
+            : isListed(kind, type, method) || (isInterface && isAnnotatedInterface(kind, type))));
+  }
+
+  /** Whether a framework implements the interface, with calls that leave the process. */
+  static boolean isProxy(String name) {
+    return Reach.isInterfaceType(name) && Stream.of(allMeans()).anyMatch(kind -> leaves(kind, name, null));
+  }
+
+  static boolean isUsed(Use use, String... kinds) {
+    return (invokes(use) || use.kind.equals("annotation")) && !use.target.endsWith("Exception")
+        && Stream.of(kinds).anyMatch(kind -> leaves(kind, use.target, use.targetMember));
+  }
+
+  static boolean callsOut(Collection<String> classes, Predicate<Element> lends, String... kinds) {
+    return Reach.finds(classes, lends, use -> isUsed(use, kinds) || isUsed(use, "own"));
+  }
+
+  /** The uses of database libraries by the element's own code, in words. */
+  static List<String> databaseUses(Element element) {
+    Predicate<String> isNoOthers = target -> owners(target).stream()
+        .allMatch(owner -> owner.kind.equals("Database") || owner.isWithin(element));
+    return reportReferences(references(Reach.ownCode(element), isNoOthers), use -> isUsed(use, "database"));
+  }
+}
+
+/** Calls on the interface of an element: a server, a service, a protocol or a contract. */
+private static final class Calls {
+  static boolean isRequest(Use use) {
+    return isCall(use)
+        && !use.targetMember.matches("clone|equals|finalize|getClass|hashCode|notify(All)?|toString|wait");
+  }
+
+  static boolean hasMethodNamed(String type, Collection<String> wanted) {
+    return members(type, "methods").stream().anyMatch(method -> wanted.contains(method.name));
+  }
+
+  /** A test for calls of the element's methods. Given operations, a class that has none is only passed, not called. */
+  static Predicate<Use> of(Element element, List<String> operations) {
+    Set<String> all = new HashSet<>(typeNames(element));
+    Set<String> called = new HashSet<>(select(all,
+        type -> operations == null || Reach.isAbstractType(type) || hasMethodNamed(type, operations)));
+    Set<String> interfaces = called.isEmpty() ? all : called;
+    return use -> isRequest(use) && lineageOf(use.target).stream().anyMatch(type -> interfaces.contains(type)
+        ? hasMethodNamed(type, Collections.singleton(use.targetMember)) || unreadSupertype(type) != null
+        : !all.contains(type) && element.standsFor(type));
+  }
+
+  /** The same for an element that may be a plain class, if it lists no operations. */
+  static Predicate<Use> ofAny(Element element, List<String> operations) {
+    return of(element, operations.isEmpty() ? null : operations);
+  }
+
+  static Set<String> supertypesOfAll(Collection<String> classes) {
+    return classes.stream().flatMap(name -> supertypesOf(name).stream()).collect(Collectors.toSet());
+  }
+
+  /** A test for calls of an interface of the application that no part owns and that the classes implement. */
+  static Predicate<Use> ofSharedInterface(Collection<String> classes) {
+    Set<String> implemented = supertypesOfAll(classes);
+    return use -> isRequest(use) && implemented.contains(use.target) && !judgedUnits(use.target).isEmpty()
+        && owners(use.target).isEmpty() && Reach.isInterfaceType(use.target);
+  }
+}
+
+/** Whether the element's classes were read. An external element without them cannot be judged. */
+private static boolean hasClasses(Element element) {
+  if (isPresent(element) && codeOf(element).isEmpty()) {
+    unchecked(element, "the classes of " + element + " are needed; give them in -Dweft.libraries");
+  }
+  return isPresent(element);
+}
+
+private static boolean hasOperation(Element element, String name) {
+  return !hasClasses(element) || !members(element, "methods", name).isEmpty();
+}
+
+/** What the element does not implement: all that is offered, or some of its operations. */
+private static List<String> unimplemented(Element element, Element offered, List<String> operations) {
+  if (!hasClasses(element) || !isPresent(offered)) {
+    return NONE;
+  }
+  List<String> types = select(codeOf(element), name -> !Reach.isInterfaceType(name) && isSubtype(name, offered)
+      && !(Reach.isAbstractType(name) && Reach.subtypes(name).isEmpty()));
+  select(usesIn(references(codeOf(element), target -> isA(target, offered))), use -> use.kind.equals("lambda"))
+      .forEach(use -> types.add(use.target));
+  return types.isEmpty() ? Collections.singletonList(offered.toString()) : select(operations,
+      name -> !members(offered, "methods", name).isEmpty()
+          && types.stream().flatMap(type -> lineageOf(type).stream()).filter(offered::standsFor)
+              .noneMatch(type -> Calls.hasMethodNamed(type, Collections.singleton(name))));
+}
