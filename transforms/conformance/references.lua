@@ -107,6 +107,7 @@ end
 ---@field key? string what it belongs to, if not the whole finding: an edge of a tangle
 ---@field cause? string the `forbid` that it breaks
 ---@field lines? integer[]
+---@field weight? integer the least is shown first
 ---@field show? fun(finding: conformance.Finding) makes the finding tell of this
 
 ---@alias conformance.Details table<string, integer>|fun(): conformance.Detail[]

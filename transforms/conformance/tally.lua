@@ -22,23 +22,22 @@ local DEEPEST_LAMBDA, MOST_COPIES = 32, 1000
 ---Whether the use is there only with -g, or only from some compilers.
 ---@param code conformance.Code
 ---@param use weft.ClassUse
-function tally.is_incidental(code, use)
+---@param reference conformance.Reference
+function tally.is_incidental(code, use, reference)
   if use.kind == "local-variable" then
     return true
-  elseif not OF_EVERY_OBJECT[use.target_member] then
+  elseif not OF_EVERY_OBJECT[use.target_member] or (reference.cause or ""):find(use.target_member, 1, true) then
     return false
   end
   -- For such a call on an interface, javac names the interface from version 18 on, and Object before.
   return not code.by_name[use.target] or code:class(use.target).flags & hierarchy.INTERFACE ~= 0
 end
 
----Whether it only repeats another use: the constructor of what is created, or a variable that a lambda captures.
+---Whether it only repeats another use, as does a variable that a lambda captures.
 local function is_echo(unit, use)
   local member = use.member or ""
   if DECLARATIONS[use.kind] then
     return member:find("$", 1, true) or (member == "<init>" and unit.enclosing)
-  elseif use.kind == "call" and use.target_member == "<init>" then
-    return true
   end
   return ECHOES[use.kind] or member == DESERIALIZER
 end
@@ -92,7 +91,8 @@ local function in_unit(code, unit, places)
   local found, copies_of, made_up = {}, copies_in(code, unit), nil
   for _, place in ipairs(places) do
     local use = place.use
-    local count = (is_echo(unit, use) or tally.is_incidental(code, use)) and 0 or copies_of(use.member)
+    local is_left_out = is_echo(unit, use) or tally.is_incidental(code, use, place.reference)
+    local count = is_left_out and 0 or copies_of(use.member)
     if count > 0 and use.kind == "parameter" and use.member == "<init>" then
       made_up = (made_up or made_up_parameters(code, unit, use.target)) - 1
       count = made_up < 0 and 1 or 0
@@ -100,7 +100,8 @@ local function in_unit(code, unit, places)
     for _ = 1, count do
       tables.append(found, name_of(use), place)
     end
-    for _, again in ipairs(use.repeats or {}) do
+    local import = use --[[@as conformance.Import]]
+    for _, again in ipairs(import.repeats or {}) do
       tables.append(found, name_of(again), { reference = place.reference, use = again })
     end
   end
@@ -128,6 +129,10 @@ function tally.by_use(code, places)
       end
       counted[id] = math.max(counted[id] or 0, #own)
     end
+  end
+  -- The call of a constructor repeats these.
+  if found.new or found.extends then
+    found["call <init>"] = nil
   end
   -- One catch clause has a row for each stretch of its try block, so only its presence counts.
   found.catch = found.catch and { found.catch[1] }

@@ -178,6 +178,17 @@ def test_pruning_cuts_counts_down_and_a_pair_may_shrink_to_a_trace(weft, store):
     weft("conform", *CLASSES, status=1)
 
 
+@pytest.mark.parametrize(
+    "member, use", [("java.net.URL.equals", "url.equals(null);"), ("java.net.URL.<init>", 'new java.net.URL("");')]
+)
+def test_one_more_use_of_a_forbidden_member_fails(weft, store, member, use):
+    check = (*CLASSES, "--forbid", member)
+    store("void m(java.net.URL url) throws Exception { %s }" % use)
+    weft("conform", *check, CREATE)
+    store("void m(java.net.URL url) throws Exception { %s }" % (2 * use))
+    assert "more than once" in messages(weft, *check)[0]
+
+
 def test_one_more_require_fails(weft):
     weft.write("view.hutn", USES)
     weft.write("c/b/y.lua", "")
@@ -381,6 +392,35 @@ def test_format_1_accepts_whole_findings_until_pruning_pins_them(weft, header):
         "",
     ]
     assert weft("conform", "view.hutn", *SOURCES).stderr == "1 view, 3 files: no errors, 3 accepted\n"
+
+
+def test_a_failed_test_is_not_written_but_format_1_may_name_it(weft, store):
+    store("Page held;")
+    (test,) = [each for each in findings(weft, *CLASSES[:3], "--run", severity="note") if "failed" in each["message"]]
+    weft.write("accepted.txt", test["key"] + "\n")
+    weft("conform", *CLASSES, "--run", PRUNE)
+    assert entries(weft) == ["layered/upward-use shop.store.Store -> shop.web.Page | [store -> web] | field-type"]
+
+
+def test_an_entry_about_files_is_pruned_once_it_is_fixed(weft):
+    weft.write("view.hutn", 'Deployment { complete: true  Component "web" {} }')
+    weft.write("compose.yaml", "services:\n  web: {}\n  debug: {}\n")
+    weft("conform", "view.hutn", *BASELINE, CREATE)
+    assert entries(weft) == ["deployment/undeclared-service debug"]
+    weft.write("compose.yaml", "services:\n  web: {}\n")
+    weft("conform", "view.hutn", *BASELINE, PRUNE)
+    assert len(weft.read("accepted.txt").splitlines()) == 1
+
+
+def test_a_module_must_be_allowed_by_the_layers_in_all_its_patterns(weft):
+    includes(weft, a_x="b_x", b_x="", d_x="")
+    modules = 'Module "m" { path: "a/x.h", "d/x.h" uses: Module "n" } Module "n" { path: "b/x.h" }'
+    weft.write("view.hutn", 'Uses { off: "unused" %s }' % modules)
+    layers = 'Layer "a" { path: "a" allowedToUse: Layer "b" } Layer "b" { path: "b" allowedToUse: Layer "d" }'
+    weft.write("layers.hutn", 'Layered { %s Layer "d" { path: "d" } }' % layers)
+    assert [each["rule"] for each in findings(weft, "view.hutn", "layers.hutn", "--sources", "c")] == [
+        "uses/allowed-by-layers"
+    ]
 
 
 def test_repeated_lines_do_not_add_up(weft):

@@ -7,6 +7,7 @@ local views = require("transforms.conformance.views")
 
 ---@class baseline.Checked
 ---@field private run conformance.Run
+---@field private ran table<string, any> the criteria that were applied
 ---@field private is_blind table<conformance.View|string, true> views, and viewpoints, with a fault that hides others
 ---@field private doubts table<conformance.View, { rule: string?, name: string }[]> elements that were not checked
 ---@field private judged table<conformance.View, table<string, conformance.Unit>> by the name in a baseline
@@ -18,6 +19,7 @@ Checked.__index = Checked
 ---@return baseline.Checked
 function Checked.new(run)
   local self = setmetatable({ run = run, is_blind = {}, doubts = {}, judged = {} }, Checked)
+  self.ran = weft.list(run.rules):indexBy("id")
   for _, finding in ipairs(run.findings) do
     local view, element = finding.view, finding.element
     if finding.severity == "error" and claims.objection(finding) then
@@ -74,7 +76,7 @@ end
 ---@param entry baseline.Entry
 function Checked:by_view(view, entry)
   local criterion, forbid = view:criterion(entry.rule:match("/(.*)")), entry.scope:match("^forbid (.*)")
-  if not criterion or not (self.run.mappings[view] or criterion.evidence == "views") then
+  if not (criterion and self.ran[entry.rule]) then
     return false
   elseif self:is_doubted(view, entry) or (forbid and not has_forbid(view, forbid)) then
     return false

@@ -50,8 +50,8 @@ local function details_of_edge(tangled, tangle, from, to)
   local list = tangled.references(from, to)
   local details = weft.list()
   for _, shown in
-    ipairs(references.fold(tangled.code, list, function(use)
-      return not tally.is_incidental(tangled.code, use)
+    ipairs(references.fold(tangled.code, list, function(use, reference)
+      return not tally.is_incidental(tangled.code, use, reference)
     end))
   do
     details:add(detail(shown.key, shown))
