@@ -1,9 +1,12 @@
 -- What a criterion may ask about compiled classes, as far as those that were given tell.
 local Code = require("transforms.conformance.code")
+local Inference = require("transforms.conformance.code.inference")
 local hierarchy = require("transforms.conformance.code.hierarchy")
 local patterns = require("transforms.conformance.matching.patterns")
 local references = require("transforms.conformance.references")
-local strings = require("weft.strings")
+local signatures = require("transforms.conformance.code.signatures")
+local tables = require("weft.tables")
+local views = require("transforms.conformance.views")
 local weft = require("weft")
 
 local classes = {
@@ -14,13 +17,14 @@ local classes = {
   members = hierarchy.members,
   name_of_path = Code.class_name,
   supertypes = hierarchy.supertypes,
+  unread_supertype = hierarchy.unread_supertype,
 }
 
 classes.PRIVATE, classes.STATIC, classes.FINAL, classes.TRANSIENT = 0x2, 0x8, 0x10, 0x80
 classes.INTERFACE, classes.ABSTRACT, classes.SYNTHETIC = hierarchy.INTERFACE, 0x400, hierarchy.SYNTHETIC
+classes.PUBLIC, classes.VARARGS, classes.ANNOTATION, classes.ENUM = 0x1, 0x80, 0x2000, 0x4000
 
-local PRIMITIVES =
-  { B = "byte", C = "char", D = "double", F = "float", I = "int", J = "long", S = "short", Z = "boolean", V = "void" }
+local PRIMITIVES = signatures.PRIMITIVES
 
 ---The types in a descriptor as Java spells them: a field's one, or a method's parameters and then its result.
 ---@param descriptor string
@@ -38,9 +42,9 @@ function classes.descriptor_types(descriptor)
   end
 end
 
----@param method weft.ClassMember
-function classes.is_abstract(method)
-  return method.flags & classes.ABSTRACT ~= 0
+---@param declaration { flags: integer } a method or a class
+function classes.is_abstract(declaration)
+  return declaration.flags & classes.ABSTRACT ~= 0
 end
 
 ---Whether a class has its supertype by `implements`. One that was not given is known by how it is reached.
@@ -55,34 +59,79 @@ function classes.realizes(code, name, super)
   end)
 end
 
-local BOXES = { char = "Character", int = "Integer" }
-
-local function boxed(name)
-  return name:find("^%l+$") and "java.lang." .. (BOXES[name] or name:gsub("^.", string.upper)) or name
-end
-
-local FINAL_TYPES = strings.set("String Boolean Byte Character Short Integer Long Float Double")
-
 ---Whether a value of one type may be given for another, as far as the classes that were given tell.
 ---@param code conformance.Code
 ---@return "yes"|"no"|"unknown"
 function classes.assignability(code, from, to)
-  if from:find("%]$") and to:find("%]$") and from:find("%.") and to:find("%.") then
-    return classes.assignability(code, from:sub(1, -3), to:sub(1, -3))
-  elseif from == "void" or to == "void" then
-    return "no"
+  local function read(text)
+    return signatures.parse(text) or signatures.named(text)
   end
-  from, to = boxed(from), boxed(to)
-  local lineage = hierarchy.supertypes(code, from):including(from)
-  if to == "java.lang.Object" or lineage:includes(to) then
-    return "yes"
+  local verdict = Inference.new(code):assign(read(from), read(to))
+  return verdict == "raw" and "yes" or verdict --[[@as "no"|"unknown"]]
+end
+
+---The classes that an element stands for. Those of the JDK are known by the references to them.
+---@param check conformance.Check
+---@param element weft.Object
+---@return weft.List names
+function classes.of(check, element)
+  local names = check.mapping:types(element)
+  if #names > 0 or not views.is_external(element) then
+    return names
   end
-  local is_closed = from:find("%]$") or to:find("%]$") or FINAL_TYPES[to:match("^java%.lang%.(.*)")]
-  local may_hide = lineage:exists(function(each)
-    local is_unread = each ~= "java.lang.Object" and not code:class(each)
-    return is_unread and (to:find("^java%.") or not each:find("^java%."))
+  return weft.list(check:references_to(check.mapping.units, element)):collect("target"):asSet():select(function(name)
+    return check.mapping:matches(element, name, true) and check.code:header(name)
   end)
-  return may_hide and not is_closed and "unknown" or "no"
+end
+
+---Whether there are classes to look into. If an external element lacks them, says that they are needed.
+---@param check conformance.Check
+---@param element weft.Object
+---@param what string such as "the ports"
+---@return boolean
+function classes.are_given(check, element, what)
+  if #check.mapping:units_of(element) > 0 then
+    return true
+  elseif check:is_present(element) then
+    check:unchecked(
+      { element = element },
+      "%s of %s cannot be checked without its classes; give --classpath",
+      what,
+      element
+    )
+  end
+  return false
+end
+
+local subtypes_by_code = setmetatable({}, { __mode = "k" })
+
+---The classes of --classes that can have instances, and have the named one among their supertypes.
+---@param code conformance.Code
+---@return weft.List names
+function classes.implementations(code, name)
+  if not subtypes_by_code[code] then
+    subtypes_by_code[code] = {}
+    for _, unit in ipairs(code.units) do
+      for _, super in ipairs(unit.index and hierarchy.direct_supertypes(code:header(unit.name)) or {}) do
+        tables.append(subtypes_by_code[code], super, unit.name)
+      end
+    end
+  end
+  local subtypes = weft.list({ name }):closure(function(each)
+    return subtypes_by_code[code][each]
+  end)
+  return subtypes:reject(function(each)
+    return classes.is_abstract(code:header(each))
+  end)
+end
+
+---The field or method that a use names, in the class that declares it, if that was given.
+---@param code conformance.Code
+---@param use weft.ClassUse
+---@return weft.ClassMember?
+function classes.member_of(code, use)
+  local owner, member = hierarchy.declaring(code, use.target, use.target_member, use.target_descriptor)
+  return owner and member --[[@as weft.ClassMember]]
 end
 
 local ACCESSES = { read = true, write = true, ["static-read"] = true, ["static-write"] = true }
@@ -90,7 +139,11 @@ local CALLS = { call = true, ["static-call"] = true, ["method-reference"] = true
 
 local uses_by_unit = setmetatable({}, { __mode = "k" })
 
-local function uses_by_member(code, unit)
+---The calls and field accesses of a class, by the name of the method that makes them, in the order of its code.
+---@param code conformance.Code
+---@param unit conformance.Unit
+---@return table<string, weft.ClassUse[]>
+function classes.touches(code, unit)
   if not uses_by_unit[unit] then
     local touches = weft.list(code:uses(unit)):select(function(use)
       return CALLS[use.kind] or ACCESSES[use.kind]
@@ -101,10 +154,10 @@ local function uses_by_member(code, unit)
 end
 
 ---The calls and field accesses into the classes that `is_goal` picks, by the methods or by those that they call.
----Methods go by name, so overloads count as one.
+---Methods go by name, so overloads count as one. A call of an abstract class leads to its only implementation.
 ---@param code conformance.Code
 ---@param methods weft.ClassMember[]
----@param is_goal fun(class: string): any
+---@param is_goal fun(class: string, use: weft.ClassUse): any
 ---@return { unit: conformance.Unit, use: weft.ClassUse }[]
 function classes.reached(code, methods, is_goal)
   local queue, seen, found = {}, {}, {}
@@ -115,23 +168,30 @@ function classes.reached(code, methods, is_goal)
     end
     seen[key] = true
   end
+  local function dispatch(class, name)
+    local is_open = code.by_name[class] and code:header(class) and classes.is_abstract(code:header(class))
+    local implementations = is_open and classes.implementations(code, class) or {}
+    local receiver = #implementations == 1 and implementations[1] or class
+    visit(receiver, name)
+    for _, super in ipairs(code.by_name[receiver] and hierarchy.supertypes(code, receiver) or {}) do
+      visit(super, name)
+    end
+  end
   local function follow(use)
     local unit = code.by_name[use.target]
-    visit(use.target, use.target_member)
-    for _, super in ipairs(unit and hierarchy.supertypes(code, use.target) or {}) do
-      visit(super, use.target_member)
-    end
+    dispatch(use.target, use.target_member)
     -- An anonymous class is made in order to be called.
     for _, method in ipairs(unit and unit.enclosing and hierarchy.declared(code, use.target, "methods") or {}) do
       visit(use.target, method.name)
     end
   end
   for _, method in ipairs(methods) do
-    visit(method.owner, method.name)
+    local start = method.flags and classes.is_abstract(method) and dispatch or visit
+    start(method.owner, method.name)
   end
   for _, method in ipairs(queue) do
-    for _, use in ipairs(uses_by_member(code, method.unit)[method.name] or {}) do
-      if is_goal(use.target) then
+    for _, use in ipairs(classes.touches(code, method.unit)[method.name] or {}) do
+      if is_goal(use.target, use) then
         found[#found + 1] = { unit = method.unit, use = use }
       elseif CALLS[use.kind] then
         follow(use)
