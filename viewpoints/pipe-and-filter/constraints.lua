@@ -1,5 +1,6 @@
 local weft = require("weft")
 local constraints = require("weft.viewpoints.constraints")
+local stated = require("viewpoints.pipe-and-filter.stated")
 
 local validation = constraints.new("PipeAndFilter")
 
@@ -9,13 +10,22 @@ local function pipes(filter, at)
   end)
 end
 
+validation:constraint("type-syntax", {
+  on = "Port",
+  about = "The `type` of a port is a Java type or a label",
+  message = "'{type}' is no Java type, such as Map<String, ? extends Number> or int[]",
+  check = function(port)
+    return not stated.is_java(port.type) or stated.of(port) ~= nil
+  end,
+})
+
 validation:constraint("same-data", {
   on = "Pipe",
   about = "The two ends of a pipe agree on the type of data",
   message = "Pipe '{name}' carries {from.type} into a port for {to.type}",
   check = function(pipe)
     local sent, taken = pipe.from and pipe.from.type, pipe.to and pipe.to.type
-    return not (sent and taken) or sent == taken
+    return not (sent and taken) or stated.plain(sent) == stated.plain(taken)
   end,
 })
 

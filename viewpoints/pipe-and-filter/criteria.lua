@@ -1,6 +1,11 @@
 local classes = require("weft.viewpoints.classes")
 local criteria = require("weft.viewpoints.criteria")
+local flow = require("viewpoints.pipe-and-filter.flow")
+local stated = require("viewpoints.pipe-and-filter.stated")
+local statics = require("viewpoints.pipe-and-filter.statics")
 local tables = require("weft.tables")
+local types = require("weft.viewpoints.types")
+local words = require("weft.words")
 
 local port = {
   id = "port",
@@ -8,27 +13,46 @@ local port = {
   evidence = "reflection",
   about = "Every port is a method of its filter",
   check = function(check)
-    for _, filter in ipairs(check:each("Filter")) do
-      for _, own in ipairs(filter.ports) do
+    for _, filter in ipairs(check.view:all("Filter")) do
+      local is_given = #filter.ports > 0 and classes.are_given(check, filter, "the ports")
+      for _, own in ipairs(is_given and filter.ports or {}) do
         check:require_method(filter, own.method or own.name, own)
       end
     end
   end,
 }
 
--- What the port's methods return, or take first. Overloads count; what they override does not.
-local function data_types(check, own, is_output)
-  local methods = check:members(own:eContainer(), "methods", own.method or own.name)
-  return methods:collect(function(method)
-    local types = classes.descriptor_types(method.descriptor)
-    if method.owner ~= methods[1].owner then
-      return nil
-    elseif is_output then
-      return types[#types]
-    end
-    return #types > 1 and types[1] or "void"
-  end)
+---@param fit pipes.Fit?
+local function report_misfit(check, element, fit, format)
+  if fit and fit.verdict == "no" then
+    check:report({ element = element }, format, element, types.spell(fit.from), types.spell(fit.to))
+  elseif fit and fit.unread then
+    check:unchecked({ element = element }, "%s needs the supertypes of %s; give --classpath", element, fit.unread)
+  elseif fit and fit.verdict == "unknown" then
+    check:unchecked({ element = element }, "the types of %s are too intricate to compare", element)
+  end
 end
+
+local port_type = {
+  id = "port-type",
+  category = "absence",
+  evidence = "reflection",
+  about = "The method of a port returns or takes its `type`",
+  applies = function(view)
+    return view:all("Port"):exists(stated.of)
+  end,
+  check = function(check)
+    local traced = check:once(flow.trace)
+    for _, own in ipairs(check.view:all("Port")) do
+      for _, fault in ipairs(traced.faults[own] or {}) do
+        local subject = { element = own, about = fault.name, matches_nothing = true }
+        check:report(subject, "in the type of %s, %s", own, fault.text)
+      end
+      local format = flow.is_output(own) and "%s returns %s, which is no %s" or "%s is for %s, but its method takes %s"
+      report_misfit(check, own, traced.fits[own], format)
+    end
+  end,
+}
 
 local data_type = {
   id = "data-type",
@@ -36,18 +60,16 @@ local data_type = {
   evidence = "reflection",
   about = "What enters a pipe is assignable to what leaves it",
   check = function(check)
-    for _, pipe in ipairs(check.view:all("Pipe")) do
-      local outputs, inputs, verdicts = data_types(check, pipe.from, true), data_types(check, pipe.to), {}
-      for _, output in ipairs(outputs) do
-        for _, input in ipairs(inputs) do
-          verdicts[classes.assignability(check.code, output, input)] = true
-        end
-      end
-      if verdicts.unknown and not verdicts.yes then
-        check:unchecked({ element = pipe }, "%s needs the supertypes of %s; give --classpath", pipe, outputs[1])
-      elseif verdicts.no and not verdicts.yes then
-        check:report({ element = pipe }, "%s carries %s into a method that takes %s", pipe, outputs[1], inputs[1])
-      end
+    local fits, pipes = check:once(flow.trace).fits, check.view:all("Pipe")
+    for _, pipe in ipairs(pipes) do
+      report_misfit(check, pipe, fits[pipe], "%s carries %s into a method that takes %s")
+    end
+    local raw = pipes:select(function(pipe)
+      return fits[pipe] and fits[pipe].verdict == "raw"
+    end)
+    if #raw > 0 then
+      local names = words.some(raw:collect(tostring), ", ")
+      check:unsettled({ about = "raw types" }, "a raw type has no type arguments to compare, and enters %s", names)
     end
   end,
 }
@@ -56,13 +78,20 @@ local function coupling(from, to)
   return ("%s must reach %s through a pipe"):format(from, to)
 end
 
--- The static field that a use reads or writes, if it is not final and lies outside the filters.
-local function mutable_field(check, use)
-  if (use.kind == "static-read" or use.kind == "static-write") and not check.mapping:owners(use.target)[1] then
-    local field = classes.members(check.code, use.target, "fields"):any(function(member)
-      return member.name == use.target_member
+-- Two filters of one class have the same code, which is no sign that they talk.
+local function report_sharing(check, field, first, second, accesses)
+  local shown = accesses[second]:any(function(access)
+    return accesses[first]:exists(function(other)
+      return other.unit ~= access.unit
     end)
-    return field and field.flags & classes.FINAL == 0 and check.code:source_name(field.owner) .. "." .. field.name
+  end)
+  if shown then
+    local subject = { element = second, other = first, about = field, former_key = field, details = {} }
+    for _, access in ipairs(accesses[first]:union(accesses[second])) do
+      subject.details[check.code:source_name(access.unit.name)] = 1
+    end
+    subject.unit, subject.line = shown.unit, shown.line
+    check:report(subject, "%s and %s share the static field %s", first, second, field)
   end
 end
 
@@ -70,26 +99,14 @@ local shared_state = {
   id = "shared-state",
   category = "divergence",
   evidence = "bytecode",
-  about = "No two filters use one static field that is not final",
+  about = "No two filters use one static field that can change",
   check = function(check)
-    local users = {}
-    for _, filter in ipairs(check:each_judged("Filter")) do
-      for _, unit in ipairs(check.mapping:units_of(filter)) do
-        for _, use in ipairs(check.code:uses(unit)) do
-          local field = mutable_field(check, use)
-          if field then
-            tables.append(users, field, { element = filter, unit = unit, line = use.line, key = field })
-          end
+    for field, accesses in pairs(statics.mutable(check)) do
+      local filters = tables.keys(accesses)
+      for second = 2, #filters do
+        for first = 1, second - 1 do
+          report_sharing(check, field, filters[first], filters[second], accesses)
         end
-      end
-    end
-    for field, uses in pairs(users) do
-      local other = uses:any(function(use)
-        return use.unit ~= uses[1].unit and use.element ~= uses[1].element
-      end)
-      if other then
-        other.other = uses[1].element
-        check:report(other, "%s and %s share the static field %s", other.other, other.element, field)
       end
     end
   end,
@@ -102,6 +119,7 @@ return {
   criteria = {
     criteria.exists,
     port,
+    port_type,
     data_type,
     criteria.of_references("coupling", "No filter refers to another", coupling),
     shared_state,
