@@ -3,6 +3,8 @@ local constraints = require("weft.viewpoints.constraints")
 
 local validation = constraints.new("PublishSubscribe")
 
+validation:constraint("handler-pattern", constraints.patterns("PublishSubscribe", "handlerAnnotation", "annotation"))
+
 validation:constraint("attached", {
   on = "Component",
   about = "Every component is attached to a distributor",

@@ -1,84 +1,76 @@
+local annotations = require("weft.viewpoints.annotations")
 local classes = require("weft.viewpoints.classes")
 local criteria = require("weft.viewpoints.criteria")
+local elements = require("weft.viewpoints.elements")
+local events = require("viewpoints.publish-subscribe.events")
+local handlers = require("viewpoints.publish-subscribe.handlers")
+local publishers = require("viewpoints.publish-subscribe.publishers")
 local weft = require("weft")
+local words = require("weft.words")
 
--- A lambda may be a handler, but need not be.
-local function may_handle(method, parameter_count, annotation, with_lambdas)
-  if annotation then
-    return classes.matches_any(annotation, method.annotations)
-  elseif with_lambdas and method.name:find("^lambda%$") then
-    return true
-  end
-  local is_visible = method.flags & (classes.PRIVATE | classes.SYNTHETIC) == 0
-  return is_visible and parameter_count == 1 and method.name ~= "<init>"
+local function is_annotation_known(check)
+  return not check.settings.handlerAnnotation
+    or annotations.require_known(check, check.settings, "handlerAnnotation", handlers.is_marked_by)
 end
 
--- The methods of a component that handle the event.
-local function handlers(check, component, event, with_lambdas)
-  local annotation, found = check.settings.handlerAnnotation, weft.list()
-  for _, reference in ipairs(check:references_to(check.mapping:units_of(component), event)) do
-    for _, method in ipairs(reference.unit.index and check.code:class(reference.unit.name).methods or {}) do
-      local types = classes.descriptor_types(method.descriptor)
-      if types[#types - 1] == reference.target and may_handle(method, #types - 1, annotation, with_lambdas) then
-        found:add({ unit = reference.unit, line = method.line, about = method.name })
-      end
-    end
+local function require_handler(check, component, event, own)
+  local found = own:select(function(handler)
+    return events.received(check, handler):includes(event)
+  end)
+  local subject = { element = component, other = event }
+  if #found == 0 then
+    check:report(subject, "%s has no handler for %s%s", component, event, check:doubt(event))
+  elseif found:forAll("unread") then
+    local format = "whether %s handles %s depends on @%s; give --classpath"
+    check:unchecked(subject, format, component, event, found[1].unread)
   end
-  return found
 end
 
--- By a constructor or a factory method, or as a constant.
-local function creates(use)
-  if use.kind == "static-call" or use.kind == "static-read" then
-    return use.target_descriptor and use.target_descriptor:match("L([^;]*);$") == use.target
-  end
-  return use.kind == "new" or (use.kind == "method-reference" and use.target_member == "<init>")
-end
-
--- A criterion that `visit` applies to each component with each event.
-local function of_events(id, category, evidence, about, visit)
-  return {
-    id = id,
-    category = category,
-    evidence = evidence,
-    about = about,
-    check = function(check)
-      for _, component in ipairs(check:each_judged("Component")) do
-        for _, event in ipairs(check.view:all("Event")) do
+local handler_exists = {
+  id = "handler",
+  category = "absence",
+  evidence = "reflection",
+  about = "A subscriber has a handler for each event",
+  check = function(check)
+    for _, component in ipairs(check:once(is_annotation_known) and check.view:all("Component") or {}) do
+      if #component.subscribes > 0 and classes.are_given(check, component, "the handlers") then
+        local own = handlers.of(check, check.mapping:units_of(component))
+        for _, event in ipairs(component.subscribes) do
           if check:is_present(event) then
-            visit(check, component, event, check:references_to(check.mapping:units_of(component), event))
+            require_handler(check, component, event, own)
           end
         end
       end
-    end,
-  }
-end
+    end
+  end,
+}
 
-local function require_handler(check, component, event)
-  if component.subscribes:includes(event) and handlers(check, component, event, true):isEmpty() then
-    check:report({ element = component, other = event }, "%s has no handler for %s", component, event)
-  end
-end
-
-local function require_creation(check, component, event, list)
-  if component.publishes:includes(event) and not check:has_use(list, creates) then
-    check:report({ element = component, other = event }, "%s never creates %s", component, event)
-  end
-end
-
-local function forbid_handlers(check, component, event)
-  for _, handler in ipairs(component.subscribes:includes(event) and {} or handlers(check, component, event)) do
-    handler.element, handler.other = component, event
-    local format = "%s does not subscribe to %s, but its method '%s' handles it"
-    check:report(handler, format, component, event, handler.about)
-  end
-end
-
-local function forbid_creation(check, component, event, list)
-  if not component.publishes:includes(event) then
-    check:report_references(list, ("%s does not publish %s"):format(component, event), creates)
-  end
-end
+local creation = {
+  id = "creation",
+  category = "absence",
+  evidence = "bytecode",
+  about = "A publisher creates each of its events",
+  check = function(check)
+    for _, component in ipairs(check:each_judged("Component")) do
+      local made = #component.publishes > 0 and publishers.creations(check, check.mapping:units_of(component)) or {}
+      local created = weft.list(made):collect(function(each)
+        return events.of_class(check, each.class)
+      end)
+      for _, event in ipairs(component.publishes) do
+        if check:is_present(event) and not created:includes(event) then
+          check:report({ element = component, other = event }, "%s never creates %s", component, event)
+        end
+      end
+    end
+    local external = check.view:all("Component"):select(function(component)
+      return elements.is_external(component) and #component.publishes > 0
+    end)
+    if #external > 0 then
+      local format = "external code is not judged, so it does not show what is published by %s"
+      check:unsettled({ about = "external" }, format, words.some(external:collect(tostring), ", "))
+    end
+  end,
+}
 
 local call = {
   id = "call",
@@ -95,6 +87,106 @@ local call = {
   end,
 }
 
+-- In a complete view, the criterion `unclaimed` reports these. A class that a component extends is part of that one.
+local function unclaimed_units(check)
+  local inherited = {}
+  for _, unit in
+    ipairs(check:each("Component"):collect(function(component)
+      return check.mapping:units_of(component)
+    end))
+  do
+    for _, super in ipairs(classes.supertypes(check.code, unit.name)) do
+      inherited[super] = true
+    end
+  end
+  return weft.list(check.settings.complete and {} or check.mapping.units):select(function(unit)
+    return unit.index and not (check.mapping:owners(unit.name)[1] or inherited[unit.name])
+  end)
+end
+
+---@param handler pubsub.Handler
+local function report_handler(check, component, event, handler, seen)
+  local name = check.code:source_name(handler.unit.name) .. "." .. handler.name
+  local subject = { element = component or event, other = component and event, about = name }
+  subject.unit, subject.line = handler.unit, handler.line
+  subject.former_key = component and ("%s %s %s"):format(component.name, event.name, handler.name)
+  if seen[name .. " " .. event.name] then
+    return
+  elseif handler.unread then
+    check:unchecked(subject, "whether %s handles %s depends on @%s; give --classpath", name, event, handler.unread)
+  elseif component then
+    check:report(subject, "%s does not subscribe to %s, but its method '%s' handles it", component, event, handler.name)
+  else
+    check:report(subject, "%s handles %s, but belongs to no component", name, event)
+  end
+  seen[name .. " " .. event.name] = true
+end
+
+local undeclared_handler = {
+  id = "undeclared-handler",
+  category = "divergence",
+  evidence = "reflection",
+  about = "Only subscribers handle an event",
+  check = function(check)
+    if not check:once(is_annotation_known) then
+      return
+    end
+    for _, component in ipairs(check:each_judged("Component")) do
+      local seen = {}
+      for _, handler in ipairs(handlers.of(check, check.mapping:units_of(component))) do
+        for _, event in ipairs(handlers.undeclared(check, component, handler)) do
+          report_handler(check, component, event, handler, seen)
+        end
+      end
+    end
+    local seen = {}
+    for _, handler in ipairs(handlers.of(check, check:once(unclaimed_units))) do
+      for _, event in ipairs(handler.sign == "declared" and events.of_class(check, handler.type) or {}) do
+        report_handler(check, nil, event, handler, seen)
+      end
+    end
+  end,
+}
+
+local function report_creations(check, component, creations)
+  local function key(unit, use)
+    return ("%s %s %s %s %s %s"):format(unit.name, use.member, use.line, use.kind, use.target, use.target_member)
+  end
+  local by_event = creations:groupBy(function(made)
+    return events.of_class(check, made.class)[1]
+  end)
+  for event, own in pairs(by_event) do
+    local counted = {}
+    local list = own:collect(function(made)
+      counted[key(made.unit, made.use)] = true
+      return { unit = made.unit, target = made.use.target, from = component or event, to = component and event }
+    end)
+    local reason = component and ("%s does not publish %s"):format(component, event)
+      or ("only components may publish %s"):format(event)
+    check:report_references(list, reason, function(use, reference)
+      return counted[key(reference.unit, use)]
+    end)
+  end
+end
+
+local undeclared_publisher = {
+  id = "undeclared-publisher",
+  category = "divergence",
+  evidence = "bytecode",
+  about = "Only publishers create an event",
+  check = function(check)
+    for _, component in ipairs(check:each_judged("Component")) do
+      local undeclared = publishers.creations(check, check.mapping:units_of(component)):select(function(made)
+        local is_declared = events.of_class(check, made.class):intersection(component.publishes):notEmpty()
+        return not is_declared and (made.is_new or made.is_sent)
+      end)
+      report_creations(check, component, undeclared)
+    end
+    local strays = publishers.creations(check, publishers.callers(check, check:once(unclaimed_units)))
+    report_creations(check, nil, strays:select("is_sent"))
+  end,
+}
+
 local function coupling(from, to)
   local are_components = from:isKindOf("PublishSubscribe.Component") and to:isKindOf("PublishSubscribe.Component")
   local is_coupled = are_components and from.publishes:intersection(to.subscribes):notEmpty()
@@ -108,11 +200,11 @@ return {
   criteria = {
     criteria.exists,
     criteria.operation("Distributor"),
-    of_events("handler", "absence", "reflection", "A subscriber has a handler for each event", require_handler),
-    of_events("creation", "absence", "bytecode", "A publisher creates each of its events", require_creation),
+    handler_exists,
+    creation,
     call,
-    of_events("undeclared-handler", "divergence", "reflection", "Only subscribers handle an event", forbid_handlers),
-    of_events("undeclared-publisher", "divergence", "bytecode", "Only publishers create an event", forbid_creation),
+    undeclared_handler,
+    undeclared_publisher,
     criteria.of_references("coupling", "No publisher refers to one of its subscribers", coupling),
     criteria.unclaimed,
     criteria.forbidden,

@@ -1,0 +1,73 @@
+-- Which events of the view a class stands for.
+local classes = require("weft.viewpoints.classes")
+local tables = require("weft.tables")
+local weft = require("weft")
+
+local events = {}
+
+local function memory()
+  return {}
+end
+
+-- What lies inside an event's class belongs to it, but its enums and its builder are not events.
+local function stands_for(check, event, class)
+  if check.mapping:matches(event, class, true) and not class:find("%$") then
+    return true
+  end
+  local header = check.mapping:matches(event, class) and (check.code:header(class) or { flags = 0 })
+  if not header or class:find("%$%d") or class:find("%$%w*Builder$") then
+    return false
+  end
+  return header.flags & classes.ENUM == 0 or check.mapping:matches(event, class, true)
+end
+
+---The events that an instance of the class is, nearest first.
+---@param check conformance.Check
+---@param class string
+---@return weft.List
+function events.of_class(check, class)
+  local known = check:once(memory)
+  if not known[class] then
+    local lineage = weft.list({ class }):union(classes.supertypes(check.code, class))
+    known[class] = lineage
+      :collect(function(each)
+        return check.mapping:owners(each):selectByKind("PublishSubscribe.Event"):select(function(event)
+          return stands_for(check, event, each)
+        end)
+      end)
+      :asSet()
+  end
+  return known[class]
+end
+
+local function by_supertype(check)
+  local found = {}
+  for _, event in ipairs(check.view:all("Event")) do
+    local supertypes = classes.of(check, event):collect(function(class)
+      return classes.supertypes(check.code, class)
+    end)
+    for _, super in ipairs(supertypes:including("java.lang.Object"):asSet()) do
+      tables.append(found, super, check:is_present(event) and event or nil)
+    end
+  end
+  return found
+end
+
+---The events that have the class as a proper supertype.
+---@param check conformance.Check
+---@param class string
+---@return weft.List
+function events.below(check, class)
+  return check:once(by_supertype)[class] or weft.list()
+end
+
+---The events that reach a handler, some or all of their instances. Not any method that takes an Object is one.
+---@param check conformance.Check
+---@param handler pubsub.Handler
+---@return weft.List
+function events.received(check, handler)
+  local is_general = handler.sign ~= "declared" and handler.type:find("^java%.")
+  return events.of_class(check, handler.type):union(is_general and {} or events.below(check, handler.type)):asSet()
+end
+
+return events
