@@ -1,6 +1,10 @@
+local annotations = require("weft.viewpoints.annotations")
 local classes = require("weft.viewpoints.classes")
 local criteria = require("weft.viewpoints.criteria")
+local elements = require("weft.viewpoints.elements")
+local markers = require("viewpoints.aspects.markers")
 local weft = require("weft")
+local words = require("weft.words")
 
 local advice = {
   id = "advice",
@@ -9,48 +13,126 @@ local advice = {
   about = "Every advice is a method of its aspect",
   applies = criteria.if_any("Aspect", "advice"),
   check = function(check)
-    for _, aspect in ipairs(check:each("Aspect")) do
-      for _, name in ipairs(aspect.advice) do
+    for _, aspect in ipairs(check.view:all("Aspect")) do
+      local is_given = #aspect.advice > 0 and classes.are_given(check, aspect, "the advice")
+      for _, name in ipairs(is_given and aspect.advice or {}) do
         check:require_method(aspect, name)
       end
     end
   end,
 }
 
--- A criterion that each module which an aspect with the feature crosscuts shows signs of it.
-local function signs(id, evidence, about, feature, complaint)
-  return {
-    id = id,
-    category = "absence",
-    evidence = evidence,
-    about = about,
-    applies = criteria.if_any("Aspect", feature),
-    check = function(check)
-      for _, aspect in ipairs(check.view:all("Aspect"):select(feature)) do
-        for _, module in ipairs(aspect.crosscuts) do
-          local text = check:is_judged(module) and complaint(check, aspect, module)
-          if text then
-            check:report({ element = aspect, other = module }, "%s crosscuts %s, which %s", aspect, module, text)
-          end
+local function former_key(aspect, module)
+  return elements.qualified_name(aspect) .. " " .. elements.qualified_name(module)
+end
+
+local function require_marker(check, aspect, module)
+  local places = aspect.markerOn ~= "somePlace" and markers.places(check, aspect, module) or {}
+  for _, place in ipairs(places) do
+    local is_marked, unread = markers.covers(check, aspect, place)
+    local subject = { element = aspect, other = module, about = place.name, former_key = former_key(aspect, module) }
+    subject.unit, subject.line = check.code.by_name[place.class], place.method and place.method.line
+    if not is_marked and unread then
+      check:unchecked(subject, "whether %s inherits @%s depends on that class; give --classpath", place.name, unread)
+    elseif not is_marked then
+      check:report(subject, "%s crosscuts %s, but %s has no @%s", aspect, module, place.name, aspect.marker)
+    end
+  end
+  local function carries(unit)
+    return check:carries(unit, aspect.marker)
+  end
+  if #places == 0 and not weft.list(check.mapping:units_of(module)):exists(carries) then
+    check:report(
+      { element = aspect, other = module },
+      "%s crosscuts %s, which has no @%s",
+      aspect,
+      module,
+      aspect.marker
+    )
+  end
+end
+
+local marker = {
+  id = "marker",
+  category = "absence",
+  evidence = "reflection",
+  about = "A crosscut module has the aspect's marker wherever `markerOn` asks",
+  check = function(check)
+    local traceless = weft.list()
+    for _, aspect in ipairs(check.view:all("Aspect")) do
+      local is_known = aspect.marker and annotations.require_known(check, aspect, "marker")
+      for _, module in ipairs(is_known and aspect.crosscuts or {}) do
+        if classes.are_given(check, module, "the markers") then
+          require_marker(check, aspect, module)
         end
       end
-    end,
-  }
+      traceless:add(not (aspect.marker or aspect.woven) and tostring(aspect) or nil)
+    end
+    if #traceless > 0 then
+      local format = "without a marker or woven calls, the code does not show what is crosscut by %s"
+      check:unsettled({ about = "pointcuts" }, format, words.some(traceless, ", "))
+    end
+  end,
+}
+
+local function is_call(use)
+  return classes.is_call(use)
 end
 
-local function lacks_marker(check, aspect, module)
-  local is_marked = weft.list(check.mapping:units_of(module)):exists(function(unit)
-    return check:carries(unit, aspect.marker)
-  end)
-  return not is_marked and "has no @" .. aspect.marker
+local function require_calls(check, aspect, module)
+  local callers = {}
+  for _, reference in
+    ipairs(check:references(check.mapping:units_of(module), function(target)
+      return check:is_a(target, aspect)
+    end))
+  do
+    if check:has_use({ reference }, is_call) then
+      callers[check.code:source_name(reference.unit.name)] = true
+    end
+  end
+  if not next(callers) then
+    return check:report({ element = aspect, other = module }, "%s crosscuts %s, which never calls it", aspect, module)
+  end
+  for _, class in ipairs(aspect.marker and check.mapping:types(module) or {}) do
+    local name = check.code:source_name(class)
+    if not callers[name] and markers.is_to_be_woven(check, aspect, class) then
+      local subject = { element = aspect, other = module, about = name, unit = check.code.by_name[class] }
+      check:report(subject, "%s has the marker of %s, but never calls it", name, aspect)
+    end
+  end
 end
 
-local function lacks_call(check, aspect, module)
-  return check:is_present(aspect) and not check:calls(module, aspect) and "never calls it"
-end
+local woven_call = {
+  id = "woven-call",
+  category = "absence",
+  evidence = "bytecode",
+  about = "A woven aspect is called by each module that it crosscuts, and by each marked class there",
+  applies = criteria.if_any("Aspect", "woven"),
+  check = function(check)
+    for _, aspect in ipairs(check.view:all("Aspect"):select("woven")) do
+      for _, module in ipairs(check:is_present(aspect) and aspect.crosscuts or {}) do
+        if check:is_judged(module) then
+          require_calls(check, aspect, module)
+        elseif elements.is_external(module) then
+          check:unchecked(
+            { element = module, other = aspect },
+            "%s is external, so its calls of %s are not read",
+            module,
+            aspect
+          )
+        end
+      end
+    end
+  end,
+}
 
 local function is_beyond(aspect, module)
   return module and module ~= aspect and not aspect.crosscuts:includes(module)
+end
+
+-- An annotation on an annotation only composes a new one.
+local function is_annotation(check, unit)
+  return check.code:header(unit.name).flags & classes.ANNOTATION ~= 0
 end
 
 local undeclared_aspect = {
@@ -59,8 +141,11 @@ local undeclared_aspect = {
   evidence = "reflection",
   about = "Every class with the `aspectAnnotation` is an aspect of the view",
   check = function(check)
+    if check.settings:eIsSet("aspectAnnotation") then
+      annotations.require_known(check, check.settings, "aspectAnnotation")
+    end
     check:report_units(function(unit, name)
-      local is_aspect = check:is_annotated(unit, check.settings.aspectAnnotation)
+      local is_aspect = check:is_annotated(unit, check.settings.aspectAnnotation) and not is_annotation(check, unit)
       return is_aspect and not check:is_owned_by(unit, "Aspect") and name .. " is an undeclared aspect"
     end)
   end,
@@ -73,10 +158,14 @@ local stray_marker = {
   about = "Only the modules that an aspect crosscuts have its marker",
   applies = criteria.if_any("Aspect", "marker"),
   check = function(check)
-    for _, aspect in ipairs(check.view:all("Aspect"):select("marker")) do
+    for marker_name, aspects in pairs(check.view:all("Aspect"):select("marker"):groupBy("marker")) do
+      local aspect = aspects[1]
       check:report_units(function(unit, name)
         local module = check.mapping:owners(unit.name)[1]
-        if is_beyond(aspect, module) and check:carries(unit, aspect.marker) then
+        local is_stray = aspects:forAll(function(each)
+          return is_beyond(each, module)
+        end)
+        if is_stray and check:carries(unit, marker_name) and not is_annotation(check, unit) then
           return ("%s does not crosscut %s, but %s has its marker"):format(aspect, module, name), aspect, module
         end
       end)
@@ -107,8 +196,8 @@ return {
   criteria = {
     criteria.exists,
     advice,
-    signs("marker", "reflection", "Every crosscut module has the aspect's marker", "marker", lacks_marker),
-    signs("woven-call", "bytecode", "Every module that a woven aspect crosscuts calls it", "woven", lacks_call),
+    marker,
+    woven_call,
     undeclared_aspect,
     stray_marker,
     stray_call,

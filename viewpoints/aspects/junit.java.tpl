@@ -1,39 +1,198 @@
-<% for _, aspect in ipairs(view:all("Aspect")) do %>
+<% local aspects = view:all("Aspect") %>
+<% for _, aspect in ipairs(aspects) do %>
 <%   for _, name in ipairs(aspect.advice) do %>
 @Test
 public void <%= method(aspect, "has", name) %>() {
   <%= exists(aspect) %>
-  <%= holds("advice", "hasMethod({1}, {2})", "{1} has no method {2}", aspect, name) %>
+  <%= holds("advice", '!areGiven({1}) || !members({1}, "methods", {2}).isEmpty()', "{1} has no method {2}", aspect,
+    name) %>
 }
 
 <%   end %>
-<%   for _, module in ipairs(aspect.marker and aspect.crosscuts or {}) do %>
+<%   for _, module in ipairs(aspect.crosscuts) do %>
+<%     if aspect.marker then %>
 @Test
 public void <%= method(aspect, "crosscuts", module) %>() {
   <%= exists(module) %>
-  <%= holds("marker", "isMarked({1}, {2})", "{1} has no annotation {2}", module, aspect.marker) %>
+  <%= holds("marker", "isKnownMarker({1})", "marker {1} matches no annotation", aspect.marker) %>
+  <%= none("marker", "new Marking({2}, {3}).unmarked({1}, {4}, {5})", "{1} lacks the annotation {2}", module,
+    aspect.marker, aspect.woven, aspect.markerOn, { aspect }) %>
 }
 
-<%   end %>
-<%   if aspect.marker then %>
+<%     end %>
+<%     if aspect.woven then %>
 @Test
-public void <%= method(aspect, "crosscuts nothing else") %>() {
-  <%= none("stray-marker", "markedBeyond({2}, {3})", "{1} does not crosscut this code, which has its marker", aspect.name,
-    aspect.marker, aspect.crosscuts:including(aspect)) %>
+public void <%= method(aspect, "is woven into", module) %>() {
+  <%= none("woven-call", aspect.marker and "unwoven({1}, {2}, new Marking({3}, true))" or "unwoven({1}, {2}, null)",
+    "{1} crosscuts {2}, but this code never calls it", aspect, module, aspect.marker) %>
 }
 
+<%     end %>
 <%   end %>
+<%   if aspect.woven then %>
+@Test
+public void <%= method(aspect, "is woven into nothing else") %>() {
+  <%= none("stray-call", "callsBeyond({1}, {2})", "{1} does not crosscut this code", aspect,
+    aspect.crosscuts:including(aspect)) %>
+}
+
+<%   elseif not aspect.marker then %>
+<%= limit(("what %s crosscuts, as it has no marker and is not woven"):format(aspect)) %>
+<%   end %>
+<% end %>
+<% for marker, own in pairs(aspects:select("marker"):groupBy("marker")) do %>
+@Test
+public void <%= method(own[1], "crosscuts nothing else") %>() {
+  <%= none("stray-marker", "markedBeyond({2}, {3})", "{1} does not crosscut this code, which has its marker",
+    own[1].name, marker, own:collect("crosscuts"):union(own):asSet()) %>
+}
+
 <% end %>
 @Test
 public void <%= method("every aspect is declared") %>() {
+<% if view.settings:eIsSet("aspectAnnotation") then %>
+  <%= holds("undeclared-aspect", "isKnownMarker({1})", "aspectAnnotation {1} matches no annotation",
+    view.settings.aspectAnnotation) %>
+<% end %>
   <%= none("undeclared-aspect", "annotatedBeyond({1}, new Element[] {{2}})", "the view lacks this aspect",
-    view.settings.aspectAnnotation, view:all("Aspect")) %>
+    view.settings.aspectAnnotation, aspects) %>
 }
 
+private static boolean isKnownMarker(String pattern) {
+  return isKnownAnnotation(pattern, (name, wanted) -> isAnnotationLike(name, wanted));
+}
+
+/** An annotation on an annotation only composes a new one. */
 private static List<String> annotatedBeyond(String annotation, Element[] aspects) {
-  return select(code(), name -> !isOwnedBy(name, aspects) && isAnnotated(load(name), annotation));
+  return select(code(), name -> !isOwnedBy(name, aspects) && !isAnnotationType(name)
+      && isAnnotated(classFile(name), annotation));
 }
 
 private static List<String> markedBeyond(String marker, Element... modules) {
-  return select(code(), name -> !owners(name).isEmpty() && !isOwnedBy(name, modules) && carries(load(name), marker));
+  return select(code(), name -> !owners(name).isEmpty() && !isOwnedBy(name, modules) && !isAnnotationType(name)
+      && carries(name, marker));
+}
+
+private static List<String> callsBeyond(Element aspect, Element... modules) {
+  List<String> others = select(code(), name -> !owners(name).isEmpty() && !isOwnedBy(name, modules));
+  return reportReferences(referencesTo(others, aspect), use -> isCall(use));
+}
+
+/** The module if it never calls the aspect, or else those of its marked classes that do not. */
+private static List<String> unwoven(Element aspect, Element module, Marking marking) {
+  if (isPresent(aspect) && module.isExternal) {
+    unchecked(module, module + " is external, so its calls are not read");
+  } else if (!isPresent(aspect) || !isJudged(module)) {
+    return NONE;
+  }
+  List<String> callers = names(usesIn(references(codeOf(module), target -> isA(target, aspect))).stream()
+      .filter(use -> isCall(use)).map(use -> sourceName(use.source)));
+  return callers.isEmpty() ? Collections.singletonList(module.toString())
+      : select(typeNames(module), name -> marking != null && !callers.contains(sourceName(name))
+          && marking.isToBeWoven(name));
+}
+
+/** Where an aspect's marker has to be, and whether it is there. */
+private static final class Marking {
+  private final String marker;
+  private final boolean isWoven;
+
+  Marking(String marker, boolean isWoven) {
+    this.marker = marker;
+    this.isWoven = isWoven;
+  }
+
+  List<String> unmarked(Element module, String markerOn, Element aspect) {
+    Map<String, Member> places = new TreeMap<>();
+    for (String name : areGiven(module) && !markerOn.equals("somePlace") ? select(codeOf(module), this::canBeAdvised)
+        : NONE) {
+      if (markerOn.equals("everyPublicMethod")) {
+        publicMethods(name).forEach(method -> places.put(name + " " + method.name + parametersIn(method.descriptor),
+            method));
+      } else if (!Modifier.isAbstract(classFile(name).flags)) {
+        places.put(name + " ", null);
+      }
+    }
+    if (places.isEmpty()) {
+      return codeOf(module).isEmpty() || isMarked(module, marker) ? NONE : Collections.singletonList(module.toString());
+    }
+    List<String> offenders = new ArrayList<>();
+    List<String> doubts = new ArrayList<>();
+    places.forEach((place, method) -> {
+      String name = place.substring(0, place.indexOf(' '));
+      List<String> unread = new ArrayList<>();
+      if (!marksClass(name, unread) && !marksMethod(name, method)) {
+        unread.forEach(it -> doubts.add("whether " + name + " inherits @" + it + " depends on that class"));
+        offenders.addAll(unread.isEmpty() ? Collections.singleton(place.trim()) : NONE);
+      }
+    });
+    return unlessInDoubt(offenders, doubts, aspect);
+  }
+
+  /** Only a weaver can advise a static method. */
+  private List<Member> publicMethods(String name) {
+    return select(declared(name, "methods"), it -> Modifier.isPublic(it.flags) && !Modifier.isAbstract(it.flags)
+        && (isWoven || !Modifier.isStatic(it.flags))
+        && !(it.name + it.descriptor)
+            .matches("(equals\\(Ljava.lang.Object;\\)|(hashCode|toString|clone|finalize)\\(\\)).*"));
+  }
+
+  /** A supertype that was not given is known by its name. */
+  private static boolean isData(String name) {
+    return supertypesOf(name).stream().anyMatch(parent -> parent.matches("java\\.lang\\.(Throwable|Record)")
+        || (classFile(parent) == null && parent.matches(".*(Exception|Error)")));
+  }
+
+  private boolean canBeAdvised(String name) {
+    ClassFile file = classFile(name);
+    boolean isEnum = (file.flags & 0x4000) != 0;
+    if (isAnonymous(name) || file.isInterface() || isEnum || file.isSynthetic() || isData(name)) {
+      return false;
+    } else if (!sourceName(name).equals(name)) {
+      return Modifier.isPublic(file.flags) && !publicMethods(name).isEmpty();
+    }
+    return isWoven || file.methods.stream().anyMatch(it -> !it.isSynthetic()
+        && !(it.name.equals("<init>") ? Modifier.isPrivate(it.flags) : Modifier.isStatic(it.flags)));
+  }
+
+  private List<String> markersOn(Declaration declaration) {
+    return declaration == null ? NONE
+        : names(declaration.annotations.stream().map(it -> it.type).filter(name -> isAnnotationLike(name, marker)));
+  }
+
+  /** Spring looks for its annotations on interfaces and on overridden methods too, where Java does not. */
+  private static boolean isSearchedFor(String name) {
+    return name.matches("org\\.springframework\\..*|ja[a-z]+\\.transaction\\.Transactional");
+  }
+
+  private boolean marksClass(String name, List<String> unread) {
+    for (String parent : supertypesOf(name)) {
+      for (String found : markersOn(classFile(parent))) {
+        boolean isSuperclass = !classFile(parent).isInterface();
+        ClassFile own = classFile(found);
+        boolean isInherited = own != null && own.annotations.stream()
+            .anyMatch(it -> it.type.equals("java.lang.annotation.Inherited"));
+        if (isSearchedFor(found) || (isSuperclass && isInherited)) {
+          return true;
+        } else if (isSuperclass && own == null) {
+          unread.add(found);
+        }
+      }
+    }
+    return !markersOn(classFile(name)).isEmpty();
+  }
+
+  /** Whether the marker is on the method, or if that is null on any that the class has. */
+  private boolean marksMethod(String name, Member wanted) {
+    return typedMethods(someInstance(name), it -> wanted == null || it.name.equals(wanted.name)).stream()
+        .filter(method -> wanted == null || method.member == wanted)
+        .anyMatch(method -> !markersOn(method.member).isEmpty()
+            || method.declarations.stream().flatMap(it -> markersOn(it).stream()).anyMatch(Marking::isSearchedFor));
+  }
+
+  /** Whether a class has a method with a body that its own marker, or that of the class, applies to. */
+  boolean isToBeWoven(String name) {
+    return (isAnnotated(classFile(name), marker) && !publicMethods(name).isEmpty())
+        || declared(name, "methods").stream().anyMatch(it -> !Modifier.isAbstract(it.flags) && isAnnotated(it, marker));
+  }
 }
