@@ -4,6 +4,8 @@ local constraints = require("weft.viewpoints.constraints")
 
 local validation = constraints.new("SharedData")
 
+validation:constraint("write-names", constraints.patterns("Repository", "writes", "name"))
+
 validation:warning("accessed", {
   on = "Repository",
   about = "Every repository has an accessor",

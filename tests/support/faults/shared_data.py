@@ -4,6 +4,8 @@ FAULTS = [
     *of_code("bank.Teller", "bank.Teller"),
     Fault("exists", remove("src/bank/Auditor.java")),
     Fault("attachment", edit("bank.Teller", "balance", "total")),
+    Fault("write-operation", view('"append"', '"apend"')),
+    Fault("reach", edit("bank.Teller", "ledger.append(amount);", "ledger.sum();")),
     Fault("reach", edit("bank.Teller", "ledger.append(amount);", "")),
     *reference(
         "non-accessor", "bank.Report", "bank.Ledger", both(view("complete: true", ""), add_class("bank.Report"))
