@@ -71,6 +71,19 @@ def test_macros_of_the_command_line(weft):
     assert (edges(weft, *GIVEN), doubts(weft, *GIVEN)) == (["a.c x.h", "b.c y.h"], [])
 
 
+def test_a_macro_of_the_command_line_in_an_included_table(weft):
+    write(weft, {"x.h": "", "a.c": '#include "t.def"', "t.def": "#ifdef H\n#include H\n#endif"})
+    commands(weft, ("a.c", ["cc", '-DH="x.h"']))
+    assert edges(weft, *GIVEN) == ["a.c t.def", "t.def x.h"]
+
+
+def test_a_file_in_another_language_is_not_read_for_being_compiled(weft):
+    write(weft, {"a.h": "", "a.S": '#include "a.h"', "b.rs": "#include <no>"})
+    commands(weft, ("a.S", "cc"), ("b.rs", "rustc"))
+    assert edges(weft, *GIVEN) == ["a.S a.h"]
+    assert [line.split()[-1] for line in doubts(weft, *GIVEN)] == ["b.rs", "a.S"]
+
+
 @pytest.mark.parametrize("place", ["p", "p/build"])
 def test_a_database_in_the_sources_is_used(weft, place):
     write(weft, TWO)

@@ -196,6 +196,8 @@ UNREAD = {
     "a.F90": ("", "Fortran"),
     "a.d": ("import std.stdio : writeln;", "D"),
     "A.kt": ("", "Kotlin"),
+    "a.m": ("% solves\nfunction x = a()", "MATLAB"),
+    "b.m": ("@import Foundation;", None),
     "a.o.d": ("a.o: a.c a.h\n", None),
     "de.ts": ('<?xml version="1.0"?>', None),
     "run": ("#!/bin/sh\n", None),

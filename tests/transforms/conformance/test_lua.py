@@ -249,3 +249,70 @@ def test_long_repeats_do_no_harm(weft, piece):
     text = "require(" + piece * (2000 if "require" in piece else 50000)
     write(weft, {"a.lua": text, "a.tpl": "<%" + text, "a.rockspec": "modules = {" + text})
     weft("deps", "--sources", "p", preexec_fn=weft.within(60))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'local load = require\nload "yes"',
+        'load "no" local a, load <const>, b = f(1, 2), _G.require, 3 local c = load("yes")',
+        'local load = require local again = load local load = load pcall(again, "yes")',
+        'local load\nif x then load = require end load "yes"',
+        'do local load = require end load "no" local r = require function f(r) r "no" end r "yes"',
+        'local r = require for _, r in pairs(x) do r "no" end do local r = 1 print(r) end x.r "no" r "yes"',
+        'local r = require if x then local function r() end r "no" else r "yes" end',
+        'local json = require "yes" json "no"',
+        'local type, require = type, require if require and type(require) == "function" then require "yes" end',
+        '_G["require"]("yes")',
+        '_ENV.require "yes"',
+        'local env = { require = require } _G.require = nil require "yes"',
+    ],
+)
+def test_another_name_for_require(weft, text):
+    write(weft, {"a.lua": text})
+    rows, warnings = uses(weft)
+    assert ([row[1] for row in rows], warnings) == (["yes"], [])
+
+
+def test_another_name_for_require_in_a_template(weft):
+    write(weft, {"a.tpl": '<% local load = require -- why %>load "no"\n<%= load "yes" %>'})
+    assert uses(weft) == ([("a.tpl", "yes", 2)], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "import = require",
+        "M.load = require",
+        "return { load = require }",
+        "local load = require return load",
+        "local load = custom or require",
+        "map(require, names)",
+        '(require)("top.a")',
+    ],
+)
+def test_require_as_a_value_fails_the_check(weft, text):
+    write(weft, {"low/a.lua": text, "top/a.lua": ""})
+    weft.write("view.hutn", 'Uses { Module "low" { path: "low" } Module "top" { path: "top" } }')
+    (found,) = findings(weft, "view.hutn", "--sources", "p")
+    assert found["message"].startswith("require is passed on as a value")
+
+
+def test_dofile_and_loadfile(weft):
+    lines = ['dofile "top/a.lua"', 'local run = loadfile assert(run("b.lua"))', 'dofile("/etc/app.conf")']
+    lines += ['dofile("c.lua")', 'pcall(dofile, folder .. "/d.lua")', 'object.dofile "top/e.lua"']
+    write(weft, {name: "" for name in "top/a.lua top/e.lua low/b.lua low/c.lua c.lua".split()})
+    write(weft, {"low/a.lua": "\n".join(lines)})
+    assert uses(weft) == (
+        [("low/a.lua", "top/a.lua", 1), ("low/a.lua", "low/b.lua", 2)],
+        [
+            "p/low/a.lua:4:1: warning: 'c.lua' fits several files: low/c.lua, c.lua",
+            "p/low/a.lua:5:7: warning: the loading of a computed path is not followed",
+        ],
+    )
+
+
+@pytest.mark.parametrize("piece", ["a,", "local a=", "r=r,", "end ", "do ", "function ", "for a,", "local a<"])
+def test_long_repeats_after_an_alias_do_no_harm(weft, piece):
+    write(weft, {"a.lua": "local r = require " + piece * 10000})
+    weft("deps", "--sources", "p", preexec_fn=weft.within(60))

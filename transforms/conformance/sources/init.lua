@@ -32,6 +32,9 @@ local sources = {}
 ---@field is_jvm? boolean it would count as read if classes were given
 ---@field is_left_out? boolean it has a reader, which --language does not name
 
+---@class conformance.Unit
+---@field unread? conformance.Unread
+
 ---@alias conformance.Reader fun(unit: conformance.Unit): conformance.Import[], conformance.Unfollowed[]
 
 ---@class conformance.Language what the module of a language returns
@@ -172,7 +175,7 @@ end
 local function reader_for(row, index, options)
   local reader, read_imports
   local function adopt(unit, is_read)
-    unit.is_read = unit.is_read or is_read
+    unit.unread = not is_read and unit.unread or nil
     if not unit.language then
       unit.language, unit.read_imports = row.name, read_imports
       index:add(unit)
@@ -207,11 +210,27 @@ local function classify(file)
   local extension = weft.path.extension(file)
   local interpreter = extension == "" and languages.interpreter_of(file) or nil
   local row = BY_EXTENSION[extension] or BY_INTERPRETER[interpreter]
-  if not row then
-    return nil, languages.of(file, extension, interpreter)
+  local other = row and languages.in_disguise(file, extension)
+  if other or not row then
+    return nil, other or languages.of(file, extension, interpreter)
   end
   local accepts = require(row.module).accepts
   return (not accepts or accepts(file)) and row or nil
+end
+
+---@param readers table<table, function> for the rows of the languages that are to be read
+local function add_file(index, root, path, readers)
+  local unit = { name = path, subpath = path, file = tree.resolve(root, path), origin = root }
+  local row, language = classify(unit.file)
+  if readers[row] then
+    unit.language, unit.read_imports = row.name, readers[row]
+    return index:add(unit)
+  elseif row then
+    unit.unread = { name = path, file = unit.file, language = row.label, is_left_out = true }
+  elseif language then
+    unit.unread = { name = path, file = unit.file, language = language, is_jvm = languages.ON_JVM[language] }
+  end
+  table.insert(index.others, unit)
 end
 
 ---@param options table the command's, with those of sources.OPTIONS
@@ -223,39 +242,28 @@ function sources.read(options, has_classes)
   local rows = LANGUAGES:select(function(row)
     return #(options.language or {}) == 0 or weft.list(options.language):includes(row.name)
   end)
-  local readers, openers, adopters, unread = {}, {}, {}, {}
+  local readers, openers = {}, {}
   for _, row in ipairs(rows) do
     readers[row], openers[row] = reader_for(row, index, options)
   end
   for _, root in ipairs(options.sources or {}) do
     local before = #index.units
     for _, path in ipairs(tree.files(root)) do
-      local file = tree.resolve(root, path)
-      local unit, row, language = { name = path, subpath = path, file = file, origin = root }, classify(file)
-      if readers[row] then
-        unit.language, unit.read_imports = row.name, readers[row]
-        index:add(unit)
-        adopters[row] = row.adopts
-      else
-        table.insert(index.others, unit)
-        local is_jvm = languages.ON_JVM[language]
-        if (row or language) and not (is_jvm and has_classes) then
-          unread[unit] = { name = path, file = file, language = language or row.label }
-          unread[unit].is_jvm, unread[unit].is_left_out = is_jvm, row and true
-        end
-      end
+      add_file(index, root, path, readers)
     end
     if #index.units == before and not has_classes then
       fail_empty(root, rows)
     end
   end
-  for row in pairs(adopters) do
-    openers[row]()
+  local present = weft.list(index.units):indexBy("language")
+  for _, row in ipairs(rows) do
+    if row.adopts and present[row.name] then
+      openers[row]()
+    end
   end
   report_renamed(index.units)
-  return index.units, weft.list(index.others):reject("is_read"):collect(function(unit)
-    return unread[unit]
-  end)
+  local unread = weft.list(index.others):collect("unread")
+  return index.units, has_classes and unread:reject("is_jvm") or unread
 end
 
 ---Warns of what is missing from the imports of these units, which have been read, and of the files that were not.

@@ -107,11 +107,25 @@ local IMPOSTORS = {
   fs = { "^%s*#version" },
 }
 
-local function is_impostor(file, extension)
-  local start = IMPOSTORS[extension] and start_of(file)
-  return start and weft.list(IMPOSTORS[extension]):exists(function(pattern)
+---@param patterns string[]?
+local function starts_as(file, patterns)
+  local start = patterns and start_of(file)
+  return start and weft.list():union(patterns):exists(function(pattern)
     return start:find(pattern) ~= nil
   end)
+end
+
+-- How the files of other languages start that have an extension of C's.
+local DISGUISES = {
+  m = { language = "MATLAB", "^%s*%%", "^%s*function%s", "^%s*classdef%s" },
+  inc = { language = "PHP", "^%s*<%?php" },
+}
+
+---@param file string
+---@param extension string of a language that has a reader
+---@return string? language the one that the file is in after all
+function languages.in_disguise(file, extension)
+  return starts_as(file, DISGUISES[extension]) and DISGUISES[extension].language or nil
 end
 
 ---The program on a script's #! line, without its folder, its version and any `env` before it.
@@ -132,7 +146,7 @@ end
 ---@return string? language
 function languages.of(file, extension, interpreter)
   local language = BY_EXTENSION[extension] or BY_INTERPRETER[interpreter]
-  if language and not is_build_file(weft.path.name(file)) and not is_impostor(file, extension) then
+  if language and not is_build_file(weft.path.name(file)) and not starts_as(file, IMPOSTORS[extension]) then
     return language
   end
 end

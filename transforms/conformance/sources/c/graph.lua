@@ -21,6 +21,7 @@ local weft = require("weft")
 
 ---@class conformance.CFile
 ---@field is_built? boolean a command compiles or includes it
+---@field is_included? boolean
 ---@field is_entered? boolean its includes are followed
 ---@field forced? conformance.Include[] those of its command lines
 
@@ -73,6 +74,7 @@ function Graph:reach(include, file, path, position)
   if include.kind == "embed" then
     table.insert(self.embedded, file)
   elseif file.unit or not path:is_system(position) then
+    file.is_included = true
     self:enter(file, path, position)
   end
 end
@@ -208,26 +210,31 @@ function Graph:drain()
   self.macro_sites = {}
 end
 
----Commands share a search path if they differ only in macros that no include can use.
+---Commands share a search path if they differ only in macros that no include so far is made of.
 ---@private
 ---@param command conformance.Command
 function Graph:path_of(command, further, paths)
   local path = SearchPath.new(self.files, command, further)
+  local key = path.key
+  for _, define in ipairs(command.defines) do
+    key = self.macros.named[define:match("^[^=]*")] and key .. "\0" .. define or key
+  end
+  path = paths[key] or path
+  paths[key], path.is_whole = path, true
   for _, define in ipairs(command.defines) do
     local name, value = define:match("^([^=]*)=?(.*)")
-    if self.macros.named[name] then
-      path.defines[name], path.key = value, path.key .. "\0" .. define
-    end
+    path.defines[name] = tables.set({ value }, path.defines[name])
   end
-  path.is_whole, paths[path.key] = true, paths[path.key] or path
-  return paths[path.key]
+  return path
 end
 
 ---@private
 ---@param command conformance.Command
 function Graph:compile(command, path)
   local file = self.files:at(command.file) or self.files:in_any_case(command.file)
-  if not file then
+  -- A database may also hold the commands for Fortran or Rust. Of such languages, assembly has C's includes.
+  local language = file and file.unit and file.unit.unread and file.unit.unread.language
+  if not file or (language or "assembly") ~= "assembly" then
     return
   end
   self:enter(file, path)

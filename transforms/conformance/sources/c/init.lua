@@ -164,14 +164,14 @@ end
 
 ---@param index conformance.Index
 ---@param options table
----@param adopt fun(unit: conformance.Unit, is_read: boolean)
+---@param adopt fun(unit: conformance.Unit, is_read: boolean?)
 function c.open(index, options, adopt)
   local graph = Graph.new(index, options)
   local self = setmetatable({ index = index, files_of = {}, providers = {}, behind = {}, folders = {} }, Reader)
   self.is_named_in_full = find_named_in_full(graph)
   for _, file in ipairs(graph.entered) do
     if file.unit then
-      adopt(file.unit, true)
+      adopt(file.unit, file.is_included)
       tables.append(self.providers, not self.files_of[file.unit] and file.scan.module, file.unit)
       tables.append(self.files_of, file.unit, file)
     end

@@ -61,12 +61,12 @@ end
 
 ---@param macro string
 ---@param file conformance.CFile that uses it
----@param defines table<string, string> those of the command line
+---@param defines table<string, table<string, true>> those of the command line
 ---@return string[] values what it comes to once names are replaced: headers, other texts, and names with no definition
 function Macros:values(macro, file, defines)
   local queue, is_queued, values = { macro }, { [macro] = true }, {}
   for _, text in ipairs(queue) do
-    local replacements = weft.list():including(defines[text])
+    local replacements = tables.keys(defines[text] or {})
     for _, definition in ipairs(self.definitions[text] or {}) do
       replacements:add(self:is_seen(definition.file, file) and definition.value or nil)
     end

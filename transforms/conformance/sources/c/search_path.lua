@@ -6,7 +6,7 @@ local weft = require("weft")
 ---@class conformance.CSearchPath
 ---@field folders string[] absolute, with a slash at the end: those of -iquote, -I, -isystem and -idirafter
 ---@field key string is the same for two that find the same
----@field defines table<string, string> the macros of -D
+---@field defines table<string, table<string, true>> the values of each macro of -D
 ---@field is_whole? boolean it is all that the compiler was given
 ---@field is_used? boolean a file under the roots is compiled or included with it
 ---@field private files conformance.CFiles

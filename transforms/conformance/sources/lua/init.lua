@@ -1,5 +1,6 @@
 -- Lua files, and the Lua in Weft's templates, by their calls of `require`. Nothing is run, so every call counts.
 local SearchPath = require("transforms.conformance.sources.lua.search_path")
+local aliases = require("transforms.conformance.sources.lua.aliases")
 local lexer = require("transforms.conformance.sources.lua.lexer")
 local strings = require("weft.strings")
 local weft = require("weft")
@@ -26,13 +27,18 @@ local function scan(file)
   if text:find("^\n?\27") or text:sub(1, 4):find("\0") then
     return { calls = {}, templates = {}, locate = weft.locator(file, ""), is_binary = true }
   end
-  local calls = is_template(file) and lexer.template_calls(text) or lexer.calls(text)
+  local code = is_template(file) and lexer.template_code(text) or text
+  local calls, may_have_more = lexer.calls(code)
+  calls = may_have_more and weft.list(calls):union(aliases.calls(code)):sortBy("offset") or calls
   return { calls = calls, templates = lexer.path_templates(text), locate = weft.locator(file, text) }
 end
 
 ---Many other tools call their templates .tpl, so one counts only if it requires something.
 function lua.accepts(file)
-  return not is_template(file) or #scan(file).calls > 0
+  return not is_template(file)
+    or weft.list(scan(file).calls):exists(function(call)
+      return not (call.is_unclosed or call.is_passed_on)
+    end)
 end
 
 local function is_printable(name)
@@ -61,11 +67,32 @@ function lua.open(index)
     return nil, { about = "malformed", message = "a require of a malformed name is not followed" }
   end
 
+  ---A path starts from the working folder, which may be any around the file. One that leads to no source is data.
+  local function follow_path(unit, path)
+    if not path then
+      return nil, { about = "computed", message = "the loading of a computed path is not followed" }
+    end
+    local names, climb = weft.list(), ""
+    for _ in (is_printable(path) and "/" .. unit.subpath or ""):gmatch("/") do
+      local found = index:beside(unit, weft.path.join(climb, path))
+      names, climb = names:add(found and found.name):asSet(), climb .. "../"
+    end
+    if names[2] then
+      local message = ("'%s' fits several files: %s"):format(path, names:join(", "))
+      return nil, { about = path, message = message, candidates = names }
+    end
+    return names[1] and { target = names[1], kind = "load" }
+  end
+
   ---@return table? import
   ---@return table? unfollowed
   local function follow(unit, call)
     if call.is_unclosed then
       return nil, { about = "unclosed", message = "this long bracket is never closed, so the rest is not read" }
+    elseif call.is_passed_on then
+      return nil, { about = "value", message = "require is passed on as a value, so its calls are not followed" }
+    elseif call.is_file then
+      return follow_path(unit, call.name)
     elseif call.name then
       return follow_name(unit, call.name)
     end

@@ -59,24 +59,41 @@ local prefix = constant * ".."
   + (word("string") * mark(".") * word("format") * mark("(") * constant * ",") / before_placeholder
 local argument = Cg(constant, "name") * S(",)") + Cg(prefix, "prefix") + true
 
-local callee = (word("_G") * mark(".") * Cg(Cc(true), "is_global")) ^ -1 * Cg(Cp(), "offset") * word("require")
+lexer.GLOBALS = { _G = true, _ENV = true }
+
+local globals = (word("_G") + word("_ENV")) * Cg(Cc(true), "is_global")
 local handler = name * gap * (mark(".") * name * gap) ^ 0 * mark(",")
-local call = callee * (Cg(value, "name") + mark("(") * argument + #P("{"))
-  + word("pcall") * mark("(") * callee * mark(",") * argument
-  + word("xpcall") * mark("(") * callee * mark(",") * (handler * argument) ^ -1
+
+local function call_of(function_name, key)
+  local callee = globals * mark("[") * Cg(Cp(), "offset") * key * mark("]")
+    + (globals * mark(".")) ^ -1 * Cg(Cp(), "offset") * function_name
+  return word("pcall") * mark("(") * callee * mark(",") * argument
+    + word("xpcall") * mark("(") * callee * mark(",") * (handler * argument) ^ -1
+    + callee * (Cg(value, "name") + mark("(") * argument + #P("{"))
+end
+
+local call = call_of(word("require"), mark(P('"require"') + "'require'"))
 
 -- A name after one of these is a field, a method, a definition or a label, and so not the function `require`.
 local other_name = (mark(S(".:")) + word("function") + word("goto")) * name
 local operator = P("...") + ".." + "::"
 local unclosed = Ct(Cg(Cp(), "offset") * Cg(Cc(true), "is_unclosed")) * P("--") ^ -1 * long_opening * P(1) ^ 0
 
-local CALLS = Ct((space ^ 1 + Ct(call) + comment + literal + numeral + operator + other_name + name + unclosed + 1) ^ 0)
+-- Where one of these stands, the file may load others in a way that only its scopes tell.
+local hint = (globals * mark(".")) ^ -1 * (word("require") + word("dofile") + word("loadfile"))
+local skipped = comment + literal + numeral + operator + other_name + name
+
+local CALLS = Ct((space ^ 1 + Ct(call) + Cg(hint / 0 * Cc(true), "may_have_more") + skipped + unclosed + 1) ^ 0)
+local ANY_CALL = Ct(call_of(name * gap, P(false)))
+local TOKENS = Ct((space + comment + Cp() * C(literal + numeral + operator + name + S("=~<>") * "=" + 1)) ^ 0)
 
 ---@class conformance.LuaCall a call of `require`, or the place at which the rest of a file is lost
 ---@field offset integer
 ---@field name? string the module, if it is constant
 ---@field prefix? string else the constant start of its name, if it has one
 ---@field is_global? boolean it is spelt `_G.require`
+---@field is_file? boolean it is a call of `dofile` or `loadfile`, so its name is a path
+---@field is_passed_on? boolean this is no call, but `require` as a value that goes elsewhere
 ---@field is_unclosed? boolean this is no call, but a long string or comment that never ends
 
 ---The text as Lua's own lexer sees it: with one kind of line end, and without a BOM or a first line such as `#!lua`.
@@ -95,7 +112,7 @@ do
   local function event(pattern, kind)
     return Ct(Cp() * pattern * Cc(kind))
   end
-  local heading = word("function") * (name * gap + mark(S(".:"))) ^ 0 * mark("(")
+  local heading = word("function") * (name * gap * (mark(S(".:")) * name * gap) ^ 0) ^ -1 * mark("(")
   local earlier_parameters = (-word("require") * name * gap * mark(",")) ^ 0
   local events = event(#(word("local") * word("function") * word("require")) * "local", "bind")
     + event(#heading, "open") * event(heading * earlier_parameters * word("require"), "bind")
@@ -133,14 +150,31 @@ local function unshadowed(calls, text)
 end
 
 ---@param text string
----@return conformance.LuaCall[]
+---@return conformance.LuaCall[] calls of `require` by that name
+---@return boolean? may_have_more
 function lexer.calls(text)
   local calls = CALLS:match(text)
   -- Few files can have such a definition, and the others are spared a second pass.
-  if MAY_BIND:match(text) then
-    return unshadowed(calls, text)
+  return MAY_BIND:match(text) and unshadowed(calls, text) or calls, calls.may_have_more
+end
+
+---The call of any function that starts at an offset, with its first argument as for `require`.
+---@param text string
+---@param offset integer
+---@return conformance.LuaCall?
+function lexer.call_at(text, offset)
+  return ANY_CALL:match(text, offset)
+end
+
+---@param text string
+---@return string[] words
+---@return integer[] offsets
+function lexer.tokens(text)
+  local captures, words, offsets = TOKENS:match(text), {}, {}
+  for index = 1, #captures // 2 do
+    offsets[index], words[index] = captures[2 * index - 1], captures[2 * index]
   end
-  return calls
+  return words, offsets
 end
 
 -- Captures what is assigned to package.path as a text, in which \0 stands for anything computed and \1 for the old path.
@@ -184,18 +218,19 @@ local TAG_END = P("-") ^ -1 * "%>"
 local tag = "<%" * -P("%") * P("-") ^ -1 * ("#" + P("=") ^ -2 * Cg(Cp(), "offset")) * Cg(C((1 - TAG_END) ^ 0), "code")
 local TAGS = Ct((Ct(tag) + "<%%" + 1) ^ 0)
 
----The calls in the tags of one of Weft's templates.
+---The Lua in the tags of one of Weft's templates, with all else blanked so that offsets stay as they are.
 ---@param text string
----@return conformance.LuaCall[]
-function lexer.template_calls(text)
-  local calls = {}
+---@return string
+function lexer.template_code(text)
+  local pieces, after = {}, 1
   for _, found in ipairs(TAGS:match(text)) do
-    for _, each in ipairs(found.offset and lexer.calls(found.code) or {}) do
-      each.offset = each.offset + found.offset - 1
-      calls[#calls + 1] = not each.is_unclosed and each or nil
+    if found.offset then
+      -- The line end closes a comment, and the semicolon keeps a name from being called with the next tag.
+      pieces[#pieces + 1] = ("\n;" .. (" "):rep(found.offset - after)):sub(1, found.offset - after) .. found.code
+      after = found.offset + #found.code
     end
   end
-  return calls
+  return table.concat(pieces)
 end
 
 local key = mark("[") * value * mark("]") + C(name) * gap

@@ -284,7 +284,7 @@ function SearchPath:find_packages()
     end
   end
   for _, unit in ipairs(self.units) do
-    for _, name in ipairs(weft.list(self.scan(unit).calls):collect("name")) do
+    for _, name in ipairs(weft.list(self.scan(unit).calls):reject("is_file"):collect("name")) do
       local found, place = self:search(unit, name)
       if found == unit and place and place.guess then
         self.wrappers[place.guess] = true
