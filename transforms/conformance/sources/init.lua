@@ -13,7 +13,8 @@ local sources = {}
 ---@class conformance.Import one statement that names another file
 ---@field target string the name of a unit, or the name that the statement gives to something outside
 ---@field kind string
----@field line integer
+---@field line? integer none for what no statement says, such as a compiler's -include
+---@field repeats? conformance.Import[] the later ones with this target
 ---@field is_module? boolean the target is outside, and its name has dots where a path has slashes
 
 ---@class conformance.Unfollowed a statement that names another file, but not which
@@ -160,14 +161,20 @@ local function report_renamed(units)
   end
 end
 
----The first import of each target, other than the file itself.
+---The first import of each target, other than the file itself. It keeps those that follow it on other lines.
 local function distinct(unit, imports)
-  local seen = { [unit.name] = true }
-  return weft.list(imports):select(function(import)
-    local is_new = not seen[import.target]
-    seen[import.target] = true
-    return is_new
-  end)
+  local firsts, by_target, last_lines = weft.list(), {}, {}
+  for _, import in ipairs(imports) do
+    local target = import.target
+    if not by_target[target] then
+      by_target[target] = import
+      firsts[#firsts + 1] = target ~= unit.name and import or nil
+    elseif import.line ~= last_lines[target] then
+      tables.append(by_target[target], "repeats", import)
+    end
+    last_lines[target] = import.line
+  end
+  return firsts
 end
 
 ---@return fun(unit: conformance.Unit): conformance.Import[] read_imports

@@ -94,8 +94,11 @@ local function is_build_file(name)
 end
 
 ---The start of a file. Unlike read_bytes, this does not wait for a pipe, nor make an input of a file that is no code.
-local function start_of(file)
-  local is_read, bytes = weft.try(weft.read_output, file, 256)
+---@param file string
+---@param length integer
+---@return string
+function languages.start_of(file, length)
+  local is_read, bytes = weft.try(weft.read_output, file, length)
   return is_read and bytes or ""
 end
 
@@ -109,7 +112,7 @@ local IMPOSTORS = {
 
 ---@param patterns string[]?
 local function starts_as(file, patterns)
-  local start = patterns and start_of(file)
+  local start = patterns and languages.start_of(file, 256)
   return start and weft.list():union(patterns):exists(function(pattern)
     return start:find(pattern) ~= nil
   end)
@@ -132,7 +135,7 @@ end
 ---@param file string
 ---@return string?
 function languages.interpreter_of(file)
-  for word in (start_of(file):match("^#!([^\n]*)") or ""):gmatch("%S+") do
+  for word in (languages.start_of(file, 256):match("^#!([^\n]*)") or ""):gmatch("%S+") do
     local program = weft.path.name(word)
     if program ~= "env" and not word:find("^%-") and not word:find("=") then
       return (program:gsub("%-?%d.*", ""))

@@ -15,8 +15,10 @@ local weft = require("weft")
 ---@class conformance.CFiles
 ---@field roots table<string, string> from each as it was given to its absolute path, with a slash at its end
 ---@field private units table<string, conformance.Unit> by absolute path
+---@field private by_lower_path table<string, conformance.Unit>
 ---@field private by_name table<string, conformance.Unit[]> by the last part of the path, in lower case
 ---@field private real_roots table<string, string> from the path of each root without links to that in `roots`
+---@field private fittings table<string, table> by header
 ---@field private known table<string, conformance.CFile|false>
 local Files = {}
 Files.__index = Files
@@ -28,7 +30,8 @@ end
 ---@param index conformance.Index
 ---@return conformance.CFiles
 function Files.new(index)
-  local self = setmetatable({ roots = {}, real_roots = {}, units = {}, by_name = {}, known = {} }, Files)
+  local self = setmetatable({ roots = {}, real_roots = {}, units = {}, by_lower_path = {}, by_name = {} }, Files)
+  self.known, self.fittings = {}, {}
   for _, unit in ipairs(weft.list(index.units):union(index.others)) do
     if not self.roots[unit.origin] then
       self.roots[unit.origin] = weft.path.join(weft.path.absolute(unit.origin), "")
@@ -36,7 +39,7 @@ function Files.new(index)
     end
     local path = self:path_of(unit)
     if not self.units[path] then
-      self.units[path] = unit
+      self.units[path], self.by_lower_path[path:lower()] = unit, unit
       tables.append(self.by_name, last_part(unit.subpath):lower(), unit)
     end
   end
@@ -97,20 +100,12 @@ end
 ---@param path string absolute
 ---@return conformance.CFile?
 function Files:in_any_case(path)
-  local namesakes = self:namesakes(path)
-  local wanted = namesakes[1] and weft.path.absolute(path):lower()
-  for _, unit in ipairs(namesakes) do
-    if self:path_of(unit):lower() == wanted then
-      return self:of(unit)
-    end
-  end
+  local unit = self:namesakes(path)[1] and self.by_lower_path[weft.path.absolute(path):lower()]
+  return unit and self:of(unit)
 end
 
----The files under the roots that some search path would find for a header, and those only in another letter case.
----@param header string
----@return weft.List exact
----@return weft.List others
-function Files:fitting(header)
+---@private
+function Files:find_fitting(header)
   local exact, others, ending = weft.list(), weft.list(), weft.path.absolute("/" .. header)
   for _, unit in ipairs(header:find("^/") and {} or self:namesakes(header)) do
     local own = self:path_of(unit):sub(-#ending)
@@ -123,7 +118,21 @@ function Files:fitting(header)
     local file = self:at(root .. ending:sub(2)) or self:at(root .. "include" .. ending)
     exact:add(file and file.unit and file)
   end
-  return exact, others
+  local fitting = exact[1] and exact or others
+  local first = fitting:indexBy("unit")
+  local files = fitting:select(function(file)
+    return first[file.unit] == file
+  end)
+  return { files = files, by_unit = first, is_exact = exact[1] ~= nil }
+end
+
+---The files under the roots that some search path would find for a header, or else would in another letter case.
+---A file counts once, however many links lead to it.
+---@param header string
+---@return { files: weft.List, by_unit: table<conformance.Unit, conformance.CFile>, is_exact: boolean }
+function Files:fitting(header)
+  self.fittings[header] = self.fittings[header] or self:find_fitting(header)
+  return self.fittings[header]
 end
 
 local function read(file)

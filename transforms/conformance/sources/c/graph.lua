@@ -7,6 +7,7 @@ local Files = require("transforms.conformance.sources.c.files")
 local Macros = require("transforms.conformance.sources.c.macros")
 local SearchPath = require("transforms.conformance.sources.c.search_path")
 local database = require("transforms.conformance.sources.c.database")
+local languages = require("transforms.conformance.sources.languages")
 local scanner = require("transforms.conformance.sources.c.scanner")
 local system = require("transforms.conformance.sources.c.system")
 local tables = require("weft.tables")
@@ -106,22 +107,18 @@ function Graph:find_as_neighbours(include, from)
   return agreed
 end
 
----The files under the roots that a header fits, each once and without the one that includes it.
+---The files under the roots that a header fits, but for the one that includes it. Most includes share such a list.
 ---@private
 ---@return weft.List
 function Graph:fitting(include, from)
-  local exact, others = self.files:fitting(include.header)
-  local near = self.given:find_in_any_case(include, from)
-  local fitting = near and exact:including(near) or exact
-  if #fitting == 0 and not system.has(include) then
-    fitting = others
+  local fit, near = self.files:fitting(include.header), self.given:find_in_any_case(include, from)
+  local fitting = fit.files
+  if not fit.is_exact and (near or system.has(include)) then
+    fitting = weft.list({ near })
+  elseif near and not fit.by_unit[near.unit] then
+    fitting = fitting:including(near)
   end
-  local is_taken = { [from.unit] = true }
-  return fitting:select(function(file)
-    local is_new = not is_taken[file.unit]
-    is_taken[file.unit] = true
-    return is_new
-  end)
+  return fit.by_unit[from.unit] and fitting:excluding(fit.by_unit[from.unit]) or fitting
 end
 
 ---Of files that have one path under several roots, that of the includer's own root.
@@ -260,9 +257,11 @@ end
 
 ---Whether a file that has a system header's name could be a header at all, unlike a `version` that holds a number.
 local function may_be_header(file)
-  local is_read, start = weft.try(weft.read_output, file.path, 4096)
-  local has_directive = is_read and start and start:find("#%s*[idp][nfer][cdnfa ]")
-  return file.unit.language == "c" or has_directive
+  local start = file.unit.language ~= "c" and languages.start_of(file.path, 4096)
+  return not start
+    or weft.list({ "if", "include", "define", "pragma" }):exists(function(directive)
+      return start:find("#%s*" .. directive) ~= nil
+    end)
 end
 
 ---The files that a header may mean, although no search found it.
@@ -283,14 +282,17 @@ end
 ---Any candidate may be included, so what it includes is followed too.
 ---@private
 function Graph:list_candidates()
+  local is_reached = {}
   while self.misses[1] do
     local misses = self.misses
     self.misses = {}
     for _, miss in ipairs(misses) do
       miss.include.candidates = not miss.include.found and self:candidates(miss.include, miss.file) or nil
-      for _, file in ipairs(miss.include.candidates or {}) do
+      local candidates = miss.include.candidates or {}
+      for _, file in ipairs(is_reached[candidates] and {} or candidates) do
         self:reach(miss.include, file, self.given)
       end
+      is_reached[candidates] = miss.include.kind ~= "embed"
     end
     self:drain()
   end

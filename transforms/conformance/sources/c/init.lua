@@ -37,8 +37,9 @@ end
 ---@class conformance.CReader
 ---@field index conformance.Index
 ---@field files_of table<conformance.Unit, conformance.CFile[]> a unit, and the links to it
----@field providers table<string, conformance.Unit[]> by the name of a module or partition
+---@field providers table<string, weft.List> units, by the name of a module or partition
 ---@field behind table<conformance.CFile, conformance.Unit[]>
+---@field names table<weft.List, weft.List> those of each list of candidates
 ---@field folders table<string, boolean> those at the top of the roots
 ---@field is_named_in_full table<conformance.Unit, boolean> it is included with a folder, and its own is not searched
 local Reader = {}
@@ -50,8 +51,8 @@ function Reader:outside_name(name, is_of_system)
   return is_taken and "<" .. name .. ">" or name
 end
 
-local function ambiguity(line, about, units, format)
-  local names = weft.list(units):collect("name")
+---@param names weft.List
+local function ambiguity(line, about, names, format)
   local message = format:format(strings.one_line(about), words.some(names, ", ", nil, 4))
   return { line = line, about = about, candidates = names, message = message }
 end
@@ -61,20 +62,27 @@ end
 ---@return conformance.Unfollowed?
 function Reader:doubt(include, file)
   if include.macro then
-    local message = ("an include through the macro %s is not followed"):format(strings.one_line(include.macro))
+    local advice = file.is_built and "" or "; if the build defines it, give --compile-commands"
+    local message = ("an include through the macro %s is not followed%s"):format(
+      strings.one_line(include.macro),
+      advice
+    )
     return include.is_open and { line = include.line, about = include.macro, message = message } or nil
   end
-  local units, is_of_system = weft.list(include.candidates or {}):collect("unit"), system.has(include)
+  local candidates, is_of_system =
+    include.candidates, --[[@as weft.List]]
+    system.has(include)
   local format = "'%s' fits several files: %s; " .. ADVICE
   if is_of_system then
     format = "'%s' may be the system's header or %s; " .. ADVICE
-    units = units:reject(function(unit)
-      return self.is_named_in_full[unit]
+    candidates = candidates:reject(function(candidate)
+      return self.is_named_in_full[candidate.unit]
     end)
   elseif file.is_built then
     format = "'%s' is not on the include path of its compile command, but fits %s; give -I if that is meant"
   end
-  local doubt = units[1] and ambiguity(include.line, include.header, units, format)
+  self.names[candidates] = self.names[candidates] or candidates:collect("unit"):collect("name")
+  local doubt = candidates[1] and ambiguity(include.line, include.header, self.names[candidates], format)
   return doubt and tables.merge(doubt, { may_be_outside = is_of_system or file.is_built or nil })
 end
 
@@ -101,9 +109,16 @@ end
 
 function Reader:add_modules(scan, imports, unfollowed)
   for _, import in ipairs(scan.imports) do
-    local providers = self.providers[import.name] or {}
+    local providers = self.providers[import.name] or weft.list()
     if providers[2] then
-      unfollowed:add(ambiguity(import.line, import.name, providers, "the module '%s' is declared in several files: %s"))
+      unfollowed:add(
+        ambiguity(
+          import.line,
+          import.name,
+          providers:collect("name"),
+          "the module '%s' is declared in several files: %s"
+        )
+      )
     elseif providers[1] then
       imports:add({ target = providers[1].name, kind = "import", line = import.line })
     elseif not import.is_own then
@@ -167,7 +182,8 @@ end
 ---@param adopt fun(unit: conformance.Unit, is_read: boolean?)
 function c.open(index, options, adopt)
   local graph = Graph.new(index, options)
-  local self = setmetatable({ index = index, files_of = {}, providers = {}, behind = {}, folders = {} }, Reader)
+  local self =
+    setmetatable({ index = index, files_of = {}, providers = {}, behind = {}, names = {}, folders = {} }, Reader)
   self.is_named_in_full = find_named_in_full(graph)
   for _, file in ipairs(graph.entered) do
     if file.unit then
