@@ -12,5 +12,5 @@ public void <%= method(module, "makes every declared use") %>() {
 
 private static List<String> neverUsed(Element module, Element... used) {
   return !isJudged(module) ? NONE
-      : names(Stream.of(used).filter(it -> isPresent(it) && graph().arc(module, it).isEmpty()));
+      : names(Stream.of(used).filter(it -> isPresent(it) && !graph().isUsed(module, it)));
 }

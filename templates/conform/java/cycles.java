@@ -54,7 +54,7 @@ private static Element apartFrom(Element inner, Element other) {
 private static List<String> elementCycles() {
   Graph<Element> siblings = new Graph<>();
   graph().arcs.forEach((from, arcs) -> arcs.forEach((to, references) -> {
-    if (!from.isWithin(to) && !to.isWithin(from)) {
+    if (!from.isWithin(to) && !to.isWithin(from) && graph().isUsed(from, to)) {
       references.forEach(reference -> siblings.add(apartFrom(from, to), apartFrom(to, from), reference));
     }
   }));

@@ -17,6 +17,12 @@ private static final class Graph<N> {
   List<Reference> arc(N from, N to) {
     return successors(from).contains(to) ? arcs.get(from).get(to) : Collections.emptyList();
   }
+
+  /** Whether there is an arc that comes of more than one class lying in another. */
+  boolean isUsed(N from, N to) {
+    return arc(from, to).stream()
+        .anyMatch(it -> !(it.source + it.target).contains("$") || !usesIn(Collections.singleton(it)).isEmpty());
+  }
 }
 
 /** Which parts refer to which. */

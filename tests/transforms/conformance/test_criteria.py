@@ -99,11 +99,14 @@ def test_fault_gives_exactly_its_finding(weft, java, viewpoint, fault):
         assert native(weft, prepare(weft, java, viewpoint, [fault.given])) == []
     classes = prepare(weft, java, viewpoint, [fault.given, fault.edit], fault.repack)
     assert native(weft, classes) == [rule]
-    if not (weft.folder / "other.hutn").exists():
-        failed, unjudged, _ = generated(weft, java, classes)
-        if rule in native_only(weft, viewpoint):
-            assert failed == set() and rule in unjudged
-        elif "not-checked" in weft("conform", "view.hutn", *options(classes), "--format", "json", status=1).stdout:
-            assert failed == set() and unjudged
-        else:
-            assert failed == {rule}
+    if (weft.folder / "other.hutn").exists():
+        # A criterion between views has no test. It is checked when the tests are written.
+        assert [each["rule"] for each in findings(weft, "view.hutn", "other.hutn", "--junit", "junit")] == [rule]
+        return
+    failed, unjudged, _ = generated(weft, java, classes)
+    if rule in native_only(weft, viewpoint):
+        assert failed == set() and rule in unjudged
+    elif findings(weft, "view.hutn", *options(classes))[0]["category"] == "not-checked":
+        assert failed == set() and unjudged
+    else:
+        assert failed == {rule}

@@ -107,6 +107,16 @@ def test_a_cycle_is_shown_with_a_use_for_each_step(weft, java):
     assert "[p.a -> p.b -> p.c -> p.a: " in failed["testPackagesFormNoCycle"]
 
 
+def test_that_one_class_lies_in_another_is_no_use(weft, java):
+    build(weft, java, {"p.Outer": "class Outer { static class Inner { Outer outer; } }"})
+    view = """Uses { Module "outer" { class: "p.Outer"  uses: Module "inner" }
+        Module "inner" { class: "p.Outer.Inner"  uses: Module "outer" } }"""
+    assert list(failures(verdicts(weft, java, view, "classes"))) == ["testOuterMakesEveryDeclaredUse"]
+    assert [each["rule"] for each in findings(weft, "view.hutn", "--classes", "classes")] == ["uses/unused"]
+    view = """Decomposition { acyclic: true  Module "a" { class: "p.Outer" } Module "b" { class: "p.Outer.Inner" } }"""
+    assert failures(verdicts(weft, java, view, "classes")) == {}
+
+
 @pytest.mark.unsanitized
 def test_a_view_of_hundreds_of_layers_compiles(weft, java):
     count = 300
