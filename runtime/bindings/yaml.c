@@ -11,7 +11,7 @@
 enum { DEPTH_LIMIT = 256, MERGE_LIMIT = 1 << 22 };
 
 /* Places on the Lua stack. */
-enum { TEXT = 1, PATH, BOX, ANCHORS, LINES };
+enum { TEXT = 1, PATH, BOX, ANCHORS, LINES, TAGS };
 
 typedef struct {
   yaml_parser_t parser;
@@ -65,6 +65,42 @@ static void merge(lua_State *L, Reader *reader, int map, gboolean may_be_sequenc
 
 static void push_node(lua_State *L, Reader *reader, int depth);
 
+/* Records the tag of the value that starts now, if it has one. Every kind of node has its tag after its anchor. */
+static void note_tag(lua_State *L, const yaml_event_t *event, int map, int key) {
+  if (event->type == YAML_ALIAS_EVENT || !event->data.scalar.tag)
+    return;
+  lua_pushvalue(L, map);
+  if (lua_rawget(L, TAGS) == LUA_TNIL) {
+    lua_pop(L, 1);
+    lua_newtable(L);
+    lua_pushvalue(L, map);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, TAGS);
+  }
+  lua_pushstring(L, (const char *)event->data.scalar.tag);
+  lua_setfield(L, -2, lua_tostring(L, key));
+  lua_pop(L, 1);
+}
+
+/* Takes the lines on top as those of the collection below them. */
+static void keep_lines(lua_State *L) {
+  lua_pushvalue(L, -2);
+  lua_insert(L, -2);
+  lua_rawset(L, LINES);
+}
+
+static void push_sequence(lua_State *L, Reader *reader, int depth) {
+  lua_newtable(L);
+  lua_newtable(L);
+  for (lua_Integer index = 1; advance(L, reader) != YAML_SEQUENCE_END_EVENT; index++) {
+    lua_pushinteger(L, (lua_Integer)reader->event.start_mark.line + 1);
+    lua_rawseti(L, -2, index);
+    push_node(L, reader, depth + 1);
+    lua_rawseti(L, -3, index);
+  }
+  keep_lines(L);
+}
+
 static void push_mapping(lua_State *L, Reader *reader, int depth) {
   lua_newtable(L);
   int map = lua_gettop(L), lines = map + 1, key = map + 2;
@@ -75,6 +111,7 @@ static void push_mapping(lua_State *L, Reader *reader, int depth) {
     if (lua_type(L, key) != LUA_TSTRING)
       fail(L, mark, "a key must be text; a template has to be expanded first");
     advance(L, reader);
+    note_tag(L, &reader->event, map, key);
     push_node(L, reader, depth + 1);
     if (strcmp(lua_tostring(L, key), "<<") == 0) {
       merge(L, reader, map, TRUE);
@@ -84,9 +121,7 @@ static void push_mapping(lua_State *L, Reader *reader, int depth) {
     lua_pushinteger(L, (lua_Integer)mark.line + 1);
     lua_rawset(L, lines);
   }
-  lua_pushvalue(L, map);
-  lua_insert(L, -2);
-  lua_rawset(L, LINES);
+  keep_lines(L);
 }
 
 static void push_node(lua_State *L, Reader *reader, int depth) {
@@ -106,11 +141,7 @@ static void push_node(lua_State *L, Reader *reader, int depth) {
   } else if (event->type == YAML_MAPPING_START_EVENT) {
     push_mapping(L, reader, depth);
   } else {
-    lua_newtable(L);
-    for (lua_Integer index = 1; advance(L, reader) != YAML_SEQUENCE_END_EVENT; index++) {
-      push_node(L, reader, depth + 1);
-      lua_rawseti(L, -2, index);
-    }
+    push_sequence(L, reader, depth);
   }
   if (!lua_isnil(L, -2)) {
     lua_pushvalue(L, -1);
@@ -137,6 +168,7 @@ static int decode(lua_State *L) {
   lua_newtable(L);
   lua_newtable(L);
   lua_newtable(L);
+  lua_newtable(L);
   for (lua_Integer count = 0; advance(L, reader) != YAML_STREAM_END_EVENT;) {
     if (reader->event.type == YAML_DOCUMENT_START_EVENT) {
       advance(L, reader);
@@ -145,7 +177,8 @@ static int decode(lua_State *L) {
     }
   }
   lua_pushvalue(L, LINES);
-  return 2;
+  lua_pushvalue(L, TAGS);
+  return 3;
 }
 
 int weft_open_yaml(lua_State *L) {

@@ -6,7 +6,8 @@ local yaml = {}
 ---@param text string
 ---@param path string for messages
 ---@return any[] documents
----@return table<table, table<string, integer>> lines of each mapping's own keys
+---@return table<table, table<string|integer, integer>> lines of each mapping's own keys and each sequence's items
+---@return table<table, table<string, string>> tags of the values that have one, by mapping and key
 function yaml.decode(text, path) end
 
 return yaml
