@@ -1,8 +1,17 @@
+local comparisons = require("viewpoints.deployment.comparisons")
 local criteria = require("weft.viewpoints.criteria")
-local files = require("weft.viewpoints.files")
+local demands = require("viewpoints.deployment.demands")
+local descriptors = require("viewpoints.deployment.descriptors")
+local exclusions = require("weft.viewpoints.exclusions")
+local policies = require("viewpoints.deployment.policies")
 local quantities = require("viewpoints.deployment.quantities")
-local services = require("viewpoints.deployment.services")
+local tables = require("weft.tables")
+local verdicts = require("viewpoints.deployment.verdicts")
 local weft = require("weft")
+
+local NONE = weft.list()
+
+local described = descriptors.of
 
 local function of_files(id, category, about, check)
   local unsettled = "the JDK has no reader for YAML"
@@ -13,118 +22,176 @@ local function service_name(component)
   return component.service or component.name
 end
 
-local function service_of(check, component)
-  return (check:once(services.read) or {})[service_name(component)]
+local function services_of(check, component)
+  return described(check).by_name[service_name(component)] or NONE
 end
 
--- A criterion that `compare` applies to each component and its service. It calls `differs` with what the files say.
-local function of_services(id, category, about, compare)
+local function compare_all(check, compare)
+  for _, component in ipairs(check.view:all("Component")) do
+    for _, service in ipairs(services_of(check, component)) do
+      compare(component, service, verdicts(check, component, service), check)
+    end
+  end
+end
+
+-- A criterion that `compare` applies to each component and each of its services.
+local function of_services(id, category, about, compare, check_rest)
   return of_files(id, category, about, function(check)
-    for _, component in ipairs(check.view:all("Component")) do
-      local service = service_of(check, component)
-      local function differs(detail, format, ...)
-        local subject, text = { element = component, about = detail, where = service.where }, format:format(...)
-        check[text:find("$", 1, true) and "unchecked" or "report"](check, subject, "%s %s", component, text)
-      end
-      if service then
-        compare(component, service, differs, check)
-      end
+    compare_all(check, compare)
+    if check_rest and #described(check).lacks == 0 then
+      check_rest(check)
     end
   end)
 end
 
-local function listed(values, otherwise)
-  return #values > 0 and values:join(", ") or otherwise or "none"
-end
-
 local function check_descriptors(check)
-  for _, path in ipairs(services.descriptors(check.view, check.root)) do
-    local file = files.resolve(check.root, path)
-    if not weft.file_kind(file) then
-      check:report({ element = check.settings, about = path }, "there is no descriptor %s", file)
+  for _, lack in ipairs(described(check).lacks) do
+    check:report({ element = check.settings, about = lack.name, matches_nothing = true }, "%s", lack.message)
+  end
+  for _, service in ipairs(described(check).services) do
+    for _, fault in ipairs(service.faults) do
+      local key = service.name .. " " .. fault.message
+      check:report({ where = fault.where, key = key, matches_nothing = true }, "%s", fault.message)
+    end
+  end
+  for _, entry in ipairs(described(check).unapplied) do
+    local name = type(entry.key) == "string" and entry.key or entry:text() or ""
+    local key = weft.path.relative(entry.where.file, check.root) .. " " .. name
+    local subject = { where = entry.where, key = key, waiver = "kustomize" }
+    check:unchecked(subject, "'%s' is not applied; give the output of `kustomize build` as the descriptor", name)
+  end
+end
+
+local function check_profiles(_, service, say, check)
+  local active = check.settings.profiles:union(described(check).profiles)
+  if #service.profiles > 0 and not active:includes("*") and service.profiles:intersection(active):isEmpty() then
+    say.differs("profile", "starts only under the profile '%s', which is not in `profiles`", service.profiles[1])
+  end
+end
+
+local function check_names(check)
+  local description = described(check)
+  for _, component in ipairs(check.view:all("Component")) do
+    local name = service_name(component)
+    if not description.by_name[name] then
+      local hint = weft.suggest(name, tables.keys(description.by_name))
+      check:report({ element = component, matches_nothing = true }, "%s has no service '%s'%s", component, name, hint)
+    end
+  end
+  for _, profile in ipairs(check.settings.profiles:excluding("*")) do
+    if not description.known_profiles:includes(profile) then
+      local subject = { element = check.settings, about = "profile " .. profile, matches_nothing = true }
+      local hint = weft.suggest(profile, description.known_profiles)
+      check:report(subject, "no service has the profile '%s'%s", profile, hint)
+    end
+  end
+  if #check.view:all("Component") == 0 and not check.settings.complete then
+    local subject = { element = check.settings, waiver = "code" }
+    check:unchecked(subject, "the view has no component to compare with a service")
+  end
+  exclusions.report(check)
+end
+
+-- The meaning of a view's units is known only now that the format is.
+local function check_units(check)
+  local formats = {}
+  compare_all(check, function(component, service)
+    for _, sized in ipairs({ component, component.allocatedTo }) do
+      formats[sized] = formats[sized] == "kubernetes" and "kubernetes" or service.format
+    end
+  end)
+  for _, sized in ipairs(check.view:all("Sized"):select("memory")) do
+    local format, subject = formats[sized], { element = sized, about = "memory" }
+    if format and not quantities.view.memory(sized.memory, format) then
+      local spelt = sized.memory:upper():gsub("[ B]", "")
+      subject.matches_nothing = true
+      local text = "the memory '%s' of %s is ambiguous against Kubernetes, whose m is a thousandth; write %si or %s"
+      check:report(subject, text, sized.memory, sized, spelt, spelt)
+    elseif format and sized:isKindOf("Deployment.Node") and demands.overload(sized, "memory", format) then
+      check:report(subject, "the components on %s require more memory than its %s", sized, sized.memory)
     end
   end
 end
 
-local function check_services(check)
-  for _, component in ipairs(check:once(services.read) and check.view:all("Component") or {}) do
-    if not service_of(check, component) then
-      check:report({ element = component }, "%s has no service '%s'", component, service_name(component))
+local function check_lone_networks(check)
+  local joined = described(check).services:collect("networks"):collect("name"):asSet()
+  for _, network in ipairs(check.view:all("Network")) do
+    if #weft.referrers(network, "networks") == 0 and not joined:includes(network.name) then
+      local hint = weft.suggest(network.name, joined)
+      check:report({ element = network, matches_nothing = true }, "no service is in %s%s", network, hint)
     end
   end
 end
 
-local function compare_node(component, service, differs)
-  if component.allocatedTo and not service.nodes:includes(component.allocatedTo.name) then
-    differs(nil, "is not placed on %s, but on: %s", component.allocatedTo, listed(service.nodes, "any"))
+-- Of two components that each name the other, either may be the caller.
+local function obstacle(check, service, other, is_mutual)
+  local cluster = described(check).cluster
+  local found = service.pod and other.pod and policies.obstacle(cluster, service, other)
+  return found and (not is_mutual or policies.obstacle(cluster, other, service)) and found
+end
+
+-- Among namesakes, a service talks to those beside it.
+local function partners(check, service, peer)
+  local all = services_of(check, peer)
+  local alike = all:select(function(other)
+    return other.format == service.format and other.namespace == service.namespace
+  end)
+  return #alike > 0 and alike or all
+end
+
+local function compare_peer(check, component, service, peer, say)
+  local own, others = service.networks:collect("id"):excluding("none"), partners(check, service, peer)
+  local other = others:any(function(each)
+    return own:intersection(each.networks:collect("id")):notEmpty()
+  end)
+  local blocked = other and obstacle(check, service, other, peer.communicatesWith:includes(component))
+  if blocked then
+    local format = "cannot reach %s: no %s rule of NetworkPolicy %s lets it"
+    say.differs_at(blocked.where, peer.name, format, peer, blocked.direction, blocked.names:join(", "))
+  elseif say.is_open("networks", peer.name) or say.is_open("networks", peer.name, others[1]) or other then
+    return
+  elseif others[1].format ~= service.format then
+    say.unchecked(peer.name, "and %s are one in Kubernetes and one in compose, with no network in common", peer)
+  else
+    say.differs(peer.name, "shares no network with %s", peer)
   end
 end
 
-local function compare_replicas(component, service, differs)
-  if component.replicas > 0 and tonumber(service.replicas) ~= component.replicas then
-    differs(nil, "should have %d replicas, but has %s", component.replicas, service.replicas)
-  end
-end
-
-local function compare_limits(component, service, differs)
-  for _, resource in ipairs({ "memory", "cpu" }) do
-    local function amount(text)
-      return quantities[resource](text, service.is_decimal) or -math.huge
-    end
-    local wanted, limits = component[resource], service[resource]
-    if wanted and limits:collect(amount):sum() ~= amount(wanted) then
-      differs(resource, "should have the %s limit %s, but has: %s", resource, wanted, listed(limits))
-    end
-  end
-end
-
-local function compare_ports(component, service, differs)
-  for _, port in ipairs(component.ports:collect(tostring)) do
-    if not service.ports:includes(port) then
-      differs(port, "should publish port %s, but publishes: %s", port, listed(service.ports))
-    end
-  end
-end
-
-local function compare_networks(component, service, differs)
-  for _, network in ipairs(component.networks) do
-    if not service.networks:includes(network.name) then
-      differs(network.name, "is not in %s, but in: %s", network, listed(service.networks))
-    end
-  end
-end
-
-local function compare_peers(component, service, differs, check)
+local function compare_peers(component, service, say, check)
   for _, peer in ipairs(component.communicatesWith) do
-    local other = service_of(check, peer)
-    if other and service.networks:intersection(other.networks):excluding("none"):isEmpty() then
-      differs(peer.name, "shares no network with %s", peer)
+    if #services_of(check, peer) > 0 then
+      compare_peer(check, component, service, peer, say)
     end
   end
 end
 
 local function find_other_services(check)
-  local declared = check.view:all("Component"):indexBy(service_name)
-  for name, service in pairs(check:once(services.read) or {}) do
-    if not declared[name] then
-      check:report({ where = service.where, key = name }, "the service '%s' is not in the view", name)
+  local declared = tables.set(check.view:all("Component"):collect(function(component)
+    return services_of(check, component)
+  end))
+  for _, service in ipairs(described(check).services) do
+    if not declared[service] then
+      local key = weft.list({ service.name, (descriptors.mark_of(check, service)) }):join(" ")
+      local subject = { where = service.where, key = key, former_key = service.name }
+      check:report(subject, "the service '%s' is not in the view", service.name)
     end
   end
 end
 
-local function find_other_ports(component, service, differs)
-  for _, port in ipairs(service.ports:asSet()) do
-    if not component.ports:includes(math.tointeger(tonumber(port)) or -1) then
-      differs(port, "publishes the undeclared port %s", port)
+-- A component that lists no network leaves them open, but for the host's, which publishes every port.
+local function find_other_networks(component, service, say, check)
+  local declared, names = component.networks:collect("name"), service.networks:collect("name"):asSet()
+  local is_default_implied = #declared == 0 or #names == 1 or service.format == "kubernetes"
+  local is_closed = check.settings.complete or #declared > 0
+  for _, name in ipairs(names) do
+    local is_implied = name == "none" or name == "default" and is_default_implied
+    local is_declared = is_implied or declared:includes(name)
+    if not is_declared and (is_closed or name == "host") then
+      say.differs(name, "is in the undeclared network '%s'", name)
     end
   end
-end
-
-local function find_other_networks(component, service, differs, check)
-  for _, name in ipairs((check.settings.complete or #component.networks > 0) and service.networks:asSet() or {}) do
-    if name ~= "default" and not component.networks:collect("name"):includes(name) then
-      differs(name, "is in the undeclared network '%s'", name)
-    end
+  if is_closed then
+    say.is_open("networks")
   end
 end
 
@@ -132,19 +199,24 @@ local undeclared_service =
   of_files("undeclared-service", "divergence", "A complete view has every service", find_other_services)
 undeclared_service.applies = criteria.if_complete
 
+local function absence(id, about, ...)
+  return of_services(id, "absence", about, ...)
+end
+
 return {
   limits = "migration, and the live system",
   criteria = {
-    of_files("descriptor", "absence", "The compose or Kubernetes files exist", check_descriptors),
-    of_files("service", "absence", "Every component has a service or workload", check_services),
-    of_services("node", "absence", "A service is placed on its component's node", compare_node),
-    of_services("replicas", "absence", "A service has its component's replicas", compare_replicas),
-    of_services("limits", "absence", "A service has its component's limits of memory and cpu", compare_limits),
-    of_services("port", "absence", "A service publishes its component's ports", compare_ports),
-    of_services("network", "absence", "A service is in its component's networks", compare_networks),
-    of_services("connection", "absence", "Components that communicate share a network", compare_peers),
+    of_files("descriptor", "absence", "The compose or Kubernetes files exist and are well formed", check_descriptors),
+    absence("service", "Every component has a service or workload", check_profiles, check_names),
+    absence("node", "A service is kept on its component's nodes", comparisons.node),
+    absence("platform", "A service has the platform of its component and node", comparisons.platform),
+    absence("replicas", "A service has its component's replicas", comparisons.replicas),
+    absence("limits", "A service has its component's limits of memory and cpu", comparisons.limits, check_units),
+    absence("port", "A service publishes its component's ports", comparisons.port),
+    absence("network", "A service is in its component's networks", comparisons.network, check_lone_networks),
+    absence("connection", "Components that communicate share a network, and no policy parts them", compare_peers),
     undeclared_service,
-    of_services("undeclared-port", "divergence", "A service publishes no other port", find_other_ports),
+    of_services("undeclared-port", "divergence", "A service publishes no other port", comparisons.other_ports),
     of_services("undeclared-network", "divergence", "A service is in no other network", find_other_networks),
     criteria.in_runtime_view,
   },

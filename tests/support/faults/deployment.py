@@ -1,8 +1,17 @@
 from support.faults.edits import Fault, both, compose, missing_component, remove, setting, view
 
+PLATFORM = both(
+    view("replicas: 2", 'replicas: 2  platform: "amd64"'), compose("image: shop-web", "platform: linux/amd64")
+)
+
 FAULTS = [
     Fault("descriptor", remove("compose.yaml")),
-    Fault("service", compose("  db:", "  x-db:"), setting('exclude: "x-*"')),
+    Fault("service", compose("  db:", "  bd:"), view("complete: true", "")),
+    Fault("service", compose("image: shop-db", "profiles: [debug]")),
+    Fault("service", setting('exclude: "wbe"')),
+    Fault("service", setting('profiles: "debug"')),
+    Fault("platform", compose("linux/amd64", "linux/arm64"), PLATFORM),
+    Fault("platform", compose("platform: linux/amd64", ""), PLATFORM),
     Fault("node", compose("== edge", "== vault")),
     Fault("replicas", compose("replicas: 2", "replicas: 1")),
     Fault("limits", compose("512M", "1G")),

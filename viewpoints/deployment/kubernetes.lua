@@ -1,0 +1,202 @@
+-- The workloads among Kubernetes objects.
+local Service = require("viewpoints.deployment.service")
+local exposure = require("viewpoints.deployment.exposure")
+local platforms = require("viewpoints.deployment.platforms")
+local strings = require("weft.strings")
+local tables = require("weft.tables")
+local weft = require("weft")
+
+local kubernetes = {}
+
+local WORKLOADS = strings.set("Deployment StatefulSet DaemonSet ReplicaSet ReplicationController Job CronJob Pod")
+local AFFINITY = "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms"
+
+---@class deployment.Cluster
+---@field objects weft.List
+---@field private by_kind table<string, weft.List> by kind and namespace
+local Cluster = {}
+Cluster.__index = Cluster
+
+---@param object deployment.Entry
+---@return string
+function Cluster.namespace_of(object)
+  return object:text("metadata.namespace") or "default"
+end
+
+---The objects of a kind, in one namespace or in all.
+---@param kind string
+---@param namespace? string
+---@return weft.List
+function Cluster:all(kind, namespace)
+  return self.by_kind[namespace and kind .. " " .. namespace or kind] or weft.list()
+end
+
+---@return deployment.Entry?
+function Cluster:named(kind, name, namespace)
+  return self:all(kind, namespace):any(function(object)
+    return object:text("metadata.name") == name
+  end)
+end
+
+-- A list stands for its items. An alias may repeat one any number of times, but it counts once.
+local function gather(cluster, object, seen)
+  local kind = object:text("kind")
+  if not kind or seen[object.value] then
+    return
+  end
+  seen[object.value] = true
+  cluster.objects:add(object)
+  tables.append(cluster.by_kind, kind, object)
+  tables.append(cluster.by_kind, kind .. " " .. Cluster.namespace_of(object), object)
+  for _, item in ipairs(kind:find("List$") and object:children("items") or {}) do
+    gather(cluster, item, seen)
+  end
+end
+
+---@param documents deployment.Entry[]
+---@return deployment.Cluster
+function kubernetes.cluster(documents)
+  local cluster, seen = setmetatable({ objects = weft.list(), by_kind = {} }, Cluster), {}
+  for _, document in ipairs(documents) do
+    gather(cluster, document, seen)
+  end
+  return cluster
+end
+
+local function add_demand(service, demands, label, values)
+  if not label:find("kubernetes%.io/os$") and not label:find("kubernetes%.io/arch$") then
+    demands:add(values:collect(function(value)
+      return service:read("node", value)
+    end))
+  elseif #values == 1 then
+    service.platform:addAll(platforms.parts(service:read("platform", values[1])))
+  end
+end
+
+-- The node's name and the selector hold together with any one of the terms of affinity.
+local function read_placement(service, pod)
+  local common = weft.list()
+  service.platform = platforms.parts(service:read("platform", pod:at("spec.os.name")))
+  for _, entry in ipairs(pod:children("spec.nodeName"):union(pod:children("spec.nodeSelector"))) do
+    add_demand(service, common, tostring(entry.key), weft.list({ entry }))
+  end
+  for _, term in ipairs(pod:children(AFFINITY)) do
+    local demands = common:toArray()
+    for _, expression in ipairs(term:children("matchExpressions"):union(term:children("matchFields"))) do
+      if expression:text("operator") == "In" then
+        add_demand(service, demands, expression:text("key") or "", expression:children("values"))
+      end
+    end
+    service.placements:add(demands)
+  end
+  service.placements[1] = service.placements[1] or common
+end
+
+-- A LimitRange gives a limit to the containers of its namespace that state none.
+local function default_limit(service, cluster, resource)
+  for _, range in ipairs(cluster:all("LimitRange", service.namespace)) do
+    for _, limit in ipairs(range:children("spec.limits")) do
+      local entry = limit:at("default." .. resource).value and limit:at("default") or limit:at("max")
+      if limit:text("type") == "Container" and entry:child(resource).value then
+        return entry:child(resource)
+      end
+    end
+  end
+end
+
+local function limit_of(service, holder, resource, default)
+  local own = holder:at("resources.limits." .. resource)
+  local entry = own.value and own or default
+  local amount = service:amount(resource, entry)
+  service:amount(resource, holder:at("resources.requests." .. resource), "other")
+  return amount and amount > 0 and { amount = amount, text = entry:text() } or nil
+end
+
+local function is_sidecar(container)
+  return container:text("restartPolicy") == "Always"
+end
+
+-- A pod has its own limit, or else the sum of those of the containers that keep running, if each has one.
+local function read_limit(service, pod, resource, default)
+  local starters, limits, open = pod:children("spec.initContainers"), weft.list(), nil
+  for _, container in ipairs(pod:children("spec.containers"):union(starters:select(is_sidecar))) do
+    local limit = limit_of(service, container, resource, default)
+    limits:add(limit)
+    open = open or not limit and container
+  end
+  for _, container in ipairs(starters:reject(is_sidecar)) do
+    limit_of(service, container, resource)
+  end
+  local total = { amount = limits:sum("amount"), text = limits:collect("text"):join(" + ") }
+  if open then
+    total = { text = ("none for the container '%s'"):format(open:text("name") or open.key) }
+  end
+  service.limits[resource] = limit_of(service, pod:at("spec"), resource) or #limits > 0 and total or nil
+end
+
+local function read_replicas(service, object, cluster)
+  local kind = object:text("kind")
+  local spec = object:at(kind == "CronJob" and "spec.jobTemplate.spec" or "spec")
+  service:set_replicas(spec:child(kind:find("Job$") and "parallelism" or "replicas"))
+  if kind == "DaemonSet" then
+    service.replicas = { text = "one a node" }
+  end
+  for _, scaler in ipairs(cluster:all("HorizontalPodAutoscaler", service.namespace)) do
+    local target = scaler:at("spec.scaleTargetRef")
+    if target:text("name") == service.name and target:text("kind") == kind then
+      local least = service:count(scaler:at("spec.minReplicas")) or 1
+      local most = service:count(scaler:at("spec.maxReplicas")) or least
+      service.replicas = { least = least, most = most, text = ("%d to %d, by an autoscaler"):format(least, most) }
+    end
+  end
+end
+
+-- Whatever has a template of pods is a workload, so that those of operators count. One of Kubernetes' own API groups
+-- must have a kind that it knows.
+local function pod_of(object)
+  local pod = weft.list({ "spec.jobTemplate.spec.template", "spec.template" }):any(function(path)
+    return object:at(path .. ".spec.containers").value
+  end)
+  if pod then
+    return object:at(pod)
+  end
+  return WORKLOADS[object:text("kind")] and object
+end
+
+local function check_form(service, object)
+  local kind = object:at("kind")
+  if not (WORKLOADS[kind.value] or (object:text("apiVersion") or ""):find("%..*/")) then
+    local hint = weft.suggest(kind.value, tables.keys(WORKLOADS))
+    service:fault("other", kind, "'%s' is no kind of workload%s", kind.value, hint)
+  end
+end
+
+local function read_workload(object, pod, cluster)
+  local name = object:text("metadata.name") or object:text("metadata.generateName") or ""
+  local service = Service.new(name, "kubernetes", object:at("kind").where)
+  service.namespace, service.pod = cluster.namespace_of(object), pod
+  check_form(service, object)
+  read_replicas(service, object, cluster)
+  read_placement(service, pod)
+  for _, resource in ipairs({ "memory", "cpu" }) do
+    read_limit(service, pod, resource, default_limit(service, cluster, resource))
+  end
+  service:join("default", "cluster")
+  if pod:text("spec.hostNetwork") == "true" then
+    service:join("host")
+  end
+  return service
+end
+
+---@param cluster deployment.Cluster
+---@return weft.List services
+function kubernetes.workloads(cluster)
+  local services = cluster.objects:collect(function(object)
+    local pod = pod_of(object)
+    return pod and read_workload(object, pod, cluster)
+  end)
+  exposure.publish(cluster, services)
+  return services
+end
+
+return kubernetes
