@@ -15,8 +15,7 @@ public void <%= method(module, verb, parent) %>() {
 <%   if on("undeclared-supertype") then %>
 @Test
 public void <%= method(module, "has no undeclared supertype") %>() {
-  <%= none("undeclared-supertype", "undeclaredSupertypes({2})", "{1} has an undeclared supertype", module,
-    weft.list({ module }):union(parents(module):union(parents(module):closure(parents))):asSet()) %>
+  <%= none("undeclared-supertype", "undeclaredSupertypes({1})", "{1} has an undeclared supertype", module) %>
 }
 
 <%   end %>
@@ -29,29 +28,70 @@ public void <%= method(module, "has no undeclared subtype") %>() {
 <%   end %>
 <% end %>
 
-private static Stream<Class<?>> supertypesIn(Class<?> type, Element parent) {
-  return <%= view.settings.direct and "directSupertypes" or "supertypes" %>(type).filter(it -> parent.standsFor(it.getName()));
+private static List<String> supertypesIn(String name, Element parent) {
+  return select(<%= view.settings.direct and "directSupertypesOf" or "supertypesOf" %>(name), parent::standsFor);
+}
+
+/** A module may hold its parent, as a package does its base class. If it holds nothing else, the parent is the wider. */
+private static List<String> childrenIn(List<String> own, Element parent) {
+  List<String> others = select(own, name -> !parent.standsFor(name));
+  return !isPresent(parent) ? NONE : others.isEmpty() ? own : others;
 }
 
 private static List<String> notSubtypes(Element child, Element parent) {
-  return names(types(child).filter(type -> !parent.standsFor(type.getName()) && supertypesIn(type, parent).count() == 0));
+  return select(childrenIn(requiredClassesOf(child), parent), name -> supertypesIn(name, parent).isEmpty());
+}
+
+/** A supertype that was not given is known by how it is reached. */
+private static String verbOf(String name, String supertype) {
+  boolean isExtended = classFile(name).isInterface()
+      || lineageOf(name).stream().anyMatch(each -> classFile(each) != null && supertype.equals(classFile(each).superclass));
+  return isExtended ? "extends" : "implements";
 }
 
 private static List<String> otherwiseRelated(Element child, String verb, Element parent) {
-  return names(types(child).filter(type -> !parent.standsFor(type.getName()) && supertypesIn(type, parent)
-      .allMatch(it -> (it.isInterface() && !type.isInterface()) != verb.equals("implements"))));
+  return select(childrenIn(ownClassesOf(child), parent), name -> !supertypesIn(name, parent).isEmpty()
+      && supertypesIn(name, parent).stream().noneMatch(supertype -> verbOf(name, supertype).equals(verb)));
 }
 
-private static List<Element> standingFor(Class<?> type) {
-  return select(Element.ALL, element -> element.standsFor(type.getName()));
+/** The modules of a class, and their ancestors in the view. */
+private static Set<Element> declaredFor(String name) {
+  Set<Element> declared = new HashSet<>(standingFor(name));
+<% for _, module in ipairs(view:all("Module")) do %>
+<%   if #parents(module) > 0 then %>
+  if (<%= java(module) %>.standsFor(name)) {
+    Collections.addAll(declared, <%= java(parents(module):union(parents(module):closure(parents)):asSet()) %>);
+  }
+<%   end %>
+<% end %>
+  return declared;
 }
 
-/** The first element is the child, and the others are its declared ancestors. */
-private static List<String> undeclaredSupertypes(Element... declared) {
-  return names(types(declared[0]).filter(type -> standingFor(type).size() == 1).flatMap(type -> supertypes(type))
-      .filter(it -> !standingFor(it).isEmpty() && Collections.disjoint(standingFor(it), Arrays.asList(declared))));
+/** A library extends nothing of the code that is judged, and the JDK nothing of a library. */
+private static void ruleOutHidden(String name, Element module) {
+  Set<String> packages = once("judged packages", () -> code().stream().map(each -> before(each, '.')).collect(Collectors.toSet()));
+  for (String unread : select(supertypesOf(name), supertype -> classFile(supertype) == null)) {
+    boolean mayLead = isPresent(module) && (!isJudged(module) || packages.contains(before(unread, '.')));
+    if (mayLead && !module.isWaived && !isSubtype(name, module)) {
+      throw cannotJudge(unread + ", a supertype of " + name + ", may be a subtype of " + module + "; give it in -Dweft.libraries");
+    }
+  }
+}
+
+private static List<String> undeclaredSupertypes(Element child) {
+  List<String> own = isJudged(child) ? typeNames(child) : NONE;
+  List<String> found = names(own.stream().flatMap(name -> supertypesOf(name).stream()
+      .filter(it -> !standingFor(it).isEmpty() && Collections.disjoint(standingFor(it), declaredFor(name)))
+      .map(it -> name + " is a subtype of " + it)));
+  for (String name : found.isEmpty() ? select(own, name -> unreadSupertype(name) != null) : NONE) {
+    select(Element.ALL, module -> !declaredFor(name).contains(module)).forEach(module -> ruleOutHidden(name, module));
+  }
+  return found;
 }
 
 private static List<String> undeclaredSubtypes(Element parent) {
-  return names(allTypes().filter(type -> standingFor(type).isEmpty() && inherits(type, parent)));
+  List<String> others = select(code(), name -> standingFor(name).isEmpty());
+  List<String> found = select(others, name -> isSubtype(name, parent));
+  (found.isEmpty() ? others : NONE).forEach(name -> ruleOutHidden(name, parent));
+  return found;
 }

@@ -1,4 +1,17 @@
-from support.faults.edits import Fault, add_member, edit, of_code, setting, view
+from support.faults.edits import Fault, add_class, add_member, both, edit, of_code, setting, view
+
+WIDER = both(add_class("shop.Cashier"), setting('Module "all" { class: "shop.Cash*" }'))
+OF_THE_JDK = both(
+    add_member("shop.Card", "java.util.List<?> list; java.util.ArrayList<?> array; java.util.HashSet<?> set;"),
+    setting(
+        """Module "list" { class: "java.util.List"  external: true }
+        Module "array" { class: "java.util.ArrayList"  external: true  implements: Module "list" }"""
+    ),
+)
+CLOSED = both(
+    add_member("shop.Card", "java.io.Closeable held;"),
+    setting('Module "closeable" { class: "java.io.Closeable"  external: true  complete: true }'),
+)
 
 FAULTS = [
     *of_code("shop.Cash", "shop.Cash"),
@@ -8,4 +21,12 @@ FAULTS = [
     Fault("undeclared-subtype", add_member("shop.Card", "static class Gift extends Payment {}")),
     Fault("undeclared-subtype", add_member("shop.Card", "Object gift = new Payment() {};")),
     Fault("undeclared-supertype", edit("shop.Cash", "Payment", "Payment implements Refundable")),
+    Fault(
+        "subtype",
+        view('"shop.Cash"  extends: Module "payment"', '"shop.Cash"  extends: Module "payment", Module "all"'),
+        WIDER,
+    ),
+    Fault("subtype", view('"java.util.ArrayList"', '"java.util.HashSet"'), OF_THE_JDK),
+    Fault("kind", view('"shop.Cash"  extends:', '"shop.Cash"  implements: Module "payment"  extends:')),
+    Fault("undeclared-subtype", add_member("shop.Card", "abstract static class Log extends java.io.Writer {}"), CLOSED),
 ]

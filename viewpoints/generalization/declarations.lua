@@ -1,0 +1,36 @@
+-- The classes whose declarations settle what a view says of an element.
+local weft = require("weft")
+
+local declarations = {}
+
+---The element's classes. Those of an external element may be the JDK's, which it names outright.
+---@param check conformance.Check
+---@param element weft.Object
+---@return weft.List names
+function declarations.classes(check, element)
+  local given = check.mapping:types(element)
+  return (#given > 0 or not element.external) and given
+    or weft.list(element.class):select(function(name)
+      return check.code:header(name)
+    end)
+end
+
+local function already_said()
+  return {}
+end
+
+---The same, and says so once if the element is there but has none: it is external, or its code is source files.
+---@param check conformance.Check
+---@param element weft.Object
+---@return weft.List names
+function declarations.required(check, element)
+  local found = declarations.classes(check, element)
+  if #found == 0 and check:is_present(element) and not check:once(already_said)[element] then
+    check:once(already_said)[element] = true
+    local advice = element.external and "give them with --classpath" or "only class files show declarations"
+    check:unchecked({ element = element }, "the classes of %s were not read; %s", element, advice)
+  end
+  return found
+end
+
+return declarations
