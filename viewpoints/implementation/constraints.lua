@@ -7,8 +7,10 @@ validation:constraint("has-folder", {
   about = "Every module has a folder",
   message = "Module '{name}' has no folder",
   check = function(module)
-    return module.folder
+    return (module.folder or "") ~= ""
   end,
 })
+
+validation:constraint("folder-form", constraints.patterns("Implementation.Module", "folder", "path"))
 
 return validation

@@ -4,6 +4,8 @@ local constraints = require("weft.viewpoints.constraints")
 
 local validation = constraints.new("Install")
 
+validation:constraint("name-form", constraints.patterns("Install.Artifact", "name", "path"))
+
 validation:constraint("placed", {
   on = "Component",
   about = "Every component has a place",

@@ -1,23 +1,30 @@
 <% local function is_folder(artifact) return artifact:isKindOf("Install.Folder") end %>
-<% for _, artifact in ipairs(view:all("Artifact")) do %>
+<% local artifacts = view:all("Artifact") %>
+<% for _, artifact in ipairs(artifacts) do %>
+<%   local glob, parent = qualified_name(artifact), require("weft.viewpoints.elements").parent(artifact) %>
 @Test
 public void <%= method(artifact, "is installed") %>() {
-  <%= holds("path", "isInstalled({2}, {3})", "{1} is missing", artifact, qualified_name(artifact), is_folder(artifact)) %>
-<%   for _, component in ipairs(artifact:isKindOf("Install.Container") and artifact.components:select(is_mapped) or {}) do %>
+<%   if parent and not is_folder(parent) and on("path") then %>
+  requireListed(<%= java({ qualified_name(parent), view:waives(artifact) }) %>);
+<%   end %>
+  <%= holds("path", "!instances({2}, {3}).isEmpty()", "{1} is missing", artifact, glob, is_folder(artifact)) %>
+<%   if parent and not qualified_name(parent):find("**", 1, true) then %>
+  <%= none("path", "without(instances({2}, {3}), instances({4}, {5}))", "{1} is missing from", artifact, qualified_name(parent),
+    is_folder(parent), glob, is_folder(artifact)) %>
+<%   end %>
+<%   for _, component in ipairs(artifact.components:select(is_mapped)) do %>
+<%     local unless = artifact:isKindOf("Install.File") and "instances({3}, false).stream().noneMatch(it -> archives().contains(it)) || " or "" %>
   <%= exists(component) %>
-  <%= holds("classes", "classFilesOf({2}).anyMatch(under({3}))", "{1} has no class of {2}", artifact, component, qualified_name(artifact)) %>
+  <%= holds("classes", unless .. "classFilesOf({2}).anyMatch(under({3}))", "{1} has no class of {2}", artifact, component, glob) %>
 <%   end %>
 }
 
 <% end %>
 <% for _, component in ipairs(view:all("Component"):select(is_mapped)) do %>
-<%   local places = weft.referrers(component, "components"):collect(qualified_name) %>
 @Test
 public void <%= method(component, "is only where it belongs") %>() {
-  <%= none("misplaced-class", "names(classFilesOf({1}).filter(under({2}).negate()))", "{1} has classes elsewhere", component, places) %>
-<%   if #places == 1 then %>
+  <%= none("misplaced-class", "names(classFilesOf({1}).filter(path -> placeOf(path) == null))", "{1} has classes elsewhere", component) %>
   <%= none("duplicate-class", "duplicates({1})", "{1} has classes in two archives", component) %>
-<%   end %>
 }
 
 <% end %>
@@ -25,85 +32,208 @@ public void <%= method(component, "is only where it belongs") %>() {
 @Test
 public void <%= method("every file is declared") %>() {
   <%= none("undeclared-file", "filesBeyond({1})", "the view lacks this file",
-    view:all("Artifact"):reject(function(it) return is_folder(it) and #it.contents > 0 end):collect(qualified_name)) %>
+    artifacts:select(function(it) return it:isKindOf("Install.File") or #it.contents == 0 end):collect(qualified_name)) %>
 }
 
 <% end %>
-private static final String ARCHIVE = "(?i)\\.(jar|war|ear|zip)";
+private static Path location() {
+  return root().resolve(<%= java(view.settings.location or ".") %>);
+}
 
-/** All that is installed. A folder ends in a slash, and a path may run through an archive. */
-private static List<String> installed() {
-  return once("installed", () -> {
-    Path location = root().resolve(<%= java(view.settings.location or ".") %>).toRealPath();
-    List<String> paths = new ArrayList<>();
-    try (Stream<Path> files = Files.walk(location)) {
+private static boolean isDeclaredArchive(String path) {
+  return Stream.<String>of(<%= java(view:all("Archive"):collect(qualified_name)) %>).anyMatch(glob -> fits(glob, path));
+}
+
+/** All under the location, and the archives among it. A folder ends in a slash, and a path may run through an archive. */
+private static final class Installation {
+  final Set<String> paths = new TreeSet<>();
+  final Set<String> archives = new HashSet<>();
+
+  void addFile(String path, Callable<byte[]> content) throws Exception {
+    paths.add(path);
+    boolean isNamedSo = path.isEmpty() || path.matches("(?is).*\\.(jar|war|ear|zip)");
+    if (isLeftOut(path) || !(isNamedSo || isDeclaredArchive(path))) {
+      return;
+    }
+    byte[] bytes = content.call();
+    if (isNamedSo || new String(bytes, 0, Math.min(4, bytes.length), StandardCharsets.ISO_8859_1).equals("PK\3\4")) {
+      archives.add(path);
+      addEntries(path.isEmpty() ? "" : path + "/", bytes);
+    }
+  }
+
+  /** Read as a file, since a stream would miss the entries of a jar that starts with a script. */
+  void addEntries(String prefix, byte[] bytes) throws Exception {
+    Path copy = Files.write(Files.createTempFile("weft", ".zip"), bytes);
+    try (ZipFile archive = new ZipFile(copy.toFile())) {
+      for (ZipEntry entry : Collections.list(archive.entries())) {
+        for (String folder = before(entry.getName(), '/'); !folder.isEmpty(); folder = before(folder, '/')) {
+          paths.add(prefix + folder + "/");
+        }
+        if (!entry.isDirectory()) {
+          addFile(prefix + entry.getName(), () -> readAndClose(archive.getInputStream(entry)));
+        }
+      }
+    } finally {
+      Files.delete(copy);
+    }
+  }
+}
+
+private static Installation installation() {
+  return once(location().toString(), () -> {
+    Installation found = new Installation();
+    Path real = location().toRealPath();
+    try (Stream<Path> files = Files.walk(real)) {
       for (Path file : files.collect(Collectors.toList())) {
-        String path = location.relativize(file).toString().replace(File.separatorChar, '/');
-        paths.add(Files.isDirectory(file) ? path + "/" : path);
-        if (Files.isRegularFile(file) && file.toString().matches(".*" + ARCHIVE) && !isLeftOut(path)) {
-          try (InputStream in = Files.newInputStream(file)) {
-            addEntries(paths, path.isEmpty() ? "" : path + "/", in);
-          }
+        String path = real.relativize(file).toString().replace(File.separatorChar, '/');
+        if (Files.isDirectory(file)) {
+          found.paths.add(path + "/");
+        } else if (Files.exists(file)) {
+          found.addFile(path, () -> Files.readAllBytes(file));
         }
       }
     }
-    return select(paths, path -> !path.isEmpty() && !isLeftOut(path));
+    found.paths.removeAll(Arrays.asList("", "/"));
+    return found;
   });
 }
 
-private static void addEntries(List<String> paths, String prefix, InputStream in) throws IOException {
-  ZipInputStream archive = new ZipInputStream(in);
-  for (ZipEntry entry = archive.getNextEntry(); entry != null; entry = archive.getNextEntry()) {
-    paths.add(prefix + entry.getName());
-    if (entry.getName().matches(".*" + ARCHIVE)) {
-      addEntries(paths, prefix + entry.getName() + "/", archive);
-    }
-  }
+private static Set<String> archives() {
+  return installation().archives;
+}
+
+private static List<String> excludable() {
+  return names(installation().paths.stream().map(path -> path.replaceAll("/$", "")));
+}
+
+private static List<String> installed() {
+  return once("installed", () -> select(installation().paths, path -> !isLeftOut(path.replaceAll("/$", ""))));
 }
 
 private static Predicate<String> under(String... globs) {
-  return new Element().by("path", globs)::matches;
+  return once("under " + Arrays.toString(globs), () -> new Element().by("path", globs))::matches;
 }
 
-private static boolean isInstalled(String glob, boolean isFolder) {
-  return installed().stream().anyMatch(path -> isFolder ? under(glob).test(before(path, '/')) : fits(glob, path));
+/** The paths that an artifact stands for. */
+private static List<String> instances(String glob, boolean isFolder) {
+  return names(installed().stream().filter(path -> path.endsWith("/") == isFolder)
+      .map(path -> isFolder ? before(path, '/') : path).filter(path -> fits(glob, path)));
 }
 
-/** The archive or the folder of components where the packages of a class file begin, or null. */
-private static String originOf(String path) {
-  String[] folders = {<%= java(view:all("Folder"):select(function(it) return #it.components > 0 end):collect(qualified_name)) %>};
-  for (String origin = before(path, '/'); !origin.isEmpty(); origin = before(origin, '/')) {
-    String candidate = origin;
-    if (origin.matches(".*" + ARCHIVE) || (!origin.matches(".*" + ARCHIVE + "/.*") && Stream.of(folders).anyMatch(it -> fits(it, candidate)))) {
-      return origin + "/";
-    }
+private static void requireListed(String archive, boolean isWaived) {
+  if (!archives().containsAll(instances(archive, false))) {
+    Element holder = new Element();
+    unchecked(isWaived ? holder.waived() : holder, archive + " is no zip archive");
   }
-  return <%= java(view.settings.location or "") %>.matches(".*" + ARCHIVE) ? "" : null;
+}
+
+private static List<String> without(List<String> containers, List<String> contents) {
+  return select(containers, container -> contents.stream().noneMatch(path -> path.startsWith(container + "/")));
+}
+
+/** The innermost archive around a path, which is empty for the location itself; or null. */
+private static String archiveOf(String path) {
+  String outer = before(path, '/');
+  while (!outer.isEmpty() && !archives().contains(outer)) {
+    outer = before(outer, '/');
+  }
+  return archives().contains(outer) ? outer : null;
+}
+
+/** The name of a class file and where its packages begin: as it tells, or else at a folder that holds components. */
+private static String[] looseClass(String path) {
+  try {
+    String name = new Unit("", path, () -> Files.readAllBytes(location().resolve(path))).declarations().name;
+    String folder = path;
+    for (int depth = name.split("\\.").length; depth > 0; depth--) {
+      folder = before(folder, '/');
+    }
+    return new String[] {name, folder};
+  } catch (AssertionError corrupt) {
+    for (String folder = before(path, '/'); !folder.isEmpty(); folder = before(folder, '/')) {
+      for (String glob : new String[] {<%= java(view:all("Folder"):select(function(it) return #it.components > 0 end):collect(qualified_name)) %>}) {
+        if (fits(glob, folder)) {
+          return new String[] {nameOfPath(path.substring(folder.length() + 1)), folder};
+        }
+      }
+    }
+    return null;
+  }
+}
+
+/** By the path of each class file, its name and its archive or folder. */
+private static Map<String, String[]> installedClasses() {
+  return once("installed classes", () -> {
+    Map<String, String[]> found = new TreeMap<>();
+    for (String path : select(installed(), path -> path.endsWith(".class") && !path.endsWith("-info.class"))) {
+      String archive = archiveOf(path);
+      found.put(path, archive == null ? looseClass(path)
+          : new String[] {nameOfPath(path.substring(archive.isEmpty() ? 0 : archive.length() + 1)), archive});
+    }
+    found.values().removeIf(Objects::isNull);
+    return found;
+  });
 }
 
 private static String classOf(String path) {
-  return before(path.substring(originOf(path).length()), '.')
-      .replaceAll("^([A-Z]+-INF/classes/)?(META-INF/versions/\\d+/)?", "").replace('/', '.');
+  return installedClasses().get(path)[0];
 }
 
-private static Stream<String> classFiles() {
-  return installed().stream().filter(path -> path.endsWith(".class") && !path.endsWith("-info.class") && originOf(path) != null);
+private static String originOf(String path) {
+  return installedClasses().get(path)[1];
 }
 
 private static List<String> code() {
-  return once("code", () -> names(classFiles().map(path -> classOf(path))));
+  return once("code", () -> names(installedClasses().keySet().stream().map(path -> classOf(path))));
+}
+
+private static List<String> libraries() {
+  return NONE;
 }
 
 private static Stream<String> classFilesOf(Element component) {
-  return classFiles().filter(path -> isOwnedBy(classOf(path), component));
+  return installedClasses().keySet().stream().filter(path -> isOwnedBy(classOf(path), component));
+}
+
+/** The glob of the innermost artifact around a class file to which its component is allocated, or null. */
+private static String placeOf(String path) {
+<% for _, artifact in ipairs(artifacts:sortBy(function(it) return -#qualified_name(it) end)) do %>
+<%   if #artifact.components > 0 then %>
+  if (isOwnedBy(classOf(path), <%= java(artifact.components) %>) && under(<%= java(qualified_name(artifact)) %>).test(path)) {
+    return <%= java(qualified_name(artifact)) %>;
+  }
+<%   end %>
+<% end %>
+  return null;
 }
 
 private static List<String> duplicates(Element component) {
   Map<String, String> origins = new HashMap<>();
-  return names(classFilesOf(component)
-      .filter(path -> !origins.computeIfAbsent(classOf(path), name -> originOf(path)).equals(originOf(path))));
+  return names(classFilesOf(component).filter(path -> placeOf(path) != null
+      && !origins.computeIfAbsent(classOf(path) + " " + placeOf(path), key -> originOf(path)).equals(originOf(path))));
 }
 
-private static List<String> filesBeyond(String... declared) {
-  return select(installed(), path -> !path.endsWith("/") && !path.matches(".*" + ARCHIVE + "/.*") && !under(declared).test(path));
+/** The classes that no component claims, in an archive or folder of components. */
+private static List<String> unclaimed() {
+  List<String> homes = new ArrayList<>();
+<% for _, artifact in ipairs(artifacts) do %>
+<%   if #artifact.components > 0 and artifact.components:forAll(is_mapped) then %>
+  homes.addAll(instances(<%= java({ qualified_name(artifact), is_folder(artifact) }) %>));
+<%   end %>
+<% end %>
+  return select(installedClasses().keySet(), path -> owners(classOf(path)).isEmpty() && homes.stream()
+      .anyMatch(home -> home.equals(originOf(path)) || path.equals(home + "/" + classOf(path).replace('.', '/') + ".class")));
+}
+
+/** Within an archive of the view, classes are left to the components, and META-INF to the tools that pack it. */
+private static boolean mustBeDeclared(String path) {
+  String archive = archiveOf(path);
+  return archive == null || archive.isEmpty()
+      || (isDeclaredArchive(archive) && !path.endsWith(".class") && !path.startsWith(archive + "/META-INF/"));
+}
+
+private static List<String> filesBeyond(String... open) {
+  Predicate<String> isClaimed = under(open);
+  return select(installed(), path -> !path.endsWith("/") && mustBeDeclared(path) && !isClaimed.test(path) && !isDeclaredArchive(path));
 }

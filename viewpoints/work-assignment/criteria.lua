@@ -1,18 +1,37 @@
 local codeowners = require("viewpoints.work-assignment.codeowners")
 local criteria = require("weft.viewpoints.criteria")
+local exclusions = require("weft.viewpoints.exclusions")
 local files = require("weft.viewpoints.files")
+local paths = require("weft.viewpoints.paths")
+local tables = require("weft.tables")
 local weft = require("weft")
 
-local function locate(check)
-  local places = weft.list(check.settings.codeowners and { check.settings.codeowners } or codeowners.PLACES)
-  local paths = places:collect(function(place)
-    return files.resolve(check.root, place)
+local handle_of = codeowners.handle_of
+
+---@return work.Codeowners|false
+local function read_codeowners(check)
+  local place = codeowners.places(check.settings):any(function(each)
+    return weft.file_kind(files.resolve(check.root, each)) == "file"
   end)
-  return paths:any(weft.file_kind) or false
+  return place and codeowners.read(check.root, place, check.settings.host) or false
 end
 
-local function handle(owner)
-  return (owner.handle or ("@" .. owner.name)):lower()
+-- For each module, each of its files as `{path, owners, where}`.
+local function holdings(check)
+  local file, by_module = check:once(read_codeowners), {}
+  for _, module in ipairs(file and check:each("Module") or {}) do
+    by_module[module] = weft.list(check.mapping:units_of(module)):collect(function(unit)
+      local owners, line = file:owners_of(unit.name)
+      return { path = unit.name, owners = owners, where = { file = file.path, line = line } }
+    end)
+  end
+  return by_module
+end
+
+local function report_file(check, module, held, handle, verb, hint)
+  local subject = { element = module, about = handle .. " " .. held.path, where = held.where }
+  subject.former_key = module.name .. " " .. handle
+  check:report(subject, "%s %s %s, of %s%s", handle, verb, held.path, module, hint or "")
 end
 
 local file = {
@@ -21,72 +40,85 @@ local file = {
   evidence = "files",
   about = "There is a CODEOWNERS file",
   check = function(check)
-    if not locate(check) then
+    if not check:once(read_codeowners) then
       local name = check.settings.codeowners or "CODEOWNERS"
-      check:report({ element = check.settings }, "there is no %s in %s", name, check.root)
+      local subject = { element = check.settings, matches_nothing = true }
+      check:report(subject, "there is no file %s in %s%s", name, check.root, paths.suggest(check.root, name))
     end
   end,
 }
 
--- A criterion that makes one finding for each module and each handle that `faulty` gives for some file of it.
-local function of_owners(id, category, about, verb, faulty)
-  return {
-    id = id,
-    category = category,
-    evidence = "files",
-    about = about,
-    check = function(check)
-      local path = locate(check)
-      if not path then
-        return
-      end
-      local owners_of = codeowners.read(path)
-      for _, module in ipairs(check:each("Module")) do
-        local found = {}
-        for _, unit in ipairs(check.mapping:units_of(module)) do
-          local owners, line = owners_of(unit.name)
-          for _, name in ipairs(faulty(module, owners)) do
-            found[name] = found[name] or { element = module, about = name, where = { file = path, line = line } }
-            table.insert(found[name], unit.name)
+-- A handle that the file lacks is said once, and not for each file of its modules.
+local function report_unknown(check, known)
+  local unclaimed = known:reject(function(handle)
+    return check.view:all("Owner"):collect(handle_of):includes(handle)
+  end)
+  for _, owner in ipairs(check.view:all("Owner")) do
+    local handle = handle_of(owner)
+    if #weft.referrers(owner, "assignedTo") > 0 and not known:includes(handle) then
+      local subject = { element = owner, about = handle, matches_nothing = true }
+      check:report(subject, "CODEOWNERS does not name %s, of %s%s", handle, owner, weft.suggest(handle, unclaimed))
+    end
+  end
+end
+
+local owner = {
+  id = "owner",
+  category = "absence",
+  evidence = "files",
+  about = "Every file of a module has the module's owners",
+  check = function(check)
+    local known = check:once(read_codeowners) and check:once(read_codeowners).handles
+    if not known then
+      return
+    end
+    report_unknown(check, known)
+    for _, module in ipairs(check:each("Module")) do
+      for _, handle in ipairs(module.assignedTo:collect(handle_of):intersection(known)) do
+        for _, held in ipairs(check:once(holdings)[module]) do
+          if not held.owners:includes(handle) then
+            report_file(check, module, held, handle, "does not own")
           end
         end
-        for name, paths in pairs(found) do
-          local more = #paths > 1 and (" and %d more"):format(#paths - 1) or ""
-          check:report(paths, "%s %s %s%s, of %s", name, verb, paths[1], more, module)
+      end
+    end
+  end,
+}
+
+local other_owner = {
+  id = "other-owner",
+  category = "divergence",
+  evidence = "files",
+  about = "No file of a module has an owner outside its teams",
+  check = function(check)
+    for _, module in ipairs(check:each("Module")) do
+      local members = module.assignedTo:selectByKind("WorkAssignment.Team"):collect("members")
+      local allowed = tables.set(module.assignedTo:union(members):collect(handle_of))
+      for _, held in ipairs(check:once(holdings)[module] or {}) do
+        for _, handle in ipairs(held.owners) do
+          if not allowed[handle] then
+            report_file(check, module, held, handle, "also owns", weft.suggest(handle, members:collect(handle_of)))
+          end
         end
       end
-    end,
-  }
-end
-
-local function missing(module, owners)
-  return module.assignedTo:collect(handle):reject(function(name)
-    return owners:includes(name)
-  end)
-end
-
-local function foreign(module, owners)
-  local members = module.assignedTo:selectByKind("WorkAssignment.Team"):collect("members")
-  local allowed = module.assignedTo:union(members):collect(handle)
-  return owners:asSet():reject(function(name)
-    return allowed:includes(name)
-  end)
-end
+    end
+  end,
+}
 
 return {
   parts = { "Module" },
   limits = "skills, and who is in a team",
   facts = function(check)
-    local units = weft.list(files.list(check.root, check.settings.exclude)):collect(function(path)
+    local units = exclusions.files(check):collect(function(path)
       return { name = path, file = files.resolve(check.root, path) }
     end)
     return files.facts(units, true)
   end,
   criteria = {
-    criteria.exists,
+    exclusions.exists,
     file,
-    of_owners("owner", "absence", "Every file of a module has the module's owners", "does not own", missing),
-    of_owners("other-owner", "divergence", "No file of a module has an owner outside its teams", "also owns", foreign),
+    owner,
+    other_owner,
     criteria.unclaimed,
     criteria.overlap,
     criteria.in_decomposition("Module"),

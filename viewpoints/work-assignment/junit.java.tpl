@@ -1,4 +1,5 @@
-<% local function handle(owner) return (owner.handle or "@" .. owner.name):lower() end %>
+<% local codeowners = require("viewpoints.work-assignment.codeowners") %>
+<% local handle = codeowners.handle_of %>
 @Test
 public void <%= method("codeowners exists") %>() {
   <%= holds("codeowners", "codeowners() != null", "there is no CODEOWNERS file") %>
@@ -24,43 +25,113 @@ private static List<String> code() {
   return once("code", () -> files());
 }
 
-private static Path codeowners() {
-  return Stream.of(<%= java(view.settings.codeowners or require("viewpoints.work-assignment.codeowners").PLACES) %>)
-      .map(root()::resolve).filter(Files::exists).findFirst().orElse(null);
+private static List<String> libraries() {
+  return NONE;
 }
 
-private static List<String> handles(String text) {
-  return select(Arrays.asList(text.replaceAll("#.*", "").toLowerCase(Locale.ROOT).split("\\s+")), it -> !it.isEmpty());
+/** The path of the file from the root, or null. */
+private static String codeowners() {
+  return Stream.of(<%= java(codeowners.places(view.settings)) %>)
+      .filter(place -> Files.isRegularFile(root().resolve(place))).findFirst().orElse(null);
 }
 
-/** The last rule that matches wins, in each of GitLab's sections. */
+private static final class OwnerRule {
+  static final Pattern HEADING = Pattern.compile("\\^?\\[([^\\]]+)](?:\\[\\d*])?(\\s.*|)");
+  static final Pattern LINE = Pattern.compile("(?!#)((?:\\\\.|\\S)++)(.*)");
+  Pattern paths;
+  String section;
+  List<String> owners;
+  boolean isExclusion;
+}
+
+/** The file's folder tells, or else what only GitLab has. */
+private static boolean isGitLab(List<String> lines) {
+  String host = <%= java((view.settings.host or ""):lower()) %>;
+  Matcher folder = Pattern.compile("/\\.(github|gitlab)/").matcher("/" + codeowners());
+  if (!host.isEmpty() || folder.find()) {
+    return (host.isEmpty() ? folder.group(1) : host).equals("gitlab");
+  }
+  return (Files.exists(root().resolve(".gitlab-ci.yml")) && !Files.exists(root().resolve(".github")))
+      || lines.stream().anyMatch(line -> OwnerRule.HEADING.matcher(line).matches() || line.matches("!.*|[^#]*\\s@@.*"));
+}
+
+private static boolean isHandle(String text) {
+  return text.matches("@@?\\w[\\w./-]*|[^\\s@,#]+@[^\\s@,]+");
+}
+
+private static List<String> wordsOf(String text, String separator) {
+  return select(Arrays.asList(text.toLowerCase(Locale.ROOT).split(separator)), word -> !word.isEmpty());
+}
+
+private static String regexOfName(String name) {
+  StringBuilder regex = new StringBuilder();
+  for (Matcher part = Pattern.compile("\\\\(.)|\\[([!^]?)([^\\]]+)]|\\*+|.").matcher(name); part.find();) {
+    if (part.group(3) != null) {
+      regex.append(part.group(2).isEmpty() ? "[" : "[^/").append(part.group(3).replaceAll("[\\[\\\\&^]", "\\\\$0")).append("]");
+    } else if (part.group().matches("\\*+|\\?")) {
+      regex.append(part.group().equals("?") ? "[^/]" : "[^/]*");
+    } else {
+      regex.append(Pattern.quote(part.group(1) != null ? part.group(1) : part.group()));
+    }
+  }
+  return regex.toString();
+}
+
+/** GitHub reads a path much as Git reads .gitignore, and GitLab as Ruby's fnmatch does. */
+private static Pattern regexOfPaths(String pattern, boolean isGitLab) {
+  boolean isAnchored = pattern.matches(isGitLab ? "/.*" : ".*/.+");
+  String glob = ((isAnchored ? "" : "**/") + pattern).replaceAll("/\\*\\*$", "/*").replaceAll("/$", "/**/*");
+  StringBuilder regex = new StringBuilder();
+  for (String name : select(Arrays.asList(glob.split("/")), name -> !name.isEmpty())) {
+    regex.append(name.equals("**") ? "(/[^/]+)*" : "/" + regexOfName(name));
+  }
+  return Pattern.compile(regex + (isGitLab || pattern.endsWith("/*") ? "" : "(/[^/]+)*"));
+}
+
+/** GitLab takes the owners that it finds, in a comment too. GitHub skips a line in which anything is wrong. */
+private static List<OwnerRule> readOwnerRules() {
+  List<String> lines = Stream.of(read(root().resolve(codeowners())).split("\\R")).map(String::trim).collect(Collectors.toList());
+  boolean isGitLab = isGitLab(lines);
+  List<OwnerRule> rules = new ArrayList<>();
+  String section = "";
+  String defaults = "";
+  for (String line : lines) {
+    Matcher heading = OwnerRule.HEADING.matcher(line);
+    Matcher parts = OwnerRule.LINE.matcher(line);
+    if (isGitLab && heading.matches()) {
+      section = heading.group(1).toLowerCase(Locale.ROOT);
+      defaults = heading.group(2);
+    } else if (parts.matches()) {
+      String rest = parts.group(2).isEmpty() ? defaults : parts.group(2);
+      OwnerRule rule = new OwnerRule();
+      rule.section = section;
+      rule.isExclusion = line.startsWith("!");
+      rule.owners = isGitLab ? select(wordsOf(rest, "[\\s,#]+"), it -> isHandle(it)) : wordsOf(rest.replaceAll("#.*", ""), "\\s+");
+      boolean isUnsupported = line.matches("(!|\\\\#).*") || parts.group(1).replaceAll("\\\\.", "").matches(".*[\\[\\]].*");
+      if (isGitLab || (!isUnsupported && rule.owners.stream().allMatch(it -> isHandle(it)))) {
+        rule.paths = regexOfPaths(parts.group(1).replaceFirst("^!", ""), isGitLab);
+        rules.add(rule);
+      }
+    }
+  }
+  return rules;
+}
+
+/** The last rule that matches wins, in each of GitLab's sections, but none takes back an exclusion. */
 private static List<String> ownersOfFile(String file) {
   if (codeowners() == null) {
     skip("there is no CODEOWNERS file");
   }
-  Map<String, List<String>> bySection = new HashMap<>();
-  String section = "";
-  List<String> defaults = NONE;
-  for (String line : read(codeowners()).split("\\R")) {
-    Matcher heading = Pattern.compile("\\s*\\^?\\[(.*?)](\\[\\d*])?(.*)").matcher(line);
-    Matcher rule = Pattern.compile("\\s*(?!#)((?:\\\\ |\\S)+)(.*)").matcher(line);
-    if (heading.matches()) {
-      section = heading.group(1).toLowerCase(Locale.ROOT);
-      defaults = handles(heading.group(3));
-    } else if (rule.matches() && covers(rule.group(1).replace("\\ ", " ").replace("\\#", "#"), file)) {
-      bySection.put(section, handles(rule.group(2)).isEmpty() ? defaults : handles(rule.group(2)));
+  Map<String, OwnerRule> deciding = new HashMap<>();
+  for (OwnerRule rule : once("the rules of CODEOWNERS", () -> readOwnerRules())) {
+    if (rule.paths.matcher("/" + file).matches()) {
+      deciding.merge(rule.section, rule, (earlier, later) -> earlier.isExclusion ? earlier : later);
     }
   }
-  return names(bySection.values().stream().flatMap(List::stream));
-}
-
-private static boolean covers(String pattern, String file) {
-  String glob = (pattern.matches(".*/.+") ? "" : "**/") + pattern;
-  return pattern.endsWith("/*") ? fits(glob, file)
-      : new Mapping("path", glob).rank(pattern.endsWith("/") ? before(file, '/') : file) >= 0;
+  return names(deciding.values().stream().filter(rule -> !rule.isExclusion).flatMap(rule -> rule.owners.stream()));
 }
 
 private static List<String> ownersBeyond(Element module, String... allowed) {
-  return names(codeOf(module).stream().flatMap(file -> ownersOfFile(file).stream())
-      .filter(owner -> !Arrays.asList(allowed).contains(owner)));
+  return names(codeOf(module).stream().flatMap(file -> ownersOfFile(file).stream()
+      .filter(owner -> !Arrays.asList(allowed).contains(owner)).map(owner -> owner + " owns " + file)));
 }

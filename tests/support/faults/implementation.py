@@ -1,4 +1,4 @@
-from support.faults.edits import Fault, missing_module, remove, setting, view, write
+from support.faults.edits import Fault, both, missing_module, remove, setting, view, write
 
 FAULTS = [
     Fault("exists", remove("store/Store.java")),
@@ -8,4 +8,15 @@ FAULTS = [
     Fault("unclaimed", write("web/Tool.kt", "package tools\n")),
     Fault("overlap", view('"shop.web"', '"shop.web", "shop.store"'), setting('off: "stray-source"')),
     missing_module("web", "store"),
+    Fault("exists", setting('exclude: "stoer"')),
+    Fault("build-file", view("build.gradle", "build.gradel")),
+    Fault("stray-source", write("web/Cache.java", "// see docs/*\npackage shop . store;\n/** A. */ class Cache {}\n")),
+    Fault("stray-source", write("web/Cache.kt", '/* /* */ */ @file:JvmName("a)") package shop.`store`\n')),
+    Fault("stray-source", write("web/Cache.scala", "package shop\npackage store\npackage object cache {}\n")),
+    Fault("stray-source", write("web/Cache.java", "package shop.store;"), view('folder: "store"', 'folder: "."')),
+    Fault(
+        "stray-source",
+        write("ui/Tool.java", "package tools;"),
+        both(write("ui/index.html", ""), view("complete: true", 'Module "ui" { folder: "ui" }')),
+    ),
 ]

@@ -1,103 +1,12 @@
-"""The files that allocation views are checked against."""
+"""The files that install, implementation and work-assignment views are checked against."""
 
 import json
+import re
 import subprocess
 
 import pytest
+from support.faults.edits import pack, view
 from support.java import findings, write_archive
-
-KUBERNETES = """
-apiVersion: apps/v1
-kind: Deployment
-metadata: { name: web }
-spec:
-  replicas: 2
-  template:
-    metadata: { labels: &labels { app: web } }
-    spec:
-      nodeSelector: { kubernetes.io/hostname: edge }
-      containers:
-        - resources: { limits: { memory: 384Mi, cpu: 250m } }
-        - resources: { limits: { memory: 128Mi, cpu: 0.25 } }
----
-kind: Service
-spec: { type: LoadBalancer, selector: *labels, ports: [{ port: 443 }] }
----
-"""
-
-
-def test_kubernetes(weft):
-    weft.write("k8s/web.yml", KUBERNETES)
-    weft.write(
-        "view.hutn",
-        """Deployment { descriptors: "k8s"  Node "edge" {}
-          Component "web" { allocatedTo: Node "edge"  replicas: 2  memory: "0.5Gi"  cpu: "500m"  ports: 443 } }""",
-    )
-    assert findings(weft, "view.hutn") == []
-    weft.write("k8s/web.yml", KUBERNETES.replace("LoadBalancer", "ClusterIP").replace("384Mi", "384M"))
-    found = [(each["rule"], each["file"], each["line"]) for each in findings(weft, "view.hutn")]
-    assert found == [("deployment/limits", "k8s/web.yml", 2), ("deployment/port", "k8s/web.yml", 2)]
-
-
-def test_a_namesake_workload_gets_a_warning(weft):
-    weft.write("k8s/base/web.yml", KUBERNETES)
-    weft.write("k8s/live/web.yml", KUBERNETES)
-    weft.write("view.hutn", 'Deployment { descriptors: "k8s"  Component "web" { ports: 443 } }')
-    assert "not its namesake at k8s/base/web.yml:2" in weft("conform", "view.hutn").stderr
-
-
-def test_compose_follows_extends_includes_and_the_default_override(weft):
-    weft.write(
-        "docker-compose.yml", "include: [db/db.yml]\nservices: { web: { extends: { file: db/db.yml, service: db } } }"
-    )
-    weft.write("db/db.yml", "include: [{ path: ../docker-compose.yml }]\nservices: { db: { mem_limit: 1g } }")
-    weft.write("docker-compose.override.yml", 'services: { web: { ports: ["9229:9229"] } }')
-    weft.write("view.hutn", 'Deployment { Component "web" { memory: "1G" } Component "db" {} }')
-    assert [each["message"] for each in findings(weft, "view.hutn")] == [
-        "Component 'web' publishes the undeclared port 9229"
-    ]
-    weft.write("db/db.yml", "services: { db: { extends: db } }")
-    assert "error: 'db' extends 'db', which leads to a cycle" in weft("conform", "view.hutn", status=2).stderr
-
-
-def test_compose_with_anchors_variables_and_an_override(weft):
-    weft.write(
-        "app/compose.yaml",
-        """
-        x-small: &small { mem_limit: 256m, scale: 5 }
-        services:
-          web:
-            scale: ${REPLICAS:-3}
-            <<: [*small]
-            cpus: ${CPUS}
-            ports: ["8080-8081:80-81", { target: 443, published: "8443" }]
-        """,
-    )
-    weft.write("app/live.yaml", "services: { web: { mem_limit: 1g } }")
-    weft.write(
-        "view.hutn",
-        """Deployment { descriptors: "compose.yaml", "live.yaml"
-          Component "web" { replicas: 3  memory: "1024M"  cpu: "1"  ports: 8080, 8081, 8443 } }""",
-    )
-    assert findings(weft, "view.hutn", "--root", "app") == []
-    assert "${CPUS}" in findings(weft, "view.hutn", "--root", "app", severity="unchecked")[0]["message"]
-
-
-@pytest.mark.parametrize(
-    "text, complaint",
-    [
-        ("services:\n  web: [\n", "compose.yaml:3:1: error: not YAML"),
-        ("a: *b\n", "compose.yaml:1:4: error: this alias has no anchor before it"),
-        ("a: {{ .Values.name }}\n", "a template has to be expanded first"),
-        ("[" * 100000, "it nests past the limit of 256 levels"),
-    ],
-    ids=["syntax", "alias", "template", "depth"],
-)
-def test_bad_yaml(weft, text, complaint):
-    weft.write("compose.yaml", text)
-    weft.write("view.hutn", 'Deployment { Component "web" {} }')
-    assert complaint in weft("conform", "view.hutn", status=2).stderr
-
 
 FILES = ["a.js", "docs/a.md", "docs/deep/b.js", "src/docs/c.md", "src/logs", "src/a b.txt", "build/logs/x/y.txt"]
 
@@ -115,8 +24,8 @@ def test_codeowners_patterns_match_as_in_git(weft, java, pattern):
     weft.write("tree/.github/CODEOWNERS", f"\ufeff# owners\r\n* @all\r\n{pattern}\t@Team # why\r\n".encode())
     modules = [f'Module {name} {{ path: {name}  assignedTo: Team "all" }}' for name in map(json.dumps, FILES)]
     weft.write("view.hutn", 'WorkAssignment { off: "owner"  Team "all" {} %s }' % " ".join(modules))
-    found = [each["key"].split(" ", 1)[1] for each in findings(weft, "view.hutn", "--root", "tree")]
-    assert found == [f"{name} @team" for name in matched.stdout.splitlines()]
+    found = [each["key"][each["key"].index("@") :] for each in findings(weft, "view.hutn", "--root", "tree")]
+    assert found == [f"@team {name}" for name in matched.stdout.splitlines()]
     weft("conform", "view.hutn", "--junit", "junit", "--junit-version", 4)
     verdicts = java.junit(weft.folder / "junit/TestWorkAssignment.java", [], weft.folder / "tree").values()
     assert [verdict for verdict, _ in verdicts].count("failed") == len(found)
@@ -137,3 +46,156 @@ def test_an_archive_is_an_install_tree(weft, java):
     weft("conform", "view.hutn", "--junit", "junit", "--junit-version", 4)
     verdicts = java.junit(weft.folder / "junit/TestInstall.java", [], weft.folder)
     assert [name for name, (verdict, _) in verdicts.items() if verdict != "passed"] == ["testWebIsOnlyWhereItBelongs"]
+
+
+def messages(weft, *arguments):
+    return [each["message"] for each in findings(weft, "view.hutn", *arguments)]
+
+
+HOSTS = {
+    "GitHub anchors at an inner slash": (".github", "src/docs/ @team\ndeep/b.js @team", "src/docs/c.md"),
+    "GitLab anchors only at the start": (".gitlab", "deep/b.js @team", "docs/deep/b.js"),
+    "GitLab needs a slash after a folder": (".gitlab", "/docs @team\nlogs @team", "src/logs"),
+    "a star stops at subfolders": (".github", "docs/* @team", "docs/a.md"),
+    "two stars go on at GitHub": (".github", "/docs/** @team", "docs/a.md docs/deep/b.js"),
+    "two stars stop at GitLab": (".gitlab", "/docs/** @team", "docs/a.md"),
+    "letter case counts": (".github", "/Docs/ @team", ""),
+    "GitHub has no ranges": (".github", "*.[jt]s @team", ""),
+    "GitLab has ranges": (".gitlab", "/[a-c].[!t]s @team", "a.js"),
+    "GitHub skips a line with a bad owner": (".github", "/a.js @team\n/a.js @all team", "a.js"),
+    "GitHub has no exclusions": (".github", "/a.js @team\n!/a.js", "a.js"),
+    "an exclusion lasts": (".", "*.js @team\n!/docs/\n/docs/deep/ @team", "a.js"),
+    "GitHub has no sections": (".github", "[Web] @team\n/a.js", ""),
+    "sections add up": (".", "^[Web][2] @team\n/a.js\n[Rest]\n* @all", "a.js"),
+    "sections of one name are one": (".", "[Web]\n*.js @team\n[WEB]\n/a.js @all", "docs/deep/b.js"),
+    "GitHub has comments in a line": (".github", "/a.js @all # not @team", ""),
+    "GitLab reads them": (".gitlab", "/a.js @all # not @team", "a.js"),
+}
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("folder, rules, owned", HOSTS.values(), ids=HOSTS)
+def test_codeowners_as_each_host_reads_it(weft, java, folder, rules, owned):
+    for name in FILES:
+        weft.write(f"tree/{name}", "")
+    weft.write(f"tree/{folder}/CODEOWNERS", f"* @all\n{rules}\n")
+    weft.write(
+        "view.hutn", 'WorkAssignment { off: "owner" Team "all" {} Module "m" { path: "**" assignedTo: Team "all" } }'
+    )
+    assert messages(weft, "--root", "tree") == [f"@team also owns {name}, of Module 'm'" for name in owned.split()]
+    weft("conform", "view.hutn", "--junit", "junit", "--junit-version", 4)
+    verdicts = java.junit(weft.folder / "junit/TestWorkAssignment.java", [], weft.folder / "tree")
+    assert re.findall(r"@team owns ([\w/.]+)", verdicts["testMHasNoOtherOwner"][1]) == owned.split()
+
+
+def test_the_host_can_be_stated(weft):
+    weft.write("web/a.js", "")
+    weft.write("CODEOWNERS", "/web @a\n")
+    text = 'WorkAssignment { %s Team "a" {} Module "m" { path: "web" assignedTo: Team "a" } }'
+    weft.write("view.hutn", text % "")
+    assert messages(weft) == []
+    weft.write("view.hutn", text % 'host: "GitLab"')
+    assert messages(weft) == ["@a does not own web/a.js, of Module 'm'"]
+
+
+SLIPS = [
+    ("work-assignment", '"@shop/frontend"', '"@shop/fronted"', "did you mean '@shop/frontend'?"),
+    ("work-assignment", '"@shop/frontend"', '"shop/frontend"', "is no handle; did you mean '@shop/frontend'?"),
+    ("work-assignment", "{", '{ codeowners: "CODEOWNER"', "did you mean 'CODEOWNERS'?"),
+    ("work-assignment", "{", '{ host: "gitlba"', "did you mean 'gitlab'?"),
+    ("work-assignment", "{", '{ exclude: "web/index.htm"', "did you mean 'web/index.html'?"),
+    ("work-assignment", 'path: "store"', 'path: "stoer"', "did you mean 'store'?"),
+    ("work-assignment", 'path: "store"', "", "Module 'store' has no mapping"),
+    ("work-assignment", 'path: "store"', 'path: "store" external: true', "external"),
+    ("implementation", 'folder: "store"', 'folder: "stoer"', "did you mean 'store'?"),
+    ("implementation", 'folder: "store"', 'folder: ""', "has no folder"),
+    ("implementation", '"shop.store"', '"shop.stoer"', "did you mean 'shop.store'?"),
+    ("implementation", "build.gradle", "build.gradel", "did you mean 'build.gradle'?"),
+    ("implementation", "{", '{ forbid: "java.sql"', "forbid"),
+    ("install", '"dist"', '"dost"', "did you mean 'dist'?"),
+    ("install", '"shop.conf"', '"shop.cnof"', "did you mean 'shop.conf'?"),
+    ("install", '"web-*.jar"', '"wbe-*.jar"', "did you mean 'web-*.jar'?"),
+    ("install", '"shop.web"', '"shop.wbe"', "did you mean 'shop.web'?"),
+    ("data-model", "{", '{ entityAnnotation: "..Entitty"', "did you mean '..Entity'?"),
+    ("data-model", "{", '{ entityAnnotation: "@Entity"', "is no annotation pattern"),
+    ("data-model", '"String"', '"Strign"', "did you mean 'String'?"),
+    ("data-model", '"String"', '"List<String"', "is no Java type"),
+    ("data-model", '"total"', '"totla"', "did you mean 'total'?"),
+    ("generalization", '"shop.Cash"', '"shop.Cahs"', "did you mean 'shop.Cash'?"),
+]
+
+
+@pytest.mark.parametrize("viewpoint, old, new, complaint", SLIPS, ids=[f"{row[0]} {row[2]}" for row in SLIPS])
+def test_a_slip_in_a_view_fails_whatever_the_baseline(weft, example, viewpoint, old, new, complaint):
+    example(viewpoint)
+    if viewpoint == "install":
+        install(weft)
+    view(old, new)(weft.folder)
+    code = ["--classes", "classes"] if viewpoint in ("data-model", "generalization") else []
+    result = weft("conform", "view.hutn", *code, status=None)
+    assert result.returncode != 0 and complaint in result.stdout + result.stderr
+    if "no mapping" not in complaint and "'String'" not in complaint:
+        assert weft("conform", "view.hutn", *code, "--baseline", "b.txt", "--create-baseline", status=None).returncode
+
+
+def install(weft):
+    for name in ("web", "store"):
+        pack(weft.folder, f"dist/lib/{name}-1.0.jar", f"shop/{name}/*")
+    weft.write("dist/shop.conf", "")
+
+
+def accept(weft, *arguments):
+    weft("conform", "view.hutn", *arguments, "--baseline", "accepted.txt", "--create-baseline")
+    return [*arguments, "--baseline", "accepted.txt"]
+
+
+def test_a_baseline_accepts_only_the_files_that_had_another_owner(weft, example):
+    example("work-assignment")
+    weft.write("CODEOWNERS", "* @shop/platform\n/web/ @shop/frontend @guest\n")
+    arguments = accept(weft)
+    weft.write("web/new.html", "")
+    assert messages(weft, *arguments) == ["@guest also owns web/new.html, of Module 'web'"]
+    weft.write("accepted.txt", "# weft baseline, format 1\nwork-assignment/other-owner web @guest\n")
+    assert messages(weft, *arguments) == []
+
+
+def test_a_baseline_accepts_only_the_stray_copy_that_there_was(weft, example):
+    example("implementation")
+    weft.write("web/Cache.java", "package shop.store;")
+    arguments = accept(weft)
+    weft.write("web/old/Cache.java", "package shop.store;")
+    assert [each["file"] for each in findings(weft, "view.hutn", *arguments)] == ["web/old/Cache.java"]
+
+
+def test_a_baseline_follows_a_misplaced_class_to_a_new_version_but_to_no_other_archive(weft, example):
+    example("install")
+    install(weft)
+    view("complete: true", "")(weft.folder)
+    pack(weft.folder, "dist/lib/web-1.0.jar", "shop/*/*")
+    arguments = accept(weft)
+    (weft.folder / "dist/lib/web-1.0.jar").rename(weft.folder / "dist/lib/web-1.1.jar")
+    assert messages(weft, *arguments) == []
+    pack(weft.folder, "dist/tools.jar", "shop/store/*")
+    assert [each["rule"] for each in findings(weft, "view.hutn", *arguments)] == ["install/misplaced-class"]
+
+
+def test_a_script_needs_no_pattern_and_an_archive_no_known_extension(weft, java):
+    weft.write("dist/run.sh", "")
+    write_archive(weft.folder / "dist/web.aar", {"shop/web/Page.class": ""})
+    weft.write(
+        "view.hutn",
+        """Install { location: "dist"  Component "launcher" {}  Component "web" { package: "shop.web" }
+          File "run.sh" { components: Component "launcher" }  Archive "web.aar" { components: Component "web" } }""",
+    )
+    assert messages(weft) == []
+    weft("conform", "view.hutn", "--junit", "junit", "--junit-version", 4)
+    verdicts = java.junit(weft.folder / "junit/TestInstall.java", [], weft.folder)
+    assert {verdict for verdict, _ in verdicts.values()} == {"passed"}
+
+
+def test_exclusions_that_may_match_nothing(weft, example):
+    example("implementation")
+    weft.write(".gitignore", "target/\n")
+    weft.write("old/a/A.java", "")
+    view("{", '{ exclude: "**/target", "old", "old/a"')(weft.folder)
+    assert messages(weft, "--exclude", "shop.generated") == []
