@@ -214,6 +214,13 @@ private static boolean isMutated(List<Use> uses, int index) {
   return false;
 }
 
+/** A method that looks a value up in a map before it puts one there only remembers its results. */
+private static boolean isCache(List<Use> uses, int index) {
+  String type = descriptorTypes(uses.get(index).targetDescriptor).get(0);
+  return type.endsWith("Map")
+      && uses.stream().anyMatch(use -> use.target.equals(type) && use.targetMember.matches("get|computeIfAbsent"));
+}
+
 /** Notes the static fields that a method uses, and those of the static methods that it calls outside the filters. */
 private static void noteStatics(List<Use> uses, boolean isDirect, Set<String> seen, Set<String> used,
     Set<String> mutable) {
@@ -225,8 +232,9 @@ private static void noteStatics(List<Use> uses, boolean isDirect, Set<String> se
       if (owners(owner).isEmpty() && (field == null || !field.isSynthetic())) {
         String name = sourceName(owner) + "." + use.targetMember;
         boolean isVariable = isDirect && field != null && !Modifier.isFinal(field.flags);
+        boolean isRefilled = isMutated(uses, index) && (isDirect || !isCache(uses, index));
         used.add(name);
-        if (isVariable || use.kind.equals("static-write") || isMutated(uses, index)) {
+        if (isVariable || use.kind.equals("static-write") || isRefilled) {
           mutable.add(name);
         }
       }

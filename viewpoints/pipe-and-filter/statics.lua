@@ -10,7 +10,7 @@ local statics = {}
 statics.MUTATORS = strings.matches(
   [[add addFirst addLast offer offerFirst offerLast push put putFirst putLast putIfAbsent compute
   computeIfAbsent computeIfPresent merge replace set remove removeFirst removeLast removeIf poll pollFirst pollLast pop
-  take clear append insert increment decrement incrementAndGet decrementAndGet getAndIncrement getAndDecrement addAndGet
+  take append insert increment decrement incrementAndGet decrementAndGet getAndIncrement getAndDecrement addAndGet
   getAndAdd getAndSet compareAndSet updateAndGet getAndUpdate accumulateAndGet]],
   "%S+"
 )
@@ -49,6 +49,15 @@ local function is_mutated(uses, index)
   return false
 end
 
+-- A method that looks a value up in a map before it puts one there only remembers its results.
+local function is_cache(uses, index)
+  local type = classes.descriptor_types(uses[index].target_descriptor)[1]
+  return type:find("Map$")
+    and weft.list(uses):exists(function(use)
+      return use.target == type and (use.target_member == "get" or use.target_member == "computeIfAbsent")
+    end)
+end
+
 ---@class pipes.Access
 ---@field unit conformance.Unit of the filter
 ---@field line? integer
@@ -62,10 +71,11 @@ local function note_accesses(check, uses, note, seen, entry)
       local field = classes.member_of(check.code, use)
       local owner = field and field.owner or use.target
       if not (check.mapping:owners(owner)[1] or (field and field.flags & classes.SYNTHETIC ~= 0)) then
+        local is_refilled = is_mutated(uses, index) and not (entry and is_cache(uses, index))
         note(check.code:source_name(owner) .. "." .. use.target_member, {
           line = (entry or use).line,
           is_variable = not entry and field and field.flags & classes.FINAL == 0,
-          is_change = use.kind == "static-write" or is_mutated(uses, index),
+          is_change = use.kind == "static-write" or is_refilled,
         })
       end
     elseif use.kind == "static-call" then

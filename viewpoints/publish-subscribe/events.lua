@@ -61,6 +61,23 @@ function events.below(check, class)
   return check:once(by_supertype)[class] or weft.list()
 end
 
+---Whether the class is an event, or a supertype of one from outside the JDK.
+---@param check conformance.Check
+---@param class string
+function events.is_related(check, class)
+  return events.of_class(check, class)[1] or (not class:find("^java%.") and events.below(check, class)[1])
+end
+
+---Whether a unit is or names such a class, as it must in order to create or to take an event.
+---@param check conformance.Check
+---@param unit conformance.Unit
+---@return boolean
+function events.is_named_by(check, unit)
+  return weft.list(check.code:targets(unit)):including(unit.name):exists(function(class)
+    return events.is_related(check, class)
+  end)
+end
+
 ---The events that reach a handler, some or all of their instances. Not any method that takes an Object is one.
 ---@param check conformance.Check
 ---@param handler pubsub.Handler

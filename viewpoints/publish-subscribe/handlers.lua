@@ -2,6 +2,7 @@
 local annotations = require("weft.viewpoints.annotations")
 local classes = require("weft.viewpoints.classes")
 local events = require("viewpoints.publish-subscribe.events")
+local tables = require("weft.tables")
 local types = require("weft.viewpoints.types")
 local weft = require("weft")
 
@@ -33,6 +34,10 @@ local function has_word(name, words)
   return weft.list(words):exists(function(word)
     return name:match("[^.$]*$"):find(word, 1, true)
   end)
+end
+
+local function is_of_jdk(class)
+  return class:find("^java%.") ~= nil
 end
 
 local function is_listener(class)
@@ -73,7 +78,7 @@ end
 -- The classes in `value` or `classes`, of the annotation or else of those that make it mark handlers.
 local function named_classes(check, annotation)
   local sources = weft.list({ annotation }):union(composition(check.code, annotation.type):collect(function(name)
-    local class = not name:find("^java%.") and check.code:class(name)
+    local class = not is_of_jdk(name) and check.code:class(name)
     return weft.list(class and class.annotation_values or {}):select(function(meta)
       return marks_handlers(check, meta.type)
     end)
@@ -103,7 +108,7 @@ end
 -- Beside the event, a handler may take such things as headers.
 local function taken(method)
   return method.parameters:collect(class_of):select(function(class)
-    return #method.parameters == 1 or not class:find("^java%.")
+    return #method.parameters == 1 or not is_of_jdk(class)
   end)
 end
 
@@ -141,27 +146,74 @@ local function overrides_listener(method)
   end)
 end
 
-local function add_methods(check, unit, add)
-  local function is_candidate(member)
-    local is_own = not check.code:header(member.owner).is_platform or is_listener(member.owner)
-    return is_own and (#member.annotations > 0 or member.descriptor:find("^%([^)]*L"))
+---@param method conformance.Method
+local function overrides_distributor(check, method)
+  return method.declarations:exists(function(member)
+    return check:is_owned_by({ name = member.owner }, "Distributor")
+  end)
+end
+
+local function candidates_memory()
+  return {}
+end
+
+-- The names of the methods of a class that have annotations, or could take an event.
+local function candidates(check, class)
+  local known, header = check:once(candidates_memory), check.code:header(class)
+  if not known[class] then
+    local is_searched = header and (not header.is_platform or is_listener(class))
+    known[class] = weft.list(is_searched and check.code:class(class).methods or {}):collect(function(member)
+      local parameters = (member.signature or member.descriptor):match("%((.*)%)") or ""
+      local is_candidate = member.annotations[1] or member.parameter_annotations[1] or parameters:find("%f[%w]T")
+      for name in parameters:gmatch("L([^;<]*)") do
+        is_candidate = is_candidate or events.is_related(check, name)
+      end
+      return is_candidate and member.name or nil
+    end)
   end
-  local code = check.code
-  for _, method in ipairs(types.methods(code, types.instance(code, unit.name), is_candidate)) do
-    local member, named, unread = method.member, by_annotation(check, method)
-    local is_plain = #method.parameters == 1 and member.flags & classes.PRIVATE == 0
-    local line = member.owner == unit.name and member.line or nil
-    if #named > 0 then
-      add(named, { name = member.name, line = line, sign = "declared", unread = unread })
-    elseif is_plain and overrides_listener(method) and not classes.is_abstract(member) then
-      add(
-        taken(method):select(function(class)
-          return not class:find("^java%.")
-        end),
-        { name = member.name, line = line, sign = "declared" }
-      )
-    elseif is_plain and not check.settings.handlerAnnotation then
-      add(taken(method), { name = member.name, line = line, sign = "shape" })
+  return known[class]
+end
+
+local function candidate_methods(check, unit)
+  local names = tables.set(classes.supertypes(check.code, unit.name):including(unit.name):collect(function(class)
+    return candidates(check, class)
+  end))
+  return next(names)
+      and types.methods(check.code, types.instance(check.code, unit.name), function(member)
+        return names[member.name]
+      end)
+    or {}
+end
+
+-- What a class inherits unchanged from its own component is found in the class that declares it.
+local function is_found_elsewhere(check, unit, member)
+  local owner = member.owner ~= unit.name and check.mapping:owners(member.owner)[1]
+  return owner and not member.signature and owner == check.mapping:owners(unit.name)[1]
+end
+
+---@param method conformance.Method
+---@return string[] classes
+---@return string? sign
+---@return string? unread
+local function handled_by(check, method)
+  local named, unread = by_annotation(check, method)
+  if #named > 0 then
+    return named, "declared", unread
+  elseif #method.parameters ~= 1 or method.member.flags & classes.PRIVATE ~= 0 then
+    return {}
+  elseif overrides_listener(method) and not classes.is_abstract(method.member) then
+    return taken(method):reject(is_of_jdk), "declared"
+  end
+  return not (check.settings.handlerAnnotation or overrides_distributor(check, method)) and taken(method) or {}, "shape"
+end
+
+local function add_methods(check, unit, add)
+  for _, method in ipairs(candidate_methods(check, unit)) do
+    local member = method.member
+    if not is_found_elsewhere(check, unit, member) then
+      local handled, sign, unread = handled_by(check, method)
+      local line = member.owner == unit.name and member.line or nil
+      add(handled, { name = member.name, line = line, sign = sign, unread = unread })
     end
   end
 end
@@ -169,7 +221,8 @@ end
 -- A listener's interface that was not given still shows its type arguments, and the bridge to its method.
 local function add_unread_listeners(check, unit, add)
   local code = check.code
-  for _, super in ipairs(types.lineage(code, types.instance(code, unit.name))) do
+  local is_possible = classes.supertypes(code, unit.name):exists(is_listener)
+  for _, super in ipairs(is_possible and types.lineage(code, types.instance(code, unit.name)) or {}) do
     if is_listener(super.name) and not code:header(super.name) and #super.arguments > 0 then
       local class = class_of(super.arguments[1])
       local method = classes.declared(code, unit.name, "methods"):any(function(member)
@@ -196,7 +249,7 @@ end
 
 local function add_lambdas(check, unit, add)
   local interface, pending
-  for _, use in ipairs(check.code:uses(unit)) do
+  for _, use in ipairs(events.is_named_by(check, unit) and check.code:uses(unit) or {}) do
     if use.kind == "lambda" then
       interface = use.member and use.target ~= "java.lang.String" and use.target
     elseif use.kind == "method-reference" and interface and not use.target:find("^java%.lang%.invoke%.") then
@@ -205,7 +258,7 @@ local function add_lambdas(check, unit, add)
       local handler = { name = name, line = use.line, sign = is_listener(interface) and "declared" or "lambda" }
       local is_taker = #parameters > 1 and not takes_nothing(check.code, interface)
       local class = is_taker and parameters[#parameters - 1]
-      pending = class and add({ not class:find("^java%.") and class or nil }, handler)[1]
+      pending = class and add({ not is_of_jdk(class) and class or nil }, handler)[1]
       interface = nil
     elseif pending and (use.kind == "call" or use.kind == "static-call") then
       pending.sign = is_subscription(check, use) and "declared" or pending.sign

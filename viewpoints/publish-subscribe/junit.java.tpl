@@ -220,7 +220,8 @@ private static final class Handlers {
         add(name, marks.get(mark), "declared").forEach(handler -> handler.unread = sure.isEmpty() ? mark : null);
       } else if (isPlain && overrides && !Modifier.isAbstract(method.member.flags)) {
         add(name, select(taken(method), it -> !it.startsWith("java.")), "declared");
-      } else if (isPlain && !IS_STATED) {
+      } else if (isPlain && !IS_STATED
+          && method.declarations.stream().allMatch(it -> ofKind("Distributor", owners(it.owner)).isEmpty())) {
         add(name, taken(method), "shape");
       }
     }

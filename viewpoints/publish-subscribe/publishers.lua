@@ -63,14 +63,11 @@ local function obtained(check, use)
   if use.kind == "new" or (use.kind == "method-reference" and is_constructor(use)) then
     return { is_event(check, use.target) and use.target or nil }, true
   end
-  local result = use.target_descriptor and use.target_descriptor:match("^L(.*);$")
-    or use.target_descriptor and use.target_descriptor:match("%)L(.*);$")
-  if not result or result:find("^java%.") and not is_event(check, result) then
+  local result = (")" .. (use.target_descriptor or "")):match("%)L([^)]*);$")
+  if not (result and events.is_related(check, result)) then
     return {}
-  elseif use.kind == "static-read" then
-    return { is_event(check, result) and result or nil }
-  elseif not classes.is_call(use) or not (is_event(check, result) or events.below(check, result)[1]) then
-    return {}
+  elseif not classes.is_call(use) then
+    return { use.kind == "static-read" and is_event(check, result) and result or nil }
   end
   local known, key = check:once(memory), ("%s %s %s %s"):format(use.kind, use.target, use.target_member, result)
   known[key] = known[key] or call_result(check, use, result)
@@ -88,7 +85,7 @@ function publishers.creations(check, units)
         return is_publication(check, use)
       end)
     end
-    for _, use in ipairs(check.code:uses(unit)) do
+    for _, use in ipairs(events.is_named_by(check, unit) and check.code:uses(unit) or {}) do
       local made, is_new = obtained(check, use)
       for _, class in ipairs(made) do
         found:add({ unit = unit, use = use, class = class, is_new = is_new or false, is_sent = sends(use.member) })

@@ -161,17 +161,19 @@ def test_every_way_to_share_static_state_is_found(weft, java):
               private static int hidden;
               static final Queue<String> QUEUE = new ArrayDeque<>();
               static final List<String> STOP = List.of("a");
+              static final Map<String, Integer> SIZES = new HashMap<>();
+              static int size(String s) { return SIZES.computeIfAbsent(s, String::length); }
               static void put(int value) { hidden = value; }
               static int get() { return hidden; } }""",
             "A": """class A extends Base { void run(List<String> out) {
-              inherited = Shared.plain; Shared.put(1);
+              inherited = Shared.plain; Shared.put(Shared.size("a"));
               Shared.QUEUE.add("x");
               out.addAll(Shared.STOP); out.add(Shared.STOP.get(0));
               System.out.append("x"); } }""",
             "B": """class B extends Base { Object run() {
               System.out.println(inherited + Shared.plain + Shared.get() + "" + Shared.STOP);
               return Shared.QUEUE.peek(); } }""",
-            "C": "class C { int run() { return Shared.plain; } }",
+            "C": "class C { int run() { return Shared.plain + Shared.size(null); } }",
         },
     )
     filters = " ".join(f'Filter "{name}" {{ class: "f.{name}" }}' for name in "ABC")

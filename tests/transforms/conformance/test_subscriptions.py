@@ -14,7 +14,8 @@ COMMON = {
       static E of() { return new E(); }
       static class Builder { E build() { return new E(); } } }""",
     "Special": "class Special extends E {}",
-    "Bus": "interface Bus { void post(Object event); <T> void subscribe(Class<T> type, Consumer<T> handler); }",
+    "Bus": "interface Bus { void post(Object event); void post(Fact event);"
+    " <T> void subscribe(Class<T> type, Consumer<T> handler); }",
     "OnE": "@EventListener(E.class) @interface OnE {}",
     "Observes": "@interface Observes {}",
     "Base": "abstract class Base<T> { @EventListener public void on(T event) {} }",
@@ -45,6 +46,8 @@ HANDLERS = {
 BYSTANDERS = {
     "Narrowed": "{ @EventListener(String.class) void on(Object e) {} }",
     "Equal": "{ public boolean equals(Object other) { return false; } }",
+    "Relay": "implements Bus { public void post(Object e) {} public void post(Fact e) {}"
+    " public <T> void subscribe(Class<T> type, Consumer<T> handler) {} }",
     "Other": "extends Base<String> {}",
     "Capturing": "{ private Runnable later(E e) { return () -> e.toString(); } }",
 }
