@@ -112,3 +112,16 @@ def test_two_aspects_may_share_a_marker(weft, java):
       Aspect "one" { package: "a" marker: "a.Mark" crosscuts: Module "b" }
       Aspect "two" { package: "d" marker: "a.Mark" crosscuts: Module "c" } }"""
     assert errors(weft, text) == {} and failed_tests(weft, java) == {}
+
+
+@pytest.mark.parametrize(
+    "text, constraint",
+    [
+        (view("a.Mark,a.Kept"), "marker-pattern"),
+        (view("a.Mark").replace("{", '{ aspectAnnotation: "a...B"', 1), "aspect-pattern"),
+        (view("a.Mark").replace('marker: "a.Mark"', "markerOn: everyPublicMethod"), "marker-on"),
+    ],
+)
+def test_a_malformed_aspect_is_ill_formed(weft, java, text, constraint):
+    build(weft, java, {})
+    assert list(errors(weft, text)) == [constraint]
