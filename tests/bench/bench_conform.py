@@ -1,4 +1,4 @@
-"""The native conformance check beside jdeps, and how its cost grows with the number of classes."""
+"""The native conformance check beside jdeps, and how its cost grows with the number of classes and of globs."""
 
 import shutil
 import zipfile
@@ -34,6 +34,43 @@ def conform(label, view, jars):
     return measure(label, [WEFT, "conform", view, "--classes", ":".join(map(str, jars))], runs=5)
 
 
+GLOB_COUNTS = (100, 1000, 10000)
+
+
+def view_of_globs(kind, count, names):
+    """A view with so many different globs, each of which matches a class or a file."""
+    globs = []
+    for number in range(count):
+        *folders, stem = names[number * 7919 % len(names)].split("/")
+        word = folders[-1] if kind == "package" else stem
+        cut, choice = 1 + number % (len(word) - 1 or 1), f"absent{number}"
+        glob = f"{word[:cut]}*{word[cut:]}"
+        forms = {"package": f"..[{glob}|{choice}]..", "path": f"**/{glob}.c"}
+        globs.append(forms.get(kind, f"..[{glob}|{choice}]"))
+    if kind == "forbid":
+        quoted = ", ".join(f'"{glob}"' for glob in globs)
+        return f'Decomposition {{ Module "m" {{ package: "org.springframework.transaction.jta"  forbid: {quoted} }} }}'
+    modules = "\n".join(f'Module "m{number}" {{ {kind}: "{glob}" }}' for number, glob in enumerate(globs))
+    return f'Decomposition {{ off: "overlap", "exists"\n{modules} }}'
+
+
+def many_globs(folder):
+    """How the cost grows with the number of globs, on Spring's classes and on a C file for each."""
+    entries = [name for jar in JARS for name in zipfile.ZipFile(jar).namelist()]
+    names = sorted(name[:-6] for name in entries if name.endswith(".class") and "$" not in name and "-" not in name)
+    for name in names:
+        (folder / "src" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "src" / f"{name}.c").touch()
+    for kind in ("package", "class", "forbid", "path"):
+        code = ["--sources", folder / "src"] if kind == "path" else ["--classes", ":".join(map(str, JARS))]
+        costs = []
+        for count in GLOB_COUNTS:
+            (folder / "globs.hutn").write_text(view_of_globs(kind, count, names))
+            command = [WEFT, "conform", folder / "globs.hutn", *code]
+            costs.append(measure(f"weft conform, {count:,} {kind} globs", command, status=int(kind == "forbid")))
+        ratio("processor time for ten times the globs", costs[2].cpu_seconds / costs[1].cpu_seconds, at_most=12)
+
+
 def main():
     with start("Architecture conformance") as name:
         if len(JARS) != 17 or not shutil.which("jdeps"):
@@ -52,6 +89,7 @@ def main():
         ratio("time for ten times the classes", ten.seconds / one.seconds, at_most=12)
         ratio("the same in processor time", ten.cpu_seconds / one.cpu_seconds)
         ratio("memory for ten times the classes", ten.mebibytes / one.mebibytes, at_most=12)
+        many_globs(folder)
 
 
 if __name__ == "__main__":
