@@ -50,7 +50,11 @@ private static final class Element {
   }
 
   long rank(String name) {
-    return mappings.stream().mapToLong(mapping -> mapping.rank(name)).max().orElse(-1);
+    long best = -1;
+    for (Mapping mapping : mappings) {
+      best = Math.max(best, mapping.rank(name, isExternal));
+    }
+    return best;
   }
 
   boolean matches(String name) {
@@ -99,7 +103,7 @@ private static boolean isOwnedBy(String name, Element... parts) {
 
 /** What the pattern matches among the names, except what goes to a part outside the element. */
 private static List<String> taken(Element element, Mapping mapping, List<String> names) {
-  return select(names, name -> mapping.rank(name) >= 0
+  return select(names, name -> mapping.rank(name, element.isExternal) >= 0
       && (!element.isPart || owners(name).stream().anyMatch(owner -> owner.isWithin(element))));
 }
 
@@ -126,10 +130,16 @@ private static boolean isJudged(Element element) {
   return !element.isExternal && codeOf(element).stream().anyMatch(own::contains);
 }
 
+/** The judged code that an external element takes out of every check. One that is no part takes none from another. */
+private static List<String> hiddenBy(Element element) {
+  return select(code(), name -> element.matches(name) && (element.isPart
+      ? owners(name).contains(element) : Element.ALL.stream().allMatch(it -> it.isExternal || !it.matches(name))));
+}
+
 /** Whether every pattern matches some code or, for an external element, something that the code refers to. */
 private static boolean exists(Element element) {
   boolean isFound = element.mappings.stream().allMatch(mapping -> !codeOf(element, mapping).isEmpty()
-      || (element.isExternal && allTargets().stream().anyMatch(target -> mapping.rank(target) >= 0)));
+      || (element.isExternal && allTargets().stream().anyMatch(target -> mapping.rank(target, true) >= 0)));
   boolean mustBeJudged = !(element.isExternal || element.isWaived || element.mappings.isEmpty());
   if (isFound && mustBeJudged && !isJudged(element)) {
     throw cannotJudge(element + " is only in libraries, whose references are not judged; give it in -Dweft.classes");

@@ -1,51 +1,117 @@
-// What one pattern matches.
+// What one pattern matches. Weft has refused any that is malformed.
 
 /** One pattern. A class ranks above an annotation, that above a package; then the deeper match, then the longer. */
 private static final class Mapping {
+  static final long NEAREST = (1 << 20) - 1;
   final String kind;
   final String pattern;
-  private final long literals;
+  private final List<String> globs;
+  /** Every name that it matches holds this text, which spares most names the regular expressions. */
+  private final String needed;
   private final Map<String, Long> ranks = new HashMap<>();
 
   Mapping(String kind, String pattern) {
     this.kind = kind;
     this.pattern = pattern;
-    literals = kind.equals("annotation") ? 0 : pattern.replaceAll("[.*/?]", "").length();
+    globs = kind.equals("path") ? Collections.singletonList(pattern) : globsOf(pattern, kind.equals("package"));
+    needed = kind.equals("annotation") ? "" : Stream.of(pattern.replaceAll("[\\[(].*[])]", ".").split("[./$*?]"))
+        .max(Comparator.comparingInt(String::length)).orElse("");
   }
 
+  /** Whether it matches the class itself, and not just one around it. */
   boolean standsFor(String name) {
-    if (kind.equals("annotation")) {
-      return unitsByName().containsKey(name) && isAnnotated(classFile(name), pattern);
-    }
-    return kind.equals("class") ? isNamed(pattern, name) : rank(name) >= 0;
+    return kind.equals("class") || kind.equals("annotation") ? closeness(name, false) >= 0 : rank(name) >= 0;
   }
 
   long rank(String name) {
-    if (kind.equals("path")) {
-      return rankOfPrefix(pattern, name);
+    return rank(name, false);
+  }
+
+  long rank(String name, boolean seesLibraries) {
+    if (!name.contains(needed)) {
+      return -1;
+    } else if (kind.equals("path")) {
+      return rankOfPrefix(name);
     } else if (kind.equals("package")) {
-      return ranks.computeIfAbsent(before(name, '.'),
-          prefix -> rankOfPrefix(asPath(pattern.replaceAll("(?<=[^.])\\.\\*$", "")), asPath(prefix)));
+      return ranks.computeIfAbsent(before(name, '.'), prefix -> rankOfPrefix(prefix.replace('.', '/')));
     }
     for (String type = name; !type.isEmpty(); type = before(type, '$')) {
-      if (standsFor(type)) {
-        return (kind.equals("class") ? 2L : 1L) << 40 | (type.split("\\$", -1).length - 1L) << 20 | literals;
+      long closeness = closeness(type, seesLibraries);
+      if (closeness >= 0) {
+        long depth = type.length() - type.replace("$", "").length();
+        return (kind.equals("class") ? 2L : 1L) << 40 | depth << 20 | closeness;
       }
     }
     return -1;
   }
 
-  private long rankOfPrefix(String path, String prefix) {
-    String glob = ("/" + path).replaceAll("(/+\\*\\*)*/*$", "");
-    while (!prefix.isEmpty() && !fits(glob, prefix)) {
+  /** The package or the innermost class that it matches, which is the name or lies around it. */
+  String scope(String name) {
+    long depth = rank(name, true) >> 20 & NEAREST;
+    return Stream.of(name.split(kind.equals("package") ? "\\." : "\\$", -1))
+        .limit(kind.equals("package") ? depth : depth + 1)
+        .collect(Collectors.joining(kind.equals("package") ? "." : "$"));
+  }
+
+  /** How well a pattern for classes or annotations matches this very class, or -1. */
+  long closeness(String name, boolean seesLibraries) {
+    if (kind.equals("class")) {
+      return name.contains(needed) ? literalsOfFit(asPath(name)) : -1;
+    }
+    ClassFile file = seesLibraries || unitsByName().containsKey(name) ? classFile(name) : null;
+    return file == null ? -1 : carriedBy(file).entrySet().stream().filter(each -> isNamed(pattern, each.getKey()))
+        .mapToLong(each -> Math.max(NEAREST - each.getValue(), 0)).max().orElse(-1);
+  }
+
+  private long literalsOfFit(String path) {
+    return globs.stream().filter(glob -> fits(kind.equals("class") ? glob : withoutOpenEnd(glob), path))
+        .mapToLong(glob -> glob.replaceAll("[.*/?]", "").codePoints().count()).max().orElse(-1);
+  }
+
+  private static String withoutOpenEnd(String glob) {
+    return once("closed " + glob, () -> ("/" + glob).replaceAll("(/+\\*\\*)*/*$", ""));
+  }
+
+  private long rankOfPrefix(String prefix) {
+    while (!prefix.isEmpty() && literalsOfFit(prefix) < 0) {
       prefix = before(prefix, '/');
     }
-    return fits(glob, prefix) ? (prefix.isEmpty() ? 0L : prefix.split("/").length) << 20 | literals : -1;
+    long literals = literalsOfFit(prefix);
+    return literals < 0 ? -1 : (prefix.isEmpty() ? 0L : prefix.split("/").length) << 20 | literals;
   }
 }
 
+/** The patterns without [a|b] and (a|b) that one stands for. */
+private static List<String> alternativesOf(String pattern) {
+  Matcher group = Pattern.compile("[\\[(](?!\\*\\*?\\))([^\\[\\]()]*)[])]").matcher(pattern);
+  if (!group.find()) {
+    return Collections.singletonList(pattern.replaceAll("\\.{3,}", ".."));
+  }
+  return Stream.of(group.group(1).split("\\|", -1))
+      .map(choice -> pattern.substring(0, group.start()) + choice + pattern.substring(group.end()))
+      .flatMap(each -> alternativesOf(each).stream()).collect(Collectors.toList());
+}
+
+/** A pattern for names as globs. `shop.web.*` is the package `shop.web`, as in an import. */
+private static List<String> globsOf(String pattern, boolean isPackage) {
+  return once("globs " + isPackage + " " + pattern, () -> {
+    List<String> globs = new ArrayList<>();
+    for (String each : alternativesOf(isPackage ? pattern.replaceAll("(?<=[^.])\\.\\*$", "") : pattern)) {
+      List<String> texts = Arrays.asList(isPackage ? each.replaceAll("\\(\\*\\*\\)(\\.*)$", "(*)$1") : each);
+      while (texts.get(0).contains("(**)")) {
+        texts = texts.stream()
+            .flatMap(text -> Stream.of("?*", "?*..?*").map(by -> text.replaceFirst("\\(\\*\\*\\)", by)))
+            .collect(Collectors.toList());
+      }
+      texts.forEach(text -> globs.add(text.replace("(*)", "?*").replace("..", "/**/")
+          .replaceAll(isPackage ? "\\." : "[.$]", "/")));
+    }
+    return globs;
+  });
+}
+
 private static String asPath(String name) {
-  return name.replace("..", "/**/").replaceAll("[.$]+", "/");
+  return String.join("/", select(Arrays.asList(name.split("[.$]")), segment -> !segment.isEmpty()));
 }
 
 private static boolean fits(String glob, String path) {
@@ -61,14 +127,15 @@ private static boolean fits(String glob, String path) {
 }
 
 private static boolean isNamed(String pattern, String name) {
-  return fits(asPath(pattern), asPath(name));
+  return once("named " + pattern + " " + name,
+      () -> globsOf(pattern, false).stream().anyMatch(glob -> fits(glob, asPath(name))));
 }
 
 /** The patterns of `exclude` and `forbid`, which do not say their kind. */
 private static Element anyOf(String... patterns) {
   Element element = new Element();
   for (String pattern : patterns) {
-    if (pattern.startsWith("@")) {
+    if (pattern.matches("@[^/]*")) {
       element.by("annotation", pattern.substring(1));
     } else {
       element.by("package", pattern).by("class", pattern);

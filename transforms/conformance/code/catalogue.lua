@@ -25,8 +25,8 @@ end
 function SHELVES.used(code)
   local names, seen = {}, {}
   local function add(name)
-    local unit = code.by_name[name]
-    names[#names + 1] = not seen[name] and (not unit or unit.is_nested) and name or nil
+    local is_own = code.by_name[name] and not code.by_name[name].is_nested
+    names[#names + 1] = not (seen[name] or is_own) and name or nil
     seen[name] = true
   end
   for _, unit in ipairs(code.units) do
@@ -50,7 +50,7 @@ function SHELVES.libraries(code)
 end
 
 function SHELVES.jdk(code)
-  return code:platform_names()
+  return weft.list(code.units):exists("index") and code:platform_names() or NONE
 end
 
 local shelves_by_facts = setmetatable({}, { __mode = "k" })
@@ -100,8 +100,8 @@ end
 ---@return weft.List members
 function catalogue.members(code, name)
   return weft.list({ name }):union(hierarchy.supertypes(code, name)):collect(function(each)
-    local class = code:class(each)
-    return weft.list(class and class.fields or NONE):union(class and class.methods or NONE):select(function(member)
+    local class = code:class(each) or { fields = NONE, methods = NONE }
+    return weft.list(class.fields):union(class.methods):select(function(member)
       return each == name or member.name ~= "<init>"
     end)
   end)

@@ -67,11 +67,18 @@ local function installed_stores()
   return {}
 end
 
+---Whether a name starts as those in a JDK do.
+---@param name string
+---@return boolean?
+function Jdk.may_have(name)
+  return ROOTS[name:match("^[^.]*")] or ROOTS[name:match("^[^.]*%.[^.]*")]
+end
+
 ---@param name string a binary name
 ---@return weft.ClassPath? class_path nil if there is no such class, or no JDK
 ---@return integer? index
 function Jdk:find(name)
-  if not (ROOTS[name:match("^[^.]*")] or ROOTS[name:match("^[^.]*%.[^.]*")]) then
+  if not Jdk.may_have(name) then
     return nil
   end
   self.stores = self.stores or installed_stores()

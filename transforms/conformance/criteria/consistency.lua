@@ -1,6 +1,7 @@
 -- Criteria between views that are given together. They need no code.
 local weft = require("weft")
 local Mapping = require("transforms.conformance.mapping")
+local syntax = require("transforms.conformance.matching.syntax")
 local tree = require("transforms.conformance.matching.tree")
 local views = require("transforms.conformance.views")
 
@@ -22,10 +23,16 @@ function criteria.companions(view, name)
   end)
 end
 
+local function alternatives(rule)
+  return rule.kind == "path" and { rule.text } or syntax.alternatives(rule.text)
+end
+
 local function spellings(element)
   local words = { "name " .. element.name:lower() }
   for _, rule in ipairs(views.rules(element)) do
-    words[#words + 1] = rule.kind .. " " .. rule.text:gsub("%.%.$", "")
+    for _, text in ipairs(alternatives(rule)) do
+      words[#words + 1] = rule.kind .. " " .. text:gsub("%.%.$", "")
+    end
   end
   return words
 end
@@ -56,10 +63,12 @@ function criteria.locator(view)
   local mapping, counterpart = Mapping.new(view, tree.facts({})), counterparts(view:parts())
   return function(element)
     for _, rule in ipairs(views.rules(element)) do
-      local name = rule.text:gsub("%.%.+", "."):gsub("^%.", ""):gsub("%.$", "")
-      local owner = mapping:owners(rule.kind == "package" and name .. ".*" or name)[1]
-      if owner then
-        return owner
+      for _, text in ipairs(alternatives(rule)) do
+        local name = text:gsub("%.%.+", "."):gsub("^%.", ""):gsub("%.$", "")
+        local owner = mapping:owners(rule.kind == "package" and name .. ".*" or name)[1]
+        if owner then
+          return owner
+        end
       end
     end
     return counterpart(element)

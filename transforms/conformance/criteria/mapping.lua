@@ -1,7 +1,8 @@
 -- Criteria about the mapping itself: it matches code, claims all of it, and claims none twice.
 local weft = require("weft")
-local unmatched = require("transforms.conformance.criteria.unmatched")
-local unread_annotations = require("transforms.conformance.criteria.unread_annotations")
+local tables = require("weft.tables")
+local unmatched = require("transforms.conformance.guards.unmatched")
+local unread_annotations = require("transforms.conformance.guards.unread_annotations")
 local views = require("transforms.conformance.views")
 local words = require("weft.words")
 
@@ -82,10 +83,14 @@ local function check_patterns(check)
   end
 end
 
+local function judged_units(check)
+  return tables.set(check.mapping.units)
+end
+
 ---An element that is no part takes no code from another, so it only hides what none of those has.
 local function hidden_by(check, element)
   return weft.list(check.mapping:units_of(element)):select(function(unit)
-    if unit.is_library or unit.is_nested then
+    if not check:once(judged_units)[unit] then
       return false
     elseif check.view:is_part(element) then
       return check.mapping:owners(unit.name):includes(element)
@@ -115,6 +120,20 @@ local function check_externals(check)
   end
 end
 
+---Every element has the feature `forbid`, but not every viewpoint has the criterion.
+local function check_forbidders(check)
+  if weft.list(check.view.viewpoint.criteria):collect("id"):includes("forbidden") then
+    return
+  end
+  local holders = check.view:all("view.Element"):union({ check.view:reads_code() and check.settings or nil })
+  for _, holder in ipairs(holders) do
+    for _, text in ipairs(holder.forbid) do
+      local subject = { element = holder, about = "forbid " .. text, waiver = text }
+      check:unchecked(subject, "this viewpoint does not check forbid '%s'", text)
+    end
+  end
+end
+
 criteria.exists = {
   id = "exists",
   category = "absence",
@@ -124,6 +143,7 @@ criteria.exists = {
     check_patterns(check)
     check_exclusions(check)
     check_externals(check)
+    check_forbidders(check)
     unread_annotations.report(check)
   end,
 }

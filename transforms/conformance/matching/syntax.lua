@@ -252,11 +252,12 @@ function syntax.member_flaw(text)
   return syntax.name_flaw(text)
 end
 
+local is_no_file_name = finding("[|,;{}#:%%<>]", "%.%.", "%.$", "%*%*", "[.*]%+", "%..*[%s%[%]()]")
+
 ---Whether a text that is no pattern for names is still the name of a file, such as `third party` or `[id].c`.
 ---@param text string
 function syntax.is_file_name(text)
-  local is_mistyped = text:find("[|,;{}#:]") or text:find("%.%.") or text:find("%.$") or is_unbalanced(text)
-  return text == "**" or not (is_mistyped or text:find("%*%*") or text:find("%..*[%s%[%]()]"))
+  return text == "**" or not (is_no_file_name(text) or is_unbalanced(text))
 end
 
 ---Whether a well-formed pattern could match the name of a Java package or class, by its characters.

@@ -3,7 +3,7 @@
 local catalogue = require("transforms.conformance.code.catalogue")
 local hierarchy = require("transforms.conformance.code.hierarchy")
 local patterns = require("transforms.conformance.matching.patterns")
-local probes = require("transforms.conformance.criteria.probes")
+local probes = require("transforms.conformance.guards.probes")
 local strings = require("weft.strings")
 local syntax = require("transforms.conformance.matching.syntax")
 local tables = require("weft.tables")
@@ -16,6 +16,7 @@ local unmatched = {}
 ---@field holder weft.Object
 ---@field kind "package"|"class"|"annotation"|"path"|"exclude"|"forbid"
 ---@field text string
+---@field is_used? boolean it is known to match something
 ---@field probes? weft.List
 
 local ANNOTATION = 0x2000
@@ -72,7 +73,7 @@ local function wrong_kind(check, probe)
 end
 
 local function is_missing_from_jdk(check, probe)
-  return probe.text:find("^java%.") and check.code and check.code:header("java.lang.Object") ~= nil
+  return probe.text:find("^java%.") and catalogue.names(check.mapping.facts, "jdk")[1] ~= nil
 end
 
 local function lacking_member(check, probe)

@@ -7,7 +7,9 @@ local weft = require("weft")
 
 local unread = {}
 
-local function is_standard(name)
+---Whether a name or a pattern is of one of Java's standard APIs, which build on no library.
+---@param name string
+function unread.is_standard(name)
   return name:find("^javax?%.") or name:find("^jakarta%.")
 end
 
@@ -30,7 +32,7 @@ end
 ---@param name string
 ---@param rule conformance.Rule
 function unread.could_mean(name, rule)
-  local is_foreign = is_standard(name) and not is_standard(rule.text) and not rule.text:find("^[.*[(]")
+  local is_foreign = unread.is_standard(name) and not unread.is_standard(rule.text) and not rule.text:find("^[.*[(]")
   return annotations.passes_on(rule.text) and not is_foreign and not patterns.matches_class(rule.text, name)
 end
 

@@ -6,7 +6,7 @@ local catalogue = require("transforms.conformance.code.catalogue")
 local hierarchy = require("transforms.conformance.code.hierarchy")
 local patterns = require("transforms.conformance.matching.patterns")
 local tables = require("weft.tables")
-local unread_annotations = require("transforms.conformance.criteria.unread_annotations")
+local unread_annotations = require("transforms.conformance.guards.unread_annotations")
 local weft = require("weft")
 
 local PRIVATE, FINAL = 0x2, 0x10
@@ -14,7 +14,7 @@ local NONE = weft.list()
 
 ---@class conformance.Suspect a pattern that a class which was not given could inherit from
 ---@field text string
----@field is_of_members boolean
+---@field member? string the pattern for a member's name
 ---@field is_near? boolean it is suspect only behind a class that was given
 
 ---@class conformance.Doubts
@@ -33,11 +33,25 @@ local function maker_of(name)
   return name:match("^[%w_]+%.[%w_]+") or name
 end
 
+---The probe with all that it matches in the libraries, of which the code may use only some.
+local function widened(code, probe)
+  if probe.shelf ~= "used" or probe.members or code:header(probe.names[1]).is_platform then
+    return probe
+  end
+  local rules = Rules.of({ probe.text })
+  local found = catalogue.search(code, "libraries", rules)
+  local names = weft.list(rules.all):collect(function(rule)
+    return found[rule]
+  end)
+  return { whole = probe.whole, names = names[1] and names or probe.names }
+end
+
+---Notes the members that what a pattern names could hand down. A package of the JDK has too many to tell anything.
 ---@private
 function Doubts:offer(probe, rules)
   local is_of_members = probe.members ~= nil
   local is_of_jdk = self.code:header(probe.names[1]).is_platform
-  local suspect = { text = probe.whole, is_of_members = is_of_members, is_near = is_of_jdk and not is_of_members }
+  local suspect = { text = probe.whole, is_near = is_of_jdk and not is_of_members }
   local members = probe.members
   if not members then
     local is_package = is_of_jdk and rules:match_package(self.code:package_of(probe.names[1]))[1]
@@ -54,16 +68,16 @@ function Doubts:offer(probe, rules)
   end
 end
 
----A standard API, or a library that the code uses, may be behind any class. Another only behind those of its maker.
+---A standard API may be behind any library's class, and another library only behind those of its maker.
 ---@private
 function Doubts:suspect(probe)
   local is_of_members = patterns.member(probe.text).spellings[1] ~= nil
-  local is_standard = probe.text:find("^javax%.") or probe.text:find("^jakarta%.")
-  local is_common = probe.shelf or is_standard or probe.text:find("^java%.")
+  local is_common = unread_annotations.is_standard(probe.text)
   if is_of_members or not probe.text:find("^java%.") then
-    local suspect = { text = probe.whole, is_of_members = is_of_members, is_near = not is_of_members }
-    suspect.member = is_of_members and patterns.member_parts(probe.text):match("[^.]*$")
-    tables.append(self.blind, is_common and "any" or maker_of(probe.text), suspect)
+    local suspect = { text = probe.whole, is_near = not is_of_members }
+    suspect.member = is_of_members and patterns.member_parts(probe.text):match("[^.]*$") or nil
+    tables.append(self.blind, maker_of(probe.text), suspect)
+    tables.append(self.blind, is_common and "any", suspect)
     self.is_near, self.is_wide = true, self.is_wide or is_of_members
   end
 end
@@ -76,13 +90,13 @@ function Doubts.new(check, guards, rules)
   local code = check.code --[[@as conformance.Code]]
   local self = setmetatable({ check = check, code = code, offered = {}, blind = {}, reported = {} }, Doubts)
   local seen = {}
+  self.is_near, self.is_wide = false, false
   for _, guard in ipairs(guards) do
     for _, probe in ipairs(seen[guard.text] and NONE or guard.probes) do
       local first = probe.names and probe.names[1]
       local is_outside = probe.kind == "forbid" and probe.shelf ~= "own" and not code.is_file[first]
-      probe.whole = guard.text
       if is_outside and first and code:header(first) then
-        self:offer(Doubts.widened(code, probe), rules)
+        self:offer(widened(code, probe), rules)
       elseif is_outside and (first or not probe.owner) then
         self:suspect(probe)
       end
@@ -94,19 +108,6 @@ function Doubts.new(check, guards, rules)
   end)
   self.annotated = unread_annotations.open_to_libraries(code, self.annotated)
   return self
-end
-
----The probe with all that it matches in the libraries, of which the code may use only some.
-function Doubts.widened(code, probe)
-  if probe.shelf ~= "used" or probe.members or code:header(probe.names[1]).is_platform then
-    return probe
-  end
-  local rules = Rules.of({ probe.text })
-  local found = catalogue.search(code, "libraries", rules)
-  local names = weft.list(rules.all):collect(function(rule)
-    return found[rule]
-  end)
-  return { whole = probe.whole, names = names[1] and names or probe.names }
 end
 
 ---@private
@@ -130,11 +131,12 @@ function Doubts:about_member(unit, use, unread, binds)
   end
   for _, name in ipairs(use.target_member ~= "<init>" and unread or NONE) do
     local lists = { self.offered[use.target_member .. use.target_descriptor] or NONE }
-    lists[2], lists[3] = self.blind.any or NONE, self.blind[maker_of(name)] or NONE
+    lists[2] = self.blind[maker_of(name)] or NONE
+    lists[3] = not (name:find("^javax%.") or name:find("^jakarta%.")) and self.blind.any or NONE
     for _, list in ipairs(name == "java.lang.Object" and NONE or lists) do
       local suspect = not self.reported[name] and list:any(applies)
       if suspect then
-        local format = "%s, which %s may have from '%s', a forbidden supertype"
+        local format = "%s, and %s may have that member from '%s', which is forbidden"
         local message = format:format(self.check:spell(unit, use), name, suspect.text)
         self:report(unit, use.line, name, name, suspect.text, message)
       end

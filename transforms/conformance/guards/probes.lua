@@ -1,5 +1,6 @@
 -- Looks for what patterns name, in the judged code and then outside it, and for what those that name nothing meant.
 -- Each step takes all the patterns at once, so the time grows with their number, not with its product by the names.
+local Jdk = require("transforms.conformance.code.jdk")
 local Rules = require("transforms.conformance.matching.rules")
 local Slips = require("transforms.conformance.matching.slips")
 local catalogue = require("transforms.conformance.code.catalogue")
@@ -18,12 +19,13 @@ local probes = {}
 ---@field members? weft.List if it names members: those, as far as they are known
 ---@field owner? string a class that it names, which lacks the member
 ---@field meant? conformance.Correction
+---@field whole? string the pattern that it is an alternative of
 
 ---@class conformance.Correction: conformance.Probe
 ---@field typed? string the word that was a slip; without it, the start of the pattern is wrong
 ---@field meant_word? string
+---@field of? conformance.Probe
 
-local JDK_STARTS = { java = true, javax = true, jdk = true, sun = true, com = true, org = true, netscape = true }
 local NONE = {}
 
 local function rules_of(list)
@@ -85,6 +87,9 @@ end
 
 ---@return weft.List those that match nothing on the shelf
 local function look_on(facts, shelf, list)
+  if not (list[1] and catalogue.names(facts, shelf)[1]) then
+    return weft.list(list)
+  end
   local rules = rules_of(list)
   local found = catalogue.search(facts, shelf, rules)
   for _, rule in ipairs(rules.all) do
@@ -98,11 +103,7 @@ local function look_on(facts, shelf, list)
 end
 
 local function may_be_of_jdk(probe)
-  local first = probe.text:match("^[^./]*")
-  if first == "com" or first == "org" then
-    return probe.text:find("^%l+%.sun") or probe.text:find("^org%.[iowx][em3][tgcl]")
-  end
-  return JDK_STARTS[first]
+  return Jdk.may_have((probe.text:gsub("/", ".")))
 end
 
 ---A pattern that starts with a wildcard is looked for in the JDK only if it would else be reported.
@@ -127,10 +128,12 @@ local function has_wildcard(probe)
   return probe.text:find("*", 1, true)
 end
 
-local function correct_words(facts, shelf, list)
+---@param is_lenient? boolean short words count as in the judged code
+local function correct_words(facts, shelf, list, is_lenient)
   local names = weft.list(list[1] and catalogue.names(facts, shelf) or NONE)
   local by_tolerance = names:groupBy(function(name)
-    return shelf == "own" and "own" or facts.is_file[name] and "header" or "library"
+    local outside = facts.is_file[name] and "header" or "library"
+    return is_lenient and "own" or outside
   end)
   for tolerance, group in pairs(by_tolerance) do
     local slips = Slips.new(group, tolerance, list:exists(has_wildcard))
@@ -185,12 +188,16 @@ function probes.run(facts, list)
   correct_members(facts, missing)
   for _, shelf in ipairs({ "own", "used", "libraries", "jdk" }) do
     local open = missing:reject("meant")
-    correct_words(facts, shelf, shelf == "jdk" and open:select(may_be_of_jdk) or open)
+    correct_words(facts, shelf, shelf == "jdk" and open:select(may_be_of_jdk) or open, shelf == "own")
     local restarted = missing:reject("meant"):collect(function(probe)
       return with_other_starts(facts, shelf, probe)
     end)
     adopt(facts, shelf, restarted)
   end
+  local of_java = missing:reject("meant"):select(function(probe)
+    return probe.text:find("^java%.")
+  end)
+  correct_words(facts, "jdk", of_java, true)
   local suspects = missing:select(function(probe)
     return is_open(probe) and (probe.meant or probe.owner)
   end)
@@ -202,11 +209,12 @@ end
 ---@param text string
 ---@return weft.List
 function probes.of(kind, text)
+  local whole = text
   if (kind == "exclude" or kind == "forbid") and patterns.is_annotation(text) then
     kind, text = "annotation", text:sub(2)
   end
   return weft.list(kind == "path" and { text } or patterns.alternatives(text)):collect(function(alternative)
-    return { text = alternative, kind = kind }
+    return { text = alternative, kind = kind, whole = whole }
   end)
 end
 
