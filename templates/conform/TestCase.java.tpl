@@ -6,10 +6,17 @@ package <%== java_package %>;
 <% for _, name in ipairs(imports) do %>
 import <%== name %>;
 <% end %>
+<% if version == 5 then %>
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+<% end %>
 
 // Checks the code against the <%= viewpoint %> view.
 <% for _, limit in ipairs(limits) do %>
 // No static check can settle <%= limit %>.
+<% end %>
+<% if version == 5 then %>
+@Execution(ExecutionMode.SAME_THREAD) // The tests share what they have read.
 <% end %>
 public class <%== class %> {
   <%== members %>

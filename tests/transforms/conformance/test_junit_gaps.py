@@ -81,6 +81,14 @@ def test_a_criterion_that_no_template_settles_is_one_test(weft, java, template, 
     assert waiver or result[1].endswith('check it with weft conform, and add waive: "suffix" to the view')
 
 
+def test_a_criterion_is_not_taken_for_a_shared_one_by_its_id(weft, java):
+    shutil.copytree(ROOT / "examples/viewpoints/naming", weft.folder / "naming")
+    weft.write("naming/criteria.lua", weft.read("naming/criteria.lua").replace('id = "suffix"', 'id = "cycle"'))
+    (weft.folder / "naming/junit.java.tpl").unlink()
+    view = 'Naming { Family "pages" { package: "shop.web"  suffix: "Page" } }'
+    assert list(failures(verdicts(weft, java, view, "classes", options=["--viewpoints", "naming"]))) == ["testCycle"]
+
+
 @pytest.mark.parametrize("view", [f"Uses {{ {WEB} }}", 'Uses { forbid: "java.sql" }', "Uses { acyclicPackages: true }"])
 def test_finding_no_code_fails(weft, java, view):
     (weft.folder / "empty").mkdir()

@@ -4,7 +4,6 @@ local escape = require("weft.escape")
 local Names = require("transforms.conformance.junit.names")
 local gaps = require("transforms.conformance.junit.gaps")
 local linker = require("transforms.conformance.junit.linker")
-local source = require("transforms.conformance.junit.source")
 local tables = require("weft.tables")
 local views = require("transforms.conformance.views")
 
@@ -258,40 +257,6 @@ function Case:gaps()
     add(gaps.of_criterion(view, criterion.id, reason), criterion.id)
   end
   return names
-end
-
----The text of a test with its gap's ending, or nil if it has nothing to say.
----@private
----@param test conformance.Test
----@param member conformance.Declaration
-function Case:finished(test, member)
-  local gap, is_empty = test.gap, member.code:find("void " .. test.name .. "%(%)[^{]*{%s*}")
-  if not gap or (is_empty and gap.is_echo) then
-    return not is_empty and member.text or nil
-  end
-  local message = self:java(gaps.message(gap, self.view))
-  if gap.is_waived and is_empty then
-    local annotation = self.version == 4 and "Ignore" or "Disabled"
-    return ("@Test\n@%s(%s)\npublic void %s() {}"):format(annotation, message, test.name)
-  end
-  return ("%s\n  %s(%s);\n}"):format(member.text:match("^(.-)%s*}[^}]*$"), gap.is_waived and "skip" or "fail", message)
-end
-
----Ends the tests that have a gap, and leaves out those that would pass for asserting nothing.
----@param members conformance.Declaration[]
----@return conformance.Declaration[]
-function Case:finish(members)
-  local by_name, kept, is_dropped = weft.list(self.tests):indexBy("name"), {}, {}
-  for _, member in ipairs(members) do
-    local test = by_name[member.code:match("void (test%w*)%(") or false]
-    local text = not test and member.text or self:finished(test, member)
-    kept[#kept + 1] = text and source.parse(text)[1]
-    is_dropped[test or member] = not text
-  end
-  self.tests = weft.list(self.tests):reject(function(test)
-    return is_dropped[test]
-  end)
-  return kept
 end
 
 return Case

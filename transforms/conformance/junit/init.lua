@@ -2,6 +2,7 @@
 local weft = require("weft")
 local Case = require("transforms.conformance.junit.case")
 local Names = require("transforms.conformance.junit.names")
+local finish = require("transforms.conformance.junit.finish")
 local linker = require("transforms.conformance.junit.linker")
 local prohibitions = require("transforms.conformance.junit.prohibitions")
 local source = require("transforms.conformance.junit.source")
@@ -78,13 +79,14 @@ local function render(case, class, java_package)
     texts:add(weft.render(template, list))
   end
   local written, own_imports = source.parse(texts:join("\n\n"))
-  local members, imports = linker.link(case:finish(written), own_imports, case.version)
+  local members, imports = linker.link(finish(case, written), own_imports, case.version)
   return weft.render("templates/conform/TestCase.java.tpl", {
     source = weft.path.name(view.path),
     viewpoint = view.viewpoint.name,
     limits = case.limits:asSet(),
     java_package = java_package or false,
     class = class,
+    version = case.version,
     imports = imports,
     members = members,
   })
