@@ -169,12 +169,9 @@ private static final class Marking {
     for (String parent : supertypesOf(name)) {
       for (String found : markersOn(classFile(parent))) {
         boolean isSuperclass = !classFile(parent).isInterface();
-        ClassFile own = classFile(found);
-        boolean isInherited = own != null && own.annotations.stream()
-            .anyMatch(it -> it.type.equals("java.lang.annotation.Inherited"));
-        if (isSearchedFor(found) || (isSuperclass && isInherited)) {
+        if (isSearchedFor(found) || (isSuperclass && isInherited(found))) {
           return true;
-        } else if (isSuperclass && own == null) {
+        } else if (isSuperclass && classFile(found) == null) {
           unread.add(found);
         }
       }
