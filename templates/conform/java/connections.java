@@ -77,6 +77,9 @@ private static final class Reach {
 
   /** Whether `wanted` accepts a use by the classes or their helpers, to which the parts that `lends` picks add. */
   static boolean finds(Collection<String> classes, Predicate<Element> lends, Predicate<Use> wanted) {
+    if (classes.stream().flatMap(name -> usesBy(name).stream()).anyMatch(wanted)) {
+      return true;
+    }
     List<String[]> queue = classes.stream().map(name -> new String[] {name, null}).collect(Collectors.toList());
     Set<String> seen = new HashSet<>(classes);
     BiConsumer<String, String> visit = (name, method) -> {

@@ -221,17 +221,27 @@ function reach.finds(check, units, wanted, lends)
       queue[#queue + 1] = is_helper(unit) and { unit = unit, method = method } or nil
     end
   end
-  for _, step in ipairs(queue) do
+  local function follow(step)
     for _, use in ipairs(uses_of(check, step.unit, step.method)) do
-      if wanted(use, step.unit) then
-        return true
-      end
       local lead = by_name[use.target] and lead_of(check, step.unit, use)
       local key = lead and ("%s %s %s"):format(lead, use.target, use.target_member)
       if key and not is_followed[key] then
         is_followed[key] = true
         FOLLOW[lead](check, use, visit)
       end
+    end
+  end
+  -- Most elements have what is wanted in their own code, so nothing is followed until all that is queued has failed.
+  local followed = 0
+  for index, step in ipairs(queue) do
+    for _, use in ipairs(uses_of(check, step.unit, step.method)) do
+      if wanted(use, step.unit) then
+        return true
+      end
+    end
+    while index == #queue and followed < index do
+      followed = followed + 1
+      follow(queue[followed])
     end
   end
   return false
