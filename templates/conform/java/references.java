@@ -91,26 +91,5 @@ private static List<String> usesOf(Element part, Element... others) {
  * Methods go by name, so overloads count as one.
  */
 private static List<Use> reached(Collection<Member> methods, Predicate<String> isGoal) {
-  List<List<String>> queue = new ArrayList<>();
-  Set<List<String>> seen = new HashSet<>();
-  List<Use> found = new ArrayList<>();
-  methods.forEach(method -> queue.add(Arrays.asList(method.owner, method.name)));
-  for (int next = 0; next < queue.size(); next++) {
-    List<String> method = queue.get(next);
-    if (!seen.add(method) || judgedUnits(method.get(0)).isEmpty()) {
-      continue;
-    }
-    for (Use use : select(unitNamed(method.get(0)).uses(), it -> Objects.equals(it.member, method.get(1)))) {
-      if ((invokes(use) || isAccess(use)) && isGoal.test(use.target)) {
-        found.add(use);
-      } else if (invokes(use) && !judgedUnits(use.target).isEmpty()) {
-        lineageOf(use.target).forEach(type -> queue.add(Arrays.asList(type, use.targetMember)));
-        // An anonymous class is made in order to be called.
-        if (classFile(use.target).enclosing != null) {
-          declared(use.target, "methods").forEach(it -> queue.add(Arrays.asList(use.target, it.name)));
-        }
-      }
-    }
-  }
-  return found;
+  return usesReached(methods, use -> isGoal.test(use.target));
 }

@@ -67,6 +67,13 @@ def test_annotations_of_class_retention_are_read_with_their_values(weft, java):
     ]
 
 
+def test_a_goal_is_reached_through_other_methods(weft, java):
+    write_classes(weft, {"p.K": "class K { void run() { step(); }\n void step() { System.gc(); } }"})
+    java.build(weft.folder / "src", weft.folder / "classes")
+    expression = 'reportUses(reached(declared("p.K", "methods").subList(0, 1), "java.lang.System"::equals))'
+    assert rows(weft, java, expression, "classes") == ["p.K.step calls java.lang.System.gc (K.java:3)"]
+
+
 def test_a_class_file_of_a_later_java_is_read(weft, java, example):
     example("layered")
     write_classes(weft, {"shop.store.Cache": "class Cache { Object fill() { return new shop.web.Page(); } }"})

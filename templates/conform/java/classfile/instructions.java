@@ -8,7 +8,8 @@ private static final class BodyReader {
   static final String OPERAND_SIZES = "0000000000000000" + "1212211111000000" + "0000000000000000" + "0000001111100000"
       + "0000000000000000" + "0000000000000000" + "0000000000000000" + "0000000000000000" + "0000200000000000"
       + "0000000002222222" + "2222222221000000" + "0022222224421200" + "2200132244";
-  static final String[] ACCESSES = {"static-read", "static-write", "read", "write", "call", "call", "static-call", "call"};
+  static final String[] ACCESSES =
+      {"static-read", "static-write", "read", "write", "call", "call", "static-call", "call"};
   private final ConstantPool pool;
   private final UseRecorder recorder;
   private final SourceMap sourceMap;

@@ -114,7 +114,8 @@ private static final class ClassFileReader {
       member.value = pool.value(in.u2());
     } else if (name.equals("AnnotationDefault")) {
       member.value = new AnnotationReader(pool, recorder, in).readValue();
-    } else if (name.equals("RuntimeVisibleParameterAnnotations") || name.equals("RuntimeInvisibleParameterAnnotations")) {
+    } else if (name.equals("RuntimeVisibleParameterAnnotations")
+        || name.equals("RuntimeInvisibleParameterAnnotations")) {
       new AnnotationReader(pool, recorder, in).readParameters(member.parameterAnnotations);
     }
   }
