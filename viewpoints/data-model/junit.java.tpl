@@ -1,6 +1,6 @@
 <% local function ancestry(entity) return weft.list({ entity }):union(weft.list({ entity }):closure("extends")) end %>
 <% local function has_key(entity) return ancestry(entity):collect("attributes"):exists("key") end %>
-<% local types = require("weft.viewpoints.types") %>
+<% local parse = require("weft.viewpoints.types").parse %>
 <%
 local function java_type(type)
   if not type then
@@ -10,7 +10,8 @@ local function java_type(type)
   elseif type.kind == "wildcard" then
     return ("JavaType.wildcard(%s, %s)"):format(java_type(type.upper), java_type(type.lower))
   end
-  return ("JavaType.named(%s)"):format(weft.list({ java(type.name) }):union(weft.list(type.arguments):collect(java_type)):join(", "))
+  local arguments = weft.list(type.arguments):collect(java_type):insert(1, java(type.name))
+  return ("JavaType.named(%s)"):format(arguments:join(", "))
 end
 %>
 <% local mark = view.settings.entityAnnotation %>
@@ -20,15 +21,18 @@ end
 public void <%= method(entity, "has", attribute) %>() {
   <%= exists(entity) %>
   <%= none("attribute", "withoutField({1}, {2})", "{1} has no field for {2}", entity, attribute) %>
-  <%= none("attribute", "fieldsOf({1}, {2}, field -> !field.isPersistent())", "{2} of {1} is not stored", entity, attribute) %>
+  <%= none("attribute", "fieldsOf({1}, {2}, field -> !field.isPersistent())", "{2} of {1} is not stored", entity,
+    attribute) %>
 <%     if attribute.type then %>
-  <%= none("attribute-type", "fieldsOf({1}, {2}, field -> !field.isOfType(" .. java_type(types.parse(attribute.type)) .. "))",
-    "{2} of {1} is no {3}", entity, attribute, attribute.type) %>
+<%       local wrong = ("fieldsOf({1}, {2}, field -> !field.isOfType(%s))"):format(java_type(parse(attribute.type))) %>
+  <%= none("attribute-type", wrong, "{2} of {1} is no {3}", entity, attribute, attribute.type) %>
 <%     end %>
 <%     if attribute.key then %>
-  <%= none("key", "fieldsOf({1}, {2}, field -> !field.isKey())", "{2} of {1} is a key, but has no @Id", entity, attribute) %>
+  <%= none("key", "fieldsOf({1}, {2}, field -> !field.isKey())", "{2} of {1} is a key, but has no @Id", entity,
+    attribute) %>
 <%     elseif has_key(entity) then %>
-  <%= none("undeclared-key", "fieldsOf({1}, {2}, field -> field.isKey())", "{2} of {1} has @Id, but is no key", entity, attribute) %>
+  <%= none("undeclared-key", "fieldsOf({1}, {2}, field -> field.isKey())", "{2} of {1} has @Id, but is no key", entity,
+    attribute) %>
 <%     end %>
 }
 
@@ -41,8 +45,8 @@ public void <%= method(entity, "has", relation) %>() {
   <%= none("relation", "withoutField({1}, {2})", "{1} has no field for {2}", entity, relation) %>
   <%= none("relation", "fieldsOf({1}, {2}, field -> !field.isPersistent() || !field.entities().contains({3}))",
     "{2} of {1} does not lead to {3}", entity, relation, relation.target) %>
-  <%= none("cardinality", "fieldsOf({1}, {2}, field -> !field.hasCardinality({3}, {4}))", "{2} of {1} has another cardinality",
-    entity, relation, relation.target, (weft.class_name(relation))) %>
+  <%= none("cardinality", "fieldsOf({1}, {2}, field -> !field.hasCardinality({3}, {4}))",
+    "{2} of {1} has another cardinality", entity, relation, relation.target, (weft.class_name(relation))) %>
 }
 
 <%   end %>
@@ -51,14 +55,16 @@ public void <%= method(entity, "has", relation) %>() {
 public void <%= method(entity, "extends", entity.extends) %>() {
   <%= exists(entity) %>
   <%= exists(entity.extends) %>
-  <%= none("inheritance", "lacking({1}, name -> isSubtype(name, {2}))", "{1} is no subtype of {2}", entity, entity.extends) %>
+  <%= none("inheritance", "lacking({1}, name -> isSubtype(name, {2}))", "{1} is no subtype of {2}", entity,
+    entity.extends) %>
 }
 
 <%   end %>
 <%   if has_key(entity) then %>
 @Test
 public void <%= method(entity, "is annotated") %>() {
-  <%= none("annotation", "unmarked({1}, {2}, {3})", "{1} lacks {2}", entity, mark, #weft.referrers(entity, "extends") > 0) %>
+  <%= none("annotation", "unmarked({1}, {2}, {3})", "{1} lacks {2}", entity, mark,
+    #weft.referrers(entity, "extends") > 0) %>
 }
 
 <%   end %>
@@ -73,7 +79,8 @@ public void <%= method(entity, "has no undeclared field") %>() {
 <%   end %>
 @Test
 public void <%= method(entity, "has no undeclared relation") %>() {
-  <%= none("undeclared-relation", "undeclared({1}, true, {2})", "{1} has an undeclared relation", entity, relations:join(" ")) %>
+  <%= none("undeclared-relation", "undeclared({1}, true, {2})", "{1} has an undeclared relation", entity,
+    relations:join(" ")) %>
 }
 
 @Test
@@ -112,14 +119,16 @@ private static final class EntityField {
     GenericSignature generic = GenericSignature.read(member.signature);
     JavaType owner = genericLineage(someInstance(holder)).get(member.owner);
     Map<String, JavaType> bindings = owner == null ? null : bindingsOf(owner);
-    type = generic == null || generic.types.isEmpty() || bindings == null ? erased : generic.types.get(0).with(bindings);
+    type = generic == null || generic.types.isEmpty() || bindings == null ? erased
+        : generic.types.get(0).with(bindings);
   }
 
   /** JPA's annotations stand on the field or on its getter. */
   boolean has(String annotation) {
     String name = Character.toUpperCase(member.name.charAt(0)) + member.name.substring(1);
     return isAnnotated(member, ".." + annotation) || members(holder, "methods").stream()
-        .filter(method -> (method.name.equals("get" + name) || method.name.equals("is" + name)) && method.descriptor.startsWith("()"))
+        .filter(method -> (method.name.equals("get" + name) || method.name.equals("is" + name))
+            && method.descriptor.startsWith("()"))
         .anyMatch(method -> isAnnotated(method, ".." + annotation));
   }
 
@@ -143,7 +152,8 @@ private static final class EntityField {
   boolean hasCardinality(Element target, String kind) {
     return multiplicity(type, target).equals(kind.endsWith("ToOne") ? "one" : "many")
         && Stream.of("OneToOne", "ManyToOne", "OneToMany", "ManyToMany")
-            .noneMatch(other -> !other.equals(kind) && !(kind.equals("Aggregation") && other.endsWith("Many")) && has(other));
+            .noneMatch(other -> !other.equals(kind) && !(kind.equals("Aggregation") && other.endsWith("Many"))
+                && has(other));
   }
 
   @Override
@@ -175,22 +185,26 @@ private static boolean isAsWritten(JavaType actual, JavaType written) {
 private static String multiplicity(JavaType type, Element target) {
   if (!type.is("class")) {
     return type.is("array") ? "many" : type.upper != null ? multiplicity(type.upper, target) : "one";
-  } else if (type.name.matches("java.util.Optional|com.google.common.base.Optional|scala.Option") && !type.arguments.isEmpty()) {
+  } else if (type.name.matches("java.util.Optional|com.google.common.base.Optional|scala.Option")
+      && !type.arguments.isEmpty()) {
     return multiplicity(type.arguments.get(0), target);
   }
   return isA(type.name, target) ? "one" : lineageOf(type.name).stream()
-      .anyMatch(name -> classFile(name) == null || name.matches("java.lang.Iterable|java.util.Map|scala.collection.Iterable")) ? "many" : "";
+      .anyMatch(name -> classFile(name) == null
+          || name.matches("java.lang.Iterable|java.util.Map|scala.collection.Iterable")) ? "many" : "";
 }
 
 /** Each class that an entity names must have it; of a package, any one will do. */
 private static List<String> lacking(Element entity, Predicate<String> has) {
   List<String> own = requiredClassesOf(entity);
   boolean isPackage = entity.mappings.stream().anyMatch(mapping -> mapping.kind.equals("package"));
-  return own.stream().noneMatch(has) ? own : select(own, name -> !isPackage && !classFile(name).isInterface() && !has.test(name));
+  return own.stream().noneMatch(has) ? own
+      : select(own, name -> !isPackage && !classFile(name).isInterface() && !has.test(name));
 }
 
 private static Stream<EntityField> nearestField(String holder, String name) {
-  return members(holder, "fields").stream().filter(field -> field.name.equals(name)).limit(1).map(field -> new EntityField(holder, field));
+  return members(holder, "fields").stream().filter(field -> field.name.equals(name)).limit(1)
+      .map(field -> new EntityField(holder, field));
 }
 
 private static List<String> withoutField(Element entity, String name) {
@@ -202,22 +216,24 @@ private static List<String> fieldsOf(Element entity, String name, Predicate<Enti
 }
 
 private static List<String> marked(String annotation) {
-  return once("marked", () -> select(code(), name -> isAnnotated(classFile(name), annotation) && (classFile(name).flags & 0x2000) == 0));
+  return once("marked", () -> select(code(), name -> isAnnotated(classFile(name), annotation)
+      && !classFile(name).interfaces.contains("java.lang.annotation.Annotation")));
 }
 
 /** The default annotation binds only code that uses it. */
 private static List<String> unmarked(Element entity, String annotation, boolean isBase) {
-  return marked(annotation).isEmpty() || !isJudged(entity) ? NONE : lacking(entity, name -> (isBase && Modifier.isAbstract(classFile(name).flags))
-      || Stream.of(annotation, "..MappedSuperclass", "..Embeddable").anyMatch(pattern -> isAnnotated(classFile(name), pattern)));
+  Predicate<String> isStored = name -> (isBase && Modifier.isAbstract(classFile(name).flags))
+      || Stream.of(annotation, "..MappedSuperclass", "..Embeddable").anyMatch(it -> isAnnotated(classFile(name), it));
+  return marked(annotation).isEmpty() || !isJudged(entity) ? NONE : lacking(entity, isStored);
 }
 
 /** JPA stores only those superclasses that say so. Other mappers store them all. */
 private static boolean isStored(String superclass, String holder) {
   return !isAnnotated(classFile(holder), "..persistence.Entity")
-      || Stream.of("..MappedSuperclass", "..persistence.Entity").anyMatch(pattern -> isAnnotated(classFile(superclass), pattern));
+      || Stream.of("..MappedSuperclass", "..persistence.Entity").anyMatch(it -> isAnnotated(classFile(superclass), it));
 }
 
-/** The fields of the entity's classes count, and those that they inherit from classes that are no entities of the view. */
+/** Fields count that are inherited from classes which are no entities of the view. */
 private static List<String> undeclared(Element entity, boolean ofRelations, String declared) {
   List<EntityField> fields = new ArrayList<>();
   String unread = null;
@@ -233,7 +249,8 @@ private static List<String> undeclared(Element entity, boolean ofRelations, Stri
       name = classFile(name).superclass;
     } while (name != null && !name.startsWith("java.") && standingFor(name).isEmpty());
   }
-  List<String> found = names(fields.stream().filter(field -> field.isPersistent() && field.entities().isEmpty() != ofRelations
+  List<String> found = names(fields.stream()
+      .filter(field -> field.isPersistent() && field.entities().isEmpty() != ofRelations
       && !Arrays.asList(declared.split(" ")).contains(field.member.name)));
   if (found.isEmpty() && unread != null && !ofRelations) {
     unchecked(entity, entity + " may inherit fields from " + unread + "; give that in -Dweft.libraries");

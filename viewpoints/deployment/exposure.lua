@@ -16,15 +16,6 @@ function exposure.container_ports(service)
   end)
 end
 
----Whether a mapping of labels has all those of another.
----@param labels deployment.Entry
----@param wanted deployment.Entry
-function exposure.has_labels(labels, wanted)
-  return wanted:children():forAll(function(label)
-    return labels:child(label.key):text() == label:text()
-  end)
-end
-
 local function publish(service, entry, is_inner)
   service:publish(service:port(entry), entry, is_inner)
 end
@@ -103,28 +94,19 @@ local function publish_routes(cluster, behind)
   end
 end
 
-local function label_key(namespace, label)
-  return ("%s %s=%s"):format(namespace, label.key, label:text())
-end
-
 ---Gives each workload the ports of its host, and of the Services, Ingresses and routes that lead to it.
 ---@param cluster deployment.Cluster
 ---@param services weft.List
 function exposure.publish(cluster, services)
-  local by_label, selected = {}, {}
+  local selected = {}
   for _, service in ipairs(services) do
     publish_on_host(service)
-    for _, label in ipairs(service.pod:children("metadata.labels")) do
-      tables.append(by_label, label_key(service.namespace, label), service)
-    end
   end
   for _, object in ipairs(cluster:all("Service")) do
-    local namespace, first = cluster.namespace_of(object), object:children("spec.selector")[1]
-    for _, service in ipairs(first and by_label[label_key(namespace, first)] or {}) do
-      if exposure.has_labels(service.pod:at("metadata.labels"), object:at("spec.selector")) then
-        tables.append(selected, ("%s/%s"):format(namespace, object:text("metadata.name")), service)
-        publish_by_service(service, object)
-      end
+    local namespace, selector = cluster.namespace_of(object), object:at("spec.selector")
+    for _, service in ipairs(#selector:children() > 0 and cluster.labelled(namespace, selector) or {}) do
+      tables.append(selected, ("%s/%s"):format(namespace, object:text("metadata.name")), service)
+      publish_by_service(service, object)
     end
   end
   local function behind(name, object, namespace)

@@ -2,6 +2,8 @@
 local Service = require("viewpoints.deployment.service")
 local exposure = require("viewpoints.deployment.exposure")
 local platforms = require("viewpoints.deployment.platforms")
+local policies = require("viewpoints.deployment.policies")
+local selection = require("viewpoints.deployment.selection")
 local strings = require("weft.strings")
 local tables = require("weft.tables")
 local weft = require("weft")
@@ -13,6 +15,8 @@ local AFFINITY = "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuri
 
 ---@class deployment.Cluster
 ---@field objects weft.List
+---@field scalers table<string, deployment.Entry> by the namespace, kind and name of what they scale
+---@field labelled fun(namespace: string, labels: deployment.Entry): weft.List the workloads that have the labels
 ---@field private by_kind table<string, weft.List> by kind and namespace
 local Cluster = {}
 Cluster.__index = Cluster
@@ -38,6 +42,10 @@ function Cluster:named(kind, name, namespace)
   end)
 end
 
+local function address(namespace, kind, name)
+  return ("%s %s %s"):format(namespace, kind, name)
+end
+
 -- A list stands for its items. An alias may repeat one any number of times, but it counts once.
 local function gather(cluster, object, seen)
   local kind = object:text("kind")
@@ -56,9 +64,13 @@ end
 ---@param documents deployment.Entry[]
 ---@return deployment.Cluster
 function kubernetes.cluster(documents)
-  local cluster, seen = setmetatable({ objects = weft.list(), by_kind = {} }, Cluster), {}
+  local cluster, seen = setmetatable({ objects = weft.list(), by_kind = {}, scalers = {} }, Cluster), {}
   for _, document in ipairs(documents) do
     gather(cluster, document, seen)
+  end
+  for _, scaler in ipairs(cluster:all("HorizontalPodAutoscaler")) do
+    local target = scaler:at("spec.scaleTargetRef")
+    cluster.scalers[address(Cluster.namespace_of(scaler), target:text("kind"), target:text("name"))] = scaler
   end
   return cluster
 end
@@ -141,13 +153,11 @@ local function read_replicas(service, object, cluster)
   if kind == "DaemonSet" then
     service.replicas = { text = "one a node" }
   end
-  for _, scaler in ipairs(cluster:all("HorizontalPodAutoscaler", service.namespace)) do
-    local target = scaler:at("spec.scaleTargetRef")
-    if target:text("name") == service.name and target:text("kind") == kind then
-      local least = service:count(scaler:at("spec.minReplicas")) or 1
-      local most = service:count(scaler:at("spec.maxReplicas")) or least
-      service.replicas = { least = least, most = most, text = ("%d to %d, by an autoscaler"):format(least, most) }
-    end
+  local scaler = cluster.scalers[address(service.namespace, kind, service.name)]
+  if scaler then
+    local least = service:count(scaler:at("spec.minReplicas")) or 1
+    local most = service:count(scaler:at("spec.maxReplicas")) or least
+    service.replicas = { least = least, most = most, text = ("%d to %d, by an autoscaler"):format(least, most) }
   end
 end
 
@@ -195,7 +205,9 @@ function kubernetes.workloads(cluster)
     local pod = pod_of(object)
     return pod and read_workload(object, pod, cluster)
   end)
+  cluster.labelled = selection.among(services)
   exposure.publish(cluster, services)
+  policies.apply(cluster)
   return services
 end
 

@@ -78,8 +78,8 @@ local function governs(policy, direction)
 end
 
 local function obstacle_at(cluster, own, direction, other, callee)
-  local applying = cluster:all("NetworkPolicy", own.namespace):select(function(policy)
-    return governs(policy, direction) and selects_pod(policy:at("spec.podSelector"), own)
+  local applying = own.policies:select(function(policy)
+    return governs(policy, direction)
   end)
   for _, policy in ipairs(applying) do
     for _, rule in ipairs(policy:children("spec." .. direction)) do
@@ -97,6 +97,17 @@ local function obstacle_at(cluster, own, direction, other, callee)
     return ("'%s'"):format(policy:text("metadata.name"))
   end)
   return applying[1] and { where = applying[1]:at("kind").where, direction = direction, names = names }
+end
+
+---Gives each workload the policies that select it.
+---@param cluster deployment.Cluster
+function policies.apply(cluster)
+  for _, policy in ipairs(cluster:all("NetworkPolicy")) do
+    local selector = policy:at("spec.podSelector")
+    for _, service in ipairs(cluster.labelled(cluster.namespace_of(policy), selector:at("matchLabels"))) do
+      service.policies:add(selects_pod(selector, service) and policy or nil)
+    end
+  end
 end
 
 ---The policies that keep one workload from calling another, if any do.

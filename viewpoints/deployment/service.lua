@@ -22,6 +22,7 @@ local weft = require("weft")
 ---@field limits table<string, { amount: number?, text: string }> by resource; without an amount there is no limit
 ---@field ports deployment.Ports[]|weft.List
 ---@field networks weft.List each `{name, id}`; services with one id can reach each other
+---@field policies weft.List the network policies that select it
 ---@field profiles weft.List those of which one must be active
 ---@field gaps table<deployment.Aspect, { variable: string?, where: weft.Position }> what could not be read
 ---@field faults weft.List each `{where, message}` about a malformed value
@@ -33,7 +34,7 @@ Service.__index = Service
 ---@return deployment.Service
 function Service.new(name, format, where)
   local self = { name = name, format = format, where = where, limits = {}, gaps = {} }
-  for _, list in ipairs({ "placements", "platform", "ports", "networks", "profiles", "faults" }) do
+  for _, list in ipairs({ "placements", "platform", "ports", "networks", "policies", "profiles", "faults" }) do
     self[list] = weft.list()
   end
   self.replicas = { least = 1, most = 1, text = "1" }

@@ -32,7 +32,7 @@ private static List<String> supertypesIn(String name, Element parent) {
   return select(<%= view.settings.direct and "directSupertypesOf" or "supertypesOf" %>(name), parent::standsFor);
 }
 
-/** A module may hold its parent, as a package does its base class. If it holds nothing else, the parent is the wider. */
+/** A module may hold its parent, as a package does its base class. If it holds nothing else, that is wider. */
 private static List<String> childrenIn(List<String> own, Element parent) {
   List<String> others = select(own, name -> !parent.standsFor(name));
   return !isPresent(parent) ? NONE : others.isEmpty() ? own : others;
@@ -45,7 +45,8 @@ private static List<String> notSubtypes(Element child, Element parent) {
 /** A supertype that was not given is known by how it is reached. */
 private static String verbOf(String name, String supertype) {
   boolean isExtended = classFile(name).isInterface()
-      || lineageOf(name).stream().anyMatch(each -> classFile(each) != null && supertype.equals(classFile(each).superclass));
+      || lineageOf(name).stream().anyMatch(each -> classFile(each) != null
+          && supertype.equals(classFile(each).superclass));
   return isExtended ? "extends" : "implements";
 }
 
@@ -69,11 +70,13 @@ private static Set<Element> declaredFor(String name) {
 
 /** A library extends nothing of the code that is judged, and the JDK nothing of a library. */
 private static void ruleOutHidden(String name, Element module) {
-  Set<String> packages = once("judged packages", () -> code().stream().map(each -> before(each, '.')).collect(Collectors.toSet()));
+  Set<String> packages = once("judged packages", () -> code().stream().map(each -> before(each, '.'))
+      .collect(Collectors.toSet()));
   for (String unread : select(supertypesOf(name), supertype -> classFile(supertype) == null)) {
     boolean mayLead = isPresent(module) && (!isJudged(module) || packages.contains(before(unread, '.')));
     if (mayLead && !module.isWaived && !isSubtype(name, module)) {
-      throw cannotJudge(unread + ", a supertype of " + name + ", may be a subtype of " + module + "; give it in -Dweft.libraries");
+      throw cannotJudge(unread + ", a supertype of " + name + ", may be a subtype of " + module
+          + "; give it in -Dweft.libraries");
     }
   }
 }

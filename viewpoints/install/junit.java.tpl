@@ -1,4 +1,6 @@
 <% local function is_folder(artifact) return artifact:isKindOf("Install.Folder") end %>
+<% local function is_file(artifact) return artifact:isKindOf("Install.File") end %>
+<% local function has_components(artifact) return #artifact.components > 0 end %>
 <% local artifacts = view:all("Artifact") %>
 <% for _, artifact in ipairs(artifacts) do %>
 <%   local glob, parent = qualified_name(artifact), require("weft.viewpoints.elements").parent(artifact) %>
@@ -9,13 +11,14 @@ public void <%= method(artifact, "is installed") %>() {
 <%   end %>
   <%= holds("path", "!instances({2}, {3}).isEmpty()", "{1} is missing", artifact, glob, is_folder(artifact)) %>
 <%   if parent and not qualified_name(parent):find("**", 1, true) then %>
-  <%= none("path", "without(instances({2}, {3}), instances({4}, {5}))", "{1} is missing from", artifact, qualified_name(parent),
-    is_folder(parent), glob, is_folder(artifact)) %>
+  <%= none("path", "without(instances({2}, {3}), instances({4}, {5}))", "{1} is missing from", artifact,
+    qualified_name(parent), is_folder(parent), glob, is_folder(artifact)) %>
 <%   end %>
 <%   for _, component in ipairs(artifact.components:select(is_mapped)) do %>
-<%     local unless = artifact:isKindOf("Install.File") and "instances({3}, false).stream().noneMatch(it -> archives().contains(it)) || " or "" %>
+<%     local unless = is_file(artifact) and "Collections.disjoint(instances({3}, false), archives()) || " %>
   <%= exists(component) %>
-  <%= holds("classes", unless .. "classFilesOf({2}).anyMatch(under({3}))", "{1} has no class of {2}", artifact, component, glob) %>
+  <%= holds("classes", (unless or "") .. "classFilesOf({2}).anyMatch(under({3}))", "{1} has no class of {2}", artifact,
+    component, glob) %>
 <%   end %>
 }
 
@@ -23,7 +26,8 @@ public void <%= method(artifact, "is installed") %>() {
 <% for _, component in ipairs(view:all("Component"):select(is_mapped)) do %>
 @Test
 public void <%= method(component, "is only where it belongs") %>() {
-  <%= none("misplaced-class", "names(classFilesOf({1}).filter(path -> placeOf(path) == null))", "{1} has classes elsewhere", component) %>
+  <%= none("misplaced-class", "names(classFilesOf({1}).filter(path -> placeOf(path) == null))",
+    "{1} has classes elsewhere", component) %>
   <%= none("duplicate-class", "duplicates({1})", "{1} has classes in two archives", component) %>
 }
 
@@ -32,7 +36,7 @@ public void <%= method(component, "is only where it belongs") %>() {
 @Test
 public void <%= method("every file is declared") %>() {
   <%= none("undeclared-file", "filesBeyond({1})", "the view lacks this file",
-    artifacts:select(function(it) return it:isKindOf("Install.File") or #it.contents == 0 end):collect(qualified_name)) %>
+    artifacts:select(function(it) return is_file(it) or #it.contents == 0 end):collect(qualified_name)) %>
 }
 
 <% end %>
@@ -44,7 +48,7 @@ private static boolean isDeclaredArchive(String path) {
   return Stream.<String>of(<%= java(view:all("Archive"):collect(qualified_name)) %>).anyMatch(glob -> fits(glob, path));
 }
 
-/** All under the location, and the archives among it. A folder ends in a slash, and a path may run through an archive. */
+/** All under the location. A folder ends in a slash, and a path may run through an archive. */
 private static final class Installation {
   final Set<String> paths = new TreeSet<>();
   final Set<String> archives = new HashSet<>();
@@ -151,8 +155,9 @@ private static String[] looseClass(String path) {
     }
     return new String[] {name, folder};
   } catch (AssertionError corrupt) {
+    String[] globs = {<%= java(view:all("Folder"):select(has_components):collect(qualified_name)) %>};
     for (String folder = before(path, '/'); !folder.isEmpty(); folder = before(folder, '/')) {
-      for (String glob : new String[] {<%= java(view:all("Folder"):select(function(it) return #it.components > 0 end):collect(qualified_name)) %>}) {
+      for (String glob : globs) {
         if (fits(glob, folder)) {
           return new String[] {nameOfPath(path.substring(folder.length() + 1)), folder};
         }
@@ -200,7 +205,8 @@ private static Stream<String> classFilesOf(Element component) {
 private static String placeOf(String path) {
 <% for _, artifact in ipairs(artifacts:sortBy(function(it) return -#qualified_name(it) end)) do %>
 <%   if #artifact.components > 0 then %>
-  if (isOwnedBy(classOf(path), <%= java(artifact.components) %>) && under(<%= java(qualified_name(artifact)) %>).test(path)) {
+  if (isOwnedBy(classOf(path), <%= java(artifact.components) %>)
+      && under(<%= java(qualified_name(artifact)) %>).test(path)) {
     return <%= java(qualified_name(artifact)) %>;
   }
 <%   end %>
@@ -223,7 +229,8 @@ private static List<String> unclaimed() {
 <%   end %>
 <% end %>
   return select(installedClasses().keySet(), path -> owners(classOf(path)).isEmpty() && homes.stream()
-      .anyMatch(home -> home.equals(originOf(path)) || path.equals(home + "/" + classOf(path).replace('.', '/') + ".class")));
+      .anyMatch(home -> home.equals(originOf(path))
+          || path.equals(home + "/" + classOf(path).replace('.', '/') + ".class")));
 }
 
 /** Within an archive of the view, classes are left to the components, and META-INF to the tools that pack it. */
@@ -235,5 +242,6 @@ private static boolean mustBeDeclared(String path) {
 
 private static List<String> filesBeyond(String... open) {
   Predicate<String> isClaimed = under(open);
-  return select(installed(), path -> !path.endsWith("/") && mustBeDeclared(path) && !isClaimed.test(path) && !isDeclaredArchive(path));
+  return select(installed(), path -> !path.endsWith("/") && mustBeDeclared(path) && !isClaimed.test(path)
+      && !isDeclaredArchive(path));
 }

@@ -6,18 +6,20 @@ public void <%= method("codeowners exists") %>() {
 }
 
 <% for _, module in ipairs(view:all("Module")) do %>
+<%   local members = module.assignedTo:selectByKind("WorkAssignment.Team"):collect("members") %>
 <%   for _, owner in ipairs(module.assignedTo) do %>
 @Test
 public void <%= method(module, "is owned by", owner) %>() {
   <%= exists(module) %>
-  <%= none("owner", "select(codeOf({1}), file -> !ownersOfFile(file).contains({2}))", "{2} does not own all of {1}", module, handle(owner)) %>
+  <%= none("owner", "select(codeOf({1}), file -> !ownersOfFile(file).contains({2}))", "{2} does not own all of {1}",
+    module, handle(owner)) %>
 }
 
 <%   end %>
 @Test
 public void <%= method(module, "has no other owner") %>() {
   <%= none("other-owner", "ownersBeyond({1}, {2})", "{1} has another owner", module,
-    module.assignedTo:union(module.assignedTo:selectByKind("WorkAssignment.Team"):collect("members")):collect(handle)) %>
+    module.assignedTo:union(members):collect(handle)) %>
 }
 
 <% end %>
@@ -67,7 +69,8 @@ private static String regexOfName(String name) {
   StringBuilder regex = new StringBuilder();
   for (Matcher part = Pattern.compile("\\\\(.)|\\[([!^]?)([^\\]]+)]|\\*+|.").matcher(name); part.find();) {
     if (part.group(3) != null) {
-      regex.append(part.group(2).isEmpty() ? "[" : "[^/").append(part.group(3).replaceAll("[\\[\\\\&^]", "\\\\$0")).append("]");
+      regex.append(part.group(2).isEmpty() ? "[" : "[^/").append(part.group(3).replaceAll("[\\[\\\\&^]", "\\\\$0"))
+          .append("]");
     } else if (part.group().matches("\\*+|\\?")) {
       regex.append(part.group().equals("?") ? "[^/]" : "[^/]*");
     } else {
@@ -90,7 +93,8 @@ private static Pattern regexOfPaths(String pattern, boolean isGitLab) {
 
 /** GitLab takes the owners that it finds, in a comment too. GitHub skips a line in which anything is wrong. */
 private static List<OwnerRule> readOwnerRules() {
-  List<String> lines = Stream.of(read(root().resolve(codeowners())).split("\\R")).map(String::trim).collect(Collectors.toList());
+  List<String> lines = Stream.of(read(root().resolve(codeowners())).split("\\R")).map(String::trim)
+      .collect(Collectors.toList());
   boolean isGitLab = isGitLab(lines);
   List<OwnerRule> rules = new ArrayList<>();
   String section = "";
@@ -106,8 +110,10 @@ private static List<OwnerRule> readOwnerRules() {
       OwnerRule rule = new OwnerRule();
       rule.section = section;
       rule.isExclusion = line.startsWith("!");
-      rule.owners = isGitLab ? select(wordsOf(rest, "[\\s,#]+"), it -> isHandle(it)) : wordsOf(rest.replaceAll("#.*", ""), "\\s+");
-      boolean isUnsupported = line.matches("(!|\\\\#).*") || parts.group(1).replaceAll("\\\\.", "").matches(".*[\\[\\]].*");
+      rule.owners = isGitLab ? select(wordsOf(rest, "[\\s,#]+"), it -> isHandle(it))
+          : wordsOf(rest.replaceAll("#.*", ""), "\\s+");
+      boolean isUnsupported = line.matches("(!|\\\\#).*")
+          || parts.group(1).replaceAll("\\\\.", "").matches(".*[\\[\\]].*");
       if (isGitLab || (!isUnsupported && rule.owners.stream().allMatch(it -> isHandle(it)))) {
         rule.paths = regexOfPaths(parts.group(1).replaceFirst("^!", ""), isGitLab);
         rules.add(rule);

@@ -3,7 +3,8 @@
 /** The element's classes. Those of an external element may be the JDK's, which it names outright. */
 private static List<String> ownClassesOf(Element element) {
   return !typeNames(element).isEmpty() || !element.isExternal ? typeNames(element) : names(element.mappings.stream()
-      .filter(mapping -> mapping.kind.equals("class") && classFile(mapping.pattern) != null).map(mapping -> mapping.pattern));
+      .filter(mapping -> mapping.kind.equals("class") && classFile(mapping.pattern) != null)
+      .map(mapping -> mapping.pattern));
 }
 
 private static List<String> requiredClassesOf(Element element) {

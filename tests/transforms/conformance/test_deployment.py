@@ -334,9 +334,10 @@ POLICIES = {
         for rule, expected in {
             "from: [{ podSelector: { matchLabels: { app: web } } }]": "",
             "from: [{ podSelector: { matchLabels: { app: wbe } } }]": "connection",
-            "from: [{ podSelector: { matchExpressions: [{ key: app, operator: NotIn, values: [web] }] } }]": "connection",
+            "from: [{ podSelector: { matchExpressions: [{ key: app, operator: DoesNotExist }] } }]": "connection",
             "from: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: default } } }]": "",
             "from: [{ namespaceSelector: { matchLabels: { team: b } }, podSelector: {} }]": "connection",
+            "from: [{ podSelector: { matchExpressions: [{ key: app, operator: In, values: [web] }] } }]": "",
             "ports: [{ port: sql }]": "",
             "ports: [{ port: 5000, endPort: 6000 }]": "",
             "ports: [{ port: 5433 }]": "connection",

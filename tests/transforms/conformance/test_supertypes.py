@@ -55,8 +55,8 @@ def test_a_library_hides_no_subtype_of_the_code(weft, java):
 @pytest.mark.parametrize(
     "view",
     [
-        """Generalization { Module "order" { class: "shop.Order" }
-          Module "plugin" { class: "api.Plugin" external: true extends: Module "order" } off: "undeclared-supertype" }""",
+        """Generalization { off: "undeclared-supertype"  Module "order" { class: "shop.Order" }
+          Module "plugin" { class: "api.Plugin" external: true extends: Module "order" } }""",
         """DataModel { Entity "order" { class: "shop.Order" }
           Entity "plugin" { class: "api.Plugin" external: true attributes: Attribute "id" {} } }""",
     ],
