@@ -36,12 +36,13 @@ local function subject_of(check, entity, subject, class)
   return subject, ", in " .. class
 end
 
+-- A baseline may accept a field that is still to come, but not a slip for one that is there.
 local function report_absent(check, entity, own, detail)
   local function has_field(class)
     return fields.find(check, class, detail.name)
   end
   for _, class in ipairs(lacking(check, entity, own, has_field)) do
-    local subject, place = subject_of(check, entity, { element = detail, matches_nothing = true }, class)
+    local subject, place = subject_of(check, entity, { element = detail }, class)
     local names = classes.members(check.code, class, "fields"):collect("name")
     local declared = entity.attributes:union(entity.relations):collect("name")
     local hint = weft.suggest(
@@ -50,6 +51,7 @@ local function report_absent(check, entity, own, detail)
         return declared:includes(name)
       end)
     )
+    subject.matches_nothing = hint ~= ""
     check:report(subject, "%s of %s has no field%s%s%s", detail, entity, place, check:doubt(entity), hint)
   end
 end

@@ -35,7 +35,13 @@ local build_file = {
       local path = weft.path.join(module.folder, module.buildFile)
       if has_folder(check, module) and weft.file_kind(files.resolve(check.root, path)) ~= "file" then
         local hint = paths.suggest(files.resolve(check.root, module.folder), module.buildFile)
-        check:report({ element = module, matches_nothing = true }, "%s has no build file %s%s", module, path, hint)
+        check:report(
+          { element = module, matches_nothing = hint ~= "" },
+          "%s has no build file %s%s",
+          module,
+          path,
+          hint
+        )
       end
     end
   end,

@@ -40,6 +40,14 @@ local function containers_without(check, artifact, parent)
   end)
 end
 
+-- A baseline may accept a file that is still to come, but not a slip, nor a glob that matches nothing.
+local function report_missing(check, artifact, container)
+  local place = files.resolve(listing.location(check), elements.qualified_name(artifact))
+  local hint = suggestion(check, artifact, container)
+  local subject = { element = artifact, matches_nothing = hint ~= "" or artifact.name:find("[*?]") ~= nil }
+  check:report(subject, "%s is missing: there is no %s%s", artifact, place, hint)
+end
+
 local function check_path(check, artifact)
   local parent, location = elements.parent(artifact), listing.location(check)
   local container = parent and instances(check, parent)[1]
@@ -51,15 +59,7 @@ local function check_path(check, artifact)
   elseif container and container.kind == "File" then
     check:unchecked({ element = artifact }, "%s is in %s, which is no zip archive", artifact, container.path)
   elseif container or not parent then
-    local place, hint =
-      files.resolve(location, elements.qualified_name(artifact)), suggestion(check, artifact, container)
-    check:report(
-      { element = artifact, matches_nothing = true },
-      "%s is missing: there is no %s%s",
-      artifact,
-      place,
-      hint
-    )
+    report_missing(check, artifact, container)
   end
 end
 

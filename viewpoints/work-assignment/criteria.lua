@@ -48,18 +48,31 @@ local file = {
   end,
 }
 
--- A handle that the file lacks is said once, and not for each file of its modules.
-local function report_unknown(check, known)
-  local unclaimed = known:reject(function(handle)
-    return check.view:all("Owner"):collect(handle_of):includes(handle)
+-- The teams of one organization all start alike, so a slip shows in the last part.
+local function alike(handle, others)
+  return others:select(function(other)
+    local own, last = handle:match("[^/@]*$"), other:match("[^/@]*$")
+    return own == last or weft.suggest(own, { last }) ~= ""
+  end)
+end
+
+-- A slip for a handle of the file is said once, and not for each file of its modules.
+---@return table<string, boolean> misspelt
+local function report_slips(check, known)
+  local is_stated, is_known = tables.set(check.view:all("Owner"):collect(handle_of)), tables.set(known)
+  local misspelt, unclaimed = {}, known:reject(function(handle)
+    return is_stated[handle]
   end)
   for _, owner in ipairs(check.view:all("Owner")) do
     local handle = handle_of(owner)
-    if #weft.referrers(owner, "assignedTo") > 0 and not known:includes(handle) then
+    local hint = not is_known[handle] and weft.suggest(handle, alike(handle, unclaimed)) or ""
+    if hint ~= "" and #weft.referrers(owner, "assignedTo") > 0 then
+      misspelt[handle] = true
       local subject = { element = owner, about = handle, matches_nothing = true }
-      check:report(subject, "CODEOWNERS does not name %s, of %s%s", handle, owner, weft.suggest(handle, unclaimed))
+      check:report(subject, "CODEOWNERS does not name %s, of %s%s", handle, owner, hint)
     end
   end
+  return misspelt
 end
 
 local owner = {
@@ -72,11 +85,11 @@ local owner = {
     if not known then
       return
     end
-    report_unknown(check, known)
+    local misspelt = report_slips(check, known)
     for _, module in ipairs(check:each("Module")) do
-      for _, handle in ipairs(module.assignedTo:collect(handle_of):intersection(known)) do
+      for _, handle in ipairs(module.assignedTo:collect(handle_of)) do
         for _, held in ipairs(check:once(holdings)[module]) do
-          if not held.owners:includes(handle) then
+          if not (misspelt[handle] or held.owners:includes(handle)) then
             report_file(check, module, held, handle, "does not own")
           end
         end

@@ -199,3 +199,20 @@ def test_exclusions_that_may_match_nothing(weft, example):
     weft.write("old/a/A.java", "")
     view("{", '{ exclude: "**/target", "old", "old/a"')(weft.folder)
     assert messages(weft, "--exclude", "shop.generated") == []
+
+
+@pytest.mark.parametrize(
+    "viewpoint, old, new, entry",
+    [
+        ("work-assignment", "@shop/frontend", "@shop/design", "owner web @shop/design"),
+        ("implementation", "build.gradle", "pom.xml", "build-file web"),
+        ("data-model", "Attribute", 'Attribute "coupon" {}, Attribute', "attribute party/coupon"),
+    ],
+)
+def test_a_baseline_of_format_1_still_accepts_what_is_yet_to_come(weft, example, viewpoint, old, new, entry):
+    example(viewpoint)
+    view(old, new)(weft.folder)
+    weft.write("accepted.txt", f"{viewpoint}/{entry}\nwork-assignment/other-owner web @shop/frontend\n")
+    code = ["--classes", "classes"] if viewpoint == "data-model" else []
+    assert messages(weft, *code) != []
+    assert messages(weft, *code, "--baseline", "accepted.txt") == []
