@@ -167,7 +167,7 @@ private static boolean mayHide(Choice choice, String unread, Use use) {
   }
   String maker = choice.text.replaceAll("^(\\w+\\.\\w+).*", "$1");
   boolean isLikely = liesIn(unread, maker, '.')
-      || (choice.text.matches("(javax?|jakarta)\\..*") && !unread.matches("(javax|jakarta)\\..*"));
+      || (!named.isEmpty() && choice.text.matches("(javax?|jakarta)\\..*") && !unread.matches("(javax|jakarta)\\..*"));
   return isLikely && (choice.member == null ? isNear && !choice.text.startsWith("java.")
       : fits(choice.member.replaceAll(".*/", ""), use.targetMember));
 }

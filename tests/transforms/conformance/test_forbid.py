@@ -117,7 +117,7 @@ def test_a_constant_cannot_be_followed(weft, check):
 
 
 PERSISTING = {
-    "shop.db.Em": "public interface Em extends org.orm.Session {}",
+    "shop.db.Em": "public interface Em extends org.orm.Session { javax.persistence.EntityManager plain(); }",
     "shop.web.P": "public class P { void m(shop.db.Em e) { e.persist(this); } }",
 }
 WEB_FORBIDS = 'Uses { %s Module "web" { package: "shop.web"  forbid: "%s" } }'
@@ -144,7 +144,10 @@ def test_a_supertype_that_was_not_given_matters_only_if_it_could_hide_the_member
     (message,) = check(PERSISTING, WEB_FORBIDS % ("", "javax.persistence"))
     assert "org.orm.Session" in message and "--classpath" in message
     assert check(PERSISTING, WEB_FORBIDS % ('waive: "org.orm.Session"', "javax.persistence")) == []
-    for pattern in ("java.sql", "org.apache.log4j", "java.lang.System.exit"):
+    direct = {**PERSISTING, "shop.db.Em": "public interface Em extends javax.persistence.EntityManager {}"}
+    (message,) = check(direct, WEB_FORBIDS % ("", "javax.persistence"))
+    assert "javax.persistence.EntityManager may have that member" in message
+    for pattern in ("java.sql", "javax.servlet", "org.apache.log4j", "java.lang.System.exit"):
         assert check(PERSISTING, WEB_FORBIDS % ("", pattern)) == []
     tracing, view = user("new org.frame.collect.Oops().printStackTrace();"), forbidding("..Throwable.printStackTrace")
     (message,) = check(tracing, forbidding("java.lang.Throwable.printStackTrace"))

@@ -68,11 +68,11 @@ function Doubts:offer(probe, rules)
   end
 end
 
----A standard API may be behind any library's class, and another library only behind those of its maker.
+---A standard API that the code uses may be behind any library's class. All else is only behind those of its maker.
 ---@private
 function Doubts:suspect(probe)
   local is_of_members = patterns.member(probe.text).spellings[1] ~= nil
-  local is_common = unread_annotations.is_standard(probe.text)
+  local is_common = probe.shelf and unread_annotations.is_standard(probe.text) or probe.text:find("^java%.")
   if is_of_members or not probe.text:find("^java%.") then
     local suspect = { text = probe.whole, is_near = not is_of_members }
     suspect.member = is_of_members and patterns.member_parts(probe.text):match("[^.]*$") or nil
