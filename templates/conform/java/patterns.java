@@ -13,7 +13,7 @@ private static final class Mapping {
   Mapping(String kind, String pattern) {
     this.kind = kind;
     this.pattern = pattern;
-    globs = kind.equals("path") ? Collections.singletonList(pattern) : globsOf(pattern, kind.equals("package"));
+    globs = kind.equals("path") ? pathAlternativesOf(pattern) : globsOf(pattern, kind.equals("package"));
     needed = kind.equals("annotation") ? "" : Stream.of(pattern.replaceAll("[\\[(].*[])]", ".").split("[./$*?]"))
         .max(Comparator.comparingInt(String::length)).orElse("");
   }
@@ -81,15 +81,22 @@ private static final class Mapping {
   }
 }
 
+private static List<String> expanded(String pattern, String groupRegex) {
+  Matcher group = Pattern.compile(groupRegex).matcher(pattern);
+  return !group.find() ? Collections.singletonList(pattern) : Stream.of(group.group(1).split("\\|", -1))
+      .map(choice -> pattern.substring(0, group.start()) + choice + pattern.substring(group.end()))
+      .flatMap(each -> expanded(each, groupRegex).stream()).collect(Collectors.toList());
+}
+
 /** The patterns without [a|b] and (a|b) that one stands for. */
 private static List<String> alternativesOf(String pattern) {
-  Matcher group = Pattern.compile("[\\[(](?!\\*\\*?\\))([^\\[\\]()]*)[])]").matcher(pattern);
-  if (!group.find()) {
-    return Collections.singletonList(pattern.replaceAll("\\.{3,}", ".."));
-  }
-  return Stream.of(group.group(1).split("\\|", -1))
-      .map(choice -> pattern.substring(0, group.start()) + choice + pattern.substring(group.end()))
-      .flatMap(each -> alternativesOf(each).stream()).collect(Collectors.toList());
+  return expanded(pattern, "[\\[(](?!\\*\\*?\\))([^\\[\\]()]*)[])]").stream()
+      .map(each -> each.replaceAll("\\.{3,}", "..")).collect(Collectors.toList());
+}
+
+/** In a path, only brackets around a bar make a group. */
+private static List<String> pathAlternativesOf(String glob) {
+  return expanded(glob, "\\[([^\\[\\]|]*\\|[^\\[\\]]*)]");
 }
 
 /** A pattern for names as globs. `shop.web.*` is the package `shop.web`, as in an import. */
@@ -115,6 +122,10 @@ private static String asPath(String name) {
 }
 
 private static boolean fits(String glob, String path) {
+  List<String> globs = glob.contains("|") ? pathAlternativesOf(glob) : NONE;
+  if (globs.size() > 1) {
+    return globs.stream().anyMatch(each -> fits(each, path));
+  }
   Pattern pattern = once("glob " + glob, () -> {
     StringBuilder regex = new StringBuilder();
     for (String step : select(Arrays.asList(glob.split("/")), step -> !step.isEmpty() && !step.equals("."))) {

@@ -269,3 +269,14 @@ def test_a_forbid_that_the_viewpoint_does_not_check(weft, java):
     weft("conform", "view.hutn", "--viewpoints", "listing", "--junit", "junit", "--junit-version", 4)
     verdicts = java.junit(weft.folder / "junit/TestListing.java", [weft.folder / "a.jar"], ".").values()
     assert ("failed", "not checked: this viewpoint does not check forbid 'java.sql'") in verdicts
+
+
+def test_alternatives_in_a_path(weft):
+    weft.write("src/net/a.c", "#include <sys/socket.h>\n")
+    weft.write("src/ui/b.c", "")
+    weft.write("view.hutn", 'Uses { complete: true  forbid: "sys/[un|socket].h"  Module "a" { path: "[net|ui]/*.c" } }')
+    assert [each["message"] for each in findings(weft, "view.hutn", "--sources", "src")] == [
+        "the view forbids 'sys/[un|socket].h': net/a.c includes sys/socket.h"
+    ]
+    (found,) = findings(weft, "view.hutn", "--sources", "src", "--forbid", "sys/[un|socket.h")
+    assert found["category"] == "ill-formed"

@@ -1,7 +1,7 @@
 -- Criteria between views that are given together. They need no code.
 local weft = require("weft")
 local Mapping = require("transforms.conformance.mapping")
-local syntax = require("transforms.conformance.matching.syntax")
+local patterns = require("transforms.conformance.matching.patterns")
 local tree = require("transforms.conformance.matching.tree")
 local views = require("transforms.conformance.views")
 
@@ -23,14 +23,10 @@ function criteria.companions(view, name)
   end)
 end
 
-local function alternatives(rule)
-  return rule.kind == "path" and { rule.text } or syntax.alternatives(rule.text)
-end
-
 local function spellings(element)
   local words = { "name " .. element.name:lower() }
   for _, rule in ipairs(views.rules(element)) do
-    for _, text in ipairs(alternatives(rule)) do
+    for _, text in ipairs(patterns.alternatives(rule.kind, rule.text)) do
       words[#words + 1] = rule.kind .. " " .. text:gsub("%.%.$", "")
     end
   end
@@ -63,7 +59,7 @@ function criteria.locator(view)
   local mapping, counterpart = Mapping.new(view, tree.facts({})), counterparts(view:parts())
   return function(element)
     for _, rule in ipairs(views.rules(element)) do
-      for _, text in ipairs(alternatives(rule)) do
+      for _, text in ipairs(patterns.alternatives(rule.kind, rule.text)) do
         local name = text:gsub("%.%.+", "."):gsub("^%.", ""):gsub("%.$", "")
         local owner = mapping:owners(rule.kind == "package" and name .. ".*" or name)[1]
         if owner then

@@ -213,7 +213,7 @@ function probes.of(kind, text)
   if (kind == "exclude" or kind == "forbid") and patterns.is_annotation(text) then
     kind, text = "annotation", text:sub(2)
   end
-  return weft.list(kind == "path" and { text } or patterns.alternatives(text)):collect(function(alternative)
+  return weft.list(patterns.alternatives(kind, text)):collect(function(alternative)
     return { text = alternative, kind = kind, whole = whole }
   end)
 end

@@ -124,7 +124,11 @@ end)
 
 ---@type fun(text: string): conformance.Pattern
 patterns.path = cached(function(text)
-  return without_open_end({ spellings = { spelling_of(patterns.path_segments(text)) } })
+  local spellings = {}
+  for index, alternative in ipairs(syntax.path_alternatives(text)) do
+    spellings[index] = spelling_of(patterns.path_segments(alternative))
+  end
+  return without_open_end({ spellings = spellings })
 end)
 
 ---Parts a pattern for members, such as `a.B#m(int)`, into a pattern for names, `a.B.m`, and the rest.
@@ -209,12 +213,13 @@ function patterns.fits_descriptor(pattern, descriptor)
 end
 
 ---The patterns without alternatives that a well-formed one stands for, which may be one for members.
+---@param kind string
 ---@param text string
 ---@return string[]
-function patterns.alternatives(text)
+function patterns.alternatives(kind, text)
   local dotted, is_explicit = patterns.member_parts(text)
-  if not text:find("|") or syntax.name_flaw(dotted) then
-    return { text }
+  if kind == "path" or not text:find("|") or syntax.name_flaw(dotted) then
+    return syntax.path_alternatives(text)
   end
   local texts = syntax.alternatives(dotted)
   for index, each in ipairs(is_explicit and texts or {}) do
@@ -338,7 +343,9 @@ end
 function patterns.covering(globs)
   local trie = Trie.new()
   for _, glob in ipairs(globs) do
-    trie:add(patterns.path(glob).spellings[1].steps, glob)
+    for _, spelling in ipairs(patterns.path(glob).spellings) do
+      trie:add(spelling.steps, glob)
+    end
   end
   return function(path)
     local found, seen = {}, {}
@@ -347,7 +354,7 @@ function patterns.covering(globs)
         seen[values] = table.move(values, 1, #values, #found + 1, found)
       end
     end)
-    return found
+    return found[2] and weft.list(found):asSet() or found
   end
 end
 

@@ -6,14 +6,17 @@ local syntax = { NO_MEMBER = "only `forbid` takes a member" }
 local MOST_ALTERNATIVES, LONGEST = 4096, 1 << 16
 local GROUP = "[%[(]([^%[%]()]*)[%])]"
 
+-- In a path, only brackets around a bar make a group.
+local PATH_GROUP = "%[([^%[%]|]*|[^%[%]]*)%]"
+
 ---The pattern with `(*)` and `(**)` as the control characters 1 and 2, and `..` as 3, so that no group can split them.
 local function marked(text)
   return (text:gsub("%(%*%)", "\1"):gsub("%(%*%*%)", "\2"):gsub("%.%.", "\3"))
 end
 
-local function expand(text)
+local function expand(text, group)
   local texts, at = { "" }, 1
-  for first, inside, after in text:gmatch("()" .. GROUP .. "()") do
+  for first, inside, after in text:gmatch("()" .. group .. "()") do
     local longer = {}
     for _, start in ipairs(texts) do
       for choice in (inside .. "|"):gmatch("([^|]*)|") do
@@ -35,23 +38,30 @@ function syntax.alternatives(text)
   if not text:find("[%[(]") then
     return { text }
   end
-  local texts = expand(marked(text))
+  local texts = expand(marked(text), GROUP)
   for index, each in ipairs(texts) do
     texts[index] = each:gsub("%.?\3[.\3]*", ".."):gsub("\1", "(*)"):gsub("\2", "(**)")
   end
   return texts
 end
 
-local function has_too_many_alternatives(text)
+local function has_too_many_alternatives(text, group)
   local count = 1.0
-  for inside in text:gmatch(GROUP) do
+  for inside in text:gmatch(group or GROUP) do
     count = count * (inside == "**" and 2 or select(2, inside:gsub("|", "")) + 1)
   end
   return count > MOST_ALTERNATIVES
 end
 
+---The globs without `[a|b]` that a glob stands for.
+---@param text string
+---@return string[]
+function syntax.path_alternatives(text)
+  return text:find("|") and not has_too_many_alternatives(text, PATH_GROUP) and expand(text, PATH_GROUP) or { text }
+end
+
 local function has_empty_name(text)
-  for _, each in ipairs(expand(marked(text))) do
+  for _, each in ipairs(expand(marked(text), GROUP)) do
     if ("." .. each:gsub("^%./", "") .. "."):find("..", 1, true) then
       return true
     end
@@ -191,7 +201,14 @@ local OF_GLOBS = {
   UNSEEN,
   { has = finding("\\[.w]", "^%^", "[*]%$$"), cause = "it is no regular expression" },
   { has = finding("\\"), cause = "folders are parted by /", mend = replacing("\\+", "/") },
-  { has = finding("[,;] ", "{.*,.*}"), cause = SEVERAL },
+  { has = finding("{.*,.*}"), cause = "alternatives are written [a|b]", mend = from_braces },
+  { has = finding("[,;] "), cause = SEVERAL },
+  {
+    has = function(text)
+      return syntax.path_alternatives(text)[1]:find("|")
+    end,
+    cause = ("alternatives stand in square brackets, in at most %d combinations"):format(MOST_ALTERNATIVES),
+  },
   { has = finding("^!"), cause = "a pattern cannot be negated" },
 }
 
