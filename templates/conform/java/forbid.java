@@ -134,7 +134,7 @@ private static List<String> forbiddenUses(Element holder, Guard... guards) {
 private static List<String> doubtsAbout(Guard guard, Use use, boolean hasMember) {
   Member declared = hasMember ? resolve(use.target, use.targetMember, use.targetDescriptor) : null;
   List<String> unread = select(hasMember && declared == null ? lineageOf(use.target) : Arrays.asList(use.target),
-      type -> classFile(type) == null);
+      type -> classFile(type) == null && !mayBeAlias(unitNamed(use.source), type));
   if (!guard.isAnnotation()) {
     boolean isOpen = hasMember && declared == null && !use.targetMember.equals("<init>");
     return select(isOpen ? unread : NONE, type -> !isWaived(type, guard.text)

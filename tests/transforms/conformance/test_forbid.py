@@ -1,6 +1,7 @@
 """What `forbid`, `exclude`, annotations and `external` mean. The generated JUnit tests give the same verdicts."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from support.java import files_under, findings, write_archive, write_classes
@@ -162,6 +163,13 @@ def test_the_annotations_of_a_class_that_was_not_given_are_unknown(check):
     assert "the annotations of org.frame.collect.Bag are unknown" in message
     assert check(classes, forbidding("@org.frame.Beta", more='waive: "org.frame"')) == []
     assert check(classes, forbidding("@shop.Old")) == []
+
+
+def test_a_type_alias_of_kotlin_is_no_missing_class(weft, java):
+    shutil.copytree(Path(__file__).with_name("compiled") / "kotlin/classes", weft.folder / "classes")
+    weft.write("view.hutn", forbidding("@java.lang.Deprecated", more='waive: "kotlin", "org.jetbrains"'))
+    assert findings(weft, "view.hutn", "--classes", "classes") == []
+    assert failing_tests(weft, java, []) == set()
 
 
 INTERNALS = {

@@ -4,6 +4,7 @@ local Rules = require("transforms.conformance.matching.rules")
 local annotations = require("transforms.conformance.code.annotations")
 local catalogue = require("transforms.conformance.code.catalogue")
 local hierarchy = require("transforms.conformance.code.hierarchy")
+local kotlin = require("transforms.conformance.code.kotlin")
 local patterns = require("transforms.conformance.matching.patterns")
 local tables = require("weft.tables")
 local unread_annotations = require("transforms.conformance.guards.unread_annotations")
@@ -169,7 +170,7 @@ end
 ---@param declaration? { annotations: string[] }
 ---@param binds fun(text: string): any
 function Doubts:about_declaration(unit, name, declaration, binds)
-  if not self.annotated[1] or self.code.is_file[name] then
+  if not self.annotated[1] or self.code.is_file[name] or kotlin.may_be_alias(self.code, unit, name) then
     return
   elseif not declaration then
     self:about_annotations(unit, name, binds)

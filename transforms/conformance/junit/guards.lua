@@ -33,7 +33,12 @@ local function choices_of(probe, java)
   end)
 end
 
-local function guard_of(kind, text, java)
+---The Java expression of the Guard for one pattern.
+---@param kind "package"|"class"|"annotation"|"exclude"|"forbid"
+---@param text string
+---@param java fun(value: any): any spells a value as Java
+---@return string
+function guards.single(kind, text, java)
   local choices = probes.of(kind, text):collect(function(probe)
     return choices_of(probe, java)
   end)
@@ -46,7 +51,7 @@ local function with_alternatives(view, rules, java)
   end))
   return stated:collect(function(each)
     local has_any = each.kind ~= "path" and each.text:find("|") and not view:waives(each.text)
-    return has_any and { text = each.text, java = weft.raw(guard_of(each.kind, each.text, java)) } or nil
+    return has_any and { text = each.text, java = weft.raw(guards.single(each.kind, each.text, java)) } or nil
   end)
 end
 
@@ -69,7 +74,7 @@ function guards.of(view, java)
     maps_by_annotation = rules:collect("kind"):includes("annotation"),
     forbidders = view:forbidders():collect(function(holder)
       local each = holder.forbid:collect(function(text)
-        return guard_of("forbid", text, java)
+        return guards.single("forbid", text, java)
       end)
       return { holder = holder, java = weft.raw(each:join(",\n    ")) }
     end),
