@@ -66,6 +66,8 @@ public void <%= method("every", annotation, "is declared") %>() {
 }
 
 <% end %>
+<%= include("templates/conform/annotation_guards.java.tpl",
+  { criterion = "undeclared-endpoint", texts = view.settings.endpointAnnotations }) %>
 <%= references("coupling") %>
 <%= include("templates/conform/connections.java.tpl", { lookups = {
   { name = "operationsOf", type = "String", class = "Contract", values = "operations" },

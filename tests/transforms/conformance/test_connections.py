@@ -340,7 +340,7 @@ def test_a_misspelt_name_gets_a_suggestion(weft, build, judge, old, new, hint):
 def test_an_annotation_of_endpoints_may_be_unused_but_not_misspelt(weft, build, judge):
     build({**PROVIDER, **PLAIN_API, "c.C": doing("C", FETCH), "s.Endpoint": "public @interface Endpoint {}"})
     assert judge(SERVICES.replace("{", '{ endpointAnnotations: "s.Endpoint", "jakarta.jws.WebService"', 1)) == []
-    weft.write("view.hutn", SERVICES.replace("{", '{ endpointAnnotations: "s.Endpont"', 1))
+    assert judge(SERVICES.replace("{", '{ endpointAnnotations: "s.Endpont"', 1)) == ["undeclared-endpoint"]
     assert messages(weft, "--classes=classes") == [
         "endpointAnnotations 's.Endpont' matches nothing; did you mean 's.Endpoint'?"
     ]
