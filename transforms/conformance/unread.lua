@@ -65,7 +65,7 @@ local function matters(check, unit, unfollowed)
   end
   return not unfollowed.candidates
     or weft.list(unfollowed.candidates):exists(function(candidate)
-      return could_matter(check, unit, candidate)
+      return not check.code.by_name[candidate].is_excluded and could_matter(check, unit, candidate)
     end)
 end
 

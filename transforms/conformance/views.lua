@@ -25,8 +25,7 @@ View.__index = View
 ---@return conformance.View
 function views.new(path, model, viewpoint)
   local package = viewpoint.package
-  local settings = model:all("view.View")[1]
-    or weft.model(package):create(weft.class(package.name, package), {}, { file = path })
+  local settings = model:all("view.View")[1] or model:create(weft.class(package.name, package), {}, { file = path })
   local view = { path = path, model = model, viewpoint = viewpoint, settings = settings, criteria = {}, off = {} }
   view.is_of_parts, view.used_waivers, view.excluded_by_option = {}, {}, {}
   return setmetatable(view, View)

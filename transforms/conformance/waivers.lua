@@ -14,11 +14,17 @@ local function names_in(view, code)
   return names:union(weft.list(code and code.unread or {}):collect("language"))
 end
 
+---Whether the entry is a language or a path of the source files, or a class or package that the code refers to.
 ---@param code conformance.Code
 local function names_code(entry, code)
-  return code:class(entry)
+  return code:header(entry)
     or weft.list(code.units):union(code.unread):exists(function(unit)
-      return unit.language and (entry:lower() == unit.language:lower() or patterns.covers_path(entry, unit.name))
+      if unit.language then
+        return entry:lower() == unit.language:lower() or patterns.covers_path(entry, unit.name)
+      end
+      return weft.list(code:targets(unit)):exists(function(target)
+        return (target .. "."):sub(1, #entry + 1) == entry .. "."
+      end)
     end)
 end
 
@@ -33,7 +39,7 @@ local function check_entry(check, entry, asked)
   end)
   if not (names:includes(entry) or check.code and names_code(entry, check.code)) then
     local subject = { element = check.settings, about = "waive " .. entry, matches_nothing = true }
-    check:report(subject, "waive '%s' names no element, language or file%s", entry, weft.suggest(entry, names))
+    check:report(subject, "waive '%s' names no element, pattern, language or code%s", entry, weft.suggest(entry, names))
   end
 end
 

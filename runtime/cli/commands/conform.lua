@@ -13,7 +13,12 @@ OPTIONS:addAll(Code.OPTIONS)
 OPTIONS:addAll({
   { name = "root", value = "DIR", help = "where the paths in views and in SARIF start" },
   { name = "exclude", value = "PATTERN", many = true, help = "do not judge this package, class, path or @annotation" },
-  { name = "forbid", value = "PATTERN", many = true, help = "no code may use this package, class, header or module" },
+  {
+    name = "forbid",
+    value = "PATTERN",
+    many = true,
+    help = "no code may use this package, class, member, @annotation or file",
+  },
   { name = "off", value = "CRITERION", many = true, help = "switch a criterion off" },
   { name = "waive", value = "NAME", many = true, help = "let this element, language or file stay unchecked" },
   { name = "baseline", value = "FILE", help = "accept the findings in FILE" },
@@ -121,7 +126,7 @@ local function use_junit(run, options)
     weft.log("wrote %s", class.path)
   end
   if options.run and #classes > 0 then
-    require("transforms.conformance.junit.run").run(classes, run, options, options.junit_version)
+    require("transforms.conformance.junit.run").run(classes, run, options)
   end
 end
 

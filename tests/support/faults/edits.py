@@ -13,7 +13,6 @@ class Fault:
     edit: object  # of the folder, before it is compiled
     given: object = None  # an edit that brings the criterion into play, and leaves the example conforming
     repack: object = None  # an edit after it is compiled and packed
-    declared: bool = False  # unused
 
 
 def edit(name, old, new):

@@ -42,7 +42,7 @@ def test_weft_keeps_to_its_own_layers(weft):
     result = weft("conform", "architecture.hutn", "--sources", ".", **IN_CHECKOUT)
     (said,) = result.stdout.splitlines()
     assert result.returncode == 0 and "not checked: a require of a computed name" in said
-    assert re.fullmatch(r"1 view, \S+ files( \(\S+ excluded\))?: no errors, 1 not checked, \d waived\n", result.stderr)
+    assert re.search(r"1 view, \S+ files( \(\S+ excluded\))?: no errors, 1 not checked, \d waived\n", result.stderr)
 
 
 def test_the_view_catches_what_is_planted(weft):

@@ -47,7 +47,7 @@ def test_a_waiver_covers_no_other_element_and_no_violation(weft, shop):
 def test_a_waiver_must_name_something(weft, shop):
     shop()
     output = conform(weft, 'Layered { waive: "stroe" ' + LAYERS + "}", status=1)
-    assert "waive 'stroe' names no element, language or file; did you mean 'store'? [layered/waiver]" in output
+    assert "waive 'stroe' names no element, pattern, language or code; did you mean 'store'? [layered/waiver]" in output
     weft.write("w.hutn", 'Uses { Module "all" {package:"shop"} Module "idea" {} }')
     conform(weft, "Layered {" + LAYERS + "}", "w.hutn", "--classes", "classes", "--waive", "idea", status=0)
 

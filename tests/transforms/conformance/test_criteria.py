@@ -1,12 +1,10 @@
 """Every criterion of every viewpoint finds the fault that is injected for it, and nothing else; JUnit agrees."""
 
 import re
-import shutil
 
 import pytest
-from support import ROOT
 from support.faults import FAULTS
-from support.faults.edits import pack
+from support.faults.project import options, prepare
 from support.java import findings
 
 CASES = [
@@ -19,31 +17,6 @@ CASES = [
 def listed_criteria(weft):
     blocks = re.findall(r"^(\S+) .*\n((?:  .*\n)+)", weft("conform", "--criteria").stdout, re.M)
     return [f"{viewpoint}/{row.split()[0]}" for viewpoint, rows in blocks for row in rows.splitlines()]
-
-
-def prepare(weft, java, viewpoint, edits, repack=None):
-    """Makes the edited example, and returns the places of its classes."""
-    shutil.rmtree(weft.folder)
-    shutil.copytree(ROOT / "viewpoints" / viewpoint / "example", weft.folder)
-    for edit in filter(None, edits):
-        edit(weft.folder)
-    if not (weft.folder / "src").exists():
-        return []
-    java.build(weft.folder / "src", weft.folder / "classes")
-    if viewpoint == "install":
-        for name in ("web", "store"):
-            pack(weft.folder, f"dist/lib/{name}-1.0.jar", f"shop/{name}/*")
-        shutil.copy(weft.folder / "shop.conf", weft.folder / "dist")
-    elif viewpoint == "multi-tier":
-        pack(weft.folder, "lib/data.jar", "shop/data/*")
-        pack(weft.folder, "lib/rest.jar", "shop/a*/**/*", "stray/*")
-    if repack:
-        repack(weft.folder)
-    return [] if viewpoint == "install" else sorted(weft.folder.glob("lib/*.jar")) or [weft.folder / "classes"]
-
-
-def options(classes):
-    return [f"--classes={path}" for path in classes]
 
 
 def native(weft, classes):

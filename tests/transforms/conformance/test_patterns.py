@@ -84,7 +84,7 @@ def test_a_malformed_pattern_makes_the_view_ill_formed(weft, form, noun):
 @pytest.mark.parametrize("option", ["--forbid", "--exclude"])
 def test_a_malformed_option(weft, option):
     write_jar(weft, {"shop.A": None})
-    weft.write("view.hutn", 'Uses { complete: true  Module "a" { package: "shop" } }')
+    weft.write("view.hutn", 'Uses { Module "a" { package: "shop" } }')
     assert messages(weft, "view.hutn", option, "a, b") == [f"'a, b' is no pattern to {option[2:]}: {SEVERAL}"]
     assert SEVERAL in weft("conform", "--recover", "uses", "--classes", "a.jar", "--exclude", "a, b", status=2).stderr
 
