@@ -23,7 +23,7 @@ OPTIONS:addAll({
   { name = "waive", value = "NAME", many = true, help = "let this element, language or file stay unchecked" },
   { name = "baseline", value = "FILE", help = "accept the findings in FILE" },
   { name = "create-baseline", help = "write today's findings to the baseline, which must not exist" },
-  { name = "prune-baseline", help = "drop the findings that are fixed from the baseline" },
+  { name = "prune-baseline", help = "drop what is fixed from the baseline, and bring it to today's format" },
   { name = "junit", value = "DIR", help = "write a JUnit class for each view" },
   {
     name = "junit-version",

@@ -181,6 +181,13 @@ private static Set<String> wordsIn(Collection<String> names, boolean inParts) {
 
 /** For a choice that matches nothing: a word that is a slip, and the pattern without it. Or null. */
 private static String[] slipIn(Choice choice) {
+  String first = choice.text.replaceAll("\\..*", "");
+  if (!first.equals("javax") && isSlip(first, "java", true)) {
+    UnaryOperator<String> mend = text -> text.replaceFirst(Pattern.quote(first), "java");
+    if (!choice.with(mend, mend).found().isEmpty()) {
+      return new String[] {first, mend.apply(choice.text)};
+    }
+  }
   List<List<String>> shelves = choice.shelves();
   for (List<String> names : shelves) {
     Set<String> words = wordsIn(names, choice.text.contains("*"));

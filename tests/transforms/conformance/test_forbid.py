@@ -207,6 +207,7 @@ def test_only_uses_within_the_same_match_are_exempt(check, pattern, expected):
         ("java.lang.System.[gc|otu]", " with 'otu'; did you mean 'out'?"),
         ("org.frame.collect.Box.open", ": org.frame.collect.Box has no such member"),
         ("java.sqll", ": the JDK has nothing of that name; did you mean 'java.sql'?"),
+        ("jva.sql", "; did you mean 'java.sql'?"),
         ("java.util.Vectro", ": the JDK has nothing of that name; did you mean 'java.util.Vector'?"),
         ("javax.persistance", "; did you mean 'javax.persistence'?"),
         ("System.out", "; did you mean '..System.out'?"),

@@ -194,8 +194,10 @@ function probes.run(facts, list)
     end)
     adopt(facts, shelf, restarted)
   end
+  local like_java = Slips.new({ "java" }, "own")
   local of_java = missing:reject("meant"):select(function(probe)
-    return probe.text:find("^java%.")
+    local first = probe.text:match("^(%a+)%.") or ""
+    return first == "java" or first ~= "javax" and like_java:meant(first)[1]
   end)
   correct_words(facts, "jdk", of_java, true)
   local suspects = missing:select(function(probe)
