@@ -26,6 +26,7 @@ local views = require("transforms.conformance.views")
 ---@class conformance.Finding: conformance.Subject
 ---@field view conformance.View
 ---@field rule string
+---@field key string
 ---@field category? string
 ---@field severity "error"|"warning"|"note"|"unchecked"
 ---@field message string
@@ -117,11 +118,10 @@ end
 ---@param subject conformance.Subject
 ---@param format string
 function Check:unchecked(subject, format, ...)
-  local finding, waiver = self:add("error", subject, format, ...), subject.waiver
-  if not waiver and subject.element and subject.element:isKindOf("view.Named") then
-    waiver = subject.element
-  end
-  finding.category, waiver = "not-checked", waiver or self.criterion.id
+  local finding, element = self:add("error", subject, format, ...), subject.element
+  local named = element and element:isKindOf("view.Named") and element
+  local waiver = subject.waiver or named or self.criterion.id
+  finding.category = "not-checked"
   if self.view:waives(waiver) then
     finding.severity, finding.accepted = "unchecked", true
   else

@@ -34,6 +34,8 @@ coverage.elements = {
     end
     if not (unmapped[1] or coverage.has_subject(view)) then
       check:unchecked({ element = check.settings, waiver = "code" }, "no element of the view has code to judge")
+    elseif view:reads_code() and view:judges_all_code() and not check.mapping.units[1] then
+      check:unchecked({ element = check.settings, waiver = "code" }, "all the code is excluded, or is in libraries")
     end
     for _, element in ipairs(view:mappable()) do
       if check.mapping:is_in_library(element) and not views.is_external(element) then

@@ -166,6 +166,7 @@ local function shown_of(code, key, places)
   end
   ---@cast best -nil
   local shown = setmetatable({ use = best.use, key = key, places = places }, { __index = best.reference })
+  ---@cast shown conformance.Shown
   function shown.details()
     return details_of(code, shown)
   end

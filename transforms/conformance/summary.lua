@@ -1,14 +1,13 @@
 -- How much code a run judged, and how much of it no element claims.
 local words = require("weft.words")
 
----For each unit that some view of code judges, whether an element of any view claims it.
----@param run conformance.Run
+---For each unit that some view judges, whether an element of any view claims it.
+---@param mappings conformance.Mapping[]
 ---@return table<conformance.Unit, boolean>
-local function claims(run)
+local function claims(mappings)
   local is_claimed = {}
-  for _, view in ipairs(run.views) do
-    local mapping = view:reads_code() and run.mappings[view]
-    for _, unit in ipairs(mapping and mapping.units or {}) do
+  for _, mapping in ipairs(mappings) do
+    for _, unit in ipairs(mapping.units) do
       is_claimed[unit] = is_claimed[unit] or unit.is_descriptor or #mapping:match(mapping.rules, unit.name) > 0
     end
   end
@@ -24,8 +23,11 @@ return function(run, view_count)
   if not code then
     return text
   end
-  local is_claimed, counts = claims(run), { unclaimed = 0, excluded = 0, ["in libraries"] = 0 }
-  for _, unit in ipairs(next(is_claimed) and code.units or {}) do
+  local mappings = run.views:collect(function(view)
+    return view:reads_code() and run.mappings[view] or nil
+  end)
+  local is_claimed, counts = claims(mappings), { unclaimed = 0, excluded = 0, ["in libraries"] = 0 }
+  for _, unit in ipairs(mappings[1] and code.units or {}) do
     local kind = is_claimed[unit] == false and "unclaimed"
     if is_claimed[unit] == nil then
       kind = unit.is_excluded and "excluded" or "in libraries"

@@ -70,6 +70,13 @@ def test_a_view_that_maps_nothing_fails(weft, shop, view):
     assert "error: no element of the view has code to judge" in conform(weft, view, status=1)
 
 
+@pytest.mark.parametrize("setting", ['forbid: "java.sql"', "acyclicPackages: true", "complete: true"])
+def test_a_view_with_no_code_left_to_judge_fails(weft, shop, setting):
+    shop()
+    output = conform(weft, f'Uses {{ {setting} exclude: "shop" }}', status=1)
+    assert "error: all the code is excluded" in output and output.endswith("2 classes (2 excluded): 1 error\n")
+
+
 def test_a_database_and_a_person_are_said_once_and_fail_nothing(weft, shop):
     shop()
     view = (

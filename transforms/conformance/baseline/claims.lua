@@ -42,11 +42,11 @@ end
 ---@param finding conformance.Finding
 ---@return conformance.Detail[]
 local function details_of(finding)
-  if type(finding.details) == "function" then
-    return finding.details()
+  local stated, details = finding.details or {}, {}
+  if type(stated) == "function" then
+    return stated()
   end
-  local details = {}
-  for name, count in pairs(finding.details or {}) do
+  for name, count in pairs(stated) do
     details[#details + 1] = { name = name, count = count }
   end
   return details[1] and details or { { count = 1 } }

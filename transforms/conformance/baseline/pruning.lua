@@ -66,10 +66,8 @@ function pruning.plan(session)
   local plan = { entries = {}, fixed = 0, shrunk = 0, unchecked = 0, was_checked = verdicts(session) }
   for _, account in ipairs(session.ledger.accounts) do
     local needed, is_less = needed_of(account)
-    local is_found, is_checked = account.claim or account.findings, plan.was_checked(account)
-    if account.is_refused then
-      is_found, is_checked = true, true
-    end
+    local is_found = account.is_refused or account.claim or account.findings
+    local is_checked = account.is_refused or plan.was_checked(account)
     for _, entry in ipairs(account.entries) do
       plan.entries[entry.where.line] = is_checked and needed[entry] or { entry }
     end
@@ -127,7 +125,7 @@ function pruning.apply(session, plan)
   local read, replacements, kept = session.file, {}, weft.list()
   local is_changed = read.version < 2
   for _, entry in ipairs(read.entries) do
-    local line = entry.where.line
+    local line = assert(entry.where.line)
     local entries = weft.list(plan.entries[line])
     replacements[line] = entries:collect(file.spell)
     kept:addAll(entries)

@@ -21,7 +21,7 @@ local function show_cycle(tangled, tangle, cycle, first, finding)
   local steps = {}
   for index, from in ipairs(cycle) do
     local shown = index == 1 and first
-      or references.first(tangled.code, tangled.graph:arc(from, cycle[index + 1] or cycle[1]))
+      or references.first(tangled.code, tangled.graph:arc(from, cycle[index + 1] or cycle[1]) or {})
     if shown and not steps[1] then
       finding.unit, finding.line = shown.unit, shown.use.line or 0
       finding.properties.target, finding.properties.kind = tangled.code:source_name(shown.target), shown.use.kind
@@ -124,7 +124,7 @@ criteria.cycle = {
       graph = lifted,
       name = views.qualified_name,
       references = function(from, to)
-        return lifted:arc(from, to)
+        return lifted:arc(from, to) or {}
       end,
     })
   end,
