@@ -177,3 +177,13 @@ def test_one_package_makes_no_layers(weft):
     weft.write("src/only/a.c", '#include "b.h"\n')
     weft.write("src/only/b.h", "")
     assert "there is one package" in weft("conform", "--recover", "layered", "--sources", "src", status=2).stderr
+
+
+def test_a_finding_is_placed_in_the_main_source_not_in_a_namesake_among_tests(weft, java):
+    write_classes(weft, {"shop.Store": "class Store { java.sql.Date day; }"}, "store/src/main/java")
+    weft.write("a/src/test/java/shop/Store.java", "\n")
+    java.build(weft.folder / "store/src", weft.folder / "dist")
+    weft.write("view.hutn", 'Uses { forbid: "java.sql" }')
+    assert [each["file"] for each in findings(weft, "view.hutn", "--classes", "dist")] == [
+        "store/src/main/java/shop/Store.java"
+    ]

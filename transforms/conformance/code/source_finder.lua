@@ -77,7 +77,8 @@ function SourceFinder:search(unit, expected)
   local candidates = (#self.given > 0 or not is_foreign_archive) and self:namesakes(name) or {}
   for _, path in ipairs(candidates) do
     local absolute = weft.path.absolute(path)
-    local nearness = tree.shared_length(absolute, origin)
+    -- Of two that are as near, a test's source is the less likely.
+    local nearness = 2 * tree.shared_length(absolute, origin) + (absolute:find("/src/test/", 1, true) and 0 or 1)
     if absolute:sub(-#expected - 1) == "/" .. expected and nearness > best then
       nearest, best = path, nearness
     end
