@@ -3,7 +3,7 @@
 package <%== java_package %>;
 <% end %>
 
-<% for _, name in ipairs(imports) do %>
+<% for _, name in ipairs(linked.imports) do %>
 import <%== name %>;
 <% end %>
 <% if version == 5 then %>
@@ -19,5 +19,10 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.SAME_THREAD) // The tests share what they have read.
 <% end %>
 public class <%== class %> {
-  <%== members %>
+  <%== linked.tests %>
+
+  // ---------------------------------------------------------------------------------------------------------------
+  // The tests end here. The rest finds and reads the code for them.
+
+  <%== linked.helpers %>
 }

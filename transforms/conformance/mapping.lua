@@ -13,7 +13,7 @@ local views = require("transforms.conformance.views")
 ---@field is_module table<string, boolean> those of them that are not paths either, but modules from outside
 ---@field library_units? fun(self): conformance.Unit[]
 ---@field annotations_of? fun(self, name: string): conformance.Carried[]
----@field with_kindred? fun(self, claimed: table<string, boolean>): table<string, boolean>
+---@field libraries_for? fun(self, rules: conformance.Rules): table<conformance.Unit, boolean>
 
 ---@class conformance.Mapping
 ---@field units conformance.Unit[] those that are judged
@@ -90,9 +90,10 @@ end
 function Mapping.with_outer(elements)
   local found, list = {}, weft.list()
   for _, element in ipairs(elements) do
-    while element and not found[element] do
-      found[element], list[#list + 1] = true, element
-      element = views.parent(element)
+    local outer = element ---@type weft.Object?
+    while outer and not found[outer] do
+      found[outer], list[#list + 1] = true, outer
+      outer = views.parent(outer)
     end
   end
   return found, list
@@ -144,20 +145,6 @@ function Mapping:is_excluded(unit)
   return #matches > 0
 end
 
----Of the archives inside archives, those in which the view claims something. The others are libraries.
----@private
-function Mapping:claimed_origins()
-  local claimed = {}
-  for _, unit in ipairs(self.facts.units) do
-    if unit.is_nested and not claimed[unit.origin] then
-      for _, match in ipairs(self:match(self.rules, unit.name)) do
-        claimed[unit.origin] = claimed[unit.origin] or not views.is_external(match.rule.element)
-      end
-    end
-  end
-  return self.facts.with_kindred and self.facts:with_kindred(claimed) or claimed
-end
-
 ---Gives the rules that matched no judged code a second chance among the libraries.
 ---@private
 function Mapping:assign_libraries(unjudged)
@@ -194,9 +181,9 @@ function Mapping.new(view, facts)
       self.rules:add(rule.kind, rule.text, element).is_external = is_external
     end
   end
-  local claimed, unjudged = self:claimed_origins(), {}
+  local is_library, unjudged = facts.libraries_for and facts:libraries_for(self.rules) or {}, {}
   for _, unit in ipairs(facts.units) do
-    if unit.is_nested and not claimed[unit.origin] then
+    if is_library[unit] then
       unjudged[#unjudged + 1] = unit
     elseif self:is_excluded(unit) then
       unit.is_excluded = true

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include <errno.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -15,7 +16,7 @@ typedef struct {
   GPtrArray *warnings;
   GStringChunk *paths;
   gboolean is_archive;
-  gboolean is_resource; /* it lies among classes, and so may be an archive only by name */
+  gboolean is_resource; /* it was found in a folder, and need not be code */
   const char *copy;     /* of an archive that came through a pipe */
   guint argument;
   guint64 limit;
@@ -85,6 +86,15 @@ static gboolean is_archive_name(const char *path) {
          has_extension(path, "jmod");
 }
 
+static gboolean starts_as_archive(const char *path) {
+  char start[sizeof WEFT_ARCHIVE_SIGNATURE] = "";
+  FILE *file = fopen(path, "rb");
+  gboolean is_read = file && fread(start, sizeof start - 1, 1, file) == 1;
+  if (file)
+    (void)fclose(file);
+  return is_read && strcmp(start, WEFT_ARCHIVE_SIGNATURE) == 0;
+}
+
 static gboolean is_wanted(const char *path) {
   return has_extension(path, "class") || (strstr(path, "META-INF/services/") && !g_str_has_suffix(path, "/")) ||
          strcmp(path, "META-INF/application.xml") == 0;
@@ -123,12 +133,13 @@ static void warn(Input *input, const char *id, const char *path, const char *cau
   g_ptr_array_add(input->warnings, warning);
 }
 
-/* Passes over a resource that is an archive only by name. One that starts like an archive has lost its classes. */
-static gboolean pass_over(Input *input, const WeftOrigin *origin, GBytes *bytes, const GError *cause) {
+/* Passes over a resource that only looks like an archive. One with both the name and the start of a jar has lost its
+ * classes. */
+static gboolean pass_over(Input *input, const WeftOrigin *origin, GBytes *bytes) {
   gsize size;
   const char *data = g_bytes_get_data(bytes, &size);
-  gboolean is_other = size > 0 && strcmp(weft_error_diagnostic(cause).id, "archive/not-zip") == 0 &&
-                      (size < 2 || memcmp(data, "PK", 2) != 0) && !is_deployed(origin->path);
+  gboolean is_damaged_jar = size >= 2 && memcmp(data, "PK", 2) == 0 && is_archive_name(origin->path);
+  gboolean is_other = !is_damaged_jar && !is_deployed(origin->path);
   if (!(origin->depth > 0 || input->is_resource) || !(size == 0 || is_other))
     return FALSE;
   warn(input, "archive/not-read", origin->path,
@@ -186,11 +197,12 @@ static gboolean list_archive(Input *input, WeftOrigin *origin, GBytes *bytes, GE
   g_autoptr(GError) cause = NULL;
   origin->archive = weft_archive_open(bytes, &cause);
   if (!origin->archive)
-    return pass_over(input, origin, bytes, cause) || pass_on(error, origin->path, cause);
+    return pass_over(input, origin, bytes) || pass_on(error, origin->path, cause);
   Versions versions = VERSIONS_UNSEEN;
   for (guint index = 0; index < weft_archive_count(origin->archive); index++) {
     const char *path = weft_archive_name(origin->archive, index);
-    gboolean nested = is_archive_name(path), wanted = is_wanted(path);
+    gboolean wanted = is_wanted(path);
+    gboolean nested = is_archive_name(path) || (!wanted && weft_archive_is_archive(origin->archive, index));
     guint64 size = nested || wanted ? weft_archive_size(origin->archive, index) : 0;
     input->unpacked += ENTRY_COST + MIN(size, input->limit);
     if (input->unpacked > input->limit) {
@@ -282,7 +294,7 @@ static gboolean walk_folder(Walk *walk, const char *folder, const char *prefix, 
     } else if (S_ISDIR(status.st_mode)) {
       if (!walk_folder(walk, path, relative, &status, error))
         return FALSE;
-    } else if (S_ISREG(status.st_mode) && archive) {
+    } else if (S_ISREG(status.st_mode) && (archive || (!wanted && starts_as_archive(path)))) {
       add_input(walk->class_path, path, TRUE);
     } else if (S_ISREG(status.st_mode) && wanted && !add_file(walk->input, path, relative, &status, error)) {
       return FALSE;
@@ -297,8 +309,11 @@ static gboolean add_folder(WeftClassPath *class_path, const char *path, const st
   guint first_archive = class_path->inputs->len;
   if (!walk_folder(&(Walk){class_path, folder, visited}, path, "", status, error))
     return FALSE;
-  for (guint index = first_archive; index < class_path->inputs->len; index++)
-    ((Input *)g_ptr_array_index(class_path->inputs, index))->is_resource = folder->entries->len > 0;
+  for (guint index = first_archive; index < class_path->inputs->len; index++) {
+    Input *archive = g_ptr_array_index(class_path->inputs, index);
+    const WeftOrigin *origin = g_ptr_array_index(archive->origins, 0);
+    archive->is_resource = folder->entries->len > 0 || !is_archive_name(origin->path);
+  }
   return TRUE;
 }
 

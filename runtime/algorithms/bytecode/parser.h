@@ -67,8 +67,7 @@ static inline gboolean parser_reads_all(const Parser *parser) {
 }
 
 static inline gboolean text_is(WeftClassText text, const char *expected) {
-  return text.length > 0 && text.text[0] == expected[0] && text.length == strlen(expected) &&
-         memcmp(text.text, expected, text.length) == 0;
+  return text.text && text.length == strlen(expected) && memcmp(text.text, expected, text.length) == 0;
 }
 
 static inline gboolean text_starts(WeftClassText text, const char *start) {

@@ -128,10 +128,11 @@ static WeftClassText string_if_any(Parser *parser, guint index) {
   return weft_pool_text_if_any(parser, operand(entry_if(parser, index, POOL_STRING), 0));
 }
 
+/* Without a `name`, any member of the class will do. */
 static gboolean is_handle_of(Parser *parser, guint index, const char *class, const char *name) {
   const PoolEntry *handle = entry_if(parser, index, POOL_METHOD_HANDLE);
   const PoolEntry *method = handle ? entry_at(parser, operand(handle, 1), POOL_FIELD, POOL_INTERFACE_METHOD) : NULL;
-  return method && text_is(weft_pool_name(parser, operand(method, 2), POOL_NAME_AND_TYPE), name) &&
+  return method && (!name || text_is(weft_pool_name(parser, operand(method, 2), POOL_NAME_AND_TYPE), name)) &&
          text_is(weft_pool_name(parser, operand(method, 0), POOL_CLASS), class);
 }
 
@@ -184,9 +185,12 @@ static void use_dynamic(Parser *parser, const PoolEntry *entry) {
     parser_fail(parser, "it refers to a bootstrap method that is missing");
   if (!weft_parser_enter(parser))
     return;
-  const PoolEntry *call = use_name_and_type(parser, operand(entry, 2), WEFT_USE_LAMBDA);
   Cursor cursor = parser->bootstraps[bootstrap];
   guint method = parser_u2(parser, &cursor);
+  /* The call takes what a lambda captures, and gives the interface that it implements. */
+  gboolean is_lambda = is_handle_of(parser, method, "java/lang/invoke/LambdaMetafactory", NULL);
+  const PoolEntry *call =
+      use_name_and_type(parser, operand(entry, 2), is_lambda ? WEFT_USE_LAMBDA : WEFT_USE_DESCRIPTOR);
   weft_pool_use_constant(parser, method, WEFT_USE_CLASS_LITERAL);
   WeftClassText switched = switched_enum(parser, method, call);
   PARSER_EACH(parser, &cursor, arguments) {

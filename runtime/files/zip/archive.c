@@ -108,6 +108,18 @@ gboolean weft_archive_find(WeftArchive *archive, const char *name, guint *entry)
   return index >= 0;
 }
 
+gboolean weft_archive_is_archive(WeftArchive *archive, guint entry) {
+  char start[sizeof WEFT_ARCHIVE_SIGNATURE] = "";
+  g_mutex_lock(&archive->lock);
+  zip_file_t *file = archive->entries[entry].size > 0 ? zip_fopen_index(archive->zip, entry, 0) : NULL;
+  if (file) {
+    zip_fread(file, start, sizeof start - 1);
+    zip_fclose(file);
+  }
+  g_mutex_unlock(&archive->lock);
+  return strcmp(start, WEFT_ARCHIVE_SIGNATURE) == 0;
+}
+
 static gboolean read_packed(WeftArchive *archive, const zip_stat_t *entry, guint8 *packed, GError **error) {
   g_mutex_lock(&archive->lock);
   zip_file_t *file = zip_fopen_index(archive->zip, entry->index, ZIP_FL_COMPRESSED);

@@ -22,6 +22,11 @@ guint64 weft_archive_size(const WeftArchive *archive, guint entry);
 
 gboolean weft_archive_find(WeftArchive *archive, const char *name, guint *entry);
 
+#define WEFT_ARCHIVE_SIGNATURE "PK\3\4"
+
+/* Whether an entry starts as an archive does. No more of it is unpacked. */
+gboolean weft_archive_is_archive(WeftArchive *archive, guint entry);
+
 /* Fails, before unpacking anything, if the entry is larger than `limit` bytes. */
 GBytes *weft_archive_read(WeftArchive *archive, guint entry, guint64 limit, GError **error);
 

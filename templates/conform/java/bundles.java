@@ -1,22 +1,10 @@
 // Which of the jars that an application brings along are its own: those with a class in a family of packages that its
-// outer classes or its modules have. A family is a package up to its first name that is not open to all.
+// outer classes, its modules or the jars that the view names have.
 
-private static final class PackageFamilies {
-  static final Pattern FAMILY = Pattern.compile("(?:"
-      + "com\\.(?:alibaba|amazonaws|fasterxml|github|gitlab|google|googlecode|"
-      + "ibm|microsoft|netflix|oracle|squareup|sun)\\.|"
-      + "io\\.(?:github|gitlab)\\.|net\\.(?:java|sf|sourceforge)\\.|"
-      + "org\\.(?:apache|bitbucket|codehaus|eclipse|glassfish|jboss|jetbrains|ow2|springframework)\\.|"
-      + "[^.]{2}\\.(?:ac|co|com|edu|gov|govt|go|gv|ne|net|or|org)\\.|"
-      + "(?:[^.]{2}|app)\\.(?=.*\\.)|"
-      + "(?:com|org|net|edu|gov|mil|int|info|biz|dev|xyz|tech|cloud|name|pro|java|javax|jakarta)\\."
-      + ")?+[^.]+(?=\\.)");
-
-  /** Null for a class in the default package, or in a bare `com`. */
-  static String familyOf(Unit unit) {
-    Matcher family = FAMILY.matcher(unit.nameByPath());
-    return family.lookingAt() ? family.group() : null;
-  }
+/** Null for a class in the default package, or in a bare `com`. */
+private static String familyOf(Unit unit) {
+  Matcher family = FAMILY.matcher(unit.nameByPath());
+  return family.lookingAt() ? family.group() : null;
 }
 
 private static boolean isBootLoader(Unit unit) {
@@ -31,7 +19,7 @@ private static boolean isInClassesFolder(Unit unit) {
 private static Set<Unit> broughtAlong(List<Path> places) {
   Set<Unit> found = new LinkedHashSet<>();
   for (Path place : places) {
-    List<Unit> classes = select(unitsIn(place), unit -> isCode(unit));
+    List<Unit> classes = classUnitsOf(Arrays.asList(place));
     if (classes.stream().anyMatch(unit -> unit.isNested || isInClassesFolder(unit))) {
       found.addAll(select(classes,
           unit -> unit.isNested || isBootLoader(unit) || unit.origin.matches(".*-INF/lib/[^/]*")));
@@ -66,26 +54,44 @@ private static Set<String> leadingOrigins(List<Unit> classes, Set<Unit> along) {
   return leading;
 }
 
-/** Some origins, and those that share a family of packages with one of them. */
-private static Set<String> withKindred(List<Unit> classes, Set<String> origins) {
-  Set<String> own = classes.stream().filter(unit -> origins.contains(unit.origin) && !isBootLoader(unit))
-      .map(PackageFamilies::familyOf).filter(family -> family != null).collect(Collectors.toSet());
-  return originsOf(classes, unit -> origins.contains(unit.origin) || own.contains(PackageFamilies.familyOf(unit)));
+/** A class that another jar has too overrides a library's, and so tells nothing of the author, unless all are such. */
+private static List<Unit> tellingClasses(List<Unit> classes, Set<String> origins) {
+  Set<String> elsewhere = classes.stream().filter(unit -> !origins.contains(unit.origin)).map(Unit::nameByPath)
+      .collect(Collectors.toSet());
+  List<Unit> leading = select(classes, unit -> origins.contains(unit.origin) && !isBootLoader(unit));
+  List<Unit> original = select(leading, unit -> !elsewhere.contains(unit.nameByPath().split("\\$", -1)[0]));
+  return original.isEmpty() ? leading : original;
 }
 
-/** Whether a class came along with the application, and is neither its own nor in a jar that the view claims. */
-private static boolean isBundledLibrary(Unit candidate) {
-  Set<Unit> libraries = once("bundled libraries", () -> {
+/** Some origins, and those that share a family of packages with one of them. */
+private static Set<String> withKindred(List<Unit> classes, Set<String> origins) {
+  Set<String> own = tellingClasses(classes, origins).stream().map(unit -> familyOf(unit)).filter(Objects::nonNull)
+      .collect(Collectors.toSet());
+  return originsOf(classes, unit -> origins.contains(unit.origin) || own.contains(familyOf(unit)));
+}
+
+/** Any library may have a package `..web..` or a class with some annotation, so such patterns name no jar. */
+private static Set<String> namedOrigins(Collection<Unit> classes) {
+  List<Mapping> naming = Element.ALL.stream().filter(element -> !element.isExternal)
+      .flatMap(element -> element.mappings.stream())
+      .filter(it -> !it.kind.equals("annotation") && !it.pattern.matches("\\(?[.*?].*")).collect(Collectors.toList());
+  return originsOf(classes, unit -> naming.stream().anyMatch(mapping -> mapping.rank(unit.nameByPath()) >= 0));
+}
+
+/** What came along with the application, and is not its own. A place left with no code has all its jars judged. */
+private static Set<Unit> bundledLibraries() {
+  return once("bundled libraries", () -> {
     Set<Unit> along = broughtAlong(codePlaces());
     if (!along.isEmpty()) {
-      List<Unit> classes = select(unitsOf(codePlaces()), unit -> isCode(unit));
+      List<Unit> classes = classUnitsOf(codePlaces());
       Set<String> own = withKindred(classes, leadingOrigins(classes, along));
       along.removeIf(unit -> own.contains(unit.origin) && !isBootLoader(unit));
-      Set<String> claimed = originsOf(along, unit -> isClaimed(unit));
-      Set<String> judged = along.size() < classes.size() ? claimed : withKindred(classes, claimed);
-      along.removeIf(unit -> judged.contains(unit.origin));
+      Set<String> named = namedOrigins(along), kindred = withKindred(classes, named);
+      along.removeIf(unit -> named.contains(unit.origin) || (kindred.contains(unit.origin) && !isBootLoader(unit)));
+      for (Path place : select(codePlaces(), it -> along.containsAll(classUnitsOf(Arrays.asList(it))))) {
+        select(unitsIn(place), unit -> !isBootLoader(unit)).forEach(along::remove);
+      }
     }
     return along;
   });
-  return libraries.contains(candidate);
 }

@@ -26,24 +26,27 @@ private static List<Path> classPath() {
   });
 }
 
-/** Where the code is: in -Dweft.classes, else in the class path's folders and those jars that the view maps to. */
+/** Where the code is: in -Dweft.classes, else in the folders of the class path and the application's jars on it. */
 private static List<Path> codePlaces() {
-  return once("places", () -> System.getProperty("weft.classes") != null ? places("weft.classes")
-      : select(classPath(), place -> Files.isDirectory(place) ? !holdsTests(place)
-          : unitsIn(place).stream().anyMatch(unit -> isClaimed(unit))));
+  return once("places", () -> {
+    if (System.getProperty("weft.classes") != null) {
+      return places("weft.classes");
+    }
+    List<Path> candidates = select(classPath(), place -> !holdsTests(place));
+    List<Unit> classes = classUnitsOf(candidates);
+    Set<String> leading = namedOrigins(classes);
+    leading.addAll(names(candidates.stream().filter(Files::isDirectory)));
+    // In a module of nothing but tests, their package tells whose the code is.
+    classes.add(new Unit("", THIS.getName().replace('.', '/') + ".class", null));
+    leading.add("");
+    Set<String> own = withKindred(classes, leading);
+    return select(candidates, place -> Files.isDirectory(place) || own.contains(place.toString()));
+  });
 }
 
-/** Whether the folder is one in which Maven or Gradle puts compiled tests. */
-private static boolean holdsTests(Path folder) {
-  return folder.endsWith("test") || folder.endsWith("test-classes");
-}
-
-/** Whether the name of a class shows that it belongs to an element that is not external. */
-private static boolean isClaimed(Unit unit) {
-  String name = unit.nameByPath();
-  return unit.isClass() && Element.ALL.stream().filter(element -> !element.isExternal)
-      .flatMap(element -> element.mappings.stream())
-      .anyMatch(mapping -> !mapping.kind.equals("annotation") && mapping.rank(name) >= 0);
+/** Whether the folder or jar is one in which Maven or Gradle puts compiled tests. */
+private static boolean holdsTests(Path place) {
+  return String.valueOf(place.getFileName()).matches("test|test-classes|testFixtures|.*-(tests|test-fixtures)\\.jar");
 }
 
 private static List<Unit> unitsOf(List<Path> places) {
@@ -56,6 +59,10 @@ private static boolean isCode(Unit unit) {
       && !(unit.nameByPath().startsWith(tests) && unit.origin.equals(home().toString()));
 }
 
+private static List<Unit> classUnitsOf(List<Path> places) {
+  return select(unitsOf(places), unit -> isCode(unit));
+}
+
 /** The class files of the code. A name has several in a multi-release jar, or if two archives hold it. */
 private static Map<String, List<Unit>> unitsByName() {
   return once("units", () -> {
@@ -65,10 +72,8 @@ private static Map<String, List<Unit>> unitsByName() {
       }
     }
     Map<String, List<Unit>> units = new LinkedHashMap<>();
-    for (Unit unit : unitsOf(codePlaces())) {
-      if (isCode(unit) && !isBundledLibrary(unit)) {
-        units.computeIfAbsent(unit.declarations().name, name -> new ArrayList<>()).add(unit);
-      }
+    for (Unit unit : select(classUnitsOf(codePlaces()), it -> !bundledLibraries().contains(it))) {
+      units.computeIfAbsent(unit.declarations().name, name -> new ArrayList<>()).add(unit);
     }
     return units;
   });
@@ -77,21 +82,21 @@ private static Map<String, List<Unit>> unitsByName() {
 /** The names of the classes that were found, excluded ones too. */
 private static Set<String> scanned() {
   if (unitsByName().isEmpty()) {
-    throw cannotJudge("no classes were found; put them on the class path, or give them in -Dweft.classes");
+    throw cannotJudge("no classes were found; give them on the class path, or in -Dweft.classes");
   }
   return unitsByName().keySet();
 }
 
 /** The names of the classes in a folder or an archive. */
 private static List<String> classesIn(Path place) {
-  return names(unitsIn(place).stream().filter(unit -> isCode(unit)).map(unit -> unit.declarations().name)
+  return names(classUnitsOf(Arrays.asList(place)).stream().map(unit -> unit.declarations().name)
       .filter(name -> !name.endsWith("package-info")));
 }
 
 /** The libraries are in -Dweft.libraries and inside the code's archives, and by default on the class path. */
 private static Map<String, Unit> libraryUnits() {
   return once("library units", () -> {
-    List<Unit> all = select(unitsOf(codePlaces()), unit -> isBundledLibrary(unit));
+    List<Unit> all = new ArrayList<>(bundledLibraries());
     all.addAll(unitsOf(places("weft.libraries")));
     if (System.getProperty("weft.classes") == null) {
       all.addAll(unitsOf(select(classPath(), place -> !Files.isDirectory(place) && !codePlaces().contains(place))));

@@ -11,12 +11,25 @@ private static List<Use> withInlinedCalls(List<Use> uses) {
     ClassFile owner = classFile(use.target);
     List<Member> overloads = select(owner == null ? new ArrayList<Member>() : owner.methods,
         method -> method.name.equals(use.targetMember));
-    overloads.forEach(method -> resolved.add(use.asCall(Modifier.isStatic(method.flags), method.descriptor)));
+    overloads.forEach(method -> resolved.add(asCall(use, Modifier.isStatic(method.flags), method.descriptor)));
     if (overloads.isEmpty()) {
-      resolved.add(use.asCall(false, "()V"));
+      resolved.add(asCall(use, false, "()V"));
     }
   }
   return resolved;
+}
+
+private static Use asCall(Use inlined, boolean isStatic, String descriptor) {
+  Use call = new Use();
+  call.source = inlined.source;
+  call.member = inlined.member;
+  call.memberDescriptor = inlined.memberDescriptor;
+  call.line = inlined.line;
+  call.kind = isStatic ? "static-call" : "call";
+  call.target = inlined.target;
+  call.targetMember = inlined.targetMember;
+  call.targetDescriptor = descriptor;
+  return call;
 }
 
 /** Whether a name that a class refers to may be a type alias, for which there is no class to be given. */

@@ -136,10 +136,14 @@ private static List<String> hiddenBy(Element element) {
       ? owners(name).contains(element) : Element.ALL.stream().allMatch(it -> it.isExternal || !it.matches(name))));
 }
 
+private static boolean isReferredTo(Mapping mapping) {
+  return allTargets().stream().anyMatch(target -> mapping.rank(target, true) >= 0);
+}
+
 /** Whether every pattern matches some code or, for an external element, something that the code refers to. */
 private static boolean exists(Element element) {
   boolean isFound = element.mappings.stream().allMatch(mapping -> !codeOf(element, mapping).isEmpty()
-      || (element.isExternal && allTargets().stream().anyMatch(target -> mapping.rank(target, true) >= 0)));
+      || (element.isExternal && isReferredTo(mapping)));
   boolean mustBeJudged = !(element.isExternal || element.isWaived || element.mappings.isEmpty());
   if (isFound && mustBeJudged && !isJudged(element)) {
     throw cannotJudge(element + " is only in libraries, whose references are not judged; give it in -Dweft.classes");

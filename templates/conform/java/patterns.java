@@ -58,9 +58,7 @@ private static final class Mapping {
     if (kind.equals("class")) {
       return name.contains(needed) ? literalsOfFit(asPath(name)) : -1;
     }
-    ClassFile file = seesLibraries || unitsByName().containsKey(name) ? classFile(name) : null;
-    return file == null ? -1 : carriedBy(file).entrySet().stream().filter(each -> isNamed(pattern, each.getKey()))
-        .mapToLong(each -> Math.max(NEAREST - each.getValue(), 0)).max().orElse(-1);
+    return closenessOfAnnotation(pattern, name, seesLibraries);
   }
 
   private long literalsOfFit(String path) {
@@ -79,6 +77,12 @@ private static final class Mapping {
     long literals = literalsOfFit(prefix);
     return literals < 0 ? -1 : (prefix.isEmpty() ? 0L : prefix.split("/").length) << 20 | literals;
   }
+}
+
+private static long closenessOfAnnotation(String pattern, String name, boolean seesLibraries) {
+  ClassFile file = seesLibraries || unitsByName().containsKey(name) ? classFile(name) : null;
+  return file == null ? -1 : carriedBy(file).entrySet().stream().filter(each -> isNamed(pattern, each.getKey()))
+      .mapToLong(each -> Math.max(Mapping.NEAREST - each.getValue(), 0)).max().orElse(-1);
 }
 
 private static List<String> expanded(String pattern, String groupRegex) {

@@ -45,14 +45,14 @@ private static final class Unit {
     if (allUses == null) {
       List<Use> found = new ArrayList<>();
       parse(found);
-      allUses = withInlinedCalls(found);
+      allUses = found;
     }
     return allUses;
   }
 
   private ClassFile parse(List<Use> found) {
     try {
-      return new ClassFileReader(bytes(), found).readClass();
+      return readClassFile(bytes(), found);
     } catch (RuntimeException | StackOverflowError e) {
       throw cannotJudge(this + " is a corrupt class file");
     }
@@ -72,6 +72,14 @@ private static String nameOfPath(String path) {
 
 private static boolean isArchive(String path) {
   return !path.endsWith(".class") && path.matches("(?is)(.*/)?(?!\\._)[^/]*\\.(jar|war|ear|jmod)");
+}
+
+private static boolean startsAsArchive(Callable<InputStream> content) {
+  try (DataInputStream in = new DataInputStream(content.call())) {
+    return in.readInt() == 0x504B0304;
+  } catch (Exception shortOrUnreadable) {
+    return false;
+  }
 }
 
 private static boolean isUnit(String path) {
@@ -121,7 +129,7 @@ private static void addFolder(List<Unit> units, Path folder) throws IOException 
   try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
     files.filter(Files::isRegularFile).sorted().forEach(file -> {
       String path = folder.relativize(file).toString().replace(File.separatorChar, '/');
-      if (isArchive(path)) {
+      if (isArchive(path) || (!isUnit(path) && startsAsArchive(() -> Files.newInputStream(file)))) {
         archives.add(file);
       } else if (isUnit(path)) {
         units.add(new Unit(folder.toString(), path, () -> Files.readAllBytes(file)));
@@ -130,7 +138,7 @@ private static void addFolder(List<Unit> units, Path folder) throws IOException 
   }
   boolean areResources = !units.isEmpty();
   for (Path archive : archives) {
-    if (areResources) {
+    if (areResources || !isArchive(archive.toString())) {
       addResource(units, archive.toString(), archive);
     } else {
       addArchive(units, archive.toString(), archive);
@@ -138,14 +146,15 @@ private static void addFolder(List<Unit> units, Path folder) throws IOException 
   }
 }
 
-/** A resource may be an archive only by name. One that starts like an archive, or is deployed, has lost its classes. */
+/** A resource may only look like an archive. One with a jar's name and start, or deployed, has lost its classes. */
 private static void addResource(List<Unit> units, String origin, Path file) throws IOException {
   try {
     new ZipFile(file.toFile()).close();
   } catch (ZipException notAnArchive) {
     String text = new String(Files.readAllBytes(file), StandardCharsets.ISO_8859_1);
     boolean isDeployed = origin.matches(".*(\\.ear!/|-INF/lib/)[^!]*");
-    if (text.isEmpty() || !(text.startsWith("PK") || isDeployed)) {
+    boolean isDamagedJar = text.startsWith("PK") && isArchive(origin);
+    if (text.isEmpty() || !(isDamagedJar || isDeployed)) {
       return;
     }
   }
@@ -166,8 +175,8 @@ private static void addArchive(List<Unit> units, String origin, Path file) throw
     boolean hasVersions = isMultiRelease(archive);
     for (ZipEntry entry : Collections.list(archive.entries())) {
       String path = entry.getName();
-      if (isArchive(path)) {
-        if (origin.split("!/").length > 8) {
+      if (isArchive(path) || (!isUnit(path) && startsAsArchive(() -> archive.getInputStream(entry)))) {
+        if (origin.split("!/").length > 4) {
           throw new ZipException("archives nest too deeply in " + origin);
         }
         Path copy = Files.createTempFile("weft", ".jar");

@@ -53,6 +53,14 @@ def test_the_papers_views_give_the_papers_methods(weft, paper_views):
     assert "warning" not in result.stderr
 
 
+@pytest.mark.parametrize("name", ["Decomposition", "SharedData"])
+def test_the_papers_tests_come_first_and_bring_no_reader_of_method_bodies(weft, paper_views, name):
+    weft("conform", *paper_views, "--junit", "out")
+    tests, helpers = weft.read(f"out/Test{name}.java").split("// The tests end here.")
+    assert "private" not in tests and "@Test" not in helpers
+    assert "BodyReader" not in helpers and "Kotlin" not in helpers
+
+
 @pytest.mark.unsanitized
 @pytest.mark.parametrize(
     "version, code", [(5, PAPER_CODE), (5, BROKEN_CODE), (4, BROKEN_CODE)], ids=["5", "5-broken", "4-broken"]

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from support import ROOT
@@ -44,11 +45,26 @@ def test_every_kind_of_use_is_read(weft, java, shared, debug):
     assert set(rows(weft, java, USES, "classes")) == listed_uses(weft, "classes")
 
 
+@pytest.mark.parametrize("language", ["kotlin", "java21"])
+def test_the_uses_of_other_compilers_are_read(weft, java, language):
+    classes = Path(__file__).with_name("compiled") / language / "classes"
+    assert set(rows(weft, java, USES, classes)) == listed_uses(weft, classes)
+
+
 @pytest.mark.unsanitized
 def test_the_uses_of_a_real_jar_are_read(weft, java):
     expected = listed_uses(weft, JARS / "guava.jar")
     assert len(expected) > 50000
     assert set(rows(weft, java, USES, JARS / "guava.jar")) == expected
+
+
+def test_a_lambda_is_a_use_of_the_interface_that_it_implements(weft, java):
+    code = 'record K(Thread captured) { Runnable make(Thread it) { return () -> it.setName("n" + it.getId()); } }'
+    write_classes(weft, {"p.K": code})
+    java.build(weft.folder / "src", weft.folder / "classes")
+    uses = listed_uses(weft, "classes")
+    assert {row.split("\t")[1] for row in uses if "\tlambda\t" in row} == {"java.lang.Runnable"}
+    assert set(rows(weft, java, USES, "classes")) == uses
 
 
 def test_annotations_of_class_retention_are_read_with_their_values(weft, java):

@@ -1,12 +1,10 @@
 """Uses that Kotlin and Java 21 leave outside the constant pool's classes, natively and in the generated tests."""
 
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
-from support import ROOT
-from support.java import QUICK, findings
+from support.java import findings
 
 COMPILED = Path(__file__).with_name("compiled")
 KOTLIN, JAVA_21 = COMPILED / "kotlin/classes", COMPILED / "java21/classes"
@@ -84,31 +82,3 @@ def test_an_enum_label_in_a_pattern_switch_is_a_use(weft):
     weft.write("view.hutn", LAYERS)
     messages = [each["message"] for each in findings(weft, "view.hutn", "--classes", JAVA_21, status=1)]
     assert any("shop.store.Store.shade reads shop.web.Mode.DARK" in message for message in messages)
-
-
-LISTER = """
-import java.io.*; import java.nio.*; import java.nio.charset.*; import java.nio.file.*; import java.util.*;
-import java.util.function.*; import java.util.regex.*; import java.util.stream.*;
-public class Lister {
-  public static void main(String[] folders) throws IOException {
-    for (Path path : Files.walk(Paths.get(folders[0])).filter(each -> each.toString().endsWith(".class")).toList()) {
-      List<Use> uses = new ArrayList<>();
-      new ClassFileReader(Files.readAllBytes(path), uses).readClass();
-      uses.stream().filter(use -> !use.source.equals(use.target)).forEach(use -> System.out.println(String.join("\\t",
-          use.source, use.target, use.kind, Objects.toString(use.member, ""), use.line == 0 ? "" : "" + use.line,
-          Objects.toString(use.targetMember, ""))));
-    }
-  }
-%s
-}"""
-
-
-def test_the_reader_of_the_generated_tests_finds_the_same_uses(weft, java):
-    parts = [path.read_text() for path in sorted((ROOT / "templates/conform/java/classfile").glob("*.java"))]
-    weft.write("Lister.java", LISTER % re.sub(r"(?m)^import .*", "", "\n".join(parts)))
-    command = ["java", *QUICK, "-cp", java.compiled([weft.folder / "Lister.java"]), "Lister", COMPILED]
-    listed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    native = weft("deps", COMPILED, "--uses").stdout
-    # That an inlined function is a call is settled after reading.
-    as_calls = [set(re.sub("\t(inline|static-call)\t", "\tcall\t", text).splitlines()) for text in (listed, native)]
-    assert as_calls[0] == as_calls[1]

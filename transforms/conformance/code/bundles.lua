@@ -1,10 +1,15 @@
 -- Which of the jars that an application brings along are its own: those with a class in a family of packages that its
--- outer classes or its modules have. The others are libraries, whose classes keep the mark `is_nested`.
+-- outer classes, its modules or the jars that a view names have. The others are libraries.
 local families = require("transforms.conformance.code.families")
 local tables = require("weft.tables")
 local weft = require("weft")
 
-local bundles = {}
+---@class conformance.Bundles
+---@field private classes weft.List
+---@field private foreign weft.List the classes that are libraries unless a view tells otherwise
+---@field private has_own table<integer, boolean> by input
+local Bundles = {}
+Bundles.__index = Bundles
 
 local function is_loader(unit)
   return unit.name:find("^org%.springframework%.boot%.loader%.") ~= nil
@@ -46,7 +51,7 @@ end
 
 ---The origins whose classes tell what the application is. A war inside an archive that has classes is only a resource.
 local function leading_origins(units, descriptors)
-  local leading, has_outer, by_origin = {}, {}, weft.list(units):groupBy("origin")
+  local leading, has_outer, by_origin = {}, {}, units:groupBy("origin")
   for origin, classes in pairs(by_origin) do
     if not classes:forAll("is_nested") then
       leading[origin], has_outer[outermost(origin)] = true, true
@@ -59,41 +64,94 @@ local function leading_origins(units, descriptors)
   return leading
 end
 
----Some origins, and those that share a family of packages with one of them.
----@param units conformance.Unit[] classes
----@param origins table<string, any>
----@return table<string, boolean>
-function bundles.with_kindred(units, origins)
-  local known, is_own, kindred = {}, {}, tables.merge(origins)
-  local function family_of(unit)
-    local package = unit.name:match("^(.*)%.") or ""
-    known[package] = known[package] or families.of(package) or ""
-    return known[package]
-  end
-  for _, unit in ipairs(units) do
-    if origins[unit.origin] and not is_loader(unit) then
-      is_own[family_of(unit)] = family_of(unit) ~= ""
+local function top_level_name(unit)
+  return unit.name:match("^[^$]*")
+end
+
+---A class that another jar has too overrides a library's, and so tells nothing of the author, unless all are such.
+local function telling_classes(classes, origins)
+  local leading, elsewhere = weft.list(), {}
+  for _, unit in ipairs(classes) do
+    if not origins[unit.origin] then
+      elsewhere[unit.name] = true
+    elseif not is_loader(unit) then
+      leading:add(unit)
     end
   end
-  for _, unit in ipairs(units) do
+  local original = leading:reject(function(unit)
+    return elsewhere[top_level_name(unit)]
+  end)
+  return original[1] and original or leading
+end
+
+---Some origins, and those that share a family of packages with one of them.
+---@param classes weft.List
+---@param origins table<string, any>
+---@return table<string, any>
+local function with_kindred(classes, origins)
+  local known, kindred = {}, tables.merge(origins)
+  local function family_of(unit)
+    local package = unit.name:match("^(.*)%.") or ""
+    known[package] = known[package] or families.of(package)
+    return known[package]
+  end
+  local is_own = tables.set(telling_classes(classes, origins):collect(family_of))
+  for _, unit in ipairs(classes) do
     kindred[unit.origin] = kindred[unit.origin] or is_own[family_of(unit)]
   end
   return kindred
 end
 
----Leaves `is_nested` on the classes of libraries alone.
----@param units conformance.Unit[] classes
+---Takes `is_nested` from the application's own classes.
+---@param classes conformance.Unit[]
 ---@param descriptors table<string, string> the text of each ear's application.xml
-function bundles.mark_libraries(units, descriptors)
-  if not mark_surroundings(units) then
-    return
+---@return conformance.Bundles
+function Bundles.new(classes, descriptors)
+  local self = setmetatable({ classes = weft.list(), foreign = weft.list(), has_own = {} }, Bundles)
+  if not mark_surroundings(classes) then
+    return self
   end
-  local own = bundles.with_kindred(units, leading_origins(units, descriptors))
-  for _, unit in ipairs(units) do
+  self.classes:addAll(classes)
+  local own = with_kindred(self.classes, leading_origins(self.classes, descriptors))
+  for _, unit in ipairs(classes) do
     if own[unit.origin] and not is_loader(unit) then
-      unit.is_nested = nil
+      unit.is_nested, self.has_own[unit.input] = nil, true
+    else
+      self.foreign:add(unit.is_nested and unit or nil)
     end
   end
+  return self
 end
 
-return bundles
+---Any library may have a package `..web..` or a class with some annotation, so such patterns name no jar.
+---@param match conformance.Match
+local function names_jar(match)
+  local rule = match.rule
+  return not (rule.is_external or rule.kind == "annotation" or rule.text:find("^%(?[.*?]"))
+end
+
+---The classes that a view does not judge. An input that would be left with none has all its jars judged.
+---Those that it does judge lose `is_nested`.
+---@param matches_of fun(name: string): conformance.Match[] by the view's patterns
+---@return table<conformance.Unit, boolean>
+function Bundles:libraries(matches_of)
+  local named = tables.set(self.foreign:collect(function(unit)
+    return weft.list(matches_of(unit.name)):exists(names_jar) and unit.origin or nil
+  end))
+  local judged, has_code = next(named) and with_kindred(self.classes, named) or {}, tables.merge(self.has_own)
+  for _, unit in ipairs(self.foreign) do
+    has_code[unit.input] = has_code[unit.input] or judged[unit.origin]
+  end
+  local is_library = {}
+  for _, unit in ipairs(self.foreign) do
+    local is_taken = judged[unit.origin] or not has_code[unit.input]
+    if named[unit.origin] or (is_taken and not is_loader(unit)) then
+      unit.is_nested = nil
+    else
+      is_library[unit] = true
+    end
+  end
+  return is_library
+end
+
+return Bundles

@@ -26,24 +26,29 @@ local function shared_length(names)
   return (is_country or DOMAINS[names[1]]) and 1 or 0
 end
 
-local function names_of(package)
-  local names = {}
-  for name in package:gmatch("[^.]+") do
-    names[#names + 1] = name
-  end
-  return names
-end
-
 ---@param package string
 ---@return string? family nil for the default package, and for a bare `com`
 function families.of(package)
-  local names = names_of(package)
+  local names = strings.matches(package, "[^.]+")
   local length = names[1] and shared_length(names) + 1
   -- A package `ui` or `app` with classes of its own is no domain.
   if #names == 1 and (#package == 2 or package == "app") then
     return package
   end
   return names[length] and table.concat(names, ".", 1, length)
+end
+
+local function one_of(names)
+  return "(?:" .. tables.keys(names):sortBy():join("|"):gsub("%.", "\\.") .. ")\\."
+end
+
+---For generated tests: a regular expression that matches the family at the start of a class's name.
+---@return string
+function families.regex()
+  local domains = tables.merge(DOMAINS)
+  domains.app = nil
+  local format = "(?:%s|[^.]{2}\\.%s|(?:[^.]{2}|app)\\.(?=.*\\.)|%s)?+[^.]+(?=\\.)"
+  return format:format(one_of(HOSTS), one_of(SECOND_LEVELS), one_of(domains))
 end
 
 local function common_package(left, right)

@@ -145,7 +145,8 @@ function hierarchy.declaring(code, class, name, descriptor)
     return method.owner, method
   elseif not descriptor then
     for _, each in ipairs(search_order(code, class, false)) do
-      local field = code:class(each) and member_of(code:class(each), "fields", name)
+      local declarations = code:class(each)
+      local field = declarations and member_of(declarations, "fields", name)
       if field then
         return each, field
       end

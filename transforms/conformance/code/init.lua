@@ -1,9 +1,9 @@
 -- The facts about a body of code: its classes and source files, and what each refers to.
 local weft = require("weft")
+local Bundles = require("transforms.conformance.code.bundles")
 local Jdk = require("transforms.conformance.code.jdk")
 local Rules = require("transforms.conformance.matching.rules")
 local annotations = require("transforms.conformance.code.annotations")
-local bundles = require("transforms.conformance.code.bundles")
 local bytecode = require("weft.bytecode")
 local families = require("transforms.conformance.code.families")
 local kotlin = require("transforms.conformance.code.kotlin")
@@ -20,7 +20,7 @@ local sources = require("transforms.conformance.sources")
 ---@field enclosing? string
 ---@field annotations? string[]
 ---@field input? integer the number of the path that led to it
----@field is_nested? boolean it came along in the application's archive, and is not the application's own
+---@field is_nested? boolean it came along in the application's archive, and no view has taken it for the application's
 ---@field is_descriptor? boolean package-info
 ---@field is_library? boolean
 ---@field is_excluded? boolean by some view
@@ -38,6 +38,7 @@ local sources = require("transforms.conformance.sources")
 ---@field private libraries? { class_path: weft.ClassPath, units: conformance.Unit[], by_name: table }
 ---@field private declarations table<string, weft.ClassDeclarations|false>
 ---@field private headers table<string, weft.ClassHeader|false>
+---@field private bundles conformance.Bundles
 ---@field private jdk conformance.Jdk
 ---@field private roots? weft.List
 local Code = {}
@@ -125,7 +126,7 @@ function Code:add(unit)
 end
 
 ---@private
----@param entries weft.ClassEntry[]
+---@param entries conformance.Unit[] what the class path lists
 function Code:add_entries(entries)
   local ear_descriptors, copies = {}, {}
   for _, entry in ipairs(entries) do
@@ -145,7 +146,7 @@ function Code:add_entries(entries)
   for _, copy in ipairs(copies) do
     copy.source_file = (self.by_name[copy.name:match("^[^$]*")] or copy).source_file
   end
-  bundles.mark_libraries(self.units, ear_descriptors)
+  self.bundles = Bundles.new(self.units, ear_descriptors)
 end
 
 ---@private
@@ -355,24 +356,13 @@ function Code:package_of(name)
   return name:match(self.is_file[name] and "^(.*)/" or "^(.*)%.") or ""
 end
 
-local function is_own_class(unit)
-  return unit.index ~= nil and not unit.is_nested
-end
-
----Whether some class is known to be the application's. An archive may hold nothing but jars.
----@private
-function Code:has_own_classes()
-  return weft.list(self.units):exists(is_own_class)
-end
-
----The nested jars to judge, given those that a view claims. Where nothing else tells what the application is, these do.
----@param claimed table<string, boolean> by origin
----@return table<string, boolean>
-function Code:with_kindred(claimed)
-  if not next(claimed) or self:has_own_classes() then
-    return claimed
-  end
-  return bundles.with_kindred(weft.list(self.units):select("index"), claimed)
+---The classes inside the application's archives that a view with these patterns does not judge.
+---@param rules conformance.Rules
+---@return table<conformance.Unit, boolean>
+function Code:libraries_for(rules)
+  return self.bundles:libraries(function(name)
+    return rules:match(name, self)
+  end)
 end
 
 ---The root packages of the application's own classes, sorted: `shop` for shop.web and shop.store.
@@ -381,7 +371,7 @@ function Code:application_packages()
   if not self.roots then
     local packages = {}
     for _, unit in ipairs(self.units) do
-      packages[is_own_class(unit) and self:package_of(unit.name) or ""] = true
+      packages[unit.index and not unit.is_nested and self:package_of(unit.name) or ""] = true
     end
     self.roots = families.roots(packages)
   end
@@ -392,10 +382,9 @@ end
 ---@param excluded string[]?
 ---@return weft.List
 function Code:own_units(excluded)
-  local exclusions = Rules.of(excluded)
-  local knows_own = self:has_own_classes()
+  local exclusions, is_library = Rules.of(excluded), self:libraries_for(Rules.new())
   return weft.list(self.units):reject(function(unit)
-    return knows_own and unit.is_nested or #exclusions:match(unit.name, self) > 0
+    return is_library[unit] or #exclusions:match(unit.name, self) > 0
   end)
 end
 

@@ -4,6 +4,7 @@ local Case = require("transforms.conformance.junit.case")
 local Names = require("transforms.conformance.junit.names")
 local finish = require("transforms.conformance.junit.finish")
 local linker = require("transforms.conformance.junit.linker")
+local patterns = require("transforms.conformance.matching.patterns")
 local prohibitions = require("transforms.conformance.junit.prohibitions")
 local source = require("transforms.conformance.junit.source")
 local views = require("transforms.conformance.views")
@@ -23,15 +24,15 @@ end
 
 ---The variables of JUnit templates.
 ---@param case conformance.Case
-local function variables(case)
+local function variables(case, class_name)
   local list = { view = case.view, version = case.version, is_mapped = views.is_mapped }
-  list.qualified_name = views.qualified_name
+  list.qualified_name, list.class_name = views.qualified_name, class_name
   for _, name in ipairs({ "on", "forbidden_to", "can_overlap", "unasserted", "untested", "gaps" }) do
     list[name] = function(...)
       return case[name](case, ...)
     end
   end
-  for _, name in ipairs({ "method", "holds", "none", "exists", "unsettled", "limit", "java" }) do
+  for _, name in ipairs({ "method", "holds", "none", "exists", "unsettled", "limit", "java", "declarations" }) do
     list[name] = function(...)
       return weft.raw(case[name](case, ...))
     end
@@ -57,29 +58,31 @@ local function variables(case)
   return list
 end
 
----The viewpoint's template, then those that all viewpoints share, then the one for what these have left.
+---The elements, the viewpoint's template, then those that all viewpoints share, then the one for what these have left.
 local function templates(view)
   local shared = weft.list(weft.builtins()):select(function(path)
     return path:find("^templates/conform/shared/")
   end)
-  return weft.list({ view.viewpoint.template }):union(shared):including("templates/conform/gaps.java.tpl")
+  local own = weft.list({ "templates/conform/opening.java.tpl", view.viewpoint.template })
+  return own:union(shared):including("templates/conform/gaps.java.tpl")
+end
+
+---Whether the names of classes are enough to tell which code an element has.
+---@param view conformance.View
+local function maps_by_names(view)
+  local has_annotations = view:mappable():collect(views.rules):collect("kind"):includes("annotation")
+    or view.settings.exclude:exists(patterns.is_annotation)
+  return not has_annotations and not view:mappable():exists(views.is_external)
 end
 
 ---@param case conformance.Case
 local function render(case, class, java_package)
-  local view, list = case.view, variables(case)
-  local skip = case.version == 4 and "assumeTrue(reason, false);" or "assumeTrue(false, reason);"
-  local texts = weft.list({
-    ("private static final Class<?> THIS = %s.class;"):format(class),
-    ("private static final String[] EXCLUDED = {%s};"):format(case:java(view.settings.exclude)),
-    ("private static void skip(String reason) {\n  %s\n}"):format(skip),
-    case:declarations(),
-  })
-  for _, template in ipairs(templates(view)) do
-    texts:add(weft.render(template, list))
-  end
+  local view, list = case.view, variables(case, class)
+  local texts = templates(view):collect(function(template)
+    return weft.render(template, list)
+  end)
   local written, own_imports = source.parse(texts:join("\n\n"))
-  local members, imports = linker.link(finish(case, written), own_imports, case.version)
+  local linked = linker.link(finish(case, written), own_imports, case.version, maps_by_names(view))
   return weft.render("templates/conform/TestCase.java.tpl", {
     source = weft.path.name(view.path),
     viewpoint = view.viewpoint.name,
@@ -87,8 +90,7 @@ local function render(case, class, java_package)
     java_package = java_package or false,
     class = class,
     version = case.version,
-    imports = imports,
-    members = members,
+    linked = linked,
   })
 end
 

@@ -3,6 +3,8 @@
 -- these files or a template imports is there for all.
 local weft = require("weft")
 local source = require("transforms.conformance.junit.source")
+local strings = require("weft.strings")
+local tables = require("weft.tables")
 
 local linker = {}
 
@@ -18,6 +20,12 @@ local JUNIT_IMPORTS = {
     ["static org.junit.jupiter.api.Assumptions"] = "assumeTrue",
   },
 }
+
+-- What only the whole reader of class files fills in. See templates/conform/java/classfile/model.java.
+local FROM_ATTRIBUTES = strings.set([[
+  annotations enclosing enclosingMethod line parameterAnnotations provisions signature sourceFile strings targets uses
+  value
+]])
 
 local library
 
@@ -50,7 +58,7 @@ function linker.reserved(template)
       names:add(name)
     end
   end
-  return names:union({ "THIS", "EXCLUDED" })
+  return names:union({ "THIS", "EXCLUDED", "FAMILY" })
 end
 
 ---Calls `use` with the capitalised names in a declaration, and the methods that it calls on no object.
@@ -76,18 +84,29 @@ local function used_names(all)
   return used
 end
 
----@param members conformance.Declaration[] a private one that nothing uses is dropped, and one replaces the helper
----that has its name and parameter types
----@param own_imports string[]
----@param version 4|5
----@return string members
----@return string[] imports
-function linker.link(members, own_imports, version)
-  local own = weft.list(members):select("name"):indexBy("signature")
-  local all = weft.list(members):union(read_library().helpers:reject(function(helper)
+---The public members, and the private ones that they need. One of its own replaces a helper.
+---@param members weft.List
+---@return weft.List kept
+---@return table<string, boolean> used
+local function needed(members)
+  local own = members:select("name"):indexBy("signature")
+  local all = members:union(read_library().helpers:reject(function(helper)
     return own[helper.signature]
   end))
-  local used, candidates = used_names(all), read_library().imports:union(own_imports)
+  local used = used_names(all)
+  return all:select(function(declaration)
+    return not declaration.name or used[declaration.name]
+  end), used
+end
+
+local function reads_attributes(declaration)
+  return strings.matches(declaration.code, "[.:](%l%a*)"):exists(function(name)
+    return FROM_ATTRIBUTES[name]
+  end)
+end
+
+local function imports_of(used, own_imports, version)
+  local candidates = read_library().imports:union(own_imports)
   for package, names in pairs(JUNIT_IMPORTS[version]) do
     for name in names:gmatch("%S+") do
       candidates:add(package .. "." .. name)
@@ -95,15 +114,33 @@ function linker.link(members, own_imports, version)
   end
   local by_simple_name = {}
   for _, import in ipairs(candidates) do
-    by_simple_name[simple_name(import)] = import
+    by_simple_name[simple_name(import)] = used[simple_name(import)] and import
   end
-  local imports = candidates:asSet():sortBy():select(function(import)
-    return used[simple_name(import)] and by_simple_name[simple_name(import)] == import
-  end)
-  local kept = all:reject("name"):union(all:select(function(declaration)
-    return used[declaration.name or false]
-  end))
-  return kept:collect("text"):join("\n\n"), imports
+  return tables
+    .keys(by_simple_name)
+    :collect(function(name)
+      return by_simple_name[name]
+    end)
+    :sortBy()
+end
+
+---@param members conformance.Declaration[] a private one that nothing uses is dropped, and one replaces the helper
+---that has its name and parameter types
+---@param own_imports string[]
+---@param version 4|5
+---@param maps_by_names boolean no element is external, and no pattern for an annotation
+---@return { tests: string, helpers: string, imports: weft.List }
+function linker.link(members, own_imports, version, maps_by_names)
+  local outline = source.parse(weft.builtin("templates/conform/outline.java") or "")
+  local kept, used = needed(weft.list(members):union(weft.list(outline):select("name")))
+  if not maps_by_names or kept:exists(reads_attributes) then
+    kept, used = needed(weft.list(members))
+  end
+  return {
+    tests = kept:reject("name"):collect("text"):join("\n\n"),
+    helpers = kept:select("name"):collect("text"):join("\n\n"),
+    imports = imports_of(used, own_imports, version),
+  }
 end
 
 return linker

@@ -1,4 +1,5 @@
 // What a class file says. Names, descriptors and signatures have dots for slashes.
+// A field that comes of an attribute must be listed in junit/linker.lua, as outline.java does not fill it.
 
 /** A class or a member. The bits of `flags` are those of java.lang.reflect.Modifier. */
 private static class Declaration {
@@ -41,6 +42,15 @@ private static final class Member extends Declaration {
   Object value;
   int line;
 
+  static Member read(ClassFile file, Cursor in, Constants pool) {
+    Member member = new Member();
+    member.owner = file.name;
+    member.flags = in.u2();
+    member.name = pool.text(in.u2());
+    member.descriptor = pool.text(in.u2());
+    return member;
+  }
+
   @Override
   public String toString() {
     return owner + "." + name;
@@ -69,17 +79,4 @@ private static final class Use {
   String target;
   String targetMember;
   String targetDescriptor;
-
-  Use asCall(boolean isStatic, String descriptor) {
-    Use call = new Use();
-    call.source = source;
-    call.member = member;
-    call.memberDescriptor = memberDescriptor;
-    call.line = line;
-    call.kind = isStatic ? "static-call" : "call";
-    call.target = target;
-    call.targetMember = targetMember;
-    call.targetDescriptor = descriptor;
-    return call;
-  }
 }

@@ -1,5 +1,15 @@
 // One class file (JVMS 4). An attribute that names no types is stepped over, so that any version of Java reads.
 
+/** Adds every use to `uses`, unless that is null. */
+private static ClassFile readClassFile(byte[] bytes, List<Use> uses) {
+  List<Use> written = uses == null ? null : new ArrayList<>();
+  ClassFile file = new ClassFileReader(bytes, written).readClass();
+  if (uses != null) {
+    uses.addAll(withInlinedCalls(written));
+  }
+  return file;
+}
+
 private static final class ClassFileReader {
   private final Cursor whole;
   private final UseRecorder recorder;
@@ -8,7 +18,6 @@ private static final class ClassFileReader {
   private ConstantPool pool;
   private boolean isNarrow;
 
-  /** Adds every use to `uses`, unless that is null. */
   ClassFileReader(byte[] bytes, List<Use> uses) {
     whole = new Cursor(ByteBuffer.wrap(bytes));
     recorder = new UseRecorder(uses);
@@ -48,10 +57,7 @@ private static final class ClassFileReader {
   private void readAhead(Cursor in) {
     Runnable skipMember = () -> {
       in.advance(6);
-      in.each(() -> {
-        in.advance(2);
-        in.advance(in.u4());
-      });
+      in.skipAttributes();
     };
     in.each(skipMember);
     in.each(skipMember);
@@ -70,11 +76,7 @@ private static final class ClassFileReader {
   }
 
   private Member readMember(String kind) {
-    Member member = new Member();
-    member.owner = file.name;
-    member.flags = whole.u2();
-    member.name = pool.text(whole.u2());
-    member.descriptor = pool.text(whole.u2());
+    Member member = Member.read(file, whole, pool);
     List<Use> uses = recorder.uses == null ? Collections.emptyList() : recorder.uses;
     int first = uses.size();
     recorder.member = member;
