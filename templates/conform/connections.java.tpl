@@ -1,6 +1,6 @@
 <%# What java/connections.java needs of the view: the table of libraries, and the features of elements. %>
-<% local connections = require("weft.viewpoints.connections") %>
-<% local own = connections.own_means(view) %>
+<% local means = require("transforms.conformance.connections.means") %>
+<% local own = means.own(view) %>
 <% for _, pattern in ipairs(on("means") and own or {}) do %>
 @Test
 public void <%= method("code uses", pattern) %>() {
@@ -11,11 +11,11 @@ public void <%= method("code uses", pattern) %>() {
 <% end %>
 private static String libraryNames(String kindAndColumn) {
   switch (kindAndColumn) {
-<% for _, kind in ipairs(connections.KINDS) do %>
+<% for _, kind in ipairs(means.KNOWN) do %>
 <%   for _, column in ipairs({ "calls", "proxies" }) do %>
     case "<%= kind %> <%= column %>": return ""
 <%     local line = "" %>
-<%     for _, name in ipairs(connections.libraries(kind, column)) do %>
+<%     for _, name in ipairs(means.names(kind, column)) do %>
 <%       if #line + #name > 100 then %>
         + "<%= line %>"
 <%         line = "" %>
@@ -30,7 +30,7 @@ private static String libraryNames(String kindAndColumn) {
 }
 
 private static String[] allMeans() {
-  return new String[] {<%= java(connections.KINDS) %>, "own"};
+  return new String[] {<%= java(means.KNOWN) %>, "own"};
 }
 
 private static Element ownMeans() {

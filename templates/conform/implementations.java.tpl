@@ -6,8 +6,7 @@ public void <%= method(element, "implements", offered) %>() {
   <%= exists(element) %>
   <%= exists(offered) %>
   <%= none("implementation", "unimplemented({1}, {2}, Arrays.asList({3}))", "{1} does not implement {2}", element,
-    offered,
-    require("weft.viewpoints.connections").operations(offered)) %>
+    offered, require("transforms.conformance.connections.calls").operations(offered)) %>
 }
 
 <%   end %>

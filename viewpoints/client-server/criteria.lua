@@ -1,8 +1,9 @@
+local ATTACHMENT = require("viewpoints.client-server.attachment")
 local classes = require("weft.viewpoints.classes")
 local connections = require("weft.viewpoints.connections")
 local criteria = require("weft.viewpoints.criteria")
-local databases = require("viewpoints.client-server.databases")
 local elements = require("weft.viewpoints.elements")
+local partners = require("viewpoints.client-server.partners")
 local weft = require("weft")
 
 local function has_services(server)
@@ -31,50 +32,19 @@ local function calls_in_process(check, units, server)
   end)
 end
 
----How the client can reach the server: "call", "address", or not at all.
+---Whether the client calls the server, or "address" if it calls out. A server without code is another's finding.
 local function way_to(check, client, server)
-  local units = check.mapping:units_of(client)
-  if not server.remote and calls_in_process(check, units, server) then
-    return "call"
+  local units = connections.own_units(check, client)
+  if not partners.needs_no_code(server) and entrances(check, server):isEmpty() then
+    return true
+  elseif not server.remote and calls_in_process(check, units, server) then
+    return true
   end
-  local kinds = databases.means_to(server, client.attachedTo)
   local function lends(part)
     return part:isKindOf("ClientServer.Client") or part:eContainer() == server
   end
-  return connections.calls_out(check, units, kinds, lends) and "address"
+  return connections.calls_out(check, units, partners.means_to(server), lends) and "address"
 end
-
-local function complaint(server)
-  if server:isKindOf("ClientServer.Database") then
-    return "%s uses no database library to reach %s"
-  end
-  return server.remote and "%s has no means of calling out to %s"
-    or "%s never calls %s, and has no means of calling out"
-end
-
-local call = {
-  id = "call",
-  category = "absence",
-  evidence = "bytecode",
-  about = "A component calls each server that it is attached to, or has a means of calling out",
-  check = function(check)
-    local by_address
-    for _, client in ipairs(check:each_judged("Component")) do
-      for _, server in ipairs(client.attachedTo:excluding(client)) do
-        local is_known = databases.asks_for_means(server) or entrances(check, server):notEmpty()
-        local way = is_known and way_to(check, client, server)
-        if way == "address" then
-          by_address = by_address or client
-        elseif is_known and not way then
-          check:report({ element = client, other = server }, complaint(server), client, server)
-        end
-      end
-    end
-    if by_address then
-      check:unsettled({ element = by_address }, "which server an address leads to is known only at run time")
-    end
-  end,
-}
 
 local LAMBDA = { lambda = true }
 
@@ -83,7 +53,7 @@ local function is_implemented(check, name)
   return lineage:exists(function(class)
     return not connections.is_abstract(check, class)
       or connections.is_proxy(check, class)
-      or connections.users(check, class, LAMBDA):notEmpty()
+      or connections.uses_of(check, class, LAMBDA):notEmpty()
   end)
 end
 
@@ -145,7 +115,7 @@ return {
     criteria.operation("Service"),
     implementation,
     criteria.means,
-    call,
+    partners.reached(ATTACHMENT, "call", way_to),
     between_components("server-to-client", "No server refers to a client", function(user, used)
       return is_server(user) and not is_server(used)
     end),
@@ -153,7 +123,8 @@ return {
     between_components("unattached", "No component uses a server that it is not attached to", function(user, used)
       return is_server(used) and not user.attachedTo:includes(used) and ("%s is not attached to %s"):format(user, used)
     end),
-    databases.access("Component", "attachedTo"),
+    partners.indirect(ATTACHMENT),
+    partners.database_access(ATTACHMENT),
     criteria.unclaimed,
     criteria.forbidden,
   },

@@ -1,7 +1,8 @@
+local COMMUNICATION = require("viewpoints.multi-tier.communication")
 local connections = require("weft.viewpoints.connections")
 local criteria = require("weft.viewpoints.criteria")
-local databases = require("viewpoints.client-server.databases")
 local elements = require("weft.viewpoints.elements")
+local partners = require("viewpoints.client-server.partners")
 local weft = require("weft")
 
 local function tier_of(part)
@@ -9,10 +10,9 @@ local function tier_of(part)
 end
 
 local function has_code(check, tier)
-  return check:is_present(tier)
-    or tier.components:exists(function(component)
-      return check:is_present(component)
-    end)
+  return tier.components:including(tier):exists(function(part)
+    return check:is_present(part)
+  end)
 end
 
 ---Whether a tier refers to another, or calls an interface of no tier's that the other implements.
@@ -26,16 +26,16 @@ local function refers(check, tier, other)
   end)
 end
 
----How a tier can reach another: by "reference", by "address", or not at all.
+---Whether a tier refers to another, or "address" if it calls out.
 local function way_to(check, tier, other)
   if not other.remote and refers(check, tier, other) then
-    return "reference"
+    return true
   end
-  local kinds = databases.means_to(other, tier.communicatesWith)
   local function holds_stubs(part)
     return part:eContainer() == other and part.api
   end
-  return connections.calls_out(check, connections.own_units(check, tier), kinds, holds_stubs) and "address"
+  local units = connections.own_units(check, tier)
+  return connections.calls_out(check, units, partners.means_to(other), holds_stubs) and "address"
 end
 
 ---Where two tiers name each other, one may only ever answer.
@@ -44,38 +44,11 @@ local function answers(check, tier, other)
     and (connections.own_units(check, other):isEmpty() or way_to(check, other, tier))
 end
 
-local function complaint(other)
-  if other:isKindOf("MultiTier.Database") then
-    return "%s uses no database library to reach %s"
-  end
-  return other.remote and "%s has no means of calling out to %s"
-    or "%s never refers to %s, and has no means of calling out"
+---A tier without code is another's finding.
+local function way_between(check, tier, other)
+  local is_known = partners.needs_no_code(other) or has_code(check, other)
+  return not is_known or way_to(check, tier, other) or answers(check, tier, other)
 end
-
-local connection = {
-  id = "connection",
-  category = "absence",
-  evidence = "bytecode",
-  about = "A tier refers to each that it communicates with, or has a means of calling out",
-  check = function(check)
-    local by_address
-    for _, tier in ipairs(check.view:all("Tier")) do
-      local is_judged = connections.own_units(check, tier):notEmpty()
-      for _, other in ipairs(is_judged and tier.communicatesWith:excluding(tier) or {}) do
-        local is_known = databases.asks_for_means(other) or has_code(check, other)
-        local way = is_known and (way_to(check, tier, other) or answers(check, tier, other))
-        if way == "address" then
-          by_address = by_address or tier
-        elseif is_known and not way then
-          check:report({ element = tier, other = other }, complaint(other), tier, other)
-        end
-      end
-    end
-    if by_address then
-      check:unsettled({ element = by_address }, "which tier an address leads to is known only at run time")
-    end
-  end,
-}
 
 local function communication(from, to)
   local own, other = tier_of(from), tier_of(to)
@@ -111,10 +84,11 @@ return {
   criteria = {
     criteria.exists,
     criteria.means,
-    connection,
+    partners.reached(COMMUNICATION, "connection", way_between),
     criteria.of_references("communication", "A tier refers only to those that it communicates with", communication),
     remote_reference,
-    databases.access("Tier", "communicatesWith"),
+    partners.indirect(COMMUNICATION),
+    partners.database_access(COMMUNICATION),
     require("viewpoints.multi-tier.archives"),
     require("viewpoints.multi-tier.allocation"),
     criteria.unclaimed,

@@ -1,19 +1,18 @@
-<% local databases = require("viewpoints.client-server.databases") %>
+<% local partners = require("viewpoints.client-server.partners") %>
 <% for _, tier in ipairs(on("connection") and view:all("Tier") or {}) do %>
 <%   for _, other in ipairs(tier.communicatesWith:excluding(tier)) do %>
-<%     local needs_no_code = databases.asks_for_means(other) %>
+<%     local needs_no_code = partners.needs_no_code(other) %>
 @Test
 public void <%= method(tier, "reaches", other) %>() {
   <%= holds("connection", ("isConnected({1}, %s, %s)"):format(java(other), needs_no_code),
-    "{1} has no way to reach {2}",
-    tier, needs_no_code and other.name or other) %>
+    "{1} has no way to reach {2}", tier, needs_no_code and other.name or other) %>
 }
 
 <%   end %>
 <% end %>
 <%= references("communication") %>
 <%= on("remote") and references("remote") or "" %>
-<%= include("../client-server/databases.java.tpl", { class = "Tier", feature = "communicatesWith" }) %>
+<%= include("../client-server/partners.java.tpl", { partnership = require("viewpoints.multi-tier.communication") }) %>
 <% for _, tier in ipairs(on("archive") and view:all("Tier") or {}) do %>
 <%   if tier.archive then %>
 @Test
@@ -30,12 +29,11 @@ public void <%= method(tier, "is in its own archive") %>() {
 
 <% end %>
 <% local function api(tier) return tier.components:select("api") end %>
-<% local function kinds(tier) return databases.means_to(tier, weft.list()) end %>
 <%= include("templates/conform/connections.java.tpl", { lookups = {
   { name = "archiveOf", type = "String", class = "Tier", values = "archive" },
   { name = "calleesOf", type = "Element", class = "Tier", values = "communicatesWith" },
   { name = "apiOf", type = "Element", class = "Tier", values = api },
-  { name = "meansTo", type = "String", class = "Tier", values = kinds } } }) %>
+  { name = "meansTo", type = "String", class = "Tier", values = partners.means_to } } }) %>
 
 private static boolean isRemote(Element tier) {
   return Arrays.<Element>asList(<%= java(view:all("Tier"):select("remote")) %>).contains(tier);
@@ -44,12 +42,8 @@ private static boolean isRemote(Element tier) {
 private static boolean hasWay(Element tier, Element other) {
   Predicate<String> isOthers = name -> owners(name).stream().anyMatch(owner -> owner.isWithin(other));
   Predicate<Use> leadsThere = Calls.ofSharedInterface(Reach.ownCode(other)).or(use -> isOthers.test(use.target));
-  // A database library leads to the tier's database, if it has one.
-  boolean isTaken = !other.kind.equals("Database") && calleesOf(tier).stream()
-      .anyMatch(it -> it.kind.equals("Database"));
-  String[] kinds = select(meansTo(other), kind -> !(isTaken && kind.equals("database"))).toArray(new String[0]);
   return (!isRemote(other) && Reach.finds(Reach.ownCode(tier), leadsThere))
-      || Means.callsOut(Reach.ownCode(tier), apiOf(other)::contains, kinds);
+      || Means.callsOut(Reach.ownCode(tier), apiOf(other)::contains, meansTo(other).toArray(new String[0]));
 }
 
 /** Where two tiers name each other, one may only ever answer. */
@@ -101,7 +95,7 @@ private static List<Element> packagers(String origin) {
 
 private static List<String> misplaced(Element tier) {
   boolean hasItsOwn = isArchiveIn(tier, codePlaces());
-  return select(code(), name -> !owners(name).isEmpty() && owners(name).get(0).isWithin(tier) && judgedUnits(name)
-      .stream()
-      .map(unit -> packagers(unit.origin)).anyMatch(tiers -> !tiers.contains(tier) && (hasItsOwn || !tiers.isEmpty())));
+  Predicate<List<Element>> isElsewhere = tiers -> !tiers.contains(tier) && (hasItsOwn || !tiers.isEmpty());
+  return select(code(), name -> !owners(name).isEmpty() && owners(name).get(0).isWithin(tier)
+      && judgedUnits(name).stream().map(unit -> packagers(unit.origin)).anyMatch(isElsewhere));
 }

@@ -108,10 +108,18 @@ private static List<String> undeclaredImplementers(Element protocol) {
   String[] kinds = Stream.of(allMeans()).filter(kind -> !kind.equals("database")).toArray(String[]::new);
   Predicate<String> isStub = name -> owners(name).isEmpty()
       && Means.callsOut(Arrays.asList(name), part -> false, kinds);
-  return select(code(), name -> owners(name).stream()
-      .noneMatch(owner -> peers.contains(owner) || owner.kind.equals("Protocol"))
-      && !bases.contains(name) && supertypesOf(name).stream().anyMatch(makesAPeer)
-      && !Reach.isAbstractType(name) && !isStub.test(name));
+  Predicate<String> isDeclared = name -> bases.contains(name)
+      || owners(name).stream().anyMatch(owner -> peers.contains(owner) || owner.kind.equals("Protocol"));
+  Set<String> implementers = new HashSet<>();
+  for (String type : names(Stream.concat(typeNames(protocol).stream(), bases.stream()).filter(makesAPeer))) {
+    for (String subtype : names(Stream.concat(Stream.of(type), Reach.subtypes(type).stream()))) {
+      Reach.usesOf(subtype, "lambda").forEach(lambda -> implementers.add(lambda.source));
+      if (!Reach.isAbstractType(subtype)) {
+        implementers.add(subtype);
+      }
+    }
+  }
+  return select(code(), name -> implementers.contains(name) && !isDeclared.test(name) && !isStub.test(name));
 }
 
 private static List<String> undeclaredCalls(Element protocol) {

@@ -19,18 +19,17 @@ local function is_stub(check, unit)
   return connections.calls_out(check, { unit }, weft.list(connections.KINDS):excluding("database"))
 end
 
----For each element, the units that are subtypes of one of its types.
-local function subtypes_by_element(check)
-  local found = {}
-  for _, unit in ipairs(check.mapping.units) do
-    local elements = weft.list(unit.index and classes.supertypes(check.code, unit.name) or {}):collect(function(super)
-      return check.mapping:standing_for(super)
-    end)
-    for _, element in ipairs(elements:asSet()) do
-      tables.append(found, element, unit)
-    end
-  end
-  return found
+local LAMBDA = { lambda = true }
+
+---The units that can have instances of one of the types, as subtypes or by lambdas.
+local function implementers(check, types)
+  local all = types:union(types:collect(function(name)
+    return connections.subtypes(check, name)
+  end))
+  return all:collect(function(name)
+    local unit = not connections.is_abstract(check, name) and check.code.by_name[name] or nil
+    return connections.uses_of(check, name, LAMBDA):collect("unit"):including(unit)
+  end)
 end
 
 local function check_implementers(check, protocol, peers)
@@ -43,18 +42,16 @@ local function check_implementers(check, protocol, peers)
     local methods = classes.members(check.code, name, "methods"):collect("name")
     return #protocol.operations == 0 or protocol.operations:intersection(methods):notEmpty()
   end
-  for _, unit in ipairs(check:once(subtypes_by_element)[protocol] or {}) do
-    local owners = check.mapping:owners(unit.name)
-    local is_foreign = owners:intersection(peers):isEmpty() and owners:selectByKind("PeerToPeer.Protocol"):isEmpty()
-    if is_foreign and not bases[unit.name] and classes.supertypes(check.code, unit.name):exists(makes_a_peer) then
-      local name = check.code:source_name(unit.name)
-      local is_excused = connections.is_abstract(check, unit.name) or not owners[1] and is_stub(check, unit)
-      if not (is_excused or reported[name]) then
-        local fault = owners[1] and ("%s does not list it"):format(owners[1]) or "belongs to no peer"
-        local subject = { element = owners[1], other = protocol, unit = unit, key = name .. " " .. protocol.name }
-        check:report(subject, "%s implements %s, but %s", name, protocol, fault)
-        reported[name] = true
-      end
+  local types = check.mapping:types(protocol):union(tables.keys(bases)):asSet():select(makes_a_peer)
+  for _, unit in ipairs(implementers(check, types):reject("is_excluded")) do
+    local owners, name = check.mapping:owners(unit.name), check.code:source_name(unit.name)
+    local is_declared = owners:intersection(peers):notEmpty() or check:is_owned_by(unit, "Protocol")
+    local is_excused = is_declared or bases[unit.name] or owners:isEmpty() and is_stub(check, unit)
+    if not (is_excused or reported[name]) then
+      local fault = owners[1] and ("%s does not list it"):format(owners[1]) or "belongs to no peer"
+      local subject = { element = owners[1], other = protocol, unit = unit, key = name .. " " .. protocol.name }
+      check:report(subject, "%s implements %s, but %s", name, protocol, fault)
+      reported[name] = true
     end
   end
 end

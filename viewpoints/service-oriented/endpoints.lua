@@ -6,15 +6,30 @@ local weft = require("weft")
 
 local endpoints = {}
 
----The providers with the feature set whose classes were read. Of an external one without them, that is said.
-local function readable(check, feature)
-  return check.view:all("Provider"):select(function(provider)
-    local has_classes = #check.mapping:units_of(provider) > 0
-    if provider[feature] and check:is_present(provider) and not has_classes then
-      check:unchecked({ element = provider }, "'%s' of %s needs its classes; give --classpath", feature, provider)
-    end
-    return provider[feature] and has_classes
+---The names of the provider's classes that are subtypes of the contract's.
+local function implementers(check, provider, contract)
+  return check.mapping:types(provider):select(function(name)
+    return check:inherits(name, contract)
   end)
+end
+
+---Whether a class implements a contract of the provider, or calls one, itself or through the provider's other classes.
+---Where no class implements it, a lambda may, or else `implementation` has said it all.
+local function serves(check, provider, unit)
+  local function lends(part)
+    return part == provider
+  end
+  local function is_implemented(contract)
+    return check:is_a(unit.name, contract)
+  end
+  local function is_called(contract)
+    return connections.reaches(check, { unit }, connections.calls_of(check, contract, contract.operations), lends)
+  end
+  local function lacks_implementer(contract)
+    return implementers(check, provider, contract):isEmpty()
+  end
+  local contracts = provider.provides
+  return contracts:exists(is_implemented) or contracts:exists(is_called) or contracts:exists(lacks_implementer)
 end
 
 ---The classes among the units, with their fields and methods.
@@ -32,22 +47,34 @@ local function suggest_annotation(pattern, names)
   return by_last_part and ("; did you mean '%s'?"):format(by_last_part) or weft.suggest(pattern, names)
 end
 
+local function check_endpoint(check, provider)
+  local units = weft.list(check.mapping:units_of(provider))
+  local published = units:select(function(unit)
+    return check:carries(unit, provider.endpoint)
+  end)
+  local function is_serving(unit)
+    return serves(check, provider, unit)
+  end
+  if published:isEmpty() then
+    local hint = suggest_annotation(provider.endpoint, declarations(check, units):collect("annotations"):asSet())
+    local subject = { element = provider, matches_nothing = hint ~= "" or nil }
+    check:report(subject, "no class of %s has @%s%s", provider, provider.endpoint, hint)
+  elseif check:is_judged(provider) and not published:exists(is_serving) then
+    local format = "no class of %s that implements or calls its contracts has @%s"
+    check:report({ element = provider }, format, provider, provider.endpoint)
+  end
+end
+
 endpoints.published = {
   id = "endpoint",
   category = "absence",
-  evidence = "reflection",
-  about = "A provider has the annotation that publishes it",
+  evidence = "bytecode",
+  about = "A class that serves a provider's contract has the annotation that publishes it",
   applies = criteria.if_any("Provider", "endpoint"),
   check = function(check)
-    for _, provider in ipairs(readable(check, "endpoint")) do
-      local own = declarations(check, check.mapping:units_of(provider))
-      local function is_endpoint(declaration)
-        return check:is_annotated(declaration, provider.endpoint)
-      end
-      if not own:exists(is_endpoint) then
-        local hint = suggest_annotation(provider.endpoint, own:collect("annotations"):asSet())
-        local subject = { element = provider, matches_nothing = hint ~= "" or nil }
-        check:report(subject, "no class of %s has @%s%s", provider, provider.endpoint, hint)
+    for _, provider in ipairs(check.view:all("Provider"):select("endpoint")) do
+      if classes.are_given(check, provider, "the endpoint") then
+        check_endpoint(check, provider)
       end
     end
   end,
@@ -69,14 +96,12 @@ local function check_registration(check, provider, contract, provisions)
     local format = "neither META-INF/services nor module-info lists %s for %s"
     check:report({ element = provider, other = contract }, format, provider, contract)
   end
-  local implementers = check.mapping:types(provider):select(function(name)
-    return check:inherits(name, contract)
-  end)
+  local candidates = implementers(check, provider, contract)
   -- Without any implementer, `implementation` has said it all.
-  for _, it in ipairs(implementers[1] and listed or {}) do
+  for _, it in ipairs(candidates[1] and listed or {}) do
     if not can_load(check, it) then
       local subject = { element = provider, other = contract, about = it.provider }
-      local hint = weft.suggest(it.provider, implementers:excluding(it.provider))
+      local hint = weft.suggest(it.provider, candidates:excluding(it.provider))
       check:report(subject, "%s is listed for %s, but is no class that implements it%s", it.provider, it.service, hint)
     end
   end
@@ -98,11 +123,8 @@ endpoints.registered = {
           end
         end
       elseif check:is_present(provider) then
-        check:unchecked(
-          { element = provider },
-          "whether %s is registered needs it as judged code in --classes",
-          provider
-        )
+        local format = "whether %s is registered needs it as judged code in --classes"
+        check:unchecked({ element = provider }, format, provider)
       end
     end
   end,
@@ -114,44 +136,45 @@ function endpoints.annotations(view)
   return view:all("Provider"):collect("endpoint"):union(view.settings.endpointAnnotations):asSet()
 end
 
-local ANNOTATION = 0x2000
-
 ---An annotation serves nothing, and neither does an interface that only a caller's framework implements.
 local function serves_nothing(check, name)
-  if check.code:header(name).flags & ANNOTATION ~= 0 then
+  if check.code:header(name).flags & classes.ANNOTATION ~= 0 then
     return true
   end
   return connections.is_proxy(check, name)
-    and connections.users(check, name):notEmpty()
+    and connections.uses_of(check, name):notEmpty()
     and connections.subtypes(check, name):isEmpty()
+end
+
+local function check_undeclared(check)
+  local patterns, settings = endpoints.annotations(check.view), check.settings
+  criteria.report_unmatched(check, settings, "endpointAnnotations", settings.endpointAnnotations, "annotation")
+  check:report_units(function(unit, name)
+    local function is_carried(pattern)
+      return check:carries(unit, pattern)
+    end
+    if check:is_owned_by(unit, "Contract") or not patterns:exists(is_carried) or serves_nothing(check, unit.name) then
+      return nil
+    end
+    local providers = check.mapping:owners(unit.name):selectByKind("ServiceOriented.Provider")
+    -- A base class is published by its subtypes.
+    local is_declared = providers:exists(function(provider)
+      return connections.is_abstract(check, unit.name) or serves(check, provider, unit)
+    end)
+    local why = providers[1] and (": it neither implements nor calls a contract of %s"):format(providers[1]) or ""
+    return not is_declared and name .. " is an undeclared endpoint" .. why
+  end)
 end
 
 endpoints.undeclared = {
   id = "undeclared-endpoint",
   category = "divergence",
-  evidence = "reflection",
-  about = "Every endpoint belongs to a provider",
+  evidence = "bytecode",
+  about = "Every endpoint serves a contract of a provider",
   applies = function(view)
     return #endpoints.annotations(view) > 0
   end,
-  check = function(check)
-    local patterns = endpoints.annotations(check.view)
-    criteria.report_unmatched(
-      check,
-      check.settings,
-      "endpointAnnotations",
-      check.settings.endpointAnnotations,
-      "annotation"
-    )
-    check:report_units(function(unit, name)
-      local is_declared = check:is_owned_by(unit, "Provider") or check:is_owned_by(unit, "Contract")
-      local is_endpoint = not is_declared
-        and patterns:exists(function(pattern)
-          return check:carries(unit, pattern)
-        end)
-      return is_endpoint and not serves_nothing(check, unit.name) and name .. " is an undeclared endpoint"
-    end)
-  end,
+  check = check_undeclared,
 }
 
 return endpoints

@@ -7,8 +7,8 @@
 @Test
 public void <%= method(provider, "is an endpoint") %>() {
   <%= exists(provider) %>
-  <%= holds("endpoint", "!hasClasses({1}) || isMarked({1}, {2})", "no class of {1} has the annotation {2}", provider,
-    provider.endpoint) %>
+  <%= holds("endpoint", "isPublished({1}, {2})", "no class that serves the contracts of {1} has the annotation {2}",
+    provider, provider.endpoint) %>
 }
 
 <%   end %>
@@ -71,6 +71,7 @@ public void <%= method("every", annotation, "is declared") %>() {
 <%= references("coupling") %>
 <%= include("templates/conform/connections.java.tpl", { lookups = {
   { name = "operationsOf", type = "String", class = "Contract", values = "operations" },
+  { name = "providedBy", type = "Element", class = "Provider", values = "provides" },
   { name = "contractsOf", type = "Element", class = "Participant", values = connectors.contracts } } }) %>
 
 private static boolean isProviders(String name) {
@@ -90,10 +91,10 @@ private static boolean callsOut(Element participant, Element contract, String...
 /** The calls that a participant makes on the interfaces of a contract, in words. */
 private static List<String> contractCalls(Element participant, Element contract) {
   List<String> operations = operationsOf(contract);
-  return reportReferences(references(isJudged(participant) ? codeOf(participant) : NONE, name -> isA(name, contract)
-      && !isProviders(name)),
-      Calls.of(contract, operations).and(use -> !use.kind.equals("static-call")
-          || operations.contains(use.targetMember)));
+  List<String> callers = isJudged(participant) ? codeOf(participant) : NONE;
+  Predicate<Use> isRequest = use -> !use.kind.equals("static-call") || operations.contains(use.targetMember);
+  return reportReferences(references(callers, name -> isA(name, contract) && !isProviders(name)),
+      Calls.of(contract, operations).and(isRequest));
 }
 
 private static List<String> unconnectedCalls(Element participant) {
@@ -106,13 +107,30 @@ private static List<String> unconnectedCalls(Element participant) {
 /** An annotation serves nothing, and neither does an interface that only a caller's framework implements. */
 private static boolean servesNothing(String name) {
   return classFile(name).interfaces.contains("java.lang.annotation.Annotation")
-      || (Means.isProxy(name) && !Reach.users(name).isEmpty() && Reach.subtypes(name).isEmpty());
+      || (Means.isProxy(name) && !Reach.usesOf(name, ".*").isEmpty() && Reach.subtypes(name).isEmpty());
+}
+
+private static boolean hasImplementer(Element provider, Element contract) {
+  return typeNames(provider).stream().anyMatch(name -> isSubtype(name, contract));
+}
+
+/** Whether a class implements a contract of the provider, or calls one. Without an implementer, nothing is said. */
+private static boolean serves(Element provider, String name) {
+  return providedBy(provider).stream().anyMatch(contract -> isA(name, contract) || !hasImplementer(provider, contract)
+      || Reach.finds(Arrays.asList(name), provider::equals, Calls.of(contract, operationsOf(contract))));
+}
+
+private static boolean isPublished(Element provider, String annotation) {
+  return !hasClasses(provider)
+      || codeOf(provider).stream().anyMatch(name -> carries(name, annotation)
+          && (!isJudged(provider) || serves(provider, name)));
 }
 
 private static List<String> undeclaredEndpoints(String annotation) {
-  return select(code(), name -> !isProviders(name) && owners(name).stream()
-      .noneMatch(owner -> owner.kind.equals("Contract"))
-      && carries(name, annotation) && !servesNothing(name));
+  // A base class is published by its subtypes.
+  Predicate<String> isDeclared = name -> (isProviders(name) && Reach.isAbstractType(name))
+      || owners(name).stream().anyMatch(owner -> owner.kind.equals("Contract") || serves(owner, name));
+  return select(code(), name -> carries(name, annotation) && !servesNothing(name) && !isDeclared.test(name));
 }
 
 private static List<String[]> listings(Element provider, Element contract) {
@@ -130,6 +148,6 @@ private static boolean isRegistered(Element provider, Element contract) {
 private static List<String> unloadable(Element provider, Element contract) {
   Predicate<String[]> canLoad = it -> (lineageOf(it[1]).contains(it[0]) && !Reach.isAbstractType(it[1]))
       || declared(it[1], "methods").stream().anyMatch(method -> method.name.equals("provider"));
-  return typeNames(provider).stream().noneMatch(name -> isSubtype(name, contract)) ? NONE
+  return !hasImplementer(provider, contract) ? NONE
       : names(listings(provider, contract).stream().filter(canLoad.negate()).map(it -> it[1]));
 }

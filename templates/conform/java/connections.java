@@ -9,26 +9,22 @@ private static final class Reach {
     return judgedUnits(name).isEmpty() ? Collections.emptyList() : unitNamed(name).uses();
   }
 
-  /** The classes of the application that use a class, in any way or in one of these. */
-  static List<String> users(String name, String... kinds) {
-    Map<String, List<String>> referrers = once("referrers", () -> {
-      Map<String, List<String>> all = new HashMap<>();
-      references(scanned(), target -> true).forEach(it -> all.computeIfAbsent(it.target, key -> new ArrayList<>())
-          .add(it.source));
-      return all;
-    });
-    return select(referrers.getOrDefault(name, NONE), user -> usesBy(user).stream()
-        .anyMatch(use -> use.target.equals(name) && (kinds.length == 0 || Arrays.asList(kinds).contains(use.kind))));
+  /** The uses of a class by the application, of the kinds that a regular expression matches. */
+  static List<Use> usesOf(String name, String kinds) {
+    Map<String, List<Reference>> byTarget = once("referrers",
+        () -> references(scanned(), target -> true).stream().collect(Collectors.groupingBy(it -> it.target)));
+    return once("uses of " + name + " " + kinds,
+        () -> select(usesIn(byTarget.getOrDefault(name, Collections.emptyList())), use -> use.kind.matches(kinds)));
   }
 
   static List<String> subtypes(String name) {
-    return once("subtypes of " + name, () -> {
-      List<String> found = users(name, "extends", "implements");
-      for (int next = 0; next < found.size(); next++) {
-        found.addAll(select(users(found.get(next), "extends", "implements"), subtype -> !found.contains(subtype)));
+    return once("subtypes", () -> {
+      Map<String, List<String>> all = new HashMap<>();
+      for (String type : scanned()) {
+        supertypesOf(type).forEach(parent -> all.computeIfAbsent(parent, key -> new ArrayList<>()).add(type));
       }
-      return found;
-    });
+      return all;
+    }).getOrDefault(name, NONE);
   }
 
   static boolean isAbstractType(String name) {
@@ -63,16 +59,10 @@ private static final class Reach {
       if (isAbstractType(use.target)) {
         subtypes(use.target).forEach(type -> visit.accept(type, "<init>"));
         subtypes(use.target).forEach(type -> visit.accept(type, use.targetMember));
-        makers(use.target).forEach(maker -> visit.accept(maker.source, maker.member));
+        select(usesOf(use.target, "lambda|class-literal|cast"), maker -> maker.member != null)
+            .forEach(maker -> visit.accept(maker.source, maker.member));
       }
     }
-  }
-
-  /** The uses that may make a lambda or a proxy of an abstract type. */
-  static List<Use> makers(String name) {
-    return once("makers of " + name, () -> users(name).stream().flatMap(user -> usesBy(user).stream())
-        .filter(use -> use.target.equals(name) && use.member != null && use.kind.matches("lambda|class-literal|cast"))
-        .collect(Collectors.toList()));
   }
 
   /** Whether `wanted` accepts a use by the classes or their helpers, to which the parts that `lends` picks add. */
@@ -106,20 +96,66 @@ private static final class Reach {
   }
 }
 
+/** What is sure to run in the helpers of an element that no part owns. Methods go by name. */
+private static final class Indirect {
+  static boolean isHelper(String name) {
+    return once("set of judged", () -> new HashSet<>(judged())).contains(name) && owners(name).isEmpty();
+  }
+
+  /** The helpers in which a call runs. That of an abstract type leads only to its one implementation. */
+  static List<String> receivers(Use call) {
+    List<String> concrete = isCall(call) && Reach.isAbstractType(call.target)
+        ? select(Reach.subtypes(call.target), type -> !Reach.isAbstractType(type)) : NONE;
+    return select(lineageOf(concrete.size() == 1 ? concrete.get(0) : call.target), Indirect::isHelper);
+  }
+
+  /** The uses that the helpers make. An anonymous class is made to be called. */
+  static List<Use> uses(Element element) {
+    List<Use> queue = usesIn(references(Reach.ownCode(element), Indirect::isHelper));
+    int own = queue.size();
+    Set<String> seen = new HashSet<>();
+    for (int next = 0; next < queue.size(); next++) {
+      Use call = queue.get(next);
+      if (invokes(call) && isHelper(call.target) && seen.add(call.target + "#" + call.targetMember)) {
+        receivers(call).forEach(type -> queue.addAll(select(Reach.usesBy(type),
+            use -> call.targetMember.equals(use.member) || classFile(type).enclosing != null)));
+      }
+    }
+    return queue.subList(own, queue.size());
+  }
+}
+
+/** A URL also serves to read a resource or a file, and to parse an address. What else a class does tells which. */
+private static final class Urls {
+  static final String MAKING = "java.net.(URL#(<init>|of)|URI#toURL)";
+  static final String OPENING = "java.net.(URL#(openConnection|openStream|getContent)|URLConnection#.+)";
+  static final String PARSING = "java.net.URL#get(?!Content).*";
+  static final String FROM_TEXT = "java.net.(URL#<init>|URI#(<init>|create))";
+  static final String FROM_DISK = "java.io.File#toUR[IL]|java.nio.file.Path#toUri"
+      + "|.*#get((System)?Resources?|CodeSource)";
+
+  static boolean is(Use use, String methods) {
+    return (use.target + "#" + use.targetMember).matches(methods);
+  }
+
+  static boolean callsOut(Use use) {
+    Predicate<String> classDoes = methods -> Reach.usesBy(use.source).stream().anyMatch(it -> is(it, methods));
+    boolean mayLeave = is(use, OPENING) || (is(use, MAKING) && !classDoes.test(PARSING));
+    return mayLeave && (classDoes.test(FROM_TEXT) || !classDoes.test(FROM_DISK));
+  }
+}
+
 /** The means by which code calls out of its process. The kind "own" is what the view adds. */
 private static final class Means {
   static List<String> listed(String kind, String column) {
     return once("libraries " + kind + " " + column, () -> Arrays.asList(libraryNames(kind + " " + column).split(" ")));
   }
 
+  /** Making a client sends nothing, so a constructor must be listed itself. For a method, its package will do. */
   static boolean isListed(String kind, String type, String method) {
     String name = type.replace('$', '.');
-    for (name = name + "#" + method; !name.isEmpty(); name = before(name, name.contains("#") ? '#' : '.')) {
-      if (listed(kind, "calls").contains(name)) {
-        return true;
-      }
-    }
-    return false;
+    return listed(kind, "calls").stream().anyMatch(listed -> listed.equals(name + "#" + method)
+        || (!"<init>".equals(method) && (name + ".").startsWith(listed + ".")));
   }
 
   static boolean isAnnotatedInterface(String kind, String name) {
@@ -143,18 +179,12 @@ private static final class Means {
 
   static boolean isUsed(Use use, String... kinds) {
     return (invokes(use) || use.kind.equals("annotation")) && !use.target.endsWith("Exception")
-        && Stream.of(kinds).anyMatch(kind -> leaves(kind, use.target, use.targetMember));
+        && Stream.of(kinds).anyMatch(kind -> leaves(kind, use.target, use.targetMember)
+            || (kind.equals("http") && Urls.callsOut(use)));
   }
 
   static boolean callsOut(Collection<String> classes, Predicate<Element> lends, String... kinds) {
     return Reach.finds(classes, lends, use -> isUsed(use, kinds) || isUsed(use, "own"));
-  }
-
-  /** The uses of database libraries by the element's own code, in words. */
-  static List<String> databaseUses(Element element) {
-    Predicate<String> isNoOthers = target -> owners(target).stream()
-        .allMatch(owner -> owner.kind.equals("Database") || owner.isWithin(element));
-    return reportReferences(references(Reach.ownCode(element), isNoOthers), use -> isUsed(use, "database"));
   }
 }
 

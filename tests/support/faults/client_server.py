@@ -1,4 +1,4 @@
-from support.faults.edits import Fault, add_member, both, edit, of_code, reference, setting, view
+from support.faults.edits import Fault, add_class, add_member, both, edit, of_code, reference, setting, view
 
 NO_CALL = edit("shop.till.Till", 'quotes.quote("tea")', "0")
 BY_HTTP = add_member("shop.till.Till", 'Object get() throws Exception { return new java.net.URL("http://stock"); }')
@@ -6,6 +6,15 @@ TO_STOCK = view('attachedTo: Server "prices"', 'attachedTo: Server "prices", Ser
 REMOTE_STOCK = both(TO_STOCK, BY_HTTP, view('"shop.stock"', '"shop.stock" remote: true'))
 DATABASE = view('Server "stock" {', 'Database "sales" {}  Server "stock" {')
 QUERY = "void save(java.sql.Connection database) throws Exception { database.commit(); }"
+INCOMPLETE = view("complete: true", "")
+
+
+def through_helper(user, statement):
+    """A call of an unclaimed class that runs the statement."""
+    helper = "public class {} {{ public static void help() throws Exception {{ " + statement + " }} }}"
+    call = "void ask() throws Exception { stray.Helper.help(); }"
+    return both(add_class("stray.Helper", helper), add_member(user, call))
+
 
 FAULTS = [
     *of_code("shop.till.Till", "shop.stock"),
@@ -22,4 +31,14 @@ FAULTS = [
     *reference("bypass", "shop.till.Till", "shop.stock.Shelves", REMOTE_STOCK),
     *reference("unattached", "shop.till.Till", "shop.stock.Shelves"),
     Fault("database-access", add_member("shop.till.Till", QUERY), DATABASE),
+    Fault(
+        "database-access",
+        through_helper("shop.till.Till", 'java.sql.DriverManager.getConnection("a");'),
+        both(DATABASE, INCOMPLETE),
+    ),
+    Fault(
+        "indirect",
+        through_helper("shop.till.Till", "shop.stock.Shelves.restock();"),
+        both(INCOMPLETE, add_member("shop.stock.Shelves", "public static void restock() {}")),
+    ),
 ]

@@ -1,4 +1,4 @@
-from support.faults.client_server import QUERY
+from support.faults.client_server import INCOMPLETE, QUERY, through_helper
 from support.faults.edits import (
     Fault,
     add_class,
@@ -43,6 +43,11 @@ FAULTS = [
     Fault("connection", edit("shop.data.Tables", "database.commit();", ""), DATABASE),
     *reference("communication", "shop.app.App", "shop.data.Tables"),
     *reference("communication", "shop.data.Tables", "shop.api.Api"),
+    Fault(
+        "indirect",
+        through_helper("shop.app.App", "shop.data.Tables.drop();"),
+        both(INCOMPLETE, add_member("shop.data.Tables", "public static void drop() {}")),
+    ),
     *reference("remote", "shop.app.App", "shop.api.Api", REMOTE),
     Fault("database-access", add_member("shop.app.App", QUERY), DATABASE),
     Fault(

@@ -1,6 +1,6 @@
+from support.faults.client_server import INCOMPLETE
 from support.faults.edits import Fault, add_class, add_member, both, edit, of_code, reference, view
 
-INCOMPLETE = view("complete: true", "")
 ASK = add_member("net.Gossip", "default void ask() {}")
 ASKED = both(ASK, view('"tell"', '"tell", "ask"'), add_member("net.Phone", "void wonder() { index.ask(); }"))
 SYMMETRIC = both(
@@ -44,6 +44,7 @@ FAULTS = [
     Fault("call", edit("net.Phone", "index.ask();", ""), ASKED),
     Fault("call", edit("net.Laptop", "phone.ask();", ""), SYMMETRIC),
     Fault("undeclared", ROGUE, INCOMPLETE),
+    Fault("undeclared", add_class("net.Rogue", "public class {} {{ Gossip own = news -> {{}}; }}"), INCOMPLETE),
     Fault("undeclared", edit("net.Phone", "implements Gossip", "implements Gossip, Sync"), SYNC),
     Fault("undeclared", add_member("net.Phone", "void refresh(Sync sync) { sync.pull(); }"), SYNC),
     *reference("visibility", "net.Phone", "net.Laptop"),

@@ -38,6 +38,7 @@ FAULTS = [
         REFUNDS,
     ),
     Fault("undeclared-endpoint", add_member("shop.checkout.Checkout", "@shop.bus.Endpoint void status() {}")),
+    Fault("undeclared-endpoint", add_class("shop.bank.Admin", "@shop.bus.Endpoint public class {} {{}}")),
     *reference("coupling", "shop.checkout.Checkout", "shop.bank.Bank"),
     Fault("bypass", add_member("shop.checkout.Checkout", "void hurry(Payments bank) { bank.charge(1); }")),
 ]

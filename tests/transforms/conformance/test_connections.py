@@ -6,6 +6,8 @@ import pytest
 from support.faults.edits import pack
 from support.java import JARS, findings, write_archive, write_classes
 
+pytestmark = pytest.mark.unsanitized
+
 SPRING = ":".join(
     f"{JARS}/{name}.jar" for name in ("spring3-web", "spring3-core", "spring3-beans", "httpclient", "httpcore")
 )
@@ -39,9 +41,9 @@ def build(weft, java):
 
 @pytest.fixture
 def judge(weft, java):
-    """The criteria that fail, once JUnit has agreed."""
+    """The criteria that fail, once JUnit has agreed; with `one_each`, by one failed test for each finding."""
 
-    def both_ways(view, *places):
+    def both_ways(view, *places, one_each=False):
         places = [weft.folder / place for place in places or ["classes"]]
         weft.write("view.hutn", view)
         found = findings(weft, "view.hutn", *(f"--classes={place}" for place in places))
@@ -50,6 +52,7 @@ def judge(weft, java):
         (source,) = (weft.folder / "junit").iterdir()
         failures = [text for verdict, text in java.junit(source, places, weft.folder).values() if verdict == "failed"]
         assert {re.search(r"(?<=/)[\w-]+(?=\] )|not checked|$", text)[0] for text in failures} == set(native), failures
+        assert not one_each or len(failures) == len(native), failures
         return native
 
     return both_ways
@@ -97,6 +100,10 @@ HELPERS = {
 CALLING_OUT = [
     "java.net.http.HttpClient.newHttpClient();",
     'new java.net.Socket("s", 1);',
+    "((java.net.URL) null).openStream();",
+    'java.net.URI.create("http://s").toURL();',
+    'getClass().getResource("a"); java.net.URI.create("http://s").toURL().openStream();',
+    'java.net.URL url = new java.net.URL("http://s"); url.getHost(); url.openConnection();',
     'java.rmi.Naming.lookup("s");',
     'new org.springframework.web.client.RestTemplate().delete("s");',
     "org.apache.http.impl.client.HttpClients.createDefault();",
@@ -108,6 +115,13 @@ CALLING_OUT = [
 STAYING_IN = [
     "",
     'getClass().getResource("a").getPath();',
+    'getClass().getResource("a").openStream();',
+    'ClassLoader.getSystemResource("a").openConnection().getInputStream();',
+    'new java.io.File("a").toURI().toURL().openStream();',
+    'java.nio.file.Paths.get("a").toUri().toURL();',
+    'new java.net.URL("http://s").getHost();',
+    "new org.springframework.web.client.RestTemplate();",
+    'java.sql.DriverManager.getConnection("a");',
     'java.net.URLEncoder.encode("a", "UTF-8"); java.net.URI.create("a");',
     "okhttp3.MediaType.parse(); okhttp3.OkHttpClient unused = null;",
     'throw new org.springframework.web.client.RestClientException("a");',
@@ -126,8 +140,7 @@ def test_means_of_calling_out(weft, build, judge):
         return f'ClientServer {{ Server "s" {{ package: "s" }}\n{clients} }}'
 
     assert judge(view(range(len(CALLING_OUT)))) == []
-    for number in range(len(CALLING_OUT), len(bodies)):
-        assert judge(view([number])) == ["call"], bodies[number]
+    assert judge(view(range(len(CALLING_OUT), len(bodies))), one_each=True) == ["call"] * len(STAYING_IN)
 
 
 def test_a_view_adds_its_own_means(weft, build, judge):
@@ -163,6 +176,42 @@ def test_people_browsers_and_databases_need_no_mapping(build, judge):
     assert judge(view) == []
 
 
+QUERY = 'java.sql.DriverManager.getConnection("a");'
+STORES = {
+    "u.Util": f"""public class Util {{
+        public void trim() {{}}
+        public void load() throws Exception {{ open(); }}
+        void open() throws Exception {{ {QUERY} load(); }}
+        public static void later() {{ java.util.concurrent.Callable<?> it = () -> {{ {QUERY} return 1; }}; }}
+        public static void inside() {{ new Object() {{ void call() throws Exception {{ {QUERY} }} }}; }}
+        public static void ask() throws Exception {{ new s.S().run(); }} }}""",
+    "u.Heir": "public class Heir extends Util {}",
+    "u.Store": "public interface Store { void load() throws Exception; }",
+    "u.SqlStore": f"public class SqlStore implements Store {{ public void load() throws Exception {{ {QUERY} }} }}",
+    "u.Cache": "public interface Cache { void load() throws Exception; }",
+    "u.SqlCache": "public class SqlCache extends Util implements Cache {}",
+    "u.MapCache": "public class MapCache implements Cache { public void load() {} }",
+    "s.S": f"public class S {{ public void run() throws Exception {{ {QUERY} }} }}",
+}
+QUERYING = ["new u.Util().load();", "new u.Heir().load();", "u.Util.later();", "u.Util.inside();", "store.load();"]
+NOT_QUERYING = ["new u.Util().trim();", "u.Util.ask();", "cache.load();"]
+
+
+def test_a_client_answers_for_the_queries_that_its_helpers_are_sure_to_make(weft, build, judge):
+    bodies = QUERYING + NOT_QUERYING
+    fields = "u.Store store; u.Cache cache;"
+    build({**STORES, **{f"c{number}.C": doing("C", body + FETCH, fields) for number, body in enumerate(bodies)}})
+    clients = "".join(f'Client "c{n}" {{ package: "c{n}"  attachedTo: Server "s" }}\n' for n in range(len(bodies)))
+    view = f'ClientServer {{ {clients} Server "s" {{ package: "s"  attachedTo: Database "db" }} Database "db" {{}} }}'
+    assert judge(view, one_each=True) == ["database-access"] * len(QUERYING)
+    said = messages(weft, "--classes=classes")
+    assert [re.search("'(.*)'", message)[1] for message in said] == [f"c{n}" for n in range(len(QUERYING))]
+    assert said[0] == (
+        "Client 'c0' is connected to no database, but its helper u.Util.open calls"
+        " java.sql.DriverManager.getConnection: c0.C.run calls u.Util.load"
+    )
+
+
 TIERS = """MultiTier {
   Tier "front" { package: "c"  communicatesWith: Tier "back" }
   Tier "back" { package: "s" }
@@ -180,6 +229,12 @@ def test_the_outer_tiers_need_no_mapping(build, judge):
     view = """MultiTier { Browser "page" { communicatesWith: Tier "back" }  Database "sales" {}
       Tier "back" { package: "s"  communicatesWith: Database "sales", Browser "page" } }"""
     assert judge(view) == []
+
+
+def test_a_helper_may_put_the_tiers_together(build, judge):
+    wiring = "public class Wiring { public static Object make() { return new d.D(); } }"
+    build({"c.C": doing("C", "new s.S(); u.Wiring.make();"), "u.Wiring": wiring, "d.D": "public class D {}", **SERVER})
+    assert judge(TIERS.replace("{", '{ Tier "data" { package: "d" }', 1)) == []
 
 
 def test_a_remote_tier_is_known_by_its_api(build, judge):
@@ -315,6 +370,25 @@ WIRING = doing("Wiring", "Object contract = api.Api.class; jakarta.ws.rs.client.
 def test_connectors_that_leave_the_process(build, judge, kind, classes, failed):
     build({**PROVIDER, **PLAIN_API, **CALLER, **classes})
     assert judge(SERVICES.replace("Rest", kind)) == failed
+
+
+@pytest.mark.parametrize(
+    "front, failed",
+    [
+        ("api.Api api; void get() { api.ask(); }", []),
+        ("void get() { new Facade().get(); }", []),
+        ("", ["endpoint", "undeclared-endpoint"]),
+    ],
+)
+def test_an_endpoint_implements_or_calls_a_contract(build, judge, front, failed):
+    provider = {
+        "s.S": "public class S implements api.Api { public void ask() {} }",
+        "s.Facade": "public class Facade { void get() { new S().ask(); } }",
+        "s.Base": "@jakarta.ws.rs.Path public abstract class Base {}",
+        "s.Front": f"@jakarta.ws.rs.Path public class Front {{ {front} }}",
+    }
+    build({**provider, **PLAIN_API, "c.C": doing("C", FETCH)})
+    assert sorted(judge(SERVICES.replace("provides", 'endpoint: "jakarta.ws.rs.Path"  provides'))) == failed
 
 
 def test_a_client_s_interface_is_no_endpoint(build, judge):

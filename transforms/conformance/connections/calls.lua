@@ -1,8 +1,8 @@
 -- Calls on the interface of an element: a server, a service, a protocol or a contract.
 local weft = require("weft")
+local application = require("transforms.conformance.connections.application")
 local classes = require("weft.ecore.classes")
 local hierarchy = require("transforms.conformance.code.hierarchy")
-local reach = require("transforms.conformance.connections.reach")
 local references = require("transforms.conformance.references")
 local strings = require("weft.strings")
 local tables = require("weft.tables")
@@ -35,7 +35,7 @@ local function called_types(check, element, operations)
   local called = all:select(function(name)
     local methods = operations and method_names(check, name)
     return not operations
-      or reach.is_abstract(check, name)
+      or application.is_abstract(check, name)
       or weft.list(operations):exists(function(operation)
         return methods[operation]
       end)
@@ -54,7 +54,7 @@ function calls.of(check, element, operations)
   ---The names of the element's methods that a class has, or `true` where they are not known.
   local function offered_by(class)
     local names = {}
-    for _, name in ipairs(reach.lineage(check, class)) do
+    for _, name in ipairs(application.lineage(check, class)) do
       local is_unread = not is_given[name] and check.mapping:matches(element, name, true)
       if is_unread or interfaces[name] and hierarchy.unread_supertype(check.code, name) then
         return true
@@ -86,7 +86,7 @@ function calls.of_shared_interface(check, units)
         or tables.set(weft.list(units):collect(function(unit)
           return hierarchy.supertypes(check.code, unit.name)
         end))
-      return supertypes[name] and reach.is_interface(check, name)
+      return supertypes[name] and application.is_interface(check, name)
     end
   end
 end

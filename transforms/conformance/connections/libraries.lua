@@ -1,7 +1,8 @@
 -- The libraries by which code calls out of its process, by the kind of connection that they make. The native check
 -- and the generated tests both read this table. A name that starts with `javax` stands for its `jakarta` twin too.
 --
---   calls    a package, a class, or `class#method`. A call on it or on a subtype counts, and so does its annotation
+--   calls    a package, a class, or `class#method`. A call on it or on a subtype counts, and so does its annotation.
+--            A constructor counts only as `class#<init>`. urls.lua judges `java.net.URL`
 --   proxies  annotations that make an interface remote. A call on such an interface counts
 --   imports  C headers and Lua modules
 
@@ -9,9 +10,7 @@
 return {
   http = {
     calls = [[
-      java.net.URL#<init> java.net.URL#of java.net.URL#openConnection java.net.URL#openStream java.net.URL#getContent
-      java.net.URI#toURL java.net.URLConnection java.net.HttpURLConnection javax.net.ssl.HttpsURLConnection
-      java.net.http.HttpClient java.net.http.WebSocket
+      java.net.HttpURLConnection javax.net.ssl.HttpsURLConnection java.net.http.HttpClient java.net.http.WebSocket
       javax.ws.rs.client javax.websocket.ContainerProvider javax.websocket.WebSocketContainer
       org.eclipse.microprofile.rest.client
       org.springframework.web.client org.springframework.web.reactive.function.client
@@ -48,7 +47,7 @@ return {
   },
   socket = {
     calls = [[
-      java.net.Socket java.net.DatagramSocket java.net.MulticastSocket
+      java.net.Socket java.net.Socket#<init> java.net.DatagramSocket java.net.MulticastSocket
       java.nio.channels.SocketChannel java.nio.channels.AsynchronousSocketChannel java.nio.channels.DatagramChannel
       javax.net.SocketFactory javax.net.ssl.SSLSocket javax.net.ssl.SSLSocketFactory
       io.netty.bootstrap.Bootstrap reactor.netty.tcp.TcpClient io.vertx.core.net.NetClient io.ktor.network.sockets

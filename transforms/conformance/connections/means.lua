@@ -2,26 +2,30 @@
 local weft = require("weft")
 local LIBRARIES = require("transforms.conformance.connections.libraries")
 local Rules = require("transforms.conformance.matching.rules")
+local application = require("transforms.conformance.connections.application")
 local classes = require("weft.ecore.classes")
 local reach = require("transforms.conformance.connections.reach")
 local strings = require("weft.strings")
 local tables = require("weft.tables")
+local urls = require("transforms.conformance.connections.urls")
 
 local means = {}
 
 ---@alias conformance.Means "http"|"socket"|"rpc"|"soap"|"messaging"|"database"|"own" `own` is what the view adds
 
----One column of the table of libraries, for one kind.
+means.KNOWN = { "http", "socket", "rpc", "soap", "messaging", "database" }
+
+local USING = strings.set("call static-call method-reference annotation")
+
+---One column of the table of libraries, for one of the known kinds.
 ---@param kind conformance.Means
 ---@param column "calls"|"proxies"|"imports"
 ---@return weft.List
 function means.names(kind, column)
-  return strings.matches(LIBRARIES[kind] and LIBRARIES[kind][column] or "", "%S+"):collect(function(name)
+  return strings.matches(LIBRARIES[kind][column] or "", "%S+"):collect(function(name)
     return { name, name:find("^javax%.") and "jakarta" .. name:sub(#"javax" + 1) or nil }
   end)
 end
-
-means.KNOWN = { "http", "socket", "rpc", "soap", "messaging", "database" }
 
 ---The patterns of `callsOutWith`, which not every viewpoint has.
 ---@param view conformance.View
@@ -30,27 +34,40 @@ function means.own(view)
   return classes.of_object(view.settings).by_name.callsOutWith and view.settings.callsOutWith or {}
 end
 
-local USING = strings.set("call static-call method-reference annotation")
-
-local function memory(check)
-  local known = { own = Rules.of(means.own(check.view)), verdicts = {}, clients = {} }
-  for _, kind in ipairs(means.KNOWN) do
-    known[kind] = { calls = tables.set(means.names(kind, "calls")), proxies = means.names(kind, "proxies") }
-    known[kind].imports = tables.set(means.names(kind, "imports"))
-  end
-  return known
+local function own_rules(check)
+  return Rules.of(means.own(check.view))
 end
 
-local function is_listed(names, class)
+local function is_own(check, name)
+  return #check.mapping:match(check:once(own_rules), name) > 0
+end
+
+local function libraries_by_kind()
+  local libraries = {}
+  for _, kind in ipairs(means.KNOWN) do
+    libraries[kind] = {
+      calls = tables.set(means.names(kind, "calls")),
+      proxies = means.names(kind, "proxies"),
+      imports = tables.set(means.names(kind, "imports")),
+    }
+  end
+  return libraries
+end
+
+---Making a client sends nothing, so a constructor must be listed itself. For a method, its class or package will do.
+local function is_listed(names, class, method)
   local name = class:gsub("%$", ".")
+  if names[name .. "#" .. (method or "")] then
+    return true
+  end
   while name and not names[name] do
     name = name:match("^(.*)%.")
   end
-  return name ~= nil
+  return name ~= nil and method ~= "<init>"
 end
 
 local function is_annotated_interface(check, name, patterns)
-  local class = reach.is_interface(check, name) and check.code:class(name)
+  local class = application.is_interface(check, name) and check.code:class(name)
   if not class or class.is_platform then
     return false
   end
@@ -62,50 +79,41 @@ local function is_annotated_interface(check, name, patterns)
   end)
 end
 
----Whether all calls on a class leave the process: it is, or extends, a library's client or a remote interface.
-local function is_client(check, kind, name)
-  local known, is_interface = check:once(memory), reach.is_interface(check, name)
-  return reach.lineage(check, name):exists(function(class)
-    if kind == "own" then
-      return #check.mapping:match(known.own, class) > 0
-    elseif class == "java.rmi.Remote" and not is_interface then
-      return false
-    end
-    return is_listed(known[kind].calls, class)
-      or is_interface and is_annotated_interface(check, class, known[kind].proxies)
-  end)
-end
-
+---Whether a call leaves the process: its class is, or extends, a library's client or a remote interface.
 local function leaves(check, kind, name, method)
-  local known, key = check:once(memory), kind .. " " .. name
-  if known.clients[key] == nil then
-    known.clients[key] = is_client(check, kind, name)
-  end
-  local methods = method and kind ~= "own" and known[kind].calls
-  return known.clients[key]
-    or methods
-      and reach.lineage(check, name):exists(function(class)
-        return methods[class .. "#" .. method]
-      end)
+  local libraries, is_interface = check:once(libraries_by_kind)[kind], application.is_interface(check, name)
+  return application.lineage(check, name):exists(function(class)
+    if kind == "own" then
+      return is_own(check, class)
+    elseif class == "java.rmi.Remote" then
+      return is_interface and libraries.calls[class]
+    end
+    return is_listed(libraries.calls, class, method)
+      or is_interface and is_annotated_interface(check, class, libraries.proxies)
+  end)
 end
 
 ---Whether a framework implements the interface, with calls that leave the process.
 ---@param check conformance.Check
 ---@param name string
 function means.is_proxy(check, name)
-  return weft.list(means.KNOWN):including("own"):exists(function(kind)
-    return reach.is_interface(check, name) and leaves(check, kind, name)
-  end)
+  return application.is_interface(check, name)
+    and weft.list(means.KNOWN):including("own"):exists(function(kind)
+      return leaves(check, kind, name)
+    end)
 end
 
 local function is_of_kind(check, unit, use, kind)
-  local known = check:once(memory)
   if not unit.language then
     return not use.target:find("Exception$") and leaves(check, kind, use.target, use.target_member)
   elseif kind == "own" then
-    return #check.mapping:match(known.own, use.target) > 0
+    return is_own(check, use.target)
   end
-  return known[kind].imports[use.target] and not check.code.by_name[use.target]
+  return check:once(libraries_by_kind)[kind].imports[use.target] and not check.code.by_name[use.target]
+end
+
+local function verdicts_by_use()
+  return {}
 end
 
 ---A test of whether a use is one of a means of these kinds.
@@ -113,20 +121,19 @@ end
 ---@param kinds conformance.Means[]
 ---@return fun(use: weft.ClassUse, unit: conformance.Unit): any
 function means.of(check, kinds)
-  local all, name = check:once(memory).verdicts, table.concat(kinds, " ")
-  all[name] = all[name] or {}
-  local verdicts = all[name]
+  local all = weft.list(kinds)
+  local verdicts, prefix, takes_urls = check:once(verdicts_by_use), all:join(" ") .. " ", all:includes("http")
   return function(use, unit)
     if not (unit.language or USING[use.kind]) then
       return false
     end
-    local key = use.target .. "#" .. (use.target_member or "")
+    local key = prefix .. use.target .. "#" .. (use.target_member or "")
     if verdicts[key] == nil then
-      verdicts[key] = weft.list(kinds):exists(function(kind)
+      verdicts[key] = all:exists(function(kind)
         return is_of_kind(check, unit, use, kind)
       end)
     end
-    return verdicts[key]
+    return verdicts[key] or takes_urls and urls.calls_out(check, unit, use)
   end
 end
 

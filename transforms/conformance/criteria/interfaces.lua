@@ -1,9 +1,9 @@
 -- Criteria about the interfaces through which components meet: services, protocols and contracts.
 local weft = require("weft")
 local Rules = require("transforms.conformance.matching.rules")
+local application = require("transforms.conformance.connections.application")
 local calls = require("transforms.conformance.connections.calls")
 local hierarchy = require("transforms.conformance.code.hierarchy")
-local reach = require("transforms.conformance.connections.reach")
 local views = require("transforms.conformance.views")
 
 local criteria = {}
@@ -36,8 +36,8 @@ end
 local function implementers(check, element, interface)
   local units = check.mapping:units_of(element)
   local classes = weft.list(units):select("index"):collect("name"):select(function(name)
-    local is_subtype = not reach.is_interface(check, name) and check:inherits(name, interface)
-    return is_subtype and (not reach.is_abstract(check, name) or reach.subtypes(check, name):notEmpty())
+    local is_subtype = not application.is_interface(check, name) and check:inherits(name, interface)
+    return is_subtype and (not application.is_abstract(check, name) or application.subtypes(check, name):notEmpty())
   end)
   local candidates = check:references(units, function(target)
     return check:is_a(target, interface)
@@ -58,7 +58,7 @@ local function check_offer(check, element, interface)
     return
   end
   local methods = classes:collect(function(class)
-    return reach.lineage(check, class):collect(function(type)
+    return application.lineage(check, class):collect(function(type)
       return check.mapping:matches(interface, type, true) and hierarchy.members(check.code, type, "methods") or nil
     end)
   end)

@@ -1,0 +1,134 @@
+-- The classes of the application, and what uses or extends them. What the view excludes, such as a stub, is among them.
+local weft = require("weft")
+local hierarchy = require("transforms.conformance.code.hierarchy")
+local tables = require("weft.tables")
+
+local application = {}
+
+local ABSTRACT = 0x400
+
+local function memory()
+  return { uses = {}, lineages = {}, subtypes = {} }
+end
+
+local function units_by_name(check)
+  local units = weft.list(check.mapping.units):indexBy("name")
+  for _, unit in ipairs(weft.list(check.code.units):select("is_excluded")) do
+    units[unit.name] = units[unit.name] or unit
+  end
+  return units
+end
+
+---@param check conformance.Check
+---@param name string
+---@return conformance.Unit?
+function application.unit(check, name)
+  return check:once(units_by_name)[name]
+end
+
+---The judged units of an element and of those inside it.
+---@param check conformance.Check
+---@param element weft.Object
+---@return weft.List
+function application.own_units(check, element)
+  local elements = weft.list({ element }):union(element:eAllContents():selectByKind("view.Element"))
+  local units = elements:collect(function(each)
+    return check:is_judged(each) and check.mapping:units_of(each) or nil
+  end)
+  return units:asSet()
+end
+
+---The uses that a unit makes, or that its methods of one name make.
+---@param check conformance.Check
+---@param unit conformance.Unit
+---@param method? string
+---@return weft.List
+function application.uses(check, unit, method)
+  local known = check:once(memory).uses
+  if not known[unit] then
+    local all = weft.list(check.code:uses(unit))
+    known[unit] = { all = all, by_member = all:select("member"):groupBy("member") }
+  end
+  return method and weft.list(known[unit].by_member[method]) or known[unit].all
+end
+
+local function referrers_by_target(check)
+  local referrers = {}
+  for _, unit in pairs(check:once(units_by_name)) do
+    for _, target in ipairs(check.code:targets(unit)) do
+      tables.append(referrers, target, unit)
+    end
+  end
+  return referrers
+end
+
+---The uses of a class, in any way or in one of a set of kinds.
+---@param check conformance.Check
+---@param name string
+---@param kinds? table<string, true>
+---@return weft.List places each with its `unit` and its `use`
+function application.uses_of(check, name, kinds)
+  local places = weft.list()
+  for _, unit in ipairs(check:once(referrers_by_target)[name] or {}) do
+    for _, use in ipairs(check.code:uses(unit, { [name] = true })) do
+      if use.kind ~= "nesting" and (not kinds or kinds[use.kind]) then
+        places:add({ unit = unit, use = use })
+      end
+    end
+  end
+  return places
+end
+
+local function direct_subtypes(check)
+  local subtypes = {}
+  for name, unit in pairs(check:once(units_by_name)) do
+    for _, super in ipairs(hierarchy.direct_supertypes(unit.index and check.code:header(name))) do
+      tables.append(subtypes, super, name)
+    end
+  end
+  return subtypes
+end
+
+---The names of the proper subtypes of a class.
+---@param check conformance.Check
+---@param name string
+---@return weft.List
+function application.subtypes(check, name)
+  local known = check:once(memory).subtypes
+  known[name] = known[name]
+    or weft.list({ name }):closure(function(super)
+      return check:once(direct_subtypes)[super]
+    end)
+  return known[name]
+end
+
+---A class and all its supertypes.
+---@param check conformance.Check
+---@param name string
+---@return weft.List
+function application.lineage(check, name)
+  local known = check:once(memory).lineages
+  known[name] = known[name] or hierarchy.supertypes(check.code, name):including(name)
+  return known[name]
+end
+
+local function has_flag(check, name, flags)
+  local class = check.code:header(name)
+  return class ~= nil and class.flags & flags ~= 0
+end
+
+---Whether the class was given, and is an interface or abstract.
+---@param check conformance.Check
+---@param name string
+function application.is_abstract(check, name)
+  return has_flag(check, name, ABSTRACT | hierarchy.INTERFACE)
+end
+
+---Whether the class was given, and is an interface.
+---@param check conformance.Check
+---@param name string
+function application.is_interface(check, name)
+  return has_flag(check, name, hierarchy.INTERFACE)
+end
+
+return application
