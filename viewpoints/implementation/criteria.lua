@@ -17,8 +17,9 @@ local folder = {
   check = function(check)
     for _, module in ipairs(check.view:all("Module")) do
       if not has_folder(check, module) then
-        local hint = paths.suggest(check.root, module.folder)
-        check:report({ element = module, matches_nothing = true }, "%s has no folder %s%s", module, module.folder, hint)
+        local hint = paths.suggest(check.root, module.folder, check.view:all("Module"):collect("folder"))
+        local subject = { element = module, matches_nothing = hint ~= "" }
+        check:report(subject, "%s has no folder %s%s", module, module.folder, hint)
       end
     end
   end,
@@ -35,13 +36,8 @@ local build_file = {
       local path = weft.path.join(module.folder, module.buildFile)
       if has_folder(check, module) and weft.file_kind(files.resolve(check.root, path)) ~= "file" then
         local hint = paths.suggest(files.resolve(check.root, module.folder), module.buildFile)
-        check:report(
-          { element = module, matches_nothing = hint ~= "" },
-          "%s has no build file %s%s",
-          module,
-          path,
-          hint
-        )
+        local subject = { element = module, matches_nothing = hint ~= "" }
+        check:report(subject, "%s has no build file %s%s", module, path, hint)
       end
     end
   end,
@@ -81,7 +77,7 @@ local stray_source = {
       local modules, around = check.mapping:owners(unit.name), keepers_of(unit.path)
       if modules[1] and modules:intersection(around):isEmpty() and has_folder(check, modules[1]) then
         report_stray(check, unit, modules[1], around[1])
-      elseif around[1] and not modules[1] then
+      elseif around[1] and not (modules[1] or unit.is_descriptor) then
         holds_sources[around[1]] = true
       end
     end

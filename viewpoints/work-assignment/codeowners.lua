@@ -1,6 +1,6 @@
 -- CODEOWNERS as GitHub or GitLab reads it: the last rule that matches wins, in each of GitLab's sections.
 local files = require("weft.viewpoints.files")
-local globs = require("viewpoints.work-assignment.globs")
+local paths = require("weft.viewpoints.paths")
 local strings = require("weft.strings")
 local tables = require("weft.tables")
 local weft = require("weft")
@@ -15,7 +15,7 @@ codeowners.PLACES = {
 ---@class work.Codeowners
 ---@field path string
 ---@field handles weft.List all that it names, in lower case
----@field private rules table<string, weft.List> by a name that a path must have to match them
+---@field package rules table<string, weft.List> by a name that a path must have to match them
 local Codeowners = {}
 Codeowners.__index = Codeowners
 
@@ -31,7 +31,7 @@ end
 ---@param owner weft.Object
 ---@return string
 function codeowners.handle_of(owner)
-  return (owner.handle or "@" .. owner.name):lower()
+  return (owner.handle or ("@" .. owner.name)):lower()
 end
 
 ---Whether the text is a user, a team, one of GitLab's roles or a mail address.
@@ -80,11 +80,28 @@ local function split_rule(line)
   return line:sub(1, length), line:sub(length + 1)
 end
 
----@private
-function Codeowners:add(rule, pattern, host)
-  local matches, clue = globs.compile(pattern, host)
-  rule.matches = matches
-  tables.append(self.rules, clue, rule)
+-- GitHub reads a path much as Git reads .gitignore, and GitLab as Ruby's fnmatch does.
+local function segments_of(pattern, host)
+  local segments = strings.matches(pattern, "[^/]+")
+  if not pattern:find(host == "gitlab" and "^/" or "/.") then
+    segments:insert(1, "**")
+  end
+  if pattern:find("/$") then
+    segments:addAll({ "**", "*" })
+  elseif segments:last() == "**" then
+    segments[#segments] = "*"
+  end
+  local may_be_folder = host == "github" and not pattern:find("/%*$")
+  return segments:add(may_be_folder and "**" or nil)
+end
+
+---@param self work.Codeowners
+local function add_rule(self, rule, segments)
+  local plain = segments:reject(function(segment)
+    return segment:find("[*?[\\]")
+  end)
+  rule.matches = paths.fnmatch(segments)
+  tables.append(self.rules, plain:last() or "", rule)
   self.handles:addAll(rule.owners)
 end
 
@@ -105,9 +122,9 @@ function codeowners.read(root, place, host)
     elseif host == "gitlab" and pattern ~= "" then
       local rule = { owners = rest == "" and defaults or gitlab_owners(rest), section = section, line = number }
       rule.is_exclusion = pattern:find("^!") ~= nil
-      self:add(rule, pattern:match("^!?(.*)"), host)
+      add_rule(self, rule, segments_of(pattern:match("^!?(.*)"), host))
     elseif pattern ~= "" and github_owners(pattern, rest) then
-      self:add({ owners = github_owners(pattern, rest), section = section, line = number }, pattern, host)
+      add_rule(self, { owners = github_owners(pattern, rest), section = "", line = number }, segments_of(pattern, host))
     elseif pattern ~= "" then
       local where = { file = self.path, line = number }
       weft.report("codeowners/skipped-line", where, "GitHub cannot read this line, so it gives no file an owner")

@@ -42,8 +42,9 @@ local file = {
   check = function(check)
     if not check:once(read_codeowners) then
       local name = check.settings.codeowners or "CODEOWNERS"
-      local subject = { element = check.settings, matches_nothing = true }
-      check:report(subject, "there is no file %s in %s%s", name, check.root, paths.suggest(check.root, name))
+      local hint = paths.suggest(check.root, name)
+      local subject = { element = check.settings, matches_nothing = hint ~= "" }
+      check:report(subject, "there is no file %s in %s%s", name, check.root, hint)
     end
   end,
 }
@@ -81,11 +82,11 @@ local owner = {
   evidence = "files",
   about = "Every file of a module has the module's owners",
   check = function(check)
-    local known = check:once(read_codeowners) and check:once(read_codeowners).handles
-    if not known then
+    local found = check:once(read_codeowners)
+    if not found then
       return
     end
-    local misspelt = report_slips(check, known)
+    local misspelt = report_slips(check, found.handles)
     for _, module in ipairs(check:each("Module")) do
       for _, handle in ipairs(module.assignedTo:collect(handle_of)) do
         for _, held in ipairs(check:once(holdings)[module]) do

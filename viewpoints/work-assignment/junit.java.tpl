@@ -24,7 +24,7 @@ public void <%= method(module, "has no other owner") %>() {
 
 <% end %>
 private static List<String> code() {
-  return once("code", () -> files());
+  return versionedFiles();
 }
 
 private static List<String> libraries() {
@@ -65,30 +65,11 @@ private static List<String> wordsOf(String text, String separator) {
   return select(Arrays.asList(text.toLowerCase(Locale.ROOT).split(separator)), word -> !word.isEmpty());
 }
 
-private static String regexOfName(String name) {
-  StringBuilder regex = new StringBuilder();
-  for (Matcher part = Pattern.compile("\\\\(.)|\\[([!^]?)([^\\]]+)]|\\*+|.").matcher(name); part.find();) {
-    if (part.group(3) != null) {
-      regex.append(part.group(2).isEmpty() ? "[" : "[^/").append(part.group(3).replaceAll("[\\[\\\\&^]", "\\\\$0"))
-          .append("]");
-    } else if (part.group().matches("\\*+|\\?")) {
-      regex.append(part.group().equals("?") ? "[^/]" : "[^/]*");
-    } else {
-      regex.append(Pattern.quote(part.group(1) != null ? part.group(1) : part.group()));
-    }
-  }
-  return regex.toString();
-}
-
 /** GitHub reads a path much as Git reads .gitignore, and GitLab as Ruby's fnmatch does. */
 private static Pattern regexOfPaths(String pattern, boolean isGitLab) {
   boolean isAnchored = pattern.matches(isGitLab ? "/.*" : ".*/.+");
   String glob = ((isAnchored ? "" : "**/") + pattern).replaceAll("/\\*\\*$", "/*").replaceAll("/$", "/**/*");
-  StringBuilder regex = new StringBuilder();
-  for (String name : select(Arrays.asList(glob.split("/")), name -> !name.isEmpty())) {
-    regex.append(name.equals("**") ? "(/[^/]+)*" : "/" + regexOfName(name));
-  }
-  return Pattern.compile(regex + (isGitLab || pattern.endsWith("/*") ? "" : "(/[^/]+)*"));
+  return fnmatch(isGitLab || pattern.endsWith("/*") ? glob : glob + "/**");
 }
 
 /** GitLab takes the owners that it finds, in a comment too. GitHub skips a line in which anything is wrong. */

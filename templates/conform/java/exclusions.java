@@ -12,9 +12,7 @@ private static List<String> excludable() {
 
 /** Build products are not there in every checkout, so a line of .gitignore may match nothing. */
 private static boolean excludesSomething(String glob) {
-  Path file = root().resolve(".gitignore");
-  String ignored = ".git\n" + (Files.isRegularFile(file) ? read(file) : "");
   Function<String, String> bare = line -> line.replaceAll("^(\\*\\*/)?/?|/? *$", "");
-  return Stream.of(ignored.split("\\R")).map(bare).anyMatch(bare.apply(glob)::equals)
+  return Stream.concat(Stream.of(".git"), gitignoreIn("").stream()).map(bare).anyMatch(bare.apply(glob)::equals)
       || excludable().stream().anyMatch(new Element().by("path", glob)::matches);
 }

@@ -1,6 +1,7 @@
 -- The `exclude` of a view that is compared with files: what it covers, and which of its globs cover nothing.
 local criteria = require("weft.viewpoints.criteria")
 local files = require("weft.viewpoints.files")
+local ignored = require("transforms.conformance.matching.ignored")
 local tables = require("weft.tables")
 local weft = require("weft")
 
@@ -8,19 +9,6 @@ local exclusions = {}
 
 local function record(check)
   return { is_used = {}, asked = weft.list(), covering = files.covering(check.settings.exclude) }
-end
-
-local function bare(glob)
-  return (glob:gsub("^%*%*/", ""):match("^/?(.-)/? *$"))
-end
-
--- Build products are not there in every checkout.
-local function ignored_by_git(root)
-  local file, ignored = files.resolve(root, ".gitignore"), { [".git"] = true }
-  for line in (weft.file_kind(file) == "file" and weft.read_bytes(file) or ""):gmatch("[^\r\n]+") do
-    ignored[bare(line)] = true
-  end
-  return ignored
 end
 
 ---The globs that must match something: those of the view itself, since `--exclude` may be meant for another.
@@ -46,41 +34,50 @@ function exclusions.covers(check, name)
   return #globs > 0
 end
 
+-- Those that have covered nothing so far. A line of .gitignore names what is not there in every checkout.
+local function idle_globs(check)
+  return exclusions.stated(check.view):reject(function(glob)
+    return check:once(record).is_used[glob] or ignored.is_listed(check.root, glob)
+  end)
+end
+
 ---Visits the files and folders that the view does not exclude.
 ---@param check conformance.Check
 ---@param root string
----@param visit fun(path: string, kind: "file"|"folder")
+---@param visit fun(path: string, kind: "file"|"folder"): boolean? false skips a folder
 function exclusions.walk(check, root, visit)
   local skipped = weft.list()
   files.walk(root, function(path, kind)
-    if exclusions.covers(check, path) then
-      skipped:add(kind == "folder" and path or nil)
-      return false
-    end
-    visit(path, kind)
-    return true
+    local is_skipped = exclusions.covers(check, path) or visit(path, kind) == false
+    skipped:add(is_skipped and kind == "folder" and path or nil)
+    return not is_skipped
   end)
-  -- One glob may lie wholly within another, so an excluded folder is entered for as long as some glob is unused.
-  local is_used, ignored = check:once(record).is_used, ignored_by_git(check.root)
+  -- A glob may lie wholly within a folder that was skipped, so that is entered for as long as some glob is idle.
+  local idle, is_used = idle_globs(check), check:once(record).is_used
   local function is_settled()
-    return exclusions.stated(check.view):forAll(function(glob)
-      return is_used[glob] or ignored[bare(glob)]
+    return idle:forAll(function(glob)
+      return is_used[glob]
     end)
   end
   for _, folder in ipairs(skipped) do
-    files.walk(files.resolve(root, folder), function(path)
-      return not is_settled() and exclusions.covers(check, folder .. "/" .. path)
-    end)
+    if not is_settled() then
+      files.walk(files.resolve(root, folder), function(path)
+        exclusions.covers(check, folder .. "/" .. path)
+        return not is_settled()
+      end)
+    end
   end
 end
 
----The paths of the files under the root that the view does not exclude.
+---The paths of the files under the root that the view does not exclude, nor a .gitignore ignore.
 ---@param check conformance.Check
 ---@return weft.List
 function exclusions.files(check)
-  local paths = weft.list()
+  local paths, is_ignored = weft.list(), ignored.under(check.root)
   exclusions.walk(check, check.root, function(path, kind)
-    paths:add(kind == "file" and path or nil)
+    local is_versioned = not is_ignored(path, kind)
+    paths:add(is_versioned and kind == "file" and path or nil)
+    return is_versioned
   end)
   return paths
 end
@@ -88,12 +85,9 @@ end
 ---Reports each glob that has covered nothing, unless it is a line of the root's .gitignore.
 ---@param check conformance.Check
 function exclusions.report(check)
-  local seen, ignored = check:once(record), ignored_by_git(check.root)
-  for _, glob in ipairs(exclusions.stated(check.view)) do
-    if not (seen.is_used[glob] or ignored[bare(glob)]) then
-      local subject = { element = check.settings, about = "exclude " .. glob, matches_nothing = true }
-      check:report(subject, "exclude '%s' matches nothing%s", glob, weft.suggest(glob, seen.asked))
-    end
+  for _, glob in ipairs(idle_globs(check)) do
+    local subject = { element = check.settings, about = "exclude " .. glob, matches_nothing = true }
+    check:report(subject, "exclude '%s' matches nothing%s", glob, weft.suggest(glob, check:once(record).asked))
   end
 end
 

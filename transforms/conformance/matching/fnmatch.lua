@@ -1,7 +1,7 @@
--- The paths in a CODEOWNERS file. GitHub reads them much as Git reads .gitignore, and GitLab as Ruby's fnmatch does.
-local strings = require("weft.strings")
+-- The globs of .gitignore and CODEOWNERS files, which have `*`, `?`, `[a-z]` and `\`.
+local weft = require("weft")
 
-local globs = {}
+local fnmatch = {}
 
 local ANY = "**"
 local WILDCARDS = { ["*"] = ".*", ["?"] = utf8.charpattern }
@@ -28,22 +28,6 @@ local function step_of(segment)
   return table.concat(parts) .. "$"
 end
 
--- The pattern as names, of which `**` is any number of folders. It matches whole paths.
-local function segments_of(pattern, host)
-  local is_anchored = pattern:find(host == "gitlab" and "^/" or "/.")
-  local segments = strings.matches(pattern, "[^/]+")
-  local may_be_folder = host == "github" and not pattern:find("/%*$")
-  if not is_anchored then
-    segments:insert(1, ANY)
-  end
-  if pattern:find("/$") then
-    segments:addAll({ ANY, "*" })
-  elseif segments:last() == ANY then
-    segments[#segments] = "*"
-  end
-  return segments:add(may_be_folder and ANY or nil)
-end
-
 local function fits(steps, names)
   local reached = { [0] = true }
   for _, step in ipairs(steps) do
@@ -64,21 +48,16 @@ local function fits(steps, names)
   return reached[#names]
 end
 
----@param pattern string
----@param host "github"|"gitlab"
----@return fun(names: string[]): boolean? matches a path, given as its names
----@return string clue a name that every such path has, or an empty string
-function globs.compile(pattern, host)
-  local segments = segments_of(pattern, host)
-  local steps = segments:collect(function(segment)
+---@param segments string[] a glob for each name of a path; `**` is any number of names
+---@return fun(names: string[]): boolean? matches a whole path, given as its names
+function fnmatch.compile(segments)
+  local steps = weft.list(segments):collect(function(segment)
     return segment == ANY and ANY or step_of(segment)
   end)
-  local plain = segments:reject(function(segment)
-    return segment:find("[*?[\\]")
-  end)
+  local last = steps:last()
   return function(names)
-    return fits(steps, names)
-  end, plain:last() or ""
+    return (last == ANY or names[#names]:find(last) ~= nil) and fits(steps, names)
+  end
 end
 
-return globs
+return fnmatch
