@@ -1,24 +1,36 @@
 -- How a component is compared with one of its services, aspect by aspect.
+local descriptors = require("viewpoints.deployment.descriptors")
 local platforms = require("viewpoints.deployment.platforms")
 local quantities = require("viewpoints.deployment.quantities")
 local tables = require("weft.tables")
 local weft = require("weft")
 local words = require("weft.words")
 
----@type table<string, fun(component: weft.Object, service: deployment.Service, say: deployment.Verdicts)>
+---@alias deployment.Comparison
+---| fun(component: weft.Object, service: deployment.Service, say: deployment.Verdicts, check: conformance.Check)
+
+---@type table<string, deployment.Comparison>
 local comparisons = {}
 
 local function listed(values, otherwise)
   return #values > 0 and words.some(values:asSet(), ", ") or otherwise or "none"
 end
 
+-- Without a swarm, compose runs all on one host, which must be the node of a view that has just one.
+local function is_one_host(check)
+  return #check.view:all("Node") == 1
+    and descriptors.of(check).services:forAll(function(service)
+      return service.format == "compose" and not service.is_constrained
+    end)
+end
+
 -- Whichever alternative the scheduler takes, some demand must keep the service on the component's nodes.
-function comparisons.node(component, service, say)
+function comparisons.node(component, service, say, check)
   local node = component.allocatedTo
   if #component.migratesTo > 0 then
     say.unsettled("no descriptor shows whether a component migrates")
   end
-  if not node then
+  if not node or check:once(is_one_host) then
     return
   end
   local own, named = tables.set(component.migratesTo:including(node):collect("name")), service.placements:flatten()
@@ -34,7 +46,8 @@ function comparisons.node(component, service, say)
   elseif named:includes(node.name) then
     say.differs(nil, "is not kept on %s, and may run on: %s", node, listed(named:excluding(node.name), "any"))
   else
-    say.differs(nil, "is not placed on %s, but on: %s%s", node, listed(named, "any"), weft.suggest(node.name, named))
+    local hint = weft.suggest(node.name, named:excluding(node.name .. "=false"))
+    say.differs(nil, "is not placed on %s, but on: %s%s", node, listed(named, "any"), hint)
   end
 end
 
@@ -53,7 +66,9 @@ end
 
 function comparisons.replicas(component, service, say)
   local wanted, replicas = component.replicas, service.replicas
-  if wanted == 0 or say.is_open("replicas") then
+  if wanted == 0 and replicas.most == 0 then
+    say.differs(nil, "has 0 replicas, so it does not run")
+  elseif wanted == 0 or say.is_open("replicas") then
     return
   elseif not replicas.least or wanted < replicas.least or wanted > replicas.most then
     say.differs(nil, "should have %d replicas, but has %s", wanted, replicas.text)
@@ -87,10 +102,10 @@ end
 
 function comparisons.port(component, service, say)
   for _, port in ipairs(component.ports) do
-    local about, ranges =
-      tostring(port), service.ports:select(function(range)
-        return range.first <= port and port <= range.last
-      end)
+    local about = tostring(port)
+    local ranges = service.ports:select(function(range)
+      return range.first <= port and port <= range.last
+    end)
     local is_missing = ranges:forAll("is_inner") and not say.is_open("ports", about)
     if is_missing and ranges[1] then
       say.unchecked(about, "publishes its port %d at one that the descriptors leave open; state it there", port)
@@ -122,6 +137,23 @@ function comparisons.network(component, service, say)
       local hint = weft.suggest(network.name, names)
       say.differs(network.name, "is not in %s, but in: %s%s", network, listed(names), hint)
     end
+  end
+end
+
+-- A component that lists no network leaves them open, but for the host's, which publishes every port.
+function comparisons.other_networks(component, service, say, check)
+  local declared, names = component.networks:collect("name"), service.networks:collect("name"):asSet()
+  local is_default_implied = #declared == 0 or #names == 1 or service.format == "kubernetes"
+  local is_closed = check.settings.complete or #declared > 0
+  for _, name in ipairs(names) do
+    local is_implied = name == "none" or name == "default" and is_default_implied
+    local is_declared = is_implied or declared:includes(name)
+    if not is_declared and (is_closed or name == "host") then
+      say.differs(name, "is in the undeclared network '%s'", name)
+    end
+  end
+  if is_closed then
+    say.is_open("networks")
   end
 end
 

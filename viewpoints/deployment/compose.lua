@@ -52,9 +52,7 @@ local function last(layers, path)
 end
 
 local function items(layers, path)
-  return stated(layers, path):collect(function(entry)
-    return entry:children()
-  end)
+  return stated(layers, path):collect(entries.Entry.children)
 end
 
 local function read_limit(service, layers, resource)
@@ -65,7 +63,6 @@ local function read_limit(service, layers, resource)
   end
   amount = amount or other or 0
   service.limits[resource] = amount > 0 and { amount = amount, text = (long or short):text() } or nil
-  service:amount(resource, last(layers, "deploy.resources.reservations." .. KEYS[resource]), "other")
 end
 
 local function read_quota(service, layers)
@@ -91,11 +88,12 @@ local function read_placement(service, layers)
   local demands = weft.list()
   service.platform = platforms.parts(service:read("platform", last(layers, "platform")))
   for _, entry in ipairs(items(layers, "deploy.placement.constraints")) do
+    service.is_constrained = true
     local property, value = (service:read("node", entry) or ""):match("^%s*([^!=%s]+)%s*==?(.*)")
     if property and property:find("^node%.platform%.") then
       service.platform:addAll(platforms.parts(strings.trim(value)))
     elseif property then
-      demands:add(weft.list({ strings.trim(value) }))
+      demands:add(weft.list({ Service.node_of(property, strings.trim(value)) }))
     end
   end
   service.placements:add(demands)
@@ -110,10 +108,8 @@ local function read_port(service, entry)
   elseif not inner.value then
     service:fault("ports", entry, "this port has no `target`")
   end
-  local is_picked = (outer_text or outer:text() or ""):find("^0?$") ~= nil
-  local target = service:port(inner, inner_text, is_picked and "ports" or "other")
-  if is_picked then
-    service:publish(target, entry, true)
+  if (outer_text or outer:text() or ""):find("^0?$") then
+    service:publish(service:port(inner, inner_text), entry, true)
   else
     service:publish(service:port(outer, outer_text), entry)
   end
@@ -155,16 +151,13 @@ local function read_service(name, layers, project)
   read_replicas(service, layers)
   read_limit(service, layers, "memory")
   read_limit(service, layers, "cpu")
-  service:amount("memory", last(layers, "mem_reservation"), "other")
   read_quota(service, layers)
   read_placement(service, layers)
   for _, entry in ipairs(items(layers, "ports")) do
     read_port(service, entry)
   end
   read_networks(service, layers, project, 0)
-  service.profiles = items(layers, "profiles"):collect(function(entry)
-    return entry:text()
-  end)
+  service.profiles = items(layers, "profiles"):collect(entries.Entry.text)
   return service
 end
 

@@ -1,29 +1,19 @@
 local comparisons = require("viewpoints.deployment.comparisons")
+local connections = require("viewpoints.deployment.connections")
 local criteria = require("weft.viewpoints.criteria")
 local demands = require("viewpoints.deployment.demands")
 local descriptors = require("viewpoints.deployment.descriptors")
 local exclusions = require("weft.viewpoints.exclusions")
-local policies = require("viewpoints.deployment.policies")
 local quantities = require("viewpoints.deployment.quantities")
 local tables = require("weft.tables")
 local verdicts = require("viewpoints.deployment.verdicts")
 local weft = require("weft")
 
-local NONE = weft.list()
-
-local described = descriptors.of
+local described, services_of = descriptors.of, descriptors.services_of
 
 local function of_files(id, category, about, check)
   local unsettled = "the JDK has no reader for YAML"
   return { id = id, category = category, evidence = "files", about = about, unsettled = unsettled, check = check }
-end
-
-local function service_name(component)
-  return component.service or component.name
-end
-
-local function services_of(check, component)
-  return described(check).by_name[service_name(component)] or NONE
 end
 
 local function compare_all(check, compare)
@@ -44,9 +34,15 @@ local function of_services(id, category, about, compare, check_rest)
   end)
 end
 
+-- A baseline that accepts a missing descriptor accepts it for the components that have no service today.
 local function check_descriptors(check)
+  local details = { descriptor = 1 }
+  for _, component in ipairs(check.view:all("Component")) do
+    details["service of " .. component.name] = #services_of(check, component) == 0 and 1 or nil
+  end
   for _, lack in ipairs(described(check).lacks) do
-    check:report({ element = check.settings, about = lack.name, matches_nothing = true }, "%s", lack.message)
+    local subject = { element = check.settings, about = lack.name, details = details, matches_nothing = lack.is_slip }
+    check:report(subject, "%s", lack.message)
   end
   for _, service in ipairs(described(check).services) do
     for _, fault in ipairs(service.faults) do
@@ -69,13 +65,19 @@ local function check_profiles(_, service, say, check)
   end
 end
 
+-- A baseline may accept a service that is still to come, but not a slip for one that is there.
 local function check_names(check)
   local description = described(check)
+  local is_declared = check.view:all("Component"):indexBy(descriptors.service_name)
+  local undeclared = tables.keys(description.by_name):reject(function(name)
+    return is_declared[name]
+  end)
   for _, component in ipairs(check.view:all("Component")) do
-    local name = service_name(component)
+    local name = descriptors.service_name(component)
     if not description.by_name[name] then
-      local hint = weft.suggest(name, tables.keys(description.by_name))
-      check:report({ element = component, matches_nothing = true }, "%s has no service '%s'%s", component, name, hint)
+      local hint = weft.suggest(name, undeclared)
+      local subject = { element = component, matches_nothing = hint ~= "" }
+      check:report(subject, "%s has no service '%s'%s", component, name, hint)
     end
   end
   for _, profile in ipairs(check.settings.profiles:excluding("*")) do
@@ -92,23 +94,35 @@ local function check_names(check)
   exclusions.report(check)
 end
 
--- The meaning of a view's units is known only now that the format is.
-local function check_units(check)
-  local formats = {}
+-- The meaning of a view's units is known only now that the format is, and so are the limits that it leaves open.
+local function check_capacity(check)
+  local formats, service_of = {}, {}
   compare_all(check, function(component, service)
+    service_of[component] = service
     for _, sized in ipairs({ component, component.allocatedTo }) do
       formats[sized] = formats[sized] == "kubernetes" and "kubernetes" or service.format
     end
   end)
   for _, sized in ipairs(check.view:all("Sized"):select("memory")) do
-    local format, subject = formats[sized], { element = sized, about = "memory" }
-    if format and not quantities.view.memory(sized.memory, format) then
+    if formats[sized] and not quantities.view.memory(sized.memory, formats[sized]) then
       local spelt = sized.memory:upper():gsub("[ B]", "")
-      subject.matches_nothing = true
       local text = "the memory '%s' of %s is ambiguous against Kubernetes, whose m is a thousandth; write %si or %s"
-      check:report(subject, text, sized.memory, sized, spelt, spelt)
-    elseif format and sized:isKindOf("Deployment.Node") and demands.overload(sized, "memory", format) then
-      check:report(subject, "the components on %s require more memory than its %s", sized, sized.memory)
+      check:report(
+        { element = sized, about = "memory", matches_nothing = true },
+        text,
+        sized.memory,
+        sized,
+        spelt,
+        spelt
+      )
+    end
+  end
+  for _, node in ipairs(check.view:all("Node")) do
+    for _, resource in ipairs({ "memory", "cpu" }) do
+      if formats[node] and demands.overload(node, resource, formats[node], service_of) then
+        local subject = { element = node, about = resource }
+        check:report(subject, "the services on %s require more %s than its %s", node, resource, node[resource])
+      end
     end
   end
 end
@@ -118,49 +132,7 @@ local function check_lone_networks(check)
   for _, network in ipairs(check.view:all("Network")) do
     if #weft.referrers(network, "networks") == 0 and not joined:includes(network.name) then
       local hint = weft.suggest(network.name, joined)
-      check:report({ element = network, matches_nothing = true }, "no service is in %s%s", network, hint)
-    end
-  end
-end
-
--- Of two components that each name the other, either may be the caller.
-local function obstacle(check, service, other, is_mutual)
-  local cluster = described(check).cluster
-  local found = service.pod and other.pod and policies.obstacle(cluster, service, other)
-  return found and (not is_mutual or policies.obstacle(cluster, other, service)) and found
-end
-
--- Among namesakes, a service talks to those beside it.
-local function partners(check, service, peer)
-  local all = services_of(check, peer)
-  local alike = all:select(function(other)
-    return other.format == service.format and other.namespace == service.namespace
-  end)
-  return #alike > 0 and alike or all
-end
-
-local function compare_peer(check, component, service, peer, say)
-  local own, others = service.networks:collect("id"):excluding("none"), partners(check, service, peer)
-  local other = others:any(function(each)
-    return own:intersection(each.networks:collect("id")):notEmpty()
-  end)
-  local blocked = other and obstacle(check, service, other, peer.communicatesWith:includes(component))
-  if blocked then
-    local format = "cannot reach %s: no %s rule of NetworkPolicy %s lets it"
-    say.differs_at(blocked.where, peer.name, format, peer, blocked.direction, blocked.names:join(", "))
-  elseif say.is_open("networks", peer.name) or say.is_open("networks", peer.name, others[1]) or other then
-    return
-  elseif others[1].format ~= service.format then
-    say.unchecked(peer.name, "and %s are one in Kubernetes and one in compose, with no network in common", peer)
-  else
-    say.differs(peer.name, "shares no network with %s", peer)
-  end
-end
-
-local function compare_peers(component, service, say, check)
-  for _, peer in ipairs(component.communicatesWith) do
-    if #services_of(check, peer) > 0 then
-      compare_peer(check, component, service, peer, say)
+      check:report({ element = network, matches_nothing = hint ~= "" }, "no service is in %s%s", network, hint)
     end
   end
 end
@@ -176,22 +148,10 @@ local function find_other_services(check)
       check:report(subject, "the service '%s' is not in the view", service.name)
     end
   end
-end
-
--- A component that lists no network leaves them open, but for the host's, which publishes every port.
-local function find_other_networks(component, service, say, check)
-  local declared, names = component.networks:collect("name"), service.networks:collect("name"):asSet()
-  local is_default_implied = #declared == 0 or #names == 1 or service.format == "kubernetes"
-  local is_closed = check.settings.complete or #declared > 0
-  for _, name in ipairs(names) do
-    local is_implied = name == "none" or name == "default" and is_default_implied
-    local is_declared = is_implied or declared:includes(name)
-    if not is_declared and (is_closed or name == "host") then
-      say.differs(name, "is in the undeclared network '%s'", name)
-    end
-  end
-  if is_closed then
-    say.is_open("networks")
+  for _, object in ipairs(described(check).installers) do
+    local name = object:text("metadata.name") or ""
+    local subject = { where = object:at("kind").where, key = name, waiver = name }
+    check:unchecked(subject, "%s '%s' installs workloads that are not here; expand it first", object:text("kind"), name)
   end
 end
 
@@ -211,13 +171,13 @@ return {
     absence("node", "A service is kept on its component's nodes", comparisons.node),
     absence("platform", "A service has the platform of its component and node", comparisons.platform),
     absence("replicas", "A service has its component's replicas", comparisons.replicas),
-    absence("limits", "A service has its component's limits of memory and cpu", comparisons.limits, check_units),
+    absence("limits", "A service has its component's limits of memory and cpu", comparisons.limits, check_capacity),
     absence("port", "A service publishes its component's ports", comparisons.port),
     absence("network", "A service is in its component's networks", comparisons.network, check_lone_networks),
-    absence("connection", "Components that communicate share a network, and no policy parts them", compare_peers),
+    absence("connection", "Components that communicate share a network, and no policy parts them", connections.compare),
     undeclared_service,
     of_services("undeclared-port", "divergence", "A service publishes no other port", comparisons.other_ports),
-    of_services("undeclared-network", "divergence", "A service is in no other network", find_other_networks),
+    of_services("undeclared-network", "divergence", "A service is in no other network", comparisons.other_networks),
     criteria.in_runtime_view,
   },
 }

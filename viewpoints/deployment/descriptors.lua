@@ -16,8 +16,9 @@ local weft = require("weft")
 ---@field cluster deployment.Cluster
 ---@field profiles weft.List those that a .env makes active
 ---@field known_profiles weft.List those that any service has
----@field lacks weft.List each `{name, message}` about a descriptor that is missing or holds nothing
+---@field lacks weft.List each `{name, message, is_slip}` about a descriptor that is missing or holds nothing
 ---@field unapplied weft.List the entries of Kustomize files that would change the objects
+---@field installers weft.List the objects, not excluded, that install workloads from somewhere else
 
 local KUSTOMIZATIONS = weft.list({ "kustomization.yaml", "kustomization.yml", "Kustomization" })
 local HARMLESS = strings.set([[apiVersion kind metadata resources bases images commonAnnotations configMapGenerator
@@ -43,7 +44,21 @@ local function is_descriptor(path)
   if extension == "json" then
     return weft.read_bytes(path):find('"apiVersion"', 1, true)
   end
-  return extension == "yaml" or extension == "yml"
+  return extension == "yaml" or extension == "yml" or KUSTOMIZATIONS:includes(path:match("[^/]*$"))
+end
+
+-- A Kustomize file speaks for its folder: of the other files there, only those that it lists are deployed.
+local function without_kustomized(found)
+  local is_kustomized = {}
+  for _, path in ipairs(found) do
+    local folder, name = path:match("^(.-)([^/]*)$")
+    is_kustomized[folder] = is_kustomized[folder] or KUSTOMIZATIONS:includes(name)
+  end
+  return found:reject(function(path)
+    return strings.matches(path, "()[^/]+"):exists(function(start)
+      return is_kustomized[path:sub(1, start - 1)] and not KUSTOMIZATIONS:includes(path:sub(start))
+    end)
+  end)
 end
 
 -- The files that a folder or a glob stands for. Outer ones come first, and in a folder the main compose file.
@@ -58,7 +73,7 @@ local function files_under(root, name)
   local found = weft.list(weft.file_kind(folder) == "folder" and files.list(folder) or {}):select(function(path)
     return files.covers(glob, path) and is_descriptor(files.resolve(folder, path))
   end)
-  local ordered = found:sortBy(function(path)
+  local ordered = without_kustomized(found):sortBy(function(path)
     return 2 * select(2, path:gsub("/", "")) + (compose.NAMES:includes(weft.path.name(path)) and 0 or 1)
   end)
   return ordered:collect(function(path)
@@ -109,7 +124,7 @@ function read_file(reading, path, project)
 end
 
 -- Compose files that are named one by one are a project, and so are those that are found in one folder.
----@return string? complaint
+---@return { name: string, message: string, is_slip: boolean? }? lack
 local function read_descriptor(reading, root, name)
   local place = files.resolve(root, name)
   local is_file = weft.file_kind(place) == "file"
@@ -118,13 +133,17 @@ local function read_descriptor(reading, root, name)
     return read_file(reading, path, is_file and "" or weft.path.folder(path))
   end)
   if #found == 0 and not weft.file_kind(place) then
-    return ("there is no descriptor %s%s"):format(place, paths.suggest(root, name))
+    local hint = paths.suggest(root, name)
+    local is_slip = hint ~= "" or name:find("[*?]") ~= nil
+    return { name = name, message = ("there is no descriptor %s%s"):format(place, hint), is_slip = is_slip }
+  elseif #useful == 0 then
+    return { name = name, message = place .. " holds neither compose services nor Kubernetes objects" }
   end
-  return #useful == 0 and place .. " holds neither compose services nor Kubernetes objects" or nil
 end
 
 -- Only a glob with a slash is one for NAMESPACE/NAME, or a service's name would exclude the namespace of that name.
-local function is_excluded(check, name, qualified)
+local function is_excluded(check, name, namespace)
+  local qualified = namespace and namespace .. "/" .. name
   local is_in_namespace = qualified
     and check.settings.exclude:exists(function(glob)
       return glob:find("/") and files.covers(glob, qualified) and exclusions.covers(check, qualified)
@@ -134,12 +153,11 @@ end
 
 local function index(description, services, check)
   for _, service in ipairs(services) do
-    local qualified = service.namespace and service.namespace .. "/" .. service.name
     description.known_profiles:addAll(service.profiles)
-    if not is_excluded(check, service.name, qualified) then
+    if not is_excluded(check, service.name, service.namespace) then
       description.services:add(service)
       tables.append(description.by_name, service.name, service)
-      tables.append(description.by_name, qualified, service)
+      tables.append(description.by_name, service.namespace and service.namespace .. "/" .. service.name, service)
     end
   end
 end
@@ -149,10 +167,12 @@ local function read(check)
   local reading = { holds = {}, projects = {}, order = list(), objects = list(), unapplied = list() }
   local description = { services = list(), by_name = {}, lacks = list(), profiles = list(), known_profiles = list() }
   for _, name in ipairs(#check.settings.descriptors > 0 and check.settings.descriptors or default_names(check.root)) do
-    local message = read_descriptor(reading, check.root, name)
-    description.lacks:add(message and { name = name, message = message })
+    description.lacks:add(read_descriptor(reading, check.root, name))
   end
   description.cluster, description.unapplied = kubernetes.cluster(reading.objects), reading.unapplied
+  description.installers = kubernetes.installers(description.cluster):reject(function(object)
+    return is_excluded(check, object:text("metadata.name") or "", description.cluster.namespace_of(object))
+  end)
   local services = kubernetes.workloads(description.cluster)
   for _, project in ipairs(reading.order) do
     local own, profiles = compose.read(reading.projects[project], is_read)
@@ -172,6 +192,19 @@ local descriptors = {}
 ---@return deployment.Description
 function descriptors.of(check)
   return check:once(read)
+end
+
+---@param component weft.Object
+---@return string
+function descriptors.service_name(component)
+  return component.service or component.name
+end
+
+---@param check conformance.Check
+---@param component weft.Object
+---@return weft.List
+function descriptors.services_of(check, component)
+  return descriptors.of(check).by_name[descriptors.service_name(component)] or weft.list()
 end
 
 ---What tells a service from others of its name, as in two namespaces or two overlays; nil if it has none.

@@ -57,6 +57,19 @@ function Entry:children(path)
   return found
 end
 
+---The entries at the end of a way that leads through several sequences or mappings.
+---@param ... string a path from each to the next
+---@return weft.List
+function Entry:descendants(...)
+  local found = weft.list({ self })
+  for _, path in ipairs({ ... }) do
+    found = found:collect(function(entry)
+      return entry:children(path)
+    end)
+  end
+  return found
+end
+
 ---@param path? string
 ---@return weft.List
 function Entry:texts(path)
@@ -69,7 +82,7 @@ function Entry:is_mapping(path)
   return type(value) == "table" and value[1] == nil
 end
 
-local entries = {}
+local entries = { Entry = Entry }
 
 ---@param path string
 ---@param expand? fun(text: string): string replaces variables

@@ -10,10 +10,8 @@ local ROUTES = { "HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute" }
 ---@param service deployment.Service
 ---@return weft.List entries
 function exposure.container_ports(service)
-  local containers = service.pod:children("spec.containers"):union(service.pod:children("spec.initContainers"))
-  return containers:collect(function(container)
-    return container:children("ports")
-  end)
+  local pod = assert(service.pod)
+  return pod:descendants("spec.containers", "ports"):union(pod:descendants("spec.initContainers", "ports"))
 end
 
 local function publish(service, entry, is_inner)
@@ -22,7 +20,6 @@ end
 
 local function publish_on_host(service)
   for _, port in ipairs(exposure.container_ports(service)) do
-    service:port(port:at("containerPort"), nil, "other")
     publish(service, port:at(service:is_in("host") and "containerPort" or "hostPort"))
   end
 end
@@ -34,8 +31,6 @@ local function publish_by_service(service, object)
     publish(service, port:at("nodePort"))
     if is_direct or (kind == "NodePort" and (port:text("nodePort") or "0") == "0") then
       publish(service, port:at("port"), not is_direct)
-    else
-      service:port(port:at("port"), nil, "other")
     end
   end
 end
@@ -51,10 +46,8 @@ end
 
 local function backends_of(ingress)
   local backends = weft.list({ ingress:at("spec.defaultBackend"), ingress:at("spec.backend") })
-  for _, rule in ipairs(ingress:children("spec.rules")) do
-    for _, path in ipairs(rule:children("http.paths")) do
-      backends:add(path:at("backend"))
-    end
+  for _, path in ipairs(ingress:descendants("spec.rules", "http.paths")) do
+    backends:add(path:at("backend"))
   end
   return backends:collect(function(backend)
     return backend:text("service.name") or backend:text("serviceName")
@@ -82,10 +75,7 @@ end
 local function publish_routes(cluster, behind)
   for _, kind in ipairs(ROUTES) do
     for _, route in ipairs(cluster:all(kind)) do
-      local backends = route:children("spec.rules"):collect(function(rule)
-        return rule:children("backendRefs")
-      end)
-      for _, backend in ipairs(backends) do
+      for _, backend in ipairs(route:descendants("spec.rules", "backendRefs")) do
         for _, service in ipairs(behind(backend:text("name"), route, backend:text("namespace"))) do
           publish_route(service, route, backend, cluster)
         end

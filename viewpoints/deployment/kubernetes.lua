@@ -11,6 +11,13 @@ local weft = require("weft")
 local kubernetes = {}
 
 local WORKLOADS = strings.set("Deployment StatefulSet DaemonSet ReplicaSet ReplicationController Job CronJob Pod")
+local INSTALLERS = strings.set([[HelmRelease.helm.toolkit.fluxcd.io Kustomization.kustomize.toolkit.fluxcd.io
+  Application.argoproj.io ApplicationSet.argoproj.io HelmChart.helm.cattle.io]])
+-- Kubernetes' own autoscaler and KEDA's, with the keys of their bounds and the defaults of these.
+local SCALERS = {
+  HorizontalPodAutoscaler = { least_key = "minReplicas", most_key = "maxReplicas", least = 1, most = 1 },
+  ScaledObject = { least_key = "minReplicaCount", most_key = "maxReplicaCount", least = 0, most = 100 },
+}
 local AFFINITY = "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms"
 
 ---@class deployment.Cluster
@@ -68,9 +75,10 @@ function kubernetes.cluster(documents)
   for _, document in ipairs(documents) do
     gather(cluster, document, seen)
   end
-  for _, scaler in ipairs(cluster:all("HorizontalPodAutoscaler")) do
+  for _, scaler in ipairs(cluster:all("HorizontalPodAutoscaler"):union(cluster:all("ScaledObject"))) do
     local target = scaler:at("spec.scaleTargetRef")
-    cluster.scalers[address(Cluster.namespace_of(scaler), target:text("kind"), target:text("name"))] = scaler
+    local kind = target:text("kind") or "Deployment"
+    cluster.scalers[address(Cluster.namespace_of(scaler), kind, target:text("name"))] = scaler
   end
   return cluster
 end
@@ -78,7 +86,8 @@ end
 local function add_demand(service, demands, label, values)
   if not label:find("kubernetes%.io/os$") and not label:find("kubernetes%.io/arch$") then
     demands:add(values:collect(function(value)
-      return service:read("node", value)
+      local text = service:read("node", value)
+      return text and Service.node_of(label, text)
     end))
   elseif #values == 1 then
     service.platform:addAll(platforms.parts(service:read("platform", values[1])))
@@ -120,7 +129,6 @@ local function limit_of(service, holder, resource, default)
   local own = holder:at("resources.limits." .. resource)
   local entry = own.value and own or default
   local amount = service:amount(resource, entry)
-  service:amount(resource, holder:at("resources.requests." .. resource), "other")
   return amount and amount > 0 and { amount = amount, text = entry:text() } or nil
 end
 
@@ -130,14 +138,11 @@ end
 
 -- A pod has its own limit, or else the sum of those of the containers that keep running, if each has one.
 local function read_limit(service, pod, resource, default)
-  local starters, limits, open = pod:children("spec.initContainers"), weft.list(), nil
-  for _, container in ipairs(pod:children("spec.containers"):union(starters:select(is_sidecar))) do
+  local sidecars, limits, open = pod:children("spec.initContainers"):select(is_sidecar), weft.list(), nil
+  for _, container in ipairs(pod:children("spec.containers"):union(sidecars)) do
     local limit = limit_of(service, container, resource, default)
     limits:add(limit)
     open = open or not limit and container
-  end
-  for _, container in ipairs(starters:reject(is_sidecar)) do
-    limit_of(service, container, resource)
   end
   local total = { amount = limits:sum("amount"), text = limits:collect("text"):join(" + ") }
   if open then
@@ -155,14 +160,14 @@ local function read_replicas(service, object, cluster)
   end
   local scaler = cluster.scalers[address(service.namespace, kind, service.name)]
   if scaler then
-    local least = service:count(scaler:at("spec.minReplicas")) or 1
-    local most = service:count(scaler:at("spec.maxReplicas")) or least
+    local bounds = SCALERS[scaler:text("kind")]
+    local least = service:count(scaler:at("spec"):child(bounds.least_key)) or bounds.least
+    local most = service:count(scaler:at("spec"):child(bounds.most_key)) or math.max(least, bounds.most)
     service.replicas = { least = least, most = most, text = ("%d to %d, by an autoscaler"):format(least, most) }
   end
 end
 
--- Whatever has a template of pods is a workload, so that those of operators count. One of Kubernetes' own API groups
--- must have a kind that it knows.
+-- Whatever has a template of pods is a workload, so that those of operators count.
 local function pod_of(object)
   local pod = weft.list({ "spec.jobTemplate.spec.template", "spec.template" }):any(function(path)
     return object:at(path .. ".spec.containers").value
@@ -173,11 +178,12 @@ local function pod_of(object)
   return WORKLOADS[object:text("kind")] and object
 end
 
-local function check_form(service, object)
+-- Kubernetes' own API groups have no other kinds.
+local function check_kind(service, object)
   local kind = object:at("kind")
   if not (WORKLOADS[kind.value] or (object:text("apiVersion") or ""):find("%..*/")) then
     local hint = weft.suggest(kind.value, tables.keys(WORKLOADS))
-    service:fault("other", kind, "'%s' is no kind of workload%s", kind.value, hint)
+    service.faults:add({ where = kind.where, message = ("'%s' is no kind of workload%s"):format(kind.value, hint) })
   end
 end
 
@@ -185,7 +191,7 @@ local function read_workload(object, pod, cluster)
   local name = object:text("metadata.name") or object:text("metadata.generateName") or ""
   local service = Service.new(name, "kubernetes", object:at("kind").where)
   service.namespace, service.pod = cluster.namespace_of(object), pod
-  check_form(service, object)
+  check_kind(service, object)
   read_replicas(service, object, cluster)
   read_placement(service, pod)
   for _, resource in ipairs({ "memory", "cpu" }) do
@@ -196,6 +202,16 @@ local function read_workload(object, pod, cluster)
     service:join("host")
   end
   return service
+end
+
+---The objects that have Flux, Argo CD or k3s install workloads from somewhere else.
+---@param cluster deployment.Cluster
+---@return weft.List
+function kubernetes.installers(cluster)
+  return cluster.objects:select(function(object)
+    local group = (object:text("apiVersion") or ""):match("[^/]*")
+    return INSTALLERS[object:text("kind") .. "." .. group]
+  end)
 end
 
 ---@param cluster deployment.Cluster

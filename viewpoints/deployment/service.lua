@@ -3,7 +3,7 @@ local quantities = require("viewpoints.deployment.quantities")
 local variables = require("viewpoints.deployment.variables")
 local weft = require("weft")
 
----@alias deployment.Aspect "replicas"|"memory"|"cpu"|"ports"|"networks"|"node"|"platform"|"other"
+---@alias deployment.Aspect "replicas"|"memory"|"cpu"|"ports"|"networks"|"node"|"platform"
 
 ---@class deployment.Ports a range that is published
 ---@field first integer
@@ -16,7 +16,8 @@ local weft = require("weft")
 ---@field name string
 ---@field format "compose"|"kubernetes"
 ---@field where weft.Position
----@field placements weft.List its alternatives, each a list of demands; a demand is the list of values that meet it
+---@field placements weft.List its alternatives, each a list of demands; a demand is the list of nodes that meet it
+---@field is_constrained? boolean a compose service has a constraint on its placement, as only a swarm heeds
 ---@field platform weft.List the parts that it states
 ---@field replicas { least: integer?, most: integer?, text: string }
 ---@field limits table<string, { amount: number?, text: string }> by resource; without an amount there is no limit
@@ -54,6 +55,7 @@ end
 ---@param parse? fun(text: string): any
 ---@param noun? string what `parse` reads
 ---@param text? string a part of the entry's text, instead of all
+---@return any
 function Service:read(aspect, entry, parse, noun, text)
   if not (entry and entry.value) then
     return nil
@@ -73,11 +75,10 @@ end
 
 ---@param resource "memory"|"cpu"
 ---@param entry deployment.Entry?
----@param aspect? deployment.Aspect if it is not the limit
 ---@return number?
-function Service:amount(resource, entry, aspect)
+function Service:amount(resource, entry)
   local noun = ("amount of %s in %s"):format(resource, self.format == "compose" and "a compose file" or "Kubernetes")
-  return self:read(aspect or resource, entry, quantities[self.format][resource], noun)
+  return self:read(resource, entry, quantities[self.format][resource], noun)
 end
 
 ---@param entry deployment.Entry?
@@ -94,10 +95,9 @@ end
 
 ---@param entry deployment.Entry
 ---@param text? string
----@param aspect? deployment.Aspect if it is not published
 ---@return { first: integer, last: integer }?
-function Service:port(entry, text, aspect)
-  return self:read(aspect or "ports", entry, quantities.ports, "port", text)
+function Service:port(entry, text)
+  return self:read("ports", entry, quantities.ports, "port", text)
 end
 
 ---@param range { first: integer, last: integer }?
@@ -107,6 +107,18 @@ function Service:publish(range, entry, is_inner)
   if range and range.last > 0 then
     self.ports:add({ first = range.first, last = range.last, where = entry.where, is_inner = is_inner })
   end
+end
+
+---The node that a demand for a label names: its value, but a flag such as `edge=true` goes by its key.
+---@param label string
+---@param value string
+---@return string
+function Service.node_of(label, value)
+  local key = label:match("[^./]*$")
+  if value == "false" then
+    return key .. "=false"
+  end
+  return (value == "true" or value == "") and key or value
 end
 
 ---@param name string

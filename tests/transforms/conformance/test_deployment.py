@@ -186,6 +186,13 @@ COMPOSE = [
     ("image: a", '} Network "lost" {', "network"),
     ("deploy: { placement: { constraints: [disk=ssd] } }", 'allocatedTo: Node "ssd" } Node "ssd" {', ""),
     ("deploy: { placement: { constraints: [node.hostname != a] } }", 'allocatedTo: Node "a" } Node "a" {', "node"),
+    ("deploy: { placement: { constraints: [node.labels.a == true] } }", 'allocatedTo: Node "a" } Node "a" {', ""),
+    ("deploy: { placement: { constraints: [node.labels.a == false] } }", 'allocatedTo: Node "a" } Node "a" {', "node"),
+    ("image: a", 'allocatedTo: Node "host" } Node "host" {', ""),
+    ("image: a", 'allocatedTo: Node "a" } Node "b" {} Node "a" {', "node"),
+    ("scale: 0", "", "replicas"),
+    ("scale: 3, cpus: 1", 'allocatedTo: Node "host" } Node "host" { cpu: "3"', ""),
+    ("scale: 3, cpus: 1", 'allocatedTo: Node "host" } Node "host" { cpu: "2"', "limits"),
     ("platform: linux/x86_64", 'platform: "linux/amd64"', ""),
     ("platform: linux", 'platform: "linxu"', "platform-name"),
     (
@@ -280,6 +287,14 @@ WORKLOADS = {
         ON_A % 'memory: "1Gi"' + 'memory: "1G"',
         "limits",
     ),
+    "no replicas": (workload(spec="replicas: 0,"), "", "replicas"),
+    "scaled from none": (
+        workload(spec="replicas: 0,") + other("ScaledObject", "scaleTargetRef: { name: web }"),
+        "",
+        "",
+    ),
+    "a role": (workload("nodeSelector: { node-role.kubernetes.io/a: '' },"), ON_A % "", ""),
+    "any node of a cluster": (workload(), 'allocatedTo: Node "a" } Node "a" {', "node"),
     "one node": (affinity("a"), ON_A % "", ""),
     "either value": (affinity("a, b"), ON_A % "", "node"),
     "either term": (affinity("a", "b"), ON_A % "", "node"),
@@ -290,7 +305,7 @@ WORKLOADS = {
     "node port": (workload() + service("NodePort", "port: 80, nodePort: 30080"), "ports: 30080", ""),
     "open node port": (workload() + service("NodePort"), "ports: 80", "port?"),
     "external address": (workload() + service("ClusterIP, externalIPs: [192.0.2.1]"), "", "undeclared-port"),
-    "malformed port": (workload() + service("ClusterIP", "port: http"), "", "descriptor"),
+    "malformed port": (workload() + service("LoadBalancer", "port: http"), "", "descriptor"),
     "host network": (
         workload("hostNetwork: true,", container="ports: [{ containerPort: 80 }]"),
         "",
@@ -370,6 +385,32 @@ def test_kustomize_files_are_followed_but_not_applied(weft):
     assert findings(weft, "view.hutn") == []
     weft.write("live/kustomization.yaml", "resources: [../base]\nreplicas: [{ name: web, count: 3 }]")
     assert [(each["category"], each["line"]) for each in findings(weft, "view.hutn")] == [("not-checked", 2)]
+
+
+def test_a_kustomize_file_speaks_for_its_folder(weft):
+    weft.write("k8s/db.yaml", workload(name="db"))
+    weft.write("k8s/web/web.yaml", workload())
+    weft.write("k8s/web/kustomization.yaml", "resources: [web.yaml]")
+    weft.write("view.hutn", 'Deployment { descriptors: "k8s" %s }' % web())
+    assert findings(weft, "view.hutn") == []
+    weft.write("k8s/kustomization.yaml", "resources: [db.yaml]")
+    assert [each["message"] for each in findings(weft, "view.hutn")] == ["Component 'web' has no service 'web'"]
+
+
+def test_a_complete_view_cannot_vouch_for_a_release(weft):
+    objects = workload() + other("HelmRelease, apiVersion: helm.toolkit.fluxcd.io/v2", "", "redis")
+    assert verdict(weft, objects, web()) == ""
+    assert verdict(weft, objects, "complete: true " + web()) == "undeclared-service?"
+    assert verdict(weft, objects, 'complete: true exclude: "redis"' + web()) == ""
+    assert verdict(weft, objects, 'complete: true waive: "redis"' + web()) == ""
+
+
+def test_a_baseline_accepts_a_missing_descriptor_for_the_services_that_it_had(weft):
+    weft.write("a.yaml", workload() + workload(name="cache"))
+    weft.write("view.hutn", 'Deployment { descriptors: "a.yaml", "storage.yaml" %s Component "db" {} }' % web())
+    weft("conform", "view.hutn", "--baseline", "b.txt", "--create-baseline")
+    weft.write("a.yaml", workload(name="cache"))
+    assert [each["rule"] for each in findings(weft, "view.hutn", "--baseline", "b.txt")] == ["deployment/descriptor"]
 
 
 @pytest.mark.parametrize(
