@@ -43,14 +43,11 @@ local function report_absent(check, entity, own, detail)
   end
   for _, class in ipairs(lacking(check, entity, own, has_field)) do
     local subject, place = subject_of(check, entity, { element = detail }, class)
-    local names = classes.members(check.code, class, "fields"):collect("name")
-    local declared = entity.attributes:union(entity.relations):collect("name")
-    local hint = weft.suggest(
-      detail.name,
-      names:reject(function(name)
-        return declared:includes(name)
-      end)
-    )
+    local declared = entity.attributes:union(entity.relations):indexBy("name")
+    local undeclared = classes.members(check.code, class, "fields"):reject(function(field)
+      return declared[field.name]
+    end)
+    local hint = weft.suggest(detail.name, undeclared:collect("name"))
     subject.matches_nothing = hint ~= ""
     check:report(subject, "%s of %s has no field%s%s%s", detail, entity, place, check:doubt(entity), hint)
   end
@@ -156,12 +153,8 @@ end
 local function find_other_inheritance(check)
   for _, entity in ipairs(check:each_judged("Entity")) do
     for _, class in ipairs(declarations.required(check, entity)) do
-      local declared, undeclared = check.mapping:standing_for(class):collect(ancestry), weft.list()
-      for _, super in ipairs(classes.supertypes(check.code, class)) do
-        local others = check.mapping:standing_for(super)
-        undeclared:add(others:intersection(declared):isEmpty() and others[1] or nil)
-      end
-      for _, other in ipairs(undeclared:asSet()) do
+      local declared = declarations.lineage(check, class, "extends")
+      for _, other in ipairs(declarations.undeclared_above(check, class, declared)) do
         local subject = { element = entity, other = other, about = class, unit = check.code.by_name[class] }
         check:report(subject, "%s, of %s, is an undeclared subtype of %s", class, entity, other)
       end

@@ -85,7 +85,8 @@ public void <%= method(entity, "has no undeclared relation") %>() {
 
 @Test
 public void <%= method(entity, "has no undeclared supertype") %>() {
-  <%= none("undeclared-inheritance", "undeclaredSupertypes({1})", "{1} is an undeclared subtype", entity) %>
+  <%= none("undeclared-inheritance", "supertypesBeyond({1}, name -> declaredFor(name))", "{1} is an undeclared subtype",
+    entity) %>
 }
 
 <% end %>
@@ -197,9 +198,8 @@ private static String multiplicity(JavaType type, Element target) {
 /** Each class that an entity names must have it; of a package, any one will do. */
 private static List<String> lacking(Element entity, Predicate<String> has) {
   List<String> own = requiredClassesOf(entity);
-  boolean isPackage = entity.mappings.stream().anyMatch(mapping -> mapping.kind.equals("package"));
   return own.stream().noneMatch(has) ? own
-      : select(own, name -> !isPackage && !classFile(name).isInterface() && !has.test(name));
+      : select(own, name -> !hasPackage(entity) && !classFile(name).isInterface() && !has.test(name));
 }
 
 private static Stream<EntityField> nearestField(String holder, String name) {
@@ -267,10 +267,4 @@ private static Set<Element> declaredFor(String name) {
   }
 <% end %>
   return declared;
-}
-
-private static List<String> undeclaredSupertypes(Element entity) {
-  return names((isJudged(entity) ? typeNames(entity) : NONE).stream().flatMap(name -> supertypesOf(name).stream()
-      .filter(it -> !standingFor(it).isEmpty() && Collections.disjoint(standingFor(it), declaredFor(name)))
-      .map(it -> name + " is a subtype of " + it)));
 }

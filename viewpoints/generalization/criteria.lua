@@ -43,6 +43,12 @@ local function unread_supertypes(check, class)
   end)
 end
 
+-- In a package, a builder or the like lies within a subtype and need be none itself.
+local function is_helper(check, class, module, parent)
+  local outermost = class:match("^(.-[^.$])%$")
+  return outermost and #module.package > 0 and check:inherits(outermost, parent)
+end
+
 local subtype = {
   id = "subtype",
   category = "absence",
@@ -51,7 +57,7 @@ local subtype = {
   check = function(check)
     local relation = check.settings.direct and "direct subtype" or "subtype"
     each_declared(check, declarations.required, function(subject, class, supers)
-      if #supers == 0 then
+      if #supers == 0 and not is_helper(check, class, subject.element, subject.other) then
         local unread = not check.settings.direct and unread_supertypes(check, class)[1]
         local doubt = unread and (" (if it comes from %s, give that with --classpath)"):format(unread) or ""
         local name = check.code:source_name(class)
@@ -118,9 +124,13 @@ local function report_hidden(check, suspects)
   end
 end
 
-local function modules_above(check, class)
-  return classes.supertypes(check.code, class):collect(function(super)
-    return { modules = check.mapping:standing_for(super) }
+-- The class of a lambda is made at run time, and like an anonymous one it is no module's.
+local function report_lambdas(check, parent)
+  local candidates = check:references(check.mapping.units, function(target)
+    return check:is_a(target, parent)
+  end)
+  check:report_references(candidates, ("a lambda is an undeclared subtype of %s"):format(parent), function(use)
+    return use.kind == "lambda"
   end)
 end
 
@@ -136,7 +146,9 @@ local undeclared_subtype = {
       return #check.mapping:standing_for(unit.name) == 0 and complete or weft.list()
     end
     for _, unit in ipairs(weft.list(check.mapping.units):select("index")) do
-      local above = modules_above(check, unit.name):collect("modules")
+      local above = classes.supertypes(check.code, unit.name):collect(function(super)
+        return check.mapping:standing_for(super)
+      end)
       for _, parent in ipairs(above:intersection(suspects(unit)):asSet()) do
         local name = check.code:source_name(unit.name)
         tables.append(found, name .. " " .. parent.name, { name = name, unit = unit, parent = parent })
@@ -150,14 +162,12 @@ local undeclared_subtype = {
       local class = first.unit.enclosing and "a class in " .. first.name or first.name
       check:report(subject, "%s is an undeclared subtype of %s", class, first.parent)
     end
+    for _, parent in ipairs(complete) do
+      report_lambdas(check, parent)
+    end
     report_hidden(check, suspects)
   end,
 }
-
-local function declared_for(check, unit)
-  local modules = check.mapping:standing_for(unit.name)
-  return modules:union(modules:closure(parents))
-end
 
 local undeclared_supertype = {
   id = "undeclared-supertype",
@@ -167,11 +177,10 @@ local undeclared_supertype = {
   check = function(check)
     local is_seen = {}
     for _, unit in ipairs(weft.list(check.mapping.units):select("index")) do
-      local declared, name = declared_for(check, unit), check.code:source_name(unit.name)
-      for _, above in ipairs(declared[1] and modules_above(check, unit.name) or {}) do
-        local other = above.modules:intersection(declared):isEmpty() and above.modules[1]
-        local key = other and name .. " " .. other.name
-        if key and not is_seen[key] then
+      local declared, name = declarations.lineage(check, unit.name, parents), check.code:source_name(unit.name)
+      for _, other in ipairs(declared[1] and declarations.undeclared_above(check, unit.name, declared) or {}) do
+        local key = name .. " " .. other.name
+        if not is_seen[key] then
           is_seen[key] = true
           local subject = { element = declared[1], other = other, unit = unit, key = key, former_key = name }
           check:report(subject, "%s, of %s, is an undeclared subtype of %s", name, declared[1], other)
@@ -184,7 +193,7 @@ local undeclared_supertype = {
       end
     end
     report_hidden(check, function(unit)
-      local declared = declared_for(check, unit)
+      local declared = declarations.lineage(check, unit.name, parents)
       return check.view:all("Module"):select(function(module)
         return declared[1] and not declared:includes(module)
       end)
@@ -193,7 +202,7 @@ local undeclared_supertype = {
 }
 
 return {
-  limits = "lambdas, whose classes are made at run time",
+  limits = "proxies, whose classes are made at run time",
   criteria = {
     criteria.exists,
     subtype,

@@ -1,4 +1,5 @@
 -- The classes whose declarations settle what a view says of an element.
+local classes = require("weft.viewpoints.classes")
 local weft = require("weft")
 
 local declarations = {}
@@ -31,6 +32,29 @@ function declarations.required(check, element)
     check:unchecked({ element = element }, "the classes of %s were not read; %s", element, advice)
   end
   return found
+end
+
+---The elements of the class, and their ancestors in the view.
+---@param check conformance.Check
+---@param class string
+---@param parents weft.Selector
+---@return weft.List
+function declarations.lineage(check, class, parents)
+  local own = check.mapping:standing_for(class)
+  return own:union(own:closure(parents))
+end
+
+---The elements of those supertypes of a class that are none of the declared elements'.
+---@param check conformance.Check
+---@param class string
+---@param declared weft.List
+---@return weft.List
+function declarations.undeclared_above(check, class, declared)
+  local found = classes.supertypes(check.code, class):collect(function(super)
+    local elements = check.mapping:standing_for(super)
+    return elements:intersection(declared):isEmpty() and elements[1] or nil
+  end)
+  return found:asSet()
 end
 
 return declarations

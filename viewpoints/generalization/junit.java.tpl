@@ -38,8 +38,15 @@ private static List<String> childrenIn(List<String> own, Element parent) {
   return !isPresent(parent) ? NONE : others.isEmpty() ? own : others;
 }
 
+/** In a package, a builder or the like lies within a subtype and need be none itself. */
+private static boolean isHelper(String name, Element child, Element parent) {
+  String outermost = name.replaceFirst("([^.$])\\$.*", "$1");
+  return !outermost.equals(name) && hasPackage(child) && isSubtype(outermost, parent);
+}
+
 private static List<String> notSubtypes(Element child, Element parent) {
-  return select(childrenIn(requiredClassesOf(child), parent), name -> supertypesIn(name, parent).isEmpty());
+  return select(childrenIn(requiredClassesOf(child), parent),
+      name -> supertypesIn(name, parent).isEmpty() && !isHelper(name, child, parent));
 }
 
 /** A supertype that was not given is known by how it is reached. */
@@ -83,9 +90,7 @@ private static void ruleOutHidden(String name, Element module) {
 
 private static List<String> undeclaredSupertypes(Element child) {
   List<String> own = isJudged(child) ? typeNames(child) : NONE;
-  List<String> found = names(own.stream().flatMap(name -> supertypesOf(name).stream()
-      .filter(it -> !standingFor(it).isEmpty() && Collections.disjoint(standingFor(it), declaredFor(name)))
-      .map(it -> name + " is a subtype of " + it)));
+  List<String> found = supertypesBeyond(child, name -> declaredFor(name));
   for (String name : found.isEmpty() ? select(own, name -> unreadSupertype(name) != null) : NONE) {
     select(Element.ALL, module -> !declaredFor(name).contains(module)).forEach(module -> ruleOutHidden(name, module));
   }
@@ -94,7 +99,9 @@ private static List<String> undeclaredSupertypes(Element child) {
 
 private static List<String> undeclaredSubtypes(Element parent) {
   List<String> others = select(code(), name -> standingFor(name).isEmpty());
-  List<String> found = select(others, name -> isSubtype(name, parent));
+  List<String> found = new ArrayList<>(select(others, name -> isSubtype(name, parent)));
+  found.addAll(names(usesIn(references(code(), target -> isA(target, parent))).stream()
+      .filter(use -> use.kind.equals("lambda"))));
   (found.isEmpty() ? others : NONE).forEach(name -> ruleOutHidden(name, parent));
   return found;
 }

@@ -13,3 +13,14 @@ private static List<String> requiredClassesOf(Element element) {
   }
   return ownClassesOf(element);
 }
+
+private static boolean hasPackage(Element element) {
+  return element.mappings.stream().anyMatch(mapping -> mapping.kind.equals("package"));
+}
+
+/** The supertypes of the element's classes that have elements, but none that is declared for the class. */
+private static List<String> supertypesBeyond(Element element, Function<String, Set<Element>> declared) {
+  return names((isJudged(element) ? typeNames(element) : NONE).stream().flatMap(name -> supertypesOf(name).stream()
+      .filter(it -> !standingFor(it).isEmpty() && Collections.disjoint(standingFor(it), declared.apply(name)))
+      .map(it -> name + " is a subtype of " + it)));
+}

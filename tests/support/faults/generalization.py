@@ -13,7 +13,20 @@ CLOSED = both(
     setting('Module "closeable" { class: "java.io.Closeable"  external: true  complete: true }'),
 )
 
+RULE = both(
+    add_class("shop.Rule", "interface {} {{ boolean holds(Card card); }}"),
+    setting('Module "rule" { class: "shop.Rule"  complete: true }'),
+    add_member("shop.Card", "Runnable later(Rule captured) { return () -> captured.holds(this); }"),
+)
+BUILDER = both(
+    add_class("shop.gifts.Gift", "class {} extends shop.Payment {{ static class Builder {{}} }}"),
+    setting('Module "gifts" { package: "shop.gifts"  extends: Module "payment" }'),
+)
+
 FAULTS = [
+    Fault("undeclared-subtype", add_member("shop.Cash", "Rule any = card -> true;"), RULE),
+    Fault("undeclared-subtype", add_member("shop.Cash", "Rule any = java.util.Objects::nonNull;"), RULE),
+    Fault("subtype", add_class("shop.gifts.Voucher"), BUILDER),
     *of_code("shop.Cash", "shop.Cash"),
     Fault("subtype", edit("shop.Cash", " extends Payment", "")),
     Fault("subtype", edit("shop.Cash", "Payment", "Card"), setting('direct: true off: "undeclared-supertype"')),

@@ -52,6 +52,7 @@ def test_a_library_hides_no_subtype_of_the_code(weft, java):
     assert findings(weft, "view.hutn", "--classes", "classes") == []
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize(
     "view",
     [
