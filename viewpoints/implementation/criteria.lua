@@ -9,6 +9,7 @@ local function has_folder(check, module)
   return weft.file_kind(files.resolve(check.root, module.folder)) == "folder"
 end
 
+-- No file of a module without a folder is called stray, so a baseline accepts the lack for today's files only.
 local folder = {
   id = "folder",
   category = "absence",
@@ -18,7 +19,10 @@ local folder = {
     for _, module in ipairs(check.view:all("Module")) do
       if not has_folder(check, module) then
         local hint = paths.suggest(check.root, module.folder, check.view:all("Module"):collect("folder"))
-        local subject = { element = module, matches_nothing = hint ~= "" }
+        local subject = { element = module, matches_nothing = hint ~= "", details = { folder = 1 } }
+        for _, unit in ipairs(check.mapping:units_of(module)) do
+          subject.details[unit.path] = 1
+        end
         check:report(subject, "%s has no folder %s%s", module, module.folder, hint)
       end
     end

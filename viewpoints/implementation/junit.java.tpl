@@ -98,7 +98,8 @@ private static List<String> sourcesOutside(Element module, String folder) {
 }
 
 private static boolean holdsNoLooseSource(String folder) {
-  if (sources().stream().anyMatch(path -> declaresClass(path) && isKeptIn(path, folder) && owners(classOf(path)).isEmpty())) {
+  if (sources().stream()
+      .anyMatch(path -> declaresClass(path) && isKeptIn(path, folder) && owners(classOf(path)).isEmpty())) {
     throw cannotJudge("the module in " + folder + " has source files, but no package to tell which are its own");
   }
   return true;

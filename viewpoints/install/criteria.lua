@@ -17,13 +17,17 @@ local function versionless(path)
   return (path:gsub("%-%d[^/]*(%.%a%a%a)%f[/\0]", "-*%1"))
 end
 
+-- What another artifact stands for is no slip for this one.
 local function suggestion(check, artifact, container)
   local prefix = container and container.path .. "/" or ""
   local _, depth = artifact.name:gsub("/", "")
+  local is_declared = tables.set(check.view:all("Artifact"):collect(function(other)
+    return instances(check, other)
+  end))
   local names = check:once(listing.items):collect(function(item)
     local name = item.path:sub(1, #prefix) == prefix and item.path:sub(#prefix + 1)
     local is_beside = name and select(2, name:gsub("/", "")) == depth
-    return is_beside and name or nil
+    return is_beside and not is_declared[item] and name or nil
   end)
   names = artifact.name:find("*", 1, true) and names:collect(versionless) or names
   return weft.suggest(artifact.name, names:excluding(artifact.name))
@@ -75,11 +79,11 @@ local path = {
   end,
 }
 
--- For each class, the artifacts around it.
+-- For each class, the artifacts around it. A link is no copy, but a further name by which it may be in its place.
 local function surroundings(check)
   local around = {}
   for _, unit in ipairs(check.mapping.units) do
-    around[unit] = listing.around(check, unit.path)
+    around[unit.real] = listing.around(check, unit.path):union(around[unit.real] or {})
   end
   return around
 end
@@ -101,7 +105,7 @@ local component_classes = {
     for _, component in ipairs(check:each("Component")) do
       for _, artifact in ipairs(weft.referrers(component, "components")) do
         local has_some = weft.list(check.mapping:units_of(component)):exists(function(unit)
-          return around[unit]:includes(artifact)
+          return around[unit.real]:includes(artifact)
         end)
         if not has_some and can_hold_classes(check, artifact) then
           check:report({ element = artifact, other = component }, "%s has no class of %s", artifact, component)
@@ -148,7 +152,7 @@ local undeclared_file = {
 -- The artifacts around a class to which its component is allocated.
 local function places_of(check, unit)
   local owners = check.mapping:owners(unit.name)
-  return check:once(surroundings)[unit]:select(function(artifact)
+  return check:once(surroundings)[unit.real]:select(function(artifact)
     return artifact.components:intersection(owners):notEmpty()
   end)
 end
@@ -167,11 +171,8 @@ local function report_classes(check, units, wording)
     local places = origins:collect(function(origin)
       return origin == "" and listing.location(check) or origin
     end)
-    check:report(
-      { element = component, unit = copies[1], key = name, details = details },
-      "%s",
-      wording(name, places, component)
-    )
+    local subject = { element = component, unit = copies[1], key = name, details = details }
+    check:report(subject, "%s", wording(name, places, component))
   end
 end
 
@@ -196,10 +197,13 @@ local duplicate_class = {
   evidence = "files",
   about = "No class is in two archives, unless its component is allocated to each",
   check = function(check)
-    local by_place, doubled = {}, weft.list()
+    local by_place, is_seen, doubled = {}, {}, weft.list()
     for _, unit in ipairs(check.mapping.units) do
       local innermost = places_of(check, unit):collect(elements.qualified_name):sortBy(string.len):last()
-      tables.append(by_place, innermost and unit.name .. " " .. innermost, unit)
+      if innermost and not is_seen[unit.real] then
+        is_seen[unit.real] = true
+        tables.append(by_place, unit.name .. " " .. innermost, unit)
+      end
     end
     for _, copies in pairs(by_place) do
       doubled:addAll(#copies:collect("origin"):asSet() > 1 and copies or {})
@@ -232,9 +236,9 @@ local unclaimed = tables.merge(criteria.unclaimed, {
 return {
   parts = { "Component" },
   facts = listing.facts,
-  -- A script or a native program is just its file.
-  stands_alone = function(component)
-    return weft.referrers(component, "components"):forAll(function(artifact)
+  -- An artifact is a path, and a script or a native program is just its file.
+  stands_alone = function(element)
+    return weft.referrers(element, "components"):forAll(function(artifact)
       return artifact:isKindOf("Install.File")
     end)
   end,

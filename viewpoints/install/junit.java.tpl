@@ -17,8 +17,8 @@ public void <%= method(artifact, "is installed") %>() {
 <%   for _, component in ipairs(artifact.components:select(is_mapped)) do %>
 <%     local unless = is_file(artifact) and "Collections.disjoint(instances({3}, false), archives()) || " %>
   <%= exists(component) %>
-  <%= holds("classes", (unless or "") .. "classFilesOf({2}).anyMatch(under({3}))", "{1} has no class of {2}", artifact,
-    component, glob) %>
+  <%= holds("classes", (unless or "") .. "classFilesOf({2}).anyMatch(path -> liesUnder(path, {3}))",
+    "{1} has no class of {2}", artifact, component, glob) %>
 <%   end %>
 }
 
@@ -52,9 +52,29 @@ private static boolean isDeclaredArchive(String path) {
 private static final class Installation {
   final Set<String> paths = new TreeSet<>();
   final Set<String> archives = new HashSet<>();
+  /** The same for all paths that lead to one file, through links. */
+  final Map<String, String> realPaths = new HashMap<>();
 
-  void addFile(String path, Callable<byte[]> content) throws Exception {
+  /** A link is not followed to a folder that has one of those on the way to it inside. */
+  void add(Path place, String path, List<Path> way) throws Exception {
+    Path real = place.toRealPath();
+    if (!Files.isDirectory(real)) {
+      addFile(path, real.toString(), () -> Files.readAllBytes(real));
+      return;
+    }
+    paths.add(path + "/");
+    boolean isBarred = way.stream().anyMatch(folder -> folder.startsWith(real))
+        || (isLeftOut(path) && Files.isSymbolicLink(place));
+    way.add(real);
+    for (File child : isBarred ? new File[0] : real.toFile().listFiles(File::exists)) {
+      add(child.toPath(), (path.isEmpty() ? "" : path + "/") + child.getName(), way);
+    }
+    way.remove(way.size() - 1);
+  }
+
+  void addFile(String path, String real, Callable<byte[]> content) throws Exception {
     paths.add(path);
+    realPaths.put(path, real);
     boolean isNamedSo = path.isEmpty() || path.matches("(?is).*\\.(jar|war|ear|zip)");
     if (isLeftOut(path) || !(isNamedSo || isDeclaredArchive(path))) {
       return;
@@ -62,12 +82,12 @@ private static final class Installation {
     byte[] bytes = content.call();
     if (isNamedSo || new String(bytes, 0, Math.min(4, bytes.length), StandardCharsets.ISO_8859_1).equals("PK\3\4")) {
       archives.add(path);
-      addEntries(path.isEmpty() ? "" : path + "/", bytes);
+      addEntries(path.isEmpty() ? "" : path + "/", real, bytes);
     }
   }
 
   /** Read as a file, since a stream would miss the entries of a jar that starts with a script. */
-  void addEntries(String prefix, byte[] bytes) throws Exception {
+  void addEntries(String prefix, String real, byte[] bytes) throws Exception {
     Path copy = Files.write(Files.createTempFile("weft", ".zip"), bytes);
     try (ZipFile archive = new ZipFile(copy.toFile())) {
       for (ZipEntry entry : Collections.list(archive.entries())) {
@@ -75,7 +95,8 @@ private static final class Installation {
           paths.add(prefix + folder + "/");
         }
         if (!entry.isDirectory()) {
-          addFile(prefix + entry.getName(), () -> readAndClose(archive.getInputStream(entry)));
+          addFile(prefix + entry.getName(), real + "/" + entry.getName(),
+              () -> readAndClose(archive.getInputStream(entry)));
         }
       }
     } finally {
@@ -87,17 +108,7 @@ private static final class Installation {
 private static Installation installation() {
   return once(location().toString(), () -> {
     Installation found = new Installation();
-    Path real = location().toRealPath();
-    try (Stream<Path> files = Files.walk(real)) {
-      for (Path file : files.collect(Collectors.toList())) {
-        String path = real.relativize(file).toString().replace(File.separatorChar, '/');
-        if (Files.isDirectory(file)) {
-          found.paths.add(path + "/");
-        } else if (Files.exists(file)) {
-          found.addFile(path, () -> Files.readAllBytes(file));
-        }
-      }
-    }
+    found.add(location(), "", new ArrayList<>());
     found.paths.removeAll(Arrays.asList("", "/"));
     return found;
   });
@@ -117,6 +128,17 @@ private static List<String> installed() {
 
 private static Predicate<String> under(String... globs) {
   return once("under " + Arrays.toString(globs), () -> new Element().by("path", globs))::matches;
+}
+
+/** A link is no copy, but a further name by which a file may be in its place. */
+private static List<String> namesOf(String path) {
+  Map<String, String> real = installation().realPaths;
+  return once("the names of files", () -> installed().stream().filter(real::containsKey)
+      .collect(Collectors.groupingBy(real::get))).get(real.get(path));
+}
+
+private static boolean liesUnder(String path, String glob) {
+  return namesOf(path).stream().anyMatch(under(glob));
 }
 
 /** The paths that an artifact stands for. */
@@ -206,7 +228,7 @@ private static String placeOf(String path) {
 <% for _, artifact in ipairs(artifacts:sortBy(function(it) return -#qualified_name(it) end)) do %>
 <%   if #artifact.components > 0 then %>
   if (isOwnedBy(classOf(path), <%= java(artifact.components) %>)
-      && under(<%= java(qualified_name(artifact)) %>).test(path)) {
+      && liesUnder(path, <%= java(qualified_name(artifact)) %>)) {
     return <%= java(qualified_name(artifact)) %>;
   }
 <%   end %>
@@ -216,7 +238,7 @@ private static String placeOf(String path) {
 
 private static List<String> duplicates(Element component) {
   Map<String, String> origins = new HashMap<>();
-  return names(classFilesOf(component).filter(path -> placeOf(path) != null
+  return names(classFilesOf(component).filter(path -> placeOf(path) != null && namesOf(path).indexOf(path) == 0
       && !origins.computeIfAbsent(classOf(path) + " " + placeOf(path), key -> originOf(path)).equals(originOf(path))));
 }
 

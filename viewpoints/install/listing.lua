@@ -16,6 +16,7 @@ local DEPTH_LIMIT = 4
 
 ---@class install.Item
 ---@field path string
+---@field real? string the same for all paths that lead to one file, through links
 ---@field kind "File"|"Folder"|"Archive"
 ---@field archive? string the innermost around it; "" is the location itself
 
@@ -42,29 +43,56 @@ local function archive_bytes(check, path, read)
   return bytes and bytes:find("^PK\3\4") and bytes or nil
 end
 
-local function list_archive(check, items, bytes, path, shown, depth)
-  if depth > DEPTH_LIMIT then
-    weft.raise("limit/archive", shown, "archives nest past the limit of %d levels", DEPTH_LIMIT)
+-- An archive is `{path, real, shown, depth}`, where `shown` names it in messages.
+local function list_archive(check, items, bytes, outer)
+  if outer.depth > DEPTH_LIMIT then
+    weft.raise("limit/archive", outer.shown, "archives nest past the limit of %d levels", DEPTH_LIMIT)
   end
-  local archive, prefix, folders = zip.open(bytes, shown), path == "" and "" or path .. "/", {}
+  local archive, prefix, folders = zip.open(bytes, outer.shown), outer.path == "" and "" or outer.path .. "/", {}
   for _, name in ipairs(archive:names()) do
     for after in name:gmatch("()/") do
       local folder = prefix .. name:sub(1, after - 1)
       if not (folders[folder] or exclusions.covers(check, folder)) then
-        items:add({ path = folder, kind = "Folder", archive = path })
+        items:add({ path = folder, kind = "Folder", archive = outer.path })
       end
       folders[folder] = true
     end
-    if name:sub(-1) ~= "/" and not exclusions.covers(check, prefix .. name) then
-      local inner = archive_bytes(check, prefix .. name, function()
+    local path, real = prefix .. name, outer.real .. "/" .. name
+    if name:sub(-1) ~= "/" and not exclusions.covers(check, path) then
+      local inner = archive_bytes(check, path, function()
         return archive:read(name)
       end)
-      items:add({ path = prefix .. name, kind = inner and "Archive" or "File", archive = path })
+      items:add({ path = path, real = real, kind = inner and "Archive" or "File", archive = outer.path })
       if inner then
-        list_archive(check, items, inner, prefix .. name, shown .. "!/" .. name, depth + 1)
+        local shown = outer.shown .. "!/" .. name
+        list_archive(check, items, inner, { path = path, real = real, shown = shown, depth = outer.depth + 1 })
       end
     end
   end
+end
+
+-- Whether a link leads to a folder that has one of those on the way to it inside.
+local function leads_back(location, path)
+  local target = weft.real_path(files.resolve(location, path)):gsub("/?$", "/", 1)
+  return strings.matches(path, "()[^/]+"):exists(function(start)
+    return (weft.real_path(location .. "/" .. path:sub(1, start - 1)) .. "/"):sub(1, #target) == target
+  end)
+end
+
+local function list_folder(check, items, location, start)
+  exclusions.walk(check, location, function(path, kind)
+    local file = files.resolve(location, path)
+    local bytes = kind == "file" and archive_bytes(check, path, function()
+      return weft.read_bytes(file)
+    end)
+    local real, _, is_link = weft.real_path(file), weft.file_kind(file)
+    items:add({ path = path, real = real, kind = bytes and "Archive" or KINDS[kind] })
+    if bytes then
+      list_archive(check, items, bytes, { path = path, real = real, shown = file, depth = 0 })
+    elseif is_link and kind == "folder" and not leads_back(location, path) then
+      list_folder(check, items, location, path)
+    end
+  end, start)
 end
 
 ---@param check conformance.Check
@@ -75,19 +103,10 @@ function listing.items(check)
     local hint = paths.suggest(check.root, check.settings.location or ".")
     weft.raise("file/unreadable", check.settings, "there is no folder or archive %s%s", location, hint)
   elseif weft.file_kind(location) == "file" then
-    list_archive(check, items, weft.read_bytes(location), "", location, 0)
-    return items
+    list_archive(check, items, weft.read_bytes(location), { path = "", real = "", shown = location, depth = 0 })
+  else
+    list_folder(check, items, location)
   end
-  exclusions.walk(check, location, function(path, kind)
-    local file = files.resolve(location, path)
-    local bytes = kind == "file" and archive_bytes(check, path, function()
-      return weft.read_bytes(file)
-    end)
-    items:add({ path = path, kind = bytes and "Archive" or KINDS[kind] })
-    if bytes then
-      list_archive(check, items, bytes, path, file, 0)
-    end
-  end)
   return items
 end
 
@@ -115,9 +134,8 @@ function listing.instances(check)
   for _, item in ipairs(check:once(listing.items)) do
     for _, artifact in ipairs(listing.around(check, item.path)) do
       globs[artifact] = globs[artifact] or elements.qualified_name(artifact)
-      if
-        (item.kind == "Folder") == artifact:isKindOf("Install.Folder") and files.matches(globs[artifact], item.path)
-      then
+      local is_of_kind = (item.kind == "Folder") == artifact:isKindOf("Install.Folder")
+      if is_of_kind and files.matches(globs[artifact], item.path) then
         tables.append(found, artifact, item)
       end
     end
@@ -160,7 +178,7 @@ function listing.facts(check)
       end
     end
     local file = name and files.resolve(listing.location(check), origin)
-    units:add(name and { name = name, origin = origin, path = item.path, file = file })
+    units:add(name and { name = name, origin = origin, path = item.path, real = item.real, file = file })
   end
   return files.facts(units)
 end

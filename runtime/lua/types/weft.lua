@@ -149,6 +149,7 @@ function Stream:discard() end
 ---@field output fun(path?: string, options?: {keep_unchanged: boolean?}): weft.Stream
 ---@field remove fun(path: string)
 ---@field transaction fun(action: function, ...): ...
+---@field real_path fun(path: string): string
 ---@field file_kind fun(path: string): "file"|"folder"|nil, boolean?
 ---@field list_folder fun(path: string): weft.List
 ---@field temporary_folder fun(): string

@@ -40,7 +40,7 @@ local function adopt(module, names)
 end
 
 adopt(host, "diagnostic diagnostic_line raise report fail warn log progress catch try caller suggest builtins")
-adopt(files, "read_text read_bytes remove transaction file_kind list_folder temporary_folder")
+adopt(files, "read_text read_bytes remove transaction file_kind real_path list_folder temporary_folder")
 adopt(require("weft.system"), "spawn graphviz digest clock columns width casefold")
 adopt(store, "is_object is_list is_deleted class_name describe position set_position id set_id fragment uri")
 adopt(store, "class_of referrers copy delete literal set_literal packages")

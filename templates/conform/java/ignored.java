@@ -26,13 +26,19 @@ private static boolean isIgnoredItself(String path, boolean isFolder) {
 }
 
 private static boolean isIgnored(String path, boolean isFolder) {
-  return !path.isEmpty()
-      && once("whether Git ignores " + path, () -> isIgnored(before(path, '/'), true) || isIgnoredItself(path, isFolder));
+  return !path.isEmpty() && once("whether Git ignores " + path,
+      () -> isIgnored(before(path, '/'), true) || isIgnoredItself(path, isFolder));
+}
+
+/** Git's index spells out the path of each file that was added, and ends it with a zero byte. */
+private static boolean isTracked(String path) {
+  Path index = root().resolve(".git/index");
+  return Files.isRegularFile(index) && read(index).contains(path + "\0");
 }
 
 /** The files under the root that the view does not exclude, nor Git ignore. */
 private static List<String> versionedFiles() {
-  return once("the versioned files", () -> select(files(), path -> !isIgnored(path, false)));
+  return once("the versioned files", () -> select(files(), path -> !isIgnored(path, false) || isTracked(path)));
 }
 
 /** A glob of .gitignore or CODEOWNERS. It matches whole paths that start with a slash. */

@@ -10,6 +10,13 @@ def copy_a_class(folder):
     (folder / "dist/Old.class").write_bytes((folder / "classes/shop/web/Page.class").read_bytes())
 
 
+def link(name, target):
+    return lambda folder: (folder / name).symlink_to(target)
+
+
+OPEN = view("complete: true", "")
+LINKS = both(OPEN, write("dist/lib/a", ""), link("dist/web.jar", "lib/web-1.0.jar"), link("dist/lib/up", "../.."))
+LINKED_LIB = both(LINKS, link("dist/current", "lib"), link("dist/lib/web-latest.jar", "web-1.0.jar"))
 PLUGINS = both(
     write("dist/plugins/a/plugin.xml", ""),
     view("complete: true", 'Folder "plugins/*" { contents: File "plugin.xml" {} }'),
@@ -40,13 +47,13 @@ FAULTS = [
     Fault("exists", setting('exclude: "lbi"')),
     Fault("exists", view('Component "store" { package: "shop.store" }', 'Component "store" {}')),
     Fault("path", write("dist/plugins/b/notes.txt", ""), PLUGINS),
-    Fault(
-        "path", view('File "shop.conf" {}', 'Archive "shop.conf" { contents: File "a" {} }'), view("complete: true", "")
-    ),
+    Fault("path", view('File "shop.conf" {}', 'Archive "shop.conf" { contents: File "a" {} }'), OPEN),
     Fault("classes", view("Folder", 'File "lib/web-1.0.jar" { components: Component "store" } Folder')),
     Fault("undeclared-file", archive("dist/all.ear", "a.txt", "b.txt"), EAR),
-    Fault("misplaced-class", unchanged, view("complete: true", ""), copy_a_class),
+    Fault("misplaced-class", unchanged, OPEN, copy_a_class),
     Fault("duplicate-class", unchanged, TWICE, repack("dist/lib/web-0.9.jar", "shop/web/*")),
     Fault("unclaimed", archive("dist/lib/web-api.jar", "other/Tool.class")),
     Fault("overlap", view('"shop.web"', '"shop.web", "shop.store"')),
+    Fault("misplaced-class", link("dist/plugins", "../ext"), LINKS, repack("ext/copy.jar", "shop/web/*")),
+    Fault("duplicate-class", unchanged, LINKED_LIB, repack("dist/lib/web-0.9.jar", "shop/web/*")),
 ]

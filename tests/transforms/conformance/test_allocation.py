@@ -8,6 +8,7 @@ import pytest
 from support.faults.edits import pack, view
 from support.java import findings, write_archive
 
+ALL_OWNED = 'WorkAssignment { off: "owner" Team "all" {} Module "m" { path: "**" assignedTo: Team "all" } }'
 FILES = ["a.js", "docs/a.md", "docs/deep/b.js", "src/docs/c.md", "src/logs", "src/a b.txt", "build/logs/x/y.txt"]
 
 
@@ -21,6 +22,7 @@ def test_codeowners_patterns_match_as_in_git(weft, java, pattern):
     weft.write("tree/.gitignore", pattern + "\n")
     subprocess.run(["git", "init", "-q", weft.folder / "tree"], check=True)
     matched = subprocess.run(["git", "check-ignore", *FILES], cwd=weft.folder / "tree", capture_output=True, text=True)
+    (weft.folder / "tree/.gitignore").unlink()
     weft.write("tree/.github/CODEOWNERS", f"\ufeff# owners\r\n* @all\r\n{pattern}\t@Team # why\r\n".encode())
     modules = [f'Module {name} {{ path: {name}  assignedTo: Team "all" }}' for name in map(json.dumps, FILES)]
     weft.write("view.hutn", 'WorkAssignment { off: "owner"  Team "all" {} %s }' % " ".join(modules))
@@ -31,6 +33,7 @@ def test_codeowners_patterns_match_as_in_git(weft, java, pattern):
     assert [verdict for verdict, _ in verdicts].count("failed") == len(found)
 
 
+@pytest.mark.unsanitized
 def test_an_archive_is_an_install_tree(weft, java):
     store = write_archive(weft.folder / "store.jar", {"shop/store/Store.class": "", "shop/web/Lost.class": ""})
     write_archive(weft.folder / "app.war", {"WEB-INF/classes/shop/web/Page.class": "", "WEB-INF/lib/store.jar": store})
@@ -50,6 +53,33 @@ def test_an_archive_is_an_install_tree(weft, java):
 
 def messages(weft, *arguments):
     return [each["message"] for each in findings(weft, "view.hutn", *arguments)]
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {".": "# docs\nlogs/\n*.m[a-d]  \n!/docs/*.md"},
+        {".": "/docs\n!docs/a.md\nbuild/**"},
+        {".": "*.js\nsrc/**\n!src/docs/", "docs": "!deep/*.js\n/a.md"},
+        {".": "*\n!*/\n!*.txt"},
+    ],
+)
+def test_the_files_that_git_ignores_need_no_owner(weft, java, rules):
+    for name in FILES:
+        weft.write(f"tree/{name}", "")
+    for folder, text in rules.items():
+        weft.write(f"tree/{folder}/.gitignore", text)
+    weft.write("tree/CODEOWNERS", "* @team")
+    subprocess.run(["git", "init", "-q", weft.folder / "tree"], check=True)
+    subprocess.run(["git", "add", "--force", "docs/deep/b.js"], cwd=weft.folder / "tree", check=True)
+    listing = ["git", "ls-files", "--cached", "--others", "--exclude-per-directory=.gitignore"]
+    versioned = sorted(subprocess.check_output(listing, cwd=weft.folder / "tree", text=True).splitlines())
+    weft.write("view.hutn", ALL_OWNED)
+    assert sorted(messages(weft, "--root", "tree")) == [f"@team also owns {name}, of Module 'm'" for name in versioned]
+    weft("conform", "view.hutn", "--junit", "junit", "--junit-version", 4)
+    verdicts = java.junit(weft.folder / "junit/TestWorkAssignment.java", [], weft.folder / "tree")
+    assert re.findall(r"@team owns ([\w/. ]+)", verdicts["testMHasNoOtherOwner"][1]) == versioned
 
 
 HOSTS = {
@@ -79,9 +109,7 @@ def test_codeowners_as_each_host_reads_it(weft, java, folder, rules, owned):
     for name in FILES:
         weft.write(f"tree/{name}", "")
     weft.write(f"tree/{folder}/CODEOWNERS", f"* @all\n{rules}\n")
-    weft.write(
-        "view.hutn", 'WorkAssignment { off: "owner" Team "all" {} Module "m" { path: "**" assignedTo: Team "all" } }'
-    )
+    weft.write("view.hutn", ALL_OWNED)
     assert messages(weft, "--root", "tree") == [f"@team also owns {name}, of Module 'm'" for name in owned.split()]
     weft("conform", "view.hutn", "--junit", "junit", "--junit-version", 4)
     verdicts = java.junit(weft.folder / "junit/TestWorkAssignment.java", [], weft.folder / "tree")
@@ -167,6 +195,25 @@ def test_a_baseline_accepts_only_the_stray_copy_that_there_was(weft, example):
     assert [each["file"] for each in findings(weft, "view.hutn", *arguments)] == ["web/old/Cache.java"]
 
 
+def test_a_baseline_accepts_a_missing_folder_for_the_files_that_there_were(weft, example):
+    example("implementation")
+    view('folder: "store"', 'folder: "persistence"')(weft.folder)
+    arguments = accept(weft)
+    weft.write("web/Cache.java", "package shop.store;")
+    assert [each["rule"] for each in findings(weft, "view.hutn", *arguments)] == ["implementation/folder"]
+
+
+def test_a_file_of_the_view_is_no_slip_for_another(weft):
+    weft.write("dist/app.conf", "")
+    weft.write(
+        "view.hutn",
+        """Install { location: "dist"  Component "app" {}
+          File "app.conf" { components: Component "app" }  File "api.conf" {} }""",
+    )
+    assert messages(weft) == ["File 'api.conf' is missing: there is no dist/api.conf"]
+    assert messages(weft, *accept(weft)) == []
+
+
 def test_a_baseline_follows_a_misplaced_class_to_a_new_version_but_to_no_other_archive(weft, example):
     example("install")
     install(weft)
@@ -179,6 +226,7 @@ def test_a_baseline_follows_a_misplaced_class_to_a_new_version_but_to_no_other_a
     assert [each["rule"] for each in findings(weft, "view.hutn", *arguments)] == ["install/misplaced-class"]
 
 
+@pytest.mark.unsanitized
 def test_a_script_needs_no_pattern_and_an_archive_no_known_extension(weft, java):
     weft.write("dist/run.sh", "")
     write_archive(weft.folder / "dist/web.aar", {"shop/web/Page.class": ""})
@@ -206,6 +254,11 @@ def test_exclusions_that_may_match_nothing(weft, example):
     [
         ("work-assignment", "@shop/frontend", "@shop/design", "owner web @shop/design"),
         ("implementation", "build.gradle", "pom.xml", "build-file web"),
+        ("implementation", 'folder: "store"', 'folder: "persistence"', "folder store"),
+        ("work-assignment", "{", '{ codeowners: "meta/OWNERS"', "codeowners"),
+        ("deployment", "Component", 'Component "cache" {} Component', "service cache"),
+        ("deployment", "Component", 'Component "web2" {} Component', "service web2"),
+        ("deployment", '"compose.yaml"', '"compose.yaml", "live.yaml"', "descriptor live.yaml"),
         ("data-model", "Attribute", 'Attribute "coupon" {}, Attribute', "attribute party/coupon"),
     ],
 )

@@ -5,9 +5,13 @@ local strings = require("weft.strings")
 
 local ignored = {}
 
+local function bytes_of(folder, name)
+  local file = weft.path.join(folder, name)
+  return weft.file_kind(file) == "file" and weft.read_bytes(file) or ""
+end
+
 local function lines_in(folder)
-  local file = weft.path.join(folder, ".gitignore")
-  return strings.matches(weft.file_kind(file) == "file" and weft.read_bytes(file) or "", "[^\r\n]+")
+  return strings.matches(bytes_of(folder, ".gitignore"), "[^\r\n]+")
 end
 
 local function rule_of(line)
@@ -22,23 +26,35 @@ local function rule_of(line)
   return { matches = fnmatch.compile(segments), is_negated = negation == "!", needs_folder = pattern:find("/$") }
 end
 
----Git's verdict on a path under the root. As Git does, ask about a folder first, and skip all in one that is ignored.
+-- The last line that matches wins, and an inner file comes after an outer one.
+local function last_rule(rules_in, path, kind)
+  local found
+  for start in path:gmatch("()[^/]+") do
+    local names = strings.matches(path:sub(start), "[^/]+")
+    for _, rule in ipairs(rules_in(path:sub(1, start - 1))) do
+      if (kind == "folder" or not rule.needs_folder) and rule.matches(names) then
+        found = rule
+      end
+    end
+  end
+  return found
+end
+
+---Whether Git ignores a path under the root, and tracks nothing there. Ask about a folder before what is in it.
 ---@param root string
 ---@return fun(path: string, kind: "file"|"folder"): boolean
 function ignored.under(root)
-  local rules_in = {}
+  local by_folder, is_ignored = {}, {}
+  local function rules_in(folder)
+    by_folder[folder] = by_folder[folder] or lines_in(root .. "/" .. folder):collect(rule_of)
+    return by_folder[folder]
+  end
+  -- The index spells out the path of each file that was added, and ends it with a zero byte.
+  local index = bytes_of(root, ".git/index")
   return function(path, kind)
-    local is_ignored = false
-    for start in path:gmatch("()[^/]+") do
-      local folder, names = path:sub(1, start - 1), strings.matches(path:sub(start), "[^/]+")
-      rules_in[folder] = rules_in[folder] or lines_in(root .. "/" .. folder):collect(rule_of)
-      for _, rule in ipairs(rules_in[folder]) do
-        if (kind == "folder" or not rule.needs_folder) and rule.matches(names) then
-          is_ignored = not rule.is_negated
-        end
-      end
-    end
-    return is_ignored
+    local rule = last_rule(rules_in, path, kind)
+    is_ignored[path] = is_ignored[path:match("^(.*)/")] or (rule ~= nil and not rule.is_negated)
+    return is_ignored[path] and not index:find(path .. (kind == "folder" and "/" or "\0"), 1, true)
   end
 end
 

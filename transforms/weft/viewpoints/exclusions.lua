@@ -45,9 +45,11 @@ end
 ---@param check conformance.Check
 ---@param root string
 ---@param visit fun(path: string, kind: "file"|"folder"): boolean? false skips a folder
-function exclusions.walk(check, root, visit)
+---@param start? string a folder under the root, to which the walk keeps
+function exclusions.walk(check, root, visit, start)
   local skipped = weft.list()
-  files.walk(root, function(path, kind)
+  files.walk(start and files.resolve(root, start) or root, function(rest, kind)
+    local path = start and start .. "/" .. rest or rest
     local is_skipped = exclusions.covers(check, path) or visit(path, kind) == false
     skipped:add(is_skipped and kind == "folder" and path or nil)
     return not is_skipped
