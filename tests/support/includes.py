@@ -5,6 +5,10 @@ from support.java import findings
 LAYERS = 'Layered { Layer "web" { path: "web"  allowedToUse: Layer "store" } Layer "store" { path: "store" } }'
 
 
+def view_with(settings):
+    return LAYERS.replace("{", "{ " + settings, 1)
+
+
 def write(weft, files):
     for name, text in files.items():
         weft.write(f"p/{name}", text.encode())

@@ -7,7 +7,7 @@ import shlex
 import subprocess
 
 import pytest
-from support.includes import doubts, edges, verdict, write
+from support.includes import doubts, edges, verdict, view_with, write
 
 TWO = {"web/config.h": "", "store/win/config.h": "", "store/db.c": '#include "config.h"'}
 GIVEN = ("--compile-commands", "db.json")
@@ -132,23 +132,67 @@ def test_a_unity_build(weft):
     assert edges(weft, *GIVEN) == ["store/db.c web/config.h"]
 
 
-def test_a_header_that_its_command_does_not_find_is_not_guessed(weft):
-    write(weft, {"web/page.h": "", "web/zlib/zlib.h": "", "web/time.h": "", "web/a.c": '#include "page.h"'})
-    commands(weft, ("store/db.c", "cc"), ("web/a.c", "cc"))
-    write(weft, {"store/db.c": "#include <zlib.h>\n#include <time.h>"})
-    assert verdict(weft, *GIVEN) == []
-    for include in ('"page.h"', "<page.h>"):
-        write(weft, {"store/db.c": f"#include {include}"})
-        assert verdict(weft, *GIVEN) == ["unread"]
-        assert verdict(weft, *GIVEN, "-Ip/web") == ["upward-use"]
+@pytest.mark.parametrize("include", ['"page.h"', "<page.h>", "<web/page.h>"])
+def test_a_header_that_its_command_does_not_find_is_not_guessed(weft, include):
+    write(weft, {"web/page.h": "", "web/time.h": "", "store/db.c": f"#include <time.h>\n#include {include}"})
+    commands(weft, ("store/db.c", "cc -Iold"), to="p/build/compile_commands.json")
+    assert doubts(weft)[1:] == [
+        f"p/store/db.c:2:1: warning: '{include[1:-1]}' is not on the include path, but fits web/page.h; "
+        "give -I with the folder that has it, or renew the database"
+    ]
+    assert verdict(weft) == ["unread"]
+    write(weft, {"store/db.c": f"#include {include}"})
+    assert verdict(weft, "-Ip/web", "-Ip") == ["upward-use"]
 
 
-def test_a_file_that_is_not_compiled_takes_the_paths_of_its_neighbours_if_they_agree(weft):
-    write(weft, {**TWO, "store/mac/new.c": '#include "config.h"', "store/b.c": ""})
+@pytest.mark.parametrize("header", ["zlib.h", "ssl/ssl.h"])
+def test_a_library_of_the_system_beside_its_unused_copy(weft, header):
+    write(weft, {f"web/lib/{header}": "// 1.2", "store/db.c": f"#include <{header}>", f"../usr/{header}": "// 1.3"})
+    commands(weft, ("store/db.c", "cc"))
+    assert (edges(weft, *GIVEN), verdict(weft, *GIVEN)) == ([f"store/db.c {header}"], ["unread"])
+    assert verdict(weft, *GIVEN, "-Iusr") == []
+
+
+def test_a_header_that_only_one_of_two_commands_finds(weft):
+    write(weft, TWO)
+    commands(weft, ("store/db.c", "cc -Istore/win"), ("store/db.c", "cc"))
+    assert (edges(weft, *GIVEN), verdict(weft, *GIVEN)) == (["store/db.c store/win/config.h"], ["unread"])
+
+
+def test_a_file_that_is_not_compiled_is_resolved_as_without_a_database(weft):
+    write(weft, {**TWO, "store/mac/new.c": '#include "config.h"'})
     commands(weft, ("store/db.c", "cc -Istore/win"))
-    assert "store/mac/new.c store/win/config.h" in edges(weft, *GIVEN)
-    commands(weft, ("store/db.c", "cc -Istore/win"), ("store/b.c", "cc -Iweb"))
+    assert doubts(weft, *GIVEN)[0].endswith("web/config.h; no command compiles this file, so give -I")
     assert verdict(weft, *GIVEN) == ["unread"]
+    assert verdict(weft, *GIVEN, "-Ip/store/win") == []
+
+
+@pytest.mark.parametrize("folder", ["../out", "build", "debug"])
+@pytest.mark.parametrize("header, text", [("app/page.h", "int p;"), ("page.h", "int p;"), ("web/page.h", "int old;")])
+def test_a_copy_that_the_build_made_stands_for_its_source(weft, folder, header, text):
+    write(weft, {"web/page.h": "int p;", "store/db.c": f"#include <{header}>", "debug/CMakeCache.txt": ""})
+    write(weft, {f"{folder}/include/{header}": text, "../out/build.ninja": ""})
+    commands(weft, ("store/db.c", f"cc -I{folder}/include"))
+    assert verdict(weft, *GIVEN) == verdict(weft, f"-Ip/{folder}/include") == ["upward-use"]
+
+
+def test_what_a_copy_includes_counts_for_its_source(weft):
+    page = '#include "db.h"'
+    write(weft, {"main.c": "#include <app/page.h>", "web/page.h": page, "store/db.h": "int d;"})
+    write(weft, {"../out/app/page.h": page, "../out/app/db.h": "int d;"})
+    assert edges(weft, "-Iout") == ["main.c web/page.h", "web/page.h store/db.h"]
+
+
+def test_a_copy_of_one_of_two_files(weft):
+    write(weft, {name: "int p;" for name in ("web/page.h", "store/x/page.h", "../out/app/page.h")})
+    write(weft, {"store/db.c": "#include <app/page.h>"})
+    assert verdict(weft, "-Iout") == ["unread"]
+
+
+def test_what_cmake_writes_for_itself_is_no_code(weft):
+    write(weft, {"web/a.c": "", "store/b.c": "", "out/CMakeFiles/3.25/CMakeCCompilerId.c": ""})
+    for settings in ("complete: true", 'complete: true  exclude: "out"'):
+        assert verdict(weft, view=view_with(settings)) == []
 
 
 @pytest.mark.parametrize("name", ["gone.rsp", "loop.rsp"])
@@ -241,7 +285,9 @@ def test_agrees_with_gcc(weft, seed):
         result = weft("deps", "--sources", "p", *options)
         return {tuple(line.split("\t")) for line in result.stdout.splitlines()}, result.stderr
 
-    assert {edge for edge in found_by(*GIVEN)[0] if edge[0] in listed} == expected
+    # gcc -MM passes over a header in brackets that it does not find, which Weft lists by its name.
+    files = {edge for edge in found_by(*GIVEN)[0] if (weft.folder / "p" / edge[1]).is_file()}
+    assert {edge for edge in files if edge[0] in listed} == expected
 
     folders = generator.sample(FOLDERS, 3) + ["last"]
     alone = set().union(*(by_gcc(weft, [f"-I{folder}" for folder in folders], file)[1] for file, _ in entries))

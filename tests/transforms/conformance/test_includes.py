@@ -1,9 +1,10 @@
 """C and C++ as source languages: which statements are found, which files they lead to, and what stays in doubt."""
 
 import os
+from pathlib import Path
 
 import pytest
-from support.includes import LAYERS, doubts, edges, verdict, write
+from support.includes import LAYERS, doubts, edges, verdict, view_with, write
 
 
 @pytest.mark.parametrize(
@@ -21,11 +22,79 @@ from support.includes import LAYERS, doubts, edges, verdict, write
         {"store/db.c": "#include <Page.h>"},
         {"store/db.c": "#if 0 || WEB\n#include <page.h>\n#endif"},
         {"store/page.h": "#include_next <page.h>"},
+        {"store/db.c.in": "#include <page.h>"},
+        {"store/Core": "// Licence\n#ifndef CORE\n#include <page.h>"},
+        {"store/sum.cl": "/* A kernel. */ #include <page.h>"},
+        {"store/sum.metal": "#include <page.h>"},
+        {"store/a.lua": 'require "web.mod"', "web/mod.c": "int luaopen_web_mod(lua_State *L)\n{}"},
     ],
 )
 def test_an_upward_use_is_found(weft, files):
     write(weft, {"web/page.h": "", **files})
     assert verdict(weft) == ["upward-use"]
+
+
+@pytest.mark.parametrize(
+    "name, text",
+    [
+        ("README", "To use it:\n#include <page.h>"),
+        ("Makefile", "# include the rest\n#include page.mk"),
+        ("configure.in", "#include <page.h>"),
+        ("config.h.in", "#undef A"),
+        ("store.pc", "prefix=/usr"),
+    ],
+)
+def test_what_only_mentions_an_include_is_no_code(weft, name, text):
+    write(weft, {"web/page.h": "", "store/a.c": "", name: text})
+    assert verdict(weft, view=view_with("complete: true")) == []
+
+
+def test_a_lua_module_in_c_is_where_it_is_defined(weft):
+    write(weft, {"a.lua": 'require "m" require "n" require "string"', "a.h": "int luaopen_n(lua_State *L);"})
+    write(weft, {"m.c": "int luaopen_m(lua_State *L) {}\nint luaopen_string(lua_State *L) {}"})
+    assert edges(weft) == ["a.lua m.c", "a.lua n", "a.lua string"]
+
+
+def test_with_include_folders_a_header_in_brackets_is_not_taken_by_its_name(weft):
+    write(weft, {"web/sqlite3.h": "", "store/db.c": "#include <sqlite3.h>"})
+    assert (edges(weft, "-Ip"), verdict(weft, "-Ip")) == (["store/db.c sqlite3.h"], ["unread"])
+
+
+def test_a_file_that_includes_its_own_name_wraps_a_header_from_outside(weft):
+    write(weft, {"web/zlib.h": "#include <zlib.h>", "store/db.c": "#include <zlib.h>"})
+    assert verdict(weft) == verdict(weft, "-Ip") == []
+    write(weft, {"store/db.c": '#include "zlib.h"'})
+    assert verdict(weft) == ["upward-use"]
+
+
+def test_a_header_under_the_name_by_which_it_is_installed(weft):
+    write(weft, {"web/page.h": "", "store/db.c": "#include <app/web/page.h>"})
+    assert verdict(weft) == ["unread"]
+    write(weft, {"store/db.c": "#include <other/page.h>"})
+    assert verdict(weft) == []
+
+
+def test_a_doubt_matters_to_a_forbid_only_if_that_names_a_candidate(weft):
+    write(weft, {"web/a.c": '#include "config.h"', "web/x/config.h": "", "store/config.h": ""})
+    assert verdict(weft, view=view_with('forbid: "stdio.h"')) == []
+    assert verdict(weft, view=view_with('forbid: "web/x"')) == ["unread"]
+
+
+def test_a_doubt_matters_to_cycles_only_if_it_could_make_a_new_use(weft):
+    view = 'Uses { acyclic: true  Module "web" { path: "web"  uses: Module "store" } Module "store" { path: "store" } }'
+    write(weft, {"web/a.c": '#include "config.h"\n#include "db.h"', "web/x/config.h": "", "store/config.h": ""})
+    write(weft, {"store/db.h": ""})
+    assert verdict(weft, view=view) == []
+
+
+def test_includes_through_unknown_macros_are_one_error(weft):
+    write(weft, {"web/a.c": "", "store/sha/a.c": "#include A", "store/sha/b.c": "#include B"})
+    weft.write("view.hutn", LAYERS)
+    assert weft("conform", "view.hutn", "--sources", "p", status=1).stdout == (
+        "p/store/sha/a.c:1: error: an include through the macro A is not followed; if the build defines it, give "
+        '--compile-commands (here and in 1 more place); waive: "store/sha" leaves it unchecked [layered/unread]\n'
+    )
+    assert verdict(weft, view=view_with('waive: "store/sha"')) == []
 
 
 def test_an_ambiguous_header_is_never_guessed(weft):
@@ -65,6 +134,11 @@ def test_a_namesake_that_goes_by_a_longer_name(weft):
     write(weft, {"store/db.c": "#include <string.h>"})
     assert verdict(weft) == []
     write(weft, {"web/inner/b.c": '#include "log.h"'})
+    assert verdict(weft) == ["unread"]
+
+
+def test_a_name_that_the_standard_does_not_reserve_stays_in_doubt(weft):
+    write(weft, {"web/error.h": "", "web/a.c": '#include "web/error.h"', "store/db.c": "#include <error.h>"})
     assert verdict(weft) == ["unread"]
 
 
@@ -157,7 +231,7 @@ def test_a_macro_has_the_definitions_that_its_file_can_see(weft):
 def test_a_macro_whose_value_is_not_known_fails_the_check(weft, text):
     write(weft, {"web/page.h": "", "store/db.c": text})
     assert verdict(weft) == ["unread"]
-    assert verdict(weft, view=LAYERS.replace("{", '{ waive: "store/db.c"', 1)) == []
+    assert verdict(weft, view=view_with('waive: "store/db.c"')) == []
 
 
 def test_links_lead_to_their_targets(weft):
@@ -167,6 +241,41 @@ def test_links_lead_to_their_targets(weft):
     os.symlink("../web", weft.folder / "p/include/app")
     expected = ["store/a.c web/page.h", "store/b.c web/page.h", "store/link.h web/page.h"]
     assert edges(weft) == edges(weft, "-Ip/include") == expected
+
+
+def link(weft, **targets):
+    for name, target in targets.items():
+        os.symlink(target, weft.folder / name.replace("_", "/"))
+
+
+def test_a_linked_folder_is_read(weft):
+    write(weft, {"web/page.h": "", "store/a.c": "#include <x.h>", "../ext/x.h": '#include "web/page.h"'})
+    link(weft, p_store_plug="../../ext", ext_loop=".", ext_back="../p", ext_up="..", p_store_up="../..")
+    expected = ["store/a.c store/plug/x.h", "store/plug/x.h web/page.h"]
+    assert edges(weft, "-Iext") == edges(weft) == expected
+    assert verdict(weft) == ["upward-use"]
+
+
+def test_each_link_to_one_folder_is_judged_where_it_stands(weft):
+    write(weft, {"web/page.h": "", "store/a.c": '#include "plug/x.h"', "../ext/x.h": '#include "web/page.h"'})
+    link(weft, p_other="../ext", p_store_plug="../../ext", p_web_plug="../../ext")
+    assert verdict(weft) == ["upward-use"]
+    write(weft, {"../ext/x.h": ""})
+    assert verdict(weft) == []
+
+
+@pytest.mark.parametrize("name, target", [("plug", "../ext"), ("x.c", "../ext/x.c")])
+def test_a_link_to_code_that_no_element_claims(weft, name, target):
+    write(weft, {"web/page.h": "", "store/a.c": "", "ext/x.c": '#include "web/page.h"'})
+    os.symlink(target, weft.folder / "p/store" / name)
+    assert verdict(weft) == ["unread"]
+    assert verdict(weft, view=LAYERS.replace('path: "store"', 'path: "store", "ext"')) == ["upward-use"]
+
+
+def test_a_lua_module_behind_a_link(weft):
+    write(weft, {"main.lua": 'require "app.a"', "code/a.lua": ""})
+    link(weft, p_app="code")
+    assert edges(weft) == ["main.lua code/a.lua"]
 
 
 def test_a_file_outside_passes_on_what_it_includes(weft):
@@ -214,6 +323,13 @@ def test_files_in_other_languages_are_told_of(weft, name):
     told = [line.split(";")[0] for line in doubts(weft)]
     assert told == ([f"weft: warning: 1 {language} file is not read: store/{name}"] if language else [])
     assert verdict(weft) == (["unread"] if language else [])
+
+
+@pytest.mark.parametrize("mapping, expected", [("", ["unread"]), ('package: "shop.store"', [])])
+def test_a_kotlin_file_counts_as_read_if_its_classes_are_judged(weft, mapping, expected):
+    write(weft, {"web/a.c": "", "store/Store.kt": "", "store/a.c": "", "tests/Test.kt": ""})
+    view = LAYERS.replace('path: "store"', f'path: "store"  {mapping}')
+    assert verdict(weft, "--classes", Path(__file__).with_name("compiled") / "kotlin/classes", view=view) == expected
 
 
 def test_an_included_file_counts_as_read(weft):

@@ -3,12 +3,8 @@
 import os
 
 import pytest
+from support.includes import write
 from support.java import findings
-
-
-def write(weft, files):
-    for name, text in files.items():
-        weft.write(f"p/{name}", text.encode())
 
 
 def edges(weft, *roots):

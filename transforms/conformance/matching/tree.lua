@@ -6,13 +6,14 @@ local tree = {}
 
 ---Visits files and folders in the order of their names, without .git and without following links to folders.
 ---@param root string
----@param visit fun(path: string, kind: "file"|"folder"): boolean? gets a path relative to `root`; false skips a folder
+---@param visit fun(path: string, kind: "file"|"folder", is_link: boolean?): boolean? gets a path relative to `root`;
+---false skips a folder
 function tree.walk(root, visit)
   local function walk(folder, prefix)
     for _, name in ipairs(weft.list_folder(folder)) do
       local path = weft.path.join(folder, name)
       local kind, is_link = weft.file_kind(path)
-      local is_wanted = kind and name ~= ".git" and visit(prefix .. name, kind) ~= false
+      local is_wanted = kind and name ~= ".git" and visit(prefix .. name, kind, is_link) ~= false
       if is_wanted and kind == "folder" and not is_link then
         walk(path, prefix .. name .. "/")
       end
@@ -26,12 +27,9 @@ end
 
 ---@param globs string[]
 function tree.is_excluded(path, globs)
-  for _, glob in ipairs(globs) do
-    if patterns.covers_path(glob, path) then
-      return true
-    end
-  end
-  return false
+  return weft.list(globs):exists(function(glob)
+    return patterns.covers_path(glob, path)
+  end)
 end
 
 ---@param root string

@@ -3,8 +3,8 @@
 -- The folders are walked once, into one index of the files of all languages. What cannot be followed in a file is
 -- told only when its uses are asked for, so one that is excluded gives no warning.
 local languages = require("transforms.conformance.sources.languages")
+local listing = require("transforms.conformance.sources.listing")
 local tables = require("weft.tables")
-local tree = require("transforms.conformance.matching.tree")
 local weft = require("weft")
 local words = require("weft.words")
 
@@ -23,18 +23,22 @@ local sources = {}
 ---@field message string
 ---@field about string tells it from others in the file, and holds no line number
 ---@field candidates? string[] the names of the files that it may mean, if they are known
----@field may_be_outside? boolean it may also mean none of those, but the system's
+---@field remedy? string what it shares with those that are told of with it, if not its message
 ---@field within? string the files, as `a/b/*`, that it must be among. That is also the target of an import
 
 ---@class conformance.Unread a file in a programming language, whose imports are not known
 ---@field name string its path under its root
 ---@field file string
 ---@field language string
----@field is_jvm? boolean it would count as read if classes were given
----@field is_left_out? boolean it has a reader, which --language does not name
+---@field is_jvm? boolean its classes can be read in its place
+---@field is_left_out? boolean --language does not name it, or it is a build tool's own
+---@field is_read_otherwise? boolean it may be, as classes are given or as it is a link
+---@field target? string the unit to which it is a further path
 
 ---@class conformance.Unit
 ---@field unread? conformance.Unread
+---@field real? string of a source file, its absolute path without links
+---@field is_linked? boolean it is a link, or lies behind one
 
 ---@alias conformance.Reader fun(unit: conformance.Unit): conformance.Import[], conformance.Unfollowed[]
 
@@ -42,27 +46,13 @@ local sources = {}
 ---@field open fun(index: conformance.Index, options: table, adopt: function): conformance.Reader is called once a run
 ---@field accepts? fun(file: string): any whether a file with one of its extensions is in the language
 
--- A file without an extension is in the language among whose `interpreters` is the one on its #! line. One that
--- `adopts` makes units of the other files that its own lead to, so it is opened before the units are handed out.
+-- A language that `adopts` makes units of the other files that its own lead to, so it is opened before the units are
+-- handed out. Its `label` is what languages.of gives for its files.
 local LANGUAGES = weft.list({
-  {
-    name = "c",
-    label = "C",
-    title = "C, C++",
-    module = "transforms.conformance.sources.c",
-    extensions = [[c h cc cp cpp cxx c++ hh hp hpp hxx h++ inl ipp tpp txx tcc inc m mm cu cuh hip ino
-      cppm ccm cxxm c++m ixx mpp mxx]],
-    adopts = true,
-  },
-  {
-    name = "lua",
-    label = "Lua",
-    title = "Lua",
-    module = "transforms.conformance.sources.lua",
-    extensions = "lua tpl",
-    interpreters = "lua luajit",
-  },
+  { name = "c", label = "C", title = "C, C++", module = "transforms.conformance.sources.c", adopts = true },
+  { name = "lua", label = "Lua", title = "Lua", module = "transforms.conformance.sources.lua" },
 })
+local BY_LABEL = LANGUAGES:indexBy("label")
 
 sources.OPTIONS = weft.list({
   { name = "sources", value = "DIR", many = true, help = "take the C, C++ and Lua files in DIR as code" },
@@ -86,6 +76,7 @@ sources.OPTIONS = weft.list({
 ---@field units conformance.Unit[]
 ---@field by_name table<string, conformance.Unit>
 ---@field others conformance.Unit[] the files in no language, among which are those that configure one
+---@field aliases conformance.Alias[]
 ---@field private by_subpath table<string, conformance.Unit[]>
 ---@field private by_file table<string, conformance.Unit> by absolute path
 local Index = {}
@@ -105,15 +96,9 @@ end
 ---@return conformance.Unit?
 function Index:at(subpath, root)
   local units = self.by_subpath[subpath]
-  if not units then
-    return nil
-  end
-  for _, unit in ipairs(units) do
-    if unit.origin == root then
-      return unit
-    end
-  end
-  return units[1]
+  return units and (units:any(function(unit)
+    return unit.origin == root
+  end) or units[1])
 end
 
 ---Gives a unit a name that no other file has: files that would share one go by their paths from the working folder.
@@ -150,14 +135,8 @@ local function report_renamed(units)
   if renamed[1] then
     local message =
       "'%s' names several files under --sources, so such files go by their paths from the working folder: %s"
-    local shown = table.concat(renamed:collect("name"), ", ", 1, math.min(#renamed, 4))
-    weft.report(
-      "source/ambiguous",
-      renamed[1].file,
-      message,
-      renamed[1].subpath,
-      shown .. (renamed[5] and ", ..." or "")
-    )
+    local names = words.some(renamed:collect("name"), ", ", nil, 4)
+    weft.report("source/ambiguous", renamed[1].file, message, renamed[1].subpath, names)
   end
 end
 
@@ -205,39 +184,42 @@ local function fail_empty(root, rows)
   weft.raise("code/none", root, "it holds no %s files; for Java, give the compiled classes", titles)
 end
 
-local BY_EXTENSION, BY_INTERPRETER = {}, {}
-for _, row in ipairs(LANGUAGES) do
-  tables.by_word({ [row] = row.extensions }, BY_EXTENSION)
-  tables.by_word({ [row] = row.interpreters }, BY_INTERPRETER)
-end
-
----@return table? row of a language that has a reader
----@return string? language any other
-local function classify(file)
-  local extension = weft.path.extension(file)
-  local interpreter = extension == "" and languages.interpreter_of(file) or nil
-  local row = BY_EXTENSION[extension] or BY_INTERPRETER[interpreter]
-  local other = row and languages.in_disguise(file, extension)
-  if other or not row then
-    return nil, other or languages.of(file, extension, interpreter)
-  end
-  local accepts = require(row.module).accepts
-  return (not accepts or accepts(file)) and row or nil
-end
-
+---@param unit conformance.Unit
 ---@param readers table<table, function> for the rows of the languages that are to be read
-local function add_file(index, root, path, readers)
-  local unit = { name = path, subpath = path, file = tree.resolve(root, path), origin = root }
-  local row, language = classify(unit.file)
-  if readers[row] then
-    unit.language, unit.read_imports = row.name, readers[row]
-    return index:add(unit)
-  elseif row then
-    unit.unread = { name = path, file = unit.file, language = row.label, is_left_out = true }
-  elseif language then
-    unit.unread = { name = path, file = unit.file, language = language, is_jvm = languages.ON_JVM[language] }
+local function add_file(index, unit, readers)
+  local language = languages.of(unit.file)
+  local row = BY_LABEL[language]
+  local accepts = row and require(row.module).accepts
+  unit.name = unit.subpath
+  if language and (not accepts or accepts(unit.file)) then
+    if readers[row] then
+      unit.language, unit.read_imports = row.name, readers[row]
+      return index:add(unit)
+    end
+    unit.unread = { name = unit.name, file = unit.file, language = language, is_left_out = row ~= nil }
+    unit.unread.is_jvm = languages.ON_JVM[language]
   end
   table.insert(index.others, unit)
+end
+
+---@param readers table<table, function>
+---@return weft.List unread the files that are left out of the index
+local function fill(index, roots, readers)
+  local files, links = listing.files(roots)
+  local unread = weft.list()
+  for _, file in ipairs(files) do
+    -- CMake tries out compilers there, and writes what stands for its flags.
+    if ("/" .. file.subpath):find("/CMakeFiles/", 1, true) then
+      unread:add({ name = file.subpath, file = file.file, language = "CMake", is_left_out = true })
+    else
+      add_file(index, file, readers)
+    end
+  end
+  index.aliases = listing.aliases(weft.list(index.units):union(index.others), links)
+  for _, alias in ipairs(index.aliases) do
+    tables.append(index.by_subpath, alias.unit.language and alias.subpath, alias.unit)
+  end
+  return unread
 end
 
 ---@param options table the command's, with those of sources.OPTIONS
@@ -253,12 +235,10 @@ function sources.read(options, has_classes)
   for _, row in ipairs(rows) do
     readers[row], openers[row] = reader_for(row, index, options)
   end
-  for _, root in ipairs(options.sources or {}) do
-    local before = #index.units
-    for _, path in ipairs(tree.files(root)) do
-      add_file(index, root, path, readers)
-    end
-    if #index.units == before and not has_classes then
+  local unread = fill(index, options.sources or {}, readers)
+  local by_root = weft.list(index.units):indexBy("origin")
+  for _, root in ipairs(has_classes and {} or options.sources or {}) do
+    if not by_root[root] then
       fail_empty(root, rows)
     end
   end
@@ -269,8 +249,17 @@ function sources.read(options, has_classes)
     end
   end
   report_renamed(index.units)
-  local unread = weft.list(index.others):collect("unread")
-  return index.units, has_classes and unread:reject("is_jvm") or unread
+  for _, file in ipairs(weft.list(index.others):collect("unread")) do
+    file.is_read_otherwise = has_classes and file.is_jvm
+    unread:add(file)
+  end
+  for _, alias in ipairs(index.aliases) do
+    local unit = alias.unit
+    local file = unit.language and { language = unit.language } or unit.unread
+    local path = { name = alias.subpath, file = weft.path.join(alias.origin, alias.subpath), target = unit.name }
+    unread:add(file and tables.merge(file, path, { is_read_otherwise = true }))
+  end
+  return index.units, unread
 end
 
 ---Warns of what is missing from the imports of these units, which have been read, and of the files that were not.
@@ -283,7 +272,8 @@ function sources.warn(units, unread)
       weft.report(import.candidates and "source/ambiguous" or "source/not-followed", where, "%s", import.message)
     end
   end
-  for language, files in pairs(weft.list(unread):reject("is_left_out"):groupBy("language")) do
+  local missed = weft.list(unread):reject("is_left_out"):reject("is_read_otherwise")
+  for language, files in pairs(missed:groupBy("language")) do
     local count = words.count(#files, language .. " file is", language .. " files are")
     local names = words.some(files:collect("name"), ", ", nil, 3)
     local advice = files[1].is_jvm and "; give the compiled classes" or ""

@@ -1,5 +1,6 @@
 -- The files that an include can lead to: those under the roots, whatever their extension, and those outside that a
 -- search path finds, such as generated headers.
+local languages = require("transforms.conformance.sources.languages")
 local real_path = require("weft.files").real_path
 local scanner = require("transforms.conformance.sources.c.scanner")
 local tables = require("weft.tables")
@@ -8,7 +9,9 @@ local weft = require("weft")
 ---@class conformance.CFile a file at one path. A link is another than its target, as it has other neighbours
 ---@field path string absolute
 ---@field folder string with a slash at its end
----@field unit? conformance.Unit what it is under the roots, or what it is a link to
+---@field unit? conformance.Unit what it is under the roots, or what it is a link to or a copy of
+---@field is_product? boolean it lies in a build folder, and is no copy of a source as that is now
+---@field originals? weft.List the units of which it may be a copy, if there are several
 ---@field scan? conformance.CScan
 ---@field problem? table why it cannot be read
 
@@ -16,8 +19,9 @@ local weft = require("weft")
 ---@field roots table<string, string> from each as it was given to its absolute path, with a slash at its end
 ---@field private units table<string, conformance.Unit> by absolute path
 ---@field private by_lower_path table<string, conformance.Unit>
----@field private by_name table<string, conformance.Unit[]> by the last part of the path, in lower case
----@field private real_roots table<string, string> from the path of each root without links to that in `roots`
+---@field private by_name table<string, (conformance.Unit|conformance.Alias)[]> by the path's last part, in lower case
+---@field private by_real table<string, conformance.Unit|false> false if several links lead to one file outside
+---@field private in_build table<string, boolean> by folder, with a slash at its end
 ---@field private fittings table<string, table> by header
 ---@field private known table<string, conformance.CFile|false>
 local Files = {}
@@ -27,45 +31,88 @@ local function last_part(path)
   return path:match("^.*/(.*)") or path
 end
 
+local BUILD_MARKS = weft.list({ "CMakeCache.txt", "build.ninja", "config.status" })
+
+---@private
+---@param unit conformance.Unit
+function Files:add(unit)
+  local path, name = self:path_of(unit), last_part(unit.subpath)
+  if self.units[path] then
+    return
+  end
+  self.units[path], self.by_lower_path[path:lower()] = unit, unit
+  tables.append(self.by_name, name:lower(), unit)
+  local other = self.by_real[unit.real]
+  if not other or other.is_linked then
+    self.by_real[unit.real] = (other == nil or not unit.is_linked) and unit
+  end
+end
+
 ---@param index conformance.Index
 ---@return conformance.CFiles
 function Files.new(index)
-  local self = setmetatable({ roots = {}, real_roots = {}, units = {}, by_lower_path = {}, by_name = {} }, Files)
-  self.known, self.fittings = {}, {}
+  local self = setmetatable({ roots = {}, units = {}, by_lower_path = {}, by_name = {}, by_real = {} }, Files)
+  self.in_build, self.known, self.fittings = { ["/"] = false }, {}, {}
   for _, unit in ipairs(weft.list(index.units):union(index.others)) do
     if not self.roots[unit.origin] then
       self.roots[unit.origin] = weft.path.join(weft.path.absolute(unit.origin), "")
-      self.real_roots[weft.path.join(real_path(unit.origin), "")] = self.roots[unit.origin]
+      self.in_build[self.roots[unit.origin]], self.in_build[self.roots[unit.origin] .. "build/"] = false, true
     end
-    local path = self:path_of(unit)
-    if not self.units[path] then
-      self.units[path], self.by_lower_path[path:lower()] = unit, unit
-      tables.append(self.by_name, last_part(unit.subpath):lower(), unit)
-    end
+    self:add(unit)
+  end
+  for _, alias in ipairs(index.aliases) do
+    tables.append(self.by_name, self.roots[alias.origin] and last_part(alias.subpath):lower(), alias)
   end
   return self
 end
 
----@param unit conformance.Unit
+---@param unit conformance.Unit|conformance.Alias
 ---@return string
 function Files:path_of(unit)
   return self.roots[unit.origin] .. unit.subpath
 end
 
+---Whether a file or folder lies in a folder in which a build was set up.
 ---@private
----@return conformance.Unit?
-function Files:unit_at(path, is_link)
-  if self.units[path] and not is_link then
-    return self.units[path]
+---@param path string absolute
+function Files:is_in_build(path)
+  local folder = path:match("^(.*/).")
+  if self.in_build[folder] == nil then
+    self.in_build[folder] = self:is_in_build(folder)
+      or BUILD_MARKS:exists(function(name)
+        return weft.file_kind(folder .. name) ~= nil
+      end)
   end
-  local real = real_path(path)
-  for real_root, root in pairs(self.real_roots) do
-    local unit = real:sub(1, #real_root) == real_root and self.units[root .. real:sub(#real_root + 1)]
-    if unit then
-      return unit
-    end
+  return self.in_build[folder]
+end
+
+---The sources with the name and bytes of a file.
+---@private
+---@return weft.List
+function Files:originals_of(path)
+  local sources = weft.list(self:namesakes(path)):reject(function(unit)
+    return unit.unit or self:is_in_build(self:path_of(unit))
+  end)
+  local bytes = sources[1] and languages.start_of(path) or ""
+  return sources:select(function(unit)
+    return bytes ~= "" and languages.start_of(unit.file, #bytes + 1) == bytes
+  end)
+end
+
+---@private
+---@return conformance.CFile
+function Files:new_file(path)
+  local own = self.units[path]
+  local unit = (not own or own.is_linked) and self.by_real[real_path(path)] or own
+  local file = { path = path, folder = path:match("^.*/"), unit = unit }
+  local is_in_build = self:is_in_build(unit and self:path_of(unit) or path)
+  local originals = (is_in_build or not unit) and self:originals_of(path) or {}
+  if #originals == 1 then
+    file.unit = originals[1]
+  else
+    file.is_product, file.originals = is_in_build, originals[2] and originals
   end
-  return self.units[path]
+  return file
 end
 
 ---@param path string absolute
@@ -76,22 +123,20 @@ function Files:at(path)
     if plain ~= path then
       self.known[path] = self:at(plain) or false
     else
-      local kind, is_link = weft.file_kind(path)
-      self.known[path] = kind == "file"
-        and { path = path, folder = path:match("^.*/"), unit = self:unit_at(path, is_link) }
+      self.known[path] = weft.file_kind(path) == "file" and self:new_file(path)
     end
   end
   return self.known[path] or nil
 end
 
----@param unit conformance.Unit
+---@param unit conformance.Unit|conformance.Alias
 ---@return conformance.CFile
 function Files:of(unit)
   return self:at(self:path_of(unit)) or weft.raise("file/unreadable", unit.file, "no such file")
 end
 
 ---The files under the roots whose last part is that of the path, in any letter case.
----@return conformance.Unit[]
+---@return (conformance.Unit|conformance.Alias)[]
 function Files:namesakes(path)
   return self.by_name[last_part(path):lower()] or {}
 end
@@ -112,11 +157,6 @@ function Files:find_fitting(header)
     if own:lower() == ending:lower() then
       (own == ending and exact or others):add(self:of(unit))
     end
-  end
-  -- The walk of the roots does not enter a link to a folder, such as include/name for ../src.
-  for _, root in pairs(#exact == 0 and self:namesakes(header)[1] and self.roots or {}) do
-    local file = self:at(root .. ending:sub(2)) or self:at(root .. "include" .. ending)
-    exact:add(file and file.unit and file)
   end
   local fitting = exact[1] and exact or others
   local first = fitting:indexBy("unit")

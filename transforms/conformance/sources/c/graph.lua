@@ -1,22 +1,22 @@
 -- Where every include leads.
 --
 -- First each command of a database is followed from its file, with its own search path, so a header is resolved once
--- for each path with which it is reached. Then the files that no command reached are resolved with -I and by name.
+-- for each path with which it is reached. Then the files that no command reached are resolved as without a database.
 -- An include that remains open keeps the files that it may mean, and none of those is taken.
+local ByName = require("transforms.conformance.sources.c.by_name")
 local Files = require("transforms.conformance.sources.c.files")
 local Macros = require("transforms.conformance.sources.c.macros")
 local SearchPath = require("transforms.conformance.sources.c.search_path")
 local database = require("transforms.conformance.sources.c.database")
-local languages = require("transforms.conformance.sources.languages")
 local scanner = require("transforms.conformance.sources.c.scanner")
-local system = require("transforms.conformance.sources.c.system")
 local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class conformance.Include
 ---@field found? weft.List the files that it leads to, with any of the search paths
 ---@field is_missed? boolean some search path does not have it
----@field candidates? weft.List the files that it may mean, if none was found
+---@field candidates? weft.List the files that it may mean, besides those
+---@field doubt? conformance.Doubt|"copy" why
 ---@field expansions? table<string, conformance.Include|false> of a macro, by value; false for one that is no header
 ---@field is_open? boolean its macro has a value that is not known
 
@@ -35,12 +35,13 @@ local weft = require("weft")
 ---@field files conformance.CFiles
 ---@field entered conformance.CFile[]
 ---@field embedded conformance.CFile[]
+---@field has_commands? boolean
 ---@field private macros conformance.Macros
 ---@field private given conformance.CSearchPath that of -I alone
----@field private paths_under table<string, table<conformance.CSearchPath, true>> those of the commands, by folder
+---@field private by_name conformance.ByName
 ---@field private queue conformance.Visit[]
 ---@field private visited table<conformance.CSearchPath, table>
----@field private macro_sites { visit: conformance.Visit, include: conformance.Include, done: table }[]
+---@field private macro_sites { visit: conformance.Visit, include: conformance.Include, done: table, is_open: boolean }[]
 ---@field private misses { file: conformance.CFile, include: conformance.Include }[]
 local Graph = {}
 Graph.__index = Graph
@@ -89,57 +90,12 @@ function Graph:take(visit, include, file, position)
   self:reach(include, file, visit.path, position)
 end
 
----What a header is for all the commands that compile files nearest to one that is not compiled.
 ---@private
----@return conformance.CFile|false|nil file false if none finds it, and nil if there are none or they disagree
-function Graph:find_as_neighbours(include, from)
-  local folder, agreed = from.folder, nil
-  while folder and not self.paths_under[folder] do
-    folder = folder:match("^(.*/)[^/]+/$")
+function Graph:miss(include, from)
+  if from.unit and not include.is_missed then
+    include.is_missed = true
+    table.insert(self.misses, { file = from, include = include })
   end
-  for path in pairs(self.paths_under[folder] or {}) do
-    local file = path:find(include, from) or false
-    if agreed ~= nil and file ~= agreed then
-      return nil
-    end
-    agreed = file
-  end
-  return agreed
-end
-
----The files under the roots that a header fits, but for the one that includes it. Most includes share such a list.
----@private
----@return weft.List
-function Graph:fitting(include, from)
-  local fit, near = self.files:fitting(include.header), self.given:find_in_any_case(include, from)
-  local fitting = fit.files
-  if not fit.is_exact and (near or system.has(include)) then
-    fitting = weft.list({ near })
-  elseif near and not fit.by_unit[near.unit] then
-    fitting = fitting:including(near)
-  end
-  return fit.by_unit[from.unit] and fitting:excluding(fit.by_unit[from.unit]) or fitting
-end
-
----Of files that have one path under several roots, that of the includer's own root.
-local function in_own_root(fitting, from)
-  local is_one_path = fitting:forAll(function(file)
-    return file.unit.subpath == fitting[1].unit.subpath
-  end)
-  return is_one_path and fitting:any(function(file)
-    return file.unit.origin == from.unit.origin
-  end) or nil
-end
-
----@private
----@return conformance.CFile?
-function Graph:find_by_name(include, from)
-  local file = self:find_as_neighbours(include, from)
-  if file or system.has(include) then
-    return file or nil
-  end
-  local fitting = self:fitting(include, from)
-  return #fitting == 1 and fitting[1] or in_own_root(fitting, from)
 end
 
 ---@private
@@ -151,14 +107,18 @@ function Graph:follow(visit, include)
   if not file and path.is_whole then
     file, position = path:find_in_any_case(include, from, visit.position)
   elseif not file and from.unit then
-    file, position = self:find_by_name(include, from), nil
+    file, position = self.by_name:find(include, from), nil
   end
-  if file then
-    self:take(visit, include, file, position)
-  elseif from.unit and not include.is_missed then
-    include.is_missed = true
-    table.insert(self.misses, { file = from, include = include })
+  if not file then
+    return self:miss(include, from)
+  elseif file.originals then
+    include.doubt, include.candidates =
+      "copy", file.originals:collect(function(unit)
+        return self.files:of(unit)
+      end)
   end
+  local may_be_old_copy = file.is_product and from.unit and not from.is_product
+  self:take(visit, include, may_be_old_copy and self.by_name:find_original(include) or file, position)
 end
 
 ---Follows the values of a macro that have come into sight.
@@ -235,10 +195,6 @@ function Graph:compile(command, path)
     return
   end
   self:enter(file, path)
-  for after in (file.unit and file.folder or ""):gmatch("/()") do
-    local folder = file.folder:sub(1, after - 1)
-    self.paths_under[folder] = tables.set({ path }, self.paths_under[folder])
-  end
   for _, forced in ipairs(command.forced) do
     local include = { kind = "include", header = forced.header, is_quoted = true, is_next = true }
     local found, position = self.files:at(forced.path), 0
@@ -247,36 +203,11 @@ function Graph:compile(command, path)
     end
     if found then
       self:take({ file = file, path = path }, include, found, position)
-    elseif file.unit then
-      include.is_missed = true
-      table.insert(self.misses, { file = file, include = include })
+    else
+      self:miss(include, file)
     end
     tables.append(file, "forced", include)
   end
-end
-
----Whether a file that has a system header's name could be a header at all, unlike a `version` that holds a number.
-local function may_be_header(file)
-  local start = file.unit.language ~= "c" and languages.start_of(file.path, 4096)
-  return not start
-    or weft.list({ "if", "include", "define", "pragma" }):exists(function(directive)
-      return start:find("#%s*" .. directive) ~= nil
-    end)
-end
-
----The files that a header may mean, although no search found it.
----@private
----@return weft.List
-function Graph:candidates(include, from)
-  local fitting = self:fitting(include, from)
-  if system.has(include) then
-    local is_settled = from.is_built or self.given.folders[1] or self:find_as_neighbours(include, from) == false
-    return is_settled and weft.list() or fitting:select(may_be_header)
-  elseif from.is_built and not include.is_quoted then
-    -- A copy that the build does not use is passed over for the system's.
-    return fitting:select("is_built")
-  end
-  return fitting
 end
 
 ---Any candidate may be included, so what it includes is followed too.
@@ -287,12 +218,18 @@ function Graph:list_candidates()
     local misses = self.misses
     self.misses = {}
     for _, miss in ipairs(misses) do
-      miss.include.candidates = not miss.include.found and self:candidates(miss.include, miss.file) or nil
-      local candidates = miss.include.candidates or {}
-      for _, file in ipairs(is_reached[candidates] and {} or candidates) do
-        self:reach(miss.include, file, self.given)
+      local include = miss.include
+      local candidates, doubt = self.by_name:candidates(include, miss.file)
+      for _, found in ipairs(include.found or {}) do
+        candidates = candidates:excluding(found)
       end
-      is_reached[candidates] = miss.include.kind ~= "embed"
+      for _, file in ipairs(is_reached[candidates] and {} or candidates) do
+        self:reach(include, file, self.given)
+      end
+      is_reached[candidates] = include.kind ~= "embed"
+      if candidates[1] then
+        include.candidates, include.doubt = candidates, doubt
+      end
     end
     self:drain()
   end
@@ -313,8 +250,8 @@ end
 function Graph.new(index, options)
   local files, further = Files.new(index), given_folders(options)
   local self = setmetatable({ files = files, macros = Macros.new(), entered = {}, embedded = {} }, Graph)
-  self.given, self.paths_under, self.queue, self.visited = SearchPath.new(files, {}, further), {}, {}, {}
-  self.macro_sites, self.misses = {}, {}
+  self.given, self.queue, self.visited = SearchPath.new(files, {}, further), {}, {}
+  self.by_name, self.macro_sites, self.misses = ByName.new(files, self.given), {}, {}
   local own = weft.list()
   for _, unit in ipairs(index.units) do
     local file = unit.language == "c" and files:of(unit)
@@ -329,12 +266,11 @@ function Graph.new(index, options)
       self:compile(command, self:path_of(command, further, paths))
     end
     self:drain()
-    database.tell(
-      each,
-      tables.keys(paths):exists(function(key)
-        return paths[key].is_used
-      end)
-    )
+    local fits = tables.keys(paths):exists(function(key)
+      return paths[key].is_used
+    end)
+    database.tell(each, fits)
+    self.has_commands = self.has_commands or fits
   end
   for _, file in ipairs(own) do
     self:enter(file, self.given)

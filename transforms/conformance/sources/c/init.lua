@@ -8,7 +8,14 @@ local words = require("weft.words")
 
 local c = {}
 
-local ADVICE = "give -I or --compile-commands"
+local DOUBTS = {
+  copy = "'%s' is a copy of one of several files: %s",
+  module = "the module '%s' is declared in several files: %s",
+  ["off-path"] = "'%s' is not on the include path, but fits %s",
+  prefixed = "'%s' is not found, but may be the installed name of %s",
+  several = "'%s' fits several files: %s",
+  system = "'%s' may be the system's header or %s",
+}
 
 ---The includes of a file, with the values of macros in their place.
 ---@param file conformance.CFile
@@ -26,7 +33,7 @@ end
 
 ---What a file from outside, such as a generated header, includes is included by those that include it.
 ---@param file conformance.CFile
----@return conformance.Unit[]
+---@return weft.List units
 local function units_behind(file)
   local reached = weft.list({ file }):closure(function(each)
     return not each.unit and includes_of(each):collect("found") or nil
@@ -36,9 +43,10 @@ end
 
 ---@class conformance.CReader
 ---@field index conformance.Index
+---@field has_commands? boolean
 ---@field files_of table<conformance.Unit, conformance.CFile[]> a unit, and the links to it
 ---@field providers table<string, weft.List> units, by the name of a module or partition
----@field behind table<conformance.CFile, conformance.Unit[]>
+---@field behind table<conformance.CFile, weft.List>
 ---@field names table<weft.List, weft.List> those of each list of candidates
 ---@field folders table<string, boolean> those at the top of the roots
 ---@field is_named_in_full table<conformance.Unit, boolean> it is included with a folder, and its own is not searched
@@ -52,6 +60,7 @@ function Reader:outside_name(name, is_of_system)
 end
 
 ---@param names weft.List
+---@return conformance.Unfollowed
 local function ambiguity(line, about, names, format)
   local message = format:format(strings.one_line(about), words.some(names, ", ", nil, 4))
   return { line = line, about = about, candidates = names, message = message }
@@ -59,39 +68,45 @@ end
 
 ---@param include conformance.Include
 ---@param file conformance.CFile
+function Reader:advice(include, file)
+  if include.doubt == "copy" then
+    return ""
+  elseif file.is_built then
+    return "; give -I with the folder that has it, or renew the database"
+  elseif include.doubt == "off-path" then
+    return "; give -I with the folder that has it"
+  end
+  return self.has_commands and "; no command compiles this file, so give -I" or "; give -I or --compile-commands"
+end
+
+---@param include conformance.Include
+---@param file conformance.CFile
 ---@return conformance.Unfollowed?
 function Reader:doubt(include, file)
-  if include.macro then
-    local advice = file.is_built and "" or "; if the build defines it, give --compile-commands"
-    local message = ("an include through the macro %s is not followed%s"):format(
-      strings.one_line(include.macro),
-      advice
-    )
-    return include.is_open and { line = include.line, about = include.macro, message = message } or nil
-  end
-  local candidates, is_of_system =
-    include.candidates, --[[@as weft.List]]
-    system.has(include)
-  local format = "'%s' fits several files: %s; " .. ADVICE
-  if is_of_system then
-    format = "'%s' may be the system's header or %s; " .. ADVICE
+  local candidates = include.candidates
+  if include.is_open then
+    local advice = self.has_commands and "" or "; if the build defines it, give --compile-commands"
+    local macro = include.macro --[[@as string]]
+    local message = ("an include through the macro %s is not followed%s"):format(strings.one_line(macro), advice)
+    return { line = include.line, about = macro, message = message, remedy = "macro" }
+  elseif not candidates then
+    return nil
+  elseif system.is_standard(include.header) then
     candidates = candidates:reject(function(candidate)
       return self.is_named_in_full[candidate.unit]
     end)
-  elseif file.is_built then
-    format = "'%s' is not on the include path of its compile command, but fits %s; give -I if that is meant"
   end
   self.names[candidates] = self.names[candidates] or candidates:collect("unit"):collect("name")
-  local doubt = candidates[1] and ambiguity(include.line, include.header, self.names[candidates], format)
-  return doubt and tables.merge(doubt, { may_be_outside = is_of_system or file.is_built or nil })
+  local format = DOUBTS[include.doubt] .. self:advice(include, file)
+  return candidates[1] and ambiguity(include.line, include.header, self.names[candidates], format)
 end
 
 ---@param include conformance.Include
 ---@return string[]
 function Reader:targets(include)
   local targets, is_of_system = weft.list(), system.has(include)
-  local is_doubtful = include.found or include.candidates and include.candidates[1]
-  local is_outside = include.is_missed and (is_of_system or not is_doubtful)
+  local is_inside = include.found or include.doubt == "several"
+  local is_outside = include.is_missed and (is_of_system or not is_inside)
   for _, file in ipairs(include.found or {}) do
     if file.unit then
       targets:add(file.unit.name)
@@ -111,14 +126,7 @@ function Reader:add_modules(scan, imports, unfollowed)
   for _, import in ipairs(scan.imports) do
     local providers = self.providers[import.name] or weft.list()
     if providers[2] then
-      unfollowed:add(
-        ambiguity(
-          import.line,
-          import.name,
-          providers:collect("name"),
-          "the module '%s' is declared in several files: %s"
-        )
-      )
+      unfollowed:add(ambiguity(import.line, import.name, providers:collect("name"), DOUBTS.module))
     elseif providers[1] then
       imports:add({ target = providers[1].name, kind = "import", line = import.line })
     elseif not import.is_own then
@@ -143,7 +151,7 @@ function Reader:read(unit)
       for _, target in ipairs(include.header and self:targets(include) or {}) do
         imports[#imports + 1] = { target = target, kind = include.kind, line = include.line }
       end
-      local doubt = (include.macro or include.candidates and include.candidates[1]) and self:doubt(include, file)
+      local doubt = self:doubt(include, file)
       if doubt and not doubted[doubt.about] then
         unfollowed[#unfollowed + 1], doubted[doubt.about] = doubt, true
       end
@@ -154,6 +162,7 @@ function Reader:read(unit)
 end
 
 ---A project that writes "util/time.h" has no reason to search `util`, unless it names another header from there alone.
+---To do so would also hide the standard header.
 ---@param graph conformance.IncludeGraph
 local function find_named_in_full(graph)
   local with_folder, is_searched = {}, {}
@@ -184,7 +193,7 @@ function c.open(index, options, adopt)
   local graph = Graph.new(index, options)
   local self =
     setmetatable({ index = index, files_of = {}, providers = {}, behind = {}, names = {}, folders = {} }, Reader)
-  self.is_named_in_full = find_named_in_full(graph)
+  self.has_commands, self.is_named_in_full = graph.has_commands, find_named_in_full(graph)
   for _, file in ipairs(graph.entered) do
     if file.unit then
       adopt(file.unit, file.is_included)
@@ -200,9 +209,9 @@ function c.open(index, options, adopt)
   end
   return function(unit)
     local file = graph.files:of(unit)
-    -- A link stands for its target, whereas a file under two roots is read as each of its units.
+    -- A link or a copy stands for its target, whereas a file under two roots is read as each of its units.
     if graph.files:path_of(file.unit) ~= file.path then
-      return { { target = file.unit.name, kind = "include" } }, {}
+      return { { target = file.unit.name, kind = "link" } }, {}
     end
     return self:read(file.unit)
   end

@@ -46,6 +46,11 @@ local OTHERS = {
 
 local FOLDERS = strings.set("arpa asm bits linux mach netinet")
 
+---@param header string
+function system.is_standard(header)
+  return ISO_C[header] or false
+end
+
 ---Whether the system may well have the header. In quotes, a name such as "error.h" is hardly ever meant for it.
 ---@param include conformance.Include
 ---@return boolean

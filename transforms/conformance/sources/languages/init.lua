@@ -1,15 +1,20 @@
--- Which programming language a file is in, among those that have no reader.
+-- Which programming language a file is in.
 --
 -- Data, documents, build files and shell scripts are in none: no view of the code speaks for what they mention.
+local lpeg = require("lpeg")
 local strings = require("weft.strings")
 local tables = require("weft.tables")
 local weft = require("weft")
+
+local P, S = lpeg.P, lpeg.S
 
 local languages = {}
 
 local BY_EXTENSION = tables.by_word({
   Ada = "ada adb ads",
   assembly = "s sx asm nasm",
+  C = [[c h cc cp cpp cxx c++ hh hp hpp hxx h++ inl ipp tpp txx tcc inc m mm cu cuh hip ino metal pgc rl
+    cppm ccm cxxm c++m ixx mpp mxx]],
   ["C#"] = "cs csx cshtml razor",
   Clojure = "clj cljc",
   ClojureScript = "cljs",
@@ -37,6 +42,7 @@ local BY_EXTENSION = tables.by_word({
   Kotlin = "kt kts",
   Lex = "l lex lxx lpp",
   Lisp = "lisp lsp el",
+  Lua = "lua tpl",
   Luau = "luau",
   MoonScript = "moon",
   Nim = "nim",
@@ -70,6 +76,7 @@ local BY_INTERPRETER = tables.by_word({
   Haskell = "runghc runhaskell",
   JavaScript = "node nodejs",
   Julia = "julia",
+  Lua = "lua luajit",
   Perl = "perl",
   PHP = "php",
   Python = "python pypy",
@@ -95,47 +102,32 @@ end
 
 ---The start of a file. Unlike read_bytes, this does not wait for a pipe, nor make an input of a file that is no code.
 ---@param file string
----@param length integer
+---@param length? integer
 ---@return string
 function languages.start_of(file, length)
   local is_read, bytes = weft.try(weft.read_output, file, length)
   return is_read and bytes or ""
 end
 
--- How the other files start that have these extensions: a compiler's list of dependencies, Qt's translations and
--- video, and a shader.
+-- How the files start that are not what their extensions say: a compiler's list of dependencies, Qt's translations
+-- and video, a shader, and two languages.
 local IMPOSTORS = {
   d = { "^[^\n;*]*%S:%s", "^%s*$" },
   ts = { "^%s*<[?!]", "^G.*%z" },
   fs = { "^%s*#version" },
+  m = { "^%s*%%", "^%s*function%s", "^%s*classdef%s", language = "MATLAB" },
+  inc = { "^%s*<%?php", language = "PHP" },
 }
 
----@param patterns string[]?
-local function starts_as(file, patterns)
-  local start = patterns and languages.start_of(file, 256)
-  return start and weft.list():union(patterns):exists(function(pattern)
-    return start:find(pattern) ~= nil
-  end)
-end
-
--- How the files of other languages start that have an extension of C's.
-local DISGUISES = {
-  m = { language = "MATLAB", "^%s*%%", "^%s*function%s", "^%s*classdef%s" },
-  inc = { language = "PHP", "^%s*<%?php" },
-}
-
----@param file string
----@param extension string of a language that has a reader
----@return string? language the one that the file is in after all
-function languages.in_disguise(file, extension)
-  return starts_as(file, DISGUISES[extension]) and DISGUISES[extension].language or nil
-end
+-- OpenCL, re2c, Pro*C and headers with no extension share theirs with other kinds of file.
+local UNCLEAR = tables.set({ "", "cl", "re", "pc" })
+local comment = "//" * (1 - P("\n")) ^ 0 + "/*" * (1 - P("*/")) ^ 0 * "*/"
+local C_START = (S(" \t\r\n") + comment) ^ 0 * ("#include" * S(" \t") ^ 0 * S('"<') + "#ifndef " + "#pragma ")
 
 ---The program on a script's #! line, without its folder, its version and any `env` before it.
----@param file string
 ---@return string?
-function languages.interpreter_of(file)
-  for word in (languages.start_of(file, 256):match("^#!([^\n]*)") or ""):gmatch("%S+") do
+local function interpreter_of(start)
+  for word in (start:match("^#!([^\n]*)") or ""):gmatch("%S+") do
     local program = weft.path.name(word)
     if program ~= "env" and not word:find("^%-") and not word:find("=") then
       return (program:gsub("%-?%d.*", ""))
@@ -144,14 +136,26 @@ function languages.interpreter_of(file)
 end
 
 ---@param file string
----@param extension string
----@param interpreter string?
----@return string? language
-function languages.of(file, extension, interpreter)
-  local language = BY_EXTENSION[extension] or BY_INTERPRETER[interpreter]
-  if language and not is_build_file(weft.path.name(file)) and not starts_as(file, IMPOSTORS[extension]) then
-    return language
+---@return string? language "C" also for C++, Objective-C and CUDA
+function languages.of(file)
+  local extension = weft.path.extension(file)
+  if UNCLEAR[extension] then
+    local start = languages.start_of(file, 4096)
+    return C_START:match(start) and "C" or BY_INTERPRETER[interpreter_of(start)]
+  elseif extension == "in" then
+    -- A template such as config.h.in is seldom more than a list of settings.
+    local is_of_c = BY_EXTENSION[weft.path.extension(weft.path.stem(file))] == "C"
+    return is_of_c and languages.start_of(file):find("#%s*include") and "C" or nil
   end
+  local impostor = IMPOSTORS[extension]
+  local start = impostor and languages.start_of(file, 256) or ""
+  for _, pattern in ipairs(impostor or {}) do
+    if start:find(pattern) then
+      return impostor.language
+    end
+  end
+  local language = BY_EXTENSION[extension]
+  return language and not is_build_file(weft.path.name(file)) and language or nil
 end
 
 return languages

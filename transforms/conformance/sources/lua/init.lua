@@ -1,6 +1,7 @@
 -- Lua files, and the Lua in Weft's templates, by their calls of `require`. Nothing is run, so every call counts.
 local SearchPath = require("transforms.conformance.sources.lua.search_path")
 local aliases = require("transforms.conformance.sources.lua.aliases")
+local languages = require("transforms.conformance.sources.languages")
 local lexer = require("transforms.conformance.sources.lua.lexer")
 local strings = require("weft.strings")
 local weft = require("weft")
@@ -45,9 +46,32 @@ local function is_printable(name)
   return name ~= "" and utf8.len(name) and not name:find("%c")
 end
 
+---The files of C that define each function luaopen_NAME, which is how Lua finds a module in a library.
+---@return table<string, weft.List> names of units, by NAME
+local function c_modules(index)
+  local by_opener = {}
+  for _, unit in ipairs(index.units) do
+    local text = unit.language == "c" and languages.start_of(unit.file) or ""
+    for name in (text:find("luaopen_", 1, true) and text or ""):gmatch("luaopen_([%w_]+)%s*%([^()]*%)%s*{") do
+      by_opener[name] = (by_opener[name] or weft.list()):add(unit.name):asSet()
+    end
+  end
+  return by_opener
+end
+
+---The import of the one file, or else the doubt about several.
+---@param names weft.List
+local function one_of(names, about, kind)
+  if names[2] then
+    local message = ("'%s' fits several files: %s"):format(about, names:join(", "))
+    return nil, { about = about, message = message, candidates = names }
+  end
+  return names[1] and { target = names[1], kind = kind }
+end
+
 ---@param index conformance.Index
 function lua.open(index)
-  local scans = {}
+  local scans, by_opener = {}, nil
   local function scan_of(unit)
     scans[unit] = scans[unit] or scan(unit.file)
     return scans[unit]
@@ -58,6 +82,11 @@ function lua.open(index)
     local found = not STANDARD[name] and search_path:find(unit, name)
     if found then
       return { target = found.name, kind = "require" }
+    end
+    by_opener = by_opener or c_modules(index)
+    local openers = not STANDARD[name] and by_opener[name:gsub("%.", "_")]
+    if openers then
+      return one_of(openers, name, "require")
     elseif is_printable(name) then
       -- To Lua, `a.c` is `a/c`. That spelling keeps it apart from a file a.c, as `a.init` does from a script.
       local target = index.by_name[name] and name:gsub("%.", "/") or name
@@ -77,11 +106,7 @@ function lua.open(index)
       local found = index:beside(unit, weft.path.join(climb, path))
       names, climb = names:add(found and found.name):asSet(), climb .. "../"
     end
-    if names[2] then
-      local message = ("'%s' fits several files: %s"):format(path, names:join(", "))
-      return nil, { about = path, message = message, candidates = names }
-    end
-    return names[1] and { target = names[1], kind = "load" }
+    return one_of(names, path, "load")
   end
 
   ---@return table? import
