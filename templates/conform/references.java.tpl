@@ -1,5 +1,4 @@
 <%# A criterion that forbids references: a test for each part that it restricts, and the table that they share. %>
-<% local prohibitions = prohibitions(criterion) %>
 <% for _, row in ipairs(prohibitions.rows) do %>
 <%   local message = #row.denied <= 4 and "{1} may not use {2}" or "{1} may not use this code" %>
 @Test
@@ -11,11 +10,13 @@ public void <%= method(row.part, "has no", criterion) %>() {
 <% for number, page in ipairs(prohibitions.pages) do %>
 <%   local next_page = prohibitions.pages[number + 1] %>
 private static Prohibitions <%= page.name %>() {
-  Prohibitions table = <%= next_page and next_page.name or "new Prohibitions" %>();
+  return once("<%= page.name %>", () -> {
+    Prohibitions table = <%= next_page and next_page.name or "new Prohibitions" %>();
 <%   for _, row in ipairs(page) do %>
-  table.<%= row.verb %>(<%= java(row.arguments) %>);
+    table.<%= row.verb %>(<%= java(row.arguments) %>);
 <%   end %>
-  return table;
+    return table;
+  });
 }
 
 <% end %>

@@ -87,12 +87,6 @@ private static Set<String> scanned() {
   return unitsByName().keySet();
 }
 
-/** The names of the classes in a folder or an archive. */
-private static List<String> classesIn(Path place) {
-  return names(classUnitsOf(Arrays.asList(place)).stream().map(unit -> unit.declarations().name)
-      .filter(name -> !name.endsWith("package-info")));
-}
-
 /** The libraries are in -Dweft.libraries and inside the code's archives, and by default on the class path. */
 private static Map<String, Unit> libraryUnits() {
   return once("library units", () -> {

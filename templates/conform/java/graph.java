@@ -49,6 +49,11 @@ private static final class Prohibitions {
     rows.put(part, Arrays.asList(others)::contains);
   }
 
+  /** The elements from one to another, in the order of their declarations. */
+  void denyRange(Element part, Element first, Element last) {
+    rows.put(part, Element.ALL.subList(Element.ALL.indexOf(first), Element.ALL.indexOf(last) + 1)::contains);
+  }
+
   void allowOnly(Element part, Element... others) {
     deny(part, others);
     rows.put(part, rows.get(part).negate());

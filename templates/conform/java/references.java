@@ -76,10 +76,6 @@ private static boolean calls(Element caller, Element callee, String... methods) 
   return hasUse(references(codeOf(caller), target -> isA(target, callee)), use -> isCall(use, methods));
 }
 
-private static List<String> declaredUses(Predicate<String> source, Predicate<String> target) {
-  return reportReferences(references(select(judged(), source), target));
-}
-
 /** The uses that the part makes of those others, in words. */
 private static List<String> usesOf(Element part, Element... others) {
   return reportReferences(references(select(judged(), name -> owners(name).equals(Collections.singletonList(part))),

@@ -97,11 +97,6 @@ private static boolean hasMethod(Element element, String name) {
   }
 }
 
-/** The classes that a generic type names. */
-private static Stream<String> namesIn(Type type) {
-  return Stream.of(type.getTypeName().split("[\\s,<>\\[\\]?&]+")).filter(name -> name.contains("."));
-}
-
 /** The classes that the class file of a class names. */
 private static List<String> mentions(Class<?> type) {
   return names(classFile(type.getName()).targets.stream());

@@ -29,7 +29,18 @@ def test_every_container_gives_the_same_dependencies(weft, classes):
     write_archive(weft.folder / "boot.jar", {"BOOT-INF/lib/core.jar": jar}, zipfile.ZIP_STORED)
     write_archive(weft.folder / "mac.jar", {**classes, "__MACOSX/shop/._Page.class": b"resource fork"})
     weft.write("launcher.jar", b"#!/bin/sh\nexec java -jar $0\n" + jar)
-    for path in ["lib", "lib/*", "stored.zip", "app.war", "boot.jar", "mac.jar", "launcher.jar", "classes:app.war"]:
+    write_archive(weft.folder / "unnamed/outer", {"inner.rar": jar, "empty": b"", "short": b"PK"})
+    for path in [
+        "unnamed",
+        "lib",
+        "lib/*",
+        "stored.zip",
+        "app.war",
+        "boot.jar",
+        "mac.jar",
+        "launcher.jar",
+        "classes:app.war",
+    ]:
         assert weft("deps", path).stdout == expected, path
 
 

@@ -5,6 +5,8 @@ import re
 import pytest
 from support.java import JUNIT4, failures, findings, verdicts, write_classes
 
+pytestmark = pytest.mark.unsanitized
+
 PAPER_CODE = {
     "x.criteria.criteriamodifier.Modifier": "public class Modifier {}",
     "x.criteria.transformer.Transformer": "public class Transformer {}",
@@ -61,7 +63,6 @@ def test_the_papers_tests_come_first_and_bring_no_reader_of_method_bodies(weft, 
     assert "BodyReader" not in helpers and "Kotlin" not in helpers
 
 
-@pytest.mark.unsanitized
 @pytest.mark.parametrize(
     "version, code", [(5, PAPER_CODE), (5, BROKEN_CODE), (4, BROKEN_CODE)], ids=["5", "5-broken", "4-broken"]
 )
@@ -125,7 +126,6 @@ def test_that_one_class_lies_in_another_is_no_use(weft, java):
     assert failures(verdicts(weft, java, view, "classes")) == {}
 
 
-@pytest.mark.unsanitized
 def test_a_view_of_hundreds_of_layers_compiles(weft, java):
     count = 300
     code = {f"p{number}.K": "public class K {}" for number in range(count)}

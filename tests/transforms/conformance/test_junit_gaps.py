@@ -6,6 +6,8 @@ import pytest
 from support import ROOT
 from support.java import failures, verdicts, write_classes
 
+pytestmark = pytest.mark.unsanitized
+
 CODE = {
     "shop.web.Page": "public class Page { Object make() { return new lib.Tool(); } }",
     "shop.store.Store": "public class Store {}",

@@ -8,6 +8,8 @@ import pytest
 from support import ROOT
 from support.java import JARS, failures, findings, verdicts, write_classes
 
+pytestmark = pytest.mark.unsanitized
+
 SPRING = sorted(JARS.glob("spring3-*-3.x.jar"))
 
 WRITES_A_FILE = """
@@ -51,7 +53,6 @@ def test_the_uses_of_other_compilers_are_read(weft, java, language):
     assert set(rows(weft, java, USES, classes)) == listed_uses(weft, classes)
 
 
-@pytest.mark.unsanitized
 def test_the_uses_of_a_real_jar_are_read(weft, java):
     expected = listed_uses(weft, JARS / "guava.jar")
     assert len(expected) > 50000
@@ -83,11 +84,12 @@ def test_annotations_of_class_retention_are_read_with_their_values(weft, java):
     ]
 
 
-def test_a_goal_is_reached_through_other_methods(weft, java):
-    write_classes(weft, {"p.K": "class K { void run() { step(); }\n void step() { System.gc(); } }"})
+def test_a_goal_is_reached_through_the_only_implementation(weft, java):
+    code = {"p.K": "class K { void run(I i) { i.step(); } }", "p.I": "interface I { void step(); }"}
+    write_classes(weft, {**code, "p.Only": "class Only implements I { public void step() { System.gc(); } }"})
     java.build(weft.folder / "src", weft.folder / "classes")
     expression = 'reportUses(reached(declared("p.K", "methods").subList(0, 1), "java.lang.System"::equals))'
-    assert rows(weft, java, expression, "classes") == ["p.K.step calls java.lang.System.gc (K.java:3)"]
+    assert rows(weft, java, expression, "classes") == ["p.Only.step calls java.lang.System.gc (Only.java:2)"]
 
 
 def test_a_class_file_of_a_later_java_is_read(weft, java, example):
@@ -107,7 +109,6 @@ UPSIDE_DOWN = """Layered {
 }"""
 
 
-@pytest.mark.unsanitized
 def test_the_same_offenders_are_named_in_spring(weft, java):
     failed = failures(verdicts(weft, java, UPSIDE_DOWN, *SPRING))
     offenders = [each for message in failed.values() for each in message.split("but was:<[")[1][:-2].split(", ")]

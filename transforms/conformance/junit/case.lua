@@ -21,6 +21,7 @@ local views = require("transforms.conformance.views")
 ---@field mapped_parts weft.List
 ---@field methods conformance.Names
 ---@field private template string the viewpoint's
+---@field private elements weft.List those that have a constant, in the order of their declarations
 ---@field private constants table<weft.Object, string>
 ---@field private unmapped table<weft.Object, boolean> the elements that must have a mapping, and have none
 ---@field private asserted table<weft.Object, boolean> the elements whose existence has a test
@@ -36,8 +37,12 @@ function Case.new(view, version, template)
   self.unmapped = tables.set(view.off.exists and {} or view:unmapped():reject(function(element)
     return view:is_outside(element)
   end))
-  self.mapped_parts = view:parts():select(function(part)
-    return #gaps.visible_rules(view, part) > 0
+  local parents_first = view.model:roots():collect(function(root)
+    return weft.list({ root }):union(root:eAllContents())
+  end)
+  self.elements = parents_first:intersection(view:mappable())
+  self.mapped_parts = self.elements:select(function(element)
+    return view:is_part(element) and #gaps.visible_rules(view, element) > 0
   end)
   local names = Names.new(linker.reserved(template))
   for _, element in ipairs(view:mappable()) do
@@ -95,10 +100,7 @@ function Case:declarations()
     calls:add(views.is_external(element) and "external()" or nil)
     return ("static final Element %s = %s;"):format(self.constants[element], calls:join("."))
   end
-  local parents_first = self.view.model:roots():collect(function(root)
-    return weft.list({ root }):union(root:eAllContents())
-  end)
-  return parents_first:intersection(self.view:mappable()):collect(declaration):join("\n")
+  return self.elements:collect(declaration):join("\n")
 end
 
 ---Starts a test and gives its name, made of words and of elements' names.

@@ -8,6 +8,8 @@ local gaps = {}
 
 gaps.ADVICE = "check it with weft conform, and"
 
+local UNREAD = "JUnit does not read the source files of %s"
+
 ---@class conformance.Gap
 ---@field criterion string
 ---@field reason string
@@ -43,8 +45,7 @@ function gaps.of_paths(view, elements)
   if #with_paths == 0 then
     return nil
   end
-  local reason = "JUnit does not read the source files of " .. words.some(with_paths:collect(tostring), ", ")
-  return gaps.of_criterion(view, "exists", reason)
+  return gaps.of_criterion(view, "exists", UNREAD:format(words.some(with_paths:collect(tostring), ", ")))
 end
 
 ---Why no test can judge the element, if none can.
@@ -57,9 +58,7 @@ function gaps.of_element(view, element)
   local has_paths = views.is_mapped(element)
   return {
     criterion = "exists",
-    reason = (has_paths and "JUnit does not read the source files of %s" or "%s has no mapping to code"):format(
-      element
-    ),
+    reason = (has_paths and UNREAD or "%s has no mapping to code"):format(element),
     waiver = element.name,
     is_waived = view:waives(element) or (has_paths and view:waives("exists")),
     is_native = has_paths,

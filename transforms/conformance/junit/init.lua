@@ -37,15 +37,12 @@ local function variables(case, class_name)
       return weft.raw(case[name](case, ...))
     end
   end
-  list.prohibitions = function(id)
-    return prohibitions(case, id)
-  end
   local function shared(name, parameters)
     local text = weft.render("templates/conform/" .. name .. ".java.tpl", setmetatable(parameters, { __index = list }))
     return weft.raw(text)
   end
-  list.references = function(criterion)
-    return shared("references", { criterion = criterion })
+  list.references = function(criterion, denied_to)
+    return shared("references", { criterion = criterion, prohibitions = prohibitions(case, criterion, denied_to) })
   end
   list.operations = function(class)
     case:on("operation")
