@@ -30,8 +30,9 @@ end
 local function last_rule(rules_in, path, kind)
   local found
   for start in path:gmatch("()[^/]+") do
-    local names = strings.matches(path:sub(start), "[^/]+")
-    for _, rule in ipairs(rules_in(path:sub(1, start - 1))) do
+    local rules = rules_in(path:sub(1, start - 1))
+    local names = rules[1] and strings.matches(path:sub(start), "[^/]+")
+    for _, rule in ipairs(rules) do
       if (kind == "folder" or not rule.needs_folder) and rule.matches(names) then
         found = rule
       end
