@@ -31,10 +31,10 @@ local function declared_nodes(check, nodes)
   for _, tier in ipairs(check.view:all("Tier")) do
     declared[tier] = weft.list()
     for _, name in ipairs(tier.allocatedTo) do
-      declared[tier][#declared[tier] + 1] = by_name[name]
+      declared[tier]:add(by_name[name])
       if not by_name[name] then
-        local subject, hint =
-          { element = tier, about = name, matches_nothing = true }, weft.suggest(name, nodes:collect("name"))
+        local subject = { element = tier, about = name, matches_nothing = true }
+        local hint = weft.suggest(name, nodes:collect("name"))
         check:report(subject, "%s is allocated to '%s', which is no node of the deployment view%s", tier, name, hint)
       end
     end

@@ -63,11 +63,11 @@ local bypass = {
   about = "A peer calls another only through a protocol, unless that is a super-peer, and touches no field of it",
   check = function(check)
     local graph, is_within = check:graph(), {}
+    local function has_code(protocol)
+      return check:is_present(protocol)
+    end
     for _, peer in ipairs(check:each_judged("Peer")) do
       for _, other in ipairs(weft.list(graph.successors[peer]):select(is_peer)) do
-        local function has_code(protocol)
-          return check:is_present(protocol)
-        end
         local list = may_know(peer, other) and other.protocols:forAll(has_code) and graph:arc(peer, other) or {}
         is_within[other] = is_within[other] or within_protocols(check, other)
         check:report_references(list, ("%s goes past the protocols of %s"):format(peer, other), function(use, reference)

@@ -95,9 +95,9 @@ private static boolean callsOthers(Element peer, Element protocol) {
 /** The operations that none of the peers calls, if each calls some. */
 private static List<String> uncalled(Element protocol, List<Element> peers) {
   List<Set<String>> called = peers.stream().map(peer -> calledMethods(peer, protocol)).collect(Collectors.toList());
-  return called.isEmpty() || called.stream().anyMatch(Set::isEmpty) ? NONE : select(operationsOf(protocol),
-      name -> !members(protocol, "methods", name).isEmpty() && called.stream()
-          .noneMatch(names -> names.contains(name)));
+  Predicate<String> isCalled = name -> called.stream().anyMatch(names -> names.contains(name));
+  return called.isEmpty() || called.stream().anyMatch(Set::isEmpty) ? NONE
+      : select(operationsOf(protocol), name -> !members(protocol, "methods", name).isEmpty() && !isCalled.test(name));
 }
 
 private static List<String> undeclaredImplementers(Element protocol) {
@@ -126,9 +126,8 @@ private static List<String> undeclaredCalls(Element protocol) {
   List<Element> peers = peersOf(protocol);
   List<Reference> references = Element.ALL.stream().filter(it -> !it.kind.equals("Protocol") && !peers.contains(it))
       .flatMap(peer -> graph().arc(peer, protocol).stream()).collect(Collectors.toList());
-  return peers.stream().anyMatch(peer -> isSuper(peer)) ? NONE
-      : reportReferences(references, Calls.of(protocol, operationsOf(protocol))
-          .and(use -> !use.kind.equals("static-call")));
+  Predicate<Use> isCall = Calls.of(protocol, operationsOf(protocol)).and(use -> !use.kind.equals("static-call"));
+  return peers.stream().anyMatch(peer -> isSuper(peer)) ? NONE : reportReferences(references, isCall);
 }
 
 /** A test of whether a use of a peer's code keeps to its protocols: to their methods, and the types that they name. */
@@ -146,11 +145,10 @@ private static Predicate<Use> withinProtocols(Element peer) {
 private static List<String> bypasses(Element peer) {
   Predicate<Use> isInherited = use -> Stream.of(use.source, use.source.replaceFirst("\\$.*", ""))
       .anyMatch(name -> supertypesOf(name).contains(use.target));
-  return names(graph().successors(peer).stream()
-      .filter(other -> (isSuper(other) || knownTo(peer).contains(other)) && protocolsOf(other).stream()
-          .allMatch(it -> isPresent(it)))
-      .flatMap(other -> reportReferences(graph().arc(peer, other), withinProtocols(other).or(isInherited).negate())
-          .stream()));
+  Predicate<Element> isKnown = other -> isSuper(other) || knownTo(peer).contains(other);
+  Predicate<Element> hasProtocols = other -> protocolsOf(other).stream().allMatch(it -> isPresent(it));
+  return names(select(graph().successors(peer), isKnown.and(hasProtocols)).stream().flatMap(other ->
+      reportReferences(graph().arc(peer, other), withinProtocols(other).or(isInherited).negate()).stream()));
 }
 
 /** The peers that a peer knows, and the super-peers that its code refers to. */

@@ -116,7 +116,8 @@ private static final class Indirect {
     Set<String> seen = new HashSet<>();
     for (int next = 0; next < queue.size(); next++) {
       Use call = queue.get(next);
-      if (invokes(call) && isHelper(call.target) && seen.add(call.target + "#" + call.targetMember)) {
+      boolean isCall = Calls.isRequest(call) || "<init>".equals(call.targetMember);
+      if (isCall && isHelper(call.target) && seen.add(call.target + "#" + call.targetMember)) {
         receivers(call).forEach(type -> queue.addAll(select(Reach.usesBy(type),
             use -> call.targetMember.equals(use.member) || classFile(type).enclosing != null)));
       }
@@ -177,21 +178,35 @@ private static final class Means {
     return Reach.isInterfaceType(name) && Stream.of(allMeans()).anyMatch(kind -> leaves(kind, name, null));
   }
 
-  static boolean isUsed(Use use, String... kinds) {
-    return (invokes(use) || use.kind.equals("annotation")) && !use.target.endsWith("Exception")
-        && Stream.of(kinds).anyMatch(kind -> leaves(kind, use.target, use.targetMember)
-            || (kind.equals("http") && Urls.callsOut(use)));
+  static boolean isClientUse(Use use, String kind) {
+    return !use.target.endsWith("Exception") && leaves(kind, use.target, use.targetMember);
+  }
+
+  /** Whether the use makes an interface a repository or a mapper, which a framework implements with queries. */
+  static boolean declaresQueries(Use use) {
+    Predicate<String> marksAMapper = name -> listed("database", "proxies").stream().anyMatch(it -> isNamed(it, name));
+    return Reach.isInterfaceType(use.source) && (use.kind.equals("annotation")
+        ? meaningOf(use.target).keySet().stream().anyMatch(marksAMapper)
+        : use.kind.matches("extends|implements") && isClientUse(use, "database"));
+  }
+
+  static boolean isUsed(Use use, String kind) {
+    if (invokes(use)) {
+      return isClientUse(use, kind) || (kind.equals("http") && Urls.callsOut(use));
+    }
+    return kind.equals("database") ? declaresQueries(use) : use.kind.equals("annotation") && isClientUse(use, kind);
   }
 
   static boolean callsOut(Collection<String> classes, Predicate<Element> lends, String... kinds) {
-    return Reach.finds(classes, lends, use -> isUsed(use, kinds) || isUsed(use, "own"));
+    return Reach.finds(classes, lends,
+        use -> Stream.of(kinds).anyMatch(kind -> isUsed(use, kind)) || isUsed(use, "own"));
   }
 }
 
 /** Calls on the interface of an element: a server, a service, a protocol or a contract. */
 private static final class Calls {
   static boolean isRequest(Use use) {
-    return isCall(use)
+    return isCall(use) && use.targetMember != null // A call on an array names no member.
         && !use.targetMember.matches("clone|equals|finalize|getClass|hashCode|notify(All)?|toString|wait");
   }
 
@@ -248,8 +263,8 @@ private static List<String> unimplemented(Element element, Element offered, List
       && !(Reach.isAbstractType(name) && Reach.subtypes(name).isEmpty()));
   select(usesIn(references(codeOf(element), target -> isA(target, offered))), use -> use.kind.equals("lambda"))
       .forEach(use -> types.add(use.target));
-  return types.isEmpty() ? Collections.singletonList(offered.toString()) : select(operations,
-      name -> !members(offered, "methods", name).isEmpty()
-          && types.stream().flatMap(type -> lineageOf(type).stream()).filter(offered::standsFor)
-              .noneMatch(type -> Calls.hasMethodNamed(type, Collections.singleton(name))));
+  List<String> inherited = names(types.stream().flatMap(type -> lineageOf(type).stream()).filter(offered::standsFor));
+  Predicate<String> isLacking = name -> !members(offered, "methods", name).isEmpty()
+      && inherited.stream().noneMatch(type -> Calls.hasMethodNamed(type, Collections.singleton(name)));
+  return types.isEmpty() ? Collections.singletonList(offered.toString()) : select(operations, isLacking);
 }

@@ -16,6 +16,8 @@ LIBRARIES = {
     "org.springframework.cloud.openfeign.FeignClient": "public @interface FeignClient {}",
     "org.springframework.data.jpa.repository.JpaRepository": "public interface JpaRepository { void flush(); }",
     "org.springframework.kafka.annotation.KafkaListener": "public @interface KafkaListener {}",
+    "org.springframework.data.redis.core.RedisHash": "public @interface RedisHash {}",
+    "org.apache.ibatis.annotations.Mapper": "public @interface Mapper {}",
     "retrofit2.http.GET": "public @interface GET {}",
     "jakarta.ws.rs.Path": "public @interface Path {}",
     "jakarta.ws.rs.client.ClientBuilder": "public class ClientBuilder { public static void newClient() {} }",
@@ -126,6 +128,7 @@ STAYING_IN = [
     "okhttp3.MediaType.parse(); okhttp3.OkHttpClient unused = null;",
     'throw new org.springframework.web.client.RestClientException("a");',
     "u.Util.trim();",
+    "new s.S[0].clone();",
     "Object unused = u.Feigned.class;",
     "vendor.sdk.Line.dial();",
 ]
@@ -194,7 +197,7 @@ STORES = {
     "s.S": f"public class S {{ public void run() throws Exception {{ {QUERY} }} }}",
 }
 QUERYING = ["new u.Util().load();", "new u.Heir().load();", "u.Util.later();", "u.Util.inside();", "store.load();"]
-NOT_QUERYING = ["new u.Util().trim();", "u.Util.ask();", "cache.load();"]
+NOT_QUERYING = ["new u.Util().trim();", "u.Util.ask();", "cache.load();", "new u.Util[0].clone();"]
 
 
 def test_a_client_answers_for_the_queries_that_its_helpers_are_sure_to_make(weft, build, judge):
@@ -229,6 +232,20 @@ def test_the_outer_tiers_need_no_mapping(build, judge):
     view = """MultiTier { Browser "page" { communicatesWith: Tier "back" }  Database "sales" {}
       Tier "back" { package: "s"  communicatesWith: Database "sales", Browser "page" } }"""
     assert judge(view) == []
+
+
+@pytest.mark.parametrize(
+    "data, failed",
+    [
+        ("public interface S extends org.springframework.data.jpa.repository.JpaRepository {}", []),
+        ("@org.apache.ibatis.annotations.Mapper public interface S {}", []),
+        ("@org.springframework.data.redis.core.RedisHash public class S {}", ["connection"]),
+    ],
+)
+def test_a_repository_uses_its_database_and_an_entity_does_not(build, judge, data, failed):
+    build({"c.C": "@org.springframework.data.redis.core.RedisHash public class C { s.S data; }", "s.S": data})
+    view = TIERS.replace('"s" }', '"s"  communicatesWith: Database "sales" }  Database "sales" {}')
+    assert judge(view) == failed
 
 
 def test_a_helper_may_put_the_tiers_together(build, judge):

@@ -14,7 +14,8 @@ local OF_OBJECT = strings.set("clone equals finalize getClass hashCode notify no
 ---Whether the use calls a method that not every object has.
 ---@param use weft.ClassUse
 function calls.is_request(use)
-  return references.is_call(use) and not OF_OBJECT[use.target_member]
+  -- A call on an array, as of `clone`, names the class of its items and no member.
+  return references.is_call(use) and not OF_OBJECT[use.target_member or "clone"]
 end
 
 ---The `operations` of an element, which a user's own viewpoint need not have.

@@ -4,7 +4,7 @@
 -- abstract type only to its one implementation. Methods go by name, so overloads count as one.
 local weft = require("weft")
 local application = require("transforms.conformance.connections.application")
-local references = require("transforms.conformance.references")
+local calls = require("transforms.conformance.connections.calls")
 local tables = require("weft.tables")
 
 local indirect = {}
@@ -17,7 +17,7 @@ end
 ---What a use calls, as `class#method`, if that is a helper's.
 ---@return string?
 local function callee_of(check, use)
-  local is_call = references.is_call(use) or use.target_member == "<init>"
+  local is_call = calls.is_request(use) or use.target_member == "<init>"
   return is_call and is_helper(check, use.target) and use.target .. "#" .. use.target_member or nil
 end
 
@@ -30,9 +30,11 @@ local function places_in(check, callee)
   end)
   local places = {}
   for _, name in ipairs(application.lineage(check, #concrete == 1 and concrete[1] or class)) do
-    local unit = is_helper(check, name) and application.unit(check, name)
-    for _, use in ipairs(unit and application.uses(check, unit, not unit.enclosing and method or nil) or {}) do
-      places[#places + 1] = { unit = unit, use = use }
+    local unit = application.unit(check, name)
+    if unit and is_helper(check, name) then
+      for _, use in ipairs(application.uses(check, unit, not unit.enclosing and method or nil)) do
+        places[#places + 1] = { unit = unit, use = use }
+      end
     end
   end
   return places

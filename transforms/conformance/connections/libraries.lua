@@ -1,8 +1,9 @@
 -- The libraries by which code calls out of its process, by the kind of connection that they make. The native check
 -- and the generated tests both read this table. A name that starts with `javax` stands for its `jakarta` twin too.
+-- `java.net.URL` is a matter for urls.lua.
 --
---   calls    a package, a class, or `class#method`. A call on it or on a subtype counts, and so does its annotation.
---            A constructor counts only as `class#<init>`. urls.lua judges `java.net.URL`
+--   calls    a package, a class, or `class#method`. A call on it or on a subtype counts, but of a constructor only if
+--            `class#<init>` is listed. So does its annotation, but for a database, where that only maps an entity
 --   proxies  annotations that make an interface remote. A call on such an interface counts
 --   imports  C headers and Lua modules
 
@@ -16,7 +17,7 @@ return {
       org.springframework.web.client org.springframework.web.reactive.function.client
       org.springframework.web.service.invoker org.springframework.web.socket.client
       org.springframework.web.reactive.socket.client org.springframework.graphql.client
-      org.springframework.http.client org.springframework.boot.web.client
+      org.springframework.http.client
       feign.Feign feign.AsyncFeign feign.Client retrofit.RestAdapter retrofit2.Retrofit retrofit2.Call
       okhttp3.OkHttpClient okhttp3.Call okhttp3.WebSocket com.squareup.okhttp.OkHttpClient com.squareup.okhttp.Call
       org.apache.http.client.HttpClient org.apache.http.client.fluent org.apache.http.impl.client
@@ -42,7 +43,8 @@ return {
     ]],
     imports = [[
       curl/curl.h curl/easy.h libsoup/soup.h winhttp.h wininet.h httplib.h cpr/cpr.h boost/beast.hpp
-      boost/beast/http.hpp QNetworkAccessManager socket.http ssl.https http.request resty.http cURL lcurl
+      boost/beast/http.hpp QNetworkAccessManager QtNetwork/QNetworkAccessManager
+      socket.http ssl.https http.request resty.http cURL lcurl
     ]],
   },
   socket = {
@@ -56,7 +58,7 @@ return {
     ]],
     imports = [[
       sys/socket.h netdb.h arpa/inet.h netinet/in.h winsock.h winsock2.h asio.hpp boost/asio.hpp boost/asio/ip/tcp.hpp
-      uv.h zmq.h zmq.hpp gio/gio.h QTcpSocket socket luv
+      uv.h zmq.h zmq.hpp gio/gio.h QTcpSocket QtNetwork/QTcpSocket socket luv
     ]],
   },
   rpc = {
@@ -68,6 +70,7 @@ return {
       io.grpc.netty.NettyChannelBuilder io.grpc.okhttp.OkHttpChannelBuilder io.grpc.stub.AbstractStub
       io.grpc.stub.AbstractBlockingStub io.grpc.stub.AbstractAsyncStub io.grpc.stub.AbstractFutureStub
       io.grpc.stub.ClientCalls io.grpc.kotlin.AbstractCoroutineStub io.quarkus.grpc.GrpcClient
+      io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder
       net.devh.boot.grpc.client.inject.GrpcClient org.apache.thrift.TServiceClient org.apache.thrift.transport.TSocket
       org.apache.dubbo.config.ReferenceConfig org.apache.dubbo.config.annotation.DubboReference
       org.apache.xmlrpc.client com.caucho.hessian.client io.rsocket.core.RSocketConnector
@@ -107,6 +110,10 @@ return {
       org.springframework.jdbc.core org.springframework.r2dbc.core org.springframework.data.repository
       org.springframework.data.jpa.repository org.springframework.data.mongodb.repository
       org.springframework.data.mongodb.core.MongoOperations org.springframework.data.mongodb.core.MongoTemplate
+      org.springframework.data.mongodb.core.ReactiveMongoTemplate org.springframework.data.neo4j.repository
+      org.springframework.data.cassandra.repository org.springframework.data.elasticsearch.repository
+      org.mybatis.spring.SqlSessionTemplate com.baomidou.mybatisplus.core.mapper.BaseMapper
+      com.querydsl.jpa.impl.JPAQueryFactory
       org.springframework.data.redis.core org.springframework.data.r2dbc org.springframework.data.cassandra.core
       org.springframework.data.elasticsearch.core org.hibernate.Session org.hibernate.SessionFactory
       org.hibernate.StatelessSession org.jooq.DSLContext org.jdbi.v3.core org.apache.ibatis.session
@@ -116,9 +123,10 @@ return {
       co.elastic.clients software.amazon.awssdk.services.dynamodb software.amazon.awssdk.enhanced.dynamodb
       com.amazonaws.services.dynamodbv2 android.database.sqlite
     ]],
-    proxies = "org.apache.ibatis.annotations.* androidx.room.Dao javax.data.repository.Repository",
+    proxies = "org.apache.ibatis.annotations.* androidx.room.Dao jakarta.data.repository.Repository",
     imports = [[
       sqlite3.h libpq-fe.h pqxx/pqxx mysql.h mysql/mysql.h sql.h hiredis/hiredis.h mongoc/mongoc.h QSqlDatabase
+      QtSql/QSqlDatabase postgresql/libpq-fe.h
       lsqlite3 luasql.postgres luasql.mysql luasql.sqlite3 pgmoon resty.mysql resty.redis
     ]],
   },

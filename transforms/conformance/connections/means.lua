@@ -15,7 +15,8 @@ local means = {}
 
 means.KNOWN = { "http", "socket", "rpc", "soap", "messaging", "database" }
 
-local USING = strings.set("call static-call method-reference annotation")
+local CALLING = strings.set("call static-call method-reference")
+local SUBTYPING = strings.set("extends implements")
 
 ---One column of the table of libraries, for one of the known kinds.
 ---@param kind conformance.Means
@@ -66,16 +67,20 @@ local function is_listed(names, class, method)
   return name ~= nil and method ~= "<init>"
 end
 
+local function has_any(check, declaration, patterns)
+  return declaration.annotations[1]
+    and patterns:exists(function(pattern)
+      return check:is_annotated(declaration, pattern)
+    end)
+end
+
 local function is_annotated_interface(check, name, patterns)
   local class = application.is_interface(check, name) and check.code:class(name)
   if not class or class.is_platform then
     return false
   end
   return weft.list({ class }):union(class.methods):exists(function(declaration)
-    return declaration.annotations[1]
-      and patterns:exists(function(pattern)
-        return check:is_annotated(declaration, pattern)
-      end)
+    return has_any(check, declaration, patterns)
   end)
 end
 
@@ -103,17 +108,45 @@ function means.is_proxy(check, name)
     end)
 end
 
-local function is_of_kind(check, unit, use, kind)
-  if not unit.language then
-    return not use.target:find("Exception$") and leaves(check, kind, use.target, use.target_member)
-  elseif kind == "own" then
-    return is_own(check, use.target)
-  end
-  return check:once(libraries_by_kind)[kind].imports[use.target] and not check.code.by_name[use.target]
+local function memory()
+  return {}
 end
 
-local function verdicts_by_use()
-  return {}
+local function is_client_use(check, kind, use)
+  local known, method = check:once(memory), use.target .. "#" .. (use.target_member or "")
+  known[method] = known[method] or {}
+  local verdicts = known[method]
+  if verdicts[kind] == nil then
+    verdicts[kind] = not use.target:find("Exception$") and leaves(check, kind, use.target, use.target_member)
+  end
+  return verdicts[kind]
+end
+
+---Whether the use makes an interface a repository or a mapper, which a framework implements with queries.
+local function declares_queries(check, unit, use)
+  local is_declaring = SUBTYPING[use.kind] and is_client_use(check, "database", use)
+  if use.kind == "annotation" then
+    is_declaring = has_any(check, { annotations = { use.target } }, check:once(libraries_by_kind).database.proxies)
+  end
+  return is_declaring and application.is_interface(check, unit.name)
+end
+
+local function is_imported(check, kind, name)
+  if kind == "own" then
+    return is_own(check, name)
+  end
+  return check:once(libraries_by_kind)[kind].imports[name] and not check.code.by_name[name]
+end
+
+local function is_of_kind(check, unit, use, kind)
+  if unit.language then
+    return is_imported(check, kind, use.target)
+  elseif CALLING[use.kind] then
+    return is_client_use(check, kind, use) or kind == "http" and urls.calls_out(check, unit, use)
+  elseif kind == "database" then
+    return declares_queries(check, unit, use)
+  end
+  return use.kind == "annotation" and is_client_use(check, kind, use)
 end
 
 ---A test of whether a use is one of a means of these kinds.
@@ -121,19 +154,12 @@ end
 ---@param kinds conformance.Means[]
 ---@return fun(use: weft.ClassUse, unit: conformance.Unit): any
 function means.of(check, kinds)
-  local all = weft.list(kinds)
-  local verdicts, prefix, takes_urls = check:once(verdicts_by_use), all:join(" ") .. " ", all:includes("http")
   return function(use, unit)
-    if not (unit.language or USING[use.kind]) then
-      return false
+    for _, kind in ipairs(kinds) do
+      if is_of_kind(check, unit, use, kind) then
+        return true
+      end
     end
-    local key = prefix .. use.target .. "#" .. (use.target_member or "")
-    if verdicts[key] == nil then
-      verdicts[key] = all:exists(function(kind)
-        return is_of_kind(check, unit, use, kind)
-      end)
-    end
-    return verdicts[key] or takes_urls and urls.calls_out(check, unit, use)
   end
 end
 
