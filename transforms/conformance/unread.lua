@@ -62,8 +62,11 @@ end
 
 local function report_files(check)
   local files, groups = weft.list(check.code.unread):reject("is_left_out"), {}
-  local mapping = files[1] and Mapping.new(check.view, tree.facts(files, true))
-  for _, file in ipairs(mapping and mapping.units or {}) do
+  if not files[1] then
+    return
+  end
+  local mapping = Mapping.new(check.view, tree.facts(files, true))
+  for _, file in ipairs(files:intersection(mapping.units)) do
     local cause = cause_of(check, file, is_claimed(mapping, file.name))
     local waiver = cause and waiver_of(check.view, file.name, file.language)
     tables.append(groups, cause and cause .. "\0" .. (waiver or ""), { file = file, cause = cause, waiver = waiver })

@@ -126,6 +126,13 @@ def test_a_generated_header_hides_a_namesake_and_passes_on_its_includes(weft, to
     assert verdict(weft, *GIVEN) == ["upward-use"]
 
 
+def test_a_generated_header_passes_on_its_includes_under_isystem_too(weft):
+    write(weft, {"web/page.h": "", "store/db.c": "#include <gen.h>", "../out/gen.h": "#include <page.h>"})
+    write(weft, {"../out/CMakeCache.txt": ""})
+    commands(weft, ("store/db.c", "cc -Iweb -isystem ../out"))
+    assert verdict(weft, *GIVEN) == ["upward-use"]
+
+
 def test_a_unity_build(weft):
     write(weft, {**TWO, "../out/unity.c": f'#include "{weft.folder}/p/store/db.c"'})
     commands(weft, ("../out/unity.c", "cc -Iweb"))

@@ -77,7 +77,7 @@ sources.OPTIONS = weft.list({
 ---@field by_name table<string, conformance.Unit>
 ---@field others conformance.Unit[] the files in no language, among which are those that configure one
 ---@field aliases conformance.Alias[]
----@field private by_subpath table<string, conformance.Unit[]>
+---@field private by_subpath table<string, weft.List> of units
 ---@field private by_file table<string, conformance.Unit> by absolute path
 local Index = {}
 Index.__index = Index
@@ -184,13 +184,13 @@ local function fail_empty(root, rows)
   weft.raise("code/none", root, "it holds no %s files; for Java, give the compiled classes", titles)
 end
 
----@param unit conformance.Unit
+---@param file conformance.Listed
 ---@param readers table<table, function> for the rows of the languages that are to be read
-local function add_file(index, unit, readers)
+local function add_file(index, file, readers)
+  local unit = tables.merge(file, { name = file.subpath })
   local language = languages.of(unit.file)
   local row = BY_LABEL[language]
   local accepts = row and require(row.module).accepts
-  unit.name = unit.subpath
   if language and (not accepts or accepts(unit.file)) then
     if readers[row] then
       unit.language, unit.read_imports = row.name, readers[row]

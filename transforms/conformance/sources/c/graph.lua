@@ -75,7 +75,7 @@ end
 function Graph:reach(include, file, path, position)
   if include.kind == "embed" then
     table.insert(self.embedded, file)
-  elseif file.unit or not path:is_system(position) then
+  elseif file.unit or file.is_product or not path:is_system(position) then
     file.is_included = true
     self:enter(file, path, position)
   end
