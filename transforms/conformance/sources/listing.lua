@@ -2,7 +2,6 @@
 --
 -- A link to something under a root is only a further path to that. Any other link in a root is entered, as if it were
 -- a copy. The links that this leads to are entered only if their folders are new, so there are no loops.
-local real_path = require("weft.files").real_path
 local tables = require("weft.tables")
 local tree = require("transforms.conformance.matching.tree")
 local weft = require("weft")
@@ -34,7 +33,7 @@ local function walk(start, files, links, is_seen)
   is_seen[start.real] = true
   tree.walk(start.file, function(path, kind, is_link)
     local real, subpath = weft.path.join(start.real, path), weft.path.join(start.subpath, path)
-    local each = listed(start.origin, subpath, is_link and real_path(real) or real, is_link or start.is_linked)
+    local each = listed(start.origin, subpath, is_link and weft.real_path(real) or real, is_link or start.is_linked)
     if kind == "file" then
       files:add(each)
     elseif is_link then
@@ -51,8 +50,8 @@ end
 function listing.files(roots)
   local files, links, passed, is_own = weft.list(), weft.list(), weft.list(), {}
   for _, root in ipairs(roots) do
-    walk(listed(root, ".", real_path(root)), files, links, is_own)
-    tables.set(folders_around(real_path(root)), is_own)
+    walk(listed(root, ".", weft.real_path(root)), files, links, is_own)
+    tables.set(folders_around(weft.real_path(root)), is_own)
   end
   local in_roots, is_seen = #links, tables.merge(is_own)
   for number, link in ipairs(links) do

@@ -1,7 +1,6 @@
 -- The files that an include can lead to: those under the roots, whatever their extension, and those outside that a
 -- search path finds, such as generated headers.
 local languages = require("transforms.conformance.sources.languages")
-local real_path = require("weft.files").real_path
 local scanner = require("transforms.conformance.sources.c.scanner")
 local tables = require("weft.tables")
 local weft = require("weft")
@@ -103,7 +102,7 @@ end
 ---@return conformance.CFile
 function Files:new_file(path)
   local own = self.units[path]
-  local unit = (not own or own.is_linked) and self.by_real[real_path(path)] or own
+  local unit = (not own or own.is_linked) and self.by_real[weft.real_path(path)] or own
   local file = { path = path, folder = path:match("^.*/"), unit = unit }
   local is_in_build = self:is_in_build(unit and self:path_of(unit) or path)
   local originals = (is_in_build or not unit) and self:originals_of(path) or {}
