@@ -82,11 +82,15 @@ private static List<String> unreadAnnotations(Declaration declaration) {
   return select(carriedBy(declaration).keySet(), name -> passesOn(name) && classFile(name) == null);
 }
 
+private static boolean isForCompilers(String name) {
+  return packagesForCompilers().stream().anyMatch(home -> name.startsWith(home + "."));
+}
+
 /** Whether an annotation that was not given could stand for one that the pattern names. */
 private static boolean couldMean(String name, String pattern) {
-  String standard = "(javax?|jakarta)\\..*";
-  boolean isForeign = name.matches(standard) && !pattern.matches(standard) && !pattern.matches("[.*\\[(].*");
-  return passesOn(pattern) && !isForeign && !isNamed(pattern, name);
+  boolean isUnrelated = selfContainedPackages().stream()
+      .anyMatch(home -> name.startsWith(home + ".") && !pattern.startsWith(home + "."));
+  return !isUnrelated && !isForCompilers(name) && passesOn(pattern) && !isNamed(pattern, name);
 }
 
 /** Whether a library could have the annotation. It cannot know the application's own. */
@@ -108,7 +112,7 @@ private static boolean areAnnotationsKnown() {
         (Element it) -> !it.isExternal && !(it.isPart && isSettled) && !it.matches(name))) {
       for (Mapping mapping : select(element.mappings, it -> it.kind.equals("annotation"))) {
         doubts.addAll(select(unread, each -> couldMean(each, mapping.pattern) && isOpenToLibraries(mapping.pattern)
-            && !isWaived(each, mapping.pattern)));
+            && !isWaived(each, "annotations")));
       }
     }
   }

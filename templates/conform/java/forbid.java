@@ -24,11 +24,16 @@ private static boolean forbidsClass(Element holder, Guard guard, String user, St
   return !(isInner && isBoundBy(holder, used));
 }
 
-/** To have an annotation that stands for a forbidden one is no more a use of it than to have that one. */
-private static boolean isStereotype(Guard guard, String user, String used) {
-  return guard.isAnnotation() && classFile(user).annotations.stream().anyMatch(own -> own.type.equals(used))
-      && classFile(used) != null && annotationsOf(classFile(used), guard.text.substring(1)).stream()
-          .allMatch(meta -> passesOn(meta.type));
+/** Whether a use puts a forbidden annotation on code. To mark one's own as deprecated is no use of anything. */
+private static boolean forbidsAnnotation(Element holder, Guard guard, Use use) {
+  return guard.isAnnotation() && use.kind.equals("annotation") && !use.target.matches(".*\\.[Dd]eprecated")
+      && meaningOf(use.target).keySet().stream().anyMatch(name -> isNamed(guard.text.substring(1), name))
+      && isForeign(holder, use, use.target);
+}
+
+/** Whether a class is not the user itself, as far as the one who forbids is concerned. */
+private static boolean isForeign(Element holder, Use use, String type) {
+  return !(liesIn(use.source, type, '$') && isBoundBy(holder, type));
 }
 
 /** The field or method that a use names, as the class declares or inherits it; or null. */
@@ -61,7 +66,7 @@ private static Member overridden(String parent, Use use) {
   List<String> wanted = parameterTypes(use.targetDescriptor);
   return members(parent, "methods").stream().filter(method -> method.name.equals(use.targetMember))
       .filter(method -> parameterTypes(method.descriptor).equals(wanted)
-          || (method.signature != null && method.signature.matches(".*[(;\\[]T[^;]*;.*\\).*")
+          || (method.signature != null && method.signature.matches(".*[(;\\[]T.*\\).*")
               && parameterTypes(method.descriptor).size() == wanted.size()))
       .findFirst().orElse(null);
 }
@@ -83,16 +88,34 @@ private static boolean namesMember(Guard guard, String type, Use use, Member dec
   return isShared && guard.names(type, use.targetMember, member != null ? member.descriptor : use.targetDescriptor);
 }
 
+/** Whether a use is the `super(...)` of a named class, which creates no object of the superclass. */
+private static boolean isSuperCall(Use use) {
+  return use.targetMember.equals("<init>") && "<init>".equals(use.member) && !use.source.matches(".*\\$\\d+")
+      && unitNamed(use.source).uses().stream().noneMatch(other -> other.target.equals(use.target)
+          && "<init>".equals(other.member) && other.kind.matches("new|method-reference"));
+}
+
+/** The classes that were not given, if the member of a use can only be from them. */
+private static List<String> unreadDeclarers(Use use) {
+  boolean isKnown = resolve(use.target, use.targetMember, use.targetDescriptor) != null;
+  List<String> lineage = use.targetMember.equals("<init>") ? Arrays.asList(use.target) : lineageOf(use.target);
+  return select(isKnown ? NONE : lineage, type -> classFile(type) == null);
+}
+
 private static boolean forbidsMember(Element holder, Guard guard, Use use) {
   Member declared = resolve(use.target, use.targetMember, use.targetDescriptor);
-  Predicate<String> isForeign = owner -> !(liesIn(use.source, owner, '$') && isBoundBy(holder, owner));
-  if (select(lineageOf(use.target), type -> namesMember(guard, type, use, declared)).stream().anyMatch(isForeign)) {
-    return true;
-  } else if (declared == null) {
-    return false;
+  if (lineageOf(use.target).stream()
+      .anyMatch(type -> namesMember(guard, type, use, declared) && isForeign(holder, use, type))) {
+    return !isSuperCall(use);
   }
-  return (!declared.owner.equals(use.target) && forbidsClass(holder, guard, use.source, declared.owner))
-      || (guard.isAnnotation() && isAnnotated(declared, guard.text.substring(1)) && isForeign.test(declared.owner));
+  Predicate<String> isForbidden = type -> !type.equals(use.target) && forbidsClass(holder, guard, use.source, type);
+  if (declared == null) {
+    // An exception that was not given most likely has getMessage and its like from the JDK.
+    return resolve("java.lang.Throwable", use.targetMember, use.targetDescriptor) == null
+        && unreadDeclarers(use).stream().anyMatch(isForbidden);
+  }
+  return isForbidden.test(declared.owner) || (guard.isAnnotation() && isAnnotated(declared, guard.text.substring(1))
+      && isForeign(holder, use, declared.owner));
 }
 
 /** Whether the members that are used of a class can matter to a guard. */
@@ -114,11 +137,14 @@ private static List<String> forbiddenUses(Element holder, Guard... guards) {
       judgedUnits(user).forEach(unit -> references.add(new Reference(unit, user)));
     }
     found.addAll(reportReferences(references, use -> {
-      boolean isOther = !use.target.equals(use.source) && !isStereotype(guard, use.source, use.target);
       boolean hasMember = use.targetMember != null && use.targetDescriptor != null;
-      boolean isForbidden = (isOther && forbidsClass(holder, guard, use.source, use.target))
-          || (hasMember && forbidsMember(holder, guard, use));
-      doubts.addAll(isForbidden ? NONE : doubtsAbout(guard, use, hasMember));
+      boolean isForbidden = (!use.target.equals(use.source) && forbidsClass(holder, guard, use.source, use.target))
+          || (hasMember ? forbidsMember(holder, guard, use) : forbidsAnnotation(holder, guard, use));
+      if (!isForbidden) {
+        List<String> declarers = hasMember ? unreadDeclarers(use) : NONE;
+        doubts.addAll(guard.isAnnotation() ? mayCarry(guard.text.substring(1), use, declarers)
+            : select(declarers, type -> !isWaived(type, guard.text) && isHeritable(guard, use)));
+      }
       return isForbidden;
     }));
   }
@@ -130,44 +156,24 @@ private static List<String> forbiddenUses(Element holder, Guard... guards) {
   return new ArrayList<>(found);
 }
 
-/** The classes that were not given, and could make a use a forbidden one. */
-private static List<String> doubtsAbout(Guard guard, Use use, boolean hasMember) {
-  Member declared = hasMember ? resolve(use.target, use.targetMember, use.targetDescriptor) : null;
-  List<String> unread = select(hasMember && declared == null ? lineageOf(use.target) : Arrays.asList(use.target),
-      type -> classFile(type) == null && !mayBeAlias(unitNamed(use.source), type));
-  if (!guard.isAnnotation()) {
-    boolean isOpen = hasMember && declared == null && !use.targetMember.equals("<init>");
-    return select(isOpen ? unread : NONE, type -> !isWaived(type, guard.text)
-        && guard.choices.stream().anyMatch(choice -> mayHide(choice, type, use)));
+/** The classes that were not given, and could give what is used an annotation. */
+private static List<String> mayCarry(String pattern, Use use, List<String> declarers) {
+  List<String> unread = new ArrayList<>(declarers);
+  if (classFile(use.target) == null) {
+    unread.add(use.target);
+  } else if (unitsByName().containsKey(use.target) && !use.target.equals(use.source)) {
+    unread.addAll(select(unreadAnnotations(classFile(use.target)), name -> couldMean(name, pattern)));
   }
-  String pattern = guard.text.substring(1);
-  Stream.of(classFile(use.target), declared).filter(Objects::nonNull)
-      .filter(each -> unitsByName().containsKey(each == declared ? declared.owner : use.target))
-      .forEach(each -> unread.addAll(select(unreadAnnotations(each), name -> couldMean(name, pattern))));
-  return select(isOpenToLibraries(pattern) ? unread : NONE, type -> !isWaived(before(type, '.'), guard.text));
+  return select(unread, type -> isOpenToLibraries(pattern) && !isNamed(pattern, type) && !isForCompilers(type)
+      && !mayBeAlias(unitNamed(use.source), type) && !isWaived(type, "annotations"));
 }
 
-/** Whether a class that was not given is likely to have the member of a use from what a pattern names. */
-private static boolean mayHide(Choice choice, String unread, Use use) {
-  boolean isNear = classFile(use.target) != null;
-  List<String> named = choice.found();
-  if (named.stream().anyMatch(unitsByName()::containsKey)) {
-    return false;
-  } else if (!named.isEmpty() && classFile(named.get(0)) != null) {
-    boolean isOfJdk = unitNamed(named.get(0)) == null;
-    boolean isOfMembers = choice.isOwner(named.get(0));
-    boolean isPackage = choice.mappings.stream()
-        .anyMatch(it -> it.kind.equals("package") && it.rank(named.get(0)) >= 0);
-    List<String> offering = isOfJdk || isOfMembers ? named : select(libraries(), choice::matches);
-    return (isOfMembers || !isOfJdk || (isNear && !isPackage)) && offering.stream().anyMatch(type -> {
-      Member member = resolve(type, use.targetMember, use.targetDescriptor);
-      return member != null && !Modifier.isPrivate(member.flags) && !Modifier.isFinal(classFile(member.owner).flags)
-          && (isOfMembers ? choice.names(type, member.name, member.descriptor) : member.owner.equals(type));
-    });
-  }
-  String maker = choice.text.replaceAll("^(\\w+\\.\\w+).*", "$1");
-  boolean isLikely = liesIn(unread, maker, '.')
-      || (!named.isEmpty() && choice.text.matches("(javax?|jakarta)\\..*") && !unread.matches("(javax|jakarta)\\..*"));
-  return isLikely && (choice.member == null ? isNear && !choice.text.startsWith("java.")
-      : fits(choice.member.replaceAll(".*/", ""), use.targetMember));
+/** Whether the guard names a member like that of a use, which some class could inherit from a library or the JDK. */
+private static boolean isHeritable(Guard guard, Use use) {
+  return select(guard.choices, choice -> choice.member != null && !use.targetMember.equals("<init>")).stream()
+      .anyMatch(choice -> select(choice.found(), type -> !unitsByName().containsKey(type)).stream().anyMatch(type -> {
+        Member member = resolve(type, use.targetMember, use.targetDescriptor);
+        return member != null && choice.names(type, member.name, member.descriptor)
+            && !Modifier.isPrivate(member.flags) && !Modifier.isFinal(classFile(member.owner).flags);
+      }));
 }

@@ -35,9 +35,10 @@ private static final class Choice {
     return this;
   }
 
-  Choice with(UnaryOperator<String> change, UnaryOperator<String> changeMember) {
-    return new Choice(kind, change.apply(text))
-        .orMember(member == null ? null : changeMember.apply(member), parameters);
+  /** The change must suit the text and the glob, which has slashes for its dots. */
+  Choice with(UnaryOperator<String> change) {
+    String glob = member == null ? null : change.apply(member).replace("..", "/**/");
+    return new Choice(kind, change.apply(text)).orMember(glob, parameters);
   }
 
   boolean isOwner(String type) {
@@ -54,18 +55,35 @@ private static final class Choice {
         && (parameters.equals("*") || parameters.equals(String.join(",", parameterTypes(descriptor)))));
   }
 
-  /** Whether it names the class or a member of it. One that was not given may have any member. */
+  boolean namesMemberOf(String type) {
+    return isOwner(type) && knownMembers(type).stream().anyMatch(each -> names(type, each.name, each.descriptor));
+  }
+
+  /** A class that was not given may have any member but a slip for one that the code uses. `set` is none for `get`. */
+  boolean mayNameMemberOf(String type) {
+    String name = isOwner(type) && classFile(type) == null ? member.replaceAll(".*/", "") : null;
+    return name != null && knownMembers(type).stream()
+        .noneMatch(each -> each.name.charAt(0) == name.charAt(0) && isSlip(name, each.name, false));
+  }
+
   boolean matches(String type) {
     if (kind.equals("annotation")) {
       return isNamed(text, type);
     }
-    return mappings.stream().anyMatch(mapping -> mapping.standsFor(type)) || (isOwner(type) && (classFile(type) == null
-        || knownMembers(type).stream().anyMatch(each -> names(type, each.name, each.descriptor))));
+    return mappings.stream().anyMatch(it -> it.standsFor(type)) || namesMemberOf(type) || mayNameMemberOf(type);
+  }
+
+  boolean isOpen() {
+    return text.matches("[.*?(].*");
+  }
+
+  boolean mayBeOfJdk() {
+    return text.matches("(javax?|jdk|sun|netscape|com\\.sun|org\\.(ietf|omg|w3c|xml))\\b.*");
   }
 
   List<List<String>> shelves() {
     List<List<String>> all = new ArrayList<>(Arrays.asList(new ArrayList<>(scanned()), usedNames(), libraries()));
-    if (text.matches("(javax?|jdk|sun|netscape|com\\.sun|org\\.(ietf|omg|w3c|xml))\\b.*")) {
+    if (mayBeOfJdk()) {
       all.add(platformNames());
     }
     return all;
@@ -74,8 +92,10 @@ private static final class Choice {
   /** What it matches in the code, or else in what that uses, the libraries or the JDK. */
   List<String> found() {
     if (found == null) {
-      found = shelves().stream().map(names -> select(names, this::matches)).filter(names -> !names.isEmpty())
-          .findFirst().orElse(NONE);
+      // `..services..` is a slip for the application's package, though some library has one of that name.
+      boolean isOwnSlip = isOpen() && !text.matches(".*[A-Z].*") && slipAmong(scanned(), this, true) != null;
+      found = shelves().stream().limit(isOwnSlip ? 2 : 4).map(names -> select(names, this::matches))
+          .filter(names -> !names.isEmpty()).findFirst().orElse(NONE);
     }
     return found;
   }
@@ -111,11 +131,11 @@ private static List<String> parameterTypes(String descriptor) {
   return types.stream().limit(types.size() - 1).map(type -> type.replaceAll(".*[.$]", "")).collect(Collectors.toList());
 }
 
-/** The members of a class. Those that the code uses tell of any in supertypes that were not given. */
+/** The members of a class. Where classes were not given, the members that the code uses stand in for theirs. */
 private static List<Member> knownMembers(String type) {
   return once("known members of " + type, () -> {
     List<Member> all = new ArrayList<>(allMembers(type));
-    for (String name : unreadSupertype(type) == null ? NONE : scanned()) {
+    for (String name : classFile(type) != null && unreadSupertype(type) == null ? NONE : scanned()) {
       for (Use use : select(unitNamed(name).uses(), it -> it.target.equals(type) && it.targetDescriptor != null)) {
         Member member = new Member();
         member.name = use.targetMember;
@@ -151,8 +171,10 @@ private static List<String> platformNames() {
 private static boolean isSlip(String typed, String meant, boolean isOwn) {
   String a = (typed.length() <= meant.length() ? typed : meant).toLowerCase(Locale.ROOT);
   String b = (typed.length() <= meant.length() ? meant : typed).toLowerCase(Locale.ROOT);
-  if (a.equals(b) || b.length() > a.length() + 1) {
-    return a.equals(b) && !typed.equals(meant);
+  if (typed.equals(meant) || usualWords().contains(typed) || b.length() > a.length() + 1) {
+    return false;
+  } else if (a.equals(b)) {
+    return true;
   }
   int at = 0;
   while (at < a.length() && a.charAt(at) == b.charAt(at)) {
@@ -179,34 +201,33 @@ private static Set<String> wordsIn(Collection<String> names, boolean inParts) {
   return new TreeSet<>(words);
 }
 
-/** For a choice that matches nothing: a word that is a slip, and the pattern without it. Or null. */
-private static String[] slipIn(Choice choice) {
-  String first = choice.text.replaceAll("\\..*", "");
-  if (!first.equals("javax") && isSlip(first, "java", true)) {
-    UnaryOperator<String> mend = text -> text.replaceFirst(Pattern.quote(first), "java");
-    if (!choice.with(mend, mend).found().isEmpty()) {
-      return new String[] {first, mend.apply(choice.text)};
-    }
-  }
-  List<List<String>> shelves = choice.shelves();
-  for (List<String> names : shelves) {
-    Set<String> words = wordsIn(names, choice.text.contains("*"));
-    Set<String> members = select(names, choice::isOwner).stream().flatMap(type -> knownMembers(type).stream())
-        .map(member -> member.name).collect(Collectors.toCollection(TreeSet::new));
-    words.addAll(members);
-    Predicate<String> isOwn = word -> names == shelves.get(0) || members.contains(word);
-    for (String typed : select(Arrays.asList(choice.text.split("[./$*?()#:]")), word -> !word.isEmpty())) {
-      for (String meant : select(words, word -> isSlip(typed, word, isOwn.test(word)))) {
-        String whole = "(?<![^./$*?()#:])" + Pattern.quote(typed) + "(?![^./$*?()#:])";
-        UnaryOperator<String> mend = text -> text.replaceFirst(whole, Matcher.quoteReplacement(meant));
-        Choice mended = choice.with(mend, mend);
-        if (names.stream().anyMatch(mended::matches)) {
-          return new String[] {typed, mended.text};
-        }
+/** A word of a choice that is a slip for one in the names, and the pattern without the slip. Or null. */
+private static String[] slipAmong(Collection<String> names, Choice choice, boolean isOwn) {
+  Set<String> words = wordsIn(names, choice.text.contains("*"));
+  Set<String> members = select(names, choice::isOwner).stream().flatMap(type -> knownMembers(type).stream())
+      .map(member -> member.name).collect(Collectors.toSet());
+  words.addAll(members);
+  for (String typed : select(Arrays.asList(choice.text.split("[./$*?()#:]")), word -> !word.isEmpty())) {
+    for (String meant : select(words, word -> isSlip(typed, word, isOwn || members.contains(word)))) {
+      String whole = "(?<![^./$*?()#:])" + Pattern.quote(typed) + "(?![^./$*?()#:])";
+      Choice mended = choice.with(text -> text.replaceFirst(whole, Matcher.quoteReplacement(meant)));
+      if (names.stream().anyMatch(mended::matches)) {
+        return new String[] {typed, mended.text};
       }
     }
   }
   return null;
+}
+
+/** The slip in a choice that matches nothing, or null. Short words count in the code's own names, and in `java`. */
+private static String[] slipIn(Choice choice) {
+  String first = choice.text.replaceAll("\\..*", "");
+  String[] slip = slipAmong(scanned(), choice, true);
+  for (List<String> names : choice.shelves().subList(1, choice.shelves().size())) {
+    slip = slip != null ? slip : slipAmong(names, choice, false);
+  }
+  boolean isLikeJava = !first.equals("javax") && isSlip(first, "java", true);
+  return slip == null && isLikeJava ? slipAmong(platformNames(), choice, true) : slip;
 }
 
 /** Whether the start of a pattern lies in the innermost package that holds all the code of its family. */
@@ -223,22 +244,55 @@ private static boolean pointsInside(Choice choice) {
 
 /** What holds against a choice that matches nothing, whatever the other alternatives match. */
 private static boolean isRefuted(Choice choice) {
-  return choice.text.startsWith("java.") || (!choice.text.matches("[.*].*")
-      && choice.shelves().stream().skip(1).flatMap(List::stream).anyMatch(choice::isOwner));
+  return choice.text.startsWith("java.")
+      || (!choice.isOpen() && choice.shelves().stream().skip(1).flatMap(List::stream).anyMatch(choice::isOwner));
+}
+
+/** `web` for shop.web, `org.acme.shop` for com.acme.shop, and `com.acme.web` for com.acme.shop.web. */
+private static boolean hasOtherStart(Choice choice) {
+  List<Choice> others = new ArrayList<>(Arrays.asList(choice.with(text -> ".." + text)));
+  if (choice.text.matches("\\*?[A-Z].*")) {
+    return !others.get(0).found().isEmpty();
+  } else if (choice.mayBeOfJdk() || (choice.isOpen() && !choice.text.matches("\\*[^*].*"))) {
+    return false;
+  } else if (choice.text.matches("[a-z]+\\.\\w+\\.\\w.*")) {
+    others.add(choice.with(text -> text.replaceFirst("[a-z]+", "*")));
+  }
+  if (choice.family != null && choice.text.startsWith(choice.family + ".")) {
+    others.add(choice.with(text -> text.replaceFirst("(.{" + choice.family.length() + "}).", "$1..")));
+  }
+  return others.stream().anyMatch(other -> scanned().stream().anyMatch(other::matches));
+}
+
+/** `org.junit.*.fail` and `..printStackTrace` name packages, but may be meant for members. */
+private static boolean isMeantForMember(Choice choice) {
+  String text = choice.text.replaceFirst("\\.\\.(\\w+)$", "..*.$1");
+  boolean isLikely = text.matches(".*[A-Z]\\w*") || !(choice.isOpen() || text.contains(".."));
+  if (!choice.kind.equals("any") || !isLikely || !text.matches(".*\\.\\*\\.[a-z]\\w*")) {
+    return false;
+  }
+  Choice meant = new Choice("member", text).orMember(globsOf(text, false).get(0), null);
+  return meant.shelves().stream().flatMap(List::stream).anyMatch(meant::namesMemberOf);
+}
+
+/** `javax.sql.Connection`: a package that was given lacks the class, and the code uses one of that name. */
+private static boolean isInOtherPackage(Choice choice) {
+  String home = before(choice.text, '.');
+  return choice.text.matches("[a-z][a-z0-9_.]*\\.[A-Z]\\w*")
+      && usedNames().stream().anyMatch(name -> isNamed("." + choice.text.substring(home.length()), name))
+      && choice.shelves().stream().skip(2).flatMap(List::stream).anyMatch(name -> before(name, '.').equals(home));
 }
 
 private static boolean isMistake(Choice choice) {
-  boolean isOpen = choice.text.matches("([.?(]|\\*\\*|\\*$).*");
-  Choice anywhere = choice.with(text -> ".." + text, glob -> "**/" + glob);
-  Stream<String> meant = choice.shelves().stream().limit(choice.text.matches("\\*?[A-Z].*") ? 4 : 1)
-      .flatMap(List::stream);
-  boolean isRestarted = !isOpen && choice.shelves().size() < 4 && meant.anyMatch(anywhere::matches);
   boolean isOfFiles = !choice.kind.equals("member") && (choice.text.matches(".*[^\\w$.*?()\\P{ASCII}].*")
       || choice.text.matches(".*\\.(c|h|cc|cpp|cxx|hh|hpp|hxx|inl|inc|lua|java|kt|class|jar)"));
   boolean isBare = choice.text.matches("[A-Z].*") && scanned().stream().allMatch(name -> name.contains("."));
-  boolean lacksMember = !isOpen && scanned().stream().anyMatch(choice::isOwner);
-  return Stream.of(isRestarted, isOfFiles, isBare, lacksMember).anyMatch(it -> it)
-      || pointsInside(choice) || isRefuted(choice) || slipIn(choice) != null;
+  boolean lacksMember = !choice.isOpen() && scanned().stream().anyMatch(choice::isOwner);
+  boolean hasOtherForm = hasOtherStart(choice) || isMeantForMember(choice) || isInOtherPackage(choice);
+  if (isOfFiles || isBare || lacksMember) {
+    return true;
+  }
+  return pointsInside(choice) || isRefuted(choice) || hasOtherForm || slipIn(choice) != null;
 }
 
 /** Of a pattern that matches something, the alternatives that are slips. One that is simply absent may stay. */
@@ -276,12 +330,7 @@ private static List<String> mistakenGuards(Guard... guards) {
   return mistakes;
 }
 
-/** The entries of the view's `waive`. */
-private static List<String> waivers() {
-  return NONE;
-}
-
-/** Whether the view waives a class that was not given, a package around it, or the pattern. */
-private static boolean isWaived(String name, String pattern) {
-  return waivers().stream().anyMatch(waiver -> waiver.equals(pattern) || liesIn(name, waiver, '.'));
+/** Whether the view waives a class that was not given, a package around it, or the word for all its like. */
+private static boolean isWaived(String name, String word) {
+  return waivers().stream().anyMatch(waiver -> waiver.equals(word) || liesIn(name, waiver, '.'));
 }

@@ -1,8 +1,8 @@
 <%# The patterns of `exclude` and `forbid`, and the alternatives of those that map elements. %>
 <% local guards = require("transforms.conformance.junit.guards").of(view, java) %>
-<% if view.settings.waive[1] then %>
-private static List<String> waivers() {
-  return Arrays.asList(<%= java(view.settings.waive) %>);
+<% for _, list in ipairs(guards.lists) do %>
+private static List<String> <%= list.name %>() {
+  return Arrays.asList(<%= java(list.texts) %>);
 }
 
 <% end %>

@@ -433,7 +433,7 @@ def test_an_annotation_of_endpoints_may_be_unused_but_not_misspelt(weft, build, 
     assert judge(SERVICES.replace("{", '{ endpointAnnotations: "s.Endpoint", "jakarta.jws.WebService"', 1)) == []
     assert judge(SERVICES.replace("{", '{ endpointAnnotations: "s.Endpont"', 1)) == ["undeclared-endpoint"]
     assert messages(weft, "--classes=classes") == [
-        "endpointAnnotations 's.Endpont' matches nothing; did you mean 's.Endpoint'?"
+        "endpointAnnotations 's.Endpont' matches nothing; did you mean 's.Endpoint'? (waive: \"s.Endpont\" keeps it)"
     ]
 
 

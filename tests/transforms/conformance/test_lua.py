@@ -229,7 +229,7 @@ def test_an_exclusion_that_git_ignores_may_match_nothing(weft):
     write(weft, {"a.lua": "", ".gitignore": "/build/\r\n"})
     weft.write("view.hutn", 'Decomposition { exclude: "build", "built"  Module "all" { path: "**" } }')
     assert [each["message"] for each in findings(weft, "view.hutn", "--sources", "p")] == [
-        "exclude 'built' matches nothing"
+        "exclude 'built' matches nothing (waive: \"built\" keeps it)"
     ]
 
 

@@ -191,6 +191,7 @@ public void <%= method("lists") %>() {
 """
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("kind", ["package", "class"])
 @pytest.mark.parametrize("seed", [1, 2])
 def test_the_matcher_agrees_with_a_regular_expression(weft, java, kind, seed):
@@ -259,6 +260,16 @@ def test_alternatives_correspond_between_views(weft):
     assert messages(weft, "modules.hutn", "uses.hutn") == []
 
 
+def test_a_view_in_the_same_file_is_named_by_its_line(weft):
+    write_jar(weft, {"shop.web.A": None, "shop.api.B": None})
+    weft.write(
+        "all.hutn",
+        'Uses { Module "a" { package: "shop.api" } }\nDecomposition { Module "front" { package: "shop.web" } }',
+    )
+    assert messages(weft, "all.hutn") == ["Module 'a' is not in the decomposition view at all.hutn:2"]
+
+
+@pytest.mark.unsanitized
 def test_a_forbid_that_the_viewpoint_does_not_check(weft, java):
     write_jar(weft, {"shop.A": "java.sql.Date"})
     weft.write("listing/listing.ecore", LISTING_ECORE)

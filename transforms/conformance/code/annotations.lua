@@ -14,6 +14,8 @@ local GENERATION = 1 << 8
 ---@field name string
 ---@field distance integer 0 if it stands on the declaration itself
 
+---@alias conformance.Annotated { annotations: string[]?, name: string?, descriptor: string? } a class or a member
+
 local memories = setmetatable({}, { __mode = "k" })
 
 local function memory_of(code)
@@ -80,7 +82,7 @@ end
 
 ---All the annotations of a declaration. An annotation type has only its own: it is no instance of what it stands for.
 ---@param code conformance.Code
----@param declaration { annotations: string[]?, name: string?, descriptor: string? } a unit, a class or a member
+---@param declaration conformance.Annotated
 ---@return conformance.Carried[]
 function annotations.of(code, declaration)
   local class = declaration.name and not declaration.descriptor and code:header(declaration.name)
@@ -93,22 +95,13 @@ function annotations.of(code, declaration)
   return found
 end
 
-local function matches_one(pattern, carried)
-  for _, each in ipairs(carried) do
-    if patterns.matches_class(pattern, each.name) then
-      return true
-    end
-  end
-  return false
-end
-
 ---Whether a pattern matches one of the annotations of a declaration.
 ---@param code conformance.Code
----@param declaration { annotations: string[]? } a unit, a class or a member
+---@param declaration conformance.Annotated
 ---@param pattern string
 ---@return boolean
 function annotations.has(code, declaration, pattern)
-  return matches_one(pattern, annotations.of(code, declaration))
+  return patterns.matches_any(pattern, weft.list(annotations.of(code, declaration)):collect("name"))
 end
 
 ---Whether the class, or a field or method of it, has such an annotation.
@@ -133,7 +126,7 @@ end
 
 ---The annotations of a declaration that were not given, so that their meta-annotations are unknown.
 ---@param code conformance.Code
----@param declaration { annotations: string[]? }
+---@param declaration conformance.Annotated
 ---@return string[]
 function annotations.unread(code, declaration)
   local names = {}

@@ -53,58 +53,75 @@ function SHELVES.jdk(code)
   return weft.list(code.units):exists("index") and code:platform_names() or NONE
 end
 
-local shelves_by_facts = setmetatable({}, { __mode = "k" })
+local memories = setmetatable({}, { __mode = "k" })
+
+local function remembered(facts, compute)
+  local memory = memories[facts] or {}
+  memories[facts] = memory
+  memory[compute] = memory[compute] or compute(facts)
+  return memory[compute]
+end
 
 ---@param facts conformance.Facts files that are no code have only their own names
 ---@param shelf conformance.Shelf
 ---@return string[]
 function catalogue.names(facts, shelf)
-  local shelves = shelves_by_facts[facts] or {}
-  shelves_by_facts[facts] = shelves
-  if not shelves[shelf] then
-    shelves[shelf] = (shelf == "own" or facts.library_units) and SHELVES[shelf](facts) or NONE
-  end
-  return shelves[shelf]
+  return (shelf == "own" or facts.library_units) and remembered(facts, SHELVES[shelf]) or NONE
 end
 
----For each rule, the names that it matches. Most packages are passed over as a whole.
+---For each rule, the names that it matches.
 ---@param facts conformance.Facts
 ---@param shelf conformance.Shelf
 ---@param rules conformance.Rules with none for annotations
 ---@return table<conformance.Rule, string[]>
 function catalogue.search(facts, shelf, rules)
-  local found, is_open = {}, {}
+  local found = {}
   local function add(matches, name)
     for index = 1, #matches do
       tables.append(found, not matches[index].inherited and matches[index].rule, name)
     end
   end
   for _, name in ipairs(rules.all[1] and catalogue.names(facts, shelf) or NONE) do
-    if facts.is_file[name] then
-      add(rules:match(name, facts), name)
-    else
-      local package = name:match("^(.*)%.") or ""
-      if is_open[package] == nil then
-        is_open[package] = rules:may_name_class_in(package)
-      end
-      add(is_open[package] and rules:match(name, facts) or rules:match_package(package), name)
-      add(is_open[package] and rules:match_owner(name) or NONE, name)
-    end
+    add(rules:match(name, facts), name)
+    add(not facts.is_file[name] and rules:match_owner(name) or NONE, name)
   end
   return found
 end
 
----The fields, methods and constructors of a class, with the fields and methods that it inherits.
+local function users_by_class(code)
+  local users = {}
+  for _, unit in ipairs(weft.list(code.units):select("index")) do
+    tables.append(users, unit.name, unit)
+    for _, target in ipairs(code:targets(unit)) do
+      tables.append(users, target, unit)
+    end
+  end
+  return users
+end
+
+local function used_members(code, class)
+  return weft.list(remembered(code, users_by_class)[class]):collect(function(unit)
+    return weft.list(code:uses(unit, { [class] = true })):collect(function(use)
+      return use.target_descriptor and { name = use.target_member, descriptor = use.target_descriptor }
+    end)
+  end)
+end
+
+---The fields, methods and constructors of a class, with the fields and methods that it inherits. Where classes were
+---not given, the members that the code uses stand in for theirs.
 ---@param code conformance.Code
 ---@param name string
 ---@return weft.List members
 function catalogue.members(code, name)
-  return weft.list({ name }):union(hierarchy.supertypes(code, name)):collect(function(each)
+  local lineage = weft.list({ name }):union(hierarchy.supertypes(code, name))
+  local members = lineage:collect(function(each)
     local class = code:class(each) or { fields = NONE, methods = NONE }
     return weft.list(class.fields):union(class.methods):select(function(member)
       return each == name or member.name ~= "<init>"
     end)
   end)
+  local is_known = code:header(name) and not hierarchy.unread_supertype(code, name)
+  return is_known and members or members:union(used_members(code, name))
 end
 
 return catalogue

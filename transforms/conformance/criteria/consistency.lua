@@ -52,23 +52,31 @@ local function counterparts(elements)
   end
 end
 
----A function from an element of another view to the part of `view` that its code would belong to.
+---A function from an element of another view to the part of `view` that its code would belong to, and to the list of
+---the parts for all its patterns.
 ---@param view conformance.View
----@return fun(element: weft.Object): weft.Object?
+---@return fun(element: weft.Object): weft.Object?, weft.Object[]?
 function criteria.locator(view)
   local mapping, counterpart = Mapping.new(view, tree.facts({})), counterparts(view:parts())
   return function(element)
+    local owners = {}
     for _, rule in ipairs(views.rules(element)) do
       for _, text in ipairs(patterns.alternatives(rule.kind, rule.text)) do
         local name = text:gsub("%.%.+", "."):gsub("^%.", ""):gsub("%.$", "")
-        local owner = mapping:owners(rule.kind == "package" and name .. ".*" or name)[1]
-        if owner then
-          return owner
-        end
+        mapping.facts.is_file[name] = rule.kind == "path"
+        owners[#owners + 1] = mapping:owners(rule.kind == "package" and name .. ".*" or name)[1]
       end
     end
-    return counterpart(element)
+    return owners[1] or counterpart(element), owners[1] and owners
   end
+end
+
+---How a message about one view names another, which may be in the same file.
+local function place_of(other, view)
+  if other.path ~= view.path then
+    return other.path
+  end
+  return ("the %s view at %s:%d"):format(other.viewpoint.name, other.path, weft.position(other.settings).line)
 end
 
 local function consistency(id, about, wanted, missing)
@@ -85,7 +93,10 @@ local function consistency(id, about, wanted, missing)
       local elements = others:collect(function(other)
         return other:parts()
       end)
-      local paths, names = others:collect("path"):join(" or "), elements:collect("name")
+      local places = others:collect(function(other)
+        return place_of(other, check.view)
+      end)
+      local paths, names = places:join(" or "), elements:collect("name")
       for _, element in ipairs(missing(check.view, elements, counterparts(elements))) do
         check:report({ element = element }, "%s is not in %s%s", element, paths, views.suggest(element.name, names))
       end

@@ -1,6 +1,6 @@
 -- The criterion of `forbid`.
 local Bans = require("transforms.conformance.guards.bans")
-local tables = require("weft.tables")
+local references = require("transforms.conformance.references")
 local unmatched = require("transforms.conformance.guards.unmatched")
 local views = require("transforms.conformance.views")
 local weft = require("weft")
@@ -30,6 +30,30 @@ local function report_idle(check, guards)
   end
 end
 
+---A baseline of format 1 knows no inherited members. It accepts their uses along with the direct ones of their class.
+---@param list conformance.Breaking[] against one pattern
+local function link_to_direct_uses(code, list)
+  local direct = weft.list(list):select("breach"):groupBy(function(reference)
+    return code:source_name(reference.unit.name)
+  end)
+  for _, reference in ipairs(weft.list(list):reject("breach")) do
+    local shown = references.first(code, direct[code:source_name(reference.unit.name)] or {})
+    reference.former_key = shown and shown.key
+  end
+end
+
+---@param shown conformance.Shown|conformance.Breaking
+local function reason(check, shown)
+  local breach = Bans.breach_of(shown.use, shown) --[[@as conformance.Breach]]
+  local text, owner = breach.ban.text, breach.owner and check.code:source_name(breach.owner)
+  local origin = owner == text and ", whose member is inherited" or owner and ", which covers " .. owner
+  return ("%s forbids '%s'%s"):format(
+    breach.holder == check.settings and "the view" or breach.holder,
+    text,
+    origin or ""
+  )
+end
+
 local function check_forbidden(check)
   local guards = check.view:forbidders():collect(function(holder)
     return holder.forbid:asSet():collect(function(text)
@@ -38,19 +62,16 @@ local function check_forbidden(check)
   end)
   unmatched.report_guards(check, guards, "forbid")
   report_idle(check, guards)
-  local bans, groups, by_ban = Bans.new(check, guards), weft.list(), {}
+  local bans, found = Bans.new(check, guards), weft.list()
   for _, unit in ipairs(check.mapping.units) do
-    bans:judge(unit, function(ban, reference)
-      groups:add(not by_ban[ban] and ban or nil)
-      tables.append(by_ban, ban, reference)
-    end)
+    bans:judge(unit, found)
   end
-  for _, ban in ipairs(groups) do
-    check:report_references(by_ban[ban], function(shown)
-      local breach = Bans.breach_of(shown.use, shown)
-      local forbidder = breach.holder == check.settings and "the view" or breach.holder
-      local origin = breach.owner and (", which covers %s"):format(check.code:source_name(breach.owner)) or ""
-      return ("%s forbids '%s'%s"):format(forbidder, breach.ban.text, origin)
+  bans.doubts:report()
+  local by_pattern = found:groupBy("cause")
+  for _, text in ipairs(found:collect("cause"):asSet()) do
+    link_to_direct_uses(check.code, by_pattern[text])
+    check:report_references(by_pattern[text], function(shown)
+      return reason(check, shown)
     end, Bans.breach_of)
   end
 end

@@ -1,5 +1,6 @@
 -- Criteria about the mapping itself: it matches code, claims all of it, and claims none twice.
 local weft = require("weft")
+local ignored = require("transforms.conformance.matching.ignored")
 local tables = require("weft.tables")
 local unmatched = require("transforms.conformance.guards.unmatched")
 local unread_annotations = require("transforms.conformance.guards.unread_annotations")
@@ -20,15 +21,10 @@ local function match_references(check)
 end
 
 ---A folder of build products is not there in every checkout, so its exclusion may match nothing.
-local function ignored_by_git(check)
-  local ignored = {}
-  for _, root in ipairs(check.code and check.code.options.sources or {}) do
-    local file = weft.path.join(root, ".gitignore")
-    for line in (weft.file_kind(file) == "file" and weft.read_bytes(file) or ""):gmatch("[^\r\n]+") do
-      ignored[line:match("^/?(.-)/? *$")] = true
-    end
-  end
-  return ignored
+local function is_ignored_by_git(check, text)
+  return weft.list(check.code and check.code.options.sources):exists(function(root)
+    return ignored.is_listed(root, text)
+  end)
 end
 
 ---The exclusions that match something, if only files that Weft cannot read.
@@ -48,7 +44,7 @@ end
 local function check_exclusions(check)
   local used, doubtful = used_exclusions(check), weft.list()
   for _, text in ipairs(weft.list(check.mapping.exclusions.all):collect("written"):asSet()) do
-    local is_idle = not (used[text] or check:once(ignored_by_git)[text:match("^(.-)/?$")])
+    local is_idle = not (used[text] or is_ignored_by_git(check, text))
     if is_idle or used[text] and text:find("|") then
       doubtful:add({ holder = check.settings, kind = "exclude", text = text })
     end
@@ -61,6 +57,19 @@ local function check_exclusions(check)
       unmatched.report(check, stated, "exclude", "matches nothing" .. unmatched.explanation(check, stated))
     end
   end
+end
+
+---Why a pattern that matches judged code has none of it.
+local function loss(check, stated)
+  local probe = stated.probes:any("shelf")
+  local name = probe and probe.shelf == "own" and probe.kind ~= "annotation" and probe.names[1]
+  if not name then
+    return nil
+  elseif check.mapping:match(check.mapping.exclusions, name)[1] then
+    return (": %s is excluded"):format(name)
+  end
+  local owner = check.mapping:owners(name)[1]
+  return owner and (": %s belongs to %s"):format(name, owner)
 end
 
 local function check_patterns(check)
@@ -77,8 +86,8 @@ local function check_patterns(check)
       unmatched.report_alternatives(check, stated, stated.kind)
     else
       local subject = { element = stated.holder, about = stated.text, matches_nothing = true }
-      local format = "%s has no code for %s '%s'%s"
-      check:report(subject, format, stated.holder, stated.kind, stated.text, unmatched.suggestion(check, stated))
+      local remark = loss(check, stated) or unmatched.suggestion(check, stated)
+      check:report(subject, "%s has no code for %s '%s'%s", stated.holder, stated.kind, stated.text, remark)
     end
   end
 end

@@ -1,15 +1,17 @@
--- Which uses break a `forbid`: by the class or file that they name, by the class that declares their member, or by that
--- member. Uses are read only for the classes whose supertypes, members or annotations can matter.
+-- Which uses break a `forbid`, and which could, for all that is known of the classes that were not given.
 local Doubts = require("transforms.conformance.guards.doubts")
 local Mapping = require("transforms.conformance.mapping")
+local Members = require("transforms.conformance.guards.members")
 local Rules = require("transforms.conformance.matching.rules")
 local annotations = require("transforms.conformance.code.annotations")
-local hierarchy = require("transforms.conformance.code.hierarchy")
+local kotlin = require("transforms.conformance.code.kotlin")
 local patterns = require("transforms.conformance.matching.patterns")
+local tables = require("weft.tables")
+local unread_annotations = require("transforms.conformance.guards.unread_annotations")
 local weft = require("weft")
 
-local PRIVATE, STATIC = 0x2, 0x8
-local NONE = {}
+local PRIVATE, FINAL = 0x2, 0x10
+local NONE = weft.list()
 
 ---@class conformance.Ban one pattern, with all who forbid it
 ---@field text string
@@ -22,42 +24,61 @@ local NONE = {}
 
 ---@class conformance.Breaking: conformance.Reference
 ---@field breach? conformance.Breach if all its uses are forbidden
----@field breaches table<string, conformance.Breach> or else by the name and descriptor of a member
+---@field breaches table<string, conformance.Breach> or else those of some, by what they use
+---@field former_key? string
 
 ---@class conformance.Bans
----@field check conformance.Check
----@field code conformance.Code
----@field rules conformance.Rules
----@field by_text table<string, conformance.Ban>
 ---@field doubts conformance.Doubts
+---@field private check conformance.Check
+---@field private code conformance.Code
+---@field private rules conformance.Rules
+---@field private members conformance.Members
+---@field private heritable table<string, conformance.Ban[]> by the name and descriptor of a member that they name
+---@field private open_annotations weft.List the rules for annotations that libraries may have
 ---@field private holders_by_matches table<conformance.Match[], weft.List>
+---@field private doubted table<weft.List, table<string, boolean>> by holders, the classes that were looked at
 ---@field private is_holder table<weft.Object, boolean>
----@field private depths table<string, boolean> by class, whether the members that are used of it can matter
----@field private heritage table<string, boolean> by class, whether it matters as a supertype
----@field private resolved table<string, table>
 local Bans = {}
 Bans.__index = Bans
 
----@param check conformance.Check
----@param guards conformance.Stated[]
----@return conformance.Bans
-function Bans.new(check, guards)
-  local self = setmetatable({ check = check, code = check.code, rules = Rules.new(), by_text = {} }, Bans)
-  self.holders_by_matches, self.is_holder, self.depths, self.heritage, self.resolved = {}, {}, {}, {}, {}
-  for _, guard in ipairs(guards) do
-    if not self.by_text[guard.text] then
-      self.by_text[guard.text] = { text = guard.text, holders = {} }
-      for _, rule in ipairs(self.rules:add_any(guard.text, self.by_text[guard.text], true)) do
-        rule.is_external = rule.kind == "annotation"
+---Notes the members of libraries and of the JDK that a pattern names, and that some other class could inherit.
+---@private
+function Bans:note_heritable(ban, probes)
+  for _, probe in ipairs(probes) do
+    for _, member in ipairs(probe.shelf ~= "own" and probe.members or NONE) do
+      local owner = member.owner and self.code:header(member.owner)
+      if owner and member.name ~= "<init>" and (member.flags & PRIVATE) | (owner.flags & FINAL) == 0 then
+        tables.append(self.heritable, member.name .. member.descriptor, ban)
       end
     end
-    self.by_text[guard.text].holders[guard.holder], self.is_holder[guard.holder] = true, true
   end
-  self.doubts = Doubts.new(check, guards, self.rules)
+end
+
+---@param check conformance.Check
+---@param guards conformance.Stated[] that have been examined
+---@return conformance.Bans
+function Bans.new(check, guards)
+  local self = setmetatable({ check = check, code = check.code, rules = Rules.new(), doubts = Doubts.new(check) }, Bans)
+  self.holders_by_matches, self.is_holder, self.heritable, self.doubted = {}, {}, {}, {}
+  local by_text = {}
+  for _, guard in ipairs(guards) do
+    if not by_text[guard.text] then
+      by_text[guard.text] = { text = guard.text, holders = {} }
+      self.rules:add_any(guard.text, by_text[guard.text], true)
+      self:note_heritable(by_text[guard.text], guard.probes)
+    end
+    by_text[guard.text].holders[guard.holder], self.is_holder[guard.holder] = true, true
+  end
+  for _, rule in ipairs(self.rules.all) do
+    rule.is_external = rule.kind == "annotation"
+  end
+  self.open_annotations = unread_annotations.open_to_libraries(self.code, self.rules)
+  self.members = Members.new(self.code, self.rules, (next(self.heritable) or self.open_annotations[1]) ~= nil)
   return self
 end
 
 ---Those whose `forbid` holds for a class or file: the view, and the elements that have it or lie around one that has.
+---@private
 ---@return weft.List
 function Bans:holders(name)
   local mapping = self.check.mapping
@@ -86,208 +107,165 @@ function Bans:is_inside(user, match)
   return (user .. separator):sub(1, #match.scope + 1) == match.scope .. separator
 end
 
+---Who forbids a class or file the pattern, if anyone.
+---@private
+---@param spared? weft.List holders that do not count
+---@return weft.Object?
+function Bans:forbidder(ban, name, spared)
+  return self:holders(name):any(function(holder)
+    return ban.holders[holder] and not (spared and spared:includes(holder))
+  end)
+end
+
 ---The first match that a unit may not use. Forbidden code may use itself, but an element only as far as it is its own.
 ---@private
 ---@param used string the class or file that has the matches
 ---@return conformance.Breach?
 function Bans:breach(unit, used, matches)
-  local is_inner
+  local is_inner = {}
   for _, match in ipairs(matches) do
-    if self:is_inside(unit.name, match) then
-      is_inner = is_inner or {}
-      is_inner[match.rule.element] = true
-    end
+    is_inner[match.rule.element] = is_inner[match.rule.element] or self:is_inside(unit.name, match)
   end
   for _, match in ipairs(matches) do
     local ban = match.rule.element
-    for _, holder in ipairs(self:holders(unit.name)) do
-      local is_exempt = is_inner and is_inner[ban] and self:holders(used):includes(holder)
-      if ban.holders[holder] and not is_exempt then
-        return { ban = ban, holder = holder }
-      end
+    local holder = self:forbidder(ban, unit.name, is_inner[ban] and self:holders(used) or nil)
+    if holder then
+      return { ban = ban, holder = holder }
     end
   end
 end
 
----To have an annotation that stands for a forbidden one is no more a use of it than to have that one.
+---Notes that a class which a unit uses was not given, if it could have a forbidden annotation.
 ---@private
-function Bans:class_matches(unit, target)
-  local matches = self.check.mapping:match(self.rules, target)
-  if not (matches[1] and self.rules.has.annotation and weft.list(unit.annotations or NONE):includes(target)) then
-    return matches
+---@param is_annotation? boolean it only stands on what is used, and so matters by standing for another
+function Bans:doubt_annotations(unit, name, is_annotation)
+  if self.doubts:has(name, unread_annotations.WAIVER) then
+    return
   end
-  return weft.list(matches):reject(function(match)
-    return match.rule.kind == "annotation" and annotations.passes_on(match.annotation)
+  local rule = self.open_annotations:any(function(each)
+    return self:forbidder(each.element, unit.name) and (not is_annotation or unread_annotations.could_mean(name, each))
   end)
-end
-
----Whether a class may have members from a supertype that matters: one that matches, or that was not given.
----@private
----@param header weft.ClassHeader
-function Bans:has_heritage(header)
-  for index = header.super and 0 or 1, #header.interfaces do
-    local super = header.interfaces[index] or header.super
-    if self.heritage[super] == nil then
-      -- Set first, since class files may claim a cycle of supertypes.
-      self.heritage[super] = false
-      local above = self.code:header(super)
-      local matters = self.rules:match(super, self.code)[1] or self.rules:match_owner(super)[1]
-      if above then
-        self.heritage[super] = matters ~= nil or self:has_heritage(above)
-      else
-        self.heritage[super] = matters ~= nil or self.doubts.is_near
-      end
-    end
-    if self.heritage[super] then
-      return true
-    end
+  -- A forbidden annotation hides nothing: where it stands is known.
+  local is_plain = not rule or self.rules:match_annotation(name)[1] or unread_annotations.is_for_compilers(name)
+  if not (is_plain or kotlin.may_be_alias(self.code, unit, name)) then
+    local format = "%s depends on %s, which may carry the forbidden '%s'"
+    local message = format:format(self.code:source_name(unit.name), self.code:source_name(name), rule.written)
+    self.doubts:add({ name = name, waiver = unread_annotations.WAIVER, unit = unit, message = message })
   end
-  return false
 end
 
 ---@private
-function Bans:has_depth(target)
-  if self.depths[target] == nil then
-    local header = self.code:header(target)
-    local is_deep = self.rules.has.annotation or self.rules:match_owner(target)[1] ~= nil
-    if header then
-      self.depths[target] = is_deep or self:has_heritage(header)
-    else
-      self.depths[target] = is_deep or self.doubts.is_wide
-    end
+function Bans:doubt_class(unit, target)
+  if not self.code:header(target) then
+    self:doubt_annotations(unit, target)
   end
-  return self.depths[target]
+  local own = self.code.by_name[target]
+  for _, annotation in ipairs(own and not own.is_nested and annotations.unread(self.code, own) or NONE) do
+    self:doubt_annotations(unit, annotation, true)
+  end
 end
 
----The member of a supertype that a use could be one of. A generic method is overridden with other parameters.
----@return weft.ClassMember?
-local function overridden(code, super, use)
-  local owner, member = hierarchy.declaring(code, super, use.target_member, use.target_descriptor)
-  if owner then
-    return member.flags & PRIVATE == 0 and member or nil
+---@private
+---@param name string a class that was not given, and may have the member of the use
+function Bans:doubt_member(unit, use, name)
+  self:doubt_annotations(unit, name)
+  for _, ban in ipairs(self.heritable[use.target_member .. use.target_descriptor] or NONE) do
+    if self:forbidder(ban, unit.name) then
+      local format = "%s, and %s may have that member from the forbidden '%s'"
+      local message = format:format(self.check:spell(unit, use), name, ban.text)
+      self.doubts:add({ name = name, waiver = ban.text, unit = unit, line = use.line, message = message })
+    end
   end
-  local wanted = patterns.parameter_types(use.target_descriptor)
-  return hierarchy.members(code, super, "methods"):any(function(method)
-    local own = method.name == use.target_member and patterns.parameter_types(method.descriptor)
-    local is_generic = own and (method.signature or ""):find("[(;[]T[^;]*;.*%)")
-    return is_generic and #own == #wanted or own and own:join(",") == wanted:join(",")
+end
+
+---Whether a use is the `super(...)` of a named class, which creates no object of the superclass.
+---@private
+function Bans:is_super_call(unit, use)
+  if use.target_member ~= "<init>" or use.member ~= "<init>" or unit.name:find("%$%d+$") then
+    return false
+  end
+  return not weft.list(self.code:uses(unit, { [use.target] = true })):exists(function(other)
+    return other.member == "<init>" and (other.kind == "new" or other.kind == "method-reference")
   end)
-end
-
-local function is_virtual(member)
-  return member.flags & (PRIVATE | STATIC) == 0 and member.descriptor:sub(1, 1) == "("
-end
-
----The descriptor under which a supertype has the member of a use too, if it has or may have.
----@param declared? weft.ClassMember what the use resolves to
----@return string?
-local function descriptor_in(code, super, use, declared)
-  local member = overridden(code, super, use)
-  if member then
-    return (member == declared or is_virtual(member)) and member.descriptor or nil
-  end
-  local may_have = not code:header(super) and (not declared or is_virtual(declared))
-  return may_have and use.target_descriptor or nil
-end
-
----The matches of the member of a use with patterns for members of its class, or of a supertype that has it too.
----@private
-function Bans:match_overridden(use, declared)
-  local ways = {}
-  local supertypes = use.target_member ~= "<init>" and hierarchy.supertypes(self.code, use.target) or NONE
-  for _, class in ipairs(weft.list({ use.target }):union(supertypes)) do
-    if self.rules:match_owner(class)[1] then
-      local descriptor = class == use.target and use.target_descriptor or descriptor_in(self.code, class, use, declared)
-      local matches = descriptor and self.rules:match_member(class, use.target_member, descriptor)
-      ways[#ways + 1] = matches and { class = class, matches = matches }
-    end
-  end
-  return ways
-end
-
----What the member of a use is, and all the ways in which it matches.
----@private
-function Bans:resolve(use)
-  local key = use.target .. " " .. use.target_member .. use.target_descriptor
-  if not self.resolved[key] then
-    local owner, found = hierarchy.declaring(self.code, use.target, use.target_member, use.target_descriptor)
-    local ways = self:match_overridden(use, owner and found)
-    if owner and owner ~= use.target then
-      table.insert(ways, { class = owner, matches = self.rules:match(owner, self.code) })
-    end
-    for _, carried in ipairs(owner and self.rules.has.annotation and annotations.of(self.code, found) or NONE) do
-      local matches = weft.list(self.rules:match_annotation(carried.name)):collect(function(match)
-        return { rule = match.rule, scope = owner }
-      end)
-      table.insert(ways, { class = owner, matches = matches })
-    end
-    self.resolved[key] = { ways = ways, owner = owner, member = owner and found, unread = not owner and found }
-  end
-  return self.resolved[key]
 end
 
 ---@private
 ---@return conformance.Breach?
-function Bans:member_breach(unit, use, binds)
-  local resolved = self:resolve(use)
-  for _, way in ipairs(resolved.ways) do
-    local breach = self:breach(unit, way.class, way.matches)
+function Bans:member_breach(unit, use)
+  local is_named = self.rules:match_owner(use.target)[1] == nil or not self:is_super_call(unit, use)
+  local resolution = self.members:resolve(use, is_named)
+  for _, way in ipairs(resolution.ways) do
+    local breach = way.matches[1] and self:breach(unit, way.class, way.matches)
     if breach then
       breach.owner = way.class ~= use.target and way.class or nil
       return breach
     end
   end
-  if resolved.owner then
-    self.doubts:about_declaration(unit, resolved.owner, resolved.member, binds)
-  else
-    self.doubts:about_member(unit, use, resolved.unread, binds)
-    for _, name in ipairs(resolved.unread) do
-      self.doubts:about_declaration(unit, name, nil, binds)
-    end
+  for _, name in ipairs(resolution.unread) do
+    self:doubt_member(unit, use, name)
   end
 end
 
-local function member_key(use)
+---To mark one's own code as deprecated is no use of anything deprecated.
+---@private
+---@return conformance.Breach?
+function Bans:annotation_breach(unit, use)
+  local matches = weft.list(self.members:marks_of(use.target)):collect(function(match)
+    return { rule = match.rule, scope = use.target }
+  end)
+  return not use.target:find("%.[Dd]eprecated$") and self:breach(unit, use.target, matches) or nil
+end
+
+---What tells a use from the others of its class, if it can be forbidden alone.
+local function key_of(use)
+  if use.kind == "annotation" then
+    return "@"
+  end
   return use.target_descriptor and use.target_member and use.target_member .. use.target_descriptor
 end
 
----Finds the references of a unit that break a ban.
+---Whether some uses of a class can be forbidden, though not all.
+---@private
+function Bans:needs_uses(target)
+  return self.members:can_matter(target) or self.rules.has.annotation and self.members:marks_of(target)[1] ~= nil
+end
+
+---Adds the references of a unit that break a ban.
 ---@param unit conformance.Unit
----@param add fun(ban: conformance.Ban, reference: conformance.Breaking)
-function Bans:judge(unit, add)
-  local holders, deep = self:holders(unit.name), nil
-  local function binds(text)
-    return holders:exists(function(holder)
-      return self.by_text[text].holders[holder]
-    end)
+---@param found conformance.Breaking[]
+function Bans:judge(unit, found)
+  local holders = self:holders(unit.name)
+  if not holders[1] then
+    return
   end
+  local doubted = self.doubted[holders] or {}
+  self.doubted[holders] = doubted
   local function reference_to(target, ban)
     local from, to = self.check.mapping:owners(unit.name)[1], self.check.mapping:owners(target)[1]
-    local reference = { unit = unit, target = target, from = from, to = to, cause = ban.text, breaches = {} }
-    add(ban, reference)
-    return reference
+    found[#found + 1] = { unit = unit, target = target, from = from, to = to, cause = ban.text, breaches = {} }
+    return found[#found]
   end
-  for _, target in ipairs(holders[1] and self.code:targets(unit) or NONE) do
-    local matches = self:class_matches(unit, target)
+  local by_target = { [unit.name] = unit.index and self:needs_uses(unit.name) and {} or nil }
+  for _, target in ipairs(self.code:targets(unit)) do
+    local matches = self.rules:match(target, self.code)
     local breach = matches[1] and self:breach(unit, target, matches)
     if breach then
       reference_to(target, breach.ban).breach = breach
-    elseif unit.index and self:has_depth(target) then
-      deep = deep or {}
-      deep[target] = {}
-      self.doubts:about_declaration(unit, target, self.code:header(target), binds)
+    elseif unit.index then
+      by_target[target] = self:needs_uses(target) and {} or nil
+      if self.open_annotations[1] and not doubted[target] then
+        doubted[target] = true
+        self:doubt_class(unit, target)
+      end
     end
   end
-  if holders[1] and unit.index and self:has_depth(unit.name) then
-    deep = deep or {}
-    deep[unit.name] = {}
-  end
-  for _, use in ipairs(deep and self.code:uses(unit, deep) or NONE) do
-    local breach = member_key(use) and self:member_breach(unit, use, binds)
+  for _, use in ipairs(next(by_target) and self.code:uses(unit, by_target) or NONE) do
+    local key = key_of(use)
+    local breach = key and (key == "@" and self.annotation_breach or self.member_breach)(self, unit, use)
     if breach then
-      local by_ban = deep[use.target]
+      local by_ban = by_target[use.target]
       by_ban[breach.ban] = by_ban[breach.ban] or reference_to(use.target, breach.ban)
-      by_ban[breach.ban].breaches[member_key(use)] = breach
+      by_ban[breach.ban].breaches[key] = breach
     end
   end
 end
@@ -296,7 +274,7 @@ end
 ---@param reference conformance.Breaking
 ---@return conformance.Breach?
 function Bans.breach_of(use, reference)
-  return reference.breach or reference.breaches[member_key(use) or ""]
+  return reference.breach or reference.breaches[key_of(use) or ""]
 end
 
 return Bans

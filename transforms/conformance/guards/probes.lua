@@ -4,7 +4,7 @@ local Jdk = require("transforms.conformance.code.jdk")
 local Rules = require("transforms.conformance.matching.rules")
 local Slips = require("transforms.conformance.matching.slips")
 local catalogue = require("transforms.conformance.code.catalogue")
-local hierarchy = require("transforms.conformance.code.hierarchy")
+local families = require("transforms.conformance.code.families")
 local patterns = require("transforms.conformance.matching.patterns")
 local tables = require("weft.tables")
 local weft = require("weft")
@@ -19,10 +19,9 @@ local probes = {}
 ---@field members? weft.List if it names members: those, as far as they are known
 ---@field owner? string a class that it names, which lacks the member
 ---@field meant? conformance.Correction
----@field whole? string the pattern that it is an alternative of
 
 ---@class conformance.Correction: conformance.Probe
----@field typed? string the word that was a slip; without it, the start of the pattern is wrong
+---@field typed? string the word that was a slip; without it, the form of the pattern is wrong
 ---@field meant_word? string
 ---@field of? conformance.Probe
 
@@ -40,31 +39,26 @@ local function rules_of(list)
   return rules
 end
 
----The members that the code uses of a class, which tell of those in supertypes that were not given.
-local function used_members(code, class)
-  local members, wanted = weft.list(), { [class] = true }
-  for _, unit in ipairs(code.units) do
-    local is_user = unit.index and (unit.name == class or weft.list(code:targets(unit)):includes(class))
-    for _, use in ipairs(is_user and code:uses(unit, wanted) or NONE) do
-      members:add(use.target_descriptor and { name = use.target_member, descriptor = use.target_descriptor } or nil)
-    end
-  end
-  return members
+---A pattern for members, parted around the member's name.
+local function around_member(text)
+  return text:match("^([^(]*[.#:])([^.#:(]+)(.*)$")
 end
 
----@param code conformance.Code
----@return weft.List members
-function probes.members_of(code, class)
-  local members = catalogue.members(code, class)
-  return hierarchy.unread_supertype(code, class) and members:union(used_members(code, class)) or members
+---A class that was not given may have any member but a slip for one that the code uses. `set` is none for `get`.
+local function may_have(members, probe)
+  local _, name = around_member(probe.text)
+  local is_other_form = probe.of and not probe.typed
+  return not is_other_form
+    and not weft.list(Slips.new(members:collect("name"), "library"):meant(name or "")):exists(function(meant)
+      return meant:byte() == name:byte()
+    end)
 end
 
----A class that was not given may have any member.
 local function find_members(code, rules, owners_by_rule)
   local by_class = {}
   local function index(class)
-    local by_probe = {}
-    for _, member in ipairs(probes.members_of(code, class)) do
+    local by_probe = { all = catalogue.members(code, class) }
+    for _, member in ipairs(by_probe.all) do
       for _, match in ipairs(rules:match_member(class, member.name, member.descriptor)) do
         tables.append(by_probe, match.rule.element, member)
       end
@@ -75,9 +69,8 @@ local function find_members(code, rules, owners_by_rule)
     local probe = rule.element
     for _, class in ipairs(rule.kind == "owner" and owners_by_rule[rule] or NONE) do
       by_class[class] = by_class[class] or index(class)
-      if by_class[class][probe] or not code:header(class) then
-        probe.members = probe.members or weft.list()
-        probe.members:addAll(by_class[class][probe] or NONE)
+      if by_class[class][probe] or not code:header(class) and may_have(by_class[class].all, probe) then
+        probe.members = (probe.members or weft.list()):addAll(by_class[class][probe] or NONE)
         probe.names = probe.names or { class }
       end
       probe.owner = probe.owner or class
@@ -147,59 +140,106 @@ end
 local function correct_members(code, list)
   local slips_by_owner = {}
   for _, probe in ipairs(list:select("owner")) do
-    local slips = slips_by_owner[probe.owner] or Slips.new(probes.members_of(code, probe.owner):collect("name"), "own")
+    local slips = slips_by_owner[probe.owner] or Slips.new(catalogue.members(code, probe.owner):collect("name"), "own")
     slips_by_owner[probe.owner] = slips
-    local start, name, rest = probe.text:match("^([^(]*[.#:])([^.#:(]+)(.*)$")
+    local start, name, rest = around_member(probe.text)
     local meant = name and slips:meant(name)[1]
     probe.meant = meant and { text = start .. meant .. rest, typed = name, meant_word = meant, kind = probe.kind }
   end
 end
 
----`web` for shop.web, `System.out` for java.lang.System.out, and `src/net` where src is the root.
-local function with_other_starts(facts, shelf, probe)
-  local texts = weft.list()
-  if is_open(probe) and not probe.text:find("^%*[^*]") then
-    return texts
-  elseif shelf ~= "own" then
-    texts:add(probe.text:find("^%*?%u") and ".." .. probe.text or nil)
-  elseif not may_be_of_jdk(probe) then
-    texts:add(probe.kind ~= "path" and not probe.text:find("/") and ".." .. probe.text or nil)
-    texts:add(next(facts.is_file) and "**/" .. probe.text or nil)
-    for _, root in ipairs(facts.options and facts.options.sources or NONE) do
-      local _, last = ("/" .. probe.text):find("/" .. weft.path.name(weft.path.absolute(root)) .. "/", 1, true)
-      texts:add(last and last <= #probe.text and probe.text:sub(last) or nil)
-    end
+---The family of the package that a pattern starts with.
+---@param text string
+---@return string?
+function probes.family(text)
+  return families.of((text:match("^[%w_.\x80-\xFF]*"):gsub("%.%..*", "")))
+end
+
+---`web` for shop.web, `org.acme.shop` for com.acme.shop, and `com.acme.web` for com.acme.shop.web.
+local function in_own_packages(text)
+  local texts, family = weft.list({ ".." .. text }), probes.family(text)
+  texts:add(text:find("^%l+%.[%w_]+%.[%w_]") and text:gsub("^%l+", "*") or nil)
+  return texts:add(family and text:find("^%.[^.]", #family + 1) and family .. "." .. text:sub(#family + 1) or nil)
+end
+
+---`socket.h` for net/socket.h, and `src/net` where src is the root.
+local function in_own_folders(facts, text)
+  local texts = weft.list({ "**/" .. text })
+  for _, root in ipairs(facts.options and facts.options.sources or NONE) do
+    local _, last = ("/" .. text):find("/" .. weft.path.name(weft.path.absolute(root)) .. "/", 1, true)
+    texts:add(last and last <= #text and text:sub(last) or nil)
   end
-  return texts:collect(function(text)
-    return { text = text, kind = probe.kind, of = probe }
+  return texts
+end
+
+---`org.junit.*.fail` and `..printStackTrace` name packages, but may be meant for members.
+local function as_member(probe)
+  local class, name = probe.text:gsub("%.%.([%w_]+)$", "..*.%1"):match("^(.*%.%*)%.(%l[%w_]*)$")
+  local is_likely = name and (name:find("%u") or not (is_open(probe) or probe.text:find("..", 1, true)))
+  return probe.kind == "forbid" and is_likely and class .. "#" .. name or nil
+end
+
+---What a pattern may be meant for, if its words are right and its form is not.
+local function other_forms(facts, shelf, probe)
+  local text, texts = probe.text, weft.list({ as_member(probe) })
+  local has_start = not is_open(probe) or text:find("^%*[^*]")
+  if shelf ~= "own" then
+    texts:add(text:find("^%*?%u") and ".." .. text or nil)
+  elseif has_start and not may_be_of_jdk(probe) then
+    texts:addAll(probe.kind ~= "path" and not text:find("/") and in_own_packages(text) or NONE)
+    texts:addAll(next(facts.is_file) and in_own_folders(facts, text) or NONE)
+  end
+  return texts:collect(function(each)
+    return { text = each, kind = probe.kind, of = probe }
   end)
+end
+
+---`javax.sql.Connection`: a package that was given lacks the class, and the code uses one of that name.
+local function correct_packages(facts, list)
+  local packages = list:collect(function(probe)
+    local package = probe.text:match("^(%l[%l%d_.]*)%.%u[%w_]*$")
+    return package and { text = package .. ".*", kind = "class", of = probe }
+  end)
+  look_on(facts, "jdk", look_on(facts, "libraries", packages):select(may_be_of_jdk))
+  local namesakes = packages:select("shelf"):collect(function(package)
+    return { text = ".." .. package.of.text:match("[^.]*$"), kind = "class", of = package.of }
+  end)
+  adopt(facts, "used", namesakes)
+end
+
+local function is_like_java(probe)
+  local first = probe.text:match("^(%a+)%.") or ""
+  return first == "java" or first ~= "javax" and Slips.new({ "java" }, "own"):meant(first)[1]
+end
+
+local function correct(facts, missing)
+  correct_members(facts, missing)
+  for _, shelf in ipairs({ "own", "used", "libraries", "jdk" }) do
+    local open = missing:reject("meant")
+    correct_words(facts, shelf, shelf == "jdk" and open:select(may_be_of_jdk) or open, shelf == "own")
+    local forms = missing:reject("meant"):collect(function(probe)
+      return other_forms(facts, shelf, probe)
+    end)
+    adopt(facts, shelf, forms)
+  end
+  correct_words(facts, "jdk", missing:reject("meant"):select(is_like_java), true)
+  correct_packages(facts, missing:reject("meant"))
 end
 
 ---Sets `shelf` on the probes that match something, and `meant` on those that nearly do.
 ---@param facts conformance.Facts
 ---@param list conformance.Probe[]
 function probes.run(facts, list)
-  local missing = weft.list(list)
-  for _, shelf in ipairs({ "own", "used", "libraries" }) do
-    missing = look_on(facts, shelf, missing)
-  end
+  local missing = look_on(facts, "used", look_on(facts, "own", list))
+  -- `..services..` is a slip for the application's package, though some library or the JDK has one of that name.
+  local anywhere = missing:select(function(probe)
+    return is_open(probe) and not probe.text:find("%u")
+  end)
+  correct_words(facts, "own", anywhere, true)
+  missing = look_on(facts, "libraries", missing:reject("meant"))
   look_on(facts, "jdk", missing:select(may_be_of_jdk))
   missing = missing:reject("shelf")
-  correct_members(facts, missing)
-  for _, shelf in ipairs({ "own", "used", "libraries", "jdk" }) do
-    local open = missing:reject("meant")
-    correct_words(facts, shelf, shelf == "jdk" and open:select(may_be_of_jdk) or open, shelf == "own")
-    local restarted = missing:reject("meant"):collect(function(probe)
-      return with_other_starts(facts, shelf, probe)
-    end)
-    adopt(facts, shelf, restarted)
-  end
-  local like_java = Slips.new({ "java" }, "own")
-  local of_java = missing:reject("meant"):select(function(probe)
-    local first = probe.text:match("^(%a+)%.") or ""
-    return first == "java" or first ~= "javax" and like_java:meant(first)[1]
-  end)
-  correct_words(facts, "jdk", of_java, true)
+  correct(facts, missing)
   local suspects = missing:select(function(probe)
     return is_open(probe) and (probe.meant or probe.owner)
   end)
@@ -211,12 +251,11 @@ end
 ---@param text string
 ---@return weft.List
 function probes.of(kind, text)
-  local whole = text
   if (kind == "exclude" or kind == "forbid") and patterns.is_annotation(text) then
     kind, text = "annotation", text:sub(2)
   end
   return weft.list(patterns.alternatives(kind, text)):collect(function(alternative)
-    return { text = alternative, kind = kind, whole = whole }
+    return { text = alternative, kind = kind }
   end)
 end
 

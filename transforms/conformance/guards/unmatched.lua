@@ -9,6 +9,7 @@ local syntax = require("transforms.conformance.matching.syntax")
 local tables = require("weft.tables")
 local views = require("transforms.conformance.views")
 local weft = require("weft")
+local words = require("weft.words")
 
 local unmatched = {}
 
@@ -16,8 +17,7 @@ local unmatched = {}
 ---@field holder weft.Object
 ---@field kind "package"|"class"|"annotation"|"path"|"exclude"|"forbid"
 ---@field text string
----@field is_used? boolean it is known to match something
----@field probes? weft.List
+---@field probes weft.List once it is examined
 
 local ANNOTATION = 0x2000
 local SOURCE_EXTENSIONS = strings.set("c h cc cpp cxx hh hpp hxx inl inc lua java kt class jar")
@@ -77,6 +77,9 @@ local function is_missing_from_jdk(check, probe)
 end
 
 local function lacking_member(check, probe)
+  if not check.code:header(probe.owner) then
+    return ("the code uses no such member of %s"):format(check.code:source_name(probe.owner))
+  end
   local unread = hierarchy.unread_supertype(check.code, probe.owner)
   local doubt = unread and (" (if it comes from %s, give that with --classpath)"):format(unread) or ""
   return ("%s has no such member%s"):format(check.code:source_name(probe.owner), doubt)
@@ -118,25 +121,42 @@ local function own_names(check)
   return by_kind
 end
 
-local function loose_suggestion(check, stated, probe)
+---The overloads of the member that a pattern names, or else a member with a like name.
+local function member_suggestion(check, probe)
+  local members, name = catalogue.members(check.code, probe.owner), probe.text:gsub("%(.*", ""):match("[^.#:]*$")
+  local overloads = members:collect(function(member)
+    local is_overload = member.name == name and member.descriptor:find("^%(")
+    return is_overload and ("'%s(%s)'"):format(name, patterns.parameter_types(member.descriptor):join(", ")) or nil
+  end)
+  if overloads[1] then
+    return ("; did you mean %s?"):format(words.some(overloads:asSet(), " or "))
+  end
+  return weft.suggest(name, members:collect("name"):excluding("<init>"))
+end
+
+local function loose_suggestion(check, probe)
   local known = check:once(survey)
   known.suggestions = known.suggestions + 1
   if known.suggestions > MOST_LOOSE_SUGGESTIONS or probe.text:find("[*?]") then
     return ""
   elseif probe.owner then
-    local members = probes.members_of(check.code, probe.owner):collect("name")
-    return weft.suggest(probe.text:gsub("%(.*", ""):match("[^.#:]*$"), members:excluding("<init>"))
+    return member_suggestion(check, probe)
   end
   local names = check:once(own_names)
-  local candidates = names[probe.kind] or names.package:union(names.class)
-  if probe.meant and probe.meant.shelf == "own" then
-    for _, name in ipairs(candidates) do
-      if name:sub(-#probe.text - 1) == "." .. probe.text then
-        return ("; did you mean '%s', or '%s'?"):format(spelt(stated, name), spelt(stated, probe.meant.text))
-      end
-    end
+  return views.suggest(
+    probe.text,
+    weft.list(names[probe.kind] or names.package:union(names.class)):excluding(probe.text)
+  )
+end
+
+---The package or class of the code, or used by it, that a pattern of another form stands for.
+local function plain_name(meant)
+  local is_at_hand = meant.shelf == "own" or meant.shelf == "used"
+  local name = is_at_hand and not (meant.typed or meant.members) and meant.names[1]
+  while name and not patterns.matches_class(meant.text, name) do
+    name = name:match("^(.*)%.")
   end
-  return probe.meant and "" or views.suggest(probe.text, weft.list(candidates):excluding(probe.text))
+  return name ~= meant.text and name
 end
 
 ---`; did you mean ...?` for a pattern that matches nothing, or nothing.
@@ -144,12 +164,15 @@ end
 ---@param stated conformance.Stated that has been examined
 ---@return string
 function unmatched.suggestion(check, stated)
-  local probe = stated.probes:any("meant") or stated.probes[1]
-  local loose = not (probe.meant and probe.meant.typed) and loose_suggestion(check, stated, probe) or ""
-  if loose == "" and probe.meant then
-    return ("; did you mean '%s'?"):format(spelt(stated, probe.meant.text))
+  local meant = stated.probes:collect("meant")[1]
+  if not meant then
+    return loose_suggestion(check, stated.probes[1])
   end
-  return loose
+  local name = plain_name(meant)
+  return ("; did you mean %s'%s'?"):format(
+    name and ("'%s', or "):format(spelt(stated, name)) or "",
+    spelt(stated, meant.text)
+  )
 end
 
 ---Looks for what the patterns name, and sets their `probes`.
@@ -179,7 +202,7 @@ function unmatched.report(check, stated, feature, complaint)
   if not check.view:waives(stated.text) then
     local subject = { element = stated.holder, about = feature .. " " .. stated.text, matches_nothing = true }
     local of = stated.holder ~= check.settings and (" of %s"):format(stated.holder) or ""
-    check:report(subject, "%s '%s'%s %s", feature, stated.text, of, complaint)
+    check:report(subject, "%s '%s'%s %s (waive: \"%s\" keeps it)", feature, stated.text, of, complaint, stated.text)
   end
 end
 

@@ -1,26 +1,58 @@
--- An annotation that was not given may have meta-annotations, and so stand for one that an element is mapped by.
+-- An annotation that was not given may have meta-annotations, and so stand for one that a pattern names.
+local Doubts = require("transforms.conformance.guards.doubts")
+local Rules = require("transforms.conformance.matching.rules")
 local annotations = require("transforms.conformance.code.annotations")
 local catalogue = require("transforms.conformance.code.catalogue")
-local Rules = require("transforms.conformance.matching.rules")
 local patterns = require("transforms.conformance.matching.patterns")
+local strings = require("weft.strings")
 local weft = require("weft")
 
-local unread = {}
+local unread = { WAIVER = "annotations" }
 
----Whether a name or a pattern is of one of Java's standard APIs, which build on no library.
----@param name string
-function unread.is_standard(name)
-  return name:find("^javax?%.") or name:find("^jakarta%.")
+---The packages of annotations that speak only to compilers and analysers, and are on no class path at run time.
+unread.FOR_COMPILERS = strings.matches(
+  [[android.annotation androidx.annotation com.google.auto com.google.errorprone com.google.j2objc
+  edu.umd.cs.findbugs groovy.transform jakarta.annotation javax.annotation lombok net.jcip org.apiguardian
+  org.checkerframework org.codehaus.mojo.animal_sniffer org.eclipse.jdt.annotation org.immutables org.intellij.lang
+  org.jetbrains.annotations org.jspecify]],
+  "%S+"
+)
+
+---The packages of standards and of descriptions of data, whose annotations stand for none from elsewhere.
+unread.SELF_CONTAINED = strings.matches("com.fasterxml.jackson io.swagger jakarta java javax org.hibernate", "%S+")
+
+local function home_among(packages, name)
+  return packages:any(function(package)
+    return name:sub(1, #package + 1) == package .. "."
+  end)
 end
 
----Of rules for annotations, those that a library could have a part in. It cannot know the application's own.
+---@param name string of a class
+function unread.is_for_compilers(name)
+  return home_among(unread.FOR_COMPILERS, name) ~= nil
+end
+
+---Whether an annotation that was not given could stand for one that the rule names.
+---@param name string
+---@param rule conformance.Rule
+function unread.could_mean(name, rule)
+  local home = home_among(unread.SELF_CONTAINED, name)
+  if unread.is_for_compilers(name) or home and home ~= home_among(unread.SELF_CONTAINED, rule.text) then
+    return false
+  end
+  return annotations.passes_on(rule.text) and not patterns.matches_class(rule.text, name)
+end
+
+---The rules for annotations that a library could have a part in. It cannot know the application's own.
 ---@param code conformance.Code
----@param rules weft.List
+---@param rules conformance.Rules
 ---@return weft.List
 function unread.open_to_libraries(code, rules)
   local as_classes = Rules.new()
-  for _, rule in ipairs(rules) do
-    as_classes:add("class", rule.text, rule)
+  for _, rule in ipairs(rules.all) do
+    if rule.kind == "annotation" then
+      as_classes:add("class", rule.text, rule)
+    end
   end
   local own, used = catalogue.search(code, "own", as_classes), catalogue.search(code, "used", as_classes)
   return weft.list(as_classes.all):collect(function(each)
@@ -28,64 +60,43 @@ function unread.open_to_libraries(code, rules)
   end)
 end
 
----Whether an annotation that was not given could stand for one that the rule names.
----@param name string
----@param rule conformance.Rule
-function unread.could_mean(name, rule)
-  local is_foreign = unread.is_standard(name) and not unread.is_standard(rule.text) and not rule.text:find("^[.*[(]")
-  return annotations.passes_on(rule.text) and not is_foreign and not patterns.matches_class(rule.text, name)
+local function mapping_rules(check)
+  return unread.open_to_libraries(check.code, check.mapping.rules):reject("is_external")
 end
 
----The entry of `waive` that stands for a class which was not given: its name, a package around it, or the pattern.
----@param view conformance.View
----@param name string
----@param pattern string
----@return string
-function unread.waiver(view, name, pattern)
-  local around = name
-  while around and not view:waives(around) do
-    around = around:match("^(.*)%.")
-  end
-  return around or view:waives(pattern) and pattern or name
-end
-
----Whether no meta-annotation could take the class from a part that has it.
-local function is_settled(check, unit)
-  return weft.list(check.mapping:match(check.mapping.rules, unit.name)):exists(function(match)
-    return Rules.beats_meta_annotations(match) and check.view:is_part(match.rule.element)
+---The rule by which a meta-annotation of the annotation could give the class another element.
+---@return conformance.Rule?
+local function rule_in_doubt(check, unit, name)
+  local view, mapping = check.view, check.mapping
+  local is_settled = weft.list(mapping:match(mapping.rules, unit.name)):exists(function(match)
+    return Rules.beats_meta_annotations(match) and view:is_part(match.rule.element)
+  end)
+  return check:once(mapping_rules):any(function(rule)
+    local is_decided = is_settled and view:is_part(rule.element) or mapping:matches(rule.element, unit.name)
+    return not is_decided and unread.could_mean(name, rule)
   end)
 end
 
----Reports each annotation that was not given, if it could change which element a class belongs to.
+---Reports the annotations that were not given, if they could change which element a class belongs to.
 ---@param check conformance.Check
 function unread.report(check)
-  local code, mapping = check.code, check.mapping
-  if not (mapping.rules.has.annotation and mapping.facts == code) then
+  -- The waiver may stay when the libraries are given.
+  check.view:waives(unread.WAIVER)
+  local code, mapping, doubts = check.code, check.mapping, Doubts.new(check)
+  if not (code and mapping.facts == code and mapping.rules.has.annotation) then
     return
   end
-  local rules = weft.list(mapping.rules.all):select(function(rule)
-    return rule.kind == "annotation" and not rule.is_external
-  end)
-  local reported
   for _, unit in ipairs(mapping.units) do
-    for _, name in ipairs(unit.annotations and not unit.is_descriptor and annotations.unread(code, unit) or {}) do
-      if not reported then
-        rules, reported = unread.open_to_libraries(code, rules), {}
-      end
-      local settled = reported[name] or is_settled(check, unit)
-      local rule = not reported[name]
-        and rules:any(function(rule)
-          local is_decided = settled and check.view:is_part(rule.element)
-          return not is_decided and unread.could_mean(name, rule) and not mapping:matches(rule.element, unit.name)
-        end)
-      if rule and not mapping.rules:match_annotation(name)[1] then
-        reported[name] = true
-        local subject = { unit = unit, key = "@" .. name, waiver = unread.waiver(check.view, name, rule.text) }
-        local format = "@%s, on %s, may stand for '%s' of %s; give its library with --classpath"
-        check:unchecked(subject, format, name, code:source_name(unit.name), rule.text, rule.element)
+    for _, name in ipairs(unit.is_descriptor and {} or annotations.unread(code, unit)) do
+      local rule = not mapping.rules:match_annotation(name)[1] and rule_in_doubt(check, unit, name)
+      if rule then
+        local format = "@%s, on %s, may stand for '%s' of %s"
+        local message = format:format(name, code:source_name(unit.name), rule.text, rule.element)
+        doubts:add({ name = name, waiver = unread.WAIVER, unit = unit, message = message })
       end
     end
   end
+  doubts:report()
 end
 
 return unread

@@ -1,13 +1,15 @@
 -- The patterns of a view as the generated tests take them: parsed here, so that Java needs no syntax for members.
-local families = require("transforms.conformance.code.families")
+local Slips = require("transforms.conformance.matching.slips")
 local patterns = require("transforms.conformance.matching.patterns")
 local probes = require("transforms.conformance.guards.probes")
+local unread_annotations = require("transforms.conformance.guards.unread_annotations")
 local views = require("transforms.conformance.views")
 local weft = require("weft")
 
 local guards = {}
 
 ---@class conformance.JavaGuards
+---@field lists { name: any, texts: string[] }[] that the helpers ask for
 ---@field exclusions? string[] those that must match
 ---@field ignored? string[] what the view forbids, though its viewpoint has no criterion for that
 ---@field with_alternatives? { text: string, java: any }[]
@@ -21,7 +23,7 @@ local KINDS = { forbid = "any", exclude = "any" }
 local function choices_of(probe, java)
   local member = probe.kind == "forbid" and patterns.member(probe.text)
   local kind = member and member.is_explicit and "member" or KINDS[probe.kind]
-  local family = families.of((probe.text:match("^[%w_.\x80-\xFF]*"):gsub("%.%..*", "")))
+  local family = probes.family(probe.text)
   local start = ("new Choice(%s)"):format(java({ kind or probe.kind, probe.text }))
   start = family and ("%s.within(%s)"):format(start, java(family)) or start
   if not (member and member.spellings[1]) then
@@ -59,8 +61,14 @@ end
 ---@param java fun(value: any): any spells a value as Java
 ---@return conformance.JavaGuards
 function guards.of(view, java)
+  local lists = {
+    { name = weft.raw("waivers"), texts = view.settings.waive },
+    { name = weft.raw("usualWords"), texts = Slips.USUAL },
+    { name = weft.raw("packagesForCompilers"), texts = unread_annotations.FOR_COMPILERS },
+    { name = weft.raw("selfContainedPackages"), texts = unread_annotations.SELF_CONTAINED },
+  }
   if not view:reads_code() then
-    return {}
+    return { lists = lists }
   end
   local rules = view:mappable():collect(views.rules)
   local function is_waived(text)
@@ -68,6 +76,7 @@ function guards.of(view, java)
   end
   local is_checked = weft.list(view.viewpoint.criteria):collect("id"):includes("forbidden")
   return {
+    lists = lists,
     exclusions = view.settings.exclude:reject(is_waived),
     ignored = not is_checked and view:forbidders():collect("forbid"):reject(is_waived) or nil,
     with_alternatives = with_alternatives(view, rules, java),

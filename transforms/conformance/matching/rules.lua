@@ -29,6 +29,7 @@ local weft = require("weft")
 ---@field private tries table<string, conformance.Trie> by kind
 ---@field private waiting table<string, conformance.Rule[]> by kind, those that are not yet in its trie
 ---@field private by_package table<string, conformance.Match[]>
+---@field private is_open table<string, boolean> by package
 ---@field private by_owner table<string, conformance.Match[]>
 ---@field private by_annotation table<string, conformance.Match[]>
 local Rules = {}
@@ -43,7 +44,7 @@ local NONE = {}
 ---@return conformance.Rules
 function Rules.new()
   local self = { all = {}, has = {}, tries = {}, waiting = {}, by_name = {}, by_package = {} }
-  self.by_annotation, self.by_owner = {}, {}
+  self.by_annotation, self.by_owner, self.is_open = {}, {}, {}
   for kind in pairs(PRECEDENCE) do
     self.tries[kind], self.waiting[kind] = Trie.new(), {}
   end
@@ -60,22 +61,21 @@ end
 
 ---Adds a pattern of `exclude` or `forbid`, which does not say its kind.
 ---@param takes_members? boolean
----@return conformance.Rule[]
 function Rules:add_any(text, element, takes_members)
   if patterns.is_annotation(text) then
-    local rule = self:add("annotation", text:sub(2), element)
-    rule.written = text
-    return { rule }
+    self:add("annotation", text:sub(2), element).written = text
+    return
   end
-  local member = takes_members and patterns.member(text)
-  local added = {}
-  if member and member.spellings[1] then
-    added = { self:add("member", text, element), self:add("owner", text, element) }
+  if takes_members and patterns.member(text).spellings[1] then
+    self:add("member", text, element)
+    self:add("owner", text, element)
+    if patterns.member(text).is_explicit then
+      return
+    end
   end
-  for _, kind in ipairs(added[1] and member.is_explicit and NONE or { "package", "class", "path" }) do
-    added[#added + 1] = self:add(kind, text, element)
+  for _, kind in ipairs({ "package", "class", "path" }) do
+    self:add(kind, text, element)
   end
-  return added
 end
 
 ---@param texts string[]? patterns that do not say their kind
@@ -141,6 +141,10 @@ function Rules:walk(kind, segments, separator)
   return matches
 end
 
+local function package_of(class)
+  return class:match("^(.*)%.") or ""
+end
+
 local function append(matches, more)
   return table.move(more, 1, #more, #matches + 1, matches)
 end
@@ -166,9 +170,11 @@ end
 ---@param class string
 ---@return conformance.Match[]
 function Rules:match_owner(class)
-  local matches = self.by_owner[class] or self.has.owner and self:walk("owner", patterns.class_segments(class))
-  self.by_owner[class] = matches
-  return matches or NONE
+  if self.has.owner and not self.by_owner[class] then
+    local is_open = self:may_name_class_in(package_of(class))
+    self.by_owner[class] = is_open and self:walk("owner", patterns.class_segments(class)) or NONE
+  end
+  return self.by_owner[class] or NONE
 end
 
 ---The rules that match a member of this very class. What Kotlin appends to a name does not count.
@@ -188,10 +194,13 @@ end
 local function ignore() end
 
 ---Whether a rule for classes or members could match in the package.
----@param package string
+---@private
 function Rules:may_name_class_in(package)
-  local segments = patterns.name_segments(package)
-  return self:trie("class"):walk(segments, ignore) or self:trie("owner"):walk(segments, ignore)
+  if self.is_open[package] == nil then
+    local segments = patterns.name_segments(package)
+    self.is_open[package] = self:trie("class"):walk(segments, ignore) or self:trie("owner"):walk(segments, ignore)
+  end
+  return self.is_open[package]
 end
 
 ---Whether no meta-annotation of the class could give a better match.
@@ -224,15 +233,16 @@ end
 ---@param facts conformance.Facts
 ---@return conformance.Match[]
 function Rules:match_class(name, facts)
-  local of_package = self:match_package(name:match("^(.*)%.") or "")
-  if not self.has.class and not self.has.annotation then
+  local package = package_of(name)
+  local of_package, is_open = self:match_package(package), self.has.class and self:may_name_class_in(package)
+  if not (is_open or self.has.annotation) then
     return of_package
   end
   local matches = {}
   local _, depth = name:gsub("%$", "")
   local class = name
   while class do
-    local own = self.has.class and self:walk("class", patterns.class_segments(class)) or {}
+    local own = is_open and self:walk("class", patterns.class_segments(class)) or {}
     for _, match in ipairs(own) do
       match.rank = match.rank | depth << 20
     end

@@ -1,4 +1,5 @@
 -- Slips of the pen in patterns: one letter more, less or other, two swapped, or the wrong case.
+local strings = require("weft.strings")
 local tables = require("weft.tables")
 
 local WORD = "[^./$*?()@#:]+"
@@ -13,6 +14,9 @@ local NONE = {}
 ---@field private allows fun(how: string, shorter: integer, longer: integer): boolean
 local Slips = {}
 Slips.__index = Slips
+
+---Usual names of packages that are a letter away from another, and so are no slip.
+Slips.USUAL = strings.matches("aop api app awt dao dto javafx jms jmx jpa jta rest spi sql ssl swt test", "%S+")
 
 ---Which slips count. Libraries often differ by one letter, as org.json and org.bson do, and headers more often still.
 local TOLERANCES = {
@@ -70,16 +74,20 @@ end
 function Slips.new(names, tolerance, with_parts)
   local self = setmetatable({ words = {}, by_end = {}, near = {}, allows = TOLERANCES[tolerance] }, Slips)
   local seen = {}
-  for _, name in ipairs(names) do
-    for word in name:gmatch(WORD) do
+  for word in table.concat(names, "."):gmatch(WORD) do
+    if not seen[word] then
+      seen[word] = true
       self:add(word)
-      for at, part in (with_parts and not seen[word] and word or ""):gmatch("()(%u%l+)") do
+      for at, part in (with_parts and word or ""):gmatch("()(%u%l+)") do
+        ---@cast at integer
         self:add(part)
         self:add(word:sub(at))
         self:add(word:sub(1, at - 1))
       end
-      seen[word] = true
     end
+  end
+  for _, word in ipairs(Slips.USUAL) do
+    self.near[word] = NONE
   end
   return self
 end

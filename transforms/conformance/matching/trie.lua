@@ -3,6 +3,9 @@
 -- A pattern is a list of steps: a segment, a glob for one segment, or ANY for any number of them. Patterns share the
 -- nodes of their common start. The globs that leave one node share a trie of the same kind, whose steps are characters.
 -- A walk enters a node at most once for each place in the name, so no pattern makes it backtrack without end.
+
+---@class conformance.Trie
+---@field private root table
 local Trie = {}
 Trie.__index = Trie
 
@@ -13,9 +16,6 @@ local VALUES, ANY, ONE, GLOBS, REMEMBERED = 1, 2, 3, 4, 5
 local IN_GLOB = { ["*"] = ANY, ["?"] = ONE }
 local CHARACTER = ".[\x80-\xBF]*"
 local NONE = {}
-
----@class conformance.Trie
----@field private root table
 
 ---@return conformance.Trie
 function Trie.new()
