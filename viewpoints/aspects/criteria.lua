@@ -22,33 +22,20 @@ local advice = {
   end,
 }
 
-local function former_key(aspect, module)
-  return elements.qualified_name(aspect) .. " " .. elements.qualified_name(module)
-end
-
 local function require_marker(check, aspect, module)
-  local places = aspect.markerOn ~= "somePlace" and markers.places(check, aspect, module) or {}
-  for _, place in ipairs(places) do
-    local is_marked, unread = markers.covers(check, aspect, place)
-    local subject = { element = aspect, other = module, about = place.name, former_key = former_key(aspect, module) }
-    subject.unit, subject.line = check.code.by_name[place.class], place.method and place.method.line
-    if not is_marked and unread then
-      check:unchecked(subject, "whether %s inherits @%s depends on that class; give --classpath", place.name, unread)
-    elseif not is_marked then
-      check:report(subject, "%s crosscuts %s, but %s has no @%s", aspect, module, place.name, aspect.marker)
-    end
+  local places = weft.list(markers.places(check, aspect, module))
+  for _, place in ipairs(places:reject("is_marked")) do
+    local subject = { element = aspect, other = module, about = place.name, line = place.line }
+    subject.unit = check.code.by_name[place.class]
+    subject.former_key = elements.qualified_name(aspect) .. " " .. elements.qualified_name(module)
+    check:report(subject, "%s crosscuts %s, but %s has no @%s", aspect, module, place.name, aspect.marker)
   end
   local function carries(unit)
     return check:carries(unit, aspect.marker)
   end
   if #places == 0 and not weft.list(check.mapping:units_of(module)):exists(carries) then
-    check:report(
-      { element = aspect, other = module },
-      "%s crosscuts %s, which has no @%s",
-      aspect,
-      module,
-      aspect.marker
-    )
+    local subject = { element = aspect, other = module }
+    check:report(subject, "%s crosscuts %s, which has no @%s", aspect, module, aspect.marker)
   end
 end
 
@@ -80,12 +67,11 @@ local function is_call(use)
 end
 
 local function require_calls(check, aspect, module)
+  local list = check:references(check.mapping:units_of(module), function(target)
+    return check:is_a(target, aspect)
+  end)
   local callers = {}
-  for _, reference in
-    ipairs(check:references(check.mapping:units_of(module), function(target)
-      return check:is_a(target, aspect)
-    end))
-  do
+  for _, reference in ipairs(list) do
     if check:has_use({ reference }, is_call) then
       callers[check.code:source_name(reference.unit.name)] = true
     end
@@ -114,12 +100,8 @@ local woven_call = {
         if check:is_judged(module) then
           require_calls(check, aspect, module)
         elseif elements.is_external(module) then
-          check:unchecked(
-            { element = module, other = aspect },
-            "%s is external, so its calls of %s are not read",
-            module,
-            aspect
-          )
+          local subject = { element = module, other = aspect }
+          check:unchecked(subject, "%s is external, so its calls of %s are not read", module, aspect)
         end
       end
     end

@@ -15,8 +15,8 @@ public void <%= method(aspect, "has", name) %>() {
 public void <%= method(aspect, "crosscuts", module) %>() {
   <%= exists(module) %>
   <%= holds("marker", "isKnownMarker({1})", "marker {1} matches no annotation", aspect.marker) %>
-  <%= none("marker", "new Marking({2}, {3}).unmarked({1}, {4}, {5})", "{1} lacks the annotation {2}", module,
-    aspect.marker, aspect.woven, aspect.markerOn, { aspect }) %>
+  <%= none("marker", "new Marking({2}, {3}).unmarked({1}, {4})", "{1} lacks the annotation {2}", module,
+    aspect.marker, aspect.woven, aspect.markerOn) %>
 }
 
 <%     end %>
@@ -102,39 +102,49 @@ private static final class Marking {
     this.isWoven = isWoven;
   }
 
-  List<String> unmarked(Element module, String markerOn, Element aspect) {
-    Map<String, Member> places = new TreeMap<>();
-    for (String name : areGiven(module) && !markerOn.equals("somePlace") ? select(codeOf(module), this::canBeAdvised)
-        : NONE) {
+  List<String> unmarked(Element module, String markerOn) {
+    List<String> asked = areGiven(module) && !markerOn.equals("somePlace") ? select(codeOf(module), this::needsMarker)
+        : NONE;
+    Map<String, Boolean> isMarked = new TreeMap<>();
+    for (String name : asked) {
       if (markerOn.equals("everyPublicMethod")) {
-        publicMethods(name).forEach(method -> places.put(name + " " + method.name + parametersIn(method.descriptor),
-            method));
+        for (TypedMethod method : select(advisableMethods(name), it -> answersFor(name, it.member, asked))) {
+          isMarked.put(name + " " + method.member.name + parametersIn(method.member.descriptor),
+              marksClass(name) || marksMethod(method) || marksClass(method.member.owner));
+        }
       } else if (!Modifier.isAbstract(classFile(name).flags)) {
-        places.put(name + " ", null);
+        isMarked.put(name, marksClass(name) || advisableMethods(name).stream().anyMatch(this::marksMethod));
       }
     }
-    if (places.isEmpty()) {
-      return codeOf(module).isEmpty() || isMarked(module, marker) ? NONE : Collections.singletonList(module.toString());
+    if (isMarked.isEmpty() && !codeOf(module).isEmpty()) {
+      isMarked.put(module.toString(), isMarked(module, marker));
     }
-    List<String> offenders = new ArrayList<>();
-    List<String> doubts = new ArrayList<>();
-    places.forEach((place, method) -> {
-      String name = place.substring(0, place.indexOf(' '));
-      List<String> unread = new ArrayList<>();
-      if (!marksClass(name, unread) && !marksMethod(name, method)) {
-        unread.forEach(it -> doubts.add("whether " + name + " inherits @" + it + " depends on that class"));
-        offenders.addAll(unread.isEmpty() ? Collections.singleton(place.trim()) : NONE);
-      }
-    });
-    return unlessInDoubt(offenders, doubts, aspect);
+    return select(isMarked.keySet(), place -> !isMarked.get(place));
   }
 
-  /** Only a weaver can advise a static method. */
-  private List<Member> publicMethods(String name) {
-    return select(declared(name, "methods"), it -> Modifier.isPublic(it.flags) && !Modifier.isAbstract(it.flags)
-        && (isWoven || !Modifier.isStatic(it.flags))
-        && !(it.name + it.descriptor)
-            .matches("(equals\\(Ljava.lang.Object;\\)|(hashCode|toString|clone|finalize)\\(\\)).*"));
+  /** A class answers for what it inherits from the judged code, unless the class that declares it has to. */
+  private boolean answersFor(String name, Member method, List<String> asked) {
+    return isEntryPoint(method)
+        && (method.owner.equals(name) || (!judgedUnits(method.owner).isEmpty() && !asked.contains(method.owner)));
+  }
+
+  /** Only a weaver can advise a private or a static method. */
+  private boolean canAdvise(Member method) {
+    return isWoven || !(Modifier.isPrivate(method.flags) || Modifier.isStatic(method.flags));
+  }
+
+  private List<TypedMethod> advisableMethods(String name) {
+    return typedMethods(someInstance(name), this::canAdvise);
+  }
+
+  private boolean isEntryPoint(Member method) {
+    return Modifier.isPublic(method.flags) && !Modifier.isAbstract(method.flags) && canAdvise(method)
+        && !(method.name + method.descriptor)
+            .matches("(equals\\(Ljava.lang.Object;\\)|(hashCode|toString|clone|finalize)\\(\\)).*");
+  }
+
+  private boolean hasEntryPoint(String name) {
+    return declared(name, "methods").stream().anyMatch(this::isEntryPoint);
   }
 
   /** A supertype that was not given is known by its name. */
@@ -143,53 +153,36 @@ private static final class Marking {
         || (classFile(parent) == null && parent.matches(".*(Exception|Error)")));
   }
 
-  private boolean canBeAdvised(String name) {
+  private boolean needsMarker(String name) {
     ClassFile file = classFile(name);
     boolean isEnum = (file.flags & 0x4000) != 0;
     if (isAnonymous(name) || file.isInterface() || isEnum || file.isSynthetic() || isData(name)) {
       return false;
     } else if (!sourceName(name).equals(name)) {
-      return Modifier.isPublic(file.flags) && !publicMethods(name).isEmpty();
+      return Modifier.isPublic(file.flags) && hasEntryPoint(name);
     }
     return isWoven || file.methods.stream().anyMatch(it -> !it.isSynthetic()
         && !(it.name.equals("<init>") ? Modifier.isPrivate(it.flags) : Modifier.isStatic(it.flags)));
   }
 
-  private List<String> markersOn(Declaration declaration) {
-    return declaration == null ? NONE
-        : names(declaration.annotations.stream().map(it -> it.type).filter(name -> isAnnotationLike(name, marker)));
-  }
-
   /** Spring looks for its annotations on interfaces and on overridden methods too, where Java does not. */
-  private static boolean isSearchedFor(String name) {
-    return name.matches("org\\.springframework\\..*|ja[a-z]+\\.transaction\\.Transactional");
+  private boolean passesDown(Declaration declaration) {
+    return declaration != null && annotationsOf(declaration, marker).stream()
+        .anyMatch(it -> it.type.matches("org\\.springframework\\..*|ja[a-z]+\\.transaction\\.Transactional"));
   }
 
-  private boolean marksClass(String name, List<String> unread) {
-    for (String parent : supertypesOf(name)) {
-      for (String found : markersOn(classFile(parent))) {
-        boolean isSuperclass = !classFile(parent).isInterface();
-        if (isSearchedFor(found) || (isSuperclass && isInherited(found))) {
-          return true;
-        } else if (isSuperclass && classFile(found) == null) {
-          unread.add(found);
-        }
-      }
-    }
-    return !markersOn(classFile(name)).isEmpty();
+  private boolean marksClass(String name) {
+    return isAnnotated(classFile(name), marker)
+        || supertypesOf(name).stream().anyMatch(parent -> passesDown(classFile(parent)));
   }
 
-  /** Whether the marker is on the method, or if that is null on any that the class has. */
-  private boolean marksMethod(String name, Member wanted) {
-    return typedMethods(someInstance(name), it -> wanted == null || it.name.equals(wanted.name)).stream()
-        .filter(method -> wanted == null || method.member == wanted)
-        .anyMatch(method -> !markersOn(method.member).isEmpty()
-            || method.declarations.stream().flatMap(it -> markersOn(it).stream()).anyMatch(Marking::isSearchedFor));
+  private boolean marksMethod(TypedMethod method) {
+    return isAnnotated(method.member, marker) || method.declarations.stream().anyMatch(this::passesDown);
   }
 
   /** Whether a class has a method with a body that its own marker, or that of the class, applies to. */
   boolean isToBeWoven(String name) {
-    return (isAnnotated(classFile(name), marker) && !publicMethods(name).isEmpty())
+    return (isAnnotated(classFile(name), marker) && hasEntryPoint(name))
         || declared(name, "methods").stream().anyMatch(it -> !Modifier.isAbstract(it.flags) && isAnnotated(it, marker));
   }
 }

@@ -2,6 +2,7 @@
 local annotations = require("weft.viewpoints.annotations")
 local classes = require("weft.viewpoints.classes")
 local strings = require("weft.strings")
+local tables = require("weft.tables")
 local types = require("weft.viewpoints.types")
 local weft = require("weft")
 
@@ -10,16 +11,25 @@ local markers = {}
 ---@class aspects.Place a class, or one of its methods
 ---@field name string
 ---@field class string
----@field method? weft.ClassMember
+---@field line? integer
+---@field is_marked boolean
 
 local OF_OBJECT = strings.set("equals(Ljava.lang.Object;) hashCode() toString() clone() finalize()")
 
--- Only a weaver can advise a static method.
-local function public_methods(check, aspect, class)
-  return classes.declared(check.code, class, "methods"):select(function(method)
-    local excluding = classes.ABSTRACT | (aspect.woven and 0 or classes.STATIC)
-    local is_of_object = OF_OBJECT[method.name .. method.descriptor:match("^.*%)")]
-    return method.flags & (classes.PUBLIC | excluding) == classes.PUBLIC and not is_of_object
+-- Only a weaver can advise a private or a static method.
+local function can_advise(aspect, method)
+  return aspect.woven or method.flags & (classes.PRIVATE | classes.STATIC) == 0
+end
+
+local function is_entry_point(aspect, method)
+  return method.flags & (classes.PUBLIC | classes.ABSTRACT) == classes.PUBLIC
+    and can_advise(aspect, method)
+    and not OF_OBJECT[method.name .. method.descriptor:match("^.*%)")]
+end
+
+local function has_entry_point(code, aspect, class)
+  return classes.declared(code, class, "methods"):exists(function(method)
+    return is_entry_point(aspect, method)
   end)
 end
 
@@ -38,99 +48,96 @@ local function has_instances(class)
   end)
 end
 
-local function can_be_advised(check, aspect, name)
-  local class = check.code:class(name)
-  if class.flags & (classes.INTERFACE | classes.ENUM | classes.SYNTHETIC) ~= 0 or is_data(check.code, name) then
+local function needs_marker(code, aspect, name)
+  local class = code:class(name)
+  local is_plain = class.flags & (classes.INTERFACE | classes.ENUM | classes.SYNTHETIC) == 0
+  if not is_plain or name:find("%$%d") or is_data(code, name) then
     return false
-  elseif check.code:source_name(name) ~= name then
-    return class.flags & classes.PUBLIC ~= 0 and #public_methods(check, aspect, name) > 0
+  elseif code:source_name(name) ~= name then
+    return class.flags & classes.PUBLIC ~= 0 and has_entry_point(code, aspect, name)
   end
   return aspect.woven or has_instances(class)
 end
 
-local function spell(code, method)
-  local parameters = weft.list(classes.descriptor_types(method.descriptor))
-  table.remove(parameters)
-  return ("%s.%s(%s)"):format(code:source_name(method.owner), method.name, parameters:join(", "))
+-- Spring looks for its annotations on interfaces and on overridden methods too, where Java does not.
+local function passes_down(check, aspect, declaration)
+  return weft.list(declaration and declaration.annotations):exists(function(name)
+    local is_of_spring = name:find("^org%.springframework%.") or name:find("^ja%a+%.transaction%.Transactional$")
+    return is_of_spring and annotations.is(check, name, aspect.marker)
+  end)
+end
+
+local function is_annotated(check, aspect, class)
+  return check:is_annotated(check.code:header(class), aspect.marker)
+end
+
+local function marks_class(check, aspect, class)
+  return is_annotated(check, aspect, class)
+    or classes.supertypes(check.code, class):exists(function(super)
+      return passes_down(check, aspect, check.code:header(super))
+    end)
+end
+
+---@param method conformance.Method
+local function marks_method(check, aspect, method)
+  return check:is_annotated(method.member, aspect.marker)
+    or method.declarations:exists(function(member)
+      return passes_down(check, aspect, member)
+    end)
+end
+
+local function advisable_methods(code, aspect, class)
+  return types.methods(code, types.instance(code, class), function(member)
+    return can_advise(aspect, member) and not code:header(member.owner).is_platform
+  end)
+end
+
+local function class_place(check, aspect, class)
+  local is_marked = marks_class(check, aspect, class)
+    or advisable_methods(check.code, aspect, class):exists(function(method)
+      return marks_method(check, aspect, method)
+    end)
+  return { name = check.code:source_name(class), class = class, is_marked = is_marked }
+end
+
+-- A class answers for what it inherits from the judged code, unless the class that declares it has to.
+local function method_places(check, aspect, class, is_asked)
+  local code, is_class_marked = check.code, marks_class(check, aspect, class)
+  return advisable_methods(code, aspect, class):collect(function(method)
+    local member, owner = method.member, method.member.owner
+    local is_answerable = owner == class or (code.by_name[owner] and not is_asked[owner])
+    if is_answerable and is_entry_point(aspect, member) then
+      local parameters = classes.parameter_types(member.descriptor):join(", ")
+      return {
+        name = ("%s.%s(%s)"):format(code:source_name(class), member.name, parameters),
+        class = class,
+        line = owner == class and member.line or nil,
+        is_marked = is_class_marked or marks_method(check, aspect, method) or marks_class(check, aspect, owner),
+      }
+    end
+  end)
 end
 
 ---The classes or methods of a module that must have the marker.
 ---@param check conformance.Check
 ---@return aspects.Place[]
 function markers.places(check, aspect, module)
-  local names = weft.list(check.mapping:units_of(module)):select("index"):collect("name"):asSet()
+  local names = weft.list(check.mapping:units_of(module)):select("index"):collect("name"):asSet():select(function(name)
+    return aspect.markerOn ~= "somePlace" and needs_marker(check.code, aspect, name)
+  end)
+  local is_asked = tables.set(names)
   return names:collect(function(class)
-    if class:find("%$%d") or not can_be_advised(check, aspect, class) then
-      return nil
-    elseif aspect.markerOn == "everyPublicMethod" then
-      return public_methods(check, aspect, class):collect(function(method)
-        return { name = spell(check.code, method), class = class, method = method }
-      end)
+    if aspect.markerOn == "everyPublicMethod" then
+      return method_places(check, aspect, class, is_asked)
     end
-    local is_concrete = not classes.is_abstract(check.code:header(class))
-    return is_concrete and { name = check.code:source_name(class), class = class } or nil
+    return not classes.is_abstract_class(check.code, class) and class_place(check, aspect, class) or nil
   end)
-end
-
-local function markers_on(check, aspect, declaration)
-  return weft.list(declaration and declaration.annotations or {}):select(function(name)
-    return annotations.is(check, name, aspect.marker)
-  end)
-end
-
--- Spring looks for its annotations on interfaces and on overridden methods too, where Java does not.
-local function is_searched_for(name)
-  return name:find("^org%.springframework%.") or name:find("^ja%a+%.transaction%.Transactional$")
-end
-
----@return boolean is_marked
----@return string? unread a marker on a superclass, which may or may not be inherited
-local function marks_class(check, aspect, class)
-  local unread
-  for _, super in ipairs(classes.supertypes(check.code, class)) do
-    local header = check.code:header(super)
-    for _, name in ipairs(markers_on(check, aspect, header)) do
-      local own, is_superclass = check.code:header(name), header.flags & classes.INTERFACE == 0
-      local is_inherited = own and weft.list(own.annotations):includes("java.lang.annotation.Inherited")
-      if is_searched_for(name) or (is_superclass and is_inherited) then
-        return true
-      elseif is_superclass and not own then
-        unread = name
-      end
-    end
-  end
-  return #markers_on(check, aspect, check.code:header(class)) > 0, unread
-end
-
----@param method conformance.Method
-local function marks_method(check, aspect, method)
-  return method.declarations:exists(function(member)
-    local found = markers_on(check, aspect, member)
-    return member == method.member and #found > 0 or found:exists(is_searched_for)
-  end)
-end
-
----Whether the marker is on the place, on its class, or for a class on one of its methods.
----@param check conformance.Check
----@param place aspects.Place
----@return boolean is_marked
----@return string? unread an annotation that was not given, and that could change a no
-function markers.covers(check, aspect, place)
-  local is_marked, unread = marks_class(check, aspect, place.class)
-  local function is_relevant(member)
-    return not check.code:header(member.owner).is_platform and (not place.method or member.name == place.method.name)
-  end
-  is_marked = is_marked
-    or types.methods(check.code, types.instance(check.code, place.class), is_relevant):exists(function(method)
-      return (not place.method or method.member == place.method) and marks_method(check, aspect, method)
-    end)
-  return is_marked, unread
 end
 
 ---Whether a class has a method with a body that its own marker, or that of the class, applies to.
 ---@param check conformance.Check
 function markers.is_to_be_woven(check, aspect, class)
-  if check:is_annotated(check.code:header(class), aspect.marker) and #public_methods(check, aspect, class) > 0 then
+  if is_annotated(check, aspect, class) and has_entry_point(check.code, aspect, class) then
     return true
   end
   return classes.declared(check.code, class, "methods"):exists(function(method)

@@ -82,7 +82,8 @@ end
 ---@param check conformance.Check
 ---@return pipes.Flow
 function flow.trace(check)
-  local code, data, all = check.code, {}, weft.list()
+  local code = check.code --[[@as conformance.Code]]
+  local data, all = {}, weft.list()
   local inference, fits, faults = types.inference(code), {}, {}
   for _, filter in ipairs(check.view:all("Filter")) do
     local own = instances(check, filter)
@@ -100,15 +101,19 @@ function flow.trace(check)
     end
     if type and flow.is_output(port) then
       local best, fitting = fit(inference, data[port], { type })
-      fits[port], data[port] = best, fitting:collect("from")
+      fits[port], data[port] = best, fitting[1] and fitting:collect("from") or data[port]
     elseif type then
       fits[port] = fit(inference, { type }, data[port])
-      data[port] = fits[port].verdict == "no" and {} or { type }
+      data[port] = fits[port].verdict == "no" and data[port] or { type }
     end
   end
   for _, pipe in ipairs(check.view:all("Pipe")) do
     if #data[pipe.from] > 0 and #data[pipe.to] > 0 then
       fits[pipe] = fit(inference, data[pipe.from], data[pipe.to])
+    end
+    -- Both ends state the same type, so where the pipe does not fit, one of them cannot either.
+    if fits[pipe] and fits[pipe].verdict == "no" then
+      fits[pipe.from], fits[pipe.to] = nil, nil
     end
   end
   return { fits = fits, faults = faults }

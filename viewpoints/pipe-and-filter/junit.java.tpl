@@ -1,5 +1,5 @@
 <% local stated = require("viewpoints.pipe-and-filter.stated") %>
-<% local statics = require("viewpoints.pipe-and-filter.statics") %>
+<% local types = require("weft.viewpoints.types") %>
 <% local is_output = require("viewpoints.pipe-and-filter.flow").is_output %>
 <% local ports, pipes = view:all("Port"), view:all("Pipe") %>
 <% for number, port in ipairs(ports) do %>
@@ -14,7 +14,7 @@ public void <%= method(filter, "has", port) %>() {
 <%   if on("port-type") and stated.of(port) then %>
 @Test
 public void <%= method(filter, port, "has its type") %>() {
-  <%= none("port-type", "flow().misfits(flow().ports.get({4}), {5})", "{2} of {1} is not for {3}", filter, port,
+  <%= none("port-type", "flow().ports.get({4}).offences({5})", "{2} of {1} is not for {3}", filter, port,
     port.type, number - 1, view:waives(port)) %>
 }
 
@@ -23,7 +23,7 @@ public void <%= method(filter, port, "has its type") %>() {
 <% for number, pipe in ipairs(pipes) do %>
 @Test
 public void <%= method(pipe, "carries assignable data") %>() {
-  <%= none("data-type", "flow().misfits(flow().pipes.get({2}), {3})", "{1} joins types that do not fit", pipe,
+  <%= none("data-type", "flow().pipes.get({2}).offences({3})", "{1} joins types that do not fit", pipe,
     number - 1, view:waives(pipe), pipe.from:eContainer(), pipe.to:eContainer()) %>
 }
 
@@ -32,29 +32,20 @@ public void <%= method(pipe, "carries assignable data") %>() {
 
 @Test
 public void <%= method("filters share no static state") %>() {
-  <%= none("shared-state", "sharedFields()", "filters share a static field") %>
+  <%= none("shared-state", "new Statics().shared()", "filters share a static field") %>
 }
 
-<% local function written(type) %>
-<%   if type and type.kind == "array" then %>
-<%     return ("JavaType.arrayOf(%s)"):format(written(type.element)) %>
-<%   elseif type and type.kind == "wildcard" then %>
-<%     return ("JavaType.wildcard(%s, %s)"):format(written(type.upper), written(type.lower)) %>
-<%   end %>
-<%   local arguments = type and weft.list(type.arguments):collect(written):insert(1, tostring(java(type.name))) %>
-<%   return type and ("JavaType.named(%s)"):format(arguments:join(", ")) or "null" %>
-<% end %>
 private static Flow flow() {
   return once("flow", () -> {
     Flow flow = new Flow();
 <% for _, port in ipairs(ports) do %>
 <%   local arguments = java({ port:eContainer(), port.method or port.name, is_output(port) }) %>
-    flow.addPort(<%= arguments %>, <%== written(stated.of(port)) %>);
+    flow.addPort(<%= arguments %>, <%== types.to_java(stated.of(port)) %>);
 <% end %>
     flow.ports.forEach(flow::applyStatedType);
 <% local positions = require("weft.tables").positions(ports) %>
 <% for _, pipe in ipairs(pipes) do %>
-    flow.addPipe(<%= positions[pipe.from] - 1 %>, <%= positions[pipe.to] - 1 %>);
+    flow.addPipe(flow.ports.get(<%= positions[pipe.from] - 1 %>), flow.ports.get(<%= positions[pipe.to] - 1 %>));
 <% end %>
     return flow;
   });
@@ -66,7 +57,18 @@ private static final class Passage {
   List<JavaType> data = new ArrayList<>();
   JavaType stated;
   boolean isOutput;
+  String misfit;
   String doubt;
+
+  List<String> offences(boolean isWaived) {
+    if (doubt != null) {
+      if (isWaived) {
+        skip("waived: " + doubt);
+      }
+      throw cannotJudge(doubt);
+    }
+    return misfit == null ? faults : Collections.singletonList(misfit);
+  }
 }
 
 /** A filter is one instance, so what a pipe settles about its type variables holds for the pipes after it. */
@@ -76,16 +78,6 @@ private static final class Flow {
   private final Map<Element, List<JavaType>> instances = new HashMap<>();
   private final Map<String, JavaType> vocabulary = new LinkedHashMap<>();
   private final Inference inference = new Inference();
-
-  List<String> misfits(Passage passage, boolean isWaived) {
-    if (passage.faults.isEmpty() && passage.doubt != null) {
-      if (isWaived) {
-        skip("waived: " + passage.doubt);
-      }
-      throw cannotJudge(passage.doubt);
-    }
-    return passage.faults;
-  }
 
   /** A class that another class of the filter extends is seen through that one. */
   private static List<JavaType> instancesOf(Element filter) {
@@ -161,14 +153,17 @@ private static final class Flow {
     vocabulary.forEach(known::putIfAbsent);
     List<JavaType> stated = Collections.singletonList(resolve(port.stated, known, port.faults));
     if (port.faults.isEmpty()) {
-      port.data = port.isOutput ? fit(port, port.data, stated) : fit(port, stated, port.data);
+      List<JavaType> fitting = port.isOutput ? fit(port, port.data, stated) : fit(port, stated, port.data);
+      port.data = fitting.isEmpty() ? port.data : fitting;
     }
   }
 
-  void addPipe(int from, int to) {
-    pipes.add(new Passage());
-    if (!ports.get(from).data.isEmpty() && !ports.get(to).data.isEmpty()) {
-      fit(pipes.get(pipes.size() - 1), ports.get(from).data, ports.get(to).data);
+  /** Both ends state the same type, so where the pipe does not fit, one of them cannot either. */
+  void addPipe(Passage from, Passage to) {
+    Passage pipe = new Passage();
+    pipes.add(pipe);
+    if (!from.data.isEmpty() && !to.data.isEmpty() && fit(pipe, from.data, to.data).isEmpty()) {
+      from.misfit = to.misfit = from.doubt = to.doubt = null;
     }
   }
 
@@ -185,7 +180,7 @@ private static final class Flow {
       inference.undo(mark);
     }));
     if (fitting.isEmpty()) {
-      passage.faults.add(outputs.get(0) + " is no " + inputs.get(0));
+      passage.misfit = outputs.get(0) + " is no " + inputs.get(0);
     } else if (fitting.size() == 1) {
       inference.assign(fitting.get(0)[0], fitting.get(0)[1]);
     }
@@ -194,74 +189,55 @@ private static final class Flow {
   }
 }
 
-private static boolean isContainer(String name) {
-  return name.startsWith("java.") && name.matches(<%= java(".*(" .. statics.CONTAINERS:join("|") .. ")[^.]*") %>);
-}
+/** The static fields through which filters could pass data behind the backs of their pipes. */
+private static final class Statics {
+  private final Map<String, Map<Element, Set<String>>> users = new TreeMap<>();
+  private final Set<String> mutable = new HashSet<>();
+  private final Set<String> seen = new HashSet<>();
 
-/** A class file does not say whose method is called: the first call on the line that could be the field's is. */
-private static boolean isMutated(List<Use> uses, int index) {
-  String type = descriptorTypes(uses.get(index).targetDescriptor).get(0);
-  for (int next = index + 1; isContainer(type) && next < uses.size() && uses.get(next).line == uses.get(index).line;
-      next++) {
-    Use use = uses.get(next);
-    if (use.kind.equals("call") && use.target.equals(type)) {
-      return use.targetMember.matches(<%= java(statics.MUTATORS:join("|")) %>);
-    } else if (invokes(use) && parametersIn(use.targetDescriptor).stream()
-        .anyMatch(it -> it.equals(type) || isContainer(it))) {
-      break;
+  List<String> shared() {
+    for (Element filter : select(Element.ALL, element -> element.isPart && isJudged(element))) {
+      for (String name : codeOf(filter)) {
+        seen.clear();
+        touchesOf(name).values().forEach(uses -> fieldsIn(uses, true, null).forEach(field -> users
+            .computeIfAbsent(field, key -> new LinkedHashMap<>()).computeIfAbsent(filter, key -> new TreeSet<>())
+            .add(name)));
+      }
     }
+    // Two filters of one class have the same code, which is no sign that they talk.
+    return names(mutable.stream().filter(field -> users.get(field).size() > 1
+            && users.get(field).values().stream().flatMap(Set::stream).distinct().count() > 1)
+        .map(field -> field + " is used by " + users.get(field).keySet()));
   }
-  return false;
-}
 
-/** A method that looks a value up in a map before it puts one there only remembers its results. */
-private static boolean isCache(List<Use> uses, int index) {
-  String type = descriptorTypes(uses.get(index).targetDescriptor).get(0);
-  return type.endsWith("Map")
-      && uses.stream().anyMatch(use -> use.target.equals(type) && use.targetMember.matches("get|computeIfAbsent"));
-}
-
-/** Notes the static fields that a method uses, and those of the static methods that it calls outside the filters. */
-private static void noteStatics(List<Use> uses, boolean isDirect, Set<String> seen, Set<String> used,
-    Set<String> mutable) {
-  for (int index = 0; index < uses.size(); index++) {
-    Use use = uses.get(index);
-    if (use.kind.equals("static-read") || use.kind.equals("static-write")) {
+  /**
+   * Those that a method uses, and those of the static methods that it calls outside the filters.
+   * `altered` is the type of its result, if the caller changes that. Outside the filters, a cache is no shared state.
+   */
+  private List<String> fieldsIn(List<Use> uses, boolean isInFilter, String altered) {
+    Predicate<Use> isAltered = use -> Changes.alters(use) && (isInFilter || !Changes.isCache(use));
+    List<String> found = new ArrayList<>();
+    for (Use use : select(uses, it -> it.kind.matches("static-(read|write)"))) {
       Member field = memberOf(use);
       String owner = field == null ? use.target : field.owner;
       if (owners(owner).isEmpty() && (field == null || !field.isSynthetic())) {
         String name = sourceName(owner) + "." + use.targetMember;
-        boolean isVariable = isDirect && field != null && !Modifier.isFinal(field.flags);
-        boolean isRefilled = isMutated(uses, index) && (isDirect || !isCache(uses, index));
-        used.add(name);
-        if (isVariable || use.kind.equals("static-write") || isRefilled) {
+        boolean isVariable = isInFilter && field != null && !Modifier.isFinal(field.flags);
+        boolean isHandedOut = resultIn(use.targetDescriptor).equals(altered);
+        found.add(name);
+        if (use.kind.equals("static-write") || isVariable || isHandedOut || isAltered.test(use)) {
           mutable.add(name);
         }
       }
-    } else if (use.kind.equals("static-call") && !judgedUnits(use.target).isEmpty()) {
-      for (String type : select(lineageOf(use.target), it -> owners(it).isEmpty()
-          && seen.add(it + " " + use.targetMember))) {
-        noteStatics(touchesOf(type).getOrDefault(use.targetMember, Collections.emptyList()), false, seen, used,
-            mutable);
+    }
+    for (Use call : select(uses, it -> it.kind.equals("static-call") && !judgedUnits(it.target).isEmpty())) {
+      String result = isAltered.test(call) ? resultIn(call.targetDescriptor) : null;
+      for (String type : select(lineageOf(call.target), it -> owners(it).isEmpty())) {
+        if (seen.add(type + " " + call.targetMember + " " + result)) {
+          found.addAll(fieldsIn(touchesOf(type, call.targetMember), false, result));
+        }
       }
     }
+    return found;
   }
-}
-
-private static List<String> sharedFields() {
-  Map<String, Map<Element, Set<String>>> users = new TreeMap<>();
-  Set<String> mutable = new HashSet<>();
-  for (Element filter : select(Element.ALL, element -> element.isPart && isJudged(element))) {
-    for (String name : codeOf(filter)) {
-      Set<String> seen = new HashSet<>();
-      Set<String> used = new HashSet<>();
-      touchesOf(name).values().forEach(uses -> noteStatics(uses, true, seen, used, mutable));
-      used.forEach(field -> users.computeIfAbsent(field, key -> new LinkedHashMap<>())
-          .computeIfAbsent(filter, key -> new TreeSet<>()).add(name));
-    }
-  }
-  users.keySet().retainAll(mutable);
-  // Two filters of one class have the same code, which is no sign that they talk.
-  users.values().removeIf(own -> own.size() < 2 || own.values().stream().flatMap(Set::stream).distinct().count() < 2);
-  return names(users.keySet().stream().map(field -> field + " is used by " + users.get(field).keySet()));
 }

@@ -56,8 +56,8 @@ local function is_called(name, written)
 end
 
 local function given_class(code, written)
+  local outer, inner = written:match("^(.-%f[%w]%u[^.]*)(.*)$")
   for _, package in ipairs({ "", "java.lang.", "java.util." }) do
-    local outer, inner = written:match("^(.-%f[%w]%u[^.]*)(.*)$")
     local name = package .. (outer and outer .. inner:gsub("%.", "$") or written)
     if code:header(name) then
       return name

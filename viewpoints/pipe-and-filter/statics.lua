@@ -1,93 +1,53 @@
 -- The static fields through which filters could pass data behind the backs of their pipes.
+local changes = require("weft.viewpoints.changes")
 local classes = require("weft.viewpoints.classes")
-local strings = require("weft.strings")
 local tables = require("weft.tables")
 local weft = require("weft")
 
 local statics = {}
 
----The methods by which the JDK's collections, buffers and atomic values change.
-statics.MUTATORS = strings.matches(
-  [[add addFirst addLast offer offerFirst offerLast push put putFirst putLast putIfAbsent compute
-  computeIfAbsent computeIfPresent merge replace set remove removeFirst removeLast removeIf poll pollFirst pollLast pop
-  take append insert increment decrement incrementAndGet decrementAndGet getAndIncrement getAndDecrement addAndGet
-  getAndAdd getAndSet compareAndSet updateAndGet getAndUpdate accumulateAndGet]],
-  "%S+"
-)
----The classes that have them. Others, such as String and BigDecimal, use those names for making new values.
-statics.CONTAINERS = strings.matches(
-  "Collection List Set Map Queue Deque Stack Vector Hashtable Properties Atomic Adder StringBu ThreadLocal",
-  "%S+"
-)
-
-local function is_container(name)
-  return name:find("^java%.")
-    and statics.CONTAINERS:exists(function(word)
-      return name:match("[^.]*$"):find(word, 1, true)
-    end)
-end
-
-local function is_taken_by(use, type)
-  local parameters = weft.list(classes.descriptor_types(use.target_descriptor))
-  table.remove(parameters)
-  return parameters:includes(type) or parameters:exists(is_container)
-end
-
--- Class files do not say whose method is called. The first call on that line that could be the field's is taken for it.
-local function is_mutated(uses, index)
-  local type = classes.descriptor_types(uses[index].target_descriptor)[1]
-  for next = index + 1, is_container(type) and #uses or 0 do
-    local use = uses[next]
-    if use.line ~= uses[index].line then
-      break
-    elseif use.kind == "call" and use.target == type then
-      return statics.MUTATORS:includes(use.target_member)
-    elseif use.target_descriptor:find("^%(") and is_taken_by(use, type) then
-      break
-    end
-  end
-  return false
-end
-
--- A method that looks a value up in a map before it puts one there only remembers its results.
-local function is_cache(uses, index)
-  local type = classes.descriptor_types(uses[index].target_descriptor)[1]
-  return type:find("Map$")
-    and weft.list(uses):exists(function(use)
-      return use.target == type and (use.target_member == "get" or use.target_member == "computeIfAbsent")
-    end)
-end
-
 ---@class pipes.Access
 ---@field unit conformance.Unit of the filter
 ---@field line? integer
----@field is_variable? boolean the filter itself uses it, and it is not final
----@field is_change? boolean
+
+---@class pipes.Entry the static call that leads out of the filter, or further
+---@field line? integer in the filter
+---@field altered? string the type of the result, if the caller changes that
 
 ---Notes the static fields that a method uses, and those of the static methods that it calls outside the filters.
+---@param entry? pipes.Entry
 local function note_accesses(check, uses, note, seen, entry)
+  local code = check.code
+  -- Outside the filters, a cache is no shared state.
+  local function is_altered(index)
+    return changes.alters(code, uses, index) and not (entry and changes.is_cache(uses, index))
+  end
+  local function note_field(index, use)
+    local field = classes.member_of(code, use) or { owner = use.target, flags = classes.FINAL }
+    if check.mapping:owners(field.owner)[1] or field.flags & classes.SYNTHETIC ~= 0 then
+      return
+    end
+    local is_variable = not entry and field.flags & classes.FINAL == 0
+    local is_handed_out = entry and entry.altered == classes.result_type(use.target_descriptor)
+    local is_mutable = use.kind == "static-write" or is_variable or is_handed_out or is_altered(index)
+    note(code:source_name(field.owner) .. "." .. use.target_member, (entry or use).line, is_mutable)
+  end
+  local function follow(index, use)
+    local altered = is_altered(index) and classes.result_type(use.target_descriptor) or nil
+    for _, class in ipairs(classes.supertypes(code, use.target):including(use.target)) do
+      local unit, key = code.by_name[class], ("%s %s %s"):format(class, use.target_member, altered)
+      if unit and not (seen[key] or check.mapping:owners(class)[1]) then
+        seen[key] = true
+        local called = classes.touches(code, unit)[use.target_member] or {}
+        note_accesses(check, called, note, seen, { line = (entry or use).line, altered = altered })
+      end
+    end
+  end
   for index, use in ipairs(uses) do
     if use.kind == "static-read" or use.kind == "static-write" then
-      local field = classes.member_of(check.code, use)
-      local owner = field and field.owner or use.target
-      if not (check.mapping:owners(owner)[1] or (field and field.flags & classes.SYNTHETIC ~= 0)) then
-        local is_refilled = is_mutated(uses, index) and not (entry and is_cache(uses, index))
-        note(check.code:source_name(owner) .. "." .. use.target_member, {
-          line = (entry or use).line,
-          is_variable = not entry and field and field.flags & classes.FINAL == 0,
-          is_change = use.kind == "static-write" or is_refilled,
-        })
-      end
-    elseif use.kind == "static-call" then
-      local lineage = check.code.by_name[use.target]
-        and classes.supertypes(check.code, use.target):including(use.target)
-      for _, class in ipairs(lineage or {}) do
-        local unit, key = check.code.by_name[class], class .. " " .. use.target_member
-        if unit and not (seen[key] or check.mapping:owners(class)[1]) then
-          seen[key] = true
-          note_accesses(check, classes.touches(check.code, unit)[use.target_member] or {}, note, seen, entry or use)
-        end
-      end
+      note_field(index, use)
+    elseif use.kind == "static-call" and code.by_name[use.target] then
+      follow(index, use)
     end
   end
 end
@@ -100,10 +60,9 @@ function statics.mutable(check)
   for _, filter in ipairs(check:each_judged("Filter")) do
     for _, unit in ipairs(weft.list(check.mapping:units_of(filter)):select("index")) do
       local seen = {}
-      local function note(field, access)
-        by_field[field], access.unit = by_field[field] or {}, unit
-        is_mutable[field] = is_mutable[field] or access.is_variable or access.is_change
-        tables.append(by_field[field], filter, access)
+      local function note(field, line, can_change)
+        by_field[field], is_mutable[field] = by_field[field] or {}, is_mutable[field] or can_change
+        tables.append(by_field[field], filter, { unit = unit, line = line })
       end
       for _, uses in pairs(classes.touches(check.code, unit)) do
         note_accesses(check, uses, note, seen)

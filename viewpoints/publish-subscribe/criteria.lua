@@ -5,24 +5,25 @@ local elements = require("weft.viewpoints.elements")
 local events = require("viewpoints.publish-subscribe.events")
 local handlers = require("viewpoints.publish-subscribe.handlers")
 local publishers = require("viewpoints.publish-subscribe.publishers")
+local subscribers = require("viewpoints.publish-subscribe.subscribers")
+local tables = require("weft.tables")
 local weft = require("weft")
 local words = require("weft.words")
 
 local function is_annotation_known(check)
   return not check.settings.handlerAnnotation
-    or annotations.require_known(check, check.settings, "handlerAnnotation", handlers.is_marked_by)
+    or annotations.require_known(check, check.settings, "handlerAnnotation", handlers.is_mark)
 end
 
-local function require_handler(check, component, event, own)
-  local found = own:select(function(handler)
-    return events.received(check, handler):includes(event)
+local function require_handlers(check, component)
+  local handled = subscribers.handlers(check, component):collect(function(handler)
+    return subscribers.received(check, handler)
   end)
-  local subject = { element = component, other = event }
-  if #found == 0 then
-    check:report(subject, "%s has no handler for %s%s", component, event, check:doubt(event))
-  elseif found:forAll("unread") then
-    local format = "whether %s handles %s depends on @%s; give --classpath"
-    check:unchecked(subject, format, component, event, found[1].unread)
+  for _, event in ipairs(component.subscribes) do
+    if check:is_present(event) and not handled:includes(event) then
+      local subject = { element = component, other = event }
+      check:report(subject, "%s has no handler for %s%s", component, event, check:doubt(event))
+    end
   end
 end
 
@@ -34,12 +35,7 @@ local handler_exists = {
   check = function(check)
     for _, component in ipairs(check:once(is_annotation_known) and check.view:all("Component") or {}) do
       if #component.subscribes > 0 and classes.are_given(check, component, "the handlers") then
-        local own = handlers.of(check, check.mapping:units_of(component))
-        for _, event in ipairs(component.subscribes) do
-          if check:is_present(event) then
-            require_handler(check, component, event, own)
-          end
-        end
+        require_handlers(check, component)
       end
     end
   end,
@@ -72,6 +68,13 @@ local creation = {
   end,
 }
 
+local function sends(check, component, bus)
+  local methods = weft.list(check.mapping:units_of(component)):select("index"):collect(function(unit)
+    return check.code:class(unit.name).methods
+  end)
+  return check:calls(component, bus, bus.operations) or publishers.sends(check, component, methods, weft.list({ bus }))
+end
+
 local call = {
   id = "call",
   category = "absence",
@@ -79,8 +82,8 @@ local call = {
   about = "Every publisher calls its distributor",
   check = function(check)
     for _, component in ipairs(check:each_judged("Component")) do
-      local bus = component.distributor or check.view:all("Distributor")[1]
-      if #component.publishes > 0 and check:is_present(bus) and not check:calls(component, bus, bus.operations) then
+      local bus = events.distributor(check.view, component)
+      if #component.publishes > 0 and check:is_present(bus) and not sends(check, component, bus) then
         check:report({ element = component, other = bus }, "%s never publishes through %s", component, bus)
       end
     end
@@ -90,13 +93,9 @@ local call = {
 -- In a complete view, the criterion `unclaimed` reports these. A class that a component extends is part of that one.
 local function unclaimed_units(check)
   local inherited = {}
-  for _, unit in
-    ipairs(check:each("Component"):collect(function(component)
-      return check.mapping:units_of(component)
-    end))
-  do
-    for _, super in ipairs(classes.supertypes(check.code, unit.name)) do
-      inherited[super] = true
+  for _, component in ipairs(check:each("Component")) do
+    for _, unit in ipairs(check.mapping:units_of(component)) do
+      tables.set(classes.supertypes(check.code, unit.name), inherited)
     end
   end
   return weft.list(check.settings.complete and {} or check.mapping.units):select(function(unit)
@@ -112,8 +111,6 @@ local function report_handler(check, component, event, handler, seen)
   subject.former_key = component and ("%s %s %s"):format(component.name, event.name, handler.name)
   if seen[name .. " " .. event.name] then
     return
-  elseif handler.unread then
-    check:unchecked(subject, "whether %s handles %s depends on @%s; give --classpath", name, event, handler.unread)
   elseif component then
     check:report(subject, "%s does not subscribe to %s, but its method '%s' handles it", component, event, handler.name)
   else
@@ -133,39 +130,67 @@ local undeclared_handler = {
     end
     for _, component in ipairs(check:each_judged("Component")) do
       local seen = {}
-      for _, handler in ipairs(handlers.of(check, check.mapping:units_of(component))) do
-        for _, event in ipairs(handlers.undeclared(check, component, handler)) do
+      for _, handler in ipairs(subscribers.handlers(check, component)) do
+        for _, event in ipairs(subscribers.undeclared(check, component, handler)) do
           report_handler(check, component, event, handler, seen)
         end
       end
     end
     local seen = {}
     for _, handler in ipairs(handlers.of(check, check:once(unclaimed_units))) do
-      for _, event in ipairs(handler.sign == "declared" and events.of_class(check, handler.type) or {}) do
+      for _, event in ipairs(subscribers.stray(check, handler)) do
         report_handler(check, nil, event, handler, seen)
       end
     end
   end,
 }
 
-local function report_creations(check, component, creations)
-  local function key(unit, use)
-    return ("%s %s %s %s %s %s"):format(unit.name, use.member, use.line, use.kind, use.target, use.target_member)
-  end
-  local by_event = creations:groupBy(function(made)
-    return events.of_class(check, made.class)[1]
+local function use_key(unit, use)
+  return ("%s %s %s %s %s %s"):format(unit.name, use.member, use.line, use.kind, use.target, use.target_member)
+end
+
+---@param touches { unit: conformance.Unit, use: weft.ClassUse }[]
+local function report_uses(check, touches, from, to, reason)
+  local counted = {}
+  local list = weft.list(touches):collect(function(touch)
+    counted[use_key(touch.unit, touch.use)] = true
+    return { unit = touch.unit, target = touch.use.target, from = from, to = to }
   end)
-  for event, own in pairs(by_event) do
-    local counted = {}
-    local list = own:collect(function(made)
-      counted[key(made.unit, made.use)] = true
-      return { unit = made.unit, target = made.use.target, from = component or event, to = component and event }
+  check:report_references(list, reason, function(use, reference)
+    return counted[use_key(reference.unit, use)]
+  end)
+end
+
+local function by_event(check, creations)
+  return pairs(creations:groupBy(function(made)
+    return events.of_class(check, made.class)[1]
+  end))
+end
+
+local function report_creations(check, component)
+  local undeclared = publishers.creations(check, check.mapping:units_of(component)):select(function(made)
+    local is_declared = events.of_class(check, made.class):intersection(component.publishes):notEmpty()
+    return not is_declared and (made.is_new or publishers.is_sent(check, component, made))
+  end)
+  for event, own in by_event(check, undeclared) do
+    report_uses(check, own, component, event, ("%s does not publish %s"):format(component, event))
+  end
+end
+
+local function report_other_publications(check, component)
+  local is_silent, is_complete = #component.publishes == 0, check.settings.complete
+  local units = (is_silent or is_complete) and check.mapping:units_of(component) or {}
+  local calls = publishers.other_publications(check, units)
+  if is_complete then
+    local reason = ("%s publishes what is no event of the view"):format(component)
+    report_uses(check, calls:collect("argument"), component, nil, reason)
+  end
+  if is_silent then
+    -- A view may leave events out, so only a class that names one of its own is suspect.
+    local passed = calls:select(function(each)
+      return not each.argument and events.is_named_by(check, each.unit)
     end)
-    local reason = component and ("%s does not publish %s"):format(component, event)
-      or ("only components may publish %s"):format(event)
-    check:report_references(list, reason, function(use, reference)
-      return counted[key(reference.unit, use)]
-    end)
+    report_uses(check, passed, component, nil, ("%s publishes no event"):format(component))
   end
 end
 
@@ -173,17 +198,18 @@ local undeclared_publisher = {
   id = "undeclared-publisher",
   category = "divergence",
   evidence = "bytecode",
-  about = "Only publishers create an event",
+  about = "Only publishers create or publish an event",
   check = function(check)
     for _, component in ipairs(check:each_judged("Component")) do
-      local undeclared = publishers.creations(check, check.mapping:units_of(component)):select(function(made)
-        local is_declared = events.of_class(check, made.class):intersection(component.publishes):notEmpty()
-        return not is_declared and (made.is_new or made.is_sent)
-      end)
-      report_creations(check, component, undeclared)
+      report_creations(check, component)
+      report_other_publications(check, component)
     end
-    local strays = publishers.creations(check, publishers.callers(check, check:once(unclaimed_units)))
-    report_creations(check, nil, strays:select("is_sent"))
+    local strays = publishers.creations(check, check:once(unclaimed_units)):select(function(made)
+      return publishers.is_sent(check, nil, made)
+    end)
+    for event, own in by_event(check, strays) do
+      report_uses(check, own, event, nil, ("only components may publish %s"):format(event))
+    end
   end,
 }
 

@@ -5,6 +5,18 @@ local weft = require("weft")
 
 local events = {}
 
+---@param class string
+function events.is_of_jdk(class)
+  return class:find("^java%.") ~= nil
+end
+
+---@param view conformance.View
+---@param component weft.Object
+---@return weft.Object
+function events.distributor(view, component)
+  return component.distributor or view:all("Distributor")[1]
+end
+
 local function memory()
   return {}
 end
@@ -65,7 +77,7 @@ end
 ---@param check conformance.Check
 ---@param class string
 function events.is_related(check, class)
-  return events.of_class(check, class)[1] or (not class:find("^java%.") and events.below(check, class)[1])
+  return events.of_class(check, class)[1] or (not events.is_of_jdk(class) and events.below(check, class)[1])
 end
 
 ---Whether a unit is or names such a class, as it must in order to create or to take an event.
@@ -76,15 +88,6 @@ function events.is_named_by(check, unit)
   return weft.list(check.code:targets(unit)):including(unit.name):exists(function(class)
     return events.is_related(check, class)
   end)
-end
-
----The events that reach a handler, some or all of their instances. Not any method that takes an Object is one.
----@param check conformance.Check
----@param handler pubsub.Handler
----@return weft.List
-function events.received(check, handler)
-  local is_general = handler.sign ~= "declared" and handler.type:find("^java%.")
-  return events.of_class(check, handler.type):union(is_general and {} or events.below(check, handler.type)):asSet()
 end
 
 return events

@@ -1,4 +1,6 @@
 <% local handlers, stated = require("viewpoints.publish-subscribe.handlers"), view.settings.handlerAnnotation %>
+<% local subscribers = require("viewpoints.publish-subscribe.subscribers") %>
+<% local distributor = require("viewpoints.publish-subscribe.events").distributor %>
 <%= operations("Distributor") %>
 <% if stated then %>
 @Test
@@ -25,24 +27,21 @@ public void <%= method(component, "creates", event) %>() {
 
 <%   end %>
 <%   if #component.publishes > 0 then %>
-<%     local bus = component.distributor or view:all("Distributor")[1] %>
+<%     local bus = distributor(view, component) %>
 @Test
 public void <%= method(component, "calls", bus) %>() {
-  <%= holds("call", "!isJudged({1}) || !isPresent({2}) || calls({1}, {2}, new String[] {{3}})",
-    "{1} never publishes through {2}", component, bus, bus.operations) %>
+  <%= holds("call", "publishesThrough({1}, {2})", "{1} never publishes through {2}", component, bus) %>
 }
 
 <%   end %>
 @Test
 public void <%= method(component, "handles nothing else") %>() {
-  <%= none("undeclared-handler", "undeclaredHandlers({1}, Arrays.<Element>asList({2}), Arrays.<Element>asList({3}))",
-    "{1} does not subscribe to this", component, component.subscribes, component.publishes) %>
+  <%= none("undeclared-handler", "undeclaredHandlers({1})", "{1} does not subscribe to this", component) %>
 }
 
 @Test
 public void <%= method(component, "publishes nothing else") %>() {
-  <%= none("undeclared-publisher", "undeclaredCreations({1}, Arrays.<Element>asList({2}))", "{1} does not publish this",
-    component, component.publishes) %>
+  <%= none("undeclared-publisher", "undeclaredPublications({1})", "{1} does not publish this", component) %>
 }
 
 <% end %>
@@ -60,13 +59,24 @@ public void <%= method("every publisher is in a component") %>() {
 <% end %>
 <%= references("coupling") %>
 
-/** The distributors, with their methods that publish. If none is named, any does. */
-private static Map<Element, String[]> distributors() {
-  Map<Element, String[]> all = new LinkedHashMap<>();
+/** What the view says. */
+private static final class Attachments {
+  static final boolean IS_COMPLETE = <%= java(view.settings.complete) %>;
+  static final Map<Element, String[]> OPERATIONS = new LinkedHashMap<>();
+  static final Map<Element, Element> DISTRIBUTOR = new LinkedHashMap<>();
+  static final Map<Element, List<Element>> PUBLISHED = new HashMap<>();
+  static final Map<Element, List<Element>> SUBSCRIBED = new HashMap<>();
+
+  static {
 <% for _, bus in ipairs(view:all("Distributor")) do %>
-  all.put(<%= java(bus) %>, new String[] {<%= java(bus.operations) %>});
+    OPERATIONS.put(<%= java(bus) %>, new String[] {<%= java(bus.operations) %>});
 <% end %>
-  return all;
+<% for _, component in ipairs(view:all("Component")) do %>
+    DISTRIBUTOR.put(<%= java({ component, distributor(view, component) }) %>);
+    PUBLISHED.put(<%= java(component) %>, Arrays.asList(<%= java(component.publishes) %>));
+    SUBSCRIBED.put(<%= java(component) %>, Arrays.asList(<%= java(component.subscribes) %>));
+<% end %>
+  }
 }
 
 private static List<Element> ofKind(String kind, Collection<Element> elements) {
@@ -94,33 +104,38 @@ private static List<Element> eventsBelow(String name) {
           .anyMatch(type -> supertypesOf(type).contains(name)))));
 }
 
-/** The `sign` is "declared" by an annotation or an interface, the "shape" of one parameter, or just a "lambda". */
 private static final class Handler {
-  final String name;
+  final String source;
+  final String member;
   final String type;
+  /** A method is "annotated", of a "listener" or "plain". A lambda is "subscribed", or just a "lambda". */
   String sign;
-  /** The annotation that would settle whether it is one, had it been given. */
-  String unread;
 
-  Handler(String name, String type, String sign) {
-    this.name = name;
+  Handler(String source, String member, String type, String sign) {
+    this.source = source;
+    this.member = member;
     this.type = type;
     this.sign = sign;
   }
 
+  boolean isDeclared() {
+    return !sign.matches("plain|lambda");
+  }
+
   /** Not any method that takes an Object is a handler. */
   List<Element> received() {
-    boolean isGeneral = !sign.equals("declared") && type.startsWith("java.");
+    boolean isGeneral = !isDeclared() && type.startsWith("java.");
     return Stream.concat(eventsOf(type).stream(), eventsBelow(type).stream().filter(event -> !isGeneral))
         .distinct().collect(Collectors.toList());
   }
+
+  String handling(Element event) {
+    return sourceName(source) + sourceMember(member) + " handles " + event;
+  }
 }
 
+/** What may be a handler in a body of code. */
 private static final class Handlers {
-  static final boolean IS_STATED = <%= java(stated ~= nil) %>;
-  static final List<String> PATTERNS = Arrays.asList(<%= java(stated or handlers.USUAL) %>);
-  /** Spring composes these of its EventListener, which is known even if its jars are not given. */
-  static final List<String> COMPOSED = Arrays.asList(<%= java(handlers.COMPOSED) %>);
   final List<Handler> found = new ArrayList<>();
 
   Handlers(List<String> classes) {
@@ -129,45 +144,23 @@ private static final class Handlers {
       addUnreadListeners(name);
       judgedUnits(name).forEach(this::addLambdas);
     }
-    found.removeIf(handler -> IS_STATED && handler.sign.equals("lambda"));
   }
 
-  static boolean isListener(String name) {
-    return simpleNameOf(name).matches(".*(Listener|Handler|Subscriber|Observer).*");
+  private static boolean isListener(String name) {
+    return simpleNameOf(name).matches(<%= java(".*(" .. handlers.LISTENER_WORDS:join("|") .. ").*") %>);
   }
 
-  /** An annotation, and those that it is composed of. */
-  static List<String> composition(String name) {
-    List<String> queue = new ArrayList<>(Collections.singleton(name));
-    for (int next = 0; next < queue.size(); next++) {
-      ClassFile file = classFile(queue.get(next));
-      List<String> known = COMPOSED.contains(queue.get(next)) ? Arrays.asList(<%= java(handlers.EVENT_LISTENER) %>)
-          : NONE;
-      queue.addAll(select(file == null ? known : names(file.annotations.stream().map(it -> it.type)),
-          it -> !queue.contains(it)));
-    }
-    return queue;
+  static boolean isMark(String name) {
+    return Stream.of(<%= java(handlers.patterns(view.settings)) %>).anyMatch(it -> isAnnotationLike(name, it));
   }
 
-  static boolean marksHandlers(String name) {
-    return once("marks handlers " + name, () -> composition(name).stream()
-        .anyMatch(each -> PATTERNS.stream().anyMatch(pattern -> isAnnotationLike(each, pattern))));
-  }
-
-  private static boolean mayMarkHandlers(String name) {
-    return IS_STATED && classFile(name) == null && !COMPOSED.contains(name)
-        && (isListener(name) || simpleNameOf(name).matches(".*(Event|Subscribe|Observes|Consume).*"));
-  }
-
-  /** The classes in `value` or `classes`, of the annotation or else of those that make it mark handlers. */
-  private static List<String> namedClasses(AnnotationInfo annotation) {
-    Stream<AnnotationInfo> further = composition(annotation.type).stream().filter(name -> classFile(name) != null)
-        .flatMap(name -> classFile(name).annotations.stream()).filter(meta -> marksHandlers(meta.type));
-    return Stream.concat(Stream.of(annotation), further)
-        .map(source -> names(Stream.concat(source.list("value").stream(), source.list("classes").stream())))
-        .map(values -> select(values, name -> name.matches("[\\p{L}\\d_$.]+")
-            && (classFile(name) != null || !eventsOf(name).isEmpty())))
-        .filter(named -> !named.isEmpty()).findFirst().orElse(NONE);
+  /** The classes in `value` or `classes`, of the annotation and of the one for handlers that it is composed of. */
+  private static List<String> namedClasses(AnnotationInfo mark) {
+    Stream<AnnotationInfo> further = classFile(mark.type) == null ? Stream.empty()
+        : classFile(mark.type).annotations.stream().filter(meta -> isMark(meta.type));
+    List<String> values = names(Stream.concat(Stream.of(mark), further)
+        .flatMap(source -> Stream.concat(source.list("value").stream(), source.list("classes").stream())));
+    return select(values, it -> it.matches("[\\p{L}\\d_$.]+") && (classFile(it) != null || !eventsOf(it).isEmpty()));
   }
 
   /** A type variable that nothing binds tells of no event. */
@@ -178,51 +171,50 @@ private static final class Handlers {
     return bound.is("class") ? Collections.singletonList(bound.name) : NONE;
   }
 
-  /** Beside the event, a handler may take such things as headers. */
-  private static List<String> taken(TypedMethod method) {
-    return names(method.parameters.stream().flatMap(type -> classOf(type).stream())
-        .filter(name -> method.parameters.size() == 1 || !name.startsWith("java.")));
+  private static List<String> outsideJdk(List<String> names) {
+    return select(names, name -> !name.startsWith("java."));
   }
 
-  private List<Handler> add(String name, List<String> types, String sign) {
-    List<Handler> made = types.stream().map(type -> new Handler(name, type, sign)).collect(Collectors.toList());
+  private static List<String> taken(TypedMethod method) {
+    return names(method.parameters.stream().flatMap(type -> classOf(type).stream()));
+  }
+
+  private List<Handler> add(String source, String member, List<String> types, String sign) {
+    List<Handler> made = types.stream().map(it -> new Handler(source, member, it, sign)).collect(Collectors.toList());
     found.addAll(made);
     return made;
   }
 
-  /** The annotations that `wanted` accepts, on the method or on what it overrides, with what each makes it handle. */
-  private static Map<String, List<String>> marks(TypedMethod method, Predicate<String> wanted) {
-    Map<String, List<String>> marks = new LinkedHashMap<>();
+  /** The classes that its annotations, or those of what it overrides, make a method handle; null without any. */
+  private static List<String> byAnnotation(TypedMethod method) {
     for (Member member : method.declarations) {
       for (int index = 0; index < Math.min(member.parameterAnnotations.size(), method.parameters.size()); index++) {
-        for (AnnotationInfo annotation : select(member.parameterAnnotations.get(index), it -> wanted.test(it.type))) {
-          marks.putIfAbsent(annotation.type, classOf(method.parameters.get(index)));
+        if (member.parameterAnnotations.get(index).stream().anyMatch(it -> isMark(it.type))) {
+          return classOf(method.parameters.get(index));
         }
       }
-      for (AnnotationInfo annotation : select(member.annotations, it -> wanted.test(it.type))) {
-        marks.putIfAbsent(annotation.type, namedClasses(annotation).isEmpty() ? taken(method)
-            : namedClasses(annotation));
+      for (AnnotationInfo mark : select(member.annotations, it -> isMark(it.type))) {
+        // Beside the event, a handler may take such things as headers.
+        List<String> taken = method.parameters.size() == 1 ? taken(method) : outsideJdk(taken(method));
+        return namedClasses(mark).isEmpty() ? taken : namedClasses(mark);
       }
     }
-    return marks;
+    return null;
   }
 
   private void addMethods(String type) {
-    for (TypedMethod method : typedMethods(someInstance(type), it -> !it.owner.startsWith("java.")
-        || isListener(it.owner))) {
-      String name = sourceName(type) + "." + method.member.name;
-      Map<String, List<String>> sure = marks(method, Handlers::marksHandlers);
-      Map<String, List<String>> marks = sure.isEmpty() ? marks(method, Handlers::mayMarkHandlers) : sure;
-      String mark = marks.keySet().stream().findFirst().orElse(null);
-      boolean isPlain = method.parameters.size() == 1 && !Modifier.isPrivate(method.member.flags);
-      boolean overrides = method.declarations.stream().skip(1).anyMatch(it -> isListener(it.owner));
-      if (!marks.getOrDefault(mark, NONE).isEmpty()) {
-        add(name, marks.get(mark), "declared").forEach(handler -> handler.unread = sure.isEmpty() ? mark : null);
-      } else if (isPlain && overrides && !Modifier.isAbstract(method.member.flags)) {
-        add(name, select(taken(method), it -> !it.startsWith("java.")), "declared");
-      } else if (isPlain && !IS_STATED
+    Predicate<Member> isSearched = it -> !it.owner.startsWith("java.") || isListener(it.owner);
+    for (TypedMethod method : typedMethods(someInstance(type), isSearched)) {
+      Member member = method.member;
+      List<String> overridden = names(method.declarations.stream().skip(1).map(it -> it.owner));
+      boolean isPlain = method.parameters.size() == 1 && !Modifier.isPrivate(member.flags);
+      if (byAnnotation(method) != null) {
+        add(type, member.name, byAnnotation(method), "annotated");
+      } else if (isPlain && overridden.stream().anyMatch(Handlers::isListener) && !Modifier.isAbstract(member.flags)) {
+        add(type, member.name, outsideJdk(taken(method)), "listener");
+      } else if (isPlain
           && method.declarations.stream().allMatch(it -> ofKind("Distributor", owners(it.owner)).isEmpty())) {
-        add(name, taken(method), "shape");
+        add(type, member.name, taken(method), "plain");
       }
     }
   }
@@ -231,7 +223,7 @@ private static final class Handlers {
   private void addUnreadListeners(String type) {
     for (JavaType parent : genericLineage(someInstance(type)).values()) {
       if (isListener(parent.name) && classFile(parent.name) == null && !parent.arguments.isEmpty()) {
-        add(sourceName(type), classOf(parent.arguments.get(0)), "declared");
+        add(type, null, classOf(parent.arguments.get(0)), "listener");
       }
     }
   }
@@ -243,70 +235,76 @@ private static final class Handlers {
   }
 
   private static boolean isSubscription(Use use) {
-    return isCall(use) && distributors().entrySet().stream()
+    return isCall(use) && Attachments.OPERATIONS.entrySet().stream()
         .anyMatch(bus -> isA(use.target, bus.getKey()) && !Arrays.asList(bus.getValue()).contains(use.targetMember));
   }
 
+  /** A lambda shows as a use of its interface and then one of its body. It is taken to be handed to the next call. */
   private void addLambdas(Unit unit) {
     String shape = null;
     List<Handler> pending = new ArrayList<>();
     for (Use use : unit.uses()) {
       if (use.kind.equals("lambda")) {
-        shape = use.member == null || use.target.equals("java.lang.String") ? null : use.target;
+        shape = use.member == null ? null : use.target;
       } else if (use.kind.equals("method-reference") && shape != null && !use.target.startsWith("java.lang.invoke.")) {
         List<String> types = takesNothing(shape) ? NONE : parametersIn(use.targetDescriptor);
-        List<String> last = select(types.subList(Math.max(0, types.size() - 1), types.size()),
-            it -> !it.startsWith("java."));
-        pending = add(sourceName(use.source) + sourceMember(use.member), last, isListener(shape) ? "declared"
-            : "lambda");
+        List<String> last = outsideJdk(types.subList(Math.max(0, types.size() - 1), types.size()));
+        pending = add(use.source, use.member, last, isListener(shape) ? "subscribed" : "lambda");
         shape = null;
       } else if (!pending.isEmpty() && use.kind.endsWith("call")) {
-        pending.forEach(handler -> handler.sign = isSubscription(use) ? "declared" : handler.sign);
+        pending.forEach(handler -> handler.sign = isSubscription(use) ? "subscribed" : handler.sign);
         pending = new ArrayList<>();
       }
     }
   }
 }
 
-private static List<Handler> handlersOf(Element component) {
+private static List<Handler> possibleHandlers(Element component) {
   return once("handlers of " + component, () -> new Handlers(codeOf(component)).found);
 }
 
+/** Whether its handlers have to be declared, because it is known to ask that, or some subscriber has annotated one. */
+private static boolean isSelective(Element bus) {
+  return once("selective " + bus, () -> Stream.of(<%= java(subscribers.SELECTIVE) %>).anyMatch(bus::matches)
+      || select(Attachments.DISTRIBUTOR.keySet(), it -> Attachments.DISTRIBUTOR.get(it) == bus).stream()
+          .anyMatch(component -> possibleHandlers(component).stream().anyMatch(it -> it.sign.equals("annotated")
+              && !Collections.disjoint(it.received(), Attachments.SUBSCRIBED.get(component)))));
+}
+
+private static List<Handler> handlersOf(Element component) {
+<% if stated then %>
+  return select(possibleHandlers(component), Handler::isDeclared);
+<% else %>
+  return select(possibleHandlers(component),
+      handler -> handler.isDeclared() || !isSelective(Attachments.DISTRIBUTOR.get(component)));
+<% end %>
+}
+
 private static boolean isHandlerAnnotationKnown() {
-  return !Handlers.IS_STATED
-      || isKnownAnnotation(Handlers.PATTERNS.get(0), (name, pattern) -> Handlers.marksHandlers(name));
+<% if stated then %>
+  return isKnownAnnotation(<%= java(stated) %>, (name, pattern) -> Handlers.isMark(name));
+<% else %>
+  return true;
+<% end %>
 }
 
 private static boolean handles(Element component, Element event) {
-  if (!isHandlerAnnotationKnown() || !areGiven(component) || !isPresent(event)) {
-    return true;
-  }
-  List<Handler> own = select(handlersOf(component), handler -> handler.received().contains(event));
-  if (!own.isEmpty() && own.stream().allMatch(handler -> handler.unread != null)) {
-    unchecked(component, "whether " + component + " handles " + event + " depends on @" + own.get(0).unread);
-  }
-  return !own.isEmpty();
+  return !isHandlerAnnotationKnown() || !areGiven(component) || !isPresent(event)
+      || handlersOf(component).stream().anyMatch(handler -> handler.received().contains(event));
 }
 
-private static List<String> spellHandlers(Map<Handler, List<Element>> undeclared, Element waivable) {
-  List<String> offenders = new ArrayList<>();
-  List<String> doubts = new ArrayList<>();
-  undeclared.forEach((handler, events) -> events.forEach(event -> (handler.unread == null ? offenders : doubts).add(
-      handler.name + (handler.unread == null ? " handles " : ", by @" + handler.unread + ", may handle ") + event)));
-  return isHandlerAnnotationKnown() ? unlessInDoubt(offenders, doubts, waivable) : NONE;
-}
-
-/** A publisher may well pass its events around by their supertype. */
-private static List<String> undeclaredHandlers(Element component, List<Element> subscribed, List<Element> published) {
-  Map<Handler, List<Element>> undeclared = new LinkedHashMap<>();
-  for (Handler handler : select(handlersOf(component), it -> isJudged(component) && !it.sign.equals("lambda"))) {
+private static List<String> undeclaredHandlers(Element component) {
+  List<Element> subscribed = Attachments.SUBSCRIBED.get(component);
+  List<String> found = new ArrayList<>();
+  for (Handler handler : select(handlersOf(component), it -> !it.sign.equals("lambda"))) {
     List<Element> own = eventsOf(handler.type);
-    if (Collections.disjoint(own, subscribed)) {
-      undeclared.put(handler, !own.isEmpty() ? own.subList(0, 1) : select(handler.received(),
-          event -> !subscribed.contains(event) && !(handler.sign.equals("shape") && published.contains(event))));
-    }
+    // A publisher may well pass its events around by their supertype.
+    List<Element> taken = !own.isEmpty() ? own.subList(0, 1) : select(handler.received(),
+        event -> !(handler.sign.equals("plain") && Attachments.PUBLISHED.get(component).contains(event)));
+    select(taken, event -> !subscribed.contains(event) && Collections.disjoint(own, subscribed))
+        .forEach(event -> found.add(handler.handling(event)));
   }
-  return spellHandlers(undeclared, component);
+  return isJudged(component) && isHandlerAnnotationKnown() ? names(found.stream()) : NONE;
 }
 
 /** A class that a component extends is part of that one. */
@@ -316,13 +314,42 @@ private static List<String> outsideComponents() {
   return select(code(), name -> owners(name).isEmpty() && !inherited.contains(name));
 }
 
+private static boolean knowsSubscriber(String name, Element event) {
+  return Attachments.SUBSCRIBED.entrySet().stream()
+      .anyMatch(it -> it.getValue().contains(event) && !referencesTo(Arrays.asList(name), it.getKey()).isEmpty());
+}
+
+/** A class that knows a subscriber may subscribe for it. */
 private static List<String> strayHandlers() {
-  List<Handler> strays = select(new Handlers(outsideComponents()).found, handler -> handler.sign.equals("declared"));
-  return names(ofKind("Event", Element.ALL).stream().flatMap(event -> {
-    Map<Handler, List<Element>> undeclared = new LinkedHashMap<>();
-    strays.forEach(handler -> undeclared.put(handler, select(eventsOf(handler.type), event::equals)));
-    return spellHandlers(undeclared, event).stream();
-  }));
+  return names(new Handlers(isHandlerAnnotationKnown() ? outsideComponents() : NONE).found.stream()
+      .filter(Handler::isDeclared).flatMap(handler -> eventsOf(handler.type).stream()
+          .filter(event -> !(handler.sign.equals("subscribed") && knowsSubscriber(handler.source, event)))
+          .map(handler::handling)));
+}
+
+private static boolean isPublication(Use use, Collection<Element> buses) {
+  return buses.stream().anyMatch(bus -> isCall(use, Attachments.OPERATIONS.get(bus)) && isA(use.target, bus));
+}
+
+/** Spring publishes what a listener returns. */
+private static boolean returnsEvent(Member method) {
+  return !method.descriptor.endsWith(")V")
+      && Stream.of(<%= java(handlers.OF_SPRING) %>).anyMatch(name -> isAnnotated(method, name));
+}
+
+/** Whether one of the methods publishes, itself or through code that lies in no other component. */
+private static boolean sends(Element component, List<Member> methods, Collection<Element> buses) {
+  List<Member> bodies = select(methods, it -> !Modifier.isAbstract(it.flags));
+  Predicate<Use> isForeign = use -> !ofKind("Component", owners(use.target)).isEmpty()
+      && !owners(use.target).contains(component);
+  return methods.stream().anyMatch(method -> returnsEvent(method))
+      || usesReached(bodies, isForeign.or(use -> isPublication(use, buses))).stream()
+          .anyMatch(use -> isPublication(use, buses));
+}
+
+private static boolean publishesThrough(Element component, Element bus) {
+  return !isJudged(component) || !isPresent(bus)
+      || codeOf(component).stream().anyMatch(name -> sends(component, classFile(name).methods, Arrays.asList(bus)));
 }
 
 /** Where code comes by an event: by a constructor, a factory or a builder, or as a constant. */
@@ -338,11 +365,10 @@ private static final class Creation {
     this.isNew = isNew;
   }
 
-  /** Whether the method also publishes through a distributor. */
-  boolean isSent() {
-    return use.member != null && touchesOf(use.source).getOrDefault(use.member, Collections.emptyList()).stream()
-        .anyMatch(call -> distributors().entrySet().stream().anyMatch(bus -> isCall(call, bus.getValue())
-            && isA(call.target, bus.getKey())));
+  /** Whether the method also publishes. */
+  boolean isSent(Element component) {
+    List<Member> methods = select(classFile(use.source).methods, method -> method.name.equals(use.member));
+    return sends(component, methods, Attachments.OPERATIONS.keySet());
   }
 
   static Stream<Creation> by(Use use) {
@@ -351,8 +377,7 @@ private static final class Creation {
     } else if (!use.kind.equals("static-read") && !isCall(use)) {
       return Stream.empty();
     }
-    List<String> types = descriptorTypes(use.targetDescriptor);
-    String result = types.get(types.size() - 1);
+    String result = resultIn(use.targetDescriptor);
     boolean isAbove = !result.startsWith("java.") && !eventsBelow(result).isEmpty();
     if (result.endsWith("]") || (eventsOf(result).isEmpty() && !isAbove)) {
       return Stream.empty();
@@ -388,13 +413,42 @@ private static boolean creates(Element component, Element event) {
       .anyMatch(made -> made.events.contains(event));
 }
 
-private static List<String> undeclaredCreations(Element component, List<Element> published) {
-  return reportUses(creationsIn(isJudged(component) ? codeOf(component) : NONE)
-      .filter(made -> Collections.disjoint(made.events, published) && (made.isNew || made.isSent()))
-      .map(made -> made.use).collect(Collectors.toList()));
+private static boolean namesEvent(String name) {
+  return classFile(name).targets.stream()
+      .anyMatch(it -> !eventsOf(it).isEmpty() || (!it.startsWith("java.") && !eventsBelow(it).isEmpty()));
+}
+
+/** What is wrong with the calls of a distributor's `operations` in a method that comes by no event of the view. */
+private static List<Use> otherPublications(Element component, List<Use> method) {
+  List<Element> buses = select(Attachments.OPERATIONS.keySet(), bus -> Attachments.OPERATIONS.get(bus).length > 0);
+  List<Use> found = new ArrayList<>();
+  for (Use call : select(method, use -> isPublication(use, buses))) {
+    Use previous = method.get(Math.max(0, method.indexOf(call) - 1));
+    boolean isNew = previous.targetMember.equals("<init>");
+    boolean isSilent = Attachments.PUBLISHED.get(component).isEmpty();
+    if (isNew ? Attachments.IS_COMPLETE : isSilent && namesEvent(call.source)) {
+      found.add(isNew ? previous : call);
+    }
+  }
+  return found;
+}
+
+private static List<String> undeclaredPublications(Element component) {
+  List<Use> found = new ArrayList<>();
+  for (String name : isJudged(component) ? codeOf(component) : NONE) {
+    List<Creation> made = creationsIn(Arrays.asList(name)).collect(Collectors.toList());
+    select(made, it -> Collections.disjoint(it.events, Attachments.PUBLISHED.get(component))
+        && (it.isNew || it.isSent(component))).forEach(it -> found.add(it.use));
+    touchesOf(name).forEach((method, uses) -> {
+      if (made.stream().noneMatch(it -> method.equals(it.use.member))) {
+        found.addAll(otherPublications(component, uses));
+      }
+    });
+  }
+  return reportUses(found);
 }
 
 private static List<String> strayCreations() {
-  return reportUses(creationsIn(outsideComponents()).filter(Creation::isSent).map(made -> made.use)
+  return reportUses(creationsIn(outsideComponents()).filter(made -> made.isSent(null)).map(made -> made.use)
       .collect(Collectors.toList()));
 }

@@ -1,6 +1,7 @@
--- Where code comes by events: by a constructor, a factory or a builder, or as a constant.
+-- Where code comes by events, by a constructor, a factory or a builder or as a constant, and where it publishes.
 local classes = require("weft.viewpoints.classes")
 local events = require("viewpoints.publish-subscribe.events")
+local handlers = require("viewpoints.publish-subscribe.handlers")
 local weft = require("weft")
 
 local publishers = {}
@@ -10,17 +11,9 @@ local publishers = {}
 ---@field use weft.ClassUse
 ---@field class string of the event
 ---@field is_new boolean it is surely made here. A constant, or what a method without a body returns, need not be
----@field is_sent boolean the method also publishes through a distributor
 
 local function is_event(check, class)
   return events.of_class(check, class)[1] ~= nil
-end
-
-local function is_publication(check, use)
-  return classes.is_call(use)
-    and check.view:all("Distributor"):exists(function(bus)
-      return classes.is_call(use, bus.operations) and check:is_a(use.target, bus)
-    end)
 end
 
 local function is_constructor(use)
@@ -63,7 +56,7 @@ local function obtained(check, use)
   if use.kind == "new" or (use.kind == "method-reference" and is_constructor(use)) then
     return { is_event(check, use.target) and use.target or nil }, true
   end
-  local result = (")" .. (use.target_descriptor or "")):match("%)L([^)]*);$")
+  local result = use.target_descriptor and classes.result_type(use.target_descriptor)
   if not (result and events.is_related(check, result)) then
     return {}
   elseif not classes.is_call(use) then
@@ -80,32 +73,92 @@ end
 function publishers.creations(check, units)
   local found = weft.list()
   for _, unit in ipairs(weft.list(units):select("index")) do
-    local function sends(member)
-      return weft.list(classes.touches(check.code, unit)[member] or {}):exists(function(use)
-        return is_publication(check, use)
-      end)
-    end
     for _, use in ipairs(events.is_named_by(check, unit) and check.code:uses(unit) or {}) do
       local made, is_new = obtained(check, use)
       for _, class in ipairs(made) do
-        found:add({ unit = unit, use = use, class = class, is_new = is_new or false, is_sent = sends(use.member) })
+        found:add({ unit = unit, use = use, class = class, is_new = is_new or false })
       end
     end
   end
   return found
 end
 
----Those of the units that refer to a distributor.
+local function is_publication(check, buses, use)
+  return buses:exists(function(bus)
+    return classes.is_call(use, bus.operations) and check:is_a(use.target, bus)
+  end)
+end
+
+-- Spring publishes what a listener returns.
+local function returns_event(check, method)
+  return handlers.OF_SPRING:exists(function(name)
+    return check:is_annotated(method, name)
+  end) and classes.result_type(method.descriptor) ~= "void"
+end
+
+---Whether one of the methods publishes, itself or through code that lies in no other component.
+---@param check conformance.Check
+---@param component weft.Object? that has them
+---@param methods weft.List
+---@param buses weft.List
+---@return boolean
+function publishers.sends(check, component, methods, buses)
+  local ends = classes.reached(check.code, methods:reject(classes.is_abstract), function(class, use)
+    local owners = check.mapping:owners(class):selectByKind("PublishSubscribe.Component")
+    return (owners[1] and not owners:includes(component)) or is_publication(check, buses, use)
+  end)
+  return weft.list(ends):exists(function(touch)
+    return is_publication(check, buses, touch.use)
+  end) or methods:exists(function(method)
+    return returns_event(check, method)
+  end)
+end
+
+---Whether the method that comes by the event also publishes.
+---@param check conformance.Check
+---@param component weft.Object?
+---@param made pubsub.Creation
+---@return boolean
+function publishers.is_sent(check, component, made)
+  local methods = weft.list(check.code:class(made.unit.name).methods):select(function(method)
+    return method.name == made.use.member
+  end)
+  return publishers.sends(check, component, methods, check.view:all("Distributor"))
+end
+
+local function has_operations(bus)
+  return #bus.operations > 0
+end
+
+---@class pubsub.Publication
+---@field unit conformance.Unit
+---@field use weft.ClassUse
+---@field argument? { unit: conformance.Unit, use: weft.ClassUse } the call of a constructor just before
+
+---The calls of a distributor's `operations` in those methods that come by no event of the view.
 ---@param check conformance.Check
 ---@param units conformance.Unit[]
----@return weft.List
-function publishers.callers(check, units)
-  local list = check:references(units, function(target)
-    return check.view:all("Distributor"):exists(function(bus)
+---@return weft.List publications
+function publishers.other_publications(check, units)
+  local buses, found = check.view:all("Distributor"):select(has_operations), weft.list()
+  local to_buses = check:references(weft.list(units):select("index"), function(target)
+    return buses:exists(function(bus)
       return check:is_a(target, bus)
     end)
   end)
-  return weft.list(list):collect("unit"):asSet()
+  for _, unit in ipairs(weft.list(to_buses):collect("unit"):asSet()) do
+    local creating = publishers.creations(check, { unit }):collect("use"):groupBy("member")
+    for method, uses in pairs(classes.touches(check.code, unit)) do
+      for index, use in ipairs(creating[method] and {} or uses) do
+        if is_publication(check, buses, use) then
+          local previous = uses[index - 1]
+          local argument = previous and is_constructor(previous) and { unit = unit, use = previous }
+          found:add({ unit = unit, use = use, argument = argument or nil })
+        end
+      end
+    end
+  end
+  return found
 end
 
 return publishers

@@ -1,4 +1,5 @@
 -- Which uses touch a repository, and which of those write.
+local changes = require("weft.viewpoints.changes")
 local classes = require("weft.viewpoints.classes")
 local tables = require("weft.tables")
 local weft = require("weft")
@@ -30,34 +31,26 @@ function access.only_read_by(accessor)
 end
 
 local function memory()
-  return {}
+  return { facades = {}, writers = {} }
 end
 
 -- The supertypes in the code that nothing but the repository implements. A call of one is a call of the repository.
 local function facades(check, repository)
-  local known = check:once(memory)
-  known[repository] = known[repository]
-    or tables.set(check.mapping
-      :types(repository)
-      :collect(function(name)
-        return classes.supertypes(check.code, name)
-      end)
-      :select(function(super)
-        local is_abstract = check.code.by_name[super] and classes.is_abstract(check.code:header(super))
-        local found = is_abstract and not check.mapping:owners(super)[1] and classes.implementations(check.code, super)
-        return found
-          and #found > 0
-          and found:forAll(function(name)
-            return check:is_a(name, repository)
-          end)
-      end))
+  local code, known = check.code, check:once(memory).facades
+  local function is_facade(super)
+    local is_open = classes.is_abstract_class(code, super) and not check.mapping:owners(super)[1]
+    local found = is_open and classes.implementations(code, super) or weft.list()
+    return found[1] and found:forAll(function(name)
+      return check:is_a(name, repository)
+    end)
+  end
+  if not known[repository] then
+    local supertypes = check.mapping:types(repository):collect(function(name)
+      return classes.supertypes(code, name)
+    end)
+    known[repository] = tables.set(supertypes:select(is_facade))
+  end
   return known[repository]
-end
-
-local function is_other_repository(check, repository, class)
-  return check.mapping:owners(class):exists(function(owner)
-    return owner ~= repository and owner:isKindOf("SharedData.Repository")
-  end)
 end
 
 ---Whether a use is one of the repository's classes, or of a member that they have, through a subtype or a facade.
@@ -68,11 +61,9 @@ function access.touches(check, repository, use)
   local owners = check.mapping:owners(use.target)
   if check.mapping:matches(repository, use.target) then
     return not owners[1] or owners:includes(repository)
-  elseif
-    not use.target_member
-    or use.target_member == "<init>"
-    or is_other_repository(check, repository, use.target)
-  then
+  elseif not use.target_member or use.target_member == "<init>" then
+    return false
+  elseif check:is_owned_by({ name = use.target }, "Repository") then
     return false
   elseif not check:inherits(use.target, repository) then
     return facades(check, repository)[use.target] or false
@@ -120,17 +111,57 @@ function access.implements(check, repository, class)
   return not check.mapping:owners(class)[1] and (realizes(class) or realizes(class:match("^[^$]*")))
 end
 
----@param use weft.ClassUse one that touches the repository
+---Whether a class makes the repository or one of its accessors, and so has to hold it or to pass it on.
+---@param check conformance.Check
+---@param unit conformance.Unit
 ---@return boolean
-function access.is_write(repository, use)
-  return use.kind == "write"
-    or use.kind == "static-write"
-    or (
-      classes.is_call(use)
-      and repository.writes:exists(function(pattern)
-        return classes.matches_any(pattern, { use.target_member })
-      end)
-    )
+function access.is_wiring(check, repository, unit)
+  local accessors = access.accessors(repository)
+  return weft.list(check.code:uses(unit)):exists(function(use)
+    return use.kind == "new"
+      and (check:is_a(use.target, repository) or accessors:intersection(check.mapping:owners(use.target))[1])
+  end)
+end
+
+local function is_listed(repository, use)
+  return classes.is_call(use)
+    and repository.writes:exists(function(pattern)
+      return classes.matches_any(pattern, { use.target_member })
+    end)
+end
+
+local function leads_to_listed(check, repository, call)
+  local known, method = check:once(memory).writers, classes.member_of(check.code, call)
+  local key = ("%s %s %s"):format(repository, call.target, call.target_member)
+  known[key] = known[key]
+    or classes.reached(check.code, { method }, function(_, use)
+      return is_listed(repository, use) and access.touches(check, repository, use)
+    end)
+  return #known[key] > 0
+end
+
+local function refills_field(code, unit, read)
+  local uses = classes.touches(code, unit)[read.member] or {}
+  for index, use in ipairs(uses) do
+    if use.line == read.line and use.target_member == read.target_member and changes.refills(uses, index) then
+      return true
+    end
+  end
+  return false
+end
+
+---Whether a use calls one of the `writes` or a method that leads to one, or sets or refills a field.
+---@param check conformance.Check
+---@param unit conformance.Unit
+---@param use weft.ClassUse of the unit, one that touches the repository
+---@return boolean
+function access.is_write(check, repository, unit, use)
+  if classes.is_call(use) then
+    return is_listed(repository, use) or (#repository.writes > 0 and leads_to_listed(check, repository, use))
+  elseif use.kind == "read" or use.kind == "static-read" then
+    return refills_field(check.code, unit, use)
+  end
+  return use.kind == "write" or use.kind == "static-write"
 end
 
 ---The patterns in `writes` that match no method that the repository has, or that the code calls on it.
@@ -148,16 +179,15 @@ function access.unknown_writes(check, repository)
       return classes.matches_any(pattern, names)
     end)
   end
-  local unread = #own == 0 and "its classes"
-    or own:collect(function(class)
-      return classes.unread_supertype(check.code, class)
-    end)[1]
+  local unread = own:collect(function(class)
+    return classes.unread_supertype(check.code, class)
+  end)
   if #unknown() > 0 then
     check:has_use(access.references(check, repository, check.mapping.units), function(use)
       names:add(classes.is_call(use) and access.touches(check, repository, use) and use.target_member or nil)
     end)
   end
-  return unknown(), names:asSet(), unread
+  return unknown(), names:asSet(), #own == 0 and "its classes" or unread[1]
 end
 
 return access

@@ -2,6 +2,7 @@ local access = require("viewpoints.shared-data.access")
 local classes = require("weft.viewpoints.classes")
 local criteria = require("weft.viewpoints.criteria")
 local elements = require("weft.viewpoints.elements")
+local tables = require("weft.tables")
 local weft = require("weft")
 local words = require("weft.words")
 
@@ -73,7 +74,7 @@ end
 local function only_reads(check, repository, touches)
   return #repository.writes > 0
     and not touches:exists(function(touch)
-      return access.is_write(repository, touch.use)
+      return access.is_write(check, repository, touch.unit, touch.use)
     end)
     and #access.unknown_writes(check, repository) == 0
 end
@@ -124,8 +125,12 @@ local non_accessor = {
           and not access.implements(check, repository, unit.name)
       end)
       local list = access.references(check, repository, others)
-      check:report_references(list, ("only its accessors may touch %s"):format(repository), function(use)
-        return access.touches(check, repository, use) and not (WIRING[use.kind] or use.target_member == "<init>")
+      local is_wiring = tables.set(weft.list(list):collect("unit"):asSet():select(function(unit)
+        return access.is_wiring(check, repository, unit)
+      end))
+      check:report_references(list, ("only its accessors may touch %s"):format(repository), function(use, reference)
+        local is_passing = WIRING[use.kind] or (is_wiring[reference.unit] and not use.target_member)
+        return not (is_passing or use.target_member == "<init>") and access.touches(check, repository, use)
       end)
     end
   end,
@@ -137,7 +142,7 @@ local function report_reached_writes(check, attachment, touches)
   for _, touch in ipairs(touches) do
     local is_said = is_reader and check.mapping:owners(touch.unit.name):includes(accessor)
     local about = check.code:source_name(touch.unit.name) .. " " .. touch.use.target_member
-    if access.is_write(repository, touch.use) and not (is_said or found[about]) then
+    if access.is_write(check, repository, touch.unit, touch.use) and not (is_said or found[about]) then
       found[about] = true
       local subject = { element = attachment, other = repository, about = about, unit = touch.unit }
       subject.line = touch.use.line
@@ -152,7 +157,7 @@ local read_only = {
   id = "read-only",
   category = "divergence",
   evidence = "bytecode",
-  about = "No reader calls an operation that writes, or sets a field of the repository",
+  about = "No reader calls an operation that writes, or changes a field of the repository",
   applies = function(view)
     return view:all("DataRead"):collect("repository"):exists(elements.is_mapped)
   end,
@@ -160,8 +165,8 @@ local read_only = {
     for _, accessor in ipairs(check:each_judged("DataAccessor")) do
       for _, repository in ipairs(access.only_read_by(accessor):select(elements.is_mapped)) do
         local list = access.references(check, repository, check.mapping:units_of(accessor))
-        check:report_references(list, ("%s only reads %s"):format(accessor, repository), function(use)
-          return access.is_write(repository, use) and access.touches(check, repository, use)
+        check:report_references(list, ("%s only reads %s"):format(accessor, repository), function(use, reference)
+          return access.touches(check, repository, use) and access.is_write(check, repository, reference.unit, use)
         end)
       end
     end

@@ -106,8 +106,17 @@ private static final class Store {
     return select(usesIn(near), this::touches);
   }
 
+  private boolean isListed(Use use) {
+    return isCall(use) && writes.stream().anyMatch(it -> isNamed(it, use.targetMember));
+  }
+
+  /** It calls one of the `writes` or a method that leads to one, or sets or refills a field. */
   private boolean isWrite(Use use) {
-    return use.kind.endsWith("write") || (isCall(use) && writes.stream().anyMatch(it -> isNamed(it, use.targetMember)));
+    if (!isCall(use)) {
+      return use.kind.endsWith("write") || (use.kind.endsWith("read") && Changes.refills(use));
+    }
+    return isListed(use) || (memberOf(use) != null
+        && !usesReached(Arrays.asList(memberOf(use)), it -> isListed(it) && touches(it)).isEmpty());
   }
 
   private boolean realizesRepository(String name) {
@@ -119,8 +128,13 @@ private static final class Store {
   List<String> touchesBeyond(Element... allowed) {
     List<String> others = select(judged(), name -> !isOwnedBy(name, allowed)
         && !(owners(name).isEmpty() && (realizesRepository(name) || realizesRepository(name.replaceAll("\\$.*", "")))));
-    return reportUses(select(touchesBy(others),
-        use -> !use.kind.matches("new|descriptor|local-variable") && !"<init>".equals(use.targetMember)));
+    return reportUses(select(touchesBy(others), use -> !use.kind.matches("new|descriptor|local-variable")
+        && (use.targetMember == null ? !isWiring(use.source, allowed) : !use.targetMember.equals("<init>"))));
+  }
+
+  private boolean isWiring(String name, Element[] parts) {
+    return judgedUnits(name).stream().flatMap(unit -> unit.uses().stream())
+        .anyMatch(use -> use.kind.equals("new") && (isA(use.target, repository) || isOwnedBy(use.target, parts)));
   }
 
   /** The patterns that match no method that the repository has, or that the code calls on it. */

@@ -28,6 +28,10 @@ private static Map<String, List<Use>> touchesOf(String name) {
       .collect(Collectors.groupingBy(use -> use.member, TreeMap::new, Collectors.toList())));
 }
 
+private static List<Use> touchesOf(String name, String method) {
+  return method == null ? Collections.emptyList() : touchesOf(name).getOrDefault(method, Collections.emptyList());
+}
+
 /** The classes whose method of some name a call may run. That of an abstract class leads to its only implementation. */
 private static List<String> receiversOf(String name) {
   if (judgedUnits(name).isEmpty()) {
@@ -48,8 +52,7 @@ private static List<Use> usesReached(Collection<Member> methods, Predicate<Use> 
   }
   for (int next = 0; next < queue.size(); next++) {
     List<String> method = queue.get(next);
-    List<Use> uses = seen.add(method) ? touchesOf(method.get(0)).get(method.get(1)) : null;
-    for (Use use : uses == null ? Collections.<Use>emptyList() : uses) {
+    for (Use use : seen.add(method) ? touchesOf(method.get(0), method.get(1)) : Collections.<Use>emptyList()) {
       if (isGoal.test(use)) {
         found.add(use);
       } else if (invokes(use) && !judgedUnits(use.target).isEmpty()) {
@@ -67,6 +70,11 @@ private static List<Use> usesReached(Collection<Member> methods, Predicate<Use> 
 private static List<String> parametersIn(String descriptor) {
   List<String> types = descriptorTypes(descriptor);
   return types.subList(0, types.size() - 1);
+}
+
+private static String resultIn(String descriptor) {
+  List<String> types = descriptorTypes(descriptor);
+  return types.get(types.size() - 1);
 }
 
 private static String simpleNameOf(String name) {

@@ -1,20 +1,17 @@
 // Generic types, as the signatures in class files give them, and the methods of a class with its type arguments.
 import java.lang.reflect.Modifier;
 
-/** A type. An `open` one is a variable yet to be inferred; a `capture` stands for one wildcard. */
+/** A type. An `open` one is a variable yet to be inferred. */
 private static final class JavaType {
   static final JavaType OBJECT = named("java.lang.Object");
   final String kind;
   String name;
-  List<JavaType> arguments = new ArrayList<>();
-  List<JavaType> uppers = new ArrayList<>();
+  final List<JavaType> arguments = new ArrayList<>();
+  final List<JavaType> uppers = new ArrayList<>();
   final List<JavaType> lowers = new ArrayList<>();
-  JavaType outer;
   JavaType element;
   JavaType upper;
   JavaType lower;
-  /** It is a supertype of a raw type. */
-  boolean isErased;
 
   JavaType(String kind, String name) {
     this.kind = kind;
@@ -45,18 +42,12 @@ private static final class JavaType {
     return kind.equals(wanted);
   }
 
-  boolean hasBounds() {
-    return is("open") || is("capture");
-  }
-
   /** A copy in which each type directly inside is replaced. */
   JavaType map(Function<JavaType, JavaType> replace) {
-    if (hasBounds()) {
+    if (is("open")) {
       return this;
     }
     JavaType copy = new JavaType(kind, name);
-    copy.isErased = isErased;
-    copy.outer = outer == null ? null : replace.apply(outer);
     copy.element = element == null ? null : replace.apply(element);
     copy.upper = upper == null ? null : replace.apply(upper);
     copy.lower = lower == null ? null : replace.apply(lower);
@@ -71,7 +62,7 @@ private static final class JavaType {
 
   JavaType erased() {
     JavaType type = this;
-    for (Set<JavaType> seen = new HashSet<>(); type.hasBounds() && seen.add(type);) {
+    for (Set<JavaType> seen = new HashSet<>(); type.is("open") && seen.add(type);) {
       type = type.uppers.isEmpty() ? OBJECT : type.uppers.get(0);
     }
     if (type.is("array")) {
@@ -84,12 +75,11 @@ private static final class JavaType {
   public String toString() {
     if (is("array")) {
       return element + "[]";
-    } else if (is("wildcard") || is("capture")) {
+    } else if (is("wildcard")) {
       return upper != null ? "? extends " + upper : lower != null ? "? super " + lower : "?";
     }
-    String own = outer == null ? name : outer + "." + name.substring(name.lastIndexOf('$') + 1);
-    return arguments.isEmpty() ? own
-        : arguments.stream().map(String::valueOf).collect(Collectors.joining(", ", own + "<", ">"));
+    return arguments.isEmpty() ? name
+        : arguments.stream().map(String::valueOf).collect(Collectors.joining(", ", name + "<", ">"));
   }
 }
 
@@ -152,7 +142,7 @@ private static final class GenericSignature {
       case '+': return JavaType.wildcard(type(), null);
       case '-': return JavaType.wildcard(null, type());
       case 'T': return ended(new JavaType("variable", until(";")));
-      case 'L': return ended(classType(null, until(";<")));
+      case 'L': return ended(classType(until(";<")));
       default: return JavaType.named(descriptorTypes(String.valueOf(letter)).get(0));
     }
   }
@@ -162,14 +152,13 @@ private static final class GenericSignature {
     return type;
   }
 
-  /** After the first type arguments, each dot leads to an inner class. */
-  private JavaType classType(JavaType outer, String name) {
+  /** After the first type arguments, each dot leads to an inner class. Those around it are dropped. */
+  private JavaType classType(String name) {
     JavaType type = new JavaType("class", name);
-    type.outer = outer;
     for (boolean hasMore = takes('<'); hasMore; hasMore = !takes('>')) {
       type.arguments.add(type());
     }
-    return takes('.') ? classType(type, name + "$" + until(";<.")) : type;
+    return takes('.') ? classType(name + "$" + until(";<.")) : type;
   }
 
   /** Binds each variable to a new open one that has its bounds. */
@@ -190,14 +179,13 @@ private static GenericSignature signatureOf(String name) {
   });
 }
 
-/** What the variables of a class, and of those around it, stand for in one of its types. Null for a raw type. */
+/** What the variables of a class stand for in one of its types. Null for a raw type. */
 private static Map<String, JavaType> bindingsOf(JavaType type) {
   List<String> variables = new ArrayList<>(signatureOf(type.name).variables.keySet());
-  if (type.isErased || variables.size() != type.arguments.size()) {
+  if (variables.size() != type.arguments.size()) {
     return null;
   }
-  Map<String, JavaType> around = type.outer == null ? null : bindingsOf(type.outer);
-  Map<String, JavaType> bindings = around == null ? new HashMap<>() : around;
+  Map<String, JavaType> bindings = new HashMap<>();
   variables.forEach(name -> bindings.put(name, type.arguments.get(variables.indexOf(name))));
   return bindings;
 }
@@ -215,7 +203,6 @@ private static Map<String, JavaType> genericLineage(JavaType type) {
     Map<String, JavaType> bindings = bindingsOf(queue.get(next));
     for (JavaType written : select(signatureOf(queue.get(next).name).types, it -> it.is("class"))) {
       JavaType parent = bindings == null ? written.erased() : written.with(bindings);
-      parent.isErased = bindings == null;
       if (found.putIfAbsent(parent.name, parent) == null) {
         queue.add(parent);
       }

@@ -14,20 +14,9 @@ private static boolean areGiven(Element element) {
   return !codeOf(element).isEmpty();
 }
 
-/** The offenders. If there are none but there are doubts, the test cannot judge the element. */
-private static List<String> unlessInDoubt(Collection<String> offenders, Collection<String> doubts, Element element) {
-  if (offenders.isEmpty() && !doubts.isEmpty()) {
-    unchecked(element, String.join("; ", doubts));
-  }
-  return names(offenders.stream());
-}
-
 /** Whether the annotation is one that the pattern matches, or is composed of one. */
 private static boolean isAnnotationLike(String name, String pattern) {
-  Member holder = new Member();
-  holder.annotations.add(new AnnotationInfo());
-  holder.annotations.get(0).type = name;
-  return isAnnotated(holder, pattern);
+  return meaningOf(name).keySet().stream().anyMatch(each -> isNamed(pattern, each));
 }
 
 private static boolean isAnnotationType(String name) {

@@ -1,9 +1,10 @@
-// Whether a value of one type may be passed for another, by Java's rules (JLS 4.10, 5.3 and 18).
+// Whether a value of one type may be passed for another, by Java's rules (JLS 4.10 and 5.3).
 import java.util.function.BooleanSupplier;
 
 /**
  * An open variable collects bounds, and each new one is checked against those that it has. The trail lists them, so
  * that a failed attempt can be undone. A question about a class that was not given is answered with yes, and is noted.
+ * A wildcard stands for its capture.
  */
 private static final class Inference {
   static final int MOST_STEPS = 2000;
@@ -58,9 +59,9 @@ private static final class Inference {
     } else if (from.is("primitive")) {
       return to.is("primitive") ? widens(from.name, to.name) : isSubtype(box(from.name), to, true);
     } else if (to.is("primitive")) {
-      return PRIMITIVES.stream().anyMatch(it -> widens(it, to.name) && attempt(() -> isSubtype(from, box(it), false)));
+      return PRIMITIVES.stream().anyMatch(it -> widens(it, to.name) && trySubtype(from, box(it)));
     }
-    return isSubtype(from.is("class") ? capture(from) : from, to, true);
+    return isSubtype(from, to, true);
   }
 
   private static boolean pairwise(List<JavaType> left, List<JavaType> right, BiPredicate<JavaType, JavaType> test) {
@@ -72,13 +73,13 @@ private static final class Inference {
   }
 
   private static List<JavaType> parts(JavaType type) {
-    return Stream.concat(Stream.of(type.outer, type.element, type.lower), type.arguments.stream())
+    return Stream.concat(Stream.of(type.element, type.lower), type.arguments.stream())
         .filter(Objects::nonNull).collect(Collectors.toList());
   }
 
   /** Whether two types are built alike, from parts that pass the test. */
   private static boolean isCongruent(JavaType a, JavaType b, BiPredicate<JavaType, JavaType> test) {
-    if (!a.is(b.kind) || !a.name.equals(b.name) || a.hasBounds()) {
+    if (!a.is(b.kind) || !a.name.equals(b.name) || a.is("open")) {
       return false;
     } else if (a.is("wildcard") && a.lower == null && b.lower == null) {
       return test.test(a.upper == null ? JavaType.OBJECT : a.upper, b.upper == null ? JavaType.OBJECT : b.upper);
@@ -92,35 +93,22 @@ private static final class Inference {
 
   private boolean isSame(JavaType a, JavaType b) {
     if (a.is("open") || b.is("open")) {
-      return !a.is("wildcard") && !b.is("wildcard") && isSubtype(a, b, false) && isSubtype(b, a, false);
+      return isSubtype(a, b, false) && isSubtype(b, a, false);
     }
     return a == b || isCongruent(a, b, this::isSame);
   }
 
-  /** The type with a new variable in place of each wildcard among its arguments. */
-  private JavaType capture(JavaType type) {
-    JavaType captured = type.map(part -> part.is("wildcard") ? variableFor(part) : part);
-    captured.outer = type.outer == null ? null : capture(type.outer);
-    Map<String, JavaType> bindings = bindingsOf(captured);
-    List<List<JavaType>> bounds = new ArrayList<>(signatureOf(type.name).variables.values());
-    for (int index = 0; bindings != null && index < bounds.size(); index++) {
-      if (type.arguments.get(index).is("wildcard") && captured.arguments.get(index).is("capture")) {
-        List<JavaType> uppers = captured.arguments.get(index).uppers;
-        bounds.get(index).forEach(bound -> uppers.add(bound.with(bindings)));
+  /** A bare `?` is at least of the class that bounds its variable. */
+  private static JavaType bounded(JavaType type) {
+    JavaType copy = type.map(part -> part);
+    List<JavaType> variables = someInstance(type.name).arguments;
+    for (int index = 0; index < Math.min(variables.size(), copy.arguments.size()); index++) {
+      JavaType argument = copy.arguments.get(index);
+      if (argument.is("wildcard") && argument.upper == null && argument.lower == null) {
+        copy.arguments.set(index, JavaType.wildcard(variables.get(index).erased(), null));
       }
     }
-    return captured;
-  }
-
-  private static JavaType variableFor(JavaType wildcard) {
-    if (wildcard.lower != null && wildcard.lower.name.equals(JavaType.OBJECT.name)) {
-      return wildcard.lower;
-    }
-    JavaType variable = new JavaType("capture", "");
-    variable.upper = wildcard.upper;
-    variable.lower = wildcard.lower;
-    variable.uppers = select(Collections.singleton(wildcard.upper), Objects::nonNull);
-    return variable;
+    return copy;
   }
 
   private boolean contains(JavaType outer, JavaType argument) {
@@ -131,18 +119,12 @@ private static final class Inference {
         : outer.upper == null || isSubtype(argument, outer.upper, false);
   }
 
-  private boolean hasArgumentsWithin(JavaType a, JavaType b, boolean mayBeRaw) {
-    if (parts(b).isEmpty() || parts(a).isEmpty()) {
-      return parts(b).isEmpty() || mayBeRaw;
-    }
-    return (a.outer == null || b.outer == null || hasArgumentsWithin(a.outer, b.outer, false))
-        && pairwise(b.arguments, a.arguments, this::contains);
-  }
-
   private boolean isSubclass(JavaType a, JavaType b, boolean mayBeRaw) {
-    Map<String, JavaType> lineage = genericLineage(capture(a));
+    Map<String, JavaType> lineage = genericLineage(bounded(a));
     if (lineage.containsKey(b.name)) {
-      return hasArgumentsWithin(lineage.get(b.name), b, mayBeRaw);
+      List<JavaType> arguments = lineage.get(b.name).arguments;
+      return b.arguments.isEmpty()
+          || (arguments.isEmpty() ? mayBeRaw : pairwise(b.arguments, arguments, this::contains));
     }
     boolean isFinal = classFile(b.name) != null && Modifier.isFinal(classFile(b.name).flags);
     List<String> unread = select(lineage.keySet(), name -> !isFinal && classFile(name) == null);
@@ -153,32 +135,21 @@ private static final class Inference {
   }
 
   private static boolean isInterface(JavaType type) {
-    return type.is("class") && (classFile(type.name) == null || classFile(type.name).isInterface());
+    return type.is("class") && classFile(type.name) != null && classFile(type.name).isInterface();
   }
 
-  /** Whether a generic class that both have among their supertypes can have the same arguments in both. */
-  private boolean agreeOnSupertypes(JavaType a, JavaType b) {
-    Map<String, JavaType> others = genericLineage(capture(b));
-    return genericLineage(capture(a)).values().stream().allMatch(parent -> {
-      List<JavaType> arguments = others.getOrDefault(parent.name, JavaType.OBJECT).arguments;
-      return arguments.size() != parent.arguments.size() || pairwise(parent.arguments, arguments,
-          (left, right) -> left.is("capture") || right.is("capture") || isSame(left, right));
-    });
+  private boolean trySubtype(JavaType a, JavaType b) {
+    return attempt(() -> isSubtype(a, b, true));
   }
 
-  /** Whether some type can lie below both. */
+  /** Whether some type can lie below both. Of two classes, one must extend the other. */
   private boolean canMeet(JavaType a, JavaType b) {
-    if (a.is("open") || b.is("open") || (a.hasBounds() && b.hasBounds())) {
+    if (Stream.of(a, b).anyMatch(it -> it.is("open") || it.is("wildcard"))) {
       return true;
-    } else if (b.is("capture")) {
-      return canMeet(b, a);
-    } else if (a.is("capture")) {
-      return a.uppers.stream().allMatch(upper -> upper.is("capture") || canMeet(upper, b));
-    } else if (a.is("class") && b.is("class") && !agreeOnSupertypes(a, b)) {
-      return false;
     }
-    return (a.is(b.kind) && (isInterface(a) || isInterface(b)))
-        || isSubtype(a.erased(), b.erased(), false) || isSubtype(b.erased(), a.erased(), false);
+    boolean areIndependent = a.is(b.kind) && (isInterface(a) || isInterface(b))
+        && !lineageOf(a.name).contains(b.name) && !lineageOf(b.name).contains(a.name);
+    return areIndependent || trySubtype(a, b) || trySubtype(b, a);
   }
 
   private boolean addBound(JavaType variable, List<JavaType> bounds, JavaType type) {
@@ -206,9 +177,10 @@ private static final class Inference {
       return (!a.is("open") || addBound(a, a.uppers, b)) && (!b.is("open") || addBound(b, b.lowers, a));
     } else if (b.name.equals(JavaType.OBJECT.name)) {
       return true;
-    } else if (a.is("capture") || b.is("capture")) {
-      return (b.lower != null && attempt(() -> isSubtype(a, b.lower, mayBeRaw)))
-          || a.uppers.stream().anyMatch(upper -> attempt(() -> isSubtype(upper, b, mayBeRaw)));
+    } else if (b.is("wildcard")) {
+      return b.lower != null && isSubtype(a, b.lower, mayBeRaw);
+    } else if (a.is("wildcard")) {
+      return isSubtype(a.upper == null ? JavaType.OBJECT : a.upper, b, mayBeRaw);
     } else if (a.is("array")) {
       return b.is("array") ? isSubtype(a.element, b.element, mayBeRaw)
           : b.name.equals("java.lang.Cloneable") || b.name.equals("java.io.Serializable");

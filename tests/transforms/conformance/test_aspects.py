@@ -3,6 +3,8 @@
 import pytest
 from support.both_checks import compile_classes, errors, failed_tests, named
 
+pytestmark = pytest.mark.unsanitized
+
 TRANSACTIONAL = "@org.springframework.transaction.annotation.Transactional"
 OWN = {
     "a.Tx": "public class Tx { void around() {} }",
@@ -87,6 +89,25 @@ def test_every_public_method_can_be_asked_for(weft, java):
     assert unmarked(weft, java, view("a.Mark")) == []
     lacking = ["Part.load()", "Part.save(java.lang.String)"]
     assert unmarked(weft, java, view("a.Mark", "markerOn: everyPublicMethod")) == lacking
+
+
+def test_a_class_answers_for_the_methods_that_it_inherits(weft, java):
+    classes = {
+        "a.Base": "public abstract class Base { public void drop() {} @Mark public void save() {} }",
+        "a.svc.Heir": "class Heir extends a.Base {}",
+        "a.svc.Port": "interface Port { default void ping() {} } class Adapter implements Port {}",
+        "a.svc.Parent": "class Parent { public void run() {} } class Child extends Parent {}",
+        "a.svc.Whole": "@a.Mark class Whole extends a.Base {} class Rows extends java.util.ArrayList<String> {}",
+    }
+    compile_classes(weft, java, {**OWN, **classes})
+    lacking = ["Adapter.ping()", "Heir.drop()", "Parent.run()"]
+    assert unmarked(weft, java, view("a.Mark", "markerOn: everyPublicMethod")) == lacking
+
+
+def test_only_a_weaver_sees_a_marker_on_a_private_method(weft, java):
+    build(weft, java, {"S": "class S { public void run() {} @a.Mark private void help() { new a.Tx().toString(); } }"})
+    assert unmarked(weft, java, view("a.Mark")) == ["S"]
+    assert unmarked(weft, java, view("a.Mark", "woven: true").replace("{", '{ off: "woven-call"', 1)) == []
 
 
 def test_a_module_without_such_classes_needs_the_marker_somewhere(weft, java):

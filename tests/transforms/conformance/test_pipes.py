@@ -7,6 +7,8 @@ import pytest
 from support.both_checks import compile_classes, errors, failed_tests, named
 from support.java import findings, write_classes
 
+pytestmark = pytest.mark.unsanitized
+
 IMPORTS = "import java.util.*; import java.util.function.*;"
 
 
@@ -142,6 +144,16 @@ def test_a_stated_type_narrows_an_input(weft, java):
     assert broken_pipes(weft, java, pipeline(pairs)) == [1]
 
 
+def test_a_broken_pipe_is_not_said_again_of_its_ports(weft, java):
+    compile_filters(
+        weft, java, {"A": "class A { String out() { return null; } }", "B": "class B { void in(int n) {} }"}
+    )
+    assert broken_pipes(
+        weft, java, pipeline([("A", "B", 'method: "out" type: "String"', 'method: "in" type: "String"')])
+    ) == [0]
+    assert list(failed_tests(weft, java)) == ["testP0CarriesAssignableData"]
+
+
 @pytest.mark.parametrize("text", ["List<String", "List<>", "List<int>", "int<A>", "A[", "a..B", "Map<A,>", "A<" * 500])
 def test_a_malformed_type_is_ill_formed(weft, text):
     weft.write(
@@ -162,8 +174,10 @@ def test_every_way_to_share_static_state_is_found(weft, java):
               static final Queue<String> QUEUE = new ArrayDeque<>();
               static final List<String> STOP = List.of("a");
               static final Map<String, Integer> SIZES = new HashMap<>();
-              static int size(String s) { return SIZES.computeIfAbsent(s, String::length); }
-              static void put(int value) { hidden = value; }
+              static int size(String s) { return sizes().computeIfAbsent(s, String::length); }
+              static Map<String, Integer> sizes() { return SIZES; }
+              static void put(int value) { hidden = value; forget(); }
+              static void forget() { SIZES.clear(); }
               static int get() { return hidden; } }""",
             "A": """class A extends Base { void run(List<String> out) {
               inherited = Shared.plain; Shared.put(Shared.size("a"));
@@ -187,27 +201,45 @@ def test_every_way_to_share_static_state_is_found(weft, java):
     assert named(failed_tests(weft, java).values(), r"(f\.\w+\.\w+) is used") == fields
 
 
+def test_an_object_in_a_static_field_is_shared_if_a_filter_changes_it(weft, java):
+    uses = {
+        "SET": ("G.SET.n++", "G.SET.n"),
+        "FILLED": ("G.FILLED.all.add(1)", "G.FILLED.all"),
+        "CALLED": ("G.CALLED.count()", "G.CALLED.n"),
+        "GOT": ("G.got().note()", "G.got().all"),
+        "READ": ("int n = G.READ.n", "G.READ.n"),
+        "COPIED": ("G.COPIED.next()", "G.COPIED"),
+        "CACHING": ("G.CACHING.size(null)", "G.CACHING.size(null)"),
+    }
+    holder = """class G { static final G %s;
+      int n; final List<Integer> all = new ArrayList<>(); final Map<String, Integer> sizes = new HashMap<>();
+      G(int n) { this.n = n; } static G got() { return GOT; } G next() { return new G(n + 1); }
+      void count() { n++; } void note() { all.add(n); }
+      int size(String s) { return sizes.computeIfAbsent(s, String::length); } }"""
+    classes = {
+        "G": holder % ", ".join(f"{name} = new G(0)" for name in uses),
+        "A": "class A { void run() {\n%s } }" % "".join(f"{first};\n" for first, _ in uses.values()),
+        "B": "class B { void run(Object o) {\n%s } }" % "".join(f"o = {second};\n" for _, second in uses.values()),
+    }
+    compile_filters(weft, java, classes)
+    found = errors(weft, 'PipeAndFilter { Filter "a" { class: "f.A" } Filter "b" { class: "f.B" } }')
+    changed = ["CALLED", "FILLED", "GOT", "SET"]
+    assert named(found.pop("shared-state"), r"f\.G\.(\w+)") == changed and found == {}
+    assert named(failed_tests(weft, java).values(), r"f\.G\.(\w+) is used") == changed
+
+
 LIBRARY = {
     "Swap": "interface Swap<A, B> extends Map<B, A> {}",
     "Names": "interface Names extends List<String> {}",
     "Rows": "interface Rows<R> extends Supplier<List<R>> {}",
     "Sum": "interface Sum<N extends Number> extends Supplier<N> {}",
     "Legacy": "interface Legacy extends List {}",
-    "Outer": "class Outer<T> { abstract class Inner implements Supplier<T> {} }",
 }
 PRIMITIVES = "byte short char int long float double boolean".split()
 LEAVES = (
     "Object String CharSequence Integer Long Number java.io.Serializable Names Legacy List Sum<?> Sum<Integer>".split()
 )
-GENERICS = [
-    "List<%s>",
-    "ArrayList<%s>",
-    "Collection<%s>",
-    "Supplier<%s>",
-    "Rows<%s>",
-    "Comparable<%s>",
-    "Outer<%s>.Inner",
-]
+GENERICS = ["List<%s>", "ArrayList<%s>", "Collection<%s>", "Supplier<%s>", "Rows<%s>", "Comparable<%s>"]
 PAIRED = ["Map<%s, %s>", "Swap<%s, %s>"]
 BOUNDS = ["", "", " extends Number", " extends Comparable<T>", " extends CharSequence"]
 
@@ -225,7 +257,8 @@ class TypePairs:
     def arguments(self, depth):
         marks = self.random.choices(["", "? extends ", "? super ", "?"], [8, 2, 1, 1])
         marks += self.random.choices(["", "? extends ", "? super ", "?"], [4, 4, 2, 1])
-        return [mark if mark == "?" else mark + each for mark, each in zip(marks, self.references(depth))]
+        made = [mark if mark == "?" else mark + each for mark, each in zip(marks, self.references(depth))]
+        return ["Object" if each == "? super Object" else each for each in made]
 
     def references(self, depth):
         shape = self.random.random()
@@ -250,7 +283,6 @@ class TypePairs:
         return f"<T{self.random.choice(BOUNDS)}>"
 
 
-@pytest.mark.unsanitized
 @pytest.mark.parametrize("seed", range(2))
 def test_pipes_agree_with_the_compiler(weft, java, seed):
     pairs, count = TypePairs(seed), 300

@@ -3,9 +3,12 @@
 import pytest
 from support.both_checks import compile_classes, errors, failed_tests, named
 
+pytestmark = pytest.mark.unsanitized
+
 STORE = {
     "d.Crud": "interface Crud { void delete(); void saveAll(); }",
-    "d.R": "abstract class R implements Crud { int size; abstract void save(); abstract void find(); }",
+    "d.R": """abstract class R implements Crud { int size; final java.util.List<String> rows = null;
+      abstract void save(); abstract void find(); void findOrCreate() { save(); } void findAll() { find(); } }""",
     "d.Sql": "class Sql extends R { void save() {} void find() {} public void delete() {} public void saveAll() {} }",
 }
 
@@ -37,12 +40,14 @@ WRITERS = {
     "Supertype": "{ void show(Crud r) { r.delete(); } }",
     "Reference": "{ Runnable show(R r) { return r::save; } }",
     "Field": "{ void show(R r) { r.size = 0; } }",
+    "Refill": "{ void show(R r) { r.rows.clear(); } }",
+    "Compound": "{ void show(R r) { r.findOrCreate(); } }",
     "Heir": "extends Sql { void show() { find(); } void fix() { save(); } }",
 }
 
 
 def test_every_way_to_write_counts(weft, java):
-    readers = {**WRITERS, "Honest": "{ int show(Sql r) { r.find(); return r.size; } }"}
+    readers = {**WRITERS, "Honest": "{ int show(Sql r) { r.findAll(); return r.size + r.rows.size(); } }"}
     compile_classes(weft, java, {**STORE, **{f"d.{name}": f"class {name} {text}" for name, text in readers.items()}})
     found = errors(weft, view('"save*", "delete"', readers))
     assert list(found) == ["read-only"] and len(found["read-only"]) == len(WRITERS)
@@ -70,6 +75,19 @@ def test_a_subtype_is_no_way_around_the_accessors(weft, java):
     message = "only its accessors may touch Repository 'r': d.X.go calls d.Sql.find"
     assert errors(weft, view('"save"', "A")) == {"non-accessor": [message]}
     assert list(failed_tests(weft, java)) == ["testRIsTouchedOnlyByItsAccessors"]
+
+
+def test_a_class_that_makes_the_parts_may_pass_the_repository_on(weft, java):
+    classes = {
+        "d.A": "class A { A(R r) {} void show(R r) { r.find(); } }",
+        "d.Beans": "class Beans { R r; A a(R r) { return new A(r); } } class Stores { R r() { return new Sql(); } }",
+        "d.Caller": "class Caller { A a(R r) { r.find(); return new A(r); } }",
+        "d.Taker": "class Taker { void take(R r) {} }",
+    }
+    compile_classes(weft, java, {**STORE, **classes})
+    found = errors(weft, view('"save"', "A"))
+    assert named(found.pop("non-accessor"), r": d\.(\w+)") == ["Caller", "Taker"] and found == {}
+    assert named(failed_tests(weft, java).values(), r"d\.(\w+)\.\w+ (?:calls|takes)") == ["Caller", "Taker"]
 
 
 MANAGER = "org.springframework.transaction.PlatformTransactionManager"

@@ -3,6 +3,8 @@
 import pytest
 from support.both_checks import SPRING, compile_classes, errors, failed_tests, named
 
+pytestmark = pytest.mark.unsanitized
+
 IMPORTS = """import org.springframework.context.*; import org.springframework.context.event.*;
   import org.springframework.transaction.event.*; import java.util.function.*;"""
 COMMON = {
@@ -100,12 +102,72 @@ def test_a_handler_annotation_must_match(weft, java):
     assert list(failed_tests(weft, java)) == ["testHandlerAnnotationExists"]
 
 
-def test_an_annotation_that_was_not_given_is_not_a_pass(weft, java):
-    build(weft, java, {"A": "{ @OnEvent void on(E e) {} } @EventListener @interface OnEvent {}"})
-    (weft.folder / "classes/p/OnEvent.class").unlink()
-    found = errors(weft, view("A", 'handlerAnnotation: "..EventListener" exclude: "p.Api"'))
-    assert found["undeclared-handler"][0].startswith("whether p.A.on handles Event 'e' depends on @p.OnEvent")
-    assert [each[:12] for each in failed_tests(weft, java).values()] == ["not checked:"]
+def test_a_plain_method_is_no_handler_beside_annotated_ones(weft, java):
+    build(weft, java, {"Plain": "{ public void on(E e) {} }", "Marked": HANDLERS["Parameter"]})
+    settings, subscribes = 'exclude: "p.Api", "p.Marked"', 'subscribes: Event "e"'
+    assert offenders(weft, java, view(["Plain"], settings, subscribes), "handler") == []
+    assert offenders(weft, java, view(["Plain", "Marked"], 'exclude: "p.Api"', subscribes), "handler") == ["Plain"]
+
+
+def spring_view(components, settings=""):
+    """The components are given with their features."""
+    lines = "\n".join(f'Component "{name}" {{ class: "p.{name}" {text} }}' for name, text in components.items())
+    return f"""PublishSubscribe {{ {settings} off: "operation" Event "e" {{ class: "p.E" }} {lines}
+      Distributor "bus" {{ class: "org.springframework.context.ApplicationEventPublisher" external: true
+        operations: "publishEvent" }} }}"""
+
+
+def build_on_spring(weft, java, classes):
+    sources = {name: f"class {name} {text}" for name, text in {"E": "{}", **classes}.items()}
+    compile_classes(weft, java, {f"p.{name}": f"{IMPORTS} {text}" for name, text in sources.items()})
+
+
+SPRING_PUBLISHER = "{ ApplicationEventPublisher bus; %s }"
+
+
+def test_spring_calls_no_plain_method(weft, java):
+    build_on_spring(
+        weft,
+        java,
+        {"Lost": SPRING_PUBLISHER % "public void on(E e) {}", "Mapper": "{ String text(E e) { return null; } }"},
+    )
+    text = spring_view({"Lost": 'subscribes: Event "e"', "Mapper": ""})
+    assert offenders(weft, java, text, "handler") == ["Lost"]
+
+
+def test_a_publisher_may_use_a_helper_or_return_its_event(weft, java):
+    components = {
+        "Direct": SPRING_PUBLISHER % "void run() { bus.publishEvent(new E()); }",
+        "Helped": "{ void run(Events events) { events.raise(new E()); } }",
+        "Returning": "{ @EventListener E on(String s) { return new E(); } }",
+        "Keeping": "{ E make() { return new E(); } }",
+        "Delegating": "{ E run(Direct other) { other.run(); return new E(); } }",
+    }
+    build_on_spring(
+        weft, java, {**components, "Events": SPRING_PUBLISHER % "void raise(Object e) { bus.publishEvent(e); }"}
+    )
+    text = spring_view(dict.fromkeys(components, 'publishes: Event "e"'))
+    assert offenders(weft, java, text, "call") == ["Delegating", "Keeping"]
+
+
+@pytest.mark.parametrize("settings, expected", [("", ["Again"]), ("complete: true", ["Again", "Secret"])])
+def test_publishing_needs_no_creation_of_a_known_event(weft, java, settings, expected):
+    components = {
+        "Again": SPRING_PUBLISHER % "void run(E e) { bus.publishEvent(e); }",
+        "Secret": SPRING_PUBLISHER % "static class S {} void run(E e) { bus.publishEvent(new S()); }",
+        "Unrelated": SPRING_PUBLISHER % "void run(Object o) { bus.publishEvent(o); }",
+    }
+    build_on_spring(weft, java, components)
+    text = spring_view(dict.fromkeys(components, ""), settings)
+    assert offenders(weft, java, text, "undeclared-publisher") == expected
+
+
+def test_a_class_may_subscribe_for_a_subscriber(weft, java):
+    wiring = "{ void wire(Bus bus, Mail mail) { bus.subscribe(E.class, mail::on); } }"
+    build(weft, java, {"Mail": "{ void on(E e) {} }", "Main": wiring, "Spy": HANDLERS["Subscribed"]})
+    found = errors(weft, view(["Mail"], 'exclude: "p.Api"', 'subscribes: Event "e"'))
+    assert found == {"undeclared-handler": ["p.Spy.start handles Event 'e', but belongs to no component"]}
+    assert named(failed_tests(weft, java).values(), r"(p\.[\w.]+) handles") == ["p.Spy.start"]
 
 
 PUBLISHERS = {

@@ -31,12 +31,12 @@ end
 ---@param type conformance.Type
 ---@param bindings table<string, conformance.Type>
 ---@return conformance.Type
-function generics.substitute(type, bindings)
+local function substitute(type, bindings)
   if type.kind == "variable" then
     return bindings[type.name] or open(type.name)
   end
   return signatures.map(type, function(part)
-    return generics.substitute(part, bindings)
+    return substitute(part, bindings)
   end)
 end
 
@@ -53,17 +53,17 @@ function generics.erase(type)
   return type.arguments and signatures.named(type.name) or generics.OBJECT
 end
 
----What the variables of a class, and of those around it, stand for in one of its types.
+---What the variables of a class stand for in one of its types.
 ---@param code conformance.Code
 ---@param type conformance.Type
 ---@return table<string, conformance.Type>? nil for a raw type
-function generics.bindings(code, type)
+local function bindings_of(code, type)
   local signature = generics.signature(code, type.name)
   local variables = signature and signature.variables or {}
-  if type.is_erased or #variables ~= #type.arguments then
+  if #variables ~= #type.arguments then
     return nil
   end
-  local bindings = type.outer and generics.bindings(code, type.outer) or {}
+  local bindings = {}
   for index, variable in ipairs(variables) do
     bindings[variable.name] = type.arguments[index]
   end
@@ -78,7 +78,7 @@ local function open_all(variables, bindings)
   end)
   for index, variable in ipairs(variables) do
     for number, bound in ipairs(variable.bounds) do
-      opened[index].uppers[number] = generics.substitute(bound, bindings)
+      opened[index].uppers[number] = substitute(bound, bindings)
     end
   end
   return opened
@@ -99,12 +99,11 @@ end
 function generics.lineage(code, type)
   local queue, seen = weft.list({ type }), { [type.name] = true }
   for _, current in ipairs(queue) do
-    local signature, bindings = generics.signature(code, current.name), generics.bindings(code, current)
+    local signature, bindings = generics.signature(code, current.name), bindings_of(code, current)
     for _, super in ipairs(signature and signature.types or {}) do
       if super.kind == "class" and not seen[super.name] then
         seen[super.name] = true
-        local erased = not bindings and tables.merge(generics.erase(super), { is_erased = true })
-        queue:add(erased or generics.substitute(super, bindings or {}))
+        queue:add(bindings and substitute(super, bindings) or generics.erase(super))
       end
     end
   end
@@ -118,9 +117,9 @@ end
 ---@return conformance.Type
 function generics.field(code, name, field)
   local owner = generics.lineage(code, generics.instance(code, name)):indexBy("name")[field.owner]
-  local bindings = owner and generics.bindings(code, owner)
+  local bindings = owner and bindings_of(code, owner)
   local signature = bindings and signatures.read(field.signature) or signatures.read(field.descriptor)
-  return generics.substitute(signature and signature.types[1] or generics.OBJECT, bindings or {})
+  return substitute(signature and signature.types[1] or generics.OBJECT, bindings or {})
 end
 
 ---@class conformance.Method a method as a subtype sees it
@@ -139,9 +138,9 @@ local function as_member(member, bindings)
   local scope = tables.merge(bindings or {})
   open_all(signature.variables, scope)
   local parameters = weft.list(signature.types):collect(function(parameter)
-    return generics.substitute(parameter, scope)
+    return substitute(parameter, scope)
   end)
-  local result = generics.substitute(signature.result, scope)
+  local result = substitute(signature.result, scope)
   return { member = member, parameters = parameters, result = result, declarations = weft.list({ member }) }
 end
 
@@ -158,7 +157,7 @@ end
 function generics.methods(code, type, wanted)
   local found, by_erasure = weft.list(), {}
   for _, owner in ipairs(generics.lineage(code, type)) do
-    local bindings = generics.bindings(code, owner)
+    local bindings = bindings_of(code, owner)
     for _, member in ipairs(hierarchy.declared(code, owner.name, "methods"):select(wanted)) do
       local method = (owner == type or is_inherited(code, member)) and as_member(member, bindings)
       if method then

@@ -1,8 +1,8 @@
--- Whether a value of one type may be passed for another, by Java's rules (JLS 4.10, 5.3 and 18).
+-- Whether a value of one type may be passed for another, by Java's rules (JLS 4.10 and 5.3).
 --
 -- An open variable collects bounds, and each new one is checked against those that it has. The trail lists the bounds
 -- in the order in which they came, so that a failed attempt can be taken back. A question about a class that was not
--- given is answered with yes, and the class is noted: a no is then still certain.
+-- given is answered with yes, and the class is noted: a no is then still certain. A wildcard stands for its capture.
 local generics = require("transforms.conformance.code.generics")
 local hierarchy = require("transforms.conformance.code.hierarchy")
 local signatures = require("transforms.conformance.code.signatures")
@@ -34,6 +34,7 @@ local BOXES = {
   double = "java.lang.Double",
 }
 local WIDER = { byte = "short", short = "int", char = "int", int = "long", long = "float", float = "double" }
+local UNSETTLED = strings.set("open wildcard")
 local ABOVE_ARRAYS = strings.set("java.lang.Object java.lang.Cloneable java.io.Serializable")
 
 local FINAL_CLASSES = { ["java.lang.String"] = true }
@@ -58,7 +59,7 @@ local function is_congruent(a, b, test)
     return test(a.upper or generics.OBJECT, b.upper or generics.OBJECT)
   end
   local function parts(type)
-    return weft.list({ type.outer or type.element or type.lower }):union(type.arguments or {})
+    return weft.list({ type.element or type.lower }):union(type.arguments or {})
   end
   return pairwise(parts(a), parts(b), test)
 end
@@ -90,34 +91,24 @@ end
 ---@private
 function Inference:is_same(a, b)
   if a.kind == "open" or b.kind == "open" then
-    local has_wildcard = a.kind == "wildcard" or b.kind == "wildcard"
-    return not has_wildcard and self:is_subtype(a, b) and self:is_subtype(b, a)
+    return self:is_subtype(a, b) and self:is_subtype(b, a)
   end
   return a == b or is_congruent(a, b, function(left, right)
     return self:is_same(left, right)
   end)
 end
 
----The type with a new variable in place of each wildcard among its arguments.
+---A bare `?` is at least of the class that bounds its variable.
 ---@private
-function Inference:capture(type)
-  local captured = tables.merge(type, { outer = type.outer and self:capture(type.outer) })
-  captured.arguments = weft.list(type.arguments):collect(function(argument)
-    if argument.kind ~= "wildcard" then
-      return argument
-    elseif argument.lower and argument.lower.name == generics.OBJECT.name then
-      return argument.lower
-    end
-    return tables.merge(argument, { kind = "capture", uppers = { argument.upper } })
-  end)
-  local signature, bindings = generics.signature(self.code, type.name), generics.bindings(self.code, captured)
-  for index, variable in ipairs(signature and bindings and signature.variables or {}) do
-    local is_new = type.arguments[index].kind == "wildcard" and captured.arguments[index].kind == "capture"
-    for _, bound in ipairs(is_new and variable.bounds or {}) do
-      table.insert(captured.arguments[index].uppers, generics.substitute(bound, bindings or {}))
+function Inference:bounded(type)
+  local variables = generics.instance(self.code, type.name).arguments
+  local arguments = weft.list():union(type.arguments)
+  for index, argument in ipairs(arguments) do
+    if argument.kind == "wildcard" and variables[index] and not (argument.upper or argument.lower) then
+      arguments[index] = { kind = "wildcard", upper = generics.erase(variables[index]) }
     end
   end
-  return captured
+  return signatures.named(type.name, arguments)
 end
 
 ---@private
@@ -128,22 +119,6 @@ function Inference:contains(outer, argument)
     return self:is_subtype(outer.lower, argument)
   end
   return not outer.upper or self:is_subtype(argument, outer.upper)
-end
-
----Both are types of one class.
----@private
-function Inference:has_arguments_within(a, b, may_be_raw)
-  if #b.arguments == 0 and not b.outer then
-    return true
-  elseif #a.arguments == 0 and not a.outer then
-    self.is_raw = self.is_raw or may_be_raw
-    return may_be_raw
-  elseif a.outer and b.outer and not self:has_arguments_within(a.outer, b.outer) then
-    return false
-  end
-  return pairwise(b.arguments, a.arguments, function(outer, argument)
-    return self:contains(outer, argument)
-  end)
 end
 
 ---A class in the lineage that was not given, and may have the named one among its supertypes.
@@ -161,54 +136,48 @@ end
 
 ---@private
 function Inference:is_subclass(a, b, may_be_raw)
-  local captured = self:capture(a)
-  local lineage = a.name == b.name and weft.list({ captured }) or generics.lineage(self.code, captured)
+  local lineage = generics.lineage(self.code, self:bounded(a))
   local super = lineage:indexBy("name")[b.name]
-  if super then
-    return self:has_arguments_within(super, b, may_be_raw)
+  if not super then
+    local unread = self:hiding(lineage, b.name)
+    self.unread = self.unread or unread
+    return unread ~= nil
+  elseif #b.arguments == 0 then
+    return true
+  elseif #super.arguments == 0 then
+    self.is_raw = self.is_raw or may_be_raw
+    return may_be_raw
   end
-  local unread = self:hiding(lineage, b.name)
-  self.unread = self.unread or unread
-  return unread ~= nil
+  return pairwise(b.arguments, super.arguments, function(outer, argument)
+    return self:contains(outer, argument)
+  end)
 end
 
 ---@private
 function Inference:is_interface(type)
   local class = type.kind == "class" and self.code:header(type.name)
-  return type.kind == "class" and not FINAL_CLASSES[type.name] and (not class or class.flags & hierarchy.INTERFACE ~= 0)
+  return class and class.flags & hierarchy.INTERFACE ~= 0
 end
 
----Whether a generic class that both have among their supertypes can have the same arguments in both.
 ---@private
-function Inference:agree_on_supertypes(a, b)
-  local others = generics.lineage(self.code, self:capture(b)):indexBy("name")
-  return generics.lineage(self.code, self:capture(a)):forAll(function(super)
-    local arguments = others[super.name] and others[super.name].arguments or {}
-    return #arguments ~= #super.arguments
-      or pairwise(super.arguments, arguments, function(left, right)
-        return left.kind == "capture" or right.kind == "capture" or self:is_same(left, right)
-      end)
+function Inference:try_subtype(a, b)
+  return self:try(function()
+    return self:is_subtype(a, b, true)
   end)
 end
 
----Whether some type can lie below both.
+---Whether some type can lie below both. Of two classes, one must extend the other.
 ---@private
 function Inference:can_meet(a, b)
-  if a.kind == "open" or b.kind == "open" or (a.uppers and b.uppers) then
-    return true
-  elseif b.kind == "capture" then
-    return self:can_meet(b, a)
-  elseif a.kind == "capture" then
-    return weft.list(a.uppers):forAll(function(upper)
-      return upper.kind == "capture" or self:can_meet(upper, b)
-    end)
-  elseif a.kind == "class" and b.kind == "class" and not self:agree_on_supertypes(a, b) then
-    return false
-  elseif a.kind == b.kind and (self:is_interface(a) or self:is_interface(b)) then
+  if UNSETTLED[a.kind] or UNSETTLED[b.kind] then
     return true
   end
-  a, b = generics.erase(a), generics.erase(b)
-  return self:is_subtype(a, b) or self:is_subtype(b, a)
+  local function extends(below, above)
+    return hierarchy.supertypes(self.code, below.name):including(below.name):includes(above.name)
+  end
+  local has_interface = a.kind == b.kind and (self:is_interface(a) or self:is_interface(b))
+  local are_independent = has_interface and not (extends(a, b) or extends(b, a))
+  return are_independent or self:try_subtype(a, b) or self:try_subtype(b, a)
 end
 
 ---@private
@@ -235,19 +204,6 @@ function Inference:add_bound(variable, side, type)
 end
 
 ---@private
-function Inference:is_subtype_by_capture(a, b, may_be_raw)
-  local function attempt(below, above)
-    return self:try(function()
-      return self:is_subtype(below, above, may_be_raw)
-    end)
-  end
-  return (b.lower ~= nil and attempt(a, b.lower))
-    or weft.list(a.uppers or {}):exists(function(upper)
-      return attempt(upper, b)
-    end)
-end
-
----@private
 ---@param may_be_raw? boolean a raw type passes for a parameterized one, as the compiler lets it with a warning
 function Inference:is_subtype(a, b, may_be_raw)
   self.steps = self.steps + 1
@@ -260,8 +216,10 @@ function Inference:is_subtype(a, b, may_be_raw)
     return is_below and (b.kind ~= "open" or self:add_bound(b, "lowers", a))
   elseif b.name == generics.OBJECT.name then
     return true
-  elseif a.kind == "capture" or b.kind == "capture" then
-    return self:is_subtype_by_capture(a, b, may_be_raw)
+  elseif b.kind == "wildcard" then
+    return b.lower ~= nil and self:is_subtype(a, b.lower, may_be_raw)
+  elseif a.kind == "wildcard" then
+    return self:is_subtype(a.upper or generics.OBJECT, b, may_be_raw)
   elseif a.kind == "array" then
     return ABOVE_ARRAYS[b.name] or (b.kind == "array" and self:is_subtype(a.element, b.element, may_be_raw))
   end
@@ -282,13 +240,10 @@ function Inference:converts(from, to)
     return self:is_subtype(signatures.named(BOXES[from.name]), to, true)
   elseif to.kind == "primitive" then
     return tables.keys(BOXES):exists(function(primitive)
-      return widens(primitive, to.name)
-        and self:try(function()
-          return self:is_subtype(from, signatures.named(BOXES[primitive]))
-        end)
+      return widens(primitive, to.name) and self:try_subtype(from, signatures.named(BOXES[primitive]))
     end)
   end
-  return self:is_subtype(from.kind == "class" and self:capture(from) or from, to, true)
+  return self:is_subtype(from, to, true)
 end
 
 ---Whether a value of one type may be passed for another. Unless it is "no", open variables keep what that takes.

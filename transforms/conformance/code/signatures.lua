@@ -6,15 +6,13 @@ local weft = require("weft")
 local C, Cc, Ct, P, R, S, V = lpeg.C, lpeg.Cc, lpeg.Ct, lpeg.P, lpeg.R, lpeg.S, lpeg.V
 
 ---@class conformance.Type
----@field kind "primitive"|"class"|"array"|"wildcard"|"variable"|"open"|"capture" `open` is yet to be inferred
+---@field kind "primitive"|"class"|"array"|"wildcard"|"variable"|"open" `open` is yet to be inferred
 ---@field name string a class's is its binary name
 ---@field arguments conformance.Type[] of a class
----@field outer? conformance.Type the parameterized class around an inner one
----@field is_erased? boolean it is a supertype of a raw type
 ---@field element conformance.Type of an array
 ---@field upper? conformance.Type of a wildcard
----@field lower? conformance.Type of a wildcard or its capture
----@field uppers conformance.Type[] of a capture or an open variable
+---@field lower? conformance.Type of a wildcard
+---@field uppers conformance.Type[] of an open variable
 ---@field lowers conformance.Type[] of an open variable
 
 ---@class conformance.Signature of a class or a method
@@ -63,14 +61,9 @@ local function variable(name)
   return { kind = "variable", name = name }
 end
 
--- After the first type arguments, each dot leads to an inner class.
-local function nested(steps)
-  local found = { kind = "class", name = steps[1], arguments = steps[2] }
-  for index = 3, #steps, 2 do
-    local name = found.name .. "$" .. steps[index]
-    found = { kind = "class", name = name, arguments = steps[index + 1], outer = found }
-  end
-  return found
+-- After the first type arguments, each dot leads to an inner class. Those of the classes around it are dropped.
+local function nested(outer, name, arguments)
+  return signatures.named(outer.name .. "$" .. name, arguments)
 end
 
 local STORED = P({
@@ -81,8 +74,8 @@ local STORED = P({
   element = V("class") + "T" * ((1 - S(";<>")) ^ 1 / variable) * ";" + S("BCDFIJSZV") / function(letter)
     return signatures.named(signatures.PRIMITIVES[letter])
   end,
-  class = "L" * Ct(C((1 - S(";<>")) ^ 1) * V("arguments") * V("inner") ^ 0) * ";" / nested,
-  inner = "." * C((1 - S(";<>.")) ^ 1) * V("arguments"),
+  class = "L" * lpeg.Cf(C((1 - S(";<>")) ^ 1) * V("arguments") / signatures.named * V("inner") ^ 0, nested) * ";",
+  inner = lpeg.Cg("." * C((1 - S(";<>.")) ^ 1) * V("arguments")),
   arguments = Ct(("<" * V("argument") ^ 1 * ">") ^ -1),
   argument = P("*") / unbounded + "+" * V("type") / bounded("upper") + "-" * V("type") / bounded("lower") + V("type"),
 })
@@ -158,11 +151,11 @@ end
 ---@param replace fun(part: conformance.Type): conformance.Type
 ---@return conformance.Type
 function signatures.map(type, replace)
-  if type.kind == "open" or type.kind == "capture" then
+  if type.kind == "open" then
     return type
   end
   local copy = tables.merge(type)
-  for _, part in ipairs({ "outer", "element", "upper", "lower" }) do
+  for _, part in ipairs({ "element", "upper", "lower" }) do
     copy[part] = type[part] and replace(type[part])
   end
   copy.arguments = type.arguments and weft.list(type.arguments):collect(replace)
@@ -175,14 +168,13 @@ end
 function signatures.spell(type)
   if type.kind == "array" then
     return signatures.spell(type.element) .. "[]"
-  elseif type.kind == "wildcard" or type.kind == "capture" then
+  elseif type.kind == "wildcard" then
     local bound = type.upper or type.lower
     local start = type.upper and "? extends " or "? super "
     return bound and start .. signatures.spell(bound) or "?"
   end
-  local name = type.outer and signatures.spell(type.outer) .. "." .. type.name:match("[^$]*$") or type.name
   local arguments = weft.list(type.arguments or {}):collect(signatures.spell)
-  return #arguments > 0 and ("%s<%s>"):format(name, arguments:join(", ")) or name
+  return #arguments > 0 and ("%s<%s>"):format(type.name, arguments:join(", ")) or type.name
 end
 
 return signatures

@@ -42,9 +42,29 @@ function classes.descriptor_types(descriptor)
   end
 end
 
+---@param descriptor string of a method; a field has none
+---@return weft.List types
+function classes.parameter_types(descriptor)
+  return weft.list(classes.descriptor_types(descriptor:match("^%(.*%)") or ""))
+end
+
+---@param descriptor string of a method or a field
+---@return string type
+function classes.result_type(descriptor)
+  return classes.descriptor_types(descriptor:match("[^)]*$"))[1] or "void"
+end
+
 ---@param declaration { flags: integer } a method or a class
 function classes.is_abstract(declaration)
   return declaration.flags & classes.ABSTRACT ~= 0
+end
+
+---Whether a class of --classes is abstract, or an interface.
+---@param code conformance.Code
+---@return boolean
+function classes.is_abstract_class(code, name)
+  local header = code.by_name[name] and code:header(name)
+  return header ~= nil and classes.is_abstract(header)
 end
 
 ---Whether a class has its supertype by `implements`. One that was not given is known by how it is reached.
@@ -121,7 +141,7 @@ function classes.implementations(code, name)
     return subtypes_by_code[code][each]
   end)
   return subtypes:reject(function(each)
-    return classes.is_abstract(code:header(each))
+    return classes.is_abstract_class(code, each)
   end)
 end
 
@@ -169,8 +189,7 @@ function classes.reached(code, methods, is_goal)
     seen[key] = true
   end
   local function dispatch(class, name)
-    local is_open = code.by_name[class] and code:header(class) and classes.is_abstract(code:header(class))
-    local implementations = is_open and classes.implementations(code, class) or {}
+    local implementations = classes.is_abstract_class(code, class) and classes.implementations(code, class) or {}
     local receiver = #implementations == 1 and implementations[1] or class
     visit(receiver, name)
     for _, super in ipairs(code.by_name[receiver] and hierarchy.supertypes(code, receiver) or {}) do
