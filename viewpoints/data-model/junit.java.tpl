@@ -1,19 +1,6 @@
 <% local function ancestry(entity) return weft.list({ entity }):union(weft.list({ entity }):closure("extends")) end %>
 <% local function has_key(entity) return ancestry(entity):collect("attributes"):exists("key") end %>
-<% local parse = require("weft.viewpoints.types").parse %>
-<%
-local function java_type(type)
-  if not type then
-    return "null"
-  elseif type.kind == "array" then
-    return ("JavaType.arrayOf(%s)"):format(java_type(type.element))
-  elseif type.kind == "wildcard" then
-    return ("JavaType.wildcard(%s, %s)"):format(java_type(type.upper), java_type(type.lower))
-  end
-  local arguments = weft.list(type.arguments):collect(java_type):insert(1, java(type.name))
-  return ("JavaType.named(%s)"):format(arguments:join(", "))
-end
-%>
+<% local types = require("weft.viewpoints.types") %>
 <% local mark = view.settings.entityAnnotation %>
 <% for _, entity in ipairs(view:all("Entity")) do %>
 <%   for _, attribute in ipairs(entity.attributes) do %>
@@ -24,7 +11,8 @@ public void <%= method(entity, "has", attribute) %>() {
   <%= none("attribute", "fieldsOf({1}, {2}, field -> !field.isPersistent())", "{2} of {1} is not stored", entity,
     attribute) %>
 <%     if attribute.type then %>
-<%       local wrong = ("fieldsOf({1}, {2}, field -> !field.isOfType(%s))"):format(java_type(parse(attribute.type))) %>
+<%       local written = types.to_java(types.parse(attribute.type)) %>
+<%       local wrong = ("fieldsOf({1}, {2}, field -> !field.isOfType(%s))"):format(written) %>
   <%= none("attribute-type", wrong, "{2} of {1} is no {3}", entity, attribute, attribute.type) %>
 <%     end %>
 <%     if attribute.key then %>
