@@ -201,6 +201,12 @@ private static Set<String> wordsIn(Collection<String> names, boolean inParts) {
   return new TreeSet<>(words);
 }
 
+/** `..service..` is no slip for a class Service, nor `..*Dao` for a package dao. */
+private static boolean changesKind(String text, String typed, String meant) {
+  return typed.matches("[A-Z].*") ? meant.matches("[a-z].*") && text.contains("*")
+      : meant.matches("[A-Z].*") && text.endsWith("..");
+}
+
 /** A word of a choice that is a slip for one in the names, and the pattern without the slip. Or null. */
 private static String[] slipAmong(Collection<String> names, Choice choice, boolean isOwn) {
   Set<String> words = wordsIn(names, choice.text.contains("*"));
@@ -211,7 +217,7 @@ private static String[] slipAmong(Collection<String> names, Choice choice, boole
     for (String meant : select(words, word -> isSlip(typed, word, isOwn || members.contains(word)))) {
       String whole = "(?<![^./$*?()#:])" + Pattern.quote(typed) + "(?![^./$*?()#:])";
       Choice mended = choice.with(text -> text.replaceFirst(whole, Matcher.quoteReplacement(meant)));
-      if (names.stream().anyMatch(mended::matches)) {
+      if (!changesKind(choice.text, typed, meant) && names.stream().anyMatch(mended::matches)) {
         return new String[] {typed, mended.text};
       }
     }

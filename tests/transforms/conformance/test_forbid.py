@@ -306,7 +306,7 @@ def test_a_slip_in_a_member_of_a_class_that_was_not_given(check):
 def test_a_guard_may_match_nothing(check):
     guards = ["org.apache.log4j", "java.awt", "javax.swing..", "sun.misc.Unsafe", "org.frame.collect", "..legacy.."]
     guards += ["org.frames2", "lombok", "@lombok.Data", "org.other.Log.debug", "shop.[store|gone]", "..*Impl"]
-    guards += ["javafx", "..dao..", "..cents", "org.orm.Query"]
+    guards += ["javafx", "..dao..", "..cents", "org.orm.Query", "..price..", "..*Store"]
     view = f'Uses {{ Module "core" {{ package: "shop.core"  forbid: {quoted(guards)} }} }}'
     assert check({**SHOP, "shop.dto.Row": "class Row { javax.sql.RowSet rows; }"}, view, library=True) == []
 

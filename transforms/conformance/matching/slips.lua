@@ -113,6 +113,14 @@ function Slips:meant(word)
   return self.near[word]
 end
 
+---`..service..` is no slip for a class Service, nor `..*Dao` for a package dao.
+local function changes_kind(text, typed, meant)
+  if typed:find("^%u") then
+    return meant:find("^%l") and text:find("*", 1, true)
+  end
+  return meant:find("^%u") and text:find("%.%.$")
+end
+
 ---The patterns that differ from this one, which has no alternatives, by a slip in one word.
 ---@param text string
 ---@return { text: string, typed: string, meant: string }[]
@@ -120,7 +128,9 @@ function Slips:corrections(text)
   local found = {}
   for first, word, after in text:gmatch("()(" .. WORD .. ")()") do
     for _, meant in ipairs(self:meant(word)) do
-      found[#found + 1] = { text = text:sub(1, first - 1) .. meant .. text:sub(after), typed = word, meant = meant }
+      if not changes_kind(text, word, meant) then
+        found[#found + 1] = { text = text:sub(1, first - 1) .. meant .. text:sub(after), typed = word, meant = meant }
+      end
     end
   end
   return found
