@@ -42,7 +42,6 @@ local function link_to_direct_uses(code, list)
   end
 end
 
----@param shown conformance.Shown|conformance.Breaking
 local function reason(check, shown)
   local breach = Bans.breach_of(shown.use, shown) --[[@as conformance.Breach]]
   local text, owner = breach.ban.text, breach.owner and check.code:source_name(breach.owner)

@@ -263,7 +263,7 @@ function Bans:judge(unit, found)
     local key = key_of(use)
     local breach = key and (key == "@" and self.annotation_breach or self.member_breach)(self, unit, use)
     if breach then
-      local by_ban = by_target[use.target]
+      local by_ban = by_target[use.target] --[[@as table]]
       by_ban[breach.ban] = by_ban[breach.ban] or reference_to(use.target, breach.ban)
       by_ban[breach.ban].breaches[key] = breach
     end

@@ -78,8 +78,8 @@ function Slips.new(names, tolerance, with_parts)
     if not seen[word] then
       seen[word] = true
       self:add(word)
-      for at, part in (with_parts and word or ""):gmatch("()(%u%l+)") do
-        ---@cast at integer
+      for place, part in (with_parts and word or ""):gmatch("()(%u%l+)") do
+        local at = place --[[@as integer]]
         self:add(part)
         self:add(word:sub(at))
         self:add(word:sub(1, at - 1))
