@@ -65,12 +65,9 @@ local function class_file(path)
 end
 
 local function services(path)
-  local view = { settings = { descriptors = { weft.path.name(path) } } }
-  require("viewpoints.deployment.services").read({
-    view = view,
-    root = weft.path.folder(path),
-    settings = { exclude = {} },
-  })
+  local root, view = weft.path.folder(path), path .. ".hutn"
+  weft.write(view, ('Deployment { complete: true descriptors: "%s" Component "web" {} }'):format(weft.path.name(path)))
+  require("runtime.cli.commands.conform").run({ root = root }, { view })
 end
 
 -- A changed byte would fail an archive's checksum, so the input is its parts: form feed, name, line end, content.
@@ -143,11 +140,15 @@ local function components(path)
 end
 
 local function owners(path)
-  require("viewpoints.work-assignment.codeowners").read(path)("store/tables/schema.sql")
+  for _, host in ipairs({ "github", "gitlab" }) do
+    local read =
+      require("viewpoints.work-assignment.codeowners").read(weft.path.folder(path), weft.path.name(path), host)
+    read:owners_of("store/tables/schema.sql")
+  end
 end
 
 local function baseline(path)
-  require("transforms.conformance.baseline").apply(path, {}, {})
+  require("transforms.conformance.baseline.file").read(path)
 end
 
 local function without_options(_, words)
@@ -188,7 +189,7 @@ return {
   { name = "dot", read = machine, file = "a.dot", seeds = "*.dot *.gv", source = "runtime/files/dot runtime/algorithms/fsm/dot.c runtime/algorithms/fsm/dot_label.c" },
   { name = "class", read = class_file, file = "A.class", seeds = "*.class", source = "runtime/algorithms/bytecode" },
   { name = "archive", read = class_file, file = "a.jar", seeds = "*.jar *.war *.jmod", source = "runtime/algorithms/bytecode/class_path.c" },
-  { name = "yaml", read = services, file = "compose.yaml", seeds = "*.yaml *.yml", source = "runtime/bindings/yaml.c viewpoints/deployment/services.lua" },
+  { name = "yaml", read = services, file = "compose.yaml", seeds = "*.yaml *.yml", source = "runtime/bindings/yaml.c viewpoints/deployment" },
 
   { name = "plantuml", read = plantuml, file = "a.puml", seeds = "*.puml", source = "transforms/notations/diagrams/plantuml transforms/notations/diagrams/common" },
   { name = "preprocessor", read = plantuml, file = "a.puml", seeds = "*test_preprocessor/*.puml", source = "transforms/notations/diagrams/plantuml/preprocessor" },
@@ -225,11 +226,11 @@ return {
 
   { name = "template", read = template, file = "a.tpl", seeds = "*.tpl", source = "runtime/lua/weft/template/compiler.lua" },
   { name = "regions", read = regions, file = "a.java", seeds = "*test_generation/*/out/*", source = "runtime/lua/weft/generation/regions.lua" },
-  { name = "includes", read = sources, file = "a.c", seeds = "*.c *.h", source = "transforms/conformance/sources/c.lua" },
+  { name = "includes", read = sources, file = "a.c", seeds = "*.c *.h", source = "transforms/conformance/sources/c" },
   { name = "requires", read = sources, file = "a.lua", seeds = "*.lua", source = "transforms/conformance/sources" },
   { name = "components", read = components, file = "a.puml", seeds = "*/view.puml", source = "transforms/notations/views/components.lua" },
   { name = "codeowners", read = owners, file = "CODEOWNERS", seeds = "*/CODEOWNERS", source = "viewpoints/work-assignment/codeowners.lua" },
-  { name = "baseline", read = baseline, file = "a.txt", seeds = "*/samples/baseline.txt", source = "transforms/conformance/baseline.lua" },
+  { name = "baseline", read = baseline, file = "a.txt", seeds = "*/samples/baseline.txt", source = "transforms/conformance/baseline/file.lua" },
 
   -- What comes after parsing gets the odd models that the parsers let through.
   { name = "write-ecore", read = every_notation, file = "a.ecore", seeds = "*.ecore", source = "runtime/model/store/bootstrap.c" },

@@ -29,7 +29,7 @@ BAD_BOUND = """<uml:Model xmlns:xmi="http://www.omg.org/spec/XMI/20131001" xmlns
 FINDINGS = [
     ("convert a.xmi", "a.xmi", "<a/>", 2, "a.xmi:1:1: error: <a> has no namespace"),
     ("deps a.jar", "a.jar", archive({"A\n.class": "x"}), 2, "a.jar!/A?.class: error: "),
-    ("deps --sources .", "a.c", '#include "\0"', 0, "a.c:1:1: warning: an include through a macro is not followed"),
+    ("deps --sources .", "a.c", '#include "\0"', 0, "a.c:1:1: warning: an include through the macro"),
     (RENDER, "a.tpl", "<%# c %>\v", 0, ""),
     (RENDER, "a.tpl", "<%= " + "~" * 300 + "1 %>", 2, "a.tpl: error: its blocks or expressions are nested deeper"),
     ("validate a.ecore", "a.ecore", BOUNDS, 1, "a.ecore:1:"),

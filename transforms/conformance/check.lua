@@ -320,6 +320,7 @@ function Check:report_references(list, reason, counts)
       unit = shown.unit,
       line = shown.use.line,
       key = shown.key,
+      former_key = shown.former_key,
       details = shown.details,
       properties = { source = source, target = target, kind = shown.use.kind, member = member },
     }, "%s: %s", type(reason) == "string" and reason or reason(shown), text)

@@ -8,7 +8,7 @@ local coverage = {}
 ---@param view conformance.View
 function coverage.has_subject(view)
   return view:judges_all_code()
-    or view:mappable():exists(function(element)
+    or view:all("view.Named"):exists(function(element)
       return view:stands_alone(element) or views.is_mapped(element) and not views.is_external(element)
     end)
 end

@@ -41,6 +41,7 @@ local VERBS = {
   ["import"] = "imports",
   ["embed"] = "embeds",
   ["load"] = "loads",
+  ["link"] = "stands for",
   ["require"] = "requires",
   ["computed-require"] = "requires one of",
 }

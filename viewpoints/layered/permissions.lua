@@ -2,60 +2,71 @@
 local weft = require("weft")
 local tables = require("weft.tables")
 
-local function layer_of(part)
+-- The generated tests ask about every pair of parts, so all that depends on one part is worked out once.
+local function remembered(compute)
+  return setmetatable({}, {
+    __index = function(known, key)
+      known[key] = compute(key)
+      return known[key]
+    end,
+  })
+end
+
+local layer_of = remembered(function(part)
   return weft.enclosing(part, "Layered.Layer")
-end
+end)
 
--- What a part lists, with what its layer lists.
-local function granted(part)
-  return part.allowedToUse:union(layer_of(part).allowedToUse)
-end
+local is_sidecar = remembered(function(layer)
+  return layer:isKindOf("Layered.Sidecar")
+end)
 
-local reached_by_part = {}
+-- The set of what a part or its layer lists.
+local granted = remembered(function(part)
+  return tables.set(part.allowedToUse:union(layer_of[part].allowedToUse))
+end)
 
 -- The set of parts that permissions lead to, in any number of steps.
-local function reached(part)
-  reached_by_part[part] = reached_by_part[part] or tables.set(weft.list({ part }):closure(granted))
-  return reached_by_part[part]
-end
-
-local function is_above(upper, lower)
-  return upper.segments:including(upper):exists(function(from)
-    return lower.segments:including(lower):exists(function(to)
-      return reached(from)[to]
-    end)
-  end)
-end
-
-local function judge(from, to, view)
-  local own, other = layer_of(from), layer_of(to)
-  local is_reached = reached(from)[to] or reached(from)[other]
-  local is_listed = granted(from):includes(to) or granted(from):includes(other)
-  if is_listed or (is_reached and not view.settings.strict) then
-    return nil
-  elseif own == other then
-    local are_segments = from ~= own and to ~= own
-    return are_segments and from ~= to and "segment-use"
-  elseif is_above(other, own) then
-    return "upward-use"
-  elseif other:isKindOf("Layered.Sidecar") then
-    return nil
-  elseif is_reached then
-    return "skipped-layer"
-  elseif is_above(own, other) then
-    return "segment-use"
+local reached = remembered(function(part)
+  local found, queue = {}, { part }
+  for _, current in ipairs(queue) do
+    for to in pairs(granted[current]) do
+      queue[#queue + 1] = not found[to] and to or nil
+      found[to] = true
+    end
   end
-  return own:isKindOf("Layered.Sidecar") and "upward-use" or "sideways-use"
-end
+  return found
+end)
 
-local verdicts = {}
+-- The set of layers that a layer or one of its segments reaches into.
+local below = remembered(function(layer)
+  local layers = {}
+  for _, from in ipairs(layer.segments:including(layer)) do
+    for to in pairs(reached[from]) do
+      layers[layer_of[to]] = true
+    end
+  end
+  return layers
+end)
 
 ---@param view conformance.View
 ---@return string|false criterion
 return function(from, to, view)
-  verdicts[from] = verdicts[from] or {}
-  if verdicts[from][to] == nil then
-    verdicts[from][to] = judge(from, to, view) or false
+  local own, other = layer_of[from], layer_of[to]
+  local is_reached = reached[from][to] or reached[from][other]
+  local is_listed = granted[from][to] or granted[from][other]
+  if is_listed or (is_reached and not view.settings.strict) then
+    return false
+  elseif own == other then
+    local are_segments = from ~= own and to ~= own
+    return are_segments and from ~= to and "segment-use"
+  elseif below[other][own] then
+    return "upward-use"
+  elseif is_sidecar[other] then
+    return false
+  elseif is_reached then
+    return "skipped-layer"
+  elseif below[own][other] then
+    return "segment-use"
   end
-  return verdicts[from][to]
+  return is_sidecar[own] and "upward-use" or "sideways-use"
 end

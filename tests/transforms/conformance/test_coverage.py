@@ -202,3 +202,10 @@ def test_what_a_diagram_draws_as_no_code_needs_no_mapping(weft, shop):
     assert [each["line"] for each in findings(weft, "v.puml", "--classes", "classes")] == [5]
     weft.write("v.puml", diagram % "<<conceptual>>")
     assert findings(weft, "v.puml", "--classes", "classes") == []
+
+
+def test_an_install_view_of_plain_files_needs_no_code(weft):
+    weft.write("dist/run.sh", "\n")
+    assert (
+        conform(weft, 'Install { location: "dist" File "run.sh" {} }', "--root", ".", status=0) == "1 view: no errors\n"
+    )

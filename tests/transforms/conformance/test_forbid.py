@@ -442,3 +442,10 @@ def test_the_forbid_of_an_external_element_is_not_checked(check):
       Module "sql" { package: "java.sql"  external: true  forbid: "java.io" } }"""
     (message,) = check(SHOP, view)
     assert message.startswith("Module 'sql' is external, so its code is not judged by forbid 'java.io'")
+
+
+def test_a_baseline_of_format_1_accepts_inherited_members_with_the_direct_uses(weft, check):
+    check({"shop.A": "class A extends java.util.Date { long m() { return getTime(); } }"}, forbidding("java.util.Date"))
+    weft.write("accepted", "uses/forbidden shop.A -> java.util.Date\n")
+    result = weft("conform", "view.hutn", "--classes", "classes", "--baseline", "accepted")
+    assert "no errors" in result.stderr and "accepted" in result.stderr
