@@ -34,7 +34,7 @@ private static boolean isServed(Element service, String operation) {
   List<Member> methods = members(service, "methods", operation);
   return !isJudged(service.parent) || methods.isEmpty()
       || members(service.parent, "methods", operation).stream().anyMatch(method -> !Modifier.isAbstract(method.flags))
-      || methods.stream().anyMatch(method -> hasBody.test(method.owner) || Reach.subtypes(method.owner).stream()
+      || methods.stream().anyMatch(method -> hasBody.test(method.owner) || subtypesOf(method.owner).stream()
           .anyMatch(hasBody));
 }
 

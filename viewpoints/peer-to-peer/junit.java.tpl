@@ -112,7 +112,7 @@ private static List<String> undeclaredImplementers(Element protocol) {
       || owners(name).stream().anyMatch(owner -> peers.contains(owner) || owner.kind.equals("Protocol"));
   Set<String> implementers = new HashSet<>();
   for (String type : names(Stream.concat(typeNames(protocol).stream(), bases.stream()).filter(makesAPeer))) {
-    for (String subtype : names(Stream.concat(Stream.of(type), Reach.subtypes(type).stream()))) {
+    for (String subtype : names(Stream.concat(Stream.of(type), subtypesOf(type).stream()))) {
       Reach.usesOf(subtype, "lambda").forEach(lambda -> implementers.add(lambda.source));
       if (!Reach.isAbstractType(subtype)) {
         implementers.add(subtype);

@@ -107,7 +107,7 @@ private static List<String> unconnectedCalls(Element participant) {
 /** An annotation serves nothing, and neither does an interface that only a caller's framework implements. */
 private static boolean servesNothing(String name) {
   return classFile(name).interfaces.contains("java.lang.annotation.Annotation")
-      || (Means.isProxy(name) && !Reach.usesOf(name, ".*").isEmpty() && Reach.subtypes(name).isEmpty());
+      || (Means.isProxy(name) && !Reach.usesOf(name, ".*").isEmpty() && subtypesOf(name).isEmpty());
 }
 
 private static boolean hasImplementer(Element provider, Element contract) {

@@ -17,16 +17,6 @@ private static final class Reach {
         () -> select(usesIn(byTarget.getOrDefault(name, Collections.emptyList())), use -> use.kind.matches(kinds)));
   }
 
-  static List<String> subtypes(String name) {
-    return once("subtypes", () -> {
-      Map<String, List<String>> all = new HashMap<>();
-      for (String type : scanned()) {
-        supertypesOf(type).forEach(parent -> all.computeIfAbsent(parent, key -> new ArrayList<>()).add(type));
-      }
-      return all;
-    }).getOrDefault(name, NONE);
-  }
-
   static boolean isAbstractType(String name) {
     return classFile(name) != null && (Modifier.isAbstract(classFile(name).flags) || isInterfaceType(name));
   }
@@ -47,7 +37,7 @@ private static final class Reach {
       visit.accept(use.target, "<clinit>");
       lineageOf(use.target).forEach(type -> visit.accept(type, use.targetMember));
     } else if (use.target.equals(use.source) && isCall(use)) {
-      Stream.concat(lineageOf(use.target).stream(), subtypes(use.target).stream())
+      Stream.concat(lineageOf(use.target).stream(), subtypesOf(use.target).stream())
           .forEach(type -> visit.accept(type, use.targetMember));
     } else if ("<init>".equals(use.targetMember) && "<init>".equals(use.member)
         && use.target.equals(classFile(use.source).superclass)) {
@@ -57,8 +47,8 @@ private static final class Reach {
     } else if (isCall(use)) {
       visit.accept(use.target, null);
       if (isAbstractType(use.target)) {
-        subtypes(use.target).forEach(type -> visit.accept(type, "<init>"));
-        subtypes(use.target).forEach(type -> visit.accept(type, use.targetMember));
+        subtypesOf(use.target).forEach(type -> visit.accept(type, "<init>"));
+        subtypesOf(use.target).forEach(type -> visit.accept(type, use.targetMember));
         select(usesOf(use.target, "lambda|class-literal|cast"), maker -> maker.member != null)
             .forEach(maker -> visit.accept(maker.source, maker.member));
       }
@@ -105,7 +95,7 @@ private static final class Indirect {
   /** The helpers in which a call runs. That of an abstract type leads only to its one implementation. */
   static List<String> receivers(Use call) {
     List<String> concrete = isCall(call) && Reach.isAbstractType(call.target)
-        ? select(Reach.subtypes(call.target), type -> !Reach.isAbstractType(type)) : NONE;
+        ? select(subtypesOf(call.target), type -> !Reach.isAbstractType(type)) : NONE;
     return select(lineageOf(concrete.size() == 1 ? concrete.get(0) : call.target), Indirect::isHelper);
   }
 
@@ -260,7 +250,7 @@ private static List<String> unimplemented(Element element, Element offered, List
     return NONE;
   }
   List<String> types = select(codeOf(element), name -> !Reach.isInterfaceType(name) && isSubtype(name, offered)
-      && !(Reach.isAbstractType(name) && Reach.subtypes(name).isEmpty()));
+      && !(Reach.isAbstractType(name) && subtypesOf(name).isEmpty()));
   select(usesIn(references(codeOf(element), target -> isA(target, offered))), use -> use.kind.equals("lambda"))
       .forEach(use -> types.add(use.target));
   List<String> inherited = names(types.stream().flatMap(type -> lineageOf(type).stream()).filter(offered::standsFor));

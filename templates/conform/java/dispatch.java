@@ -11,14 +11,7 @@ private static Member memberOf(Use use) {
 
 /** The classes of the code that can have instances, and have the named one among their supertypes. */
 private static List<String> concreteSubtypes(String name) {
-  Map<String, List<String>> all = once("concrete subtypes", () -> {
-    Map<String, List<String>> found = new HashMap<>();
-    for (String type : select(scanned(), it -> !Modifier.isAbstract(classFile(it).flags))) {
-      supertypesOf(type).forEach(parent -> found.computeIfAbsent(parent, key -> new ArrayList<>()).add(type));
-    }
-    return found;
-  });
-  return all.getOrDefault(name, NONE);
+  return select(subtypesOf(name), type -> !Modifier.isAbstract(classFile(type).flags));
 }
 
 /** The calls and field accesses of a class, by the name of the method that makes them, in the order of its code. */

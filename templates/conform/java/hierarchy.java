@@ -75,3 +75,14 @@ private static List<String> descriptorTypes(String descriptor) {
   }
   return types;
 }
+
+/** All proper subtypes among the classes that were given to judge. */
+private static List<String> subtypesOf(String name) {
+  return once("subtypes", () -> {
+    Map<String, List<String>> all = new HashMap<>();
+    for (String type : scanned()) {
+      supertypesOf(type).forEach(parent -> all.computeIfAbsent(parent, key -> new ArrayList<>()).add(type));
+    }
+    return all;
+  }).getOrDefault(name, NONE);
+}

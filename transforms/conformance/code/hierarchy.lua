@@ -32,6 +32,26 @@ function hierarchy.supertypes(code, name)
   return weft.list(queue)
 end
 
+local direct_subtypes = setmetatable({}, { __mode = "k" })
+
+---All proper subtypes among the classes of --classes.
+---@param code conformance.Code
+---@param name string
+---@return weft.List
+function hierarchy.subtypes(code, name)
+  if not direct_subtypes[code] then
+    direct_subtypes[code] = {}
+    for _, unit in ipairs(code.units) do
+      for _, super in ipairs(unit.index and hierarchy.direct_supertypes(code:header(unit.name)) or {}) do
+        tables.append(direct_subtypes[code], super, unit.name)
+      end
+    end
+  end
+  return weft.list({ name }):closure(function(each)
+    return direct_subtypes[code][each]
+  end)
+end
+
 ---A supertype that was not given, and so may hide members and further supertypes.
 ---@param code conformance.Code
 ---@return string?

@@ -79,16 +79,6 @@ function application.uses_of(check, name, kinds)
   return places
 end
 
-local function direct_subtypes(check)
-  local subtypes = {}
-  for name, unit in pairs(check:once(units_by_name)) do
-    for _, super in ipairs(hierarchy.direct_supertypes(unit.index and check.code:header(name))) do
-      tables.append(subtypes, super, name)
-    end
-  end
-  return subtypes
-end
-
 ---The names of the proper subtypes of a class.
 ---@param check conformance.Check
 ---@param name string
@@ -96,8 +86,8 @@ end
 function application.subtypes(check, name)
   local known = check:once(memory).subtypes
   known[name] = known[name]
-    or weft.list({ name }):closure(function(super)
-      return check:once(direct_subtypes)[super]
+    or hierarchy.subtypes(check.code, name):select(function(subtype)
+      return check:once(units_by_name)[subtype]
     end)
   return known[name]
 end

@@ -5,7 +5,6 @@ local hierarchy = require("transforms.conformance.code.hierarchy")
 local patterns = require("transforms.conformance.matching.patterns")
 local references = require("transforms.conformance.references")
 local signatures = require("transforms.conformance.code.signatures")
-local tables = require("weft.tables")
 local views = require("transforms.conformance.views")
 local weft = require("weft")
 
@@ -123,24 +122,11 @@ function classes.are_given(check, element, what)
   return false
 end
 
-local subtypes_by_code = setmetatable({}, { __mode = "k" })
-
 ---The classes of --classes that can have instances, and have the named one among their supertypes.
 ---@param code conformance.Code
 ---@return weft.List names
 function classes.implementations(code, name)
-  if not subtypes_by_code[code] then
-    subtypes_by_code[code] = {}
-    for _, unit in ipairs(code.units) do
-      for _, super in ipairs(unit.index and hierarchy.direct_supertypes(code:header(unit.name)) or {}) do
-        tables.append(subtypes_by_code[code], super, unit.name)
-      end
-    end
-  end
-  local subtypes = weft.list({ name }):closure(function(each)
-    return subtypes_by_code[code][each]
-  end)
-  return subtypes:reject(function(each)
+  return hierarchy.subtypes(code, name):reject(function(each)
     return classes.is_abstract_class(code, each)
   end)
 end
