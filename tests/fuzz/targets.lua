@@ -65,9 +65,9 @@ local function class_file(path)
 end
 
 local function services(path)
-  local root, view = weft.path.folder(path), path .. ".hutn"
+  local view = path .. ".hutn"
   weft.write(view, ('Deployment { complete: true descriptors: "%s" Component "web" {} }'):format(weft.path.name(path)))
-  require("runtime.cli.commands.conform").run({ root = root }, { view })
+  require("runtime.cli.commands.conform").run({ root = weft.path.folder(path) }, { view })
 end
 
 -- A changed byte would fail an archive's checksum, so the input is its parts: form feed, name, line end, content.

@@ -175,7 +175,7 @@ function Check:is_owned_by(unit, class)
 end
 
 ---Whether the class or member has an annotation that the pattern matches.
----@param declaration { annotations: string[]? }
+---@param declaration conformance.Annotated
 function Check:is_annotated(declaration, pattern)
   return annotations.has(self.code, declaration, pattern)
 end
@@ -308,7 +308,7 @@ end
 
 ---Reports references, one finding for each pair of source classes.
 ---@param list conformance.Reference[]
----@param reason string|fun(reference: conformance.Reference): string
+---@param reason string|fun(reference: conformance.Shown): string
 ---@param counts? fun(use: weft.ClassUse, reference: conformance.Reference): any which uses count, if not all
 function Check:report_references(list, reason, counts)
   for _, shown in ipairs(references.fold(self.code, list, counts)) do

@@ -9,6 +9,7 @@ local weft = require("weft")
 ---@field to? weft.Object
 ---@field reason? string
 ---@field cause? string the `forbid` that it breaks
+---@field former_key? string its key in a baseline of format 1, if that was another
 
 ---@class conformance.Graph
 ---@field nodes any[] in the order of first mention

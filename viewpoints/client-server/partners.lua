@@ -137,7 +137,7 @@ function partners.indirect(partnership)
       for _, element in ipairs(check.view:all(partnership.class)) do
         local function is_stranger(owner)
           local other = weft.enclosing(owner, class)
-          return other ~= element and not partnership.may_call(element, other)
+          return other and other ~= element and not partnership.may_call(element, other)
         end
         local reason = ("%s may call only its partners"):format(element)
         connections.report_indirect(check, connections.own_units(check, element), reason, function(use)

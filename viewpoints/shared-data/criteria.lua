@@ -175,6 +175,13 @@ local read_only = {
         report_reached_writes(check, traced.attachment, traced.touches)
       end
     end
+    local unlisted = check.view:all("DataRead"):collect("repository"):asSet():select(function(repository)
+      return elements.is_mapped(repository) and #repository.writes == 0
+    end)
+    if unlisted[1] then
+      local format = "nothing tells which methods of %s write; list them in `writes`, and no reader may call them"
+      check:unsettled({ element = unlisted[1] }, format, unlisted:collect(tostring):join(", "))
+    end
   end,
 }
 

@@ -240,7 +240,11 @@ private static boolean hasClasses(Element element) {
   return isPresent(element);
 }
 
+/** Without an element's classes, only a call shows that it has an operation. */
 private static boolean hasOperation(Element element, String name) {
+  if (codeOf(element).isEmpty() && hasUse(referencesTo(judged(), element), use -> name.equals(use.targetMember))) {
+    return true;
+  }
   return !hasClasses(element) || !members(element, "methods", name).isEmpty();
 }
 

@@ -459,3 +459,12 @@ def test_an_external_provider_is_not_passed_over(build, judge):
 def test_ill_formed_views(weft, view):
     weft.write("view.hutn", view)
     assert [each["category"] for each in findings(weft, "view.hutn", "--junit", "junit")] == ["ill-formed"]
+
+
+def test_a_call_shows_that_a_library_has_an_operation(build, judge):
+    bus = "org.springframework.context.ApplicationEventPublisher"
+    build({"p.E": "class E {}", "p.O": f"class O {{ void m({bus} bus) {{ bus.publishEvent(new E()); }} }}"})
+    view = """PublishSubscribe { Distributor "bus" { class: "%s" external: true operations: "%s" }
+      Event "e" { class: "p.E" } Component "o" { class: "p.O" publishes: Event "e" } }"""
+    assert judge(view % (bus, "publishEvent")) == []
+    assert "not checked" in judge(view % (bus, "publishEvnet"))

@@ -111,3 +111,11 @@ def test_writes_need_the_classes_or_a_call(weft, java, repository, writes, crite
     assert all('waive: "r"' in message for message in found.get("write-operation", []))
     failures = failed_tests(weft, java).values()
     assert {each.startswith("not checked") for each in failures} == {each == "write-operation" for each in criteria}
+
+
+def test_a_repository_without_writes_is_said_once(weft, java):
+    readers = {f"d.{name}": f"class {name} {{ R r; void show() {{ r.save(); }} }}" for name in "AB"}
+    compile_classes(weft, java, {**STORE, **readers})
+    weft.write("view.hutn", view("null", "AB"))
+    (said,) = weft("conform", "view.hutn", "--classes", "classes").stdout.splitlines()
+    assert "not checked: nothing tells which methods of Repository 'r' write" in said

@@ -8,6 +8,20 @@ local views = require("transforms.conformance.views")
 
 local criteria = {}
 
+---Without an element's classes, only a call shows that it has an operation.
+local function require_calls(check, element)
+  local list = element.operations[1] and check:references_to(check.mapping.units, element)
+  local uncalled = element.operations:reject(function(name)
+    return check:has_use(list, function(use)
+      return use.target_member == name
+    end)
+  end)
+  if uncalled[1] then
+    local format = "the operations of %s need its classes, as no code calls '%s'; give --classpath"
+    check:unchecked({ element = element }, format, element, uncalled[1])
+  end
+end
+
 ---Every name in the `operations` of an element of the class is a method.
 ---@param class string
 ---@return conformance.Criterion
@@ -23,8 +37,8 @@ function criteria.operation(class)
           for _, name in ipairs(element.operations) do
             check:require_method(element, name)
           end
-        elseif #element.operations > 0 and check:is_present(element) then
-          check:unchecked({ element = element }, "the operations of %s need its classes; give --classpath", element)
+        elseif check:is_present(element) then
+          require_calls(check, element)
         end
       end
     end,

@@ -81,7 +81,10 @@ end
 local function calls_mutator(code, call)
   local method = code.by_name[call.target] and classes.is_call(call) and classes.member_of(code, call)
   local unit = method and code.by_name[method.owner]
-  local uses = unit and classes.touches(code, unit)[method.name] or {}
+  if not (method and unit) then
+    return false
+  end
+  local uses = classes.touches(code, unit)[method.name] or {}
   for index, use in ipairs(uses) do
     if use.target == unit.name and alters_field(uses, index) and not changes.is_cache(uses, index) then
       return true

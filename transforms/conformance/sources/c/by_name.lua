@@ -84,13 +84,13 @@ local function may_be_header(file)
   return file.unit.language == "c"
 end
 
----@alias conformance.Doubt "system"|"off-path"|"prefixed"|"several"
+---@alias conformance.HeaderDoubt "system"|"off-path"|"prefixed"|"several"
 
 ---The files that a header may mean, although it was not found.
 ---@param include conformance.Include
 ---@param from conformance.CFile
 ---@return weft.List
----@return conformance.Doubt
+---@return conformance.HeaderDoubt
 function ByName:candidates(include, from)
   local fitting = self:fitting(include, from)
   if system.has(include) then

@@ -16,7 +16,7 @@ local weft = require("weft")
 ---@field found? weft.List the files that it leads to, with any of the search paths
 ---@field is_missed? boolean some search path does not have it
 ---@field candidates? weft.List the files that it may mean, besides those
----@field doubt? conformance.Doubt|"copy" why
+---@field doubt? conformance.HeaderDoubt|"copy" why
 ---@field expansions? table<string, conformance.Include|false> of a macro, by value; false for one that is no header
 ---@field is_open? boolean its macro has a value that is not known
 
