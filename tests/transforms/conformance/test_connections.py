@@ -462,9 +462,9 @@ def test_ill_formed_views(weft, view):
 
 
 def test_a_call_shows_that_a_library_has_an_operation(build, judge):
-    bus = "org.springframework.context.ApplicationEventPublisher"
-    build({"p.E": "class E {}", "p.O": f"class O {{ void m({bus} bus) {{ bus.publishEvent(new E()); }} }}"})
+    bus = "org.springframework.web.client.RestOperations"
+    build({"p.E": "class E {}", "p.O": f"class O {{ void m({bus} bus) {{ bus.put(String.valueOf(1), new E()); }} }}"})
     view = """PublishSubscribe { Distributor "bus" { class: "%s" external: true operations: "%s" }
       Event "e" { class: "p.E" } Component "o" { class: "p.O" publishes: Event "e" } }"""
-    assert judge(view % (bus, "publishEvent")) == []
-    assert "not checked" in judge(view % (bus, "publishEvnet"))
+    assert judge(view % (bus, "put")) == []
+    assert "not checked" in judge(view % (bus, "ptu"))
