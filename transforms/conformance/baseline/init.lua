@@ -10,7 +10,7 @@ local words = require("weft.words")
 
 local baseline = {}
 
----@class baseline.Session a run and the baseline that it is held against
+---@class baseline.Audit a run and the baseline that it is held against
 ---@field run conformance.Run
 ---@field errors conformance.Finding[]|weft.List
 ---@field violations conformance.Finding[]|weft.List those errors that entries can be written for
@@ -21,7 +21,7 @@ local baseline = {}
 
 ---@param run conformance.Run
 ---@param read? baseline.File
----@return baseline.Session
+---@return baseline.Audit
 local function start(run, read)
   local errors = weft.list(run.findings):select(function(finding)
     return finding.severity == "error" and not finding.accepted
@@ -42,21 +42,21 @@ local function start(run, read)
   return { run = run, errors = errors, violations = violations, claims = by_finding, records = records, file = read }
 end
 
----@param session baseline.Session
-local function create(session, path)
+---@param audit baseline.Audit
+local function create(audit, path)
   local list = weft.list()
-  for _, finding in ipairs(session.violations) do
-    list:addAll(session.claims[finding])
+  for _, finding in ipairs(audit.violations) do
+    list:addAll(audit.claims[finding])
   end
   local in_use = tables.set(list:collect(file.viewpoint_of))
-  local records = weft.list(session.run.views):collect(function(view)
-    return in_use[view.viewpoint.name] and session.records[view] or nil
+  local records = weft.list(audit.run.views):collect(function(view)
+    return in_use[view.viewpoint.name] and audit.records[view] or nil
   end)
   file.create(path, records, claims.summed(list))
-  for _, finding in ipairs(session.violations) do
+  for _, finding in ipairs(audit.violations) do
     finding.accepted = true
   end
-  local refused = session.errors:count(claims.objection)
+  local refused = audit.errors:count(claims.objection)
   if refused > 0 then
     local advice = "mend or waive that, then remove %s and create it again"
     weft.log("findings that no baseline accepts, as they leave code unchecked: %d; " .. advice, refused, path)
@@ -89,10 +89,10 @@ local function show_growth(finding, shortfalls)
   end
 end
 
----@param session baseline.Session
+---@param audit baseline.Audit
 ---@param finding conformance.Finding
-local function judge(session, finding)
-  local account, objection = session.ledger:unpinned(finding), claims.objection(finding)
+local function judge(audit, finding)
+  local account, objection = audit.ledger:unpinned(finding), claims.objection(finding)
   if account and objection then
     if not account.is_refused then
       weft.report("baseline/not-acceptable", account.entries[1].where, "this entry no longer counts: %s", objection)
@@ -101,8 +101,8 @@ local function judge(session, finding)
   elseif account then
     finding.accepted = true
     tables.append(account, "findings", finding)
-  elseif session.claims[finding] then
-    local shortfalls, is_known = session.ledger:take(session.claims[finding], finding.view)
+  elseif audit.claims[finding] then
+    local shortfalls, is_known = audit.ledger:take(audit.claims[finding], finding.view)
     finding.accepted = #shortfalls == 0
     if is_known and shortfalls[1] then
       show_growth(finding, shortfalls)
@@ -110,10 +110,10 @@ local function judge(session, finding)
   end
 end
 
----@param session baseline.Session
+---@param audit baseline.Audit
 ---@param plan baseline.Plan
-local function tell(session, plan, is_pruned)
-  local path = session.file.path
+local function tell(audit, plan, is_pruned)
+  local path = audit.file.path
   if plan.fixed > 0 then
     local advice = is_pruned and "dropped from %s" or "--prune-baseline drops them from %s"
     weft.log("accepted findings that are fixed: %d; " .. advice, plan.fixed, path)
@@ -124,7 +124,7 @@ local function tell(session, plan, is_pruned)
   end
   if is_pruned and plan.unchecked > 0 then
     weft.log("accepted findings that this run did not check: %d; they stay in %s", plan.unchecked, path)
-  elseif not is_pruned and session.ledger.accounts:exists("findings") then
+  elseif not is_pruned and audit.ledger.accounts:exists("findings") then
     local cause = "its entries of format 1 accept more than they need, such as new uses within a pair"
     weft.report("baseline/unpinned", path, "%s; --prune-baseline pins them to what exists today", cause)
   end
@@ -138,19 +138,19 @@ function baseline.use(run, options)
   if options.create_baseline and weft.file_kind(path) then
     weft.raise("baseline/exists", path, "the baseline exists, and only shrinks; remove it to start again")
   end
-  local session = start(run, not options.create_baseline and file.read(path) or nil)
+  local audit = start(run, not options.create_baseline and file.read(path) or nil)
   if options.create_baseline then
-    create(session, path)
+    create(audit, path)
   else
-    session.ledger = Ledger.new(session.file.entries)
-    for _, finding in ipairs(session.errors) do
-      judge(session, finding)
+    audit.ledger = Ledger.new(audit.file.entries)
+    for _, finding in ipairs(audit.errors) do
+      judge(audit, finding)
     end
-    local plan = pruning.plan(session)
+    local plan = pruning.plan(audit)
     if options.prune_baseline then
-      pruning.apply(session, plan)
+      pruning.apply(audit, plan)
     end
-    tell(session, plan, options.prune_baseline)
+    tell(audit, plan, options.prune_baseline)
   end
 end
 

@@ -36,16 +36,16 @@ local function needed_of(account)
 end
 
 ---For each account, whether it was checked. The edges of a tangle hold one another up, so they go together.
----@param session baseline.Session
-local function verdicts(session)
-  local checked, candidates = Checked.new(session.run), {}
-  for _, view in ipairs(session.run.views) do
-    local record = session.records[view]
+---@param audit baseline.Audit
+local function verdicts(audit)
+  local checked, candidates = Checked.new(audit.run), {}
+  for _, view in ipairs(audit.run.views) do
+    local record = audit.records[view]
     tables.append(candidates, roster.id_of(record), view)
     tables.append(candidates, record.viewpoint, view)
   end
   local group_of, is_unchecked = {}, {}
-  for _, account in ipairs(session.ledger.accounts) do
+  for _, account in ipairs(audit.ledger.accounts) do
     local first = account.entries[1]
     local owner = first.is_unpinned and file.viewpoint_of(first) or roster.id_of_entry(first)
     group_of[account] = first.detail:find(" -> ", 1, true) and first.rule .. " " .. owner or account
@@ -60,11 +60,11 @@ local function verdicts(session)
   end
 end
 
----@param session baseline.Session
+---@param audit baseline.Audit
 ---@return baseline.Plan
-function pruning.plan(session)
-  local plan = { entries = {}, fixed = 0, shrunk = 0, unchecked = 0, was_checked = verdicts(session) }
-  for _, account in ipairs(session.ledger.accounts) do
+function pruning.plan(audit)
+  local plan = { entries = {}, fixed = 0, shrunk = 0, unchecked = 0, was_checked = verdicts(audit) }
+  for _, account in ipairs(audit.ledger.accounts) do
     local needed, is_less = needed_of(account)
     local is_found = account.is_refused or account.claim or account.findings
     local is_checked = account.is_refused or plan.was_checked(account)
@@ -82,14 +82,14 @@ function pruning.plan(session)
 end
 
 ---Puts the claims of the findings that an unpinned entry accepts in its place.
----@param session baseline.Session
+---@param audit baseline.Audit
 ---@param plan baseline.Plan
-local function pin(session, plan)
-  for _, account in ipairs(session.ledger.accounts) do
+local function pin(audit, plan)
+  for _, account in ipairs(audit.ledger.accounts) do
     if account.findings and plan.was_checked(account) then
       local list = weft.list()
       for _, finding in ipairs(account.findings) do
-        list:addAll(session.claims[finding] or {})
+        list:addAll(audit.claims[finding] or {})
       end
       plan.entries[account.entries[1].where.line] = claims.summed(list):sortBy(file.spell)
     end
@@ -97,16 +97,16 @@ local function pin(session, plan)
 end
 
 ---Brings the comments on views up to date, and drops those of viewpoints that have no entry left.
----@param session baseline.Session
+---@param audit baseline.Audit
 ---@param pinned weft.List the entries that stay
 ---@return string[] added those of views that the file did not have
-local function record_views(session, pinned, replacements)
+local function record_views(audit, pinned, replacements)
   local in_use, current = tables.set(pinned:collect(file.viewpoint_of)), weft.list()
-  for _, view in ipairs(session.run.views) do
-    current:add(in_use[view.viewpoint.name] and session.records[view] or nil)
+  for _, view in ipairs(audit.run.views) do
+    current:add(in_use[view.viewpoint.name] and audit.records[view] or nil)
   end
   local by_id, is_written = current:indexBy(roster.id_of), {}
-  for _, old in ipairs(session.file.records) do
+  for _, old in ipairs(audit.file.records) do
     local id = roster.id_of(old)
     local stays = in_use[old.viewpoint] and not is_written[id]
     replacements[old.where.line], is_written[id] = { stays and file.spell_record(by_id[id] or old) or nil }, true
@@ -118,11 +118,11 @@ local function record_views(session, pinned, replacements)
 end
 
 ---Writes the file, unless it would be as it is.
----@param session baseline.Session
+---@param audit baseline.Audit
 ---@param plan baseline.Plan
-function pruning.apply(session, plan)
-  pin(session, plan)
-  local read, replacements, kept = session.file, {}, weft.list()
+function pruning.apply(audit, plan)
+  pin(audit, plan)
+  local read, replacements, kept = audit.file, {}, weft.list()
   local is_changed = read.version < 2
   for _, entry in ipairs(read.entries) do
     local line = assert(entry.where.line)
@@ -132,7 +132,7 @@ function pruning.apply(session, plan)
     is_changed = is_changed or replacements[line]:join("\n") ~= read.lines[line]
   end
   if is_changed then
-    file.edit(read, replacements, record_views(session, kept:reject("is_unpinned"), replacements))
+    file.edit(read, replacements, record_views(audit, kept:reject("is_unpinned"), replacements))
   end
 end
 
