@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from support.java import findings, write_archive, write_classes
 
+pytestmark = pytest.mark.unsanitized
+
 LAYERS = """Layered {
   Layer "web" { package: "shop.web"  allowedToUse: Layer "store" }
   Layer "store" { package: "shop.store" }

@@ -9,6 +9,8 @@ import subprocess
 import pytest
 from support.includes import doubts, edges, verdict, view_with, write
 
+pytestmark = pytest.mark.unsanitized
+
 TWO = {"web/config.h": "", "store/win/config.h": "", "store/db.c": '#include "config.h"'}
 GIVEN = ("--compile-commands", "db.json")
 

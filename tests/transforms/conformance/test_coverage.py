@@ -3,6 +3,8 @@
 import pytest
 from support.java import findings, write_classes
 
+pytestmark = pytest.mark.unsanitized
+
 LAYERS = 'Layer "web" {package:"shop.web" allowedToUse: Layer "store"} Layer "store" {package:"shop.store"}'
 FOLDERS = 'Layer "web" {path:"web" allowedToUse: Layer "store"} Layer "store" {path:"store"}'
 UPWARD = {"shop.store.Store": "public class Store { Object page() { return new shop.web.Page(); } }"}

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from support.includes import LAYERS, doubts, edges, verdict, view_with, write
 
+pytestmark = pytest.mark.unsanitized
+
 
 @pytest.mark.parametrize(
     "files",

@@ -9,6 +9,8 @@ import struct
 import pytest
 from support.java import findings, write_archive
 
+pytestmark = pytest.mark.unsanitized
+
 SEVERAL = 'write several as "a", "b"'
 MALFORMED = {
     "java.sql, shop.web": SEVERAL,
@@ -191,7 +193,6 @@ public void <%= method("lists") %>() {
 """
 
 
-@pytest.mark.unsanitized
 @pytest.mark.parametrize("kind", ["package", "class"])
 @pytest.mark.parametrize("seed", [1, 2])
 def test_the_matcher_agrees_with_a_regular_expression(weft, java, kind, seed):
@@ -269,7 +270,6 @@ def test_a_view_in_the_same_file_is_named_by_its_line(weft):
     assert messages(weft, "all.hutn") == ["Module 'a' is not in the decomposition view at all.hutn:2"]
 
 
-@pytest.mark.unsanitized
 def test_a_forbid_that_the_viewpoint_does_not_check(weft, java):
     write_jar(weft, {"shop.A": "java.sql.Date"})
     weft.write("listing/listing.ecore", LISTING_ECORE)

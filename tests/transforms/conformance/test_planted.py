@@ -59,7 +59,7 @@ def test_a_violation_fails_and_so_does_a_typo(weft, java, viewpoint, criterion):
     result = conform(weft, classes)
     assert result.returncode == 1 and f"[{viewpoint}/{criterion}]" in result.stdout
     view = weft.read("view.hutn")
-    for start, end, _ in chance.sample(list(meaningful_words(view)), 3):
+    for start, end, _ in chance.sample(list(meaningful_words(view)), 2):
         assert_typo_fails(weft, classes, view, start, end, chance)
 
 

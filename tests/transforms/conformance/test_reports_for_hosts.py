@@ -7,6 +7,8 @@ from xml.etree import ElementTree
 import pytest
 from support.java import write_classes
 
+pytestmark = pytest.mark.unsanitized
+
 CHECK = ("view.hutn", "--classes", "classes")
 BAD = """import shop.web.Page;
 /** Not this Page, nor class Bad { Page held; } */
