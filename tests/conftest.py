@@ -1,7 +1,5 @@
 """Fixtures for every test: the command under each build, the shared files, and the closing line."""
 
-import os
-
 import pytest
 from support import BUILDS, SHARED
 from support.command import Weft
@@ -39,8 +37,3 @@ def pytest_unconfigure(config):
         return
     passed, failed, errors, skipped = (len(reporter.stats.get(k, [])) for k in ("passed", "failed", "error", "skipped"))
     print(f"{passed} passed, {failed + errors} failed" + (f", {skipped} skipped" if skipped else ""))
-
-
-def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since a test often waits for a browser or a server."""
-    return len(os.sched_getaffinity(0)) + 1

@@ -167,6 +167,21 @@ static int class_path_find(lua_State *L) {
   return 1;
 }
 
+static int class_path_paths(lua_State *L) {
+  const WeftClassPath *entries = check_class_path(L)->entries;
+  const char *start = luaL_checkstring(L, 2);
+  lua_Integer count = 0;
+  lua_newtable(L);
+  for (guint index = 0; index < weft_class_path_count(entries); index++) {
+    const char *path = weft_class_path_entry(entries, index)->path;
+    if (g_str_has_prefix(path, start)) {
+      lua_pushstring(L, path);
+      lua_rawseti(L, -2, ++count);
+    }
+  }
+  return 1;
+}
+
 static int class_path_warnings(lua_State *L) {
   const GPtrArray *warnings = weft_class_path_warnings(check_class_path(L)->entries);
   lua_newtable(L);
@@ -296,15 +311,11 @@ static int bytecode_java_homes(lua_State *L) {
 
 int weft_open_bytecode(lua_State *L) {
   static const luaL_Reg methods[] = {
-      {"entries", class_path_entries},
-      {"targets", class_path_targets},
-      {"uses", class_path_uses},
-      {"declarations", class_path_declarations},
-      {"header", class_path_header},
-      {"find", class_path_find},
-      {"read", class_path_read},
-      {"warnings", class_path_warnings},
-      {NULL, NULL},
+      {"entries", class_path_entries},   {"targets", class_path_targets},
+      {"uses", class_path_uses},         {"declarations", class_path_declarations},
+      {"header", class_path_header},     {"find", class_path_find},
+      {"paths", class_path_paths},       {"read", class_path_read},
+      {"warnings", class_path_warnings}, {NULL, NULL},
   };
   static const luaL_Reg functions[] = {{"open", bytecode_open}, {"java_homes", bytecode_java_homes}, {NULL, NULL}};
   weft_define_type(L, CLASS_PATH, methods, class_path_free);

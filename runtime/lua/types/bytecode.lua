@@ -60,6 +60,7 @@
 ---@field uses fun(self, index: integer, targets?: table<string, any>): weft.ClassUse[] those of itself included
 ---@field declarations fun(self, index: integer): weft.ClassDeclarations
 ---@field header fun(self, index: integer): weft.ClassHeader
+---@field paths fun(self, start: string): string[] the paths of the entries that start so
 ---@field find fun(self, path: string): integer? the index of the first entry with that path
 ---@field warnings fun(self): { id: string, file: string, message: string }[] on what looks like code and is not read
 ---@field read fun(self, index: integer): string

@@ -50,7 +50,7 @@ function SHELVES.libraries(code)
 end
 
 function SHELVES.jdk(code)
-  return weft.list(code.units):exists("index") and code:platform_names() or NONE
+  return code:platform_names()
 end
 
 local memories = setmetatable({}, { __mode = "k" })
@@ -71,17 +71,17 @@ end
 
 ---For each rule, the names that it matches.
 ---@param facts conformance.Facts
----@param shelf conformance.Shelf
+---@param names string[] those of a shelf
 ---@param rules conformance.Rules with none for annotations
 ---@return table<conformance.Rule, string[]>
-function catalogue.search(facts, shelf, rules)
+function catalogue.search(facts, names, rules)
   local found = {}
   local function add(matches, name)
     for index = 1, #matches do
       tables.append(found, not matches[index].inherited and matches[index].rule, name)
     end
   end
-  for _, name in ipairs(rules.all[1] and catalogue.names(facts, shelf) or NONE) do
+  for _, name in ipairs(rules.all[1] and names or NONE) do
     add(rules:match(name, facts), name)
     add(not facts.is_file[name] and rules:match_owner(name) or NONE, name)
   end

@@ -317,9 +317,10 @@ function Code:header(name)
 end
 
 ---The names of the JDK's classes; none without a JDK.
+---@param start? string only those that start so
 ---@return string[]
-function Code:platform_names()
-  return self.jdk:names()
+function Code:platform_names(start)
+  return weft.list(self.units):exists("index") and self.jdk:names(start) or {}
 end
 
 ---The annotations of a class, with meta-annotations and inherited ones.

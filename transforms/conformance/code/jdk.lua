@@ -91,15 +91,16 @@ function Jdk:find(name)
   end
 end
 
----The binary names of all its classes.
+---The binary names of its classes.
+---@param start? string only those that start so
 ---@return string[]
-function Jdk:names()
+function Jdk:names(start)
   local names = {}
   self.stores = self.stores or installed_stores()
   for _, store in ipairs(self.stores) do
     store.class_path = store.class_path or bytecode.open(store.paths, {})
-    for _, entry in ipairs(store.class_path:entries()) do
-      local path = entry.path:sub(-6) == ".class" and entry.path:sub(#store.prefix + 1, -7)
+    for _, entry in ipairs(store.class_path:paths(store.prefix .. (start or ""):gsub("%.", "/"))) do
+      local path = entry:sub(-6) == ".class" and entry:sub(#store.prefix + 1, -7)
       names[#names + 1] = path and path:gsub("/", ".") or nil
     end
   end

@@ -78,13 +78,37 @@ local function find_members(code, rules, owners_by_rule)
   end
 end
 
+---The package, and perhaps the start of a class's name, with which all that the probe matches must begin.
+local function literal_start(probe)
+  return (probe.text:gsub("/", "."):match("^[%l%d_.]*%u?%w*"):gsub("%.%..*", ""))
+end
+
+-- To list the JDK's tens of thousands of classes takes ten times as long as the rest of a small check.
+local MOST_STARTS = 50
+
+---The names on a shelf that the probes could match.
+local function candidates(facts, shelf, list)
+  if shelf ~= "jdk" or not facts.library_units or #list > MOST_STARTS then
+    return catalogue.names(facts, shelf)
+  end
+  return weft
+    .list(list)
+    :collect(literal_start)
+    :asSet()
+    :collect(function(start)
+      return facts:platform_names(start)
+    end)
+    :asSet()
+end
+
 ---@return weft.List those that match nothing on the shelf
 local function look_on(facts, shelf, list)
-  if not (list[1] and catalogue.names(facts, shelf)[1]) then
+  local names = list[1] and candidates(facts, shelf, list) or NONE
+  if not names[1] then
     return weft.list(list)
   end
   local rules = rules_of(list)
-  local found = catalogue.search(facts, shelf, rules)
+  local found = catalogue.search(facts, names, rules)
   for _, rule in ipairs(rules.all) do
     rule.element.names = rule.element.names or rule.kind ~= "owner" and found[rule] or nil
   end

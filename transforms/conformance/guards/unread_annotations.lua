@@ -54,7 +54,8 @@ function unread.open_to_libraries(code, rules)
       as_classes:add("class", rule.text, rule)
     end
   end
-  local own, used = catalogue.search(code, "own", as_classes), catalogue.search(code, "used", as_classes)
+  local own = catalogue.search(code, catalogue.names(code, "own"), as_classes)
+  local used = catalogue.search(code, catalogue.names(code, "used"), as_classes)
   return weft.list(as_classes.all):collect(function(each)
     return (used[each] or not own[each]) and each.element or nil
   end)
