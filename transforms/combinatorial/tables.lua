@@ -1,5 +1,6 @@
 -- An array with a column for each parameter and a row for each test.
 local escape = require("weft.escape")
+local memo = require("weft.tables").memo
 local weft = require("weft")
 
 local tables = {}
@@ -32,17 +33,8 @@ local function one_line(text)
   return text:find("%c") and text:gsub("%c", " ") or text
 end
 
-local function memoised(change)
-  return setmetatable({}, {
-    __index = function(known, text)
-      known[text] = change(text)
-      return known[text]
-    end,
-  })
-end
-
 local function write_separated(array, stream, change, separator, with_ids)
-  local changed = memoised(change)
+  local changed = memo(change)
   each_line(array, with_ids, function(cells)
     for index = 1, #cells do
       stream:write(changed[cells[index]], index < #cells and separator or "\n")

@@ -235,12 +235,9 @@ function references.between_parts(check)
   local code, mapping, parts = check.code, check.mapping, check.view:parts()
   ---@cast code -nil
   local list, graph, external = {}, Graph.new(parts), tables.set(parts:select(views.is_external))
-  local owners_by_target = setmetatable({}, {
-    __index = function(known, target)
-      known[target] = mapping:owners(target)
-      return known[target]
-    end,
-  })
+  local owners_by_target = tables.memo(function(target)
+    return mapping:owners(target)
+  end)
   for _, unit in ipairs(mapping.units) do
     local owners = mapping:owners(unit.name)
     local targets = owners[1] and not external[owners[1]] and code:targets(unit) or NONE

@@ -3,30 +3,21 @@ local weft = require("weft")
 local tables = require("weft.tables")
 
 -- The generated tests ask about every pair of parts, so all that depends on one part is worked out once.
-local function remembered(compute)
-  return setmetatable({}, {
-    __index = function(known, key)
-      known[key] = compute(key)
-      return known[key]
-    end,
-  })
-end
-
-local layer_of = remembered(function(part)
+local layer_of = tables.memo(function(part)
   return weft.enclosing(part, "Layered.Layer")
 end)
 
-local is_sidecar = remembered(function(layer)
+local is_sidecar = tables.memo(function(layer)
   return layer:isKindOf("Layered.Sidecar")
 end)
 
 -- The set of what a part or its layer lists.
-local granted = remembered(function(part)
+local granted = tables.memo(function(part)
   return tables.set(part.allowedToUse:union(layer_of[part].allowedToUse))
 end)
 
 -- The set of parts that permissions lead to, in any number of steps.
-local reached = remembered(function(part)
+local reached = tables.memo(function(part)
   local found, queue = {}, { part }
   for _, current in ipairs(queue) do
     for to in pairs(granted[current]) do
@@ -38,7 +29,7 @@ local reached = remembered(function(part)
 end)
 
 -- The set of layers that a layer or one of its segments reaches into.
-local below = remembered(function(layer)
+local below = tables.memo(function(layer)
   local layers = {}
   for _, from in ipairs(layer.segments:including(layer)) do
     for to in pairs(reached[from]) do

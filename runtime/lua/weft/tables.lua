@@ -76,4 +76,17 @@ function tables.merge(...)
   return merged
 end
 
+---A table whose value for a key is `compute(key)`, worked out when it is first read.
+---@param compute fun(key: any): any
+---@return table
+function tables.memo(compute)
+  return setmetatable({}, {
+    __index = function(known, key)
+      local value = compute(key)
+      known[key] = value
+      return value
+    end,
+  })
+end
+
 return tables

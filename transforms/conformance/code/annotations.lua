@@ -1,10 +1,10 @@
 -- Which annotations a class or a member has: its own, those on them in turn, and those that a class inherits.
+local hierarchy = require("transforms.conformance.code.hierarchy")
 local patterns = require("transforms.conformance.matching.patterns")
 local weft = require("weft")
 
 local annotations = {}
 
-local ANNOTATION = 0x2000
 local NONE = {}
 
 -- What a class inherits is further from it than any annotation on its own annotations.
@@ -86,7 +86,7 @@ end
 ---@return conformance.Carried[]
 function annotations.of(code, declaration)
   local class = declaration.name and not declaration.descriptor and code:header(declaration.name)
-  local is_annotation = class and class.flags & ANNOTATION ~= 0
+  local is_annotation = class and class.flags & hierarchy.ANNOTATION ~= 0
   local found = {}
   for _, name in ipairs(declaration.annotations or NONE) do
     add_further(found, is_annotation and { { name = name, distance = 0 } } or annotations.meaning(code, name), 0)

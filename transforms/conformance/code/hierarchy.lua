@@ -4,9 +4,9 @@ local weft = require("weft")
 
 local hierarchy = {}
 
-hierarchy.INTERFACE, hierarchy.SYNTHETIC = 0x200, 0x1000
+hierarchy.INTERFACE, hierarchy.ABSTRACT, hierarchy.SYNTHETIC, hierarchy.ANNOTATION = 0x200, 0x400, 0x1000, 0x2000
 
-local PUBLIC, PRIVATE, PROTECTED, STATIC, ABSTRACT = 0x1, 0x2, 0x4, 0x8, 0x400
+local PUBLIC, PRIVATE, PROTECTED, STATIC = 0x1, 0x2, 0x4, 0x8
 local NATIVE_VARARGS = 0x180
 local OBJECT = "java.lang.Object"
 
@@ -131,7 +131,7 @@ local function most_specific(code, offered)
     return overridden[method.owner]
   end)
   return specific:any(function(method)
-    return method.flags & ABSTRACT == 0
+    return method.flags & hierarchy.ABSTRACT == 0
   end) or specific[1]
 end
 

@@ -5,8 +5,6 @@ local tables = require("weft.tables")
 
 local application = {}
 
-local ABSTRACT = 0x400
-
 local function memory()
   return { uses = {}, lineages = {}, subtypes = {} }
 end
@@ -111,7 +109,7 @@ end
 ---@param check conformance.Check
 ---@param name string
 function application.is_abstract(check, name)
-  return has_flag(check, name, ABSTRACT | hierarchy.INTERFACE)
+  return has_flag(check, name, hierarchy.ABSTRACT | hierarchy.INTERFACE)
 end
 
 ---Whether the class was given, and is an interface.

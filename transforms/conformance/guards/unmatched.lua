@@ -19,7 +19,6 @@ local unmatched = {}
 ---@field text string
 ---@field probes weft.List once it is examined
 
-local ANNOTATION = 0x2000
 local SOURCE_EXTENSIONS = strings.set("c h cc cpp cxx hh hpp hxx inl inc lua java kt class jar")
 
 -- A loose suggestion compares a pattern with every name, so only the first few mistakes get one.
@@ -90,7 +89,7 @@ local function is_kept_annotation(code, name)
   local class = code:class(name)
   local retention = weft.list(class and class.annotation_values or {}):indexBy("type")["java.lang.annotation.Retention"]
   local is_dropped = retention and weft.list(retention.values.value or {}):includes("SOURCE")
-  return not class or (class.flags & ANNOTATION ~= 0 and not is_dropped)
+  return not class or (class.flags & hierarchy.ANNOTATION ~= 0 and not is_dropped)
 end
 
 local function unseen_annotation(check, probe)

@@ -20,8 +20,8 @@ local classes = {
 }
 
 classes.PRIVATE, classes.STATIC, classes.FINAL, classes.TRANSIENT = 0x2, 0x8, 0x10, 0x80
-classes.INTERFACE, classes.ABSTRACT, classes.SYNTHETIC = hierarchy.INTERFACE, 0x400, hierarchy.SYNTHETIC
-classes.PUBLIC, classes.VARARGS, classes.ANNOTATION, classes.ENUM = 0x1, 0x80, 0x2000, 0x4000
+classes.INTERFACE, classes.ABSTRACT, classes.SYNTHETIC = hierarchy.INTERFACE, hierarchy.ABSTRACT, hierarchy.SYNTHETIC
+classes.PUBLIC, classes.VARARGS, classes.ANNOTATION, classes.ENUM = 0x1, 0x80, hierarchy.ANNOTATION, 0x4000
 
 local PRIMITIVES = signatures.PRIMITIVES
 
