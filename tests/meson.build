@@ -1,5 +1,5 @@
 # tests/runtime/test_units.py builds and runs these.
-foreach name, source : {'store_test': 'runtime/model/store_test.c', 'session_test': 'runtime/base/session_test.c'}
-  executable(name, source, dependencies: runtime, build_by_default: false)
+foreach source : ['model/store_test', 'base/session_test', 'script/refusal_test']
+  executable(source.split('/')[1], 'runtime/' + source + '.c', dependencies: runtime, build_by_default: false)
 endforeach
 subdir('fuzz')

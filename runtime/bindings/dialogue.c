@@ -80,9 +80,9 @@ static int start(lua_State *L) {
   box->dialogue = weft_dialogue_start((char **)argv, &error);
   if (box->dialogue)
     return 1;
+  weft_scoped(L, error, (GDestroyNotify)g_error_free);
   lua_pushnil(L);
   lua_pushstring(L, error->message);
-  g_error_free(error);
   return 2;
 }
 

@@ -69,9 +69,9 @@ int weft_fsm_machine_plan(lua_State *L) {
   lua_settop(L, 4);
   if (box->plan)
     return 1;
+  weft_scoped(L, error, (GDestroyNotify)g_error_free);
   lua_pushnil(L);
   lua_pushstring(L, error->message);
-  g_error_free(error);
   return 2;
 }
 

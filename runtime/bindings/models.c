@@ -106,9 +106,7 @@ static int each_instance(lua_State *L) {
   const WeftClass *class = weft_check_class(L, 2);
   Cursor *cursor = lua_newuserdatauv(L, sizeof(Cursor), 0);
   *cursor = (Cursor){0};
-  if (luaL_newmetatable(L, CURSOR))
-    luaL_setfuncs(L, (const luaL_Reg[]){{"__close", close_cursor}, {"__gc", close_cursor}, {NULL, NULL}}, 0);
-  lua_setmetatable(L, -2);
+  weft_set_metatable(L, CURSOR, (const luaL_Reg[]){{"__close", close_cursor}, {"__gc", close_cursor}, {NULL, NULL}});
   cursor->found = g_array_new(FALSE, FALSE, sizeof(WeftObject));
   weft_model_instances(weft_store_of(L), model, class, FALSE, cursor->found);
   lua_pushvalue(L, -1);

@@ -61,12 +61,7 @@ static Stream *push_stream(lua_State *L) {
   };
   Stream *stream = lua_newuserdatauv(L, sizeof(Stream), 0);
   *stream = (Stream){0};
-  if (luaL_newmetatable(L, STREAM)) {
-    luaL_setfuncs(L, methods, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
-  }
-  lua_setmetatable(L, -2);
+  weft_set_metatable(L, STREAM, methods);
   return stream;
 }
 

@@ -132,8 +132,9 @@ static int width(lua_State *L) {
 }
 
 static int casefold(lua_State *L) {
-  g_autofree char *valid = g_utf8_make_valid(luaL_checkstring(L, 1), -1);
-  return weft_push_owned(L, g_utf8_casefold(valid, -1));
+  char *valid = g_utf8_make_valid(luaL_checkstring(L, 1), -1), *folded = g_utf8_casefold(valid, -1);
+  g_free(valid);
+  return weft_push_owned(L, folded);
 }
 
 int weft_open_system(lua_State *L) {

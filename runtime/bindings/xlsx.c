@@ -110,12 +110,7 @@ static int new_workbook(lua_State *L) {
   };
   Handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
   *handle = (Handle){0};
-  if (luaL_newmetatable(L, WORKBOOK)) {
-    luaL_setfuncs(L, methods, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
-  }
-  lua_setmetatable(L, -2);
+  weft_set_metatable(L, WORKBOOK, methods);
   GError *error = NULL;
   const char *folder = weft_scratch_folder(weft_session_of(L)->scratch, &error);
   if (!folder)

@@ -8,15 +8,24 @@
 
 enum { MODEL = 1, PATH, FINDER, TEXT, TO_VALIDATE };
 
-/* The finder returns a package, or nil and the cause. */
+/* (finder, its three arguments as C strings). The finder returns a package, or nil and the cause. */
+static int call_finder(lua_State *L) {
+  const char *const *arguments = lua_touserdata(L, 2);
+  lua_pop(L, 1);
+  for (int i = 0; i < 3; i++)
+    lua_pushstring(L, arguments[i]);
+  lua_call(L, 3, 2);
+  return 2;
+}
+
+/* An error must not unwind through the parser, and even pushing a string can raise one. */
 static WeftObject find_package(void *data, const char *uri, const char *location, const char *name, GError **error) {
   lua_State *L = data;
   int top = lua_gettop(L);
+  lua_pushcfunction(L, call_finder);
   lua_pushvalue(L, FINDER);
-  lua_pushstring(L, uri);
-  lua_pushstring(L, location);
-  lua_pushstring(L, name);
-  gboolean succeeded = weft_protected_call(L, 3, 2);
+  lua_pushlightuserdata(L, (const char *[]){uri, location, name});
+  gboolean succeeded = weft_protected_call(L, 2, 2);
   WeftObject package = succeeded ? weft_to_object(L, -2) : WEFT_NONE;
   WeftStore *store = weft_store_of(L);
   if (package && !weft_class_is_a(weft_object_class(store, package), weft_ecore(store)->EPackage))

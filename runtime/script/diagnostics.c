@@ -94,11 +94,7 @@ static int push_diagnostic(lua_State *L, WeftDiagnostic diagnostic) {
   weft_set_string(L, "id", diagnostic.id);
   weft_set_string(L, "severity", diagnostic.is_warning ? "warning" : "error");
   weft_set_string(L, "message", diagnostic.message);
-  if (luaL_newmetatable(L, DIAGNOSTIC)) {
-    lua_pushcfunction(L, diagnostic_text);
-    lua_setfield(L, -2, "__tostring");
-  }
-  lua_setmetatable(L, -2);
+  weft_set_metatable(L, DIAGNOSTIC, (const luaL_Reg[]){{"__tostring", diagnostic_text}, {NULL, NULL}});
   return 1;
 }
 

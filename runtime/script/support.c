@@ -4,11 +4,6 @@
 
 G_STATIC_ASSERT(sizeof(void *) == 8);
 
-typedef struct {
-  void *pointer;
-  GDestroyNotify release;
-} Box;
-
 static G_GNUC_NO_INLINE void collect_or_raise(lua_State *L, const WeftLimits *limits) {
   lua_gc(L, LUA_GCCOLLECT);
   GError *error = NULL;
@@ -25,22 +20,35 @@ void weft_check_room(lua_State *L, WeftRoom room) {
     weft_raise(L, error);
 }
 
+void weft_set_metatable(lua_State *L, const char *type, const luaL_Reg *functions) {
+  if (luaL_getmetatable(L, type) == LUA_TNIL) {
+    lua_pop(L, 1);
+    lua_newtable(L);
+    luaL_setfuncs(L, functions, 0);
+    weft_set_string(L, "__name", type);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
+    /* Last, so that a lack of memory leaves no half of it. */
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, type);
+  }
+  lua_setmetatable(L, -2);
+}
+
 static int close_box(lua_State *L) {
-  Box *box = lua_touserdata(L, 1);
-  g_clear_pointer(&box->pointer, box->release);
+  weft_host_release(weft_host_of(L), *(WeftHeld **)lua_touserdata(L, 1));
   return 0;
 }
 
+/* Even to call __close may need memory that is refused, so the host holds the pointer too. A __gc would not do: Lua
+ * cannot collect what has one when memory is short. */
 void *weft_scoped(lua_State *L, void *pointer, GDestroyNotify release) {
+  static const luaL_Reg functions[] = {{"__close", close_box}, {NULL, NULL}};
   /* An error here would lose `pointer`. */
   WeftLimits *limits = &weft_session_of(L)->limits;
   size_t memory = weft_limits_lift(limits);
-  *(Box *)lua_newuserdatauv(L, sizeof(Box), 0) = (Box){pointer, release};
-  if (luaL_newmetatable(L, "weft.Box")) {
-    lua_pushcfunction(L, close_box);
-    lua_setfield(L, -2, "__close");
-  }
-  lua_setmetatable(L, -2);
+  *(WeftHeld **)lua_newuserdatauv(L, sizeof(WeftHeld *), 0) = weft_host_hold(weft_host_of(L), pointer, release);
+  weft_set_metatable(L, "weft.Box", functions);
   lua_toclose(L, -1);
   limits->memory = memory;
   return pointer;
@@ -74,16 +82,23 @@ void weft_define_type(lua_State *L, const char *type, const luaL_Reg *methods, l
   lua_pop(L, 1);
 }
 
-int weft_push_owned(lua_State *L, char *text) {
-  lua_pushstring(L, text);
-  g_free(text);
+/* Lua may refuse the copy, so the host holds the text meanwhile. That costs no allocation, as a box would. */
+static int push_and_free(lua_State *L, char *text, size_t length) {
+  WeftHost *host = weft_host_of(L);
+  g_free(host->being_pushed);
+  host->being_pushed = text;
+  text ? (void)lua_pushlstring(L, text, length) : lua_pushnil(L);
+  g_clear_pointer(&host->being_pushed, g_free);
   return 1;
 }
 
+int weft_push_owned(lua_State *L, char *text) {
+  return push_and_free(L, text, text ? strlen(text) : 0);
+}
+
 int weft_push_owned_string(lua_State *L, GString *text) {
-  lua_pushlstring(L, text->str, text->len);
-  g_string_free(text, TRUE);
-  return 1;
+  size_t length = text->len;
+  return push_and_free(L, g_string_free(text, FALSE), length);
 }
 
 void weft_set_string(lua_State *L, const char *key, const char *value) {

@@ -1,5 +1,5 @@
 /* What bindings share. A Lua error unwinds by longjmp and skips g_autoptr, so memory that is held across a call that
- * may raise goes in weft_scoped().
+ * may raise goes in weft_scoped(). Under a limit on memory, any call that allocates may raise, even lua_pushstring().
  *
  * An object is a light userdata that holds its index. A live list is the same, with its feature in the upper half. */
 #pragma once
@@ -35,6 +35,10 @@ void *weft_scoped(lua_State *L, void *pointer, GDestroyNotify release);
 
 /* An empty array of WeftValue, scoped likewise. */
 GArray *weft_scoped_values(lua_State *L);
+
+/* Gives the value on top the metatable `type`, which is made on first use. It holds `functions`, and is its own index.
+ */
+void weft_set_metatable(lua_State *L, const char *type, const luaL_Reg *functions);
 
 /* A type of userdata whose metatable scripts cannot reach, so that `release` runs once. `methods` may be NULL. */
 void weft_define_type(lua_State *L, const char *type, const luaL_Reg *methods, lua_CFunction release);

@@ -78,6 +78,14 @@ def test_the_memory_limit_ends_a_runaway(weft, source):
     assert run(weft, source, "--memory-limit", 16, status=2).stderr == message
 
 
+def test_garbage_does_not_count_against_the_memory_limit(weft):
+    source = """local model = weft.model("ecore"); local kept = {}
+        for i = 1, 11 do kept[i] = ("x"):rep(1 << 20) end
+        for _ = 1, 200000 do model:all("EClass") end
+        print(#kept)"""
+    assert run(weft, source, "--memory-limit", 16).stdout == "11\n"
+
+
 def test_endless_recursion_is_an_error(weft):
     result = run(weft, "local function f() return 1 + f() end; f()", status=2)
     assert result.stderr.startswith("rules/script.lua:1:1: error: stack overflow")
