@@ -162,34 +162,12 @@ WeftHost *weft_host_new(WeftSession *session) {
   return host;
 }
 
-struct WeftHeld {
-  GList link;
-  void *pointer;
-  GDestroyNotify release;
-};
-
-WeftHeld *weft_host_hold(WeftHost *host, void *pointer, GDestroyNotify release) {
-  WeftHeld *held = g_new(WeftHeld, 1);
-  *held = (WeftHeld){{.data = held}, pointer, release};
-  g_queue_push_head_link(&host->held, &held->link);
-  return held;
-}
-
-void weft_host_release(WeftHost *host, WeftHeld *held) {
-  g_queue_unlink(&host->held, &held->link);
-  g_clear_pointer(&held->pointer, held->release);
-  g_free(held);
-}
-
 void weft_host_free(WeftHost *host) {
   weft_limits_swap_interrupt(&host->session->limits, NULL);
   lua_close(host->state);
-  while (host->held.head)
-    weft_host_release(host, host->held.head->data);
   weft_block_cache_clear(&host->blocks);
   weft_store_free(host->store);
   g_clear_error(&host->stop);
-  g_free(host->being_pushed);
   g_free(host);
 }
 

@@ -21,9 +21,7 @@ typedef struct {
   WeftStore *store;
   WeftBlockCache blocks;
   WeftInterrupt interrupt;
-  GError *stop;       /* where the script was when its time was up */
-  char *being_pushed; /* see weft_push_owned() */
-  GQueue held;        /* of WeftHeld, latest first */
+  GError *stop; /* where the script was when its time was up */
   WeftRecentFeature recent_features[WEFT_RECENT_FEATURES];
 } WeftHost;
 
@@ -31,12 +29,6 @@ typedef struct {
 WeftHost *weft_host_new(WeftSession *session);
 void weft_host_free(WeftHost *host);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WeftHost, weft_host_free)
-
-typedef struct WeftHeld WeftHeld;
-
-/* Has `release` called on `pointer`, unless that is NULL: by weft_host_release(), or else when the host is freed. */
-WeftHeld *weft_host_hold(WeftHost *host, void *pointer, GDestroyNotify release);
-void weft_host_release(WeftHost *host, WeftHeld *held);
 
 /* Calls `entry` with `data` as a light userdata, prints its error if any, and returns its result as an exit status. */
 int weft_host_run(WeftHost *host, lua_CFunction entry, void *data);

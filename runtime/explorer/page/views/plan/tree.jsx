@@ -44,7 +44,7 @@ export function Tree() {
   const above = index.lineage(editor.selected.id).slice(0, -1);
   useEffect(() => {
     if (editor.selectedKey !== editor.selected.id) return;
-    setUnfolded({ ...unfolded, ...Object.fromEntries(above.map(({ id }) => [id, true])) });
+    setUnfolded((latest) => ({ ...latest, ...Object.fromEntries(above.map(({ id }) => [id, true])) }));
   }, [editor.selectedKey, above.at(-1)?.id]);
 
   /**
