@@ -95,6 +95,12 @@ local stream = weft.output("t.jsonl"):write(("x"):rep(1 << 20))
 weft.log("written"); weft.read_bytes("-"); stream:close()"""
 
 
+def heed_signals():
+    """Under nohup, or in a shell's background, these would be ignored."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 def test_a_kill_leaves_the_earlier_output(weft, snapshot, number):
     weft.write("wait.lua", WRITE_AND_WAIT)
@@ -102,9 +108,7 @@ def test_a_kill_leaves_the_earlier_output(weft, snapshot, number):
     before = snapshot()
     command = [weft.program, "run", "wait.lua", "-o", "t.jsonl"]
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(
-        command, cwd=weft.folder, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **pipes
-    ) as run:
+    with subprocess.Popen(command, cwd=weft.folder, preexec_fn=heed_signals, **pipes) as run:
         assert run.stderr.readline() == b"written\n"
         assert any(path.stat().st_size for path in weft.folder.glob(".weft-*"))
         run.send_signal(number)
