@@ -275,9 +275,8 @@ static int bytecode_open(lua_State *L) {
   luaL_argcheck(L, mebibytes > 0, 2, "'unpacked_mib' must be positive");
   gboolean summarise = weft_option_flag(L, 2, "summarise");
   const char *const *paths = check_paths(L);
-  ClassPath *self = lua_newuserdatauv(L, sizeof(ClassPath), 1);
+  ClassPath *self = weft_push_userdata(L, CLASS_PATH, sizeof *self, 0);
   *self = (ClassPath){.file = weft_class_file_new(), .scratch = g_string_new(NULL)};
-  luaL_setmetatable(L, CLASS_PATH);
   lua_newtable(L);
   lua_setiuservalue(L, -2, 1);
   GError *error = NULL;

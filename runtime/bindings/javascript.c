@@ -61,12 +61,11 @@ static js_State *check_state(lua_State *L) {
 
 /* Moves the text of a result or an error from one stack to the other. */
 static int push_outcome(lua_State *L, js_State *J, int failed) {
-  const char *text = js_trystring(J, -1, "an error without a text");
+  char *text = g_strdup(js_trystring(J, -1, "an error without a text"));
+  js_pop(J, 1);
   set_alarm(lua_touserdata(L, 1), 0, NULL);
   lua_pushboolean(L, !failed);
-  lua_pushstring(L, text);
-  js_pop(J, 1);
-  return 2;
+  return 1 + weft_push_owned(L, text);
 }
 
 static int engine_parses(lua_State *L) {

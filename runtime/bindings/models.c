@@ -102,11 +102,10 @@ static int next_instance(lua_State *L) {
 
 /* (model, class); the fourth result frees the cursor when the loop ends. */
 static int each_instance(lua_State *L) {
+  static const luaL_Reg functions[] = {{"__close", close_cursor}, {"__gc", close_cursor}, {NULL, NULL}};
   WeftModel model = weft_check_model(L, 1);
   const WeftClass *class = weft_check_class(L, 2);
-  Cursor *cursor = lua_newuserdatauv(L, sizeof(Cursor), 0);
-  *cursor = (Cursor){0};
-  weft_set_metatable(L, CURSOR, (const luaL_Reg[]){{"__close", close_cursor}, {"__gc", close_cursor}, {NULL, NULL}});
+  Cursor *cursor = weft_push_closable(L, CURSOR, sizeof *cursor, functions);
   cursor->found = g_array_new(FALSE, FALSE, sizeof(WeftObject));
   weft_model_instances(weft_store_of(L), model, class, FALSE, cursor->found);
   lua_pushvalue(L, -1);

@@ -72,9 +72,8 @@ static int solver_free(lua_State *L) {
 }
 
 static int solver_new(lua_State *L) {
-  WeftSat **box = lua_newuserdatauv(L, sizeof(WeftSat *), 0);
+  WeftSat **box = weft_push_userdata(L, SOLVER, sizeof(WeftSat *), 0);
   *box = weft_sat_new();
-  luaL_setmetatable(L, SOLVER);
   return 1;
 }
 

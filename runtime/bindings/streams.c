@@ -59,10 +59,7 @@ static Stream *push_stream(lua_State *L) {
       {"write", stream_write},  {"close", stream_close},     {"discard", stream_discard},
       {"__gc", stream_discard}, {"__close", stream_discard}, {NULL, NULL},
   };
-  Stream *stream = lua_newuserdatauv(L, sizeof(Stream), 0);
-  *stream = (Stream){0};
-  weft_set_metatable(L, STREAM, methods);
-  return stream;
+  return weft_push_closable(L, STREAM, sizeof(Stream), methods);
 }
 
 static int open_output(lua_State *L) {

@@ -293,11 +293,10 @@ static int trace_free(lua_State *L) {
 }
 
 static int trace_new(lua_State *L) {
-  Run *run = lua_newuserdatauv(L, sizeof(Run), 0);
+  Run *run = weft_push_userdata(L, TRACE, sizeof *run, 0);
   *run = (Run){.trace = weft_trace_new(), .rules = g_array_new(FALSE, FALSE, sizeof(Rule))};
   g_array_set_clear_func(run->rules, clear_rule);
   add_rule(run, TRUE);
-  luaL_setmetatable(L, TRACE);
   return 1;
 }
 

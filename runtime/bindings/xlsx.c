@@ -108,9 +108,7 @@ static int new_workbook(lua_State *L) {
       {"sheet", add_sheet}, {"row", add_row},     {"write", write_workbook},
       {"__gc", discard},    {"__close", discard}, {NULL, NULL},
   };
-  Handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
-  *handle = (Handle){0};
-  weft_set_metatable(L, WORKBOOK, methods);
+  Handle *handle = weft_push_closable(L, WORKBOOK, sizeof *handle, methods);
   GError *error = NULL;
   const char *folder = weft_scratch_folder(weft_session_of(L)->scratch, &error);
   if (!folder)

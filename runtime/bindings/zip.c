@@ -6,10 +6,10 @@
 
 #define ARCHIVE "weft.Archive"
 
-/* Its user values are the Lua strings that hold its bytes and its path. */
+/* Its user value is the Lua string that holds its bytes. */
 typedef struct {
   WeftArchive *archive;
-  const char *path;
+  char *path;
   GBytes *content; /* of the entry last read */
   guint64 unpacked;
 } Archive;
@@ -55,6 +55,7 @@ static int archive_read(lua_State *L) {
 static int archive_free(lua_State *L) {
   Archive *self = luaL_checkudata(L, 1, ARCHIVE);
   g_clear_pointer(&self->archive, weft_archive_free);
+  g_clear_pointer(&self->path, g_free);
   g_clear_pointer(&self->content, g_bytes_unref);
   return 0;
 }
@@ -62,13 +63,8 @@ static int archive_free(lua_State *L) {
 static int archive_open(lua_State *L) {
   size_t size;
   const char *data = luaL_checklstring(L, 1, &size), *path = luaL_checkstring(L, 2);
-  Archive *self = lua_newuserdatauv(L, sizeof(Archive), 2);
-  *self = (Archive){.path = path};
-  luaL_setmetatable(L, ARCHIVE);
-  for (int argument = 1; argument <= 2; argument++) {
-    lua_pushvalue(L, argument);
-    lua_setiuservalue(L, -2, argument);
-  }
+  Archive *self = weft_push_userdata(L, ARCHIVE, sizeof *self, 1);
+  self->path = g_strdup(path);
   GError *error = NULL;
   GBytes *bytes = g_bytes_new_static(data, size);
   self->archive = weft_archive_open(bytes, &error);

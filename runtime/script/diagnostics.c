@@ -86,6 +86,13 @@ static int diagnostic_text(lua_State *L) {
   return weft_push_owned(L, weft_diagnostic_text(&diagnostic));
 }
 
+void weft_define_diagnostic(lua_State *L) {
+  luaL_newmetatable(L, DIAGNOSTIC);
+  lua_pushcfunction(L, diagnostic_text);
+  lua_setfield(L, -2, "__tostring");
+  lua_pop(L, 1);
+}
+
 static int push_diagnostic(lua_State *L, WeftDiagnostic diagnostic) {
   if (diagnostic.position.file)
     weft_push_position(L, diagnostic.position);
@@ -94,7 +101,7 @@ static int push_diagnostic(lua_State *L, WeftDiagnostic diagnostic) {
   weft_set_string(L, "id", diagnostic.id);
   weft_set_string(L, "severity", diagnostic.is_warning ? "warning" : "error");
   weft_set_string(L, "message", diagnostic.message);
-  weft_set_metatable(L, DIAGNOSTIC, (const luaL_Reg[]){{"__tostring", diagnostic_text}, {NULL, NULL}});
+  luaL_setmetatable(L, DIAGNOSTIC);
   return 1;
 }
 

@@ -10,6 +10,9 @@
 
 #include <lauxlib.h>
 
+/* Comes before all else here. */
+void weft_define_diagnostic(lua_State *L);
+
 /* Frees `error` and raises it. If it has no place, it gets the line of the user's script that is running. */
 int weft_raise(lua_State *L, GError *error);
 

@@ -110,6 +110,7 @@ static void open_libraries(lua_State *L) {
 
 static int start(lua_State *L) {
   static const luaL_Reg modules[] = {WEFT_LUA_MODULES{"lpeg", luaopen_lpeg}, {NULL, NULL}};
+  weft_define_diagnostic(L);
   open_libraries(L);
   push_builtin_chunk(L, "runtime/lua/weft/environment.lua");
   lua_newtable(L);
@@ -168,6 +169,7 @@ void weft_host_free(WeftHost *host) {
   weft_block_cache_clear(&host->blocks);
   weft_store_free(host->store);
   g_clear_error(&host->stop);
+  g_free(host->being_pushed);
   g_free(host);
 }
 

@@ -21,7 +21,9 @@ typedef struct {
   WeftStore *store;
   WeftBlockCache blocks;
   WeftInterrupt interrupt;
-  GError *stop; /* where the script was when its time was up */
+  GError *stop;       /* where the script was when its time was up */
+  char *being_pushed; /* see weft_push_owned() */
+  size_t ample_room;  /* the most free memory since the last collection for want of it */
   WeftRecentFeature recent_features[WEFT_RECENT_FEATURES];
 } WeftHost;
 

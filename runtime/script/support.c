@@ -4,6 +4,11 @@
 
 G_STATIC_ASSERT(sizeof(void *) == 8);
 
+typedef struct {
+  void *pointer;
+  GDestroyNotify release;
+} Box;
+
 static G_GNUC_NO_INLINE void collect_or_raise(lua_State *L, const WeftLimits *limits) {
   lua_gc(L, LUA_GCCOLLECT);
   GError *error = NULL;
@@ -20,7 +25,24 @@ void weft_check_room(lua_State *L, WeftRoom room) {
     weft_raise(L, error);
 }
 
-void weft_set_metatable(lua_State *L, const char *type, const luaL_Reg *functions) {
+/* When it is refused memory, Lua collects but runs no finalizer, so garbage that has one would count against the limit.
+ * This collects whenever the room has halved. */
+static void keep_room(lua_State *L) {
+  WeftHost *host = weft_host_of(L);
+  const WeftLimits *limits = &host->session->limits;
+  if (limits->memory == SIZE_MAX)
+    return;
+  size_t room = limits->memory - MIN(limits->memory_used, limits->memory);
+  host->ample_room = MAX(host->ample_room, room);
+  if (room < host->ample_room / 2) {
+    lua_gc(L, LUA_GCCOLLECT);
+    host->ample_room = 0;
+  }
+}
+
+void *weft_push_closable(lua_State *L, const char *type, size_t size, const luaL_Reg *functions) {
+  keep_room(L);
+  void *box = memset(lua_newuserdatauv(L, size, 0), 0, size);
   if (luaL_getmetatable(L, type) == LUA_TNIL) {
     lua_pop(L, 1);
     lua_newtable(L);
@@ -33,22 +55,22 @@ void weft_set_metatable(lua_State *L, const char *type, const luaL_Reg *function
     lua_setfield(L, LUA_REGISTRYINDEX, type);
   }
   lua_setmetatable(L, -2);
+  return box;
 }
 
 static int close_box(lua_State *L) {
-  weft_host_release(weft_host_of(L), *(WeftHeld **)lua_touserdata(L, 1));
+  Box *box = lua_touserdata(L, 1);
+  g_clear_pointer(&box->pointer, box->release);
   return 0;
 }
 
-/* Even to call __close may need memory that is refused, so the host holds the pointer too. A __gc would not do: Lua
- * cannot collect what has one when memory is short. */
 void *weft_scoped(lua_State *L, void *pointer, GDestroyNotify release) {
-  static const luaL_Reg functions[] = {{"__close", close_box}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"__close", close_box}, {"__gc", close_box}, {NULL, NULL}};
+  keep_room(L);
   /* An error here would lose `pointer`. */
   WeftLimits *limits = &weft_session_of(L)->limits;
   size_t memory = weft_limits_lift(limits);
-  *(WeftHeld **)lua_newuserdatauv(L, sizeof(WeftHeld *), 0) = weft_host_hold(weft_host_of(L), pointer, release);
-  weft_set_metatable(L, "weft.Box", functions);
+  *(Box *)weft_push_closable(L, "weft.Box", sizeof(Box), functions) = (Box){pointer, release};
   lua_toclose(L, -1);
   limits->memory = memory;
   return pointer;
@@ -59,6 +81,7 @@ GArray *weft_scoped_values(lua_State *L) {
 }
 
 void *weft_push_userdata(lua_State *L, const char *type, size_t size, int lender) {
+  keep_room(L);
   void *box = memset(lua_newuserdatauv(L, size, 1), 0, size);
   luaL_setmetatable(L, type);
   if (lender) {

@@ -30,15 +30,16 @@ static inline gboolean weft_is_confined(lua_State *L) {
 void weft_check_room(lua_State *L, WeftRoom room);
 
 /* Pushes a box that calls `release` on `pointer` when the running C function ends, by an error too. Leave the box
- * where it is on the stack. Returns `pointer`. */
+ * where it is on the stack. Returns `pointer`. If Lua cannot close the box, as in a coroutine that has failed or for
+ * want of memory, the collector does. */
 void *weft_scoped(lua_State *L, void *pointer, GDestroyNotify release);
 
 /* An empty array of WeftValue, scoped likewise. */
 GArray *weft_scoped_values(lua_State *L);
 
-/* Gives the value on top the metatable `type`, which is made on first use. It holds `functions`, and is its own index.
- */
-void weft_set_metatable(lua_State *L, const char *type, const luaL_Reg *functions);
+/* Pushes a zeroed userdata. Its metatable is made on first use: it holds `functions`, and is its own index. So scripts
+ * can call its __close and __gc, which must bear that. */
+void *weft_push_closable(lua_State *L, const char *type, size_t size, const luaL_Reg *functions);
 
 /* A type of userdata whose metatable scripts cannot reach, so that `release` runs once. `methods` may be NULL. */
 void weft_define_type(lua_State *L, const char *type, const luaL_Reg *methods, lua_CFunction release);

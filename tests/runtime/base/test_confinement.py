@@ -78,10 +78,20 @@ def test_the_memory_limit_ends_a_runaway(weft, source):
     assert run(weft, source, "--memory-limit", 16, status=2).stderr == message
 
 
-def test_garbage_does_not_count_against_the_memory_limit(weft):
-    source = """local model = weft.model("ecore"); local kept = {}
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    "litter",
+    [
+        'model:all("EClass")',
+        'for _ in model:each("EClass") do end',
+        'require("weft.files").memory_stream():close()',
+        'require("weft.xsd").pattern("a")',
+    ],
+)
+def test_garbage_does_not_count_against_the_memory_limit(weft, litter):
+    source = f"""local model = weft.model("ecore"); local kept = {{}}
         for i = 1, 11 do kept[i] = ("x"):rep(1 << 20) end
-        for _ = 1, 200000 do model:all("EClass") end
+        for _ = 1, 200000 do {litter} end
         print(#kept)"""
     assert run(weft, source, "--memory-limit", 16).stdout == "11\n"
 

@@ -14,6 +14,7 @@ local LONG = ("x"):rep(50)
 local PACKAGE = [[<ecore:EPackage xmlns:ecore="http://www.eclipse.org/emf/2002/Ecore" name="p"/>]]
 local STYLESHEET = [[<out xsl:version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"/>]]
 local MACHINE = [[digraph { __start0 -> a; a -> b [label="x/1"]; b -> a [label="x/2"] }]]
+local engine = native.javascript.engine("(function () { return String })")
 local folder = files.temporary_folder()
 local jobs = {}
 
@@ -88,7 +89,7 @@ end
 
 function jobs.engines()
   return native.libxslt.transform("a.xsl", STYLESHEET, "a.xml", "<a/>", {})
-    .. select(2, native.javascript.engine("(function () { return String })"):call("", LONG))
+    .. select(2, engine:call("", LONG))
     .. tostring(native.xsd.pattern("x+")(LONG))
     .. select(2, native.dialogue.start({ folder .. "/no program" }))
 end
@@ -118,3 +119,13 @@ for name, job in pairs(jobs) do
   sweep(name, job)
   print("ok " .. name)
 end
+
+-- MuJS has a stack of 256 values, on which a refused result must not stay.
+for round = 1, 300 do
+  local text = LONG .. round
+  local _, succeeded = ration(0, function()
+    return engine:call("", text)
+  end)
+  assert(not succeeded)
+end
+assert(select(2, engine:call("", LONG)) == LONG)
