@@ -84,6 +84,20 @@ function Check:once(compute)
   return self.remembered[compute]
 end
 
+---The result of `compute(check, key)`, which runs once for each key in this view.
+---@generic T
+---@param compute fun(check: conformance.Check, key: any): T
+---@param key any
+---@return T
+function Check:once_for(compute, key)
+  local known = self.remembered[compute] or {}
+  self.remembered[compute] = known
+  if known[key] == nil then
+    known[key] = compute(self, key)
+  end
+  return known[key]
+end
+
 ---@private
 function Check:add(severity, subject, format, ...)
   local words = {}

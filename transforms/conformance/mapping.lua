@@ -63,6 +63,12 @@ function Mapping:owners(name)
   return self.owners_by_matches[matches] or self:owners_of(matches)
 end
 
+---Whether a pattern of any element matches the class or file.
+---@param name string
+function Mapping:claims(name)
+  return #self:match(self.rules, name) > 0
+end
+
 ---Whether one of the element's own patterns matches the name; with `directly`, not just a class around it.
 function Mapping:matches(element, name, directly)
   for _, match in ipairs(self:match(self.rules, name)) do

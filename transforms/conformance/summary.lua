@@ -8,7 +8,7 @@ local function claims(mappings)
   local is_claimed = {}
   for _, mapping in ipairs(mappings) do
     for _, unit in ipairs(mapping.units) do
-      is_claimed[unit] = is_claimed[unit] or unit.is_descriptor or #mapping:match(mapping.rules, unit.name) > 0
+      is_claimed[unit] = is_claimed[unit] or unit.is_descriptor or mapping:claims(unit.name)
     end
   end
   return is_claimed

@@ -26,15 +26,11 @@ local function around(names)
   return length > 1 and names:asSet()[2] and names[1]:sub(1, length - 2) or names[1]
 end
 
-local function is_claimed(mapping, name)
-  return #mapping:match(mapping.rules, name) > 0
-end
-
 ---The names of the files from which come the classes that the view claims or excludes, without their extensions.
 local function sources_of_classes(check)
   local stems = { ["package-info"] = true, ["module-info"] = true }
   for _, unit in ipairs(check.code.units) do
-    if not unit.language and (unit.is_excluded or is_claimed(check.mapping, unit.name)) then
+    if not unit.language and (unit.is_excluded or check.mapping:claims(unit.name)) then
       local outermost = unit.name:gsub("%$.*", ""):match("[^.]*$")
       stems[weft.path.stem(unit.source_file or outermost)] = true
     end
@@ -67,7 +63,7 @@ local function report_files(check)
   end
   local mapping = Mapping.new(check.view, tree.facts(files, true))
   for _, file in ipairs(files:intersection(mapping.units)) do
-    local cause = cause_of(check, file, is_claimed(mapping, file.name))
+    local cause = cause_of(check, file, mapping:claims(file.name))
     local waiver = cause and waiver_of(check.view, file.name, file.language)
     tables.append(groups, cause and cause .. "\0" .. (waiver or ""), { file = file, cause = cause, waiver = waiver })
   end

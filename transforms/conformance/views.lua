@@ -128,6 +128,11 @@ function View:criterion(id)
   return weft.list(self.criteria):indexBy("id")[id]
 end
 
+---Whether the viewpoint has a criterion for `forbid`, though the view may switch it off.
+function View:knows_forbid()
+  return weft.list(self.viewpoint.criteria):collect("id"):includes("forbidden")
+end
+
 ---The elements that have no mapping and should have one.
 ---@return weft.List
 function View:unmapped()

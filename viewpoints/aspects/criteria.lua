@@ -114,7 +114,7 @@ end
 
 -- An annotation on an annotation only composes a new one.
 local function is_annotation(check, unit)
-  return check.code:header(unit.name).flags & classes.ANNOTATION ~= 0
+  return classes.has_flag(check.code, unit.name, classes.ANNOTATION)
 end
 
 local undeclared_aspect = {

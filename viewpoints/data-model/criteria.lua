@@ -17,7 +17,7 @@ end
 -- The classes that lack something. Each class that an entity names must have it; of a package, any one will do.
 local function lacking(check, entity, own, has)
   local concrete = own:select(function(class)
-    return check.code:header(class).flags & classes.INTERFACE == 0
+    return not classes.has_flag(check.code, class, classes.INTERFACE)
   end)
   if not own:exists(has) then
     return weft.list({ concrete[1] or own[1] })
@@ -165,7 +165,7 @@ end
 local function is_marked(check, unit)
   return unit.index
     and check:is_annotated(unit, check.settings.entityAnnotation)
-    and check.code:header(unit.name).flags & classes.ANNOTATION == 0
+    and not classes.has_flag(check.code, unit.name, classes.ANNOTATION)
 end
 
 -- The default annotation binds only code that uses it. An entity without a key may be a value inside another.

@@ -84,10 +84,6 @@ function fields.multiplicity(check, type, target)
   end) and "many" or nil
 end
 
-local function is_named(name, written)
-  return ("." .. name:gsub("%$", ".")):sub(-#written - 1) == "." .. written:gsub("%$", ".")
-end
-
 -- Arguments that are not written are not compared. Kotlin adds `? extends` where its source has none.
 local function fits(written, actual)
   if actual.upper and written.kind ~= "wildcard" then
@@ -104,7 +100,7 @@ local function fits(written, actual)
       return false
     end
   end
-  return actual.name and is_named(actual.name, written.name)
+  return actual.name and types.is_called(actual.name, written.name)
 end
 
 ---Whether the field has the type, or is erased to it.

@@ -162,7 +162,7 @@ private static boolean isAsWritten(JavaType actual, JavaType written) {
     JavaType own = written.upper != null ? actual.upper : actual.lower;
     return actual.is("wildcard") && (bound == null || (own != null && isAsWritten(own, bound)));
   }
-  boolean isAlike = ("." + actual.name.replace('$', '.')).endsWith("." + written.name.replace('$', '.'));
+  boolean isAlike = isCalled(actual.name, written.name);
   for (int index = 0; index < written.arguments.size(); index++) {
     isAlike = isAlike && actual.arguments.size() == written.arguments.size()
         && isAsWritten(actual.arguments.get(index), written.arguments.get(index));

@@ -58,7 +58,7 @@ local subtype = {
     local relation = check.settings.direct and "direct subtype" or "subtype"
     each_declared(check, declarations.required, function(subject, class, supers)
       if #supers == 0 and not is_helper(check, class, subject.element, subject.other) then
-        local unread = not check.settings.direct and unread_supertypes(check, class)[1]
+        local unread = not check.settings.direct and classes.unread_supertype(check.code, class)
         local doubt = unread and (" (if it comes from %s, give that with --classpath)"):format(unread) or ""
         local name = check.code:source_name(class)
         check:report(subject, "%s, of %s, is no %s of %s%s", name, subject.element, relation, subject.other, doubt)

@@ -16,8 +16,10 @@ function declarations.classes(check, element)
     end)
 end
 
-local function already_said()
-  return {}
+local function report_unread(check, element)
+  local advice = element.external and "give them with --classpath" or "only class files show declarations"
+  check:unchecked({ element = element }, "the classes of %s were not read; %s", element, advice)
+  return true
 end
 
 ---The same, and says so once if the element is there but has none: it is external, or its code is source files.
@@ -26,10 +28,8 @@ end
 ---@return weft.List names
 function declarations.required(check, element)
   local found = declarations.classes(check, element)
-  if #found == 0 and check:is_present(element) and not check:once(already_said)[element] then
-    check:once(already_said)[element] = true
-    local advice = element.external and "give them with --classpath" or "only class files show declarations"
-    check:unchecked({ element = element }, "the classes of %s were not read; %s", element, advice)
+  if #found == 0 and check:is_present(element) then
+    check:once_for(report_unread, element)
   end
   return found
 end

@@ -115,10 +115,6 @@ private static final class Flow {
     return type.map(part -> note(known, part));
   }
 
-  private static boolean isCalled(String name, String written) {
-    return ("." + name.replace('$', '.')).endsWith("." + written.replace('$', '.'));
-  }
-
   private static String givenClass(String written) {
     Matcher nested = Pattern.compile("(.*?\\b[A-Z][^.]*)(.*)").matcher(written);
     String binary = nested.matches() ? nested.group(1) + nested.group(2).replace('.', '$') : written;

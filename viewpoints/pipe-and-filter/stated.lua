@@ -51,10 +51,6 @@ local function dotted(name)
   return (name:gsub("%$", "."))
 end
 
-local function is_called(name, written)
-  return ("." .. dotted(name)):sub(-#written - 1) == "." .. dotted(written)
-end
-
 local function given_class(code, written)
   local outer, inner = written:match("^(.-%f[%w]%u[^.]*)(.*)$")
   for _, package in ipairs({ "", "java.lang.", "java.util." }) do
@@ -64,7 +60,7 @@ local function given_class(code, written)
     end
   end
   local unit = weft.list(code.units):any(function(unit)
-    return unit.index and is_called(unit.name, written)
+    return unit.index and types.is_called(unit.name, written)
   end)
   return unit and unit.name
 end
@@ -90,7 +86,7 @@ function stated.resolve(code, written, vocabulary)
       return resolved
     end
     local known = vocabulary:any(function(each)
-      return is_called(each.name, type.name)
+      return types.is_called(each.name, type.name)
     end)
     if known and known.kind == "open" then
       return known

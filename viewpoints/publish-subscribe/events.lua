@@ -17,10 +17,6 @@ function events.distributor(view, component)
   return component.distributor or view:all("Distributor")[1]
 end
 
-local function memory()
-  return {}
-end
-
 -- What lies inside an event's class belongs to it, but its enums and its builder are not events.
 local function stands_for(check, event, class)
   if check.mapping:matches(event, class, true) and not class:find("%$") then
@@ -33,23 +29,22 @@ local function stands_for(check, event, class)
   return header.flags & classes.ENUM == 0 or check.mapping:matches(event, class, true)
 end
 
+local function events_of(check, class)
+  local lineage = weft.list({ class }):union(classes.supertypes(check.code, class))
+  local all = lineage:collect(function(each)
+    return check.mapping:owners(each):selectByKind("PublishSubscribe.Event"):select(function(event)
+      return stands_for(check, event, each)
+    end)
+  end)
+  return all:asSet()
+end
+
 ---The events that an instance of the class is, nearest first.
 ---@param check conformance.Check
 ---@param class string
 ---@return weft.List
 function events.of_class(check, class)
-  local known = check:once(memory)
-  if not known[class] then
-    local lineage = weft.list({ class }):union(classes.supertypes(check.code, class))
-    known[class] = lineage
-      :collect(function(each)
-        return check.mapping:owners(each):selectByKind("PublishSubscribe.Event"):select(function(event)
-          return stands_for(check, event, each)
-        end)
-      end)
-      :asSet()
-  end
-  return known[class]
+  return check:once_for(events_of, class)
 end
 
 local function by_supertype(check)

@@ -56,8 +56,10 @@ function handlers.patterns(settings)
   return weft.list({ stated }):union(is_of_spring and handlers.OF_SPRING or {})
 end
 
-local function memory()
-  return { marks = {}, candidates = {} }
+local function fits_a_pattern(check, name)
+  return handlers.patterns(check.settings):exists(function(pattern)
+    return annotations.is(check, name, pattern)
+  end)
 end
 
 ---Whether an annotation is one for handlers.
@@ -65,13 +67,7 @@ end
 ---@param name string
 ---@return boolean
 function handlers.is_mark(check, name)
-  local known = check:once(memory).marks
-  if known[name] == nil then
-    known[name] = handlers.patterns(check.settings):exists(function(pattern)
-      return annotations.is(check, name, pattern)
-    end)
-  end
-  return known[name]
+  return check:once_for(fits_a_pattern, name)
 end
 
 -- The classes in `value` or `classes`, of the annotation and of the one for handlers that it is composed of.
@@ -140,19 +136,16 @@ end
 
 -- To save time, the names of the methods of a class that have annotations, or could take an event.
 local function candidates(check, class)
-  local known, header = check:once(memory).candidates, check.code:header(class)
-  if not known[class] then
-    local is_searched = header and (not header.is_platform or is_listener(class))
-    known[class] = weft.list(is_searched and check.code:class(class).methods or {}):collect(function(member)
-      local parameters = (member.signature or member.descriptor):match("%((.*)%)") or ""
-      local is_candidate = member.annotations[1] or member.parameter_annotations[1] or parameters:find("%f[%w]T")
-      for name in parameters:gmatch("L([^;<]*)") do
-        is_candidate = is_candidate or events.is_related(check, name)
-      end
-      return is_candidate and member.name or nil
-    end)
-  end
-  return known[class]
+  local header = check.code:header(class)
+  local is_searched = header and (not header.is_platform or is_listener(class))
+  return weft.list(is_searched and check.code:class(class).methods or {}):collect(function(member)
+    local parameters = (member.signature or member.descriptor):match("%((.*)%)") or ""
+    local is_candidate = member.annotations[1] or member.parameter_annotations[1] or parameters:find("%f[%w]T")
+    for name in parameters:gmatch("L([^;<]*)") do
+      is_candidate = is_candidate or events.is_related(check, name)
+    end
+    return is_candidate and member.name or nil
+  end)
 end
 
 -- What a class inherits unchanged from its own component is found in the class that declares it.
@@ -164,7 +157,7 @@ end
 local function methods_of(check, unit)
   local code, found = check.code, weft.list()
   local names = tables.set(classes.supertypes(code, unit.name):including(unit.name):collect(function(class)
-    return candidates(check, class)
+    return check:once_for(candidates, class)
   end))
   local function is_candidate(member)
     return names[member.name]

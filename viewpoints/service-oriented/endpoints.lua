@@ -138,7 +138,7 @@ end
 
 ---An annotation serves nothing, and neither does an interface that only a caller's framework implements.
 local function serves_nothing(check, name)
-  if check.code:header(name).flags & classes.ANNOTATION ~= 0 then
+  if classes.has_flag(check.code, name, classes.ANNOTATION) then
     return true
   end
   return connections.is_proxy(check, name)

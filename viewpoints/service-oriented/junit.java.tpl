@@ -121,7 +121,7 @@ private static boolean serves(Element provider, String name) {
 }
 
 private static boolean isPublished(Element provider, String annotation) {
-  return !hasClasses(provider)
+  return !areGiven(provider)
       || codeOf(provider).stream().anyMatch(name -> carries(name, annotation)
           && (!isJudged(provider) || serves(provider, name)));
 }

@@ -30,13 +30,9 @@ function access.only_read_by(accessor)
   end)
 end
 
-local function memory()
-  return { facades = {}, writers = {} }
-end
-
 -- The supertypes in the code that nothing but the repository implements. A call of one is a call of the repository.
 local function facades(check, repository)
-  local code, known = check.code, check:once(memory).facades
+  local code = check.code
   local function is_facade(super)
     local is_open = classes.is_abstract_class(code, super) and not check.mapping:owners(super)[1]
     local found = is_open and classes.implementations(code, super) or weft.list()
@@ -44,13 +40,10 @@ local function facades(check, repository)
       return check:is_a(name, repository)
     end)
   end
-  if not known[repository] then
-    local supertypes = check.mapping:types(repository):collect(function(name)
-      return classes.supertypes(code, name)
-    end)
-    known[repository] = tables.set(supertypes:select(is_facade))
-  end
-  return known[repository]
+  local supertypes = check.mapping:types(repository):collect(function(name)
+    return classes.supertypes(code, name)
+  end)
+  return tables.set(supertypes:select(is_facade))
 end
 
 ---Whether a use is one of the repository's classes, or of a member that they have, through a subtype or a facade.
@@ -66,7 +59,7 @@ function access.touches(check, repository, use)
   elseif check:is_owned_by({ name = use.target }, "Repository") then
     return false
   elseif not check:inherits(use.target, repository) then
-    return facades(check, repository)[use.target] or false
+    return check:once_for(facades, repository)[use.target] or false
   elseif not owners[1] then
     return true
   end
@@ -83,7 +76,7 @@ end
 function access.references(check, repository, units)
   local function is_near(class)
     return check.mapping:matches(repository, class)
-      or facades(check, repository)[class]
+      or check:once_for(facades, repository)[class]
       or check:inherits(class, repository)
   end
   local list = weft.list(check:references(units, is_near))
@@ -130,8 +123,12 @@ local function is_listed(repository, use)
     end)
 end
 
+local function writers()
+  return {}
+end
+
 local function leads_to_listed(check, repository, call)
-  local known, method = check:once(memory).writers, classes.member_of(check.code, call)
+  local known, method = check:once(writers), classes.member_of(check.code, call)
   local key = ("%s %s %s"):format(repository, call.target, call.target_member)
   known[key] = known[key]
     or classes.reached(check.code, { method }, function(_, use)

@@ -117,14 +117,15 @@ function codeowners.read(root, place, host)
   for number, line in ipairs(lines) do
     local pattern, rest = split_rule(line:find("^#") and "" or line)
     local heading, after = heading_of(line)
+    local owners = host ~= "gitlab" and github_owners(pattern, rest)
     if host == "gitlab" and heading then
       section, defaults = heading, gitlab_owners(after)
     elseif host == "gitlab" and pattern ~= "" then
       local rule = { owners = rest == "" and defaults or gitlab_owners(rest), section = section, line = number }
       rule.is_exclusion = pattern:find("^!") ~= nil
       add_rule(self, rule, segments_of(pattern:match("^!?(.*)"), host))
-    elseif pattern ~= "" and github_owners(pattern, rest) then
-      add_rule(self, { owners = github_owners(pattern, rest), section = "", line = number }, segments_of(pattern, host))
+    elseif pattern ~= "" and owners then
+      add_rule(self, { owners = owners, section = "", line = number }, segments_of(pattern, host))
     elseif pattern ~= "" then
       local where = { file = self.path, line = number }
       weft.report("codeowners/skipped-line", where, "GitHub cannot read this line, so it gives no file an owner")

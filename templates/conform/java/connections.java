@@ -232,25 +232,17 @@ private static final class Calls {
   }
 }
 
-/** Whether the element's classes were read. An external element without them cannot be judged. */
-private static boolean hasClasses(Element element) {
-  if (isPresent(element) && codeOf(element).isEmpty()) {
-    unchecked(element, "the classes of " + element + " are needed; give them in -Dweft.libraries");
-  }
-  return isPresent(element);
-}
-
 /** Without an element's classes, only a call shows that it has an operation. */
 private static boolean hasOperation(Element element, String name) {
   if (codeOf(element).isEmpty() && hasUse(referencesTo(judged(), element), use -> name.equals(use.targetMember))) {
     return true;
   }
-  return !hasClasses(element) || !members(element, "methods", name).isEmpty();
+  return !areGiven(element) || !members(element, "methods", name).isEmpty();
 }
 
 /** What the element does not implement: all that is offered, or some of its operations. */
 private static List<String> unimplemented(Element element, Element offered, List<String> operations) {
-  if (!hasClasses(element) || !isPresent(offered)) {
+  if (!areGiven(element) || !isPresent(offered)) {
     return NONE;
   }
   List<String> types = select(codeOf(element), name -> !Reach.isInterfaceType(name) && isSubtype(name, offered)

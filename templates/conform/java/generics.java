@@ -251,3 +251,8 @@ private static List<TypedMethod> typedMethods(JavaType type, Predicate<Member> w
   }
   return byErasure.values().stream().distinct().collect(Collectors.toList());
 }
+
+/** Whether a class may be written so: by its whole name or the end of it, with dots before nested classes. */
+private static boolean isCalled(String name, String written) {
+  return ("." + name.replace('$', '.')).endsWith("." + written.replace('$', '.'));
+}

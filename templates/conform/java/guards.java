@@ -127,8 +127,7 @@ private static final class Guard {
 }
 
 private static List<String> parameterTypes(String descriptor) {
-  List<String> types = descriptorTypes(descriptor);
-  return types.stream().limit(types.size() - 1).map(type -> type.replaceAll(".*[.$]", "")).collect(Collectors.toList());
+  return parametersIn(descriptor).stream().map(type -> simpleNameOf(type)).collect(Collectors.toList());
 }
 
 /** The members of a class. Where classes were not given, the members that the code uses stand in for theirs. */

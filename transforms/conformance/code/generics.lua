@@ -6,7 +6,7 @@ local weft = require("weft")
 
 local generics = {}
 
-local PRIVATE, STATIC = 0x2, 0x8
+local PRIVATE, STATIC = hierarchy.PRIVATE, hierarchy.STATIC
 
 generics.OBJECT = signatures.named("java.lang.Object")
 
@@ -145,7 +145,7 @@ local function as_member(member, bindings)
 end
 
 local function is_inherited(code, member)
-  local is_of_interface = code:header(member.owner).flags & hierarchy.INTERFACE ~= 0
+  local is_of_interface = hierarchy.has_flag(code, member.owner, hierarchy.INTERFACE)
   return member.flags & (is_of_interface and PRIVATE | STATIC or PRIVATE) == 0
 end
 

@@ -7,8 +7,19 @@ local hierarchy = {}
 hierarchy.INTERFACE, hierarchy.ABSTRACT, hierarchy.SYNTHETIC, hierarchy.ANNOTATION = 0x200, 0x400, 0x1000, 0x2000
 
 local PUBLIC, PRIVATE, PROTECTED, STATIC = 0x1, 0x2, 0x4, 0x8
+hierarchy.PUBLIC, hierarchy.PRIVATE, hierarchy.STATIC, hierarchy.FINAL = PUBLIC, PRIVATE, STATIC, 0x10
 local NATIVE_VARARGS = 0x180
 local OBJECT = "java.lang.Object"
+
+---Whether the class was given, and has one of the flags.
+---@param code conformance.Code
+---@param name string
+---@param flags integer
+---@return boolean
+function hierarchy.has_flag(code, name, flags)
+  local class = code:header(name)
+  return class ~= nil and class.flags & flags ~= 0
+end
 
 ---@param class weft.ClassHeader?
 ---@return string[]

@@ -21,7 +21,6 @@ Inference.__index = Inference
 
 -- Subtyping with wildcards is undecidable, so a search has to end somewhere.
 local MOST_STEPS = 2000
-local FINAL = 0x10
 
 local BOXES = {
   boolean = "java.lang.Boolean",
@@ -124,8 +123,7 @@ end
 ---A class in the lineage that was not given, and may have the named one among its supertypes.
 ---@private
 function Inference:hiding(lineage, name)
-  local class = self.code:header(name)
-  if FINAL_CLASSES[name] or (class and class.flags & FINAL ~= 0) then
+  if FINAL_CLASSES[name] or hierarchy.has_flag(self.code, name, hierarchy.FINAL) then
     return nil
   end
   return lineage:collect("name"):any(function(each)
@@ -155,8 +153,7 @@ end
 
 ---@private
 function Inference:is_interface(type)
-  local class = type.kind == "class" and self.code:header(type.name)
-  return class and class.flags & hierarchy.INTERFACE ~= 0
+  return type.kind == "class" and hierarchy.has_flag(self.code, type.name, hierarchy.INTERFACE)
 end
 
 ---@private

@@ -1,10 +1,11 @@
 -- What a Kotlin class file tells only together with other classes.
+local hierarchy = require("transforms.conformance.code.hierarchy")
 local tables = require("weft.tables")
 local weft = require("weft")
 
 local kotlin = {}
 
-local STATIC = 0x8
+local STATIC = hierarchy.STATIC
 
 -- Stands for an inline function of a class that was not given.
 local UNKNOWN = { { descriptor = "()V", flags = 0 } }

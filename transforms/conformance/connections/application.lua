@@ -5,10 +5,6 @@ local tables = require("weft.tables")
 
 local application = {}
 
-local function memory()
-  return { uses = {}, lineages = {}, subtypes = {} }
-end
-
 local function units_by_name(check)
   local units = weft.list(check.mapping.units):indexBy("name")
   for _, unit in ipairs(weft.list(check.code.units):select("is_excluded")) do
@@ -36,18 +32,19 @@ function application.own_units(check, element)
   return units:asSet()
 end
 
+local function indexed_uses(check, unit)
+  local all = weft.list(check.code:uses(unit))
+  return { all = all, by_member = all:select("member"):groupBy("member") }
+end
+
 ---The uses that a unit makes, or that its methods of one name make.
 ---@param check conformance.Check
 ---@param unit conformance.Unit
 ---@param method? string
 ---@return weft.List
 function application.uses(check, unit, method)
-  local known = check:once(memory).uses
-  if not known[unit] then
-    local all = weft.list(check.code:uses(unit))
-    known[unit] = { all = all, by_member = all:select("member"):groupBy("member") }
-  end
-  return method and weft.list(known[unit].by_member[method]) or known[unit].all
+  local uses = check:once_for(indexed_uses, unit)
+  return method and weft.list(uses.by_member[method]) or uses.all
 end
 
 local function referrers_by_target(check)
@@ -77,17 +74,22 @@ function application.uses_of(check, name, kinds)
   return places
 end
 
+local function subtypes_of(check, name)
+  return hierarchy.subtypes(check.code, name):select(function(subtype)
+    return application.unit(check, subtype)
+  end)
+end
+
 ---The names of the proper subtypes of a class.
 ---@param check conformance.Check
 ---@param name string
 ---@return weft.List
 function application.subtypes(check, name)
-  local known = check:once(memory).subtypes
-  known[name] = known[name]
-    or hierarchy.subtypes(check.code, name):select(function(subtype)
-      return check:once(units_by_name)[subtype]
-    end)
-  return known[name]
+  return check:once_for(subtypes_of, name)
+end
+
+local function lineage_of(check, name)
+  return hierarchy.supertypes(check.code, name):including(name)
 end
 
 ---A class and all its supertypes.
@@ -95,28 +97,21 @@ end
 ---@param name string
 ---@return weft.List
 function application.lineage(check, name)
-  local known = check:once(memory).lineages
-  known[name] = known[name] or hierarchy.supertypes(check.code, name):including(name)
-  return known[name]
-end
-
-local function has_flag(check, name, flags)
-  local class = check.code:header(name)
-  return class ~= nil and class.flags & flags ~= 0
+  return check:once_for(lineage_of, name)
 end
 
 ---Whether the class was given, and is an interface or abstract.
 ---@param check conformance.Check
 ---@param name string
 function application.is_abstract(check, name)
-  return has_flag(check, name, hierarchy.ABSTRACT | hierarchy.INTERFACE)
+  return hierarchy.has_flag(check.code, name, hierarchy.ABSTRACT | hierarchy.INTERFACE)
 end
 
 ---Whether the class was given, and is an interface.
 ---@param check conformance.Check
 ---@param name string
 function application.is_interface(check, name)
-  return has_flag(check, name, hierarchy.INTERFACE)
+  return hierarchy.has_flag(check.code, name, hierarchy.INTERFACE)
 end
 
 return application

@@ -46,18 +46,11 @@ function FOLLOW.own_method(check, use, visit)
   end
 end
 
-local function makers()
-  return {}
-end
-
 ---The uses by a method that may make a lambda or a proxy of an abstract type.
 local function makers_of(check, name)
-  local known = check:once(makers)
-  known[name] = known[name]
-    or application.uses_of(check, name, MAKING):select(function(place)
-      return place.use.member
-    end)
-  return known[name]
+  return application.uses_of(check, name, MAKING):select(function(place)
+    return place.use.member
+  end)
 end
 
 function FOLLOW.abstract(check, use, visit)
@@ -66,7 +59,7 @@ function FOLLOW.abstract(check, use, visit)
     visit(subtype, "<init>")
     visit(subtype, use.target_member)
   end
-  for _, maker in ipairs(makers_of(check, use.target)) do
+  for _, maker in ipairs(check:once_for(makers_of, use.target)) do
     visit(maker.unit.name, maker.use.member)
   end
 end

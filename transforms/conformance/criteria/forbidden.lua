@@ -1,11 +1,12 @@
 -- The criterion of `forbid`.
 local Bans = require("transforms.conformance.guards.bans")
+local hierarchy = require("transforms.conformance.code.hierarchy")
 local references = require("transforms.conformance.references")
 local unmatched = require("transforms.conformance.guards.unmatched")
 local views = require("transforms.conformance.views")
 local weft = require("weft")
 
-local STATIC, FINAL = 0x8, 0x10
+local STATIC, FINAL = hierarchy.STATIC, hierarchy.FINAL
 
 ---The compiler copies the value of a constant into the code that reads it.
 local function is_constant(member)

@@ -131,7 +131,7 @@ end
 
 ---Every element has the feature `forbid`, but not every viewpoint has the criterion.
 local function check_forbidders(check)
-  if weft.list(check.view.viewpoint.criteria):collect("id"):includes("forbidden") then
+  if check.view:knows_forbid() then
     return
   end
   local holders = check.view:all("view.Element"):union({ check.view:reads_code() and check.settings or nil })
@@ -184,7 +184,7 @@ criteria.unclaimed = {
   applies = criteria.if_complete,
   check = function(check)
     check:report_units(function(unit, name)
-      return #check.mapping:match(check.mapping.rules, unit.name) == 0 and "no element claims " .. name
+      return not check.mapping:claims(unit.name) and "no element claims " .. name
     end, true)
   end,
 }

@@ -4,13 +4,14 @@ local Mapping = require("transforms.conformance.mapping")
 local Members = require("transforms.conformance.guards.members")
 local Rules = require("transforms.conformance.matching.rules")
 local annotations = require("transforms.conformance.code.annotations")
+local hierarchy = require("transforms.conformance.code.hierarchy")
 local kotlin = require("transforms.conformance.code.kotlin")
 local patterns = require("transforms.conformance.matching.patterns")
 local tables = require("weft.tables")
 local unread_annotations = require("transforms.conformance.guards.unread_annotations")
 local weft = require("weft")
 
-local PRIVATE, FINAL = 0x2, 0x10
+local PRIVATE, FINAL = hierarchy.PRIVATE, hierarchy.FINAL
 local NONE = weft.list()
 
 ---@class conformance.Ban one pattern, with all who forbid it

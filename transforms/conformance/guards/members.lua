@@ -5,7 +5,7 @@ local hierarchy = require("transforms.conformance.code.hierarchy")
 local patterns = require("transforms.conformance.matching.patterns")
 local weft = require("weft")
 
-local PRIVATE, STATIC = 0x2, 0x8
+local PRIVATE, STATIC = hierarchy.PRIVATE, hierarchy.STATIC
 local OBJECT = "java.lang.Object"
 local NONE = {}
 

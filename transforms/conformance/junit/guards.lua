@@ -74,11 +74,10 @@ function guards.of(view, java)
   local function is_waived(text)
     return view:waives(text)
   end
-  local is_checked = weft.list(view.viewpoint.criteria):collect("id"):includes("forbidden")
   return {
     lists = lists,
     exclusions = view.settings.exclude:reject(is_waived),
-    ignored = not is_checked and view:forbidders():collect("forbid"):reject(is_waived) or nil,
+    ignored = not view:knows_forbid() and view:forbidders():collect("forbid"):reject(is_waived) or nil,
     with_alternatives = with_alternatives(view, rules, java),
     maps_by_annotation = rules:collect("kind"):includes("annotation"),
     forbidders = view:forbidders():collect(function(holder)

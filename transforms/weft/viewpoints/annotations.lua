@@ -14,7 +14,7 @@ function annotations.is(check, name, pattern)
 end
 
 local function is_annotation(code, name)
-  return code:header(name) and code:header(name).flags & classes.ANNOTATION ~= 0
+  return classes.has_flag(code, name, classes.ANNOTATION)
 end
 
 local function in_use(check)

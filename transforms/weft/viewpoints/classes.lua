@@ -11,6 +11,7 @@ local weft = require("weft")
 local classes = {
   declared = hierarchy.declared,
   direct_supertypes = hierarchy.direct_supertypes,
+  has_flag = hierarchy.has_flag,
   is_call = references.is_call,
   matches_any = patterns.matches_any,
   members = hierarchy.members,
@@ -19,9 +20,10 @@ local classes = {
   unread_supertype = hierarchy.unread_supertype,
 }
 
-classes.PRIVATE, classes.STATIC, classes.FINAL, classes.TRANSIENT = 0x2, 0x8, 0x10, 0x80
+classes.PUBLIC, classes.PRIVATE = hierarchy.PUBLIC, hierarchy.PRIVATE
+classes.STATIC, classes.FINAL, classes.ANNOTATION = hierarchy.STATIC, hierarchy.FINAL, hierarchy.ANNOTATION
 classes.INTERFACE, classes.ABSTRACT, classes.SYNTHETIC = hierarchy.INTERFACE, hierarchy.ABSTRACT, hierarchy.SYNTHETIC
-classes.PUBLIC, classes.VARARGS, classes.ANNOTATION, classes.ENUM = 0x1, 0x80, hierarchy.ANNOTATION, 0x4000
+classes.TRANSIENT, classes.VARARGS, classes.ENUM = 0x80, 0x80, 0x4000
 
 local PRIMITIVES = signatures.PRIMITIVES
 
@@ -62,8 +64,7 @@ end
 ---@param code conformance.Code
 ---@return boolean
 function classes.is_abstract_class(code, name)
-  local header = code.by_name[name] and code:header(name)
-  return header ~= nil and classes.is_abstract(header)
+  return code.by_name[name] ~= nil and hierarchy.has_flag(code, name, hierarchy.ABSTRACT)
 end
 
 ---Whether a class has its supertype by `implements`. One that was not given is known by how it is reached.

@@ -20,10 +20,18 @@ local function to_java(type)
   return ("JavaType.named(%s)"):format(arguments:join(", "))
 end
 
+---Whether a class may be written so: by its whole name or the end of it, with dots before nested classes.
+---@param name string
+---@param written string
+local function is_called(name, written)
+  return ("." .. name:gsub("%$", ".")):sub(-#written - 1) == "." .. written:gsub("%$", ".")
+end
+
 return {
   field = generics.field,
   inference = Inference.new,
   instance = generics.instance,
+  is_called = is_called,
   lineage = generics.lineage,
   map = signatures.map,
   methods = generics.methods,
