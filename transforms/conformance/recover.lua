@@ -61,7 +61,7 @@ local function group(code, units, depth)
   end
   -- A class that was not given still belongs to the element whose pattern matches it.
   local function enclosing_group(name)
-    local segments = code.is_module[name] and patterns.name_segments(name:match("^(.*)%.") or "") or segments_of(name)
+    local segments = code.is_module[name] and patterns.name_segments(patterns.package_of(name)) or segments_of(name)
     for length = #segments, 1, -1 do
       if is_group[table.concat(segments, ".", 1, length)] then
         return table.concat(segments, ".", 1, length)

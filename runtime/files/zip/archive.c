@@ -131,11 +131,12 @@ static gboolean read_packed(WeftArchive *archive, const zip_stat_t *entry, guint
 }
 
 static gboolean inflate_exactly(const guint8 *packed, const zip_stat_t *entry, guint8 *content) {
-  struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-  gboolean exact = inflater && libdeflate_deflate_decompress(inflater, packed, entry->comp_size, content, entry->size,
-                                                             NULL) == LIBDEFLATE_SUCCESS;
-  libdeflate_free_decompressor(inflater);
-  return exact;
+  static GPrivate of_thread = G_PRIVATE_INIT((GDestroyNotify)libdeflate_free_decompressor);
+  if (!g_private_get(&of_thread))
+    g_private_set(&of_thread, libdeflate_alloc_decompressor());
+  struct libdeflate_decompressor *inflater = g_private_get(&of_thread);
+  return inflater && libdeflate_deflate_decompress(inflater, packed, entry->comp_size, content, entry->size, NULL) ==
+                         LIBDEFLATE_SUCCESS;
 }
 
 static gboolean check_readable(const WeftArchive *archive, const zip_stat_t *entry, guint64 limit, GError **error) {

@@ -1,6 +1,7 @@
 -- Which of the jars that an application brings along are its own: those with a class in a family of packages that its
 -- outer classes, its modules or the jars that a view names have. The others are libraries.
 local families = require("transforms.conformance.code.families")
+local patterns = require("transforms.conformance.matching.patterns")
 local tables = require("weft.tables")
 local weft = require("weft")
 
@@ -91,7 +92,7 @@ end
 local function with_kindred(classes, origins)
   local known, kindred = {}, tables.merge(origins)
   local function family_of(unit)
-    local package = unit.name:match("^(.*)%.") or ""
+    local package = patterns.package_of(unit.name)
     known[package] = known[package] or families.of(package)
     return known[package]
   end

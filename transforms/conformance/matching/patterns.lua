@@ -46,6 +46,14 @@ function patterns.class_segments(name)
   return split(name, "[^.$]+")
 end
 
+---What comes before the last dot. It is asked of every class, and a Lua pattern takes far longer to find that.
+---@param class string
+---@return string
+function patterns.package_of(class)
+  local from_end = class:reverse():find(".", 1, true)
+  return from_end and class:sub(1, -from_end - 1) or ""
+end
+
 ---@param path string
 function patterns.path_segments(path)
   return split(path, "[^/]+")

@@ -141,9 +141,7 @@ function Rules:walk(kind, segments, separator)
   return matches
 end
 
-local function package_of(class)
-  return class:match("^(.*)%.") or ""
-end
+local package_of = patterns.package_of
 
 local function append(matches, more)
   return table.move(more, 1, #more, #matches + 1, matches)
