@@ -1,0 +1,73 @@
+-- The graph planner's calls: `weft paths` on the page's graph.
+local command = require("runtime.cli.commands.paths")
+local compose = require("transforms.paths.compose")
+local file = require("runtime.explorer.views.graph.file")
+local option_table = require("runtime.cli.lib.command_line")
+local planner = require("transforms.paths.planner")
+local read = require("transforms.paths.read")
+local report = require("transforms.paths.report")
+local weft = require("weft")
+
+-- No option that names a file is taken from the page, and what marks nodes is part of the document.
+local WITHHELD =
+  weft.list():union(read.options):union(option_table.common):collect("name"):union({ "previous", "export" })
+
+local function options_of(session, parameters)
+  local given = parameters.options or {}
+  local function values_of(rows)
+    local values = {}
+    for index, row in ipairs(rows) do
+      local is_taken = row.name == "seed" or row.name == "format" or not WITHHELD:includes(row.name)
+      local value = is_taken and given[row.name] or {}
+      local texts = weft.list():union(type(value) == "table" and value or { value }):collect(tostring)
+      values[index] = texts[1] and (not row.value or texts)
+    end
+    return values, {}
+  end
+  local options = option_table.parse(command, { "paths" }, values_of)
+  options.previous = parameters.previous and session.upload(parameters.previous)
+  command.check(options)
+  math.randomseed(options.seed or 1)
+  return options
+end
+
+local function graph_of(session)
+  local parts, ids = file.edited(session)
+  return compose(parts, parts[2] and weft.path.stem(session.path) or parts[1].name), ids
+end
+
+local calls = {}
+
+function calls.plan(session, parameters)
+  local graph, ids = graph_of(session)
+  local result = planner.make(graph, options_of(session, parameters))
+  report.log(result)
+  return require("runtime.explorer.views.graph.result")(result, ids)
+end
+
+function calls.count(session, parameters)
+  local options = options_of(session, parameters)
+  options.count = true
+  local text, total = planner.count(graph_of(session), options)
+  return { text = text, explodes = total > (options.max_paths or planner.MAX_PATHS) }
+end
+
+function calls.suggest(session)
+  local graph, ids = graph_of(session)
+  local hints = {}
+  for _, hint in ipairs(require("transforms.paths.suggest").all(graph)) do
+    local node = ids[hint.node.members[1] or false]
+    hints[#hints + 1] = node and { kind = hint.kind, node = node, reason = hint.reason, weight = hint.weight }
+  end
+  return hints
+end
+
+function calls.export(session, parameters)
+  return session.download(parameters.name, function(path)
+    local parts, options = file.edited(session), options_of(session, parameters)
+    options.output = path
+    command.run(options, { session.path }, parts)
+  end)
+end
+
+return calls
