@@ -1,4 +1,4 @@
--- Saving: over the file only if it is as the page last saw it and nothing is lost unawares; else as a new file beside it.
+-- Saving: over the file only if it is as the page last saw it; else as a new file beside it.
 local Session = require("runtime.explorer.server.session")
 local weft = require("weft")
 
@@ -80,9 +80,9 @@ end
 
 ---@param session explore.Session
 ---@param view explore.View
----@param request {name: string?, despite_losses: boolean?}
+---@param request {name: string?}
 ---@param known explore.Files
----@return table outcome `file` and `versions`; or a free `name`, with a `fault`, a `conflict` or `losses`
+---@return table outcome `file` and `versions`; or a free `name`, with a `fault` or a `conflict`
 function save.run(session, view, request, known)
   local extensions, name = save.extensions(session, view), request.name
   local can_replace = extensions:includes(session.extension)
@@ -96,10 +96,6 @@ function save.run(session, view, request, known)
     return { name = suggestion, conflict = session.path }
   end
   local path = name and beside(session, name) or session.path
-  local losses = view.losses and not request.despite_losses and view.losses(session, path) or {}
-  if losses[1] then
-    return { name = free_name(session, extensions[1]), losses = losses }
-  end
   local contents, versions = contents_of(session, view, path, known), session.versions
   versions[path] = name and "" or versions[path]
   local changed = write(contents, versions)

@@ -12,6 +12,8 @@ local weft = require("weft")
 ---@field document any as the page has it now; nil in `accepts` and `open`
 ---@field versions table<string, string> the digests of the files as the page last read or saved them
 ---@field edited boolean whether the document differs from what the page last read or saved
+---@field private copies table<string, string> what `companion` has answered
+---@field private copied table<string, boolean> the paths among those
 local Session = {}
 Session.__index = Session
 
@@ -106,13 +108,31 @@ function Session.free_name(stem, extension, is_taken)
   return name
 end
 
+---Where a file that goes with the model is written when the model is saved at `path`: in its place; or, under a new
+---name, to a new file beside that, such as mine-steps.hutn. Each file gets one answer, and no two the same.
+---@param file string
+---@param path string
+---@return string
+function Session:companion(file, path)
+  if path == self.path then
+    return file
+  end
+  local stem = ("%s-%s"):format((path:gsub("%.[^./]*$", "")), weft.path.stem(file))
+  self.copies[file] = self.copies[file]
+    or Session.free_name(stem, weft.path.extension(file), function(copy)
+      return Session.is_taken(copy) or self.copied[copy]
+    end)
+  self.copied[self.copies[file]] = true
+  return self.copies[file]
+end
+
 ---@param known explore.Files
 ---@param options table
 ---@param request table
 ---@return explore.Session
 function Session.new(known, options, request)
   local session = { path = known.path, extension = weft.path.extension(known.path), options = options }
-  session.given, session.opened = known.given, known.read
+  session.given, session.opened, session.copies, session.copied = known.given, known.read, {}, {}
   session.document, session.versions, session.edited = request.document, request.versions or {}, request.edited
   return setmetatable(session, Session)
 end

@@ -36,6 +36,7 @@ export class App {
   /** @type {Line | undefined} */ toast;
   /** @type {import("preact").ComponentChild} */ dialog;
   /** @type {string | undefined} */ #merging;
+  /** @type {Promise<unknown> | undefined} the last work in line, until it is done */ #lastTurn;
   /** Draws the page again. */
   redraw = () => {};
 
@@ -85,12 +86,36 @@ export class App {
     this.#show(next, merge);
   }
 
+  /**
+   * Runs an edit that needs the server, once those before it are done; at once, if there are none. It reads
+   * `app.document` when it starts, and ends with `app.edit`. It must not wait for another turn, such as `app.export`.
+   * @template T
+   * @param {() => T | Promise<T>} work
+   * @returns {Promise<T>}
+   */
+  inTurn(work) {
+    const outcome = this.#lastTurn ? this.#lastTurn.then(work) : work();
+    if (!(outcome instanceof Promise)) return Promise.resolve(outcome);
+    const end = () => {
+      if (this.#lastTurn === turn) this.#lastTurn = undefined;
+      this.redraw();
+    };
+    const turn = (this.#lastTurn = outcome.then(end, (error) => (end(), reportError(error))));
+    this.redraw();
+    return outcome;
+  }
+
+  /** Whether any work runs or waits. */
+  get isBusy() {
+    return this.jobs.size > 0 || !!this.#lastTurn;
+  }
+
   undo() {
-    this.#travel(this.past, this.future);
+    this.inTurn(() => this.#travel(this.past, this.future));
   }
 
   redo() {
-    this.#travel(this.future, this.past);
+    this.inTurn(() => this.#travel(this.future, this.past));
   }
 
   /**
@@ -221,6 +246,7 @@ export class App {
    * @param {object} [parameters]
    */
   async export(name, parameters) {
+    await this.inTurn(() => {});
     this.download(await this.call("export", { ...parameters, name }, "Exporting"));
   }
 

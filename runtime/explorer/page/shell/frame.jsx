@@ -48,7 +48,7 @@ export function Frame({ app, children, tools, left, right, status, summary, comm
     "?": help,
   });
   return (
-    <div class={`frame view-${app.opened.view}`} aria-busy={app.jobs.size > 0}>
+    <div class={`frame view-${app.opened.view}`} aria-busy={app.isBusy}>
       <header class="toolbar">
         <FileTools app={app} />
         <div class="tools">{tools}</div>

@@ -1,36 +1,32 @@
-// Settings that outlast a run. They are cookies, since each run has another port and so another localStorage.
-import { useState } from "preact/hooks";
+// Settings and picks, which belong to the file.
+import { useMemo, useState } from "preact/hooks";
 
-const PREFIX = "weft.";
-const YEAR = 365 * 24 * 60 * 60;
+/** @type {Record<string, any>} */
+const settings = JSON.parse(sessionStorage.getItem("settings") ?? "{}");
 
-/** @param {string} key */
-function stored(key) {
-  const cookie = document.cookie.split("; ").find((entry) => entry.startsWith(`${PREFIX}${key}=`));
-  try {
-    return cookie && JSON.parse(decodeURIComponent(cookie.slice(cookie.indexOf("=") + 1)));
-  } catch {
-    return undefined;
-  }
-}
+/** @param {unknown} value */
+const isRecord = (value) => value?.constructor === Object;
 
 /**
- * Like useState, for a small JSON value. A stored object is laid over the default one.
+ * Like useState, for JSON that belongs to the file and outlives the page and the server. A stored object is laid over
+ * the default one. The key may change between renderings.
  * @template T
  * @param {string} key such as "graph.sort"
  * @param {T} fallback
  * @returns {[T, (value: T) => void]}
  */
 export function useSetting(key, fallback) {
-  const [value, setValue] = useState(() => {
-    const found = stored(key);
-    if (typeof found !== typeof fallback || found === null) return fallback;
-    return typeof found === "object" && !Array.isArray(found) ? { ...fallback, ...found } : found;
-  });
+  const [, redraw] = useState({});
+  const found = settings[key];
+  const value = useMemo(
+    () => (isRecord(found) && isRecord(fallback) ? { ...fallback, ...found } : (found ?? fallback)),
+    [key, found],
+  );
   /** @param {T} next */
   function remember(next) {
-    document.cookie = `${PREFIX}${key}=${encodeURIComponent(JSON.stringify(next))}; max-age=${YEAR}; samesite=strict`;
-    setValue(next);
+    settings[key] = next;
+    sessionStorage.setItem("settings", JSON.stringify(settings));
+    redraw({});
   }
   return [value, remember];
 }
