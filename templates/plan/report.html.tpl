@@ -38,6 +38,9 @@ local project = all.project %>
 </style>
 <header><h1><%= project.node.name %> <% badge(project.verdict) %></h1><p><%= summary(project) %></p><% bar(project) %></header>
 
+<% for _, run in ipairs(all.unreadable) do %>
+<p><% badge("unknown") %> <%= weft.path.name(run.path) %>: <%= run.fault.message %></p>
+<% end %>
 <h2 id="tree">Verdicts</h2>
 <% for _, part in ipairs(project.children) do part_entry(part) end %>
 

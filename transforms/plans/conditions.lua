@@ -1,11 +1,12 @@
 -- Conditions on a test's values, such as `${balance} < 0 and ${kind} != savings`. They are parsed before any value is
 -- put in, so no value can change their meaning. Each term of the tree is a string, which may hold `${name}`.
+local dates = require("transforms.plans.dates")
 local lpeg = require("lpeg")
 local strings = require("weft.strings")
 local texts = require("transforms.plans.texts")
 local tree = require("transforms.models.conditions.tree")
 
-local C, Cc, Cg, Ct, P, S, V = lpeg.C, lpeg.Cc, lpeg.Cg, lpeg.Ct, lpeg.P, lpeg.S, lpeg.V
+local C, Cc, Cg, Cs, Ct, P, S, V = lpeg.C, lpeg.Cc, lpeg.Cg, lpeg.Cs, lpeg.Ct, lpeg.P, lpeg.S, lpeg.V
 
 local blank = S(" \t\n")
 
@@ -14,7 +15,7 @@ local function word(text)
 end
 
 local function quoted(mark)
-  return mark * C((1 - P(mark)) ^ 0) * mark
+  return mark * Cs((1 - P(mark) + P(mark .. mark) / mark) ^ 0) * mark
 end
 
 local function node(kind, contents)
@@ -57,20 +58,6 @@ local function number_of(text)
   return not digits:find("[xX]") and tonumber(digits) or nil
 end
 
----A date, with any time after it, as text that sorts. 01/02/2024 could be either of two, and is none.
-local function date_of(text)
-  local year, month, day, time = text:match("^(%d%d%d%d)[-/.](%d%d?)[-/.](%d%d?)%f[%D]T? ?(.*)$")
-  if not year then
-    day, month, year, time = text:match("^(%d%d?)%.(%d%d?)%.(%d%d%d%d)%f[%D] ?(.*)$")
-  end
-  local hour, minute, second, rest = (time == "" and "0:00" or time or ""):match("^(%d%d?):(%d%d):?(%d?%d?)(.*)$")
-  local half = (rest or ""):lower():match("^%s*([ap])m$")
-  if half then
-    hour, rest = tonumber(hour) % 12 + (half == "p" and 12 or 0), ""
-  end
-  return hour and ("%s-%02d-%02d %02d:%s:%02d%s"):format(year, month, day, hour, minute, tonumber(second) or 0, rest)
-end
-
 local function compare(left, relation, right)
   if relation == "=" or relation == "!=" then
     return tree.RELATIONS[relation](left, right)
@@ -78,13 +65,13 @@ local function compare(left, relation, right)
     return left:find(right, 1, true) ~= nil
   end
   ---@type any, any
-  local a, b = date_of(left), date_of(right)
+  local a, b = dates.sortable(left), dates.sortable(right)
   if not (a and b) then
     a, b = number_of(left), number_of(right)
   end
   if not (a and b) then
     local format = "'%s' cannot be compared by %s; write a number as 1200.5, or a date as 2024-12-31"
-    return nil, format:format(texts.label((a or date_of(left)) and right or left), relation)
+    return nil, format:format(texts.label((a or dates.sortable(left)) and right or left), relation)
   end
   return tree.RELATIONS[relation](a, b)
 end

@@ -14,7 +14,7 @@ local MOST_TESTS = 1000000
 local SEARCH_WORK = 2e7
 
 ---@class plans.Selection
----@field suite? string[] paths or names of parts
+---@field suite? string[] paths or names of parts; one that starts with / starts at the project
 ---@field tag? string[]
 ---@field skip_tag? string[]
 ---@field requirement? string[]
@@ -135,6 +135,10 @@ function Scenario:data(test)
   return listed
 end
 
+local function is_under(node, wanted)
+  return node.parent and ("/" .. node.path == wanted or is_under(node.parent, wanted))
+end
+
 local function is_named(node, wanted)
   local path = wanted:gsub("%s*/%s*", "/")
   return ("/" .. node.path .. "/"):find("/" .. path .. "/", 1, true)
@@ -150,7 +154,7 @@ local function covers(node, wanted)
 end
 
 local FILTERS = {
-  { option = "suite", noun = "is under", fits = is_named, names = "path" },
+  { option = "suite", noun = "is under", fits = is_under, otherwise = is_named, names = "path" },
   { option = "tag", noun = "has the tag", fits = has_tag, names = "tags" },
   { option = "skip_tag", noun = "has the tag", fits = has_tag, names = "tags", rejects = true },
   { option = "requirement", noun = "covers", fits = covers, names = "covers" },
@@ -162,9 +166,13 @@ local function choose(plan, selection)
   for _, filter in ipairs(FILTERS) do
     local fitting = {}
     for _, wanted in ipairs(selection[filter.option] or {}) do
-      local found = all:select(function(node)
-        return filter.fits(node, wanted)
-      end)
+      local function matches(fits)
+        return all:select(function(node)
+          return fits(node, wanted)
+        end)
+      end
+      local found = matches(filter.fits)
+      found = not found[1] and filter.otherwise and matches(filter.otherwise) or found
       if not found[1] then
         local names = all:collect(filter.names):collect(function(name)
           return type(name) == "string" and { name, name:match("^[^/]*") } or name.name

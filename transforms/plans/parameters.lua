@@ -80,6 +80,15 @@ local function from_objects(plan, objects, depth)
   return result
 end
 
+---The parameters of a text of `configure`; nil if it is malformed.
+---@param text string
+---@param where? weft.Object
+---@return plans.Parameter[]?
+function parameters.parse(text, where)
+  local is_shallow, list = pcall(SHORT.match, SHORT, text)
+  return is_shallow and list and merged(list, where) or nil
+end
+
 ---The parameters that a part states.
 ---@param plan plans.Plan
 ---@param part weft.Object
@@ -89,12 +98,12 @@ function parameters.of(plan, part)
   if not known[part] then
     known[part] = from_objects(plan, part.parameters, 1)
     for _, text in ipairs(part.configure) do
-      local parsed, list = pcall(SHORT.match, SHORT, text)
-      if not (parsed and list) then
+      local list = parameters.parse(text, part)
+      if not list then
         local format = '"%s" is no parameter; write one like Browser = {IE = {version = 21, 22}, Firefox}'
         plan:complain(part, "malformed", format .. ", and quote 'values' that hold any of {},;=", texts.label(text))
       end
-      weft.list(known[part]):addAll(merged(parsed and list or {}, part))
+      weft.list(known[part]):addAll(list or {})
     end
   end
   return known[part]

@@ -3,6 +3,7 @@
 local conditions = require("transforms.plans.conditions")
 local data = require("transforms.plans.data")
 local elements = require("transforms.plans.elements")
+local tables = require("weft.tables")
 local texts = require("transforms.plans.texts")
 local tree = require("transforms.plans.tree")
 local values = require("transforms.plans.values")
@@ -11,6 +12,7 @@ local weft = require("weft")
 local MOST_STEPS = 100000
 local MOST_ROUNDS = 10000
 local DEEPEST = 100
+local WAYS = tables.set({ "label", "button", "link", "text", "xpath" })
 
 ---@class plans.Step the same features as a Step of metamodels/platform.ecore
 ---@field kind "call"|"block"|"branch"|"loop"|"rounds"
@@ -107,9 +109,21 @@ function Unfolding:refuse_others(reference, element, accepted)
   end
 end
 
+-- A text may well start with "label=", so this is only a warning.
+function Unfolding:check_target(reference, pieces)
+  local way, second = values.text(weft.list(pieces):reject("get"), nil, true):match("^(%l+)=(%l+)=")
+  if WAYS[way] and WAYS[second] then
+    local format = "the target starts with %s=%s=, so '%s=' is part of what it looks for"
+    self.plan:warn(reference, "malformed", format, way, second, second)
+  end
+end
+
 function Unfolding:call(kind, reference, element, place)
   local given, arguments = self:inputs(reference, element, place), {}
   self:refuse_others(reference, element, {})
+  if given.target and not self.decide and self.plan:is_built_in(element) then
+    self:check_target(reference, given.target)
+  end
   for index, input in ipairs(elements.inputs(self.plan, element)) do
     arguments[index] = { name = input.name, pieces = given[input.key] }
     for _, piece in ipairs(given[input.key]) do

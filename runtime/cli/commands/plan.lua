@@ -11,7 +11,7 @@ local CHOOSING = "expand generate run results"
 local OPTIONS = {
   { name = "engine", value = "NAME|DIR", many = true, jobs = "check generate run results", help = "selenium, playwright, gherkin, manual, sql, postgresql, or a folder" },
   { name = "define", short = "D", value = "NAME=VALUE", many = true, jobs = "check " .. CHOOSING, help = "a value that beats the plan's" },
-  { name = "suite", value = "PATH", many = true, jobs = CHOOSING, help = "only the tests under this suite, case or scenario" },
+  { name = "suite", value = "PATH", many = true, jobs = CHOOSING, help = "only the tests under this suite, case or scenario; /PATH starts at the project" },
   { name = "tag", value = "TAG", many = true, jobs = CHOOSING, help = "only the tests with this tag" },
   { name = "skip-tag", value = "TAG", many = true, jobs = CHOOSING, help = "not the tests with this tag" },
   { name = "requirement", value = "NAME", many = true, jobs = CHOOSING, help = "only the tests that cover this requirement" },
@@ -59,8 +59,9 @@ function jobs.run(plan, options, arguments)
     local reading = require("transforms.plans.results.run")(expansion, engine, options, arguments)
     runs:addAll(require("transforms.plans.results.collect")(expansion, reading, options))
   end
-  local verdict = report.write(expansion, runs, options)
-  return (verdict == "pass" or verdict == "warning") and 0 or 1
+  local all = require("transforms.plans.results.verdicts").of(expansion, runs, weft.list())
+  report.write(all, options)
+  return (all.project.verdict == "pass" or all.project.verdict == "warning") and 0 or 1
 end
 
 function jobs.results(plan, options, files)
@@ -73,8 +74,11 @@ function jobs.results(plan, options, files)
     reading.engine = engine
     require("transforms.plans.results.collect")(expansion, reading, options)
   end
-  local verdict = report.write_stored(expansion, options, engine)
-  return require("transforms.plans.results.outcomes").is_failure(verdict) and 1 or 0
+  local all = report.write_stored(expansion, options, engine)
+  if all.unreadable[1] then
+    return 2
+  end
+  return require("transforms.plans.results.outcomes").is_failure(all.project.verdict) and 1 or 0
 end
 
 local function check_usage(job, options, arguments)

@@ -231,7 +231,7 @@ def test_a_converted_plan_is_saved_in_its_own_notation(weft, shop, serve, name):
 
 
 @pytest.mark.unsanitized
-def test_parameters_in_short_become_objects_once_they_are_edited(weft, shop):
+def test_parameters_in_short_can_be_edited(weft, shop):
     editor = shop()
     editor["version"]["options"].append({"class": "Option", "id": "new", "name": "a, b"})
     editor.save()

@@ -284,3 +284,18 @@ def test_a_plan_means_the_same_in_xmi(weft):
     write_plan(weft, f'cases: Case "c" {{ configure: "a = 1, 2"  steps: {visit("${a}")} }}')
     weft("convert", "plan.hutn", "-o", "plan.xmi")
     assert expand(weft, plan="plan.xmi") == expand(weft)
+
+
+def test_a_path_with_a_slash_before_it_starts_at_the_project(weft):
+    case = f'cases: Case "c" {{ steps: {visit("x")} }}'
+    write_plan(weft, f'suites: Suite "S" {{ {case} }}, Suite "T" {{ suites: Suite "/api" {{ {case} }} }}  {case}')
+    for wanted, paths in [("S/c", ["S/c", "S/S/c"]), ("/S/c", ["S/c"]), ("/api", ["S/T//api/c"])]:
+        assert weft("plan", "expand", "plan.hutn", "--suite", wanted).stdout.split()[1::2] == paths
+    assert "no test is under '/T'" in weft("plan", "expand", "plan.hutn", "--suite", "/T", status=2).stderr
+
+
+def test_a_target_that_says_twice_how_it_is_found_is_remarked(weft):
+    steps = 'Do "click" { with: "target = label=label=${a}" }, Do "click" { with: "target = text=a=b" }'
+    write_plan(weft, f'cases: Case "c" {{ configure: "a = 1, 2"  steps: {steps} }}')
+    (finding,) = weft("plan", "check", "plan.hutn").stdout.splitlines()
+    assert "warning: the target starts with label=label=" in finding

@@ -85,6 +85,41 @@ def test_runs_are_added_and_nothing_else_changes(weft, ids):
         weft("validate", f"plan.results/{name}")
 
 
+@pytest.mark.parametrize(
+    "failed, passed, verdict",
+    [
+        ("2025-03-01T00:00:00", "2025-02-28T23:59:59.5", "fail"),
+        ("2025-01-01T10:00:00Z", "2025-01-01T11:30:00+02:00", "fail"),
+        ("2025-01-01T01:00:00+0530", "2024-12-31 12:00:00-08:00", "pass"),
+        ("2025-01-02T10:00:00", "1.1.2025", "fail"),
+        ("2025-01-02T10:00:00", "2025-01-02", "pass"),
+        ("2025-01-02T10:00:00", "", "pass"),
+        ("", "2020-01-01T10:00:00", "pass"),
+    ],
+)
+def test_the_latest_by_time_decides_and_else_the_last_added(weft, ids, failed, passed, verdict):
+    report(weft, junit(weft, [(ids[2], "<failure/>")], stamp=failed), status=1)
+    found = report(weft, junit(weft, [(ids[2], "")], stamp=passed), status=int(verdict == "fail"))
+    assert verdicts(found)["S/T"] == verdict and len(found["history"][1]["changes"]) == (verdict == "pass")
+
+
+def test_an_unreadable_run_is_named_and_leaves_unknown_what_it_may_decide(weft, ids):
+    report(weft, junit(weft, [(ids[0], "<failure/>"), (ids[2], "")]), "--engine", "my-own", status=1)
+    report(weft, junit(weft, [(ids[2], "")]), "--engine", "selenium")
+    damaged = f"plan.results/{list(stored(weft))[1]}"
+    weft.write(damaged, weft.read(damaged)[:-30])
+    result = weft("plan", "results", "plan.hutn", "--format", "json", status=2)
+    assert result.stderr.startswith(damaged) and json.loads(result.stdout)["unreadable"] == [damaged]
+    assert [verdicts(json.loads(result.stdout))[path] for path in ("S/a", "S/T")] == ["fail", "unknown"]
+    assert verdicts(report(weft, "--engine", "my-own", status=1))["S/T"] == "pass"
+    # Only a result without a time is sure to come after it.
+    for stamp, verdict in [("2025-06-01T10:00:00", "unknown"), ("", "pass")]:
+        found = report(weft, junit(weft, [(ids[2], "")], stamp=stamp), "--engine", "selenium", status=2)
+        assert verdicts(found)["S/T"] == verdict
+    weft("plan", "results", "plan.hutn", "-o", "report.html", status=2)
+    assert damaged.split("/")[1] in weft.read("report.html")
+
+
 def test_data_is_kept_and_secrets_are_not(weft, ids):
     message = quoteattr('typed hu"sh as ' + json.dumps('hu"sh'))
     [execution] = executions(report(weft, junit(weft, [(ids[1], f"<failure message={message}/>")]), status=1))

@@ -127,9 +127,6 @@ end
 
 -- A table of results grows, and is read again; an execution with its time is then known. Dates by hand are too coarse.
 local function without_known(matches, reading, earlier)
-  if not reading.digest then
-    return matches
-  end
   -- The file that was added last may have been added for some of its tests only.
   local known, just_added, last = {}, {}, #earlier
   while earlier[last] and earlier[last].run.digest == reading.digest do
@@ -160,8 +157,10 @@ return function(expansion, reading, options)
     return reading.engine or match.outcome.engine or usual
   end)
   for engine, matches in pairs(by_engine) do
-    local earlier = reading.digest and store.read(expansion.plan, { results = options.results, engine = engine })
-    matches = without_known(matches, reading, earlier)
+    if reading.digest then
+      matches =
+        without_known(matches, reading, (store.read(expansion.plan, { results = options.results, engine = engine })))
+    end
     if matches[1] then
       added[#added + 1] = store.add(expansion.plan, options, create_run(expansion, reading, engine, matches))
       weft.log("added %s of %s to %s", words.count(#matches, "execution"), engine, added[#added].path)

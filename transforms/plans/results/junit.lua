@@ -79,7 +79,7 @@ return function(path, bytes)
       local outcome = child.name == "testcase" and read_case(child, time)
       local earlier = outcome and by_id[outcome.id]
       -- pytest lists a test twice if its clean-up fails too.
-      if outcome and earlier then
+      if outcome and earlier and earlier.time == outcome.time then
         earlier.verdict = outcomes.combine(earlier.verdict, outcome.verdict)
         earlier.messages = earlier.messages:union(outcome.messages)
       elseif outcome then

@@ -1,9 +1,9 @@
 -- Verdicts, how they combine, and the ids by which results name their tests.
 local outcomes = {}
 
-outcomes.VERDICTS = { "fail", "error", "blocked", "not run", "warning", "pass" }
+outcomes.VERDICTS = { "fail", "unknown", "error", "blocked", "not run", "warning", "pass" }
 
-local RANKS = { pass = 1, warning = 2, ["not run"] = 3, blocked = 3, incomplete = 3, error = 4, fail = 5 }
+local RANKS = { pass = 1, warning = 2, ["not run"] = 3, blocked = 3, incomplete = 3, error = 4, unknown = 5, fail = 6 }
 
 ---The verdict of two together. What is only partly done is incomplete, unless it has failed already.
 ---@param first? string

@@ -111,6 +111,7 @@ local function as_json(all, affected)
   return {
     version = 1,
     verdict = all.project.verdict,
+    unreadable = all.unreadable[1] and weft.list(all.unreadable):collect("path"),
     project = json_part(all.project),
     history = weft.list(all.history):collect(function(run)
       local entry =
@@ -142,14 +143,11 @@ function report.choose(options)
   return option_table.format(options, FORMATS), sections[1] and sections:asSet() or { "tree" }
 end
 
----Writes the report on these runs, and logs the project's verdict.
----@param expansion plans.Expansion
----@param runs plans.StoredRun[]
+---Writes the report, and logs the project's verdict.
+---@param all plans.Verdicts
 ---@param options table
----@return string verdict
-function report.write(expansion, runs, options)
+function report.write(all, options)
   local format, sections = report.choose(options)
-  local all = verdicts.of(expansion, runs)
   local affected = verdicts.affected(all, options.changed or {})
   local stream <close> = weft.output(options.output)
   if format == "json" then
@@ -164,24 +162,28 @@ function report.write(expansion, runs, options)
     end
   end
   stream:close()
-  weft.log("%s: %s (%s)", expansion.plan.root.name, all.project.verdict, verdicts.summary(all.project))
-  return all.project.verdict
+  weft.log("%s: %s (%s)", all.project.node.name, all.project.verdict, verdicts.summary(all.project))
 end
 
----The same for all the runs that are kept, or for those of one engine.
+---The same for all the runs that are kept, or for those of one engine. Names those that cannot be read.
 ---@param expansion plans.Expansion
 ---@param options table
 ---@param engine? string
----@return string verdict
+---@return plans.Verdicts
 function report.write_stored(expansion, options, engine)
   local plan = expansion.plan
-  local runs = store.read(plan, { results = options.results, engine = engine })
-  if not runs[1] then
+  local runs, unreadable = store.read(plan, { results = options.results, engine = engine })
+  for _, run in ipairs(unreadable) do
+    weft.report(run.fault)
+  end
+  if not (runs[1] or unreadable[1]) then
     local others = store.read(plan, { results = options.results }):collect("run"):collect("engine"):asSet()
     local hint = others[1] and (" of %s, only of %s"):format(engine, others:join(", ")) or ""
     weft.log("%s: there is no run%s", store.folder(plan, options), hint)
   end
-  return report.write(expansion, runs, options)
+  local all = verdicts.of(expansion, runs, unreadable)
+  report.write(all, options)
+  return all
 end
 
 return report

@@ -7,6 +7,12 @@ local weft = require("weft")
 ---@field path string
 ---@field run weft.Object
 
+---@class plans.UnreadableRun
+---@field number integer
+---@field path string
+---@field engine? string as far as the file's name tells
+---@field fault weft.Diagnostic
+
 local store = {}
 
 ---@param plan plans.Plan
@@ -25,18 +31,50 @@ local function entries(folder)
   return found:sortBy("number")
 end
 
+local function in_file_name(engine)
+  return (engine:gsub("[^%w]+", "_"):sub(1, 40))
+end
+
+local function load_run(path)
+  local run = weft.load(path):root()
+  if not (run and run:isTypeOf("Run") and run.engine) then
+    weft.raise("results/malformed", path, "this is no run of a test plan")
+  end
+  return run
+end
+
+local function unreadable_run(entry, fault, engines)
+  local named = entry.path:match("/%d+%-([%w_]+)%-" .. ("%x"):rep(8) .. "%.xmi$")
+  local engine = engines:any(function(each)
+    return in_file_name(each) == named
+  end)
+  local format = "%s; the verdicts that this run may decide are unknown until it is mended or moved out of its folder"
+  fault.file, fault.message = entry.path, format:format(fault.message)
+  return { number = entry.number, path = entry.path, engine = engine or named, fault = fault }
+end
+
 ---@param plan plans.Plan
 ---@param options {results: string?, engine: string?}
----@return weft.List runs of plans.StoredRun, the oldest first
+---@return weft.List runs of plans.StoredRun, in the order of addition
+---@return weft.List unreadable of plans.UnreadableRun
 function store.read(plan, options)
   weft.metamodel("urn:weft:results:1")
-  return entries(store.folder(plan, options)):select(function(entry)
-    entry.run = weft.load(entry.path):root()
-    if not (entry.run and entry.run:isTypeOf("Run")) then
-      weft.raise("results/malformed", entry.path, "this is no run of a test plan; move it out of the folder of results")
-    end
-    return not options.engine or entry.run.engine == options.engine
-  end)
+  local all, unreadable = entries(store.folder(plan, options)), weft.list()
+  for _, entry in ipairs(all) do
+    local is_read, outcome = weft.catch(load_run, entry.path)
+    entry[is_read and "run" or "fault"] = outcome
+  end
+  local engines = all:collect("run"):collect("engine"):union({ options.engine })
+  local function is_wanted(engine)
+    return not (options.engine and engine) or engine == options.engine
+  end
+  for _, entry in ipairs(all:select("fault")) do
+    local run = unreadable_run(entry, entry.fault, engines)
+    unreadable[#unreadable + 1] = is_wanted(run.engine) and run or nil
+  end
+  return all:select(function(entry)
+    return entry.run and is_wanted(entry.run.engine)
+  end), unreadable
 end
 
 ---@param plan plans.Plan
@@ -48,7 +86,7 @@ function store.add(plan, options, model)
   local last, text = entries(folder):last(), weft.serialize(model, "xmi")
   local number = (last and last.number or 0) + 1
   -- The digest keeps apart runs that are added at the same time, or on different branches.
-  local name = ("%04d-%s-%s.xmi"):format(number, run.engine:gsub("[^%w]+", "_"):sub(1, 40), weft.digest(text):sub(1, 8))
+  local name = ("%04d-%s-%s.xmi"):format(number, in_file_name(run.engine), weft.digest(text):sub(1, 8))
   weft.write(weft.path.join(folder, name), text)
   return { number = number, path = weft.path.join(folder, name), run = run }
 end

@@ -1,16 +1,26 @@
--- Verdicts rolled up from the tests to the project. A test has the verdict of its last execution on each engine, together.
+-- Verdicts rolled up from the tests to the project. A test has the verdict of its latest execution on each engine,
+-- together. The latest is the one that was added last, unless its time shows it to be older than another.
+local dates = require("transforms.plans.dates")
 local outcomes = require("transforms.plans.results.outcomes")
 local weft = require("weft")
 
 ---@class plans.Tally
----@field verdict string pass, warning, fail, error, blocked, incomplete or "not run"
+---@field verdict string pass, warning, fail, error, blocked, incomplete, unknown or "not run"
 ---@field counts table<string, integer> of tests, by verdict
 ---@field total integer
+
+---@class plans.Latest
+---@field engine string
+---@field number integer of its run
+---@field execution weft.Object
+---@field wording table<string, string> of the requirements at that time
+---@field instant number it ran then or later
+---@field is_newest boolean whether it counts as later than whatever was added before it
 
 ---@class plans.TestVerdict
 ---@field test plans.Test
 ---@field verdict string
----@field latest {engine: string, number: integer, execution: weft.Object, wording: table}[] one for each engine
+---@field latest plans.Latest[] one for each engine
 
 ---@class plans.PartVerdict: plans.Tally
 ---@field node plans.Node
@@ -33,6 +43,7 @@ local weft = require("weft")
 ---@field project plans.PartVerdict
 ---@field history plans.RunVerdict[]
 ---@field requirements plans.RequirementVerdict[]
+---@field unreadable plans.UnreadableRun[]
 
 local verdicts = {}
 
@@ -46,26 +57,33 @@ local function count(target, verdict)
   target.counts[verdict], target.total = (target.counts[verdict] or 0) + 1, target.total + 1
 end
 
--- The history, and by test its last execution on each engine.
+-- The history, and by test its latest execution on each engine.
 local function replay(runs)
   local history, latest = {}, {}
   for index, stored in ipairs(runs) do
     local run, wording = stored.run, {}
     local entry = tally({ number = stored.number, engine = run.engine, source = run.source, changes = {} })
     for _, requirement in ipairs(run.requirements) do
-      wording[requirement.name] = requirement.description or ""
+      wording[requirement.name or ""] = requirement.description or ""
     end
     for _, group in ipairs(run.groups) do
       for _, execution in ipairs(group.executions) do
         local id, verdict = execution.test or "", execution.verdict
         latest[id] = latest[id] or {}
         local before = latest[id][entry.engine]
-        if before and before.execution.verdict ~= verdict then
-          local from, label = before.execution.verdict, execution.label or ""
-          table.insert(entry.changes, { path = group.path, label = label, test = id, from = from, to = verdict })
+        local earliest, last = dates.span(execution.time)
+        -- A run without a source is Weft's own, and was added as it ended, whatever the runner's clock said.
+        last = run.source and last or math.huge
+        local known = before and before.instant or -math.huge
+        if last >= known then
+          if before and before.execution.verdict ~= verdict then
+            local from, label = before.execution.verdict, execution.label or ""
+            table.insert(entry.changes, { path = group.path, label = label, test = id, from = from, to = verdict })
+          end
+          local now = { engine = entry.engine, number = stored.number, execution = execution, wording = wording }
+          now.instant, now.is_newest = math.max(earliest, known), last == math.huge
+          latest[id][entry.engine] = now
         end
-        latest[id][entry.engine] =
-          { engine = entry.engine, number = stored.number, execution = execution, wording = wording }
         entry.time = entry.time or execution.time
         count(entry, verdict)
       end
@@ -75,10 +93,19 @@ local function replay(runs)
   return history, latest
 end
 
-local function judge(test, by_engine)
-  local result, verdict = { test = test, latest = {} }, nil
-  for _, last in pairs(by_engine or {}) do
-    result.latest[#result.latest + 1], verdict = last, outcomes.combine(verdict, last.execution.verdict)
+-- A run that cannot be read may hold the latest execution of any test on its engine.
+local function judge(test, by_engine, unreadable)
+  local doubts = unreadable:reject(function(run)
+    local last = by_engine[run.engine]
+    return last and last.is_newest and last.number > run.number
+  end)
+  local result, verdict = { test = test, latest = {} }, doubts[1] and "unknown"
+  for engine, last in pairs(by_engine) do
+    local is_doubted = doubts:exists(function(run)
+      return (run.engine or engine) == engine
+    end)
+    result.latest[#result.latest + 1] = last
+    verdict = outcomes.combine(verdict, is_doubted and "unknown" or last.execution.verdict)
   end
   result.verdict = verdict == "incomplete" and "blocked" or verdict or "not run"
   return result
@@ -97,8 +124,9 @@ end
 
 ---@param expansion plans.Expansion
 ---@param runs plans.StoredRun[]
+---@param unreadable weft.List of plans.UnreadableRun
 ---@return plans.Verdicts
-function verdicts.of(expansion, runs)
+function verdicts.of(expansion, runs, unreadable)
   local plan, parts, coverage, requirements = expansion.plan, {}, {}, {}
   local history, latest = replay(runs)
   local function part_of(node)
@@ -117,7 +145,7 @@ function verdicts.of(expansion, runs)
   end
   for _, scenario in ipairs(expansion.scenarios) do
     for test in scenario:tests() do
-      local result, node = judge(test, latest[test.id]), scenario.node
+      local result, node = judge(test, latest[test.id] or {}, unreadable), scenario.node
       table.insert(part_of(node).tests, result)
       repeat
         count(part_of(node), result.verdict)
@@ -128,7 +156,7 @@ function verdicts.of(expansion, runs)
       add_coverage(coverage[requirement], parts[scenario.node])
     end
   end
-  return { project = part_of(plan.root), history = history, requirements = requirements }
+  return { project = part_of(plan.root), history = history, requirements = requirements, unreadable = unreadable }
 end
 
 ---Such as "1 fail, 3 pass".

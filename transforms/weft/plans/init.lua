@@ -44,8 +44,8 @@ end
 ---@param options? {engine: string?, results: string?}
 ---@return plans.Verdicts
 function plans.verdicts(expansion, options)
-  local runs = require("transforms.plans.results.store").read(expansion.plan, options or {})
-  return require("transforms.plans.results.verdicts").of(expansion, runs)
+  local runs, unreadable = require("transforms.plans.results.store").read(expansion.plan, options or {})
+  return require("transforms.plans.results.verdicts").of(expansion, runs, unreadable)
 end
 
 return plans

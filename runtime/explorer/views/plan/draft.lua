@@ -27,8 +27,8 @@ local BOM = "\xEF\xBB\xBF"
 
 local draft = {}
 
-local function describe(plan, path, model, number)
-  local bytes, file, objects = weft.read_bytes(path), nodes.of_model(model, number)
+local function describe(path, model, number)
+  local bytes, file = weft.read_bytes(path), nodes.of_model(model, number)
   file.path, file.format, file.digest, file.signature = path, model.format, weft.digest(bytes), nodes.signature(file)
   if model.format == "hutn" then
     file.source, file.crlf = weft.read_text(path), bytes:find("\r%z?\n") ~= nil
@@ -37,7 +37,7 @@ local function describe(plan, path, model, number)
   elseif store.has_foreign_markup(model) then
     file.loss = "the comments and other tools' extensions"
   end
-  return forms.raise(file, plan, objects)
+  return forms.raise(file)
 end
 
 ---@param session explore.Session
@@ -50,7 +50,7 @@ function draft.read(session)
   end
   local plan, files = plans.open(session.path), {}
   for number, file in ipairs(plan.files) do
-    files[number] = describe(plan, file.path, file.model, number)
+    files[number] = describe(file.path, file.model, number)
   end
   return { files = files }
 end

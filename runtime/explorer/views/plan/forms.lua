@@ -1,7 +1,7 @@
 -- The small notations inside a plan's texts, taken apart for the page's forms and put together again. What the user
 -- has not changed goes back as it was spelt.
 local nodes = require("runtime.explorer.views.plan.nodes")
-local parameters = require("transforms.plans.parameters")
+local shorthand = require("runtime.explorer.views.plan.shorthand")
 local strings = require("weft.strings")
 local texts = require("transforms.plans.texts")
 local weft = require("weft")
@@ -29,52 +29,12 @@ local function from_pair(pair)
   return pair.value and pair.name .. " = " .. pair.value or pair.name
 end
 
-local function parameter_nodes(list, id)
-  local result = {}
-  for index, parameter in ipairs(list) do
-    local node = { class = "Parameter", id = ("%s-%d"):format(id, index), name = parameter.name, options = {} }
-    for place, option in ipairs(parameter.options) do
-      local own = ("%s-%d"):format(node.id, place)
-      node.options[place] =
-        { class = "Option", id = own, name = option.name, parameters = parameter_nodes(option.parameters, own) }
-    end
-    result[index] = node
-  end
-  return result
-end
-
-local function signature_of(list)
-  return nodes.signature({ class = "Option", parameters = list })
-end
-
--- Parameters in short become nodes, unless one is malformed: then the page shows their text.
-local function unfold_short(node, plan, object)
-  local faults = #plan.report:findings()
-  local all = parameters.of(plan, object)
-  if #plan.report:findings() > faults then
-    return
-  end
-  local added = parameter_nodes(table.move(all, #object.parameters + 1, #all, 1, {}), node.id)
-  node.short = { texts = node.configure, count = #added, signature = signature_of(added) }
-  node.parameters, node.configure = weft.list(node.parameters or {}):union(added), nil
-end
-
-local function fold_short(node)
-  local all = node.parameters or {}
-  local first = #all - node.short.count + 1
-  if first >= 1 and signature_of(table.move(all, first, #all, 1, {})) == node.short.signature then
-    node.configure, node.parameters = node.short.texts, table.move(all, 1, first - 1, 1, {})
-  end
-end
-
 ---Changes a node as it was read into what the page edits.
 ---@param node explore.PlanNode
----@param plan plans.Plan
----@param objects table<string, weft.Object> by id
 ---@return explore.PlanNode
-function forms.raise(node, plan, objects)
+function forms.raise(node)
   for _, child in ipairs(nodes.children(node)) do
-    forms.raise(child, plan, objects)
+    forms.raise(child)
   end
   for _, feature in ipairs(nodes.features[node.class]) do
     for index, text in ipairs(holds_pairs(node, feature.name) and node[feature.name] or {}) do
@@ -82,7 +42,7 @@ function forms.raise(node, plan, objects)
     end
   end
   if node.configure then
-    unfold_short(node, plan, objects[node.id])
+    shorthand.unfold(node)
   elseif node.class == "Parameter" then
     node.options = node.options or {}
     for index, value in ipairs(node.values or {}) do
@@ -112,10 +72,10 @@ end
 ---@param node explore.PlanNode
 ---@return explore.PlanNode
 function forms.lower(node)
-  if node.short then
-    fold_short(node)
-  elseif node.class == "Parameter" then
+  if node.class == "Parameter" then
     fold_values(node)
+  elseif node.parameters and node.class ~= "Option" then
+    shorthand.fold(node)
   end
   for _, feature in ipairs(nodes.features[node.class]) do
     if holds_pairs(node, feature.name) and node[feature.name] then

@@ -1,6 +1,5 @@
 -- The expanded tests of a plan and their verdicts, as the page shows them.
 local listing = require("transforms.plans.listing")
-local plans = require("weft.plans")
 local store = require("transforms.plans.results.store")
 local verdicts = require("transforms.plans.results.verdicts")
 local weft = require("weft")
@@ -20,6 +19,12 @@ local function add_verdicts(part, found)
     add_verdicts(child, found)
   end
   return found
+end
+
+-- None before the first run.
+local function stored_verdicts(expansion)
+  local runs, unreadable = store.read(expansion.plan, {})
+  return (runs[1] or unreadable[1]) and verdicts.of(expansion, runs, unreadable)
 end
 
 -- Without a run, no test need be made to count them.
@@ -42,11 +47,10 @@ end
 ---@param expansion plans.Expansion
 ---@return table
 function tests.results(expansion)
-  local runs = store.read(expansion.plan, {})
-  if not runs[1] then
-    return { parts = counts(expansion), history = {}, requirements = {} }
+  local all, history, requirements = stored_verdicts(expansion), {}, {}
+  if not all then
+    return { parts = counts(expansion), history = {}, requirements = {}, unreadable = {} }
   end
-  local all, history, requirements = verdicts.of(expansion, runs), {}, {}
   for index, run in ipairs(all.history) do
     history[index] = tally(run, { number = run.number, engine = run.engine, time = run.time, changes = #run.changes })
   end
@@ -55,7 +59,15 @@ function tests.results(expansion)
     requirements[index] = tally(entry, { name = requirement.name, description = requirement.description })
     requirements[index].stale = #entry.stale
   end
-  return { parts = add_verdicts(all.project, {}), history = history, requirements = requirements }
+  local unreadable = weft.list(all.unreadable):collect(function(run)
+    return ("%s: %s"):format(run.path, run.fault.message)
+  end)
+  return {
+    parts = add_verdicts(all.project, {}),
+    history = history,
+    requirements = requirements,
+    unreadable = unreadable,
+  }
 end
 
 local function verdicts_by_id(expansion)
@@ -68,8 +80,9 @@ local function verdicts_by_id(expansion)
       add(child)
     end
   end
-  if weft.file_kind(store.folder(expansion.plan, {})) then
-    add(plans.verdicts(expansion).project)
+  local all = stored_verdicts(expansion)
+  if all then
+    add(all.project)
   end
   return found
 end
@@ -99,7 +112,7 @@ function tests.list(expansion)
   return { tests = rows, count = expansion.count }
 end
 
----A test's values, steps and last executions.
+---A test's values, steps and latest executions.
 ---@param expansion plans.Expansion
 ---@param id string
 ---@return table
@@ -110,7 +123,7 @@ function tests.detail(expansion, id)
   for index, last in ipairs((verdicts_by_id(expansion)[id] or {}).latest or {}) do
     local execution = last.execution
     detail.executions[index] = { engine = last.engine, number = last.number, verdict = execution.verdict }
-    detail.executions[index].messages = execution.messages:toArray()
+    detail.executions[index].time, detail.executions[index].messages = execution.time, execution.messages:toArray()
   end
   return detail
 end
