@@ -1,6 +1,7 @@
 """behave's hooks: a browser for each scenario, and its tear-down."""
 
 import sys
+from datetime import datetime, timezone
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent))
@@ -24,6 +25,7 @@ def before_scenario(context, scenario):
 def before_step(context, step):
     if step is context.scenario.steps[0]:
         print("weft-engine:", web_settings.ENGINE)
+        print("weft-time:", datetime.now(timezone.utc).isoformat(timespec="milliseconds"))
 
 
 def after_scenario(context, scenario):

@@ -1,6 +1,7 @@
 """The fixtures of the generated tests."""
 
 import warnings
+from datetime import datetime, timezone
 
 import pytest
 import web_settings
@@ -34,6 +35,7 @@ def web(request, browsers, browser):
         warnings.warn(message)
 
     request.node.user_properties.append(("weft-engine", web_settings.ENGINE))
+    request.node.user_properties.append(("weft-time", datetime.now(timezone.utc).isoformat(timespec="milliseconds")))
     return Web(open_browser, warn)
 
 

@@ -103,6 +103,15 @@ def test_the_latest_by_time_decides_and_else_the_last_added(weft, ids, failed, p
     assert verdicts(found)["S/T"] == verdict and len(found["history"][1]["changes"]) == (verdict == "pass")
 
 
+def test_a_tests_own_time_beats_its_suites_and_one_file_may_hold_two_runs(weft, ids):
+    own = "<system-out>weft-time: 2025-01-01T08:00:00+00:00</system-out>"
+    suites = [("09", "<failure/>"), ("17", own)]
+    suite = '<testsuite timestamp="2025-01-01T{}:00:00"><testcase name="{id}">{}</testcase></testsuite>'
+    weft.write("both.xml", f"<testsuites>{''.join(suite.format(*each, id=ids[2]) for each in suites)}</testsuites>")
+    found = report(weft, "both.xml", status=1)
+    assert found["history"][0]["counts"] == {"fail": 1, "pass": 1} and verdicts(found)["S/T"] == "fail"
+
+
 def test_an_unreadable_run_is_named_and_leaves_unknown_what_it_may_decide(weft, ids):
     report(weft, junit(weft, [(ids[0], "<failure/>"), (ids[2], "")]), "--engine", "my-own", status=1)
     report(weft, junit(weft, [(ids[2], "")]), "--engine", "selenium")

@@ -1,4 +1,5 @@
--- JUnit XML. It has no word for a warning, so a test states one as a property, or as a line of its output.
+-- JUnit XML. It has no word for a warning, and its times often lack their zone, so a test states either as a property,
+-- or as a line of its output.
 local outcomes = require("transforms.plans.results.outcomes")
 local strings = require("weft.strings")
 local weft = require("weft")
@@ -39,6 +40,7 @@ local function read_case(case, time)
   local function note(name, value)
     warnings[#warnings + 1] = name == "weft-warning" and value or nil
     outcome.engine = name == "weft-engine" and value or outcome.engine
+    outcome.time = name == "weft-time" and value or outcome.time
     reason = name == "skip" and value or reason
   end
   for _, child in ipairs(case) do
@@ -69,7 +71,7 @@ end
 ---@param bytes string
 ---@return plans.Outcome[]
 return function(path, bytes)
-  local root, found, by_id = xml.parse(bytes, path), {}, {}
+  local root, found, listed = xml.parse(bytes, path), {}, {}
   if root.name ~= "testsuites" and root.name ~= "testsuite" then
     weft.raise("file/wrong-kind", root, "this is no JUnit XML: it starts with <%s>, not <testsuites>", root.name)
   end
@@ -77,13 +79,15 @@ return function(path, bytes)
     time = suite.attributes.timestamp or time
     for _, child in ipairs(suite) do
       local outcome = child.name == "testcase" and read_case(child, time)
-      local earlier = outcome and by_id[outcome.id]
-      -- pytest lists a test twice if its clean-up fails too.
-      if outcome and earlier and earlier.time == outcome.time then
+      local key = outcome and outcome.id and outcome.id .. (time or "")
+      local earlier = listed[key]
+      -- pytest lists a test twice if its clean-up fails too, and gives its properties the second time.
+      if outcome and earlier then
+        earlier.time = outcome.time
         earlier.verdict = outcomes.combine(earlier.verdict, outcome.verdict)
         earlier.messages = earlier.messages:union(outcome.messages)
       elseif outcome then
-        found[#found + 1], by_id[outcome.id or outcome] = outcome, outcome
+        found[#found + 1], listed[key or outcome] = outcome, outcome
       elseif child.name == "testsuite" then
         visit(child, time)
       end

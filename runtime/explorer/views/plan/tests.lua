@@ -1,6 +1,7 @@
 -- The expanded tests of a plan and their verdicts, as the page shows them.
 local listing = require("transforms.plans.listing")
 local store = require("transforms.plans.results.store")
+local tables = require("weft.tables")
 local verdicts = require("transforms.plans.results.verdicts")
 local weft = require("weft")
 
@@ -101,13 +102,46 @@ local function first_tests(expansion)
   return found
 end
 
+-- A part that is reused or derived has no id of its own, so it is known by where it appears.
+local function identity(node, ids)
+  local own = not node.derived and ids[node.object] or node.name
+  if not node.parent then
+    return own, false
+  end
+  local above, is_borrowed = identity(node.parent, ids)
+  is_borrowed = is_borrowed or node.object:eContainer() ~= node.parent.object
+  return is_borrowed and above .. "/" .. own or own, is_borrowed
+end
+
+-- What a test is known by after an edit. A parameter's values are no objects, so the second key has their places in
+-- place of their names, and finds the test again after one is renamed.
+local function keys_of(test, ids, places)
+  local part = identity(test.scenario.node, ids)
+  local by_name, by_place = weft.list(), weft.list()
+  for index, dimension in ipairs(test.scenario.dimensions) do
+    local choice = test.picks[index]
+    if dimension.pool then
+      local record = ids[choice.where] or choice.label
+      by_name:add(record)
+      by_place:add(record)
+    else
+      places[dimension] = places[dimension] or tables.positions(dimension.choices)
+      by_name:add(choice.label)
+      by_place:add(("%d/%d"):format(places[dimension][choice], #dimension.choices))
+    end
+  end
+  return { part .. "\n" .. by_name:join("\n"), part .. "\n" .. by_place:join("\n") }
+end
+
 ---@param expansion plans.Expansion
+---@param ids table<weft.Object, string> of the page's nodes
 ---@return table
-function tests.list(expansion)
-  local judged, rows = verdicts_by_id(expansion), {}
+function tests.list(expansion, ids)
+  local judged, rows, places = verdicts_by_id(expansion), {}, {}
   for index, test in ipairs(first_tests(expansion)) do
     local verdict = judged[test.id] and judged[test.id].verdict
     rows[index] = { id = test.id, label = test.label, path = test.scenario.node.path, verdict = verdict }
+    rows[index].keys = keys_of(test, ids, places)
   end
   return { tests = rows, count = expansion.count }
 end

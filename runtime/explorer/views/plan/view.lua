@@ -28,8 +28,8 @@ local function expansion_of(session, parameters)
     local format = "the page generates for the built-in engines only: %s"
     weft.raise("explorer/request", nil, format, engines.built_in():join(", "))
   end
-  local plan = draft().open(session)
-  return plans.expand(plan, options_of(session, parameters))
+  local plan, ids = draft().open(session)
+  return plans.expand(plan, options_of(session, parameters)), ids
 end
 
 -- A download has every test, and each is garbage as soon as it is written.
@@ -59,7 +59,7 @@ function calls.survey(session)
 end
 
 function calls.results(session, parameters)
-  return tests().results(expansion_of(session, parameters))
+  return tests().results((expansion_of(session, parameters)))
 end
 
 function calls.tests(session, parameters)

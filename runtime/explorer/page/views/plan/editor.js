@@ -25,6 +25,7 @@ import { partsOf } from "./parts.js";
  * @property {(Tally & {path: string})[]} parts
  * @property {(Tally & {number: number, engine: string, time?: string, changes: number})[]} history
  * @property {(Tally & {name: string, description?: string, stale: number})[]} requirements
+ * @property {string[]} unreadable what is wrong with each run that cannot be read
  */
 /** @typedef {"diagram" | "context" | "tests" | "generate" | "results"} Tab */
 /** @typedef {ReturnType<typeof useEditorState>} Editor */
@@ -32,7 +33,7 @@ import { partsOf } from "./parts.js";
 /** @type {Survey} */
 const NO_SURVEY = { findings: [], projects: [], elements: [], data: [], requirements: [], uses: [] };
 /** @type {Results} */
-const NO_RESULTS = { parts: [], history: [], requirements: [] };
+const NO_RESULTS = { parts: [], history: [], requirements: [], unreadable: [] };
 const CONTEXT = ["parameters", "setUp", "tearDown"];
 
 export const EditorContext = createContext(/** @type {any} */ (undefined));

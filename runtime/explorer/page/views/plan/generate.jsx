@@ -12,8 +12,8 @@ import { FilterBar, Unavailable } from "./tests.jsx";
 
 /** @param {import("./tests.jsx").Choosing & {engine: string, onEngine: (engine: string) => void}} props */
 export function Generate({ selection, onSelect, engine, onEngine }) {
-  const { app } = useEditor();
-  const answer = useAnswer(app, "preview", { selection, engine }, "Generating");
+  const { app, rereads } = useEditor();
+  const answer = useAnswer(app, "preview", { selection, engine, rereads }, "Generating");
   const [name, setName] = useState("");
   /** @type {File[]} */
   const files =

@@ -13,6 +13,7 @@ const VERDICTS = {
   warning: ["warning", "warning"],
   fail: ["close", "error"],
   error: ["bolt", "error"],
+  unknown: ["info", "warning"],
   blocked: ["pause", ""],
   incomplete: ["half", ""],
   "not run": ["minus", ""],

@@ -1,10 +1,10 @@
 // The runs that are stored beside the plan, and what they say of each requirement.
 import { Button } from "../../widgets/controls.jsx";
-import { Empty, Table } from "../../widgets/panels.jsx";
+import { Empty, Notice, Table } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { useEditor } from "./editor.js";
 import { Verdict } from "./marks.jsx";
-import { Unavailable } from "./tests.jsx";
+import { toTheMinute, Unavailable } from "./tests.jsx";
 
 /** @param {{title: string, heads: string[], rows: import("preact").ComponentChildren[][]}} props */
 function Listing({ title, heads, rows }) {
@@ -16,6 +16,20 @@ function Listing({ title, heads, rows }) {
   );
 }
 
+/** Names the stored runs that cannot be read. */
+export function Unreadable() {
+  const { unreadable } = useEditor().results;
+  if (!unreadable.length) return null;
+  return (
+    <Notice
+      kind="warning"
+      children={unreadable.map((message) => (
+        <p>{message}</p>
+      ))}
+    />
+  );
+}
+
 /** @param {{engine: string}} props */
 export function Results({ engine }) {
   const editor = useEditor();
@@ -24,7 +38,7 @@ export function Results({ engine }) {
     <Button icon="loop" onClick={() => editor.reread(editor.rereads + 1)} children="Read the results again" />
   );
   if (!counted.result) return <Unavailable answer={counted} />;
-  if (!results.history.length) {
+  if (!results.history.length && !results.unreadable.length) {
     return (
       <Empty icon="play" title="The plan has not been run">
         <p>Save it and run this command. The verdicts then appear here, on the tree and in the diagrams.</p>
@@ -79,7 +93,7 @@ export function Results({ engine }) {
               <Verdict {...run} worded />,
               run.number,
               run.engine,
-              run.time?.replace("T", " ").slice(0, 16),
+              toTheMinute(run.time),
               [run.summary, run.changes > 0 && `; ${count(run.changes, "verdict")} changed`],
             ])}
         />

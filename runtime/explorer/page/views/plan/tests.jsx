@@ -1,5 +1,5 @@
 // The concrete tests that the plan expands to, and the filters that choose among them.
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { useAnswer, useKeys } from "../../shell/hooks.js";
 import { Check, ExportMenu, Select } from "../../widgets/controls.jsx";
 import { Empty, List, Notice, Table } from "../../widgets/panels.jsx";
@@ -9,9 +9,19 @@ import { Verdict } from "./marks.jsx";
 
 /** @typedef {{suite?: string[], tag?: string[], requirement?: string[], pairwise?: boolean}} Selection */
 /** @typedef {{selection: Selection, onSelect: (change: Selection) => void}} Choosing */
-/** @typedef {{id: string, label: string, path: string, verdict?: string}} Test */
+/** @typedef {import("./changes.js").Test} Test */
 
 const EXPORTS = { xlsx: "Excel workbook", csv: "CSV", txt: "List as text", jsonl: "JSON lines" };
+const TONES = { kept: "", new: "good", dropped: "warning" };
+
+/**
+ * What `--suite` calls a part, and no namesake further down.
+ * @param {string | undefined} path
+ */
+export const suiteAt = (path) => (path ? [`/${path}`] : undefined);
+
+/** @param {string} [time] as a platform gave it, which keeps its zone */
+export const toTheMinute = (time) => time?.replace(/T?(\d\d:\d\d):\d\d([.,]\d+)?/, " $1 ");
 
 /** @param {Choosing & {children: import("preact").ComponentChildren}} props */
 export function FilterBar({ selection, onSelect, children }) {
@@ -67,7 +77,11 @@ export function Unavailable({ answer }) {
 /** @param {{test: Test, selection: Selection}} props */
 function Detail({ test, selection }) {
   const { app, rereads } = useEditor();
-  const { result } = useAnswer(app, "test", { id: test.id, selection: { ...selection, suite: [test.path] }, rereads });
+  const { result } = useAnswer(app, "test", {
+    id: test.id,
+    selection: { ...selection, suite: suiteAt(test.path) },
+    rereads,
+  });
   if (!result) return <div class="plan-detail" />;
   const steps = result.steps.map((/** @type {any} */ { input, output }, /** @type {number} */ at) => [
     at + 1,
@@ -80,9 +94,10 @@ function Detail({ test, selection }) {
         <h2 class="grow">{test.path.split("/").join(" › ")}</h2>
         <code class="hint">{result.id}</code>
       </header>
-      {result.executions.map((/** @type {any} */ { engine, number, verdict, messages }) => (
+      {result.executions.map((/** @type {any} */ { engine, number, verdict, time, messages }) => (
         <Notice kind={verdict === "pass" ? "good" : verdict === "fail" || verdict === "error" ? "error" : "warning"}>
           <b>{verdict}</b> on {engine}, in run {number}
+          {time && `, ${toTheMinute(time)}`}
           {messages.map((/** @type {string} */ message) => (
             <pre>{message}</pre>
           ))}
@@ -100,13 +115,25 @@ function Detail({ test, selection }) {
   );
 }
 
-/** @param {Choosing} props */
-export function Tests({ selection, onSelect }) {
-  const { app, rereads } = useEditor();
+/** @param {{tests: Test[]}} props */
+function Changes({ tests }) {
+  if (!tests[0]?.change) return null;
+  const counts = Object.keys(TONES).map((word) => {
+    const { length } = tests.filter(({ change }) => change === word);
+    return `${length.toLocaleString("en")} ${word}`;
+  });
+  return <span class="hint" title="Against what this list showed before your edits" children={counts.join(", ")} />;
+}
+
+/** @param {Choosing & {listings: import("./changes.js").Listings}} props */
+export function Tests({ selection, onSelect, listings }) {
+  const { app, rereads, openKey } = useEditor();
   const answer = useAnswer(app, "tests", { selection, rereads }, "Expanding");
   const [id, setId] = useState("");
+  // The open part stands for its path, which an edit may change.
+  const list = JSON.stringify([openKey, selection.tag, selection.requirement, selection.pairwise]);
   /** @type {Test[]} */
-  const tests = answer.result?.tests ?? [];
+  const tests = useMemo(() => (answer.result ? listings.show(list, app.document, answer.result) : []), [answer.result]);
   const total = answer.result?.count ?? 0;
   const at = Math.max(
     0,
@@ -124,12 +151,14 @@ export function Tests({ selection, onSelect }) {
         <div class="clip">{test.path.split("/").slice(-2).join(" › ")}</div>
         <div class="clip hint">{test.label || test.id}</div>
       </div>
+      {test.change && <span class={`badge ${TONES[test.change]}`} children={test.change} />}
       <Verdict verdict={test.verdict} />
     </>
   );
   return (
     <>
       <FilterBar selection={selection} onSelect={onSelect}>
+        <Changes tests={tests} />
         {answer.result && (
           <b>
             {total > tests.length && `The first ${tests.length.toLocaleString("en")} of `}
@@ -139,13 +168,17 @@ export function Tests({ selection, onSelect }) {
         <ExportMenu formats={EXPORTS} disabled={!total} onExport={exportAs} />
       </FilterBar>
       {!answer.result && <Unavailable answer={answer} />}
-      {answer.result && !total && (
+      {answer.result && !tests.length && (
         <Empty icon="flask" title="No test here" children="Add a case, or loosen the filters." />
       )}
-      {total > 0 && (
+      {tests.length > 0 && (
         <div class="plan-split">
           <List label="Tests" items={tests} height={48} row={row} current={at} onPick={pick} />
-          <Detail test={tests[at]} selection={selection} />
+          {tests[at].change === "dropped" ? (
+            <div class="plan-detail" children={<Empty icon="flask" title="This list no longer has this test" />} />
+          ) : (
+            <Detail test={tests[at]} selection={selection} />
+          )}
         </div>
       )}
     </>

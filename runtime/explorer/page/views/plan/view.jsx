@@ -8,6 +8,7 @@ import { Icon } from "../../widgets/icons.jsx";
 import { Empty, Notice, Section } from "../../widgets/panels.jsx";
 import { count, wordsOf } from "../../widgets/words.js";
 import { CaseDiagram } from "./case.jsx";
+import { Listings } from "./changes.js";
 import { ContextDiagram } from "./context.jsx";
 import { EditorContext, useEditor, useEditorState } from "./editor.js";
 import { Findings } from "./findings.jsx";
@@ -19,9 +20,9 @@ import { CodeSheet, DataSheet, FileDiagram, PoolDiagram, RequirementDiagram } fr
 import { Renamer } from "./marks.jsx";
 import { nextPlace, Palette } from "./palette.jsx";
 import { ancestry } from "./parts.js";
-import { Results } from "./results.jsx";
+import { Results, Unreadable } from "./results.jsx";
 import { SuiteDiagram, Suites } from "./structure.jsx";
-import { Tests } from "./tests.jsx";
+import { suiteAt, Tests } from "./tests.jsx";
 import { SHORTCUTS, Tools } from "./tools.jsx";
 import { Tree } from "./tree.jsx";
 
@@ -103,7 +104,7 @@ function advice({ opened, tab, survey, project, parts, openKey }) {
   if (survey.findings.some(({ severity }) => severity === "error")) return "Click a finding to go to its cause.";
   if (tab === "tests") return "Pick a part in the tree to list its tests. ← and → step through them.";
   if (tab === "generate") return "Choose an engine, and download its files.";
-  if (tab === "results") return "The verdicts are each test's last on each engine.";
+  if (tab === "results") return "The verdicts are each test's latest on each engine.";
   if (tab === "context") return "What is set here holds for every test under this part.";
   if (project && !project.children.length) return "Add a suite (S), and then a case in it (C).";
   if (opened.class === "Suite" && !parts.get(openKey)?.children.length)
@@ -125,9 +126,10 @@ export default function PlanView({ app }) {
   const part = editor.parts.get(editor.openKey);
   const [filters, setFilters] = useState(/** @type {import("./tests.jsx").Selection} */ ({}));
   const [chosenEngine, setEngine] = useState("");
+  const [listings] = useState(() => new Listings());
   const [pane, setPane] = useState("main");
   const covered = editor.opened.class === "Requirement" && { requirement: [editor.opened.name ?? ""] };
-  const selection = { ...filters, ...covered, suite: part?.path ? [part.path] : undefined };
+  const selection = { ...filters, ...covered, suite: suiteAt(part?.path) };
   /** @param {import("./tests.jsx").Selection} change */
   const filter = (change) => (
     setFilters({ ...filters, ...change }),
@@ -202,11 +204,12 @@ export default function PlanView({ app }) {
             <Diagram />
           </div>
         )}
-        {tab === "tests" && <Tests selection={selection} onSelect={filter} />}
+        {tab === "tests" && <Tests selection={selection} onSelect={filter} listings={listings} />}
         {tab === "generate" && (
           <Generate selection={selection} onSelect={filter} engine={engine} onEngine={setEngine} />
         )}
         {tab === "results" && <Results engine={engine} />}
+        <Unreadable />
         <Findings />
         {editor.renaming && <Renamer key={editor.renaming} id={editor.renaming} pane={pane} />}
       </Frame>
