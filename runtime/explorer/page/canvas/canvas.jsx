@@ -1,7 +1,7 @@
 // A graph to look at and to edit. It draws what it is given and reports what the user does; it keeps no model.
 import "./canvas.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Tool } from "../widgets/controls.jsx";
+import { Renamer, Tool } from "../widgets/controls.jsx";
 import { Icon } from "../widgets/icons.jsx";
 import { Painter } from "./painter.js";
 import { layOut, onGrid } from "./layout.js";
@@ -20,7 +20,7 @@ import { layOut, onGrid } from "./layout.js";
  * @property {Set<string>} [lit] a path to light up; all else fades
  * @property {Map<string, string>} [numbers] shown on edges, such as the steps of that path
  * @property {string[]} [current] marked more strongly still, and kept in sight
- * @property {{id: string, text: string}} [renaming] shows a field over this element
+ * @property {{id: string, text: string, check?: (text: string) => string | false}} [renaming] shows a Renamer over it
  * @property {boolean} [connecting] dragging from anywhere on a node draws an edge, not only from its handle
  * @property {{current: Painter | null}} [handle] gets the Painter: for `fit`, `places`, `nodeAt` and `toSvg`
  * @property {(ids: string[]) => void} [onSelect]
@@ -28,7 +28,7 @@ import { layOut, onGrid } from "./layout.js";
  * @property {(id: string | undefined, point: Point) => void} [onDoubleClick]
  * @property {(places: Map<string, Point>) => void} [onMove] gets the places of all nodes
  * @property {(source: string, target: string | undefined, point: Point) => void} [onConnect]
- * @property {(text: string | undefined) => void} [onRename] gets no text if the user gave up
+ * @property {(text: string | undefined) => unknown} [onRename] that Renamer's `onDone`
  * @property {import("preact").ComponentChildren} [children] laid over it, such as a legend
  */
 
@@ -76,7 +76,7 @@ export function Canvas(props) {
       {painter && props.onConnect && (
         <Connector painter={painter} whole={props.connecting} onConnect={props.onConnect} />
       )}
-      {painter && renaming && <Renamer key={renaming.id} painter={painter} {...renaming} onDone={props.onRename} />}
+      {painter && renaming && <Naming key={renaming.id} painter={painter} {...renaming} onDone={props.onRename} />}
       {props.children}
       <div class="zoom floating">
         <Tool icon="minus" title="Zoom out" onClick={() => painter?.zoomBy(1 / ZOOM_STEP)} />
@@ -212,41 +212,22 @@ function Connector({ painter, whole, onConnect }) {
   );
 }
 
-/** @param {{painter: Painter, id: string, text: string, onDone: Props["onRename"]}} props */
-function Renamer({ painter, id, text, onDone }) {
-  const field = useRef(/** @type {any} */ (null));
-  const isDone = useRef(false);
+/** @param {{painter: Painter, onDone: Props["onRename"]} & NonNullable<Props["renaming"]>} props */
+function Naming({ painter, id, text, check, onDone }) {
+  const anchor = useRef(/** @type {any} */ (null));
   useLayoutEffect(() => {
     const place = () => {
       const element = painter.cy.getElementById(id);
       const point = element.group() === "edges" ? element.renderedMidpoint() : element.renderedPosition();
-      if (point) Object.assign(field.current.style, { left: `${point.x}px`, top: `${point.y}px` });
+      if (point) Object.assign(anchor.current.style, { left: `${point.x}px`, top: `${point.y}px` });
     };
-    field.current.value = text;
-    field.current.focus({ preventScroll: true });
-    field.current.select();
     place();
     painter.cy.on("render", place);
-    return () => void ((isDone.current = true), painter.cy.off("render", place));
+    return () => void painter.cy.off("render", place);
   }, []);
-  /** @param {string | undefined} result */
-  function finish(result) {
-    if (!isDone.current) onDone?.(result);
-    isDone.current = true;
-  }
-  /** @param {KeyboardEvent} event */
-  function onKeyDown({ key, isComposing, ctrlKey, metaKey }) {
-    if (key === "Escape") finish(undefined);
-    else if ((key === "Enter" && !isComposing) || (key === "s" && (ctrlKey || metaKey))) finish(field.current.value);
-  }
   return (
-    <input
-      class="renamer"
-      aria-label="New name"
-      spellcheck={false}
-      ref={field}
-      onKeyDown={onKeyDown}
-      onBlur={() => finish(field.current?.value)}
-    />
+    <div class="naming" ref={anchor}>
+      <Renamer value={text} check={check} onDone={(name) => onDone?.(name)} />
+    </div>
   );
 }

@@ -4,7 +4,8 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Button, Segmented, Tool } from "../widgets/controls.jsx";
 import { Icon } from "../widgets/icons.jsx";
 import { Dialog } from "../widgets/panels.jsx";
-import { useKeys } from "./hooks.js";
+import { refusals } from "../widgets/typing.js";
+import { useKeys } from "./keys.js";
 import { save, saveAs } from "./saving.jsx";
 import { useSetting } from "./settings.js";
 
@@ -38,6 +39,7 @@ export function Frame({ app, children, tools, left, right, status, summary, comm
   const [rightSide, setRight] = useSetting(`${app.opened.view}.right`, { open: true, width });
   const help = () => app.show(<Help app={app} shortcuts={[...shortcuts, ...SHORTCUTS]} />);
   const job = [...app.jobs.values()].find((job) => job.label);
+  refusals.tell = (text) => app.notify(text, "warning");
   useKeys({
     "Ctrl+S": app.canSave && (() => save(app)),
     "Ctrl+Shift+S": app.canSave && (() => saveAs(app)),

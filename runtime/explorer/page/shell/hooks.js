@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { unanswered } from "./server.js";
 
 const SETTLE_MS = 150;
@@ -33,46 +33,4 @@ export function useAnswer(app, name, parameters, label, basis = app.document) {
   }, [basis, key]);
   if (!parameters) return { pending: false };
   return { ...answer.outcome, pending: answer.key !== key || answer.basis !== basis };
-}
-
-/** @param {KeyboardEvent} event */
-function chordOf(event) {
-  const isCharacter = event.key.length === 1;
-  const shift = event.shiftKey && (!isCharacter || /[a-z]/i.test(event.key));
-  const key = isCharacter ? event.key.toUpperCase() : event.key;
-  return `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.altKey ? "Alt+" : ""}${shift ? "Shift+" : ""}${key}`;
-}
-
-/**
- * Whether the focused control needs the key itself.
- * @param {EventTarget | null} target
- * @param {string} chord
- */
-function isTaken(target, chord) {
-  if (!(target instanceof Element)) return false;
-  if (target.closest("dialog, [role=menu]")) return true;
-  if (target.matches("textarea, select, input:not([type=checkbox])"))
-    return !/^Ctrl\+(S|Shift\+S|F|Enter)$/.test(chord);
-  return target.matches("button, summary, input") && (chord === "Enter" || chord === " ");
-}
-
-/**
- * Keyboard shortcuts, by chord: "Delete", "N", "Ctrl+Shift+Z", "ArrowLeft". Fields and dialogs keep their keys.
- * @param {Record<string, (() => unknown) | false | undefined>} actions
- */
-export function useKeys(actions) {
-  const latest = useRef(actions);
-  latest.current = actions;
-  useLayoutEffect(() => {
-    /** @param {KeyboardEvent} event */
-    function onKey(event) {
-      const chord = event.key ? chordOf(event) : "";
-      const action = latest.current[chord];
-      if (!action || isTaken(event.target, chord)) return;
-      event.preventDefault();
-      action();
-    }
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  }, []);
 }

@@ -2,10 +2,14 @@
 import "./controls.css";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "./icons.jsx";
+import { drawNow } from "./presses.js";
+import { useTyping } from "./typing.js";
 
 /** @typedef {import("preact").ComponentChildren} Children */
 /** @typedef {import("./icons.jsx").IconName} IconName */
 /** @typedef {string | string[]} Choice a value, or a value and its label */
+
+const MOST_ROWS = 8;
 
 /** @param {Choice} choice */
 const pairOf = (choice) => (typeof choice === "string" ? [choice, choice] : choice);
@@ -68,50 +72,34 @@ function Field({ label, bare, children }) {
 }
 
 /**
- * What is typed stays while the field has the focus, whatever becomes of `value` meanwhile. Enter leaves the field.
- * @param {object} props
- * @param {string} props.label
- * @param {string | undefined} props.value
- * @param {(text: string) => void} [props.onInput] at each key
- * @param {(text: string) => void} [props.onChange] on leaving it changed
- * @param {(text: string) => string | false | undefined} [props.check] what is wrong with a text; it is then not passed on
- * @param {string} [props.placeholder]
- * @param {string[]} [props.suggestions]
- * @param {number} [props.lines] makes it a text area
- * @param {boolean} [props.code]
- * @param {boolean} [props.bare]
- * @param {boolean} [props.autofocus]
+ * @typedef {object} Look
+ * @property {string} [placeholder]
+ * @property {string[]} [suggestions]
+ * @property {boolean} [multiline] grows with its lines, which Shift+Enter breaks; so does any text that has several
+ * @property {boolean} [code]
+ * @property {boolean} [bare]
+ * @property {{current: HTMLInputElement | HTMLTextAreaElement | null}} [handle] gets the element
+ * @property {Record<string, unknown>} [attributes] further ones for the element, such as `wrap` or `onScroll`
  */
-export function TextField({ label, value, onInput, onChange, check, suggestions, lines, code, bare, ...rest }) {
-  const [typed, setTyped] = useState(/** @type {string | undefined} */ (undefined));
+
+/** @param {import("./typing.js").Typing & Look} props */
+export function TextField(props) {
+  const { label, placeholder, suggestions, lines, multiline, code, bare, handle } = props;
+  const { attributes, fault } = useTyping(props);
   const id = useId();
-  const fault = typed !== undefined && check?.(typed);
-  const shared = {
-    ...rest,
-    class: code ? "code" : undefined,
-    value: typed ?? value ?? "",
-    spellcheck: false,
-    "aria-label": label,
-    "aria-invalid": !!fault,
-    onInput: (/** @type {{currentTarget: {value: string}}} */ { currentTarget: { value: text } }) => {
-      setTyped(text);
-      if (!check?.(text)) onInput?.(text);
-    },
-    onChange: (/** @type {{currentTarget: {value: string}}} */ { currentTarget: { value: text } }) => {
-      if (!check?.(text)) onChange?.(text);
-    },
-    onBlur: () => setTyped(undefined),
-  };
-  /** @param {import("preact").TargetedKeyboardEvent<HTMLInputElement>} event */
-  function onKeyDown({ key, currentTarget }) {
-    if (key === "Enter" && !currentTarget.form) currentTarget.blur();
-  }
+  const rows = attributes.value.split("\n").length;
+  // One element must not be swapped for the other under the cursor.
+  const isArea = useRef(false);
+  const isFocused = attributes.ref.current === document.activeElement;
+  if (!isFocused) isArea.current = !!lines || !!multiline || rows > 1;
+  useLayoutEffect(() => void (handle && (handle.current = attributes.ref.current)));
+  const shared = { ...props.attributes, ...attributes, placeholder, class: code ? "code" : undefined };
   return (
     <Field label={label} bare={bare}>
-      {lines ? (
-        <textarea rows={lines} {...shared} />
+      {isArea.current ? (
+        <textarea rows={lines ?? Math.min(rows, MOST_ROWS)} {...shared} />
       ) : (
-        <input type="text" list={suggestions && id} onKeyDown={onKeyDown} {...shared} />
+        <input type="text" list={suggestions && id} {...shared} />
       )}
       {suggestions && (
         <datalist
@@ -127,26 +115,74 @@ export function TextField({ label, value, onInput, onChange, check, suggestions,
 }
 
 /**
- * An empty field is `undefined`.
+ * An empty field is `undefined`. A comma is refused, since it marks fractions for some and thousands for others.
  * @param {object} props
  * @param {string} props.label
  * @param {number | undefined} props.value
- * @param {(value: number | undefined) => void} props.onInput
+ * @param {(value: number | undefined) => unknown} [props.onChange] as that of a TextField
+ * @param {(value: number | undefined) => void} [props.onInput]
  * @param {number} [props.min]
  * @param {boolean} [props.fractions]
  * @param {string} [props.placeholder]
+ * @param {boolean} [props.bare]
  */
-export function NumberField({ value, onInput, min = 0, fractions, ...rest }) {
+export function NumberField({ value, onInput, onChange, min = 0, fractions, ...rest }) {
   /** @param {string} text */
-  const parse = (text) =>
-    text.trim() ? Number(fractions ? text.replace(",", ".") : text.replace(/[\s_]|,(?=\d{3})/g, "")) : undefined;
+  const parse = (text) => (text.trim() ? Number(text) : undefined);
   /** @param {string} text */
   function check(text) {
-    const number = parse(text) ?? min;
-    const fits = (fractions ? Number.isFinite(number) : Number.isSafeInteger(number)) && number >= min;
-    return !fits && `A ${fractions ? "" : "whole "}number from ${min}`;
+    const number = parse(text);
+    if (number === undefined) return false;
+    const isWritten = (fractions ? /^-?[\d.]+(e[-+]?\d+)?$/i : /^-?\d+$/).test(text.trim());
+    if (isWritten && number >= min && number <= Number.MAX_SAFE_INTEGER) return false;
+    const wanted = fractions ? `a number from ${min}, such as 2.5` : `a whole number from ${min}`;
+    return `${rest.label} takes ${wanted}${text.includes(",") ? ", with no comma" : ""}.`;
   }
-  return <TextField {...rest} value={value?.toString()} check={check} onInput={(text) => onInput(parse(text))} />;
+  return (
+    <TextField
+      {...rest}
+      value={value?.toString()}
+      check={check}
+      onInput={(text) => onInput?.(parse(text))}
+      onChange={(text) => onChange?.(parse(text))}
+    />
+  );
+}
+
+/**
+ * A field for a name, where that name is shown. Give it the `key` of what it renames.
+ * @param {object} props
+ * @param {string} props.value
+ * @param {(text: string | undefined) => unknown} props.onDone is called once, and removes the field; it gets no text
+ *   after Esc or a failed `check`, and may refuse one as a TextField's `onChange` does
+ * @param {(text: string) => string | false | undefined} [props.check]
+ * @param {() => Element | undefined} [props.over] finds the name to lie over; without it, the field is in the flow
+ */
+export function Renamer({ value, onDone, check, over }) {
+  const isDone = useRef(false);
+  /** @param {string | undefined} text */
+  function finish(text) {
+    if (isDone.current) return;
+    isDone.current = true;
+    return onDone(text);
+  }
+  const onEnd = (/** @type {boolean} */ isKept) => finish(isKept ? value : undefined);
+  const { attributes, fault } = useTyping({
+    label: "New name",
+    value,
+    check,
+    onChange: finish,
+    onEnd,
+    autofocus: true,
+  });
+  useLayoutEffect(() => over?.()?.scrollIntoView({ block: "nearest", inline: "nearest" }), []);
+  useLayoutEffect(() => {
+    const name = over?.()?.getBoundingClientRect();
+    if (!name) return;
+    const box = { left: name.left - 6, top: name.top + name.height / 2, width: Math.max(name.width + 12, 170) };
+    for (const [side, pixels] of Object.entries(box)) attributes.ref.current.style[side] = `${pixels}px`;
+  });
+  return <input type="text" class={`renamer ${over ? "over" : ""}`} title={fault || undefined} {...attributes} />;
 }
 
 /** @param {{label: string, value: string | undefined, choices: Choice[], onChange: (value: any) => void, bare?: boolean}} props */
@@ -179,37 +215,85 @@ export function Segmented({ label, value, choices, onChange, tabs }) {
 }
 
 /**
- * A button that opens a panel of Buttons, which close it, or of Checks, which do not.
- * @param {{label: string, icon?: IconName, disabled?: boolean, children: Children}} props
+ * Where a key moves the focus among the items of a menu.
+ * @param {HTMLElement[]} items
+ * @param {string} key
  */
-export function Menu({ label, icon, disabled, children }) {
+function itemFor(items, key) {
+  const at = items.findIndex((item) => item === document.activeElement);
+  const step = { ArrowDown: (at + 1) % items.length, ArrowUp: Math.max(at, 0) - 1, Home: 0, End: -1 }[key];
+  if (step !== undefined) return items.at(step);
+  const following = [...items.slice(at + 1), ...items];
+  return /^\S$/.test(key) ? following.find((item) => item.innerText.toLowerCase().startsWith(key)) : undefined;
+}
+
+/**
+ * A button that opens a panel of Buttons, which close it, or of Checks, which do not.
+ * @param {{label: string, icon?: IconName, disabled?: boolean, framed?: boolean, children: Children}} props
+ */
+export function Menu({ label, icon, disabled, framed, children }) {
   const [open, setOpen] = useState(false);
-  const root = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const root = useRef(/** @type {any} */ (null));
   useLayoutEffect(() => {
+    if (!open) return;
+    // It is fixed to the window, so that no panel clips it.
+    const [{ left, top, bottom }, panel] = [root.current.getBoundingClientRect(), root.current.lastChild];
+    const isAbove = bottom + panel.offsetHeight > innerHeight && top > innerHeight / 2;
+    panel.style.maxHeight = `${(isAbove ? top : innerHeight - bottom) - 12}px`;
+    panel.style.top = `${isAbove ? top - panel.offsetHeight - 4 : bottom + 4}px`;
+    panel.style.left = `${Math.min(left, innerWidth - panel.offsetWidth - 8)}px`;
     /** @param {Event} event */
-    const closeOutside = (event) => root.current?.contains(/** @type {Node} */ (event.target)) || setOpen(false);
-    addEventListener("pointerdown", closeOutside, true);
-    addEventListener("focusin", closeOutside);
-    return () => {
-      removeEventListener("pointerdown", closeOutside, true);
-      removeEventListener("focusin", closeOutside);
-    };
-  }, []);
+    const closeOutside = (event) => root.current.contains(event.target) || setOpen(false);
+    const events = ["pointerdown", "focusin", "wheel"];
+    events.forEach((name) => addEventListener(name, closeOutside, true));
+    return () => events.forEach((name) => removeEventListener(name, closeOutside, true));
+  }, [open]);
+  function close() {
+    if (root.current?.contains(document.activeElement)) root.current.firstChild.focus();
+    setOpen(false);
+  }
+  /** @param {KeyboardEvent} event */
+  function onKeyDown(event) {
+    const isOwn = open ? !event.ctrlKey && !event.metaKey : event.key === "ArrowDown";
+    if (!isOwn) return;
+    event.stopPropagation();
+    if (event.key === "Escape") close();
+    else if (!open) (setOpen(true), drawNow());
+    const item = itemFor([...root.current.querySelectorAll("[role=menu] :enabled")], event.key);
+    item?.focus();
+    if (item || event.key === "Escape") event.preventDefault();
+  }
+  const kind = framed ? undefined : "quiet";
   return (
-    <div class="menu" ref={root} onKeyDown={(event) => event.key === "Escape" && setOpen(false)}>
-      <Button kind="quiet" icon={icon} title={label} pressed={open} disabled={disabled} onClick={() => setOpen(!open)}>
+    <div class="menu" ref={root} onKeyDown={onKeyDown}>
+      <Button kind={kind} icon={icon} title={label} pressed={open} disabled={disabled} onClick={() => setOpen(!open)}>
         {label}
         <Icon name="down" />
       </Button>
       {open && (
         <div
           role="menu"
-          onClick={({ target }) => target instanceof Element && target.closest("button") && setOpen(false)}
+          class="fixed"
+          onClick={({ target }) => target instanceof Element && target.closest("button") && close()}
         >
           {children}
         </div>
       )}
     </div>
+  );
+}
+
+/**
+ * A drop-down that acts. Unlike in a Select, looking through its choices does nothing: only Enter or a click does.
+ * @param {{label: string, choices: Choice[], icon?: IconName, onPick: (value: any) => unknown}} props
+ */
+export function ActionMenu({ label, choices, icon, onPick }) {
+  return (
+    <Menu label={label} icon={icon} disabled={!choices.length} framed>
+      {choices.map(pairOf).map(([choice, text]) => (
+        <Button onClick={() => onPick(choice)}>{text}</Button>
+      ))}
+    </Menu>
   );
 }
 

@@ -2,7 +2,8 @@
 import "./chain.css";
 import { useMemo, useState } from "preact/hooks";
 import { Frame } from "../../shell/frame.jsx";
-import { useAnswer, useKeys } from "../../shell/hooks.js";
+import { useAnswer } from "../../shell/hooks.js";
+import { useKeys } from "../../shell/keys.js";
 import { diagnosticsIn, headline } from "../../shell/server.js";
 import { useSetting } from "../../shell/settings.js";
 import { Check, ExportMenu, Select } from "../../widgets/controls.jsx";

@@ -1,7 +1,7 @@
 // The planner's part of the toolbar.
 import { useRef, useState } from "preact/hooks";
 import { toSvg } from "../../canvas/svg.js";
-import { useKeys } from "../../shell/hooks.js";
+import { useKeys } from "../../shell/keys.js";
 import { Button, Check, Menu, Tool } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { labelOf } from "./document.js";

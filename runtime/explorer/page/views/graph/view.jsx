@@ -3,7 +3,7 @@ import "./graph.css";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Canvas } from "../../canvas/canvas.jsx";
 import { Frame } from "../../shell/frame.jsx";
-import { useKeys } from "../../shell/hooks.js";
+import { useKeys } from "../../shell/keys.js";
 import { useSetting } from "../../shell/settings.js";
 import { Segmented } from "../../widgets/controls.jsx";
 import { Empty } from "../../widgets/panels.jsx";

@@ -3,7 +3,8 @@
 import "./model.css";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Frame } from "../../shell/frame.jsx";
-import { useAnswer, useKeys } from "../../shell/hooks.js";
+import { useAnswer } from "../../shell/hooks.js";
+import { useKeys } from "../../shell/keys.js";
 import { Button, TextField, Tool } from "../../widgets/controls.jsx";
 import { Empty } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";

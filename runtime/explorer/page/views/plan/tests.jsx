@@ -1,6 +1,7 @@
 // The concrete tests that the plan expands to, and the filters that choose among them.
 import { useMemo, useState } from "preact/hooks";
-import { useAnswer, useKeys } from "../../shell/hooks.js";
+import { useAnswer } from "../../shell/hooks.js";
+import { useKeys } from "../../shell/keys.js";
 import { Check, ExportMenu, Select } from "../../widgets/controls.jsx";
 import { Empty, List, Notice, Table } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";

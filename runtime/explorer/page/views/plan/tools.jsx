@@ -1,5 +1,5 @@
 // The toolbar, and the keys that do the same.
-import { useKeys } from "../../shell/hooks.js";
+import { useKeys } from "../../shell/keys.js";
 import { Button, Tool } from "../../widgets/controls.jsx";
 import { useEditor } from "./editor.js";
 import { create, KINDS } from "./kinds.js";

@@ -1,0 +1,51 @@
+// The page holds still from a press to its click, and while Tab moves the focus. Else the redraw for the field that
+// is being left, or for an answer of the server, could take the control away from under the user.
+import { options } from "preact";
+
+const DRAG_PIXELS = 4;
+
+/** @type {{x?: number, y?: number} | undefined} */ let press;
+/** @type {(() => void) | undefined} */ let waiting;
+
+/** Draws what has changed, unless the page holds still. */
+function draw() {
+  if (press) return;
+  const due = waiting;
+  waiting = undefined;
+  due?.();
+}
+
+/** Draws what has changed now, so that the next handler sees it. */
+export function drawNow() {
+  press = undefined;
+  draw();
+}
+
+options.debounceRendering = (due) => {
+  waiting = due;
+  queueMicrotask(draw);
+};
+
+/** @type {<K extends keyof WindowEventMap>(name: K, handler: (event: WindowEventMap[K]) => unknown) => void} */
+const before = (name, handler) => addEventListener(name, handler, true);
+
+// The list of a drop-down swallows the button's release.
+before("mousedown", ({ button, target, x, y }) => {
+  if (button === 0 && !(target instanceof HTMLSelectElement)) press = { x, y };
+});
+before("pointermove", ({ x, y }) => Math.hypot(x - (press?.x ?? x), y - (press?.y ?? y)) > DRAG_PIXELS && drawNow());
+// A redraw during its click would put a checkbox back.
+before("mouseup", ({ target }) => (target instanceof HTMLInputElement ? drawNow() : releaseSoon()));
+before("click", drawNow);
+before("dragstart", drawNow);
+before("keydown", ({ key }) => {
+  drawNow();
+  if (key !== "Tab") return;
+  press = {};
+  releaseSoon();
+});
+
+function releaseSoon() {
+  const ending = press;
+  setTimeout(() => press === ending && drawNow());
+}
