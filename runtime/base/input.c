@@ -131,6 +131,10 @@ gboolean weft_input_set_encoding(WeftInputs *inputs, const char *encoding, GErro
   return TRUE;
 }
 
+const char *weft_input_encoding(const WeftInputs *inputs) {
+  return inputs->encoding;
+}
+
 static gboolean decode(GString *text, const char *encoding, const char *path, GError **error) {
   gsize read = 0, written = 0;
   g_autofree char *utf8 = g_convert(text->str, (gssize)text->len, "UTF-8", encoding, &read, &written, NULL);

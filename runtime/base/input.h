@@ -31,5 +31,8 @@ GString *weft_input_text(WeftInputs *inputs, const char *path, GError **error);
 /* The encoding of the text files that are not UTF-8, or NULL to refuse them. */
 gboolean weft_input_set_encoding(WeftInputs *inputs, const char *encoding, GError **error);
 
+/* What that was given, as iconv names it. */
+const char *weft_input_encoding(const WeftInputs *inputs);
+
 /* From now on, reading `path`, spelt just so, reads the file `copy`. */
 void weft_input_substitute(WeftInputs *inputs, const char *path, const char *copy);

@@ -61,6 +61,8 @@ char *weft_session_render(const WeftSession *session, const WeftDiagnostic *diag
 }
 
 void weft_session_report(const WeftSession *session, const WeftDiagnostic *diagnostic) {
+  if (session->is_quiet)
+    return;
   g_autofree char *text = weft_session_render(session, diagnostic);
   fflush(stdout);
   fputs(text, stderr);

@@ -27,6 +27,7 @@ typedef struct {
 struct WeftSession {
   WeftFrontEnd front_end;
   WeftDiagnosticStyle style;
+  gboolean is_quiet; /* reports nothing */
   WeftReach *reach;
   WeftScratchList *scratch;
   WeftInputs *inputs;

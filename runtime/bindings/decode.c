@@ -44,8 +44,19 @@ static int deflated(lua_State *L) {
   }
 }
 
+static int recoded(lua_State *L) {
+  size_t length;
+  const char *bytes = luaL_checklstring(L, 1, &length), *from = luaL_checkstring(L, 2), *to = luaL_checkstring(L, 3);
+  gsize size = 0;
+  char *result = g_convert(bytes, (gssize)length, to, from, NULL, &size, NULL);
+  if (!result)
+    return 0;
+  lua_pushlstring(L, weft_scoped(L, result, g_free), size);
+  return 1;
+}
+
 int weft_open_decode(lua_State *L) {
-  static const luaL_Reg functions[] = {{"base64", base64}, {"deflated", deflated}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"base64", base64}, {"deflated", deflated}, {"recoded", recoded}, {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

@@ -123,6 +123,11 @@ static int set_encoding(lua_State *L) {
                                                                                                  : weft_raise(L, error);
 }
 
+static int encoding(lua_State *L) {
+  lua_pushstring(L, weft_input_encoding(weft_session_of(L)->inputs));
+  return 1;
+}
+
 static int grant(lua_State *L) {
   weft_access_grant(weft_session_of(L)->reach, weft_check_path(L, 1), luaL_checkoption(L, 2, NULL, access_names));
   return 0;
@@ -141,20 +146,11 @@ static int record(lua_State *L) {
 
 int weft_open_files(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"read_text", read_text},
-      {"read_bytes", read_bytes},
-      {"peek", peek},
-      {"file_kind", file_kind},
-      {"list_folder", list_folder},
-      {"temporary_folder", temporary_folder},
-      {"absolute", absolute},
-      {"relative", relative},
-      {"real_path", real_path},
-      {"set_encoding", set_encoding},
-      {"grant", grant},
-      {"confine", confine},
-      {"record", record},
-      {NULL, NULL},
+      {"read_text", read_text},       {"read_bytes", read_bytes},   {"peek", peek},
+      {"file_kind", file_kind},       {"list_folder", list_folder}, {"temporary_folder", temporary_folder},
+      {"absolute", absolute},         {"relative", relative},       {"real_path", real_path},
+      {"set_encoding", set_encoding}, {"encoding", encoding},       {"grant", grant},
+      {"confine", confine},           {"record", record},           {NULL, NULL},
   };
   lua_newtable(L);
   luaL_setfuncs(L, functions, 0);

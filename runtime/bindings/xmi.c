@@ -76,11 +76,11 @@ static int dependencies(lua_State *L) {
   return 1;
 }
 
-/* (model, dependency, target) */
+/* (model, dependency, target, one_way?) */
 static int link_dependency(lua_State *L) {
   lua_Integer index = luaL_checkinteger(L, 2);
   luaL_argcheck(L, index >= 1 && index <= check_dependencies(L)->len, 2, "no such dependency");
-  weft_xmi_link(weft_store_of(L), weft_check_model(L, MODEL), index - 1, weft_check_model(L, 3));
+  weft_xmi_link(weft_store_of(L), weft_check_model(L, MODEL), index - 1, weft_check_model(L, 3), lua_toboolean(L, 4));
   return 0;
 }
 

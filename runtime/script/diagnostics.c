@@ -297,6 +297,19 @@ static int script_catch(lua_State *L) {
   return lua_gettop(L);
 }
 
+/* As `catch`, with no warning reported meanwhile. */
+static int script_quietly(lua_State *L) {
+  luaL_checkany(L, 1);
+  WeftSession *session = weft_session_of(L);
+  gboolean was_quiet = session->is_quiet;
+  session->is_quiet = TRUE;
+  gboolean succeeded = weft_protected_call(L, lua_gettop(L) - 1, 1);
+  session->is_quiet = was_quiet;
+  lua_pushboolean(L, succeeded);
+  lua_insert(L, 1);
+  return 2;
+}
+
 static int script_try(lua_State *L) {
   script_catch(L);
   if (!lua_toboolean(L, 1)) {
@@ -338,6 +351,7 @@ const luaL_Reg weft_diagnostic_functions[] = {
     {"log", script_log},
     {"progress", script_progress},
     {"catch", script_catch},
+    {"quietly", script_quietly},
     {"try", script_try},
     {"caller", script_caller},
     {"suggest", script_suggest},

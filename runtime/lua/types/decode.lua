@@ -14,4 +14,11 @@ function decode.base64(text) end
 ---@return "limit"|"corrupt"|nil fault
 function decode.deflated(bytes, limit) end
 
+---The same text in another encoding; nil if the bytes are not in the one, or the other lacks a character.
+---@param bytes string
+---@param from string as iconv names it
+---@param to string
+---@return string?
+function decode.recoded(bytes, from, to) end
+
 return decode

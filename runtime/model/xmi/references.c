@@ -224,7 +224,7 @@ void weft_loader_finish_references(WeftLoader *loader) {
     mirror(loader, &g_array_index(loader->two_way, TwoWay, i));
 }
 
-void weft_xmi_link(WeftStore *store, WeftModel model, guint index, WeftModel target_model) {
+void weft_xmi_link(WeftStore *store, WeftModel model, guint index, WeftModel target_model, gboolean one_way) {
   WeftXmiNotes *notes = weft_xmi_notes(store, model);
   const WeftXmiDependency *dependency = notes->dependencies->pdata[index];
   const Reference *references = (const Reference *)dependency->references->data;
@@ -250,7 +250,7 @@ void weft_xmi_link(WeftStore *store, WeftModel model, guint index, WeftModel tar
   if (missing > 1)
     weft_session_warn(weft_store_session(store), "model/unresolved-reference", dependency->position,
                       "%u more references into %s are unresolved", missing - 1, dependency->location);
-  for (guint i = 0; i < count; i++)
+  for (guint i = 0; i < count && !one_way; i++)
     if (targets[i] && !references[i].feature->containment)
       weft_value_mirror(store, references[i].holder, references[i].feature, targets[i]);
   g_array_set_size(dependency->references, 0);

@@ -24,8 +24,8 @@ typedef struct {
 /* The other files that a loaded model refers to. Lent. */
 const GPtrArray *weft_xmi_dependencies(WeftStore *store, WeftModel model);
 
-/* Resolves the references of one dependency in `target`. */
-void weft_xmi_link(WeftStore *store, WeftModel model, guint dependency, WeftModel target);
+/* Resolves the references of one dependency in `target`. With `one_way`, their opposites there are left alone. */
+void weft_xmi_link(WeftStore *store, WeftModel model, guint dependency, WeftModel target, gboolean one_way);
 
 /* Whether the model's file held comments, extensions or other markup, which only an XMI save keeps. */
 gboolean weft_xmi_has_foreign_markup(WeftStore *store, WeftModel model);

@@ -73,6 +73,7 @@ function jobs.parsers()
     .. native.commonmark.blocks(LONG)[1].text
     .. native.dot.parse(MACHINE, "a.dot").nodes[1].name
     .. message_of(native.dot.parse, "digraph { a -> }", "a.dot")
+    .. native.decode.recoded(LONG, "UTF-8", "UTF-16LE")
     .. message_of(native.decode.base64)
 end
 
