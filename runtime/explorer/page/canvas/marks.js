@@ -1,5 +1,5 @@
 // Tags and gauges, which Cytoscape cannot draw, as plain shapes for the screen and for SVG.
-import { FONT, PALETTE } from "./palette.js";
+import { FONT, PALETTE, shade } from "./palette.js";
 import { GAUGE, widthOf } from "./shapes.js";
 
 /** @typedef {{x: number, y: number, w: number, h: number, radius?: number, fill: string, stroke?: string}} Rectangle */
@@ -23,7 +23,7 @@ function gaugeMarks(gauges, centre, y) {
     const x = centre - (gauges.length * pitch - GAUGE.gap) / 2 + index * pitch + LETTER;
     return [
       { x: x - LETTER / 2 - 1, y: y + h / 2, text: letter, size: 7.5, fill: colour },
-      { x, y, w, h, fill: "#ffffff", stroke: colour },
+      { x, y, w, h, fill: PALETTE.paper, stroke: colour },
       { x, y, w: share > 0 ? Math.max(w * Math.min(share, 1), 2.5) : 0, h, fill: colour },
     ];
   });
@@ -40,8 +40,8 @@ function tagMarks(tags, left, y) {
     const [x, w] = [left, widthOfTag(text)];
     left += w + TAG.gap;
     return [
-      { x, y, w, h: TAG.h, radius: TAG.h / 2, fill: hollow ? "#ffffff" : colour, stroke: colour },
-      { x: x + w / 2, y: y + TAG.h / 2, text, size: TAG.text, fill: hollow ? colour : "#ffffff" },
+      { x, y, w, h: TAG.h, radius: TAG.h / 2, fill: hollow ? PALETTE.paper : colour, stroke: colour },
+      { x: x + w / 2, y: y + TAG.h / 2, text, size: TAG.text, fill: hollow ? colour : PALETTE.paper },
     ];
   });
 }
@@ -59,7 +59,7 @@ export function marksOf(element) {
   }
   const [x, y] = [element.midpoint().x + shift, element.midpoint().y + lift];
   const [width, top] = [gauges.length * (GAUGE.w + GAUGE.gap) + 2, y + (h ? h / 2 + 2 : -GAUGE.h / 2)];
-  const backing = { x: x - width / 2, y: top - 2, w: width, h: GAUGE.h + 4, radius: 2, fill: PALETTE.paper };
+  const backing = { x: x - width / 2, y: top - 2, w: width, h: GAUGE.h + 4, radius: 2, fill: PALETTE.sheet };
   if (!Number.isFinite(x) || element.data("hidden") || element.hasClass("dim")) return [];
   const number = element.scratch("number");
   const tag = number && { text: number, colour: element.hasClass("current") ? PALETTE.amber : PALETTE.accent };
@@ -74,7 +74,7 @@ export function marksOf(element) {
  * @param {Mark} mark
  */
 export function paint(context, mark) {
-  context.fillStyle = mark.fill;
+  context.fillStyle = shade(mark.fill);
   if ("text" in mark) {
     context.font = `bold ${mark.size}px ${FONT}`;
     context.textAlign = "center";
@@ -84,6 +84,7 @@ export function paint(context, mark) {
   context.beginPath();
   context.roundRect(mark.x, mark.y, mark.w, mark.h, mark.radius ?? 0);
   context.fill();
-  context.strokeStyle = mark.stroke ?? "transparent";
-  if (mark.stroke) context.stroke();
+  if (!mark.stroke) return;
+  context.strokeStyle = shade(mark.stroke);
+  context.stroke();
 }

@@ -1,5 +1,5 @@
 // The graph in hairlines and dots, for scales at which its real lines would vanish.
-import { PALETTE } from "./palette.js";
+import { PALETTE, shade } from "./palette.js";
 
 /**
  * @param {import("cytoscape").Core} cy
@@ -16,7 +16,7 @@ export function paintOutline(cy, context, scale, weight) {
   for (const edge of cy.edges().toArray()) {
     if (edge.data("hidden")) continue;
     const [from, to] = [edge.source().position(), edge.target().position()];
-    context.strokeStyle = colourOf(edge);
+    context.strokeStyle = shade(colourOf(edge));
     context.lineWidth = ((edge.hasClass("lit") ? 2 : 1) * weight) / scale;
     context.beginPath();
     context.moveTo(from.x, from.y);
@@ -26,7 +26,7 @@ export function paintOutline(cy, context, scale, weight) {
   for (const node of cy.nodes().toArray()) {
     const [{ x, y }, least] = [node.position(), (5 * weight) / scale];
     const [w, h] = [Math.max(node.data("w"), least), Math.max(node.data("h"), least)];
-    context.fillStyle = colourOf(node);
+    context.fillStyle = shade(colourOf(node));
     context.fillRect(x - w / 2, y - h / 2, w, h);
   }
 }

@@ -3,10 +3,10 @@ import cytoscape from "cytoscape";
 import { marksOf, paint } from "./marks.js";
 import { paintOutline } from "./outline.js";
 import { Overview } from "./overview.js";
-import { PALETTE } from "./palette.js";
+import { DARK, PALETTE, shade } from "./palette.js";
 import { route } from "./routes.js";
 import { edgeData, nodeData } from "./shapes.js";
-import { STYLE } from "./style.js";
+import { stylesheet } from "./style.js";
 
 /** @typedef {import("./shapes.js").Point} Point */
 
@@ -31,7 +31,7 @@ export class Painter {
    * @param {HTMLCanvasElement} overlay
    */
   constructor(container, overlay) {
-    this.cy = cytoscape({ container, style: STYLE, minZoom: 0.003, maxZoom: 3, layout: { name: "preset" } });
+    this.cy = cytoscape({ container, style: stylesheet(), minZoom: 0.003, maxZoom: 3, layout: { name: "preset" } });
     this.overlay = overlay;
     this.overview = new Overview(this.cy, /** @type {HTMLElement} */ (container.parentElement));
     this.cy.on("render", () => this.paintMarks());
@@ -41,9 +41,16 @@ export class Painter {
       if (this.#fitted) this.fit();
     });
     this.observer.observe(container);
+    DARK.addEventListener("change", this.#recolour);
   }
 
+  #recolour = () => {
+    this.cy.style(stylesheet());
+    this.overview.paint();
+  };
+
   destroy() {
+    DARK.removeEventListener("change", this.#recolour);
     this.observer.disconnect();
     this.cy.destroy();
   }
@@ -209,12 +216,12 @@ export class Painter {
       const { x, y } = element.isNode() ? element.position() : element.midpoint();
       if (!(x > seen.x1 - 200 && x < seen.x2 + 200 && y > seen.y1 - 60 && y < seen.y2 + 60)) continue;
       for (const mark of marksOf(element)) {
-        context.globalAlpha = element.hasClass("dim") && mark.fill !== "#ffffff" ? 0.35 : 1;
+        context.globalAlpha = element.hasClass("dim") && mark.fill !== PALETTE.paper ? 0.35 : 1;
         paint(context, mark);
       }
     }
     if (!sketch) return;
-    Object.assign(context, { globalAlpha: 1, strokeStyle: PALETTE.accent, lineWidth: 2 / zoom });
+    Object.assign(context, { globalAlpha: 1, strokeStyle: shade(PALETTE.accent), lineWidth: 2 / zoom });
     context.setLineDash([6 / zoom, 4 / zoom]);
     context.stroke(new Path2D(`M${sketch.from.x} ${sketch.from.y}L${sketch.to.x} ${sketch.to.y}`));
   }

@@ -87,7 +87,7 @@ function wrap(label, size, limit) {
  */
 export function nodeData(node) {
   const { text, w, h } = wrap(node.label, NODE_TEXT, NODE_WRAP);
-  const { id, shape = "round-rectangle", fill = "#ffffff", stroke = PALETTE.outline, line = "solid" } = node;
+  const { id, shape = "round-rectangle", fill = PALETTE.paper, stroke = PALETTE.outline, line = "solid" } = node;
   const size = {
     w: node.width ?? Math.round(Math.max(w + 24, 84)),
     h: node.height ?? Math.round(Math.max(h, 15) + 24),

@@ -1,5 +1,5 @@
 // Cytoscape's stylesheet. An element's own look is in its data; classes say what it is doing now.
-import { FONT, PALETTE } from "./palette.js";
+import { FONT, PALETTE, shade } from "./palette.js";
 import { EDGE_TEXT, LINE_HEIGHT, NODE_TEXT } from "./shapes.js";
 
 const text = {
@@ -13,7 +13,10 @@ const text = {
   "overlay-opacity": 0,
 };
 
-/** @param {string} colour */
+/** @param {string} key of a colour in an element's data */
+const own = (key) => (/** @type {import("cytoscape").SingularData} */ element) => shade(element.data(key));
+
+/** @param {unknown} colour */
 const lineIn = (colour) => ({ "line-color": colour, "target-arrow-color": colour });
 
 const RULES = {
@@ -27,19 +30,19 @@ const RULES = {
     shape: "data(shape)",
     width: "data(w)",
     height: "data(h)",
-    "background-color": "data(fill)",
-    "border-color": "data(stroke)",
+    "background-color": own("fill"),
+    "border-color": own("stroke"),
     "border-style": "data(line)",
     "border-width": "data(border)",
     "underlay-shape": "round-rectangle",
   },
   edge: {
     ...text,
-    ...lineIn("data(stroke)"),
+    ...lineIn(own("stroke")),
     color: PALETTE.soft,
     "font-size": EDGE_TEXT,
     "text-events": "yes",
-    "text-background-color": PALETTE.paper,
+    "text-background-color": PALETTE.sheet,
     "text-background-opacity": 0.92,
     "text-background-padding": "2px",
     "text-background-shape": "round-rectangle",
@@ -59,7 +62,7 @@ const RULES = {
     "loop-sweep": "50deg",
   },
   "node.dim": { "background-opacity": 0.5, "border-opacity": 0.35, "text-opacity": 0.4 },
-  "edge.dim": { ...lineIn(PALETTE.faint), color: "#9aa4b4" },
+  "edge.dim": { ...lineIn(PALETTE.faint), color: PALETTE.outline },
   "node.lit": { "border-color": PALETTE.accent },
   "edge.lit": { ...lineIn(PALETTE.accent), color: PALETTE.accent, width: 2.6, "z-index": 1 },
   "node.current": { "background-color": PALETTE.amberWash, "border-color": PALETTE.amber, "border-width": 4 },
@@ -73,6 +76,14 @@ const RULES = {
   ":selected, .aimed": { "underlay-color": PALETTE.accent, "underlay-opacity": 0.25, "underlay-padding": 6 },
 };
 
-export const STYLE = /** @type {import("cytoscape").StylesheetJson} */ (
-  Object.entries(RULES).map(([selector, style]) => ({ selector, style }))
-);
+/** @param {[string, unknown]} property */
+const shaded = ([name, value]) => [name, name.endsWith("color") && typeof value === "string" ? shade(value) : value];
+
+/** In the theme that holds now. */
+export const stylesheet = () =>
+  /** @type {import("cytoscape").StylesheetJson} */ (
+    Object.entries(RULES).map(([selector, style]) => ({
+      selector,
+      style: Object.fromEntries(Object.entries(style).map(shaded)),
+    }))
+  );

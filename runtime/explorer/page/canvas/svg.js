@@ -1,7 +1,8 @@
 // The drawing as it stands, in SVG. It is built as a DOM, so that labels stay text.
 import { marksOf } from "./marks.js";
-import { FONT, PALETTE } from "./palette.js";
+import { FONT, inLight, PALETTE, shade } from "./palette.js";
 import { LINE_HEIGHT } from "./shapes.js";
+import { stylesheet } from "./style.js";
 
 /** @typedef {import("./shapes.js").Point} Point */
 
@@ -43,9 +44,9 @@ function label(text, { x, y }, size, attributes) {
 
 /** @param {import("./marks.js").Mark} mark */
 function markShapes(mark) {
-  if ("text" in mark) return label(mark.text, mark, mark.size, { fill: mark.fill, "font-weight": "bold" });
+  if ("text" in mark) return label(mark.text, mark, mark.size, { fill: shade(mark.fill), "font-weight": "bold" });
   const { x, y, w, h, radius, fill, stroke } = mark;
-  return [tag("rect", { x, y, width: w, height: h, rx: radius, fill, stroke })];
+  return [tag("rect", { x, y, width: w, height: h, rx: radius, fill: shade(fill), stroke: stroke && shade(stroke) })];
 }
 
 /** @param {import("cytoscape").NodeSingular} node */
@@ -65,7 +66,7 @@ function nodeShapes(node) {
     "g",
     { opacity: node.hasClass("dim") ? 0.45 : undefined },
     outline({ fill, stroke, "stroke-width": width, "stroke-dasharray": DASHES[line] }),
-    ...(line === "double" ? [outline({ fill: "none", stroke: "#ffffff", "stroke-width": width / 3 })] : []),
+    ...(line === "double" ? [outline({ fill: "none", stroke: shade(PALETTE.paper), "stroke-width": width / 3 })] : []),
     ...label(text, { x, y: y + lift }, node.numericStyle("font-size"), { fill: node.style("color") }),
     ...marksOf(node).flatMap(markShapes),
   );
@@ -102,7 +103,7 @@ function edgeLabel(edge) {
 }
 
 /** @param {import("cytoscape").Core} cy */
-export function toSvg(cy) {
+function drawing(cy) {
   const { x1, y1, w, h } = cy.elements().boundingBox();
   const frame = {
     x: Math.floor(x1 - MARGIN),
@@ -123,11 +124,18 @@ export function toSvg(cy) {
     "text-anchor": "middle",
   });
   const shapes = [
-    tag("rect", { ...frame, fill: PALETTE.paper }),
+    tag("rect", { ...frame, fill: shade(PALETTE.sheet) }),
     ...edges.flatMap(edgeShapes),
     ...edges.map(edgeLabel),
     ...cy.nodes().map(nodeShapes),
   ];
   for (const shape of shapes) root.append(shape, "\n");
   return `${new XMLSerializer().serializeToString(root)}\n`;
+}
+
+/** @param {import("cytoscape").Core} cy is drawn in the light theme, as a file is meant for documents and paper */
+export function toSvg(cy) {
+  const svg = inLight(() => (cy.style(stylesheet()), drawing(cy)));
+  cy.style(stylesheet());
+  return svg;
 }

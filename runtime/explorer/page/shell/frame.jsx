@@ -60,14 +60,12 @@ export function Frame({ app, children, tools, left, right, status, summary, comm
       </header>
       <div class="workspace">
         {left && <Panel name="left" side={leftSide} onChange={setLeft} children={left} />}
-        <main>
-          {children}
-          <Toast app={app} />
-        </main>
+        <main>{children}</main>
         {right && <Panel name="right" side={rightSide} onChange={setRight} children={right} />}
       </div>
       <Console app={app} command={command && app.command(command)} />
       <footer class="status">
+        <Toast app={app} />
         {job && <span class="spinner" />}
         <span role="status">{job ? `${job.label}…` : status}</span>
         {job && <Button onClick={() => app.cancel()}>Cancel</Button>}
@@ -181,7 +179,7 @@ function Console({ app, command }) {
   );
 }
 
-/** @param {{app: App}} props */
+/** @param {{app: App}} props it is in the status line, where it covers nothing */
 function Toast({ app }) {
   const { toast } = app;
   useEffect(() => {

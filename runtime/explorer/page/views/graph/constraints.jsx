@@ -17,7 +17,11 @@ export function Pill({ tag: { text, colour, hollow } }) {
   return (
     <span
       class="pill"
-      style={{ borderColor: colour, background: hollow ? "white" : colour, color: hollow ? colour : "white" }}
+      style={{
+        borderColor: colour,
+        background: hollow ? "var(--paper)" : colour,
+        color: hollow ? colour : "var(--paper)",
+      }}
       children={text}
     />
   );
