@@ -34,7 +34,7 @@ const SHORTCUTS = [
  * @param {string[][]} [props.shortcuts] keys and what they do, for the help
  */
 export function Frame({ app, children, tools, left, right, status, summary, command, shortcuts = [] }) {
-  const width = innerWidth > 1700 ? 360 : 296;
+  const width = innerWidth > 1700 ? 360 : innerWidth > 1200 ? 296 : 270;
   const [leftSide, setLeft] = useSetting(`${app.opened.view}.left`, { open: true, width });
   const [rightSide, setRight] = useSetting(`${app.opened.view}.right`, { open: true, width });
   const help = () => app.show(<Help app={app} shortcuts={[...shortcuts, ...SHORTCUTS]} />);
@@ -54,16 +54,18 @@ export function Frame({ app, children, tools, left, right, status, summary, comm
       <header class="toolbar">
         <FileTools app={app} />
         <div class="tools">{tools}</div>
-        {left && <SideSwitch name="left" side={leftSide} onChange={setLeft} />}
-        {right && <SideSwitch name="right" side={rightSide} onChange={setRight} />}
-        <Tool icon="help" title="Keys and mouse" keys="?" onClick={help} />
       </header>
       <div class="workspace">
         {left && <Panel name="left" side={leftSide} onChange={setLeft} children={left} />}
         <main>{children}</main>
         {right && <Panel name="right" side={rightSide} onChange={setRight} children={right} />}
       </div>
-      <Console app={app} command={command && app.command(command)} />
+      <Console app={app} command={command && app.command(command)}>
+        <ViewSwitch app={app} />
+        {left && <SideSwitch name="left" side={leftSide} onChange={setLeft} />}
+        {right && <SideSwitch name="right" side={rightSide} onChange={setRight} />}
+        <Tool icon="help" title="Keys and mouse" keys="?" onClick={help} />
+      </Console>
       <footer class="status">
         <Toast app={app} />
         {job && <span class="spinner" />}
@@ -78,14 +80,7 @@ export function Frame({ app, children, tools, left, right, status, summary, comm
 
 /** @param {{app: App}} props */
 function FileTools({ app }) {
-  const { views, view } = app.opened;
   const [undone, redone] = [app.past.at(-1), app.future.at(-1)];
-  /** @param {string} name */
-  function switchTo(name) {
-    const address = new URL(location.href);
-    address.searchParams.set("view", name);
-    location.assign(address);
-  }
   return (
     <>
       <span class="logo" title="Weft">
@@ -93,9 +88,6 @@ function FileTools({ app }) {
       </span>
       <h1 title={app.file}>{app.name}</h1>
       {app.canSave && <span class={`saved ${app.edited ? "unsaved" : ""}`}>{app.edited ? "Unsaved" : ""}</span>}
-      {views.length > 1 && (
-        <Segmented label="View" value={view} choices={views.map((row) => [row.name, row.title])} onChange={switchTo} />
-      )}
       <span class="divider" />
       {app.canSave && <Tool icon="save" title="Save" keys="Ctrl+S" onClick={() => save(app)} />}
       {app.canSave && <Tool icon="saveAs" title="Save as" keys="Ctrl+Shift+S" onClick={() => saveAs(app)} />}
@@ -116,6 +108,19 @@ function FileTools({ app }) {
       <span class="divider" />
     </>
   );
+}
+
+/** @param {{app: App}} props */
+function ViewSwitch({ app }) {
+  const { views, view } = app.opened;
+  /** @param {string} name */
+  function switchTo(name) {
+    const address = new URL(location.href);
+    address.searchParams.set("view", name);
+    location.assign(address);
+  }
+  const choices = views.map((row) => [row.name, row.title]);
+  return views.length > 1 && <Segmented label="View" value={view} choices={choices} onChange={switchTo} />;
 }
 
 /** @param {{name: "left" | "right", side: Side, onChange: (side: Side) => void}} props */
@@ -144,8 +149,8 @@ function Panel({ name, side, onChange, children }) {
   );
 }
 
-/** @param {{app: App, command?: string}} props */
-function Console({ app, command }) {
+/** @param {{app: App, command?: string, children: Children}} props the children go at the end of its bar */
+function Console({ app, command, children }) {
   const [open, setOpen] = useSetting("console", false);
   const box = useRef(/** @type {HTMLDivElement | null} */ (null));
   const seen = useRef(/** @type {unknown} */ (undefined));
@@ -164,6 +169,7 @@ function Console({ app, command }) {
         {command && <span class="hint">{app.edited && app.canSave ? "Same result, once saved:" : "Same result:"}</span>}
         {command && <code class="command" title={command} children={command} />}
         {command && <Tool icon="copy" title="Copy the command" onClick={copy} />}
+        <div class="layout" children={children} />
       </header>
       {open && (
         <div class="lines" role="log" ref={box}>

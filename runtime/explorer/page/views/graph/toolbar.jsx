@@ -65,7 +65,6 @@ export function Toolbar({ editor, planning, walk, visible, setVisible, arrange }
         onClick={planning.generate}
         children="Generate"
       />
-      <span class="divider" />
     </>
   );
 }
