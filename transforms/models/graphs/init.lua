@@ -13,6 +13,7 @@ local weft = require("weft")
 ---@field script string?
 ---@field where any a place, or a function that finds it
 ---@field graph graphs.Graph? set when graphs are composed
+---@field json table? the object of GraphWalker's that it was read from
 
 ---@class graphs.Node: graphs.Element
 ---@field name string
@@ -34,6 +35,7 @@ local weft = require("weft")
 ---@field node graphs.Node
 ---@field rule "notIf"|"alsoIf"|"onlyAfter"
 ---@field other graphs.Node
+---@field where any
 
 ---One graph. Several that share states or call one another are the "parts" of what tests walk.
 ---@class graphs.Graph
@@ -47,6 +49,8 @@ local weft = require("weft")
 ---@field omitted string? what that diagram's file holds and no graph does
 ---@field ends_anywhere boolean? whatever the diagram calls final
 ---@field default_start graphs.Node? if none is marked
+---@field json table? the model of GraphWalker's that it was read from
+---@field entry graphs.Element? what that names as its start element
 ---@field where any
 
 local graphs = {}

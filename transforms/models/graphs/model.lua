@@ -64,7 +64,7 @@ function model.read(root)
       if not (node and other) then
         weft.raise("model/invalid", dependency, "a dependency needs a node and an other")
       end
-      made[graph].dependencies[position] = { node = node, rule = dependency.rule, other = other }
+      made[graph].dependencies[position] = { node = node, rule = dependency.rule, other = other, where = dependency }
     end
   end
   return parts
@@ -72,6 +72,7 @@ end
 
 ---@param parts graphs.Graph[] the first holds the others
 ---@return weft.Model
+---@return table<table, weft.Object> objects of each graph, node and edge
 function model.create(parts)
   local result, made = weft.model("graph"), {}
   for _, part in ipairs(parts) do
@@ -88,14 +89,15 @@ function model.create(parts)
     for _, edge in ipairs(part.edges) do
       local fields = copy(edge, EDGE)
       fields.source, fields.target, fields.calls = made[edge.source], made[edge.target], made[edge.calls]
-      made[part].edges:add(result:create("Edge", fields, graphs.place(edge)))
+      made[edge] = result:create("Edge", fields, graphs.place(edge))
+      made[part].edges:add(made[edge])
     end
     for _, dependency in ipairs(part.dependencies) do
       local fields = { node = made[dependency.node], rule = dependency.rule, other = made[dependency.other] }
-      made[part].dependencies:add(result:create("Dependency", fields))
+      made[part].dependencies:add(result:create("Dependency", fields, graphs.place(dependency)))
     end
   end
-  return result
+  return result, made
 end
 
 return model

@@ -2,6 +2,7 @@
 local graphs = require("transforms.models.graphs")
 local json = require("weft.json")
 local json_places = require("transforms.notations.graphs.json_places")
+local members = require("transforms.notations.graphs.graphwalker_members")
 local model = require("transforms.models.graphs.model")
 local strings = require("weft.strings")
 local weft = require("weft")
@@ -9,6 +10,9 @@ local weft = require("weft")
 local graphwalker = {}
 
 local NONE = {}
+
+---@type table<weft.Model, graphwalker.Origin>
+local origins = setmetatable({}, { __mode = "k" })
 
 ---@param source weft.Source
 ---@return boolean
@@ -60,37 +64,42 @@ local function each_object(object, key, where, visit)
   end
 end
 
-local function read_element(object, where)
-  local properties = member(object, "properties", "table", where) or NONE
-  local function property(key, kind)
-    return type(properties[key]) == kind and properties[key] or nil
+local function property(object, key, kind)
+  local properties = object.properties
+  if type(properties) == "table" and type(properties[key]) == kind then
+    return properties[key]
   end
+end
+
+local function read_element(object, where)
+  member(object, "properties", "table", where)
   return {
     where = where,
+    json = object,
     key = member(object, "id", "string", where),
     script = script_of(object, where),
     requirements = texts(object, "requirements", where),
-    notes = strings.filled(property("description", "string")),
-    expected = property("expected", "string"),
-    weight = property("weight", "number"),
-    exclude = property("blocked", "boolean"),
-  },
-    property
+    notes = strings.filled(property(object, "description", "string")),
+    expected = property(object, "expected", "string"),
+    weight = property(object, "weight", "number"),
+    exclude = property(object, "blocked", "boolean"),
+  }
 end
 
 local function read_model(object, where, default_name)
   local part, by_key = graphs.new(member(object, "name", "string", where) or default_name, where), {}
   local vertices, start = {}, member(object, "startElementId", "string", where)
-  part.script = script_of(object, where)
+  part.script, part.json = script_of(object, where), object
   each_object(object, "vertices", where, function(vertex, place)
-    local node, property = read_element(vertex, place)
+    local node = read_element(vertex, place)
     if not node.key or vertices[node.key] then
       weft.raise("graph/malformed", place(), "each vertex of a model needs an id of its own")
     end
     node.name = member(vertex, "name", "string", place) or node.key
     node.shared = member(vertex, "sharedState", "string", place)
-    node.x, node.y = property("x", "number"), property("y", "number")
-    node.final, node.include = property("final", "boolean"), property("include", "boolean")
+    node.x, node.y = property(vertex, "x", "number"), property(vertex, "y", "number")
+    node.final, node.include =
+      property(vertex, "final", "boolean") or nil, property(vertex, "include", "boolean") or nil
     part.nodes[#part.nodes + 1], vertices[node.key], by_key[node.key] = node, node, node
   end)
   each_object(object, "edges", where, function(entry, place)
@@ -110,90 +119,91 @@ local function read_model(object, where, default_name)
     local format = "the start is missing: no vertex or edge has the id '%s'"
     weft.raise("graph/no-start", where("startElementId"), format, start)
   end
-  return part, by_key[start]
+  part.entry = by_key[start]
+  return part, vertices
 end
 
----Tests begin at the first start element; that of a later model only says where it would begin alone.
+-- Other tools may have properties of the same names, so only what has Weft's form counts.
+local function read_links(part, named, vertices)
+  for _, edge in ipairs(part.edges) do
+    local name = property(edge.json, "calls", "string")
+    edge.calls = named[name]
+    if name and not edge.calls then
+      weft.report("graph/dangling", edge.where("properties", "calls"), "no model is called '%s', so none is run", name)
+    end
+  end
+  for position, entry in ipairs(property(part.json, "dependencies", "table") or NONE) do
+    local function place(...)
+      return part.where("properties", "dependencies", position, ...)
+    end
+    local function vertex(side)
+      local owner, id = entry[side .. "Model"], member(entry, side, "string", place)
+      local by_id = vertices[owner == nil and part or named[owner]] or NONE
+      return by_id[id]
+        or weft.raise("graph/dangling", place(side), "this dependency dangles: no vertex has the id '%s'", id)
+    end
+    if members.is_dependency(entry) then
+      local dependency = { node = vertex("node"), rule = entry.rule, other = vertex("other"), where = place }
+      part.dependencies[#part.dependencies + 1] = dependency
+    end
+  end
+end
+
+local function mark_starts(part, first)
+  for _, element in ipairs(graphs.elements(part)) do
+    local start, is_excluded = members.start(element, property(element.json, "start", "boolean"), part.entry, first)
+    element.start, element.exclude = start or nil, element.exclude or is_excluded or nil
+  end
+end
+
+local function parse(path, text, options)
+  local parts, vertices = weft.list(), {}
+  local document, where = json.decode(text, path, options), json_places(path, text)
+  each_object(type(document) == "table" and document or NONE, "models", where, function(object, place)
+    local part, by_id = read_model(object, place, parts[1] and "model " .. #parts + 1 or weft.path.stem(path))
+    parts[#parts + 1], vertices[part] = part, by_id
+  end)
+  if not parts[1] then
+    weft.raise("file/wrong-kind", where(), "this holds no GraphWalker model")
+  end
+  local named, first = parts:indexBy("name"), parts:collect("entry")[1]
+  for _, part in ipairs(parts) do
+    mark_starts(part, first)
+    read_links(part, named, vertices)
+  end
+  return parts, document
+end
+
 ---@param path string
 ---@return graphs.Graph[]
 function graphwalker.parse(path)
-  local text, parts, first = weft.read_text(path), {}, nil
-  local document, where = json.decode(text, path), json_places(path, text)
-  each_object(type(document) == "table" and document or NONE, "models", where, function(object, place)
-    local part, start = read_model(object, place, parts[1] and "model " .. #parts + 1 or weft.path.stem(path))
-    parts[#parts + 1], first = part, first or start
-    if start and (start == first or start.target and not start.source) then
-      start.start, start.exclude = true, start.exclude or start ~= first
-    end
-  end)
-  return parts[1] and parts or weft.raise("file/wrong-kind", where(), "this holds no GraphWalker model")
+  return (parse(path, weft.read_text(path)))
 end
 
 ---@param path string
+---@param text? string in place of the file's
 ---@return weft.Model
-function graphwalker.read(path)
-  return model.create(graphwalker.parse(path))
+function graphwalker.read(path, text)
+  local parts, document = parse(path, text or weft.read_text(path), { ordered = true })
+  local graph, objects = model.create(parts)
+  origins[graph] = { document = document, of = {} }
+  for element, object in pairs(objects) do
+    origins[graph].of[object] = element
+  end
+  return graph
 end
 
-local function write_element(element, key, name)
-  local properties = {
-    description = element.notes,
-    expected = element.expected,
-    weight = element.weight,
-    blocked = element.exclude,
-    final = element.final,
-    include = element.include,
-    x = element.x,
-    y = element.y,
-  }
-  return {
-    id = key,
-    name = name,
-    actions = element.script and { element.script },
-    requirements = element.requirements,
-    properties = next(properties) and properties or nil,
-  }
-end
-
--- GraphWalker's own weight is a probability, so only a weight that can be one goes there.
-local function write_model(part, starts)
-  local keys, object = graphs.keys(part), { name = part.name, vertices = {}, edges = {} }
-  object.generator, object.actions = "random(edge_coverage(100))", part.script and { part.script }
-  for position, node in ipairs(part.nodes) do
-    object.vertices[position] = write_element(node, keys[node], node.name)
-    object.vertices[position].sharedState = node.shared
-  end
-  for position, edge in ipairs(part.edges) do
-    local entry = write_element(edge, keys[edge], edge.action)
-    entry.guard, entry.weight = edge.guard, edge.weight and edge.weight < 1 and edge.weight or nil
-    entry.sourceVertexId, entry.targetVertexId, object.edges[position] = keys[edge.source], keys[edge.target], entry
-    if edge.calls then
-      local message = "GraphWalker has no calls; join the graphs by shared states to export them"
-      weft.raise("format/unsuitable", graphs.place(edge), message)
-    end
-  end
-  for _, element in ipairs(graphs.elements(part):select("start")) do
-    object.startElementId = object.startElementId or keys[element]
-    starts:add(element)
-  end
-  if part.dependencies[1] then
-    weft.report("format/left-out", graphs.place(part), "GraphWalker has no dependencies, so they are left out")
-  end
-  return object
+-- If one number needs 17 digits, the encoder gives them to all, and 0.1 would be 0.10000000000000001.
+local function shortened(number, rest)
+  local short = ("%.15g"):format(tonumber(number))
+  return tonumber(short) == tonumber(number) and short .. rest
 end
 
 ---@param graph weft.Model
 ---@param stream weft.Stream
 function graphwalker.write(graph, stream)
-  local models, starts = {}, weft.list()
-  for position, part in ipairs(model.read(graph:root())) do
-    models[position] = write_model(part, starts)
-  end
-  local second = starts:reject("exclude")[2]
-  if second then
-    weft.report("format/left-out", graphs.place(second), "GraphWalker begins at one start, and this is a second")
-  end
-  stream:write(json.encode({ models = models }, { indent = 2 }), "\n")
+  local document = require("transforms.notations.graphs.graphwalker_writer")(model.read(graph:root()), origins[graph])
+  stream:write(json.encode(document, { indent = 2 }):gsub("(%d+%.%d+)(,?\n)", shortened), "\n")
 end
 
 return graphwalker
