@@ -85,7 +85,7 @@ end
 ---@return table outcome `file` and `versions`; or a free `name`, with a `fault` or a `conflict`
 function save.run(session, view, request, known)
   local extensions, name = save.extensions(session, view), request.name
-  local can_replace = extensions:includes(session.extension)
+  local can_replace = extensions:includes(session.extension) and (not view.may_replace or view.may_replace(session))
   local suggestion = free_name(session, can_replace and session.extension or extensions[1])
   local fault = name and fault_of(name, session, extensions)
   if fault then

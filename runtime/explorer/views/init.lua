@@ -10,6 +10,7 @@
 ---@field calls? table<string, fun(session: explore.Session, parameters: table): any> for `app.call(name, parameters)`
 ---@field serialise? fun(session: explore.Session, path: string): string|table<string, string> the bytes to save there; or by path, for several of the files that `open` read and for new ones beside them. Without it the view saves nothing
 ---@field extensions? string[]|fun(session: explore.Session): string[] that it saves as, the best first; by default, the file's own
+---@field may_replace? fun(session: explore.Session): boolean false if the file holds more than the view saves, whatever its extension
 
 -- stylua: ignore
 ---@type {name: string, module: string, title: string}[]

@@ -59,7 +59,8 @@ def draw_shop(page):
     page.click_at("Home")
     page.type("a")
     answer(page, "Guest", "skip login")
-    page.choose("Add an action to", "Cart")
+    page.click("Add an action to")
+    page.click("Cart")
     answer(page, "browse")
 
 

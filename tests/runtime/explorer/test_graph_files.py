@@ -62,7 +62,7 @@ def test_a_save_keeps_links_and_modes_and_never_replaces_a_change(weft, serve):
     opened["document"]["nodes"][0]["name"] = "B"
     saved = server.call("save", opened)
     assert 'Node "B"' in real.read_text() and real.stat().st_mode & 0o777 == 0o640
-    assert server.call("save", opened, despite_losses=True) == {"conflict": "g.hutn", "name": "g-2.hutn"}
+    assert server.call("save", opened) == {"conflict": "g.hutn", "name": "g-2.hutn"}
     opened["versions"] = saved["versions"]
     assert server.call("save", opened)["file"] == "g.hutn"
     real.unlink()
@@ -89,32 +89,14 @@ def test_a_new_file_that_appears_meanwhile_is_not_replaced(weft, serve):
     assert "conflict" in server.call("save", opened) and weft.read("new.hutn") == PLAIN
 
 
-def test_other_tools_data_is_named_before_it_is_lost(weft, serve):
-    vertices = [{"id": "a", "name": "A", "properties": {"x": 1, "y": 2.5, "colour": "red"}}]
-    edges = [{"id": "e", "sourceVertexId": "a", "targetVertexId": "a", "weight": 0, "actions": ["1;", "2;"]}]
-    model = {
-        "name": "M",
-        "generator": "quick_random(never)",
-        "startElementId": "a",
-        "vertices": vertices,
-        "edges": edges,
-    }
-    before = weft.write("m.json", json.dumps({"models": [model]})).read_text()
-    server, opened = open_graph(serve, "m.json")
-    assert server.call("save", opened) == {"losses": ['other tools\' data: "generator", "colour"'], "name": "m.hutn"}
-    assert weft.read("m.json") == before
-    opened["versions"] = server.call("save", opened, despite_losses=True)["versions"]
-    assert server.call("save", opened)["file"] == "m.json"
-
-
-def test_what_a_notation_cannot_hold_is_named(weft, serve):
-    shutil.copy(PARCELS, weft.folder)
-    server, opened = open_graph(serve, "parcels.hutn")
-    assert server.call("save", opened, name="p.json")["losses"] == ["the dependencies, which GraphWalker does not have"]
+@pytest.mark.unsanitized
+def test_a_file_that_the_graph_is_derived_from_is_never_replaced(weft, serve):
     weft.write("g.dot", "digraph { a -> b }")
-    server, opened = open_graph(serve, "g.dot")
-    assert server.call("save", opened, despite_losses=True)["name"] == "g.hutn"
-    assert weft.read("g.dot") == "digraph { a -> b }"
+    weft("convert", ROOT / "examples/door/door.dot", "-o", "door.hutn")
+    for name, offered in [("g.dot", "g.hutn"), ("door.hutn", "door-2.hutn")]:
+        before = weft.read(name)
+        server, opened = open_graph(serve, name)
+        assert server.call("save", opened)["name"] == offered and weft.read(name) == before
 
 
 def test_one_diagram_of_several(weft, serve):

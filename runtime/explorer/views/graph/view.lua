@@ -1,22 +1,19 @@
 -- The graph planner: which files it opens, and how it saves them.
-local document = require("runtime.explorer.views.graph.document")
 local file = require("runtime.explorer.views.graph.file")
 local files = require("transforms.notations.graphs.files")
-local graphs = require("transforms.models.graphs")
 local weft = require("weft")
 
-local FORMATS = { hutn = "hutn", xmi = "xmi", json = "graphwalker" }
 local PLANNED = { graph = "graph.Graph", mealy = "mealy.Machine", behaviour = "behaviour.Diagram" }
 
 ---@type explore.View
 return {
-  extensions = { "hutn", "xmi", "json" },
   calls = require("runtime.explorer.views.graph.calls"),
-  losses = require("runtime.explorer.views.graph.losses"),
+  serialise = file.serialise,
+  may_replace = file.is_own,
 
   accepts = function(session)
     if session:is_new() then
-      return FORMATS[session.extension] ~= nil
+      return file.FORMATS[session.extension] ~= nil
     end
     if files.reader_of(session.extension) or session.extension == "xlsx" then
       return true
@@ -26,12 +23,11 @@ return {
   end,
 
   open = function(session)
-    local blank = session:is_new() and { graphs.new(weft.path.stem(session.path), session.path) }
-    local diagram = session.path == session.given and session.options.diagram or false
-    return document.from_graphs(blank or file.read(session)), { diagram = diagram }
+    local opened = file.open(session)
+    return opened, { diagram = opened.diagram or false }
   end,
 
-  serialise = function(session, path)
-    return weft.serialize(document.to_model(session.document, path), FORMATS[weft.path.extension(path)], path)
+  extensions = function(session)
+    return weft.list(file.is_own(session) and { session.extension } or {}):union({ "hutn", "xmi", "json" }):asSet()
   end,
 }

@@ -127,7 +127,7 @@ export function Dependencies({ editor }) {
       ...graph.nodes.toReversed(),
     ]);
     editor.edit("Add dependency", (draft) =>
-      draft.dependencies.push({ id: newId(), part: graph.parts[0].id, node: node.id, rule: "notIf", other: other.id }),
+      draft.dependencies.push({ id: newId("d"), node: node.id, rule: "notIf", other: other.id }),
     );
   }
   return (

@@ -15,14 +15,15 @@
  */
 /** @typedef {Element & {name: string, final?: boolean, include?: boolean, shared?: string, x?: number, y?: number}} State */
 /** @typedef {Element & {action?: string, source?: string, target: string, guard?: string, calls?: string}} Action */
-/** @typedef {{id: string, part: string, node: string, rule: "notIf" | "alsoIf" | "onlyAfter", other: string}} Dependency */
-/** @typedef {{id: string, name: string, script?: string}} Part */
-/** @typedef {{parts: Part[], nodes: State[], edges: Action[], dependencies: Dependency[]}} Graph */
+/** @typedef {{id: string, node: string, rule: "notIf" | "alsoIf" | "onlyAfter", other: string}} Dependency */
+/** @typedef {{id: string, name: string, script?: string, file?: string}} Part `file` is set if it is a linked one */
+/** @typedef {{parts: Part[], nodes: State[], edges: Action[], dependencies: Dependency[], sources: unknown}} Graph */
 
-let made = 0;
-
-/** No id is used twice, so an old plan cannot point at a new element. */
-export const newId = () => `new${++made}`;
+/**
+ * It is random, since a counter would come back to the id of something deleted, which an old plan may still use.
+ * @param {"p" | "n" | "e" | "d"} kind
+ */
+export const newId = (kind) => kind + crypto.randomUUID().slice(0, 8);
 
 /**
  * @param {string} stem
@@ -42,7 +43,9 @@ export function freeName(stem, others) {
  */
 export function assign(graph, ids, values) {
   const wanted = new Set(ids);
-  for (const element of /** @type {Record<string, any>[]} */ (Object.values(graph).flat())) {
+  /** @type {Record<string, any>[]} */
+  const elements = [...graph.parts, ...graph.nodes, ...graph.edges, ...graph.dependencies];
+  for (const element of elements) {
     for (const [name, value] of wanted.has(element.id) ? Object.entries(values) : []) {
       if (value === undefined || value === "" || value === false) delete element[name];
       else element[name] = value;
@@ -64,15 +67,21 @@ export function remove(graph, ids) {
   graph.parts = graph.parts.filter((part) => stays(part.id));
   graph.nodes = graph.nodes.filter((node) => stays(node.id));
   graph.edges = graph.edges.filter((edge) => stays(edge.id, edge.part, edge.source, edge.target));
-  graph.dependencies = graph.dependencies.filter((rule) => stays(rule.id, rule.part, rule.node, rule.other));
+  graph.dependencies = graph.dependencies.filter((rule) => stays(rule.id, rule.node, rule.other));
 }
 
 /**
+ * A place that is the same to the pixel stays as the file spells it.
  * @param {Graph} graph
  * @param {Map<string, {x: number, y: number}>} places
  */
 export function place(graph, places) {
-  for (const node of graph.nodes) Object.assign(node, places.get(node.id));
+  for (const node of graph.nodes) {
+    const point = places.get(node.id);
+    for (const axis of /** @type {const} */ (["x", "y"])) {
+      if (point && Math.round(point[axis]) !== Math.round(node[axis] ?? NaN)) node[axis] = point[axis];
+    }
+  }
 }
 
 /**
@@ -80,7 +89,26 @@ export function place(graph, places) {
  * @param {Graph} graph
  */
 export const substanceOf = (graph) =>
-  JSON.stringify(graph, (key, value) => (key === "x" || key === "y" ? undefined : value));
+  JSON.stringify(graph, (key, value) => (["x", "y", "sources"].includes(key) ? undefined : value));
+
+/**
+ * Why a state or a graph cannot have this name, or an element this id.
+ * @param {Graph} graph
+ * @param {string} id
+ * @param {string} feature
+ * @param {string} text
+ */
+export function faultOf(graph, id, feature, text) {
+  const noun = { name: "name", key: "id" }[feature];
+  if (!noun) return false;
+  /** @type {Record<string, any>[]} */
+  const all = [...graph.parts, ...graph.nodes, ...graph.edges];
+  const subject = all.find((element) => element.id === id);
+  if (!subject || (subject[feature] ?? "") === text.trim()) return false;
+  if (!text.trim()) return `It needs its ${noun}.`;
+  const isTaken = all.some((other) => other.part === subject.part && other[feature] === text.trim());
+  return isTaken && `The ${noun} “${text.trim()}” is taken.`;
+}
 
 /** @param {State | Action} element */
 export const labelOf = (element) => ("target" in element ? (element.action ?? "") : element.name);

@@ -1,7 +1,8 @@
 // What is selected and shown of the graph, and the edits that mouse, keys and panels share.
 import { useMemo, useRef, useState } from "preact/hooks";
 import { layOut } from "../../canvas/layout.js";
-import { assign, freeName, labelOf, newId, place, remove } from "./document.js";
+import { assign, faultOf, freeName, labelOf, newId, place, remove } from "./document.js";
+import { isPlaced, SPACING, withPlaces } from "./places.js";
 
 /** @typedef {import("./document.js").Graph} Graph */
 /** @typedef {import("./document.js").State} State */
@@ -10,46 +11,69 @@ import { assign, freeName, labelOf, newId, place, remove } from "./document.js";
 /** @typedef {"start" | "final" | "include" | "exclude"} Flag */
 /** @typedef {ReturnType<typeof useEditor>} Editor */
 
-const SPACING = { x: 230, y: 90 };
+/** @param {State | Action} element */
+const nameFeature = (element) => ("target" in element ? "action" : "name");
 
 /** @param {import("../../shell/app.js").App<Graph>} app */
 export function useEditor(app) {
-  const graph = app.document;
+  const drawn = useRef(/** @type {Map<string, Point>} */ (new Map())).current;
   const painter = useRef(/** @type {import("../../canvas/painter.js").Painter | null} */ (null));
   const [chosen, select] = useState(/** @type {string[]} */ ([]));
   const [tool, setTool] = useState(/** @type {"select" | "state" | "action"} */ ("select"));
+  const { parts, nodes, edges } = app.document;
   const [partId, showPart] = useState(
-    () => [...graph.nodes, ...graph.edges].find((element) => element.start && !element.exclude)?.part,
+    () => [...nodes, ...edges].find((element) => element.start && !element.exclude)?.part,
   );
   const [naming, setNaming] = useState(/** @type {{ids: string[], step?: string}} */ ({ ids: [] }));
   const [sought, seek] = useState(/** @type {string[] | undefined} */ (undefined));
+  const part = parts.find(({ id }) => id === partId) ?? parts[0];
+  const graph = useMemo(() => withPlaces(app.document, part.id, drawn), [app.document, part.id]);
   const byId = useMemo(
     () => new Map([...graph.nodes, ...graph.edges].map((element) => [element.id, element])),
     [graph],
   );
-  const part = graph.parts.find(({ id }) => id === partId) ?? graph.parts[0];
   const selected = chosen.flatMap((id) => byId.get(id) ?? []).filter((element) => element.part === part.id);
   const selection = selected.map(({ id }) => id);
   const renamed = byId.get(naming.ids[0]);
 
   /**
-   * An edit also fixes the states where they are drawn, so that the layout does not jump.
+   * The states stay where they are drawn, so that the layout does not jump.
    * @param {string} label
    * @param {(draft: Graph) => unknown} change
    * @param {string} [merge]
    */
   function edit(label, change, merge) {
-    const unplaced = app.document.nodes.some(
-      (node) => node.part === part.id && (node.x === undefined || node.y === undefined),
-    );
-    app.edit(
-      label,
-      (draft) => {
-        if (unplaced && painter.current) place(draft, painter.current.places());
-        change(draft);
-      },
-      merge,
-    );
+    const places = painter.current?.places();
+    for (const node of app.document.nodes) {
+      const point = !isPlaced(node) && places?.get(node.id);
+      if (point) drawn.set(node.id, point);
+    }
+    app.edit(label, (draft) => void change(draft), merge);
+  }
+
+  /** @type {(places: Map<string, Point>, merge?: string) => void} */
+  const move = (places, merge) => app.edit("Move", (draft) => place(draft, places), merge);
+
+  /** @type {(x: number, y: number) => void} moves the selected states by so much */
+  function nudge(x, y) {
+    const places = painter.current?.places() ?? new Map();
+    const points = selected.flatMap((element) => places.get(element.id) ?? []);
+    for (const point of points) Object.assign(point, { x: point.x + x, y: point.y + y });
+    if (points.length) move(places, `move ${selection}`);
+  }
+
+  /**
+   * In a graph whose states have no places, a new one gets none either.
+   * @param {Graph} draft
+   * @param {string} id
+   * @param {Point} point
+   */
+  function addState(draft, id, point) {
+    const others = draft.nodes.filter((node) => node.part === part.id);
+    draft.nodes.push({ id, key: id, part: part.id, name: freeName("State", draft.nodes) });
+    drawn.set(id, point);
+    if (!others.length) assign(draft, [id], { start: true });
+    if (!others.length || others.some(isPlaced)) assign(draft, [id], point);
   }
 
   /**
@@ -57,21 +81,13 @@ export function useEditor(app) {
    * @param {{source?: string, target?: string, point?: Point}} what
    */
   function add({ source, target, point }) {
-    const [state, action] = [target ? undefined : newId(), source && newId()];
+    const [state, action] = [target ? undefined : newId("n"), source && newId("e")];
     const ids = [state, action].flatMap((id) => id || []);
     edit(
       action ? "Add action" : "Add state",
       (draft) => {
-        const isFirst = !draft.nodes.some((node) => node.part === part.id);
-        if (state)
-          draft.nodes.push({
-            id: state,
-            part: part.id,
-            name: freeName("State", draft.nodes),
-            ...(point ?? freePoint(source)),
-          });
-        if (state && isFirst) assign(draft, [state], { start: true });
-        if (action) draft.edges.push({ id: action, part: part.id, source, target: target ?? state ?? "" });
+        if (state) addState(draft, state, point ?? freePoint(source));
+        if (action) draft.edges.push({ id: action, key: action, part: part.id, source, target: target ?? state ?? "" });
       },
       ids[0],
     );
@@ -89,15 +105,13 @@ export function useEditor(app) {
     return point;
   }
 
+  /** @type {(id: string, feature: string) => (text: string) => string | false} */
+  const checker = (id, feature) => (text) => faultOf(app.document, id, feature, text);
+
   /** @param {string | undefined} text */
   function finishNaming(text) {
-    const name = text?.trim();
-    if (renamed && name !== undefined && name !== labelOf(renamed) && (name || "target" in renamed)) {
-      edit(
-        "Rename",
-        (draft) => assign(draft, [renamed.id], { ["target" in renamed ? "action" : "name"]: name }),
-        naming.step,
-      );
+    if (renamed && text !== undefined && text !== labelOf(renamed)) {
+      edit("Rename", (draft) => assign(draft, [renamed.id], { [nameFeature(renamed)]: text.trim() }), naming.step);
     }
     setNaming({ ...naming, ids: text === undefined ? [] : naming.ids.slice(1) });
   }
@@ -132,21 +146,23 @@ export function useEditor(app) {
     tool,
     painter,
     sought,
-    renaming: renamed && { id: renamed.id, text: labelOf(renamed) },
+    renaming: renamed && { id: renamed.id, text: labelOf(renamed), check: checker(renamed.id, nameFeature(renamed)) },
     select,
     setTool,
     showPart,
     edit,
+    move,
+    nudge,
     add,
+    checker,
     finishNaming,
     markable,
     toggle,
     arrange,
     rename: (/** @type {string} */ id) => byId.has(id) && setNaming({ ids: [id] }),
     remove: (ids = selection) => ids.length && edit("Delete", (draft) => remove(draft, ids)),
-    /** Typing in one field is one step of undo. */
     set: (/** @type {string[]} */ ids, /** @type {string} */ name, /** @type {unknown} */ value) =>
-      edit(`Change ${name}`, (draft) => assign(draft, ids, { [name]: value }), `${ids} ${name}`),
+      edit(`Change ${name}`, (draft) => assign(draft, ids, { [name]: value })),
     /** Selects an element and brings it into sight. */
     goTo(/** @type {string} */ id) {
       showPart(byId.get(id)?.part ?? part.id);

@@ -1,5 +1,5 @@
 // The fields of what is selected: a state, an action, several of them, or else the graph.
-import { Check, NumberField, Select, TextField, Tool } from "../../widgets/controls.jsx";
+import { ActionMenu, Check, NumberField, Select, TextField, Tool } from "../../widgets/controls.jsx";
 import { Section } from "../../widgets/panels.jsx";
 
 import { freeName, newId } from "./document.js";
@@ -22,7 +22,7 @@ export function Inspector({ editor }) {
           ("target" in first ? (
             <ActionFields editor={editor} edge={first} />
           ) : (
-            <Text editor={editor} label="Name" name="name" required />
+            <Text editor={editor} label="Name" name="name" />
           ))}
         <Marks editor={editor} />
         <NumberField
@@ -30,7 +30,7 @@ export function Inspector({ editor }) {
           fractions
           value={editor.selected.every((element) => element.weight === first.weight) ? first.weight : undefined}
           placeholder={second ? "" : "target" in first ? "the mean of its states" : "1"}
-          onInput={(weight) => editor.set(editor.selection, "weight", weight)}
+          onChange={(weight) => editor.set(editor.selection, "weight", weight)}
         />
         {!second && (
           <Text
@@ -41,11 +41,10 @@ export function Inspector({ editor }) {
           />
         )}
         {!second && !("target" in first) && (
-          <Select
+          <ActionMenu
             label="Add an action to"
-            value=""
-            choices={[["", "Choose a state…"], ["new", "A new state"], ...statesOf(editor)]}
-            onChange={(target) => editor.add({ source: first.id, target: target === "new" ? undefined : target })}
+            choices={[["new", "A new state"], ...statesOf(editor)]}
+            onPick={(target) => editor.add({ source: first.id, target: target === "new" ? undefined : target })}
           />
         )}
       </Section>
@@ -60,17 +59,16 @@ const statesOf = ({ graph, part }) =>
 
 /**
  * A text of the selected element, or of the graph.
- * @param {{editor: Editor, label: string, name: string, required?: boolean, placeholder?: string, lines?: number, code?: boolean}} props
+ * @param {{editor: Editor, label: string, name: string, placeholder?: string, lines?: number, code?: boolean}} props
  */
-function Text({ editor, name, required, ...rest }) {
+function Text({ editor, name, ...rest }) {
   const subject = /** @type {Record<string, any>} */ (editor.selected[0] ?? editor.part);
-  const check = (/** @type {string} */ text) => required && !text.trim() && "It needs a name";
   return (
     <TextField
       {...rest}
       value={subject[name]}
-      check={check}
-      onInput={(text) => editor.set([subject.id], name, text.trim())}
+      check={editor.checker(subject.id, name)}
+      onChange={(text) => editor.set([subject.id], name, text.trim())}
     />
   );
 }
@@ -124,9 +122,10 @@ function ActionFields({ editor, edge }) {
 /** @param {{editor: Editor, element: State | Action}} props */
 function Details({ editor, element }) {
   const others = editor.graph.parts.filter((part) => part !== editor.part).map(({ id, name }) => [id, name]);
+  const separator = element.requirements?.some((name) => name.includes(",")) ? ";" : ",";
   /** @param {string} text */
   function setRequirements(text) {
-    const names = text.split(",").flatMap((name) => name.trim() || []);
+    const names = text.split(separator).flatMap((name) => name.trim() || []);
     editor.set([element.id], "requirements", names.length ? names : undefined);
   }
   return (
@@ -135,8 +134,8 @@ function Details({ editor, element }) {
       <TextField
         label="Requirements"
         placeholder="PAY-1, PAY-2"
-        value={element.requirements?.join(", ")}
-        onInput={setRequirements}
+        value={element.requirements?.join(`${separator} `)}
+        onChange={setRequirements}
       />
       {"target" in element && <Text editor={editor} label="Guard" name="guard" placeholder="items > 0" code />}
       <Text editor={editor} label="Script" name="script" placeholder="items++" lines={2} code />
@@ -159,21 +158,22 @@ function Details({ editor, element }) {
 /** @param {{editor: Editor}} props */
 function GraphFields({ editor }) {
   const { graph, part } = editor;
+  const canDelete = !part.file && graph.parts.some((other) => other !== part && !other.file);
 
   function addPart() {
-    const id = newId();
+    const id = newId("p");
     editor.edit("Add graph", (draft) => draft.parts.push({ id, name: freeName("Graph", draft.parts) }));
     editor.showPart(id);
   }
   const tools = (
     <>
       <Tool icon="plus" title="Add another graph" onClick={addPart} />
-      {graph.parts[1] && <Tool icon="trash" title="Delete this graph" onClick={() => editor.remove([part.id])} />}
+      {canDelete && <Tool icon="trash" title="Delete this graph" onClick={() => editor.remove([part.id])} />}
     </>
   );
   return (
     <Section title="Graph" extra={tools}>
-      <Text editor={editor} label="Name" name="name" required />
+      <Text editor={editor} label="Name" name="name" />
       <Text
         editor={editor}
         label="Script before each test"
@@ -182,6 +182,7 @@ function GraphFields({ editor }) {
         lines={part.script ? 3 : 1}
         code
       />
+      {part.file && <p class="hint">This graph is in {part.file}, and its edits are saved there.</p>}
       <p class="hint">Select a state or an action to edit it.</p>
     </Section>
   );

@@ -9,7 +9,6 @@ import { Segmented } from "../../widgets/controls.jsx";
 import { Empty } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { Dependencies, MarkedStates } from "./constraints.jsx";
-import { place } from "./document.js";
 import { useEditor } from "./editor.js";
 import { Legend, SHORTCUTS, statusOf } from "./guidance.jsx";
 import { Inspector } from "./inspector.jsx";
@@ -100,7 +99,7 @@ export default function GraphView({ app }) {
         onSelect={editor.select}
         onClick={(id, point) => tool === "state" && !id && editor.add({ point })}
         onDoubleClick={(id, point) => (id ? editor.rename(id) : tool !== "state" && editor.add({ point }))}
-        onMove={(places) => editor.edit("Move", (draft) => place(draft, places))}
+        onMove={editor.move}
         onConnect={(source, target, point) => editor.add({ source, target, point })}
         onRename={editor.finishNaming}
       >
@@ -126,17 +125,6 @@ function useGraphKeys({ editor, planning, walk }, arrange) {
   const [first, second] = editor.selected;
   const { test, index, step } = walk;
   const rename = first && !second && (() => editor.rename(first.id));
-  /** @type {(x: number, y: number) => () => void} */
-  const nudge = (x, y) => () => {
-    const move = (/** @type {import("./document.js").State} */ node) =>
-      Object.assign(node, { x: (node.x ?? 0) + x, y: (node.y ?? 0) + y });
-    if (first)
-      editor.edit(
-        "Move",
-        (draft) => draft.nodes.filter((node) => editor.selection.includes(node.id)).forEach(move),
-        `move ${editor.selection}`,
-      );
-  };
   const stepping = walk.tests.length > 0 && {
     ArrowDown: () => walk.toTest(index + 1),
     ArrowUp: () => walk.toTest(index - 1),
@@ -158,10 +146,10 @@ function useGraphKeys({ editor, planning, walk }, arrange) {
     F2: rename,
     Delete: () => editor.remove(),
     Backspace: () => editor.remove(),
-    "Shift+ArrowLeft": nudge(-NUDGE, 0),
-    "Shift+ArrowRight": nudge(NUDGE, 0),
-    "Shift+ArrowUp": nudge(0, -NUDGE),
-    "Shift+ArrowDown": nudge(0, NUDGE),
+    "Shift+ArrowLeft": () => editor.nudge(-NUDGE, 0),
+    "Shift+ArrowRight": () => editor.nudge(NUDGE, 0),
+    "Shift+ArrowUp": () => editor.nudge(0, -NUDGE),
+    "Shift+ArrowDown": () => editor.nudge(0, NUDGE),
     "Ctrl+A": () => editor.select([...editor.byId.keys()]),
     "Ctrl+Enter": planning.generate,
     Escape: () => (editor.tool !== "select" ? editor.setTool("select") : first ? editor.select([]) : walk.leave()),
