@@ -219,7 +219,7 @@ return {
   { name = "graphwalker", read = graph, file = "a.json", seeds = "*/graphwalker/*.json *paths-*/*.json */samples/graphwalker.json", source = "transforms/notations/graphs" },
   { name = "graphml", read = graph, file = "a.graphml", seeds = "*.graphml", source = "transforms/notations/graphs" },
   { name = "edge-list", read = graph, file = "a.csv", seeds = "*paths-*/*.csv */samples/edges.csv", source = "transforms/notations/graphs" },
-  { name = "earlier-plan", read = earlier_plan, file = "a.txt", seeds = "*paths-*/*.txt *paths-*/*.jsonl", source = "transforms/paths/previous.lua" },
+  { name = "earlier-plan", read = earlier_plan, file = "a.txt", seeds = "*paths-*/*.txt *paths-*/*.jsonl", source = "transforms/paths/plan_file.lua" },
 
   { name = "plan", read = test_plan, file = "a.hutn", seeds = "*/piggybank/*.hutn */plan-test*/*.hutn */samples/plan.hutn", source = "transforms/plans metamodels/plan.ecore" },
   { name = "results", read = results, file = "a.txt", seeds = "*/samples/results.*", source = "transforms/plans/results" },

@@ -1,4 +1,4 @@
--- Selecting, ordering and grouping paths.
+-- Ordering paths, and selecting them for what they cover or weigh.
 local goals = require("transforms.paths.goals")
 local weft = require("weft")
 
@@ -40,38 +40,6 @@ function choose.sort(paths, first)
     return weights[a] > weights[b]
   end)
   return paths
-end
-
----@param paths paths.Edge[][]
----@param how string uniform, random, or positions and ranges such as 1,4-6
----@param count integer for the first two
----@return paths.Edge[][]
-function choose.pick(paths, how, count)
-  local wanted, picked = {}, {}
-  count = math.min(count, #paths)
-  for position = 1, #paths do
-    if how == "uniform" and position <= count then
-      wanted[1 + (position - 1) * (#paths - 1) // math.max(count - 1, 1)] = true
-    elseif how == "random" and math.random(#paths - position + 1) <= count then
-      wanted[position], count = true, count - 1
-    end
-  end
-  local ranges = (how == "uniform" or how == "random") and "" or how
-  for range in ranges:gmatch("[^,%s]+") do
-    local first, last = range:match("^(%d+)%-?(%d*)$")
-    first, last = tonumber(first), tonumber(last) or tonumber(first)
-    if not first or first < 1 or first > last or last > #paths then
-      local format = "--pick takes uniform, random, or positions from 1 to %d, not '%s'"
-      weft.raise("option/value", nil, format, #paths, range)
-    end
-    for position = first, last do
-      wanted[position] = true
-    end
-  end
-  for position, path in ipairs(paths) do
-    picked[#picked + 1] = wanted[position] and path or nil
-  end
-  return picked
 end
 
 ---Again and again takes the path that meets the most goals that are still open; of equals, the first.
@@ -129,38 +97,6 @@ function choose.heavy(unfolded)
     position = position + 1
     local edge = edges[position]
     return edge and unfolded:path(unfolded:finish(unfolded:approach(arcs[edge]))), edge and edge.weight > mean
-  end
-end
-
-local function edge_set(path)
-  local set, size = {}, 0
-  for _, edge in ipairs(path) do
-    set[edge], size = true, size + (set[edge] and 0 or 1)
-  end
-  return set, size
-end
-
----Each new cluster forms around the test least like those before; likeness is the share of edges in common.
----@param tests paths.Test[] each is given its `cluster`
----@param count integer
-function choose.cluster(tests, count)
-  local likeness, centre = {}, 1
-  for cluster = 1, math.min(count, #tests) do
-    local own, own_size = edge_set(tests[centre].path)
-    for position, test in ipairs(tests) do
-      local set, size = edge_set(test.path)
-      local common = 0
-      for edge in next, set do
-        common = common + (own[edge] and 1 or 0)
-      end
-      local share = common / (own_size + size - common)
-      if share > (likeness[position] or -1) then
-        test.cluster, likeness[position] = cluster, share
-      end
-    end
-    for position = 1, #tests do
-      centre = likeness[position] < likeness[centre] and position or centre
-    end
   end
 end
 

@@ -1,5 +1,6 @@
 -- Joins state graphs, the "parts", into the one graph that tests walk: shared states are merged, and each call gets a
 -- copy of its graph. A "drawn" node or edge is that of a part, as its author made it; several here may stand for one.
+local goals = require("transforms.paths.goals")
 local graphs = require("transforms.models.graphs")
 local weft = require("weft")
 
@@ -23,6 +24,7 @@ local weft = require("weft")
 ---@field arrival graphs.Node the drawn node that it leads to
 ---@field weight number
 ---@field exclude boolean? it or its target is
+---@field caller paths.Edge? the call whose copy it is in
 ---@field repeats paths.Edge? the edge that this one is, taken as a test's first step
 
 ---@class paths.Graph
@@ -156,7 +158,7 @@ local function name_edges(graph)
   for _, edge in ipairs(graph.edges) do
     local id = edge.drawn.key
     if not id then
-      id = ("%s -[%s]-> %s"):format(edge.source.name, edge.action, edge.target.name)
+      id = goals.edge_name(edge.source.name, edge.action, edge.target.name)
     elseif uses[id] > 1 then
       id = edge.drawn.graph.name .. ":" .. id
     end

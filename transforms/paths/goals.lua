@@ -183,14 +183,22 @@ function goals.requirements(edge, with_source)
   return names:union(edge.arrival.requirements or NONE):asSet()
 end
 
+---@param source string
+---@param action string
+---@param target string
+---@return string
+function goals.edge_name(source, action, target)
+  return ("%s -[%s]-> %s"):format(source, action, target)
+end
+
 ---@param goal paths.Goal
 ---@return string
 function goals.name(goal)
-  local parts = { goal.name or goal.edges[1].source.name }
+  local name = goal.name or goal.edges[1].source.name
   for _, edge in ipairs(goal.edges or NONE) do
-    parts[#parts + 1] = ("-[%s]-> %s"):format(edge.action, edge.target.name)
+    name = goals.edge_name(name, edge.action, edge.target.name)
   end
-  return table.concat(parts, " ")
+  return name
 end
 
 ---Calls `meet` for each time that the path meets a goal.

@@ -5,6 +5,7 @@ local create_pool = require("transforms.paths.pool")
 local create_rules = require("transforms.paths.rules")
 local goals = require("transforms.paths.goals")
 local graphs = require("transforms.models.graphs")
+local pick = require("transforms.paths.pick")
 local solve = require("transforms.paths.solve")
 local tables = require("weft.tables")
 local weft = require("weft")
@@ -28,7 +29,7 @@ local words = require("weft.words")
 ---@field listed integer? how many of them
 ---@field solved paths.Cost? of the paths that were solved for, before any were added or left out
 ---@field bound paths.Cost? for those
----@field changes {kept: paths.Test[], dropped: {id: string, cause: string}[], added: paths.Test[]}?
+---@field changes paths.Changes?
 ---@field complete boolean whether every state was explored
 
 local planner = { MAX_PATHS = 100000 }
@@ -94,13 +95,13 @@ local function extras(problem, listed, wanted)
   end
 end
 
-local function adjust(problem, paths, kept, listed, settings, seen)
-  local room = settings.size and math.max(settings.size - #kept, 0)
+local function adjust(problem, paths, kept, listed, size, seen)
+  local room = size and math.max(size - #kept, 0)
   if room and #paths >= room then
     return #paths > room and choose.greedily(problem.criterion, paths, kept, room) or paths
   end
   tables.set(weft.list(paths):collect(choose.key), seen)
-  for path, is_heavy in extras(problem, listed, settings.size) do
+  for path, is_heavy in extras(problem, listed, size) do
     if #paths == room or not (room or is_heavy) then
       break
     end
@@ -109,7 +110,8 @@ local function adjust(problem, paths, kept, listed, settings, seen)
   return paths
 end
 
-local function select_paths(result, problem, kept, settings)
+-- The paths to pick from, in their order; and how to pick, unless all are wanted.
+local function offer_paths(result, problem, kept, settings)
   local order, seen = settings.sort or "length", weft.list(kept):indexBy(choose.key)
   local paths, listed
   if settings.all or settings.sample then
@@ -125,27 +127,41 @@ local function select_paths(result, problem, kept, settings)
     result.solved = costs.of(paths)
   end
   local how = settings.pick or paths == listed and settings.size and "uniform"
-  if how then
-    return choose.pick(choose.sort(paths, order), how, settings.size or PICKED)
-  elseif paths ~= listed and (settings.size or settings.weighted) then
-    paths = adjust(problem, paths, kept, listed, settings, seen)
+  local size = not pick.METHODS[how] and settings.size
+  if paths ~= listed and (size or settings.weighted) then
+    paths = adjust(problem, paths, kept, listed, size, seen)
   end
-  return choose.sort(paths, order)
+  return choose.sort(paths, order), how
 end
 
 -- New ids go on from the highest that the previous plan had, so that none changes its meaning.
-local function add_tests(result, paths, settings)
-  local changes, last, testers = result.changes, 0, settings.tester or {}
-  for _, test in ipairs(changes and weft.list():union(changes.kept):union(changes.dropped) or {}) do
+local function new_tests(paths, changes)
+  local tests, last = weft.list(), 0
+  for _, test in ipairs(changes.kept:union(changes.dropped)) do
     last = math.max(last, math.tointeger(tonumber(test.id:match("^P(%d+)$"))) or 0)
   end
   for position, path in ipairs(paths) do
-    local test = { id = "P" .. last + position, path = path, automated = settings.automated or false }
+    tests[position] = { id = "P" .. last + position, path = path }
+  end
+  return tests
+end
+
+local function apply_pick(changes, how, size)
+  local picked = pick.tests(how, changes.added, changes.kept, size)
+  local function is_picked(test)
+    return picked[test]
+  end
+  for _, test in ipairs(changes.kept:reject(is_picked)) do
+    changes.dropped:add({ id = test.id, cause = "it is not picked" })
+  end
+  changes.kept, changes.added = changes.kept:select(is_picked), changes.added:select(is_picked)
+end
+
+local function hand_over(tests, settings)
+  local testers = settings.tester or {}
+  for position, test in ipairs(tests) do
     test.tester, test.category = testers[(position - 1) % math.max(#testers, 1) + 1], settings.category
-    test.phase, result.tests[#result.tests + 1] = settings.phase, test
-    if changes then
-      changes.added[position] = test
-    end
+    test.phase, test.automated = settings.phase, settings.automated or false
   end
 end
 
@@ -182,20 +198,26 @@ end
 ---@return paths.Plan
 function planner.make(graph, settings)
   local problem, kept = pose(graph, settings), {}
-  local result = { graph = graph, criterion = problem.criterion, tests = {}, complete = problem.unfolded.complete }
-  if settings.previous then
-    local tests, dropped =
-      require("transforms.paths.previous").review(settings.previous, problem.rules, settings.output)
-    result.changes = { kept = tests, dropped = dropped, added = {} }
-    for position, test in ipairs(tests) do
-      result.tests[position], kept[position] = test, test.path
-    end
+  local result = { graph = graph, criterion = problem.criterion, complete = problem.unfolded.complete }
+  result.changes = settings.previous
+    and require("transforms.paths.previous").review(settings.previous, problem.rules, settings.output)
+  local changes = result.changes or { kept = weft.list(), dropped = weft.list() }
+  for position, test in ipairs(changes.kept) do
+    kept[position] = test.path
   end
-  add_tests(result, select_paths(result, problem, kept, settings), settings)
-  if settings.clusters then
-    choose.cluster(result.tests, settings.clusters)
-    result.tests = weft.list(result.tests):sortBy("cluster")
+  local paths, how = offer_paths(result, problem, kept, settings)
+  local size = settings.size or PICKED
+  local clusters = settings.clusters or how == "clusters" and size
+  changes.added = new_tests(paths, changes)
+  if clusters then
+    pick.cluster(changes.kept:union(changes.added), clusters)
   end
+  if how then
+    apply_pick(changes, how, size)
+  end
+  hand_over(changes.added, settings)
+  result.tests = changes.kept:union(changes.added)
+  result.tests = clusters and result.tests:sortBy("cluster") or result.tests
   result.coverage = measure(problem, result.tests)
   return result
 end

@@ -14,7 +14,11 @@ local function cost_text(cost)
   return words.count(cost.tests, "test") .. ", " .. words.count(cost.steps, "step")
 end
 
-local function quality(plan, cost)
+---How good the plan is, or what it was selected from.
+---@param plan paths.Plan
+---@param steps integer of all its tests
+---@return string
+function report.quality(plan, steps)
   local solved, bound = plan.solved, plan.bound
   if not solved then
     local listed = plan.listed == plan.pool.total and "all" or words.number(plan.listed)
@@ -22,7 +26,7 @@ local function quality(plan, cost)
   end
   local is_optimal = solved.tests == bound.tests and solved.steps == bound.steps
   local verdict = is_optimal and "optimal" or "lower bound " .. cost_text(bound)
-  if cost.tests == solved.tests and cost.steps == solved.steps then
+  if #plan.tests == solved.tests and steps == solved.steps then
     return verdict
   end
   local subject = plan.changes and "what the kept tests miss" or "coverage alone"
@@ -40,14 +44,21 @@ function report.summary(plan)
     return entry.times > 0
   end)
   local share = ("%s of %s"):format(words.number(covered), words.count(#plan.coverage, plan.criterion.noun))
-  local lines =
-    { ("%s: %s, %s; %s"):format(strings.one_line(plan.graph.name), cost_text(cost), share, quality(plan, cost)) }
+  local lines = {
+    ("%s: %s, %s; %s"):format(
+      strings.one_line(plan.graph.name),
+      cost_text(cost),
+      share,
+      report.quality(plan, cost.steps)
+    ),
+  }
   if changes then
     lines[2] = ("%d kept, %d dropped, %d added"):format(#changes.kept, #changes.dropped, #changes.added)
+    table.move(changes.renamed, 1, #changes.renamed, 3, lines)
     for _, test in ipairs(changes.dropped) do
       lines[#lines + 1] = strings.one_line(("dropped %s: %s"):format(test.id, test.cause))
     end
-    lines[#lines + 1] = changes.added[1] and "added " .. words.some(weft.list(changes.added):collect("id"), ", ")
+    lines[#lines + 1] = changes.added[1] and "added " .. words.some(changes.added:collect("id"), ", ")
   end
   return lines
 end

@@ -117,10 +117,15 @@ function Rules:fault(edges)
     end
     memory, node = after, edge.target
   end
-  if #edges > self.most then
-    return "it is too long"
+  if #edges > self.most or #edges < self.least then
+    return #edges > self.most and "it is too long" or "it is too short"
+  elseif self:may_end(memory, node) then
+    return nil
+  elseif self.graph.has_ends and not node.final then
+    return ("it stops at %s, which is no end"):format(node.name)
   end
-  return not self:may_end(memory, node) and "it may not end there" or nil
+  local has_included = memory.visited & self.included == self.included
+  return has_included and "it misses a node that a dependency demands" or "it misses a node that every test must pass"
 end
 
 ---The same graph under no rule that needs the past or the length.
