@@ -2,11 +2,14 @@
 local choose = require("transforms.paths.choose")
 local goals = require("transforms.paths.goals")
 local report = require("transforms.paths.report")
+local snapshot = require("runtime.explorer.views.graph.snapshot")
 local suite = require("transforms.paths.suite")
 local tables = require("weft.tables")
 local weft = require("weft")
 
-local TESTS_SHOWN, MISSES_SHOWN = 10000, 500
+local result = {}
+
+local TESTS_SHOWN, STEPS_SHOWN, MISSES_SHOWN = 100000, 2000000, 500
 
 local function moves_of(graph, ids)
   local moves = {}
@@ -51,25 +54,39 @@ local function passes(plan, ids)
 end
 
 local function tests_of(plan)
-  local tests, added = {}, tables.positions(plan.changes and plan.changes.added or {})
-  for index, test in ipairs(table.move(plan.tests, 1, math.min(#plan.tests, TESTS_SHOWN), 1, {})) do
+  local tests, steps, is_new = {}, 0, tables.set(plan.changes and plan.changes.added or {})
+  for index, test in ipairs(plan.tests) do
+    if index > TESTS_SHOWN or steps > STEPS_SHOWN then
+      break
+    end
+    steps = steps + #test.path
     tests[index] = {
       id = test.id,
-      position = added[test] or not plan.changes and tonumber(test.id:sub(2)) or nil,
       path = weft.list(test.path):collect("index"),
       weight = choose.weight(test.path),
+      change = plan.changes and (is_new[test] and "new" or "kept"),
       cluster = test.cluster,
-      tester = test.tester,
+      category = test.category,
+      phase = test.phase,
+      automated = test.automated or nil,
     }
   end
   return tests
 end
 
+local function share_of(plan, kind, ids, passed)
+  local elements = weft.list(plan.graph.parts):collect(kind)
+  local covered = elements:count(function(element)
+    return passed[ids[element]]
+  end)
+  return { covered = covered, total = #elements }
+end
+
 ---@param plan paths.Plan
 ---@param ids table<table, string>
 ---@return table
-return function(plan, ids)
-  local misses, covered = {}, 0
+function result.figures(plan, ids)
+  local misses, covered, testers, changes = {}, 0, {}, plan.changes
   for number, entry in ipairs(plan.coverage) do
     local goal = plan.criterion.goals[number]
     covered = covered + (entry.times > 0 and 1 or 0)
@@ -77,15 +94,35 @@ return function(plan, ids)
       misses[#misses + 1] = { name = goals.name(goal), reason = report.reason(entry), element = ids[goal.element] }
     end
   end
+  for _, test in ipairs(plan.tests) do
+    testers[test.id] = test.tester
+  end
   local passed, steps = passes(plan, ids)
   return {
-    tests = tests_of(plan),
     total = #plan.tests,
     steps = steps,
-    moves = moves_of(plan.graph, ids),
+    verdict = plan.tests[1] and report.quality(plan, steps) or "No legal test covers anything.",
     passes = passed,
     goal = { noun = plan.criterion.noun, covered = covered, total = #plan.coverage },
+    states = share_of(plan, "nodes", ids, passed),
+    actions = share_of(plan, "edges", ids, passed),
     misses = misses,
-    summary = report.summary(plan),
+    testers = testers,
+    changes = changes and { kept = #changes.kept, added = #changes.added, dropped = #changes.dropped },
   }
 end
+
+---The figures, and the tests themselves.
+---@param plan paths.Plan
+---@param ids table<table, string>
+---@return table
+function result.listing(plan, ids)
+  return tables.merge(result.figures(plan, ids), {
+    tests = tests_of(plan),
+    moves = moves_of(plan.graph, ids),
+    edges = snapshot.edges(plan.graph, ids),
+    dropped = plan.changes and plan.changes.dropped or weft.list(),
+  })
+end
+
+return result

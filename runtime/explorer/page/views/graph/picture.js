@@ -85,7 +85,7 @@ export function pairOf({ rule }, index) {
 
 /**
  * @param {Graph} graph
- * @param {import("./planning.js").Plan | undefined} plan
+ * @param {import("./planning.js").Figures | undefined} plan
  * @param {Visible} visible
  * @returns {(element: State | Action) => import("../../canvas/shapes.js").Gauge[]}
  */
@@ -130,7 +130,7 @@ function dotBefore(edge, target) {
 /**
  * @param {Graph} graph
  * @param {string} part
- * @param {import("./planning.js").Plan | undefined} plan
+ * @param {import("./planning.js").Figures | undefined} plan
  * @param {Visible} visible
  * @returns {{nodes: CanvasNode[], edges: CanvasEdge[]}}
  */

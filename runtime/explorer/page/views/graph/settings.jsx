@@ -2,7 +2,7 @@
 import { useAnswer } from "../../shell/hooks.js";
 import { Button, Check, FilePicker, NumberField, Segmented, Select, TextField, Tool } from "../../widgets/controls.jsx";
 import { Notice, Section } from "../../widgets/panels.jsx";
-import { SAMPLE, TESTS } from "./planning.js";
+import { SAMPLE, TESTS } from "./options.js";
 
 /** @typedef {import("./planning.js").Planning} Planning */
 /** @typedef {import("../../shell/app.js").App} App */
@@ -30,6 +30,8 @@ const KEEPS = [
   ["cover", "Enough for the coverage"],
   ["weighted", "Coverage, plus heavy tests"],
   ["number", "Coverage, in a set number"],
+  ["diverse", "Those that differ most"],
+  ["clusters", "One of each cluster"],
   ["uniform", "Evenly spaced ones"],
   ["random", "Random ones"],
 ];
@@ -38,12 +40,11 @@ const KEEPS = [
  * The props that tie a control to a setting.
  * @param {Planning} planning
  * @param {keyof Planning["settings"]} name
- * @param {"onInput" | "onChange"} [event]
  * @returns {any}
  */
-const bind = ({ settings, change }, name, event = "onInput") => ({
+const bind = ({ settings, change }, name) => ({
   value: settings[name],
-  [event]: (/** @type {unknown} */ value) => change({ [name]: value }),
+  onChange: (/** @type {unknown} */ value) => change({ [name]: value }),
 });
 
 /** @param {{app: App, planning: Planning}} props */
@@ -52,9 +53,9 @@ export function GenerateSettings({ app, planning }) {
   return (
     <>
       <Section title="Method">
-        <Segmented label="Method" choices={METHODS} {...bind(planning, "method", "onChange")} />
+        <Segmented label="Method" choices={METHODS} {...bind(planning, "method")} />
         <p class="hint">{ABOUT[method]}</p>
-        {method === "solve" && <Select label="Cover" choices={GOALS} {...bind(planning, "cover", "onChange")} />}
+        {method === "solve" && <Select label="Cover" choices={GOALS} {...bind(planning, "cover")} />}
         {method === "solve" && (
           <Select
             label="Prefer"
@@ -62,7 +63,7 @@ export function GenerateSettings({ app, planning }) {
               ["tests", "The fewest tests"],
               ["steps", "The fewest steps"],
             ]}
-            {...bind(planning, "minimise", "onChange")}
+            {...bind(planning, "minimise")}
           />
         )}
         {method === "sample" && (
@@ -81,14 +82,7 @@ export function GenerateSettings({ app, planning }) {
       </Section>
       <Section title="Earlier plan" setting="graph.previous">
         <p class="hint">Its tests that are still legal are kept, with their ids.</p>
-        {planning.previous ? (
-          <div class="row">
-            <b class="grow clip">{planning.previous.name}</b>
-            <Tool icon="close" title="Forget the earlier plan" onClick={() => planning.setPrevious(undefined)} />
-          </div>
-        ) : (
-          <FilePicker label="Choose an exported plan" accept=".txt,.plan,.xlsx,.jsonl" onPick={planning.setPrevious} />
-        )}
+        <EarlierPlan planning={planning} />
       </Section>
       <Section title="Limits and seed" setting="graph.limits" closed>
         <NumberField label="Most paths to list" min={1} placeholder="100000" {...bind(planning, "maxPaths")} />
@@ -106,6 +100,19 @@ export function GenerateSettings({ app, planning }) {
         </Button>
       </div>
     </>
+  );
+}
+
+/** @param {{planning: Planning}} props */
+function EarlierPlan({ planning: { earlier, setEarlier, downloadEarlier } }) {
+  if (!earlier)
+    return <FilePicker label="Choose an exported plan" accept=".txt,.plan,.xlsx,.jsonl" onPick={setEarlier} />;
+  return (
+    <div class="row">
+      <b class="grow clip">{earlier.name}</b>
+      {earlier.tests && <Tool icon="download" title="Download it for the command" onClick={downloadEarlier} />}
+      <Tool icon="close" title="Forget the earlier plan" onClick={() => setEarlier(null)} />
+    </div>
   );
 }
 
@@ -141,20 +148,25 @@ export function SelectSettings({ planning }) {
           value={solves && settings.keep === "cover" ? "all" : settings.keep}
           onChange={(keep) => planning.change({ keep })}
         />
-        {!solves && options.cover && <Select label="Cover" choices={GOALS} {...bind(planning, "cover", "onChange")} />}
+        {!solves && options.cover && <Select label="Cover" choices={GOALS} {...bind(planning, "cover")} />}
         {options.size && (
           <NumberField label="Number of tests" min={1} placeholder={String(TESTS)} {...bind(planning, "size")} />
         )}
-        {planning.canTick && <p class="hint">To pick by hand, tick tests in the list.</p>}
+        <p class="hint">To pick by hand, tick tests in the list.</p>
         <Select
           label="Sort"
           choices={[
             ["length", "Shortest first, then heaviest"],
             ["weight", "Heaviest first, then shortest"],
           ]}
-          {...bind(planning, "sort", "onChange")}
+          {...bind(planning, "sort")}
         />
-        <NumberField label="Clusters of similar tests" min={1} placeholder="none" {...bind(planning, "clusters")} />
+        <NumberField
+          label="Clusters of similar tests"
+          min={1}
+          placeholder={settings.keep === "clusters" ? String(TESTS) : "none"}
+          {...bind(planning, "clusters")}
+        />
       </Section>
       <Section title="Hand over" setting="graph.fields">
         <TextField label="Testers, who get tests in turn" placeholder="front, back" {...bind(planning, "testers")} />
@@ -162,7 +174,7 @@ export function SelectSettings({ planning }) {
           <TextField label="Category" {...bind(planning, "category")} />
           <TextField label="Phase" {...bind(planning, "phase")} />
         </div>
-        <Check label="Automated" {...bind(planning, "automated", "onChange")} />
+        <Check label="Automated" {...bind(planning, "automated")} />
       </Section>
       <Section title="Azure Test Plans" setting="graph.azure" closed>
         <TextField label="Area path" {...bind(planning, "areaPath")} />

@@ -1,12 +1,13 @@
-// The plan: its coverage, its tests, and the steps of one.
-import { useMemo, useState } from "preact/hooks";
+// The plan: its tests, what it misses, and the steps of one test.
+import { useRef, useState } from "preact/hooks";
 import { SERIES } from "../../canvas/palette.js";
 import { Segmented, Tool } from "../../widgets/controls.jsx";
-import { Empty, List, Meter, Notice } from "../../widgets/panels.jsx";
+import { Empty, List } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { Pill } from "./constraints.jsx";
+import { badgeOf, Changes, Coverage } from "./coverage.jsx";
 
-/** @typedef {import("./planning.js").Plan} Plan */
+/** @typedef {import("./planning.js").Figures} Figures */
 /** @typedef {{editor: import("./editor.js").Editor, planning: import("./planning.js").Planning, walk: import("./walk.js").Walk}} Props */
 
 const clusterTag = (/** @type {number} */ number) => ({
@@ -17,17 +18,20 @@ const clusterTag = (/** @type {number} */ number) => ({
 /** @param {Props} props */
 export function Tests(props) {
   const { planning, walk } = props;
-  const { plan, error } = planning;
+  const { listed, error } = planning;
   const [tab, setTab] = useState("tests");
+  // While ticks are measured, the last figures hold the rows in place.
+  const last = useRef(planning.plan);
+  const plan = (last.current = planning.plan ?? last.current ?? listed);
   if (error) return <Empty icon="warning" title="There is no plan" children={error} />;
-  if (!plan)
+  if (!plan || !listed)
     return <Empty icon="play" title="No tests yet" children="Generate lists them here, with what they cover." />;
-  const misses = plan.misses.length && plan.goal.total - plan.goal.covered;
-  const showsMisses = misses > 0 && (tab === "misses" || !plan.total);
+  const misses = plan.goal.total - plan.goal.covered;
+  const showsMisses = tab === "misses" || !listed.total;
   return (
     <>
       <Coverage {...props} plan={plan} />
-      {misses > 0 && plan.total > 0 && (
+      {listed.total > 0 && (
         <Segmented
           tabs
           label="Results"
@@ -40,50 +44,12 @@ export function Tests(props) {
         />
       )}
       {showsMisses ? <Misses {...props} plan={plan} /> : <TestList {...props} />}
-      {!showsMisses && walk.test && <Steps {...props} />}
+      {!showsMisses && walk.test ? <Steps {...props} /> : <Changes listed={listed} />}
     </>
   );
 }
 
-/** @param {Props & {plan: Plan}} props */
-function Coverage({ editor: { graph, app }, planning, plan }) {
-  const passed = useMemo(
-    () => [graph.nodes, graph.edges].map((elements) => elements.filter(({ id }) => plan.passes[id]).length),
-    [graph, plan],
-  );
-  const { noun, covered, total } = plan.goal;
-  const [headline, changes] = plan.summary;
-  const verdict = [headline?.replace(/.*; /, ""), changes].filter(Boolean).join("; ");
-  return (
-    <div class="stack padded coverage">
-      {planning.isStale && !app.jobs.has("plan") && (
-        <Notice kind="warning">
-          This plan is out of date.{" "}
-          <button type="button" class="link" onClick={planning.generate} children="Generate again" />
-        </Notice>
-      )}
-      <div>
-        <h2>
-          {count(plan.total, "test")}, {count(plan.steps, "step")}
-        </h2>
-        <p class="hint">{headline && !plan.total ? "No legal test covers anything." : verdict}</p>
-      </div>
-      {noun !== "edge" && noun !== "node" && (
-        <Meter label={`${noun[0].toUpperCase()}${noun.slice(1)}s`} value={covered} total={total} />
-      )}
-      <Meter
-        label="Actions"
-        {...(noun === "edge" ? { value: covered, total } : { value: passed[1], total: graph.edges.length })}
-      />
-      <Meter
-        label="States"
-        {...(noun === "node" ? { value: covered, total } : { value: passed[0], total: graph.nodes.length })}
-      />
-    </div>
-  );
-}
-
-/** @param {Props & {plan: Plan}} props */
+/** @param {Props & {plan: Figures}} props */
 function Misses({ editor, plan }) {
   return (
     <div class="grow scroll misses">
@@ -93,7 +59,7 @@ function Misses({ editor, plan }) {
           <div class="hint">{reason}</div>
         </button>
       ))}
-      {plan.misses.length < plan.goal.total - plan.goal.covered && (
+      {plan.misses.length > 0 && plan.misses.length < plan.goal.total - plan.goal.covered && (
         <p class="hint padded">An exported plan lists the rest.</p>
       )}
     </div>
@@ -102,7 +68,9 @@ function Misses({ editor, plan }) {
 
 /** @param {Props} props */
 function TestList({ planning, walk }) {
-  const { listed, canTick, ticks, settings } = planning;
+  const { listed, picks, settings } = planning;
+  const { canTick, ticks } = picks;
+  const isTicked = (/** @type {{id: string}} */ { id }) => !ticks || ticks.has(id);
   const moves = listed?.moves ?? [];
   /** @param {{sort: string, children: string}} props */
   const sorter = ({ sort, children }) => (
@@ -118,19 +86,18 @@ function TestList({ planning, walk }) {
   /** @param {typeof walk.tests[0]} test */
   const row = (test) => (
     <>
-      {canTick && (
-        <input
-          type="checkbox"
-          aria-label="Keep this test"
-          checked={planning.isTicked(test)}
-          disabled={!test.position}
-          onClick={(event) => (event.stopPropagation(), planning.tick(test))}
-        />
-      )}
-      <b class="id">{test.id || "–"}</b>
-      <span class="grow clip" title={test.tester}>
+      <input
+        type="checkbox"
+        aria-label="Keep this test"
+        checked={isTicked(test)}
+        disabled={!canTick}
+        onClick={(event) => (event.stopPropagation(), picks.tick(test))}
+      />
+      <b class="id">{test.id}</b>
+      <span class="grow clip" title={planning.plan?.testers[test.id]}>
         to {moves[test.path[test.path.length - 1] - 1].target}
       </span>
+      {test.change && badgeOf(test.change === "kept" && !isTicked(test) ? "dropped" : test.change)}
       {!!test.cluster && <Pill tag={clusterTag(test.cluster)} />}
       <span class="figure">{test.path.length}</span>
       <span class="figure">{+test.weight.toFixed(1)}</span>
@@ -158,15 +125,14 @@ function TestList({ planning, walk }) {
         </div>
       )}
       <header class="row">
-        {canTick && (
-          <input
-            type="checkbox"
-            aria-label="Keep all tests"
-            checked={!ticks}
-            indeterminate={!!ticks?.size}
-            onChange={() => planning.setTicks(ticks ? undefined : new Set())}
-          />
-        )}
+        <input
+          type="checkbox"
+          aria-label="Keep all tests"
+          checked={!ticks}
+          indeterminate={!!ticks?.size}
+          disabled={!canTick}
+          onChange={() => picks.setTicks(ticks ? undefined : new Set())}
+        />
         <span class="grow clip">
           {listed && listed.total > listed.tests.length ? `First ${listed.tests.length.toLocaleString("en")}` : "Test"}
         </span>
@@ -202,7 +168,7 @@ function Steps({ walk }) {
     <div class="steps">
       <header class="row">
         <b class="grow clip">
-          {test?.id || "Not kept"}, from {moves[0].source}
+          {test?.id}, from {moves[0].source}
         </b>
         <Tool icon="close" title="Leave the test" keys="Esc" onClick={walk.leave} />
       </header>
@@ -246,7 +212,7 @@ export function Stepper({ walk }) {
       />
       <output>
         {test
-          ? `${test.id || "Not kept"}: ${step < 0 ? count(moves.length, "step") : `step ${step + 1} of ${moves.length}`}`
+          ? `${test.id}: ${step < 0 ? count(moves.length, "step") : `step ${step + 1} of ${moves.length}`}`
           : "Step through"}
       </output>
     </div>

@@ -72,9 +72,9 @@ export function Toolbar({ editor, planning, walk, visible, setVisible, arrange }
 /** @param {Props} props */
 function Exports({ editor: { app, painter }, planning, walk }) {
   const { areaPath, assignedTo } = planning.settings;
-  /** @type {Record<string, import("./planning.js").Options>} */
+  /** @type {Record<string, import("./options.js").Options>} */
   const more = {
-    dot: { mark: walk.test?.id || undefined },
+    dot: { mark: planning.picks.tests.find(({ id }) => id === walk.test?.id)?.id },
     azure: { "area-path": areaPath || undefined, "assigned-to": assignedTo || undefined },
   };
   const picture = () => painter.current && app.download({ name: `${app.stem}.svg`, text: toSvg(painter.current.cy) });

@@ -37,7 +37,7 @@ export default function GraphView({ app }) {
   const [tab, setTab] = useState("model");
   const [visible, setVisible] = useSetting("graph.visible", ALL_VISIBLE);
   const [{ graph, part, tool }, { move }, all] = [editor, walk, { editor, planning, walk }];
-  const shownPlan = planning.isStale && !app.jobs.has("plan") ? undefined : planning.plan;
+  const shownPlan = planning.isStale ? undefined : planning.plan;
   const picture = useMemo(() => pictureOf(graph, part.id, shownPlan, visible), [graph, part.id, shownPlan, visible]);
   const arrange = () => editor.arrange(pictureOf(graph, part.id, undefined, { ...visible, excluded: true }));
   const home = [...editor.byId.values()].find((element) => element.start && element.part === part.id)?.id;
@@ -69,7 +69,7 @@ export default function GraphView({ app }) {
       right={<Tests {...all} />}
       status={statusOf(all)}
       summary={`${count(graph.nodes.length, "state")}, ${count(graph.edges.length, "action")}`}
-      command={planning.words()}
+      command={planning.command}
       shortcuts={SHORTCUTS}
     >
       {graph.parts[1] && (
@@ -133,7 +133,7 @@ function useGraphKeys({ editor, planning, walk }, arrange) {
     Home: () => walk.toStep(0),
     End: test && (() => walk.toStep(test.path.length - 1)),
     P: walk.play,
-    K: test && planning.canTick && (() => planning.tick(test)),
+    K: test && planning.picks.canTick && (() => planning.picks.tick(test)),
   };
   useKeys({
     ...stepping,

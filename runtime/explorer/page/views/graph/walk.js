@@ -1,6 +1,5 @@
 // Stepping through the plan: which test and step the user is at, and what lights up.
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { keyOf } from "./planning.js";
 
 /** @typedef {ReturnType<typeof useWalk>} Walk */
 
@@ -22,21 +21,13 @@ function numbersOf(moves, first) {
 }
 
 /** @param {import("./planning.js").Planning} planning */
-export function useWalk({ listed, plan }) {
+export function useWalk({ listed }) {
   const [at, setAt] = useState({ key: "", step: -1 });
   const [wantedCluster, setCluster] = useState(0);
   const [playing, setPlaying] = useState(false);
 
-  /** The listed tests; a picked one as the plan has it, and the others without an id. */
-  const all = useMemo(() => {
-    const picked = new Map(plan?.tests.map((test) => [keyOf(test), test]));
-    return (listed?.tests ?? []).map((test) => ({
-      ...(picked.get(keyOf(test)) ?? { ...test, id: "", cluster: 0, tester: "" }),
-      position: test.position,
-      key: keyOf(test),
-    }));
-  }, [listed, plan]);
-  const clusters = [...new Set(all.flatMap((test) => test.cluster || []))].sort((a, b) => a - b);
+  const all = useMemo(() => (listed?.tests ?? []).map((test) => ({ ...test, key: test.path.join() })), [listed]);
+  const clusters = useMemo(() => [...new Set(all.flatMap((test) => test.cluster || []))].sort((a, b) => a - b), [all]);
   const cluster = clusters.includes(wantedCluster) ? wantedCluster : 0;
   const tests = useMemo(() => all.filter((test) => !cluster || test.cluster === cluster), [all, cluster]);
   const index = useMemo(() => tests.findIndex((test) => test.key === at.key), [tests, at.key]);
