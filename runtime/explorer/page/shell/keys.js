@@ -18,11 +18,11 @@ function chordOf(event) {
  * @param {string} chord
  */
 function isTaken(target, chord) {
-  if (target.closest("dialog, [role=menu]")) return true;
+  if (target.closest("dialog")) return true;
   if (takesText(target)) {
     return /^Ctrl\+(Z|Shift\+Z|Y)$/.test(chord) ? hasDraft(target) : !/^Ctrl\+(S|Shift\+S|F|Enter)$/.test(chord);
   }
-  if (target.matches("input, select")) return !chord.startsWith("Ctrl+");
+  if (target.closest("input, select, .menu.framed, [role=menu]")) return !chord.startsWith("Ctrl+");
   return target.matches("button, summary") && (chord === "Enter" || chord === " ");
 }
 

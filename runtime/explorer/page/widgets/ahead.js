@@ -63,8 +63,10 @@ async function playBack() {
 function play(event) {
   const { key, shiftKey } = event;
   const target = document.activeElement ?? document.body;
-  if (!target.dispatchEvent(event) || !takesText(target) || event.ctrlKey || event.metaKey) return;
-  if (key === "Tab") {
+  if (!target.dispatchEvent(event) || !takesText(target)) return;
+  if (event.ctrlKey || event.metaKey) {
+    if (key.toLowerCase() === "a") target.select();
+  } else if (key === "Tab") {
     const controls = [...document.querySelectorAll(CONTROLS)].filter((control) => control.checkVisibility());
     const next = /** @type {HTMLElement | undefined} */ (controls[controls.indexOf(target) + (shiftKey ? -1 : 1)]);
     next?.focus();
@@ -88,8 +90,7 @@ function onKeyDown(event) {
   if (isComposing || !isCommand) return;
   event.preventDefault();
   takeText();
-  // All of the field's text is selected when it comes.
-  if (key !== "a") held.push(new KeyboardEvent("keydown", event));
+  held.push(new KeyboardEvent("keydown", event));
 }
 
 addEventListener("keydown", onKeyDown, true);

@@ -224,7 +224,9 @@ function itemFor(items, key) {
   const step = { ArrowDown: (at + 1) % items.length, ArrowUp: Math.max(at, 0) - 1, Home: 0, End: -1 }[key];
   if (step !== undefined) return items.at(step);
   const following = [...items.slice(at + 1), ...items];
-  return /^\S$/.test(key) ? following.find((item) => item.innerText.toLowerCase().startsWith(key)) : undefined;
+  return /^\S$/.test(key)
+    ? following.find((item) => item.innerText.toLowerCase().startsWith(key.toLowerCase()))
+    : undefined;
 }
 
 /**
@@ -248,8 +250,9 @@ export function Menu({ label, icon, disabled, framed, children }) {
     events.forEach((name) => addEventListener(name, closeOutside, true));
     return () => events.forEach((name) => removeEventListener(name, closeOutside, true));
   }, [open]);
-  function close() {
-    if (root.current?.contains(document.activeElement)) root.current.firstChild.focus();
+  /** @param {UIEvent} event a key leaves the focus on the button, where it began */
+  function close({ detail }) {
+    if (!detail && root.current?.contains(document.activeElement)) root.current.firstChild.focus();
     setOpen(false);
   }
   /** @param {KeyboardEvent} event */
@@ -257,7 +260,7 @@ export function Menu({ label, icon, disabled, framed, children }) {
     const isOwn = open ? !event.ctrlKey && !event.metaKey : event.key === "ArrowDown";
     if (!isOwn) return;
     event.stopPropagation();
-    if (event.key === "Escape") close();
+    if (event.key === "Escape") close(event);
     else if (!open) (setOpen(true), drawNow());
     const item = itemFor([...root.current.querySelectorAll("[role=menu] :enabled")], event.key);
     item?.focus();
@@ -265,7 +268,7 @@ export function Menu({ label, icon, disabled, framed, children }) {
   }
   const kind = framed ? undefined : "quiet";
   return (
-    <div class="menu" ref={root} onKeyDown={onKeyDown}>
+    <div class={`menu ${framed ? "framed" : ""}`} ref={root} onKeyDown={onKeyDown}>
       <Button kind={kind} icon={icon} title={label} pressed={open} disabled={disabled} onClick={() => setOpen(!open)}>
         {label}
         <Icon name="down" />
@@ -274,7 +277,7 @@ export function Menu({ label, icon, disabled, framed, children }) {
         <div
           role="menu"
           class="fixed"
-          onClick={({ target }) => target instanceof Element && target.closest("button") && close()}
+          onClick={(event) => event.target instanceof Element && event.target.closest("button") && close(event)}
         >
           {children}
         </div>

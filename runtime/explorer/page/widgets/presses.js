@@ -3,6 +3,7 @@
 import { options } from "preact";
 
 const DRAG_PIXELS = 4;
+const CONTROLS = "button, input, label";
 
 /** @type {{x?: number, y?: number} | undefined} */ let press;
 /** @type {(() => void) | undefined} */ let waiting;
@@ -34,8 +35,11 @@ before("mousedown", ({ button, target, x, y }) => {
   if (button === 0 && !(target instanceof HTMLSelectElement)) press = { x, y };
 });
 before("pointermove", ({ x, y }) => Math.hypot(x - (press?.x ?? x), y - (press?.y ?? y)) > DRAG_PIXELS && drawNow());
-// A redraw during its click would put a checkbox back.
-before("mouseup", ({ target }) => (target instanceof HTMLInputElement ? drawNow() : releaseSoon()));
+before("mouseup", ({ target }) => {
+  const control = waiting && target instanceof Element && target.closest(CONTROLS);
+  if (control) drawAround(control);
+  else releaseSoon();
+});
 before("click", drawNow);
 before("dragstart", drawNow);
 before("keydown", ({ key }) => {
@@ -44,6 +48,15 @@ before("keydown", ({ key }) => {
   press = {};
   releaseSoon();
 });
+
+/** @param {Element} control is about to be clicked; if the redraw replaces it, its like in the same place is */
+function drawAround(control) {
+  const nameOf = (/** @type {Element} */ each) => `${each.tagName} ${each.ariaLabel ?? each.textContent}`;
+  const alike = () => [...document.querySelectorAll(CONTROLS)].filter((each) => nameOf(each) === nameOf(control));
+  const rank = alike().indexOf(control);
+  drawNow();
+  if (!control.isConnected) /** @type {HTMLElement | undefined} */ (alike()[rank])?.click();
+}
 
 function releaseSoon() {
   const ending = press;

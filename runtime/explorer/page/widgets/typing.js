@@ -18,7 +18,16 @@ import { drawNow } from "./presses.js";
  * @property {number} [lines] makes it an editor of that height, in which Enter breaks the line
  */
 /** @typedef {{text: string, begun: Typing}} Draft */
-/** @typedef {{draft?: Draft, sent?: Draft, refusal?: string, rank: number, isNew: boolean, isGone?: boolean, props: Typing}} State */
+/**
+ * @typedef {object} State
+ * @property {Typing} props
+ * @property {Draft} [draft]
+ * @property {Draft} [sent] committed, and shown until the answer comes
+ * @property {string} [refusal]
+ * @property {number} rank among the fields of its label, when it took the focus
+ * @property {boolean} isNew it came with the latest redraw
+ * @property {boolean} [isGone]
+ */
 
 /** @type {Map<Element, {state: State, commit: () => boolean, redraw: () => void}>} */
 const mounted = new Map();
@@ -109,8 +118,9 @@ export function useTyping(props) {
   }
 
   function finish() {
-    if (!state.draft) state.props.onEnd?.(true);
-    return commit();
+    if (state.draft) return commit();
+    state.props.onEnd?.(true);
+    return true;
   }
 
   /** @param {KeyboardEvent} event */
@@ -126,14 +136,21 @@ export function useTyping(props) {
       if (!input.form) input.blur();
     } else if (event.key === "Enter" && !event.ctrlKey && !event.metaKey) {
       if (props.lines || (event.shiftKey && input instanceof HTMLTextAreaElement)) return;
-      const isAccepted = finish();
-      if (!input.form || !isAccepted) event.preventDefault();
-      const leaves = isAccepted && !input.form && !props.stays;
-      if (leaves) input.blur();
-      if (isAccepted) return;
-      drawNow();
-      input.select();
+      if (!finish()) {
+        event.preventDefault();
+        drawNow();
+        input.select();
+      } else if (!input.form) {
+        event.preventDefault();
+        if (!props.stays) input.blur();
+      }
     }
+  }
+
+  function onFocus() {
+    state.rank = fieldsNamed(props.label).indexOf(ref.current);
+    if (state.refusal) redraw();
+    state.refusal = undefined;
   }
 
   /** @param {{currentTarget: Input}} event */
@@ -175,7 +192,7 @@ export function useTyping(props) {
     "aria-invalid": !!fault,
     onKeyDown,
     onInput,
-    onFocus: () => (state.rank = fieldsNamed(props.label).indexOf(ref.current)),
+    onFocus,
     // The field is still the active one if it is the window that has lost the focus.
     onBlur: () => state.isGone || document.activeElement === ref.current || finish(),
   };
