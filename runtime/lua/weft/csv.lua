@@ -20,7 +20,8 @@ end
 
 ---Matches one row, and gives its cells and where the next starts.
 ---@param separator string
-local function row_grammar(separator)
+---@param as_written? boolean with their quotes and blanks
+local function row_grammar(separator, as_written)
   local P, S = lpeg.P, lpeg.S
   local blanks = (S(" \t") - separator) ^ 0
   local rest = (1 - S(separator .. "\n")) ^ 0
@@ -28,6 +29,7 @@ local function row_grammar(separator)
   local cell = quoted / function(inside, after)
     return clean(inside .. after)
   end + -(blanks * '"') * rest / clean
+  cell = as_written and lpeg.C(cell / 0) or cell
   return lpeg.Ct(cell * (separator * cell) ^ 0) * (P("\n") + -1) * lpeg.Cp()
 end
 
@@ -72,16 +74,33 @@ local function detect_separator(text)
   return best
 end
 
+-- A first line such as "sep=;" names the separator, and is no row.
+local function dialect_of(text)
+  local declared, body = text:match('^"?[sS][eE][pP]=([^\n"])"?[,;\t]*()\n')
+  return declared or detect_separator(text), body and text:sub(body) or text
+end
+
 ---Iterates over the rows of a file that are not empty.
 ---@param path string
 ---@param text? string its text, if that has been read
 ---@return fun(): csv.Row?
 function csv.rows(path, text)
-  text = text or weft.read_text(path)
-  local declared, body = text:match('^"?[sS][eE][pP]=([^\n"])"?[,;\t]*()\n')
-  return each_row(declared and text:sub(body) or text, declared or detect_separator(text), function(line)
+  local separator, body = dialect_of(text or weft.read_text(path))
+  return each_row(body, separator, function(line)
     weft.raise("table/syntax", { file = path, line = line, column = 1 }, "a quote in this row is never closed")
   end)
+end
+
+---How the rows of a text are written.
+---@param text string
+---@return string separator
+---@return fun(offset: integer): string[], integer split the cells of the row that starts there, with their quotes and blanks; and where the next starts
+function csv.layout(text)
+  local separator = dialect_of(text)
+  local grammar = row_grammar(separator, true)
+  return separator, function(offset)
+    return grammar:match(text, offset)
+  end
 end
 
 ---@param path string

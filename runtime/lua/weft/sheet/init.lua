@@ -5,6 +5,7 @@ local weft = require("weft.base")
 ---@class weft.Sheet
 ---@field name string
 ---@field path string
+---@field part? string the entry of a workbook's archive that holds it
 ---@field is_skipped? boolean a warning has said so
 ---@field rows csv.Row[] those that are not empty; `line` is the row's number
 

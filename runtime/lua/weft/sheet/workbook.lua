@@ -196,8 +196,9 @@ return function(path)
   local sheets = {}
   for _, element in ipairs(children(child(root, "sheets"), "sheet")) do
     if (element.attributes.state or "visible") == "visible" then
-      local rows = read_rows(book, part(parts[relation_of(element) or ""]))
-      sheets[#sheets + 1] = { name = element.attributes.name or "", path = path, rows = rows }
+      local entry = parts[relation_of(element) or ""]
+      local rows = read_rows(book, part(entry))
+      sheets[#sheets + 1] = { name = element.attributes.name or "", path = path, part = entry, rows = rows }
     end
   end
   return sheets
