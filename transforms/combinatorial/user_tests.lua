@@ -1,5 +1,6 @@
 -- A user's own tests, from a table with a column for each parameter.
 local sheet = require("weft.sheet")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 ---@class combinatorial.Test
@@ -12,6 +13,7 @@ local weft = require("weft")
 ---@class combinatorial.UserTests
 ---@field tests weft.List of combinatorial.Test
 ---@field header? weft.Position nothing if no row names a parameter
+---@field sheet? weft.Sheet that has the header
 ---@field ignored string[] the titles of columns that are no parameters
 ---@field present weft.List the parameters that have a column
 ---@field losses weft.List what the file holds besides the tests
@@ -43,18 +45,26 @@ local function is_id_title(title)
     and ID_TITLES:includes((relaxed(title):gsub("[#.-]", ""):gsub("^(.+)no$", "%1"):gsub("number$", "")))
 end
 
+-- The parameter that a title names.
+local function parameter_finder(space)
+  local by_relaxed = relaxed_index(space.parameters)
+  return function(title)
+    return title ~= "" and (space:parameter(title) or by_relaxed[relaxed(title)]) or nil
+  end
+end
+
 -- The row that names the most parameters. Its `other_sheets` are those that name as many.
 local function find_header(space, sheets)
-  local by_relaxed, best = relaxed_index(space.parameters), { count = 0, other_sheets = weft.list() }
+  local named, best = parameter_finder(space), { count = 0, other_sheets = weft.list() }
   for _, candidate in ipairs(sheets) do
     for position = 1, math.min(#candidate.rows, HEADER_ROWS) do
-      local header = { sheet = candidate, position = position, columns = {}, count = 0, other_sheets = weft.list() }
+      local header = { sheet = candidate, position = position, count = 0, other_sheets = weft.list() }
       local taken = {}
-      for column, title in ipairs(candidate.rows[position]) do
-        local parameter = title ~= "" and (space:parameter(title) or by_relaxed[relaxed(title)])
+      for _, title in ipairs(candidate.rows[position]) do
+        local parameter = named(title)
         if parameter then
           header.repeated = taken[parameter] and title or header.repeated
-          header.columns[column], header.count = parameter, header.count + (taken[parameter] and 0 or 1)
+          header.count = header.count + (taken[parameter] and 0 or 1)
           taken[parameter] = true
         end
       end
@@ -90,14 +100,46 @@ local function value_finder(space, parameter, prefix)
   end
 end
 
+---Reads the cells of a parameter's column.
+---@param space parameters.Space
+---@param parameter parameters.Parameter
+---@param prefix? string of negative values
+---@return fun(text: string): parameters.Value?, boolean the value; and whether the cell is left open
+function user_tests.cell_reader(space, parameter, prefix)
+  local find = value_finder(space, parameter, prefix or "~")
+  return function(text)
+    local value, is_open = find(text), text == "" or text == "*" or parameter.result and text == "?"
+    return value or nil, is_open and not value
+  end
+end
+
+---What the titles of a header stand for.
+---@param space parameters.Space
+---@param titles string[]
+---@param prefix? string of negative values
+---@return weft.List columns the `index`, `parameter` and `read`, its cell reader, of each that names a parameter
+---@return integer? id_column
+function user_tests.columns(space, titles, prefix)
+  local named, columns, id_column = parameter_finder(space), weft.list(), nil
+  for index, title in ipairs(titles) do
+    local parameter = named(title)
+    if parameter then
+      columns:add({ index = index, parameter = parameter, read = user_tests.cell_reader(space, parameter, prefix) })
+    elseif not id_column and is_id_title(title) then
+      id_column = index
+    end
+  end
+  return columns, id_column
+end
+
 local function read_test(cells, columns, where)
   local test = { row = {}, unknown = {}, where = where }
   for _, column in ipairs(columns) do
     local text, parameter = cells[column.index] or "", column.parameter
-    local value = column.find(text)
+    local value, is_open = column.read(text)
     if value then
       test.row[parameter.index] = value.index
-    elseif text ~= "" and text ~= "*" and not (parameter.result and text == "?") then
+    elseif not is_open then
       test.unknown[#test.unknown + 1] = { parameter = parameter, text = text }
     end
   end
@@ -132,7 +174,7 @@ function user_tests.read(space, path, prefix)
     local losses = weft.list({ #weft.list(sheets):collect("rows") > 0 and "the other lines" or nil })
     return { tests = weft.list(), ignored = {}, present = weft.list(), losses = losses }
   end
-  local rows, columns, id_column, is_read = header.sheet.rows, weft.list(), nil, {}
+  local rows = header.sheet.rows
   local titles = rows[header.position]
   local found = { tests = weft.list(), ignored = {}, header = { file = path, line = titles.line, column = 1 } }
   if header.repeated then
@@ -141,19 +183,13 @@ function user_tests.read(space, path, prefix)
     local format = "read the sheet '%s' only, though '%s' has such columns too"
     weft.report("table/ignored", found.header, format, header.sheet.name, header.other_sheets[1])
   end
+  local columns, id_column = user_tests.columns(space, titles, prefix)
+  local is_read = tables.set(columns:collect("index"):including(id_column))
   for index, title in ipairs(titles) do
-    local parameter = header.columns[index]
-    if parameter then
-      columns:add({ index = index, parameter = parameter, find = value_finder(space, parameter, prefix or "~") })
-    elseif not id_column and is_id_title(title) then
-      id_column = index
-    elseif title ~= "" then
-      found.ignored[#found.ignored + 1] = title
-    end
-    is_read[index] = parameter or id_column == index
+    found.ignored[#found.ignored + 1] = not is_read[index] and title:match(".+") or nil
   end
   local heading = table.concat(titles, "\n")
-  found.present = space.parameters:intersection(columns:collect("parameter"))
+  found.sheet, found.present = header.sheet, space.parameters:intersection(columns:collect("parameter"))
   for position = header.position + 1, #rows do
     local cells = rows[position]
     local test = read_test(cells, columns, { file = path, line = cells.line, column = 1 })

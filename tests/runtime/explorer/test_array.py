@@ -129,6 +129,58 @@ def test_the_papers_robots_are_refined(weft, explore, robots):
     page.wait_for("Coverage of pairs")
 
 
+def test_a_table_is_completed_imported_into_and_follows_a_renamed_parameter(weft, explore):
+    shutil.copytree(ROOT / "examples/combine", weft.folder, dirs_exist_ok=True)
+    before = weft.read("ours.csv")
+    page = explore("volume.pict", "--tests", "ours.csv")
+    page.choose("File system of V3", "NTFS")
+    page.save()
+    assert weft.read("ours.csv") == before.replace("64;FAT32", "64;NTFS")
+    idle(page)
+    page.click("Complete")
+    page.wait_for("82 of 82", ".meter")
+    page.save()
+    weft("combine", "volume.pict", "--tests", "ours.csv", "--check")
+    assert weft.read("ours.csv").splitlines()[:5] == before.splitlines()[:5]
+
+    weft.write("theirs.csv", "Kind,Dsks,Owner\nstriped,4,Kim\n")
+    page.all("input[type=file]")[0].send_keys(str(weft.folder / "theirs.csv"))
+    page.wait_for("The column 'Owner' is no parameter", ".verdicts")
+    page.click("Use as Disks")
+    page.fill("Owner of V1", "Ann O'Connor" + Keys.ENTER)
+    page.click("Model")
+    page.control("The model's text").send_keys(Keys.CONTROL, Keys.HOME, Keys.NULL, Keys.DOWN * 5, "Is ")
+    page.wait_for("there is no parameter [Compressed]", ".verdicts")
+    page.type(Keys.DOWN * 4, Keys.HOME, Keys.RIGHT * 4, "Is ")
+    page.wait_for("The column 'compressed' is no parameter", ".verdicts")
+    page.click("Use as Is Compressed")
+    page.save()
+    lines = weft.read("ours.csv").splitlines()
+    assert lines[2:4] == [
+        "Test;kind;disks;size;file system;Is Compressed;;Owner",
+        "V1;simple;1;64;NTFS;yes;;Ann O'Connor",
+    ]
+    assert lines[-1].split(";")[1:] == ["Striped", "4", "*", "*", "*", "", "Kim"]
+
+
+def test_quick_picks_all_count_and_their_constraint_is_adopted(weft, explore, robots):
+    before = weft.read("draft.levels")
+    page = explore("draft.levels")
+    idle(page)
+    names = [f"Pick T{index + 1}" for index, row in enumerate(designed(page)) if row[0] == row[1]]
+    page.driver.execute_script("for (const box of arguments) box.click()", *map(page.control, names))
+    page.wait_for("3 tests; their file is draft-level1-give.csv")
+    page.wait_for("[P1] = [P2]", ".verdicts .formula")
+    page.click("Adopt")
+    page.wait_for("That is the model's constraint")
+    page.click("Undo")
+    page.wait_for("stronger than the model's")
+    page.click("Redo")
+    page.save()
+    assert weft.read("draft.levels") == before + "    tests draft-level1-give.csv\n    [P1] = [P2];\n"
+    assert len(weft.read("draft-level1-give.csv").splitlines()) == 4
+
+
 def test_decisions_change_one_line_and_keep_the_line_ends(weft, serve, robots):
     before = weft.read("cell.levels")
     weft.write("cell.levels", b"\xef\xbb\xbf" + before.replace("\n", "\r\n").encode())
@@ -145,42 +197,18 @@ def test_decisions_change_one_line_and_keep_the_line_ends(weft, serve, robots):
     assert weft.read("give.csv") == (ROOT / "examples/robots/give.csv").read_text()
 
 
-@pytest.mark.parametrize("name", ["ours.csv", "ours.xlsx"])
-def test_a_table_with_more_than_tests_is_not_replaced_unawares(weft, serve, name):
-    weft.write("web.pict", MODEL)
-    weft.write("ours.csv", "Release 4\n\nID;os;Browser;constructor;Owner\nA;mac;Safari;7;Kim\nB;Vax;Firefox;;Kim\n")
-    weft("combine", "web.pict", "--tests", "ours.csv", "-o", "ours.xlsx")
-    server = serve("web.pict", "--tests", name)
-    opened, before = server.post("open")["result"], (weft.folder / name).read_bytes()
-    assert "file" in server.call("save", opened) and (weft.folder / name).read_bytes() == before
-    opened["document"]["tests"]["own"][1:] = [{"id": "C", "cells": {"OS": "Vax"}}]
-    assert "OS has no value 'Vax'" in server.call("check", opened)["verdicts"][1]["fault"]
-    losses = ["the other lines", "the column 'Owner'"] if name == "ours.csv" else ["the layout"]
-    assert server.call("save", opened)["losses"] == [f"{loss} of {name}" for loss in losses]
-    if name == "ours.csv":
-        server.call("save", opened, name="mine.pict")
-        assert (weft.folder / name).read_bytes() == before
-        name = "mine-tests.csv"
-        assert server.post("open")["result"]["document"]["tests"]["own"][1]["id"] == "C"
-    else:
-        server.call("save", opened, despite_losses=True)
-    report = weft("combine", "web.pict", "--tests", name, "--check", status=1).stdout
-    assert "no value 'Vax'" in report and "1 valid test covers 3 of" in report
-
-
 def test_a_table_that_was_not_given_is_neither_read_nor_replaced(weft, serve):
     weft.write("web.pict", MODEL)
     weft.write("web-tests.csv", "OS\nLinux\n")
     server = serve("web.pict")
     opened = server.post("open")["result"]
-    assert opened["document"]["tests"] == {} and "web-tests.csv" not in opened["versions"]
-    theirs = {"name": "theirs.csv", "base64": base64.b64encode(b"OS,Browser\nMac,Safari\n").decode()}
-    opened["document"]["tests"]["own"] = server.call("import", opened, file=theirs)
+    assert opened["document"]["sources"] == {} and "web-tests.csv" not in opened["versions"]
+    opened["document"]["tables"]["own"] = {"titles": ["OS"], "rows": [{"cells": ["Mac"]}]}
     weft.write("web-tests-2.csv", "OS\nLinux\n")
     assert "web-tests-3.csv" in server.call("save", opened)["versions"]
     assert weft.read("web-tests.csv") == weft.read("web-tests-2.csv") == "OS\nLinux\n"
     server.post("open", view="model")
-    assert server.post("open")["result"]["document"]["tests"]["own"][0]["cells"]["OS"] == "Mac"
+    assert server.call("model", server.post("open")["result"])["table"]["rows"] == [{"cells": ["Mac"], "line": 2}]
 
 
 @pytest.mark.parametrize("line", ["tests picked.csv", "tests ../new.csv", "model web.pict"])
@@ -189,7 +217,7 @@ def test_the_text_cannot_name_another_file(weft, serve, robots, line):
     server = serve("robots.levels")
     opened = server.post("open")["result"]
     opened["document"]["text"] += f"operation Give\n{line}\n"
-    opened["document"]["tests"] = {line.split()[1]: []}
+    opened["document"]["tables"] = {line.split()[1]: {"titles": ["P1"], "rows": []}}
     assert "only the files that it opened" in server.post("save", **opened)["log"]
     assert not (weft.folder.parent / "new.csv").exists()
 
@@ -202,28 +230,18 @@ def test_a_new_file_starts_from_an_example(weft, serve, name, command):
     weft(command, name)
 
 
-def test_tests_are_not_dropped_unawares_when_the_model_changes(weft, serve, robots):
-    server = serve("cell.levels")
-    opened = server.post("open")["result"]
-    text, tests = opened["document"]["text"], opened["document"]["tests"]["give.csv"]
-    tests[0]["id"] = "close"
-    opened["document"]["text"] = text.replace("pos3 -> (*, y3)", "")
-    assert "pos3" in server.post("save", **opened)["log"] and weft.read("cell.levels") == text
-    opened["document"]["text"] = text.replace("GM2", "Grip")
-    assert "your tests' values of GM2, which the model no longer has" in server.call("save", opened)["losses"]
-
-
 @pytest.mark.parametrize("extension", ["csv", "tsv", "md", "jsonl", "feature", "py"])
 def test_an_export_is_what_the_command_writes_once_saved(weft, serve, robots, extension):
     weft.write("web.pict", MODEL)
     place, name = {"level": "Concept", "operation": "Give"}, f"plan.{extension}"
-    for path, key, cells, command in [
-        ("web.pict", "own", {"OS": "Mac"}, "combine web.pict --tests web-tests.csv"),
-        ("cell.levels", "give.csv", {"P1": "pos3"}, "refine tests cell.levels --level Concept --operation Give"),
+    for path, key, (title, value), command in [
+        ("web.pict", "own", ("OS", "Mac"), "combine web.pict --tests web-tests.csv"),
+        ("cell.levels", "give.csv", ("P1", "pos3"), "refine tests cell.levels --level Concept --operation Give"),
     ]:
         server = serve(path)
         opened = server.post("open")["result"]
-        opened["document"]["tests"][key] = [{"id": "mine", "cells": cells}]
+        opened["document"]["sources"].pop(key, None)
+        opened["document"]["tables"][key] = {"titles": ["Test", title], "rows": [{"cells": ["mine", value]}]}
         exported = base64.b64decode(server.call("export", opened, **place, name=name, strength=3)["base64"])
         server.call("save", opened)
         weft(*command.split(), "--strength", 3, "-o", f"{key}.d/{name}")

@@ -42,6 +42,10 @@ end
 local Reader = {}
 Reader.__index = Reader
 
+local function unquoted(text)
+  return text:match('^"(.*)"$') or text
+end
+
 local function set_once(feature)
   return function(self, value, where)
     local owner = feature == "model" and self.level or self.scope
@@ -50,7 +54,7 @@ local function set_once(feature)
     elseif feature == "strength" and not value:find("^[1-6]$") then
       weft.raise("levels/syntax", where, "the strength is from 1 to 6, not '%s'", value)
     end
-    owner[feature] = feature == "strength" and tonumber(value) or value:match('^"(.*)"$') or value
+    owner[feature] = feature == "strength" and tonumber(value) or unquoted(value)
   end
 end
 
@@ -155,9 +159,18 @@ function Reader:constraint(text, start, locate)
   return after
 end
 
-function Reader:line(line, where)
+local function without_comment(line)
+  return strings.trim((line:gsub("%s#%s.*", "")))
+end
+
+local function keyword_of(line)
   local word, rest = line:match("^(%a+)%s+([^:]+):?$")
   local keyword = word and not (word:lower() ~= "refine" and line:find("->", 1, true)) and KEYWORDS[word:lower()]
+  return keyword, rest and strings.trim(rest)
+end
+
+function Reader:line(line, where)
+  local keyword, argument = keyword_of(line)
   if not keyword and #self.refinements > 0 and line:find("->", 1, true) then
     return self:values(line, where)
   end
@@ -165,7 +178,7 @@ function Reader:line(line, where)
   if not self.level and keyword ~= KEYWORDS.level then
     weft.raise("levels/syntax", where, "expected 'level NAME' first")
   elseif keyword then
-    keyword(self, strings.trim(rest), where)
+    keyword(self, argument, where)
   elseif line:find(":", 1, true) then
     self:parameters(line, where)
   elseif line:find("->", 1, true) then
@@ -204,6 +217,24 @@ function notation.after_constraint(text, start)
   return (select(4, CONSTRAINT:match(text, start)))
 end
 
+---The `model` and `tests` lines of a text, which need not be free of errors.
+---@param written string
+---@return weft.List files the `name` of each, whether it `is_table`, and the number of its `line`
+function notation.files(written)
+  local files, number = weft.list(), 0
+  for line in written:gsub("\u{a0}", " "):gmatch("[^\n]*") do
+    number = number + 1
+    -- One may follow a constraint on its line.
+    for start in (line:find("^[ \t]*#") and "" or ";" .. line):gmatch("();") do
+      local keyword, argument = keyword_of(without_comment(line:sub(start)))
+      if keyword == KEYWORDS.model or keyword == KEYWORDS.tests then
+        files:add({ name = unquoted(argument), is_table = keyword == KEYWORDS.tests, line = number })
+      end
+    end
+  end
+  return files
+end
+
 ---@param written string
 ---@param path string
 ---@return weft.Model
@@ -219,7 +250,7 @@ function notation.parse(written, path)
     if reader.level and starts_constraint(line) then
       reader.refinements, after = weft.list(), reader:constraint(text, start, locate)
     elseif not line:find("^#") then
-      reader:line(strings.trim((line:gsub("%s#%s.*", ""))), locate(start))
+      reader:line(without_comment(line), locate(start))
     end
     start = text:find("%S", after)
   end

@@ -3,6 +3,7 @@ local alerts = require("transforms.combinatorial.refinement.alerts")
 local design = require("transforms.combinatorial.design")
 local json = require("weft.json")
 local key_of = require("runtime.explorer.views.array.draft").key
+local row_of = require("runtime.explorer.views.array.draft").row_of
 local report = require("transforms.combinatorial.report")
 local tables = require("runtime.explorer.views.array.tables")
 local test_sets = require("transforms.combinatorial.refinement.test_sets")
@@ -25,17 +26,23 @@ local function describe_alerts(found, path)
   end)
 end
 
-local function rows_of(space, rows, ids)
-  local array, spelt_rows = writers.printable(space, rows, ids), {}
+-- Each test's `cells` are for the user's table. Where the commands print an alias or "?", it is `shown` otherwise.
+local function rows_of(space, rows, ids, most_cells)
+  local array, described = writers.printable(space, rows, ids), {}
   for number, spelt in array.rows() do
-    if number * #space.parameters > MOST_CELLS then
+    if number * #space.parameters > most_cells then
       break
-    elseif spelt.negative then
-      spelt[spelt.negative] = "~" .. spelt[spelt.negative]
     end
-    spelt_rows[number] = { id = array.id(number), values = table.move(spelt, 1, #space.parameters, 1, {}) }
+    local cells, shown, differs = {}, {}, false
+    for index, parameter in ipairs(space.parameters) do
+      local is_undetermined = parameter.result and spelt[index] == "?"
+      cells[index] = tables.spell(not is_undetermined and parameter.values[rows[number][index]] or nil)
+      shown[index] = (index == spelt.negative and "~" or "") .. spelt[index]
+      differs = differs or shown[index] ~= cells[index]
+    end
+    described[number] = { id = array.id(number), cells = cells, shown = differs and shown or nil }
   end
-  return spelt_rows
+  return described
 end
 
 local function field_of(tests, name)
@@ -49,12 +56,13 @@ end
 ---The valid tests of the subject's file, if it has one, and then those that Weft adds.
 ---@param draft explore.Design
 ---@param subject refinement.View
----@return table[]? rows none if no test is valid
+---@param most_cells number
+---@return table[] rows none if no test is valid
 ---@return combinatorial.Array?
-local function complete(draft, subject)
+local function complete(draft, subject, most_cells)
   if draft.levels then
     local made = draft.levels.test_sets:get(subject)
-    local rows = rows_of(subject.space, field_of(made.tests, "row"), field_of(made.tests, "id"))
+    local rows = rows_of(subject.space, field_of(made.tests, "row"), field_of(made.tests, "id"), most_cells)
     for index, row in ipairs(rows) do
       row.refines = made.tests[index].refines and made.tests[index].refines.id
     end
@@ -65,7 +73,7 @@ local function complete(draft, subject)
   settings.seed, settings.seeds = options.seed, valid and field_of(valid:union(subject.space.seeds), "row")
   local array = design(subject.space, settings)
   report.impossible(subject.space, array.impossible, draft.of_features)
-  return rows_of(subject.space, array.rows, valid and field_of(valid, "id")), array
+  return rows_of(subject.space, array.rows, valid and field_of(valid, "id"), most_cells), array
 end
 
 -- The report of an action of `weft refine`, as data.
@@ -81,8 +89,9 @@ local function suggestions(draft, subject)
   local conjuncts = run_action(require("runtime.cli.refine.suggest"), draft, subject)[1].conjuncts
   for index, step in ipairs(subject.steps) do
     local is_decided = step.status ~= "unchanged" and step.status ~= "suggested"
-    local position = is_decided and assert(weft.position(step.where))
-    conjuncts[index].decision = position and { line = position.line, column = position.column } or nil
+    local scope = is_decided and step.where:eContainer()
+    local operation = scope and scope ~= subject.level.source and scope.name or nil
+    conjuncts[index].decision = scope and { operation = operation, conjunct = step.where.conjunct } or nil
   end
   return conjuncts
 end
@@ -98,7 +107,12 @@ local function describe_subject(subject)
   }
 end
 
----All but the tests.
+-- An array stays on the page for as long as this is the same.
+local function signature_of(subject)
+  return weft.digest(json.encode({ subject.name or "", subject.space.parameters:collect("name") }))
+end
+
+---All but the verdict on the tests.
 ---@param draft explore.Design
 ---@param choice table
 ---@return table
@@ -107,14 +121,13 @@ function answers.model(draft, choice)
     return { faults = describe_alerts(draft.faults, draft.session.path) }
   end
   local subject = draft:subject(choice)
-  if subject.level and subject.tests and not draft.session.document.tests[subject.tests] then
-    weft.raise("explorer/request", nil, "save and reload the page, which has yet to read %s", subject.tests)
-  end
   local answer = describe_subject(subject)
   report.typos(subject.space)
   answer.subjects, answer.file, answer.strength =
     draft.subjects:collect(describe_subject), subject.tests, subject.strength
-  answer.key = key_of(subject) or nil
+  local now, opened = draft:table(subject)
+  answer.key, answer.signature, answer.table = key_of(subject), signature_of(subject), opened
+  answer.reading = tables.reading(subject.space, now.titles, weft.list(now.rows):union(opened.rows))
   answer.constraints = subject.space.constraints:collect("text")
   answer.conjuncts = subject.above and suggestions(draft, subject)
   answer.parameters = subject.space.parameters:collect(function(parameter)
@@ -129,8 +142,9 @@ end
 ---@return table
 function answers.array(draft, subject)
   subject.tests = nil
-  local rows, array = complete(draft, subject)
+  local rows, array = complete(draft, subject, MOST_CELLS)
   return {
+    signature = signature_of(subject),
     rows = rows,
     total = array and #array.rows or 0,
     tuples = array and report.tuples(array, array.tuples),
@@ -138,13 +152,16 @@ function answers.array(draft, subject)
   }
 end
 
----The tests that the user's lack.
+---The user's valid tests, each with its `row` and with values for its open cells; then the tests that they lack.
 ---@param draft explore.Design
 ---@param subject refinement.View
 ---@return table[]
 function answers.completion(draft, subject)
-  local rows = assert(complete(draft, subject))
-  return table.move(rows, #test_sets.read(subject.space, subject.tests):reject("fault") + 1, #rows, 1, {})
+  local rows = complete(draft, subject, math.huge)
+  for index, test in ipairs(test_sets.read(subject.space, subject.tests):reject("fault")) do
+    rows[index].row = row_of(test)
+  end
+  return rows
 end
 
 local function coverage(subject, valid)
@@ -170,15 +187,9 @@ end
 ---@return table
 function answers.check(draft, subject)
   local made, found = draft.levels and draft.levels.test_sets:get(subject), weft.list()
-  local has_tests = draft.session.document.tests[key_of(subject)]
-  local given, verdicts = weft.list(), {}
-  if made then
-    given = made.given
-  elseif has_tests then
-    given = test_sets.read(subject.space, subject.tests)
-  end
+  local given, verdicts = made and made.given or test_sets.read(subject.space, subject.tests), {}
   for index, test in ipairs(given) do
-    verdicts[index] = { row = test.where.line - 2, fault = test.fault, refines = test.refines and test.refines.id }
+    verdicts[index] = { row = row_of(test), fault = test.fault, refines = test.refines and test.refines.id }
   end
   if made then
     found = alerts
@@ -191,6 +202,7 @@ function answers.check(draft, subject)
   end)
   return {
     verdicts = verdicts,
+    unused = tables.unused(subject.space, (draft:table(subject))),
     alerts = describe_alerts(found, draft.session.path),
     coverage = not (made and made.clash) and coverage(subject, given:reject("fault")) or nil,
   }

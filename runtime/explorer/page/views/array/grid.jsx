@@ -6,7 +6,8 @@ import { TextField, Tool } from "../../widgets/controls.jsx";
 /** @typedef {Parameter & {index: number}} Column */
 /** @typedef {import("preact").ComponentChildren} Children */
 
-const [ROW, MOST_COLUMNS] = [30, 40];
+const ROW = 30;
+export const MOST_COLUMNS = 40;
 
 /** @param {Parameter[]} parameters of many, a page at a time is shown */
 export function useColumns(parameters) {

@@ -1,12 +1,20 @@
 // The model's text, with line numbers.
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { TextField } from "../../widgets/controls.jsx";
 
 const LINE_HEIGHT = 20;
 
-/** @param {{text: string, sought?: {line: number}, onInput: (text: string) => void}} props */
-export function Source({ text, sought, onInput }) {
+/**
+ * @param {object} props
+ * @param {string} props.text
+ * @param {string} [props.typed] what stands in its place while the user types
+ * @param {{line: number}} [props.sought]
+ * @param {(typed?: string) => void} props.onType
+ * @param {(text: string) => unknown} props.onChange
+ */
+export function Source({ text, typed = text, sought, onType, onChange }) {
   const [gutter, area] = [useRef(/** @type {any} */ (null)), useRef(/** @type {any} */ (null))];
-  const lines = useMemo(() => text.split("\n"), [text]);
+  const lines = useMemo(() => typed.split("\n"), [typed]);
   useLayoutEffect(() => {
     if (!sought) return;
     const start = lines.slice(0, sought.line - 1).reduce((sum, line) => sum + line.length + 1, 0);
@@ -15,16 +23,18 @@ export function Source({ text, sought, onInput }) {
     area.current.scrollTo(0, sought.line * LINE_HEIGHT - area.current.clientHeight / 2);
   }, [sought]);
   return (
-    <div class="source">
+    <div class="source" onFocusOut={() => document.activeElement === area.current || onType()}>
       <pre ref={gutter} aria-hidden children={lines.map((_, index) => index + 1).join("\n")} />
-      <textarea
-        aria-label="The model's text"
-        ref={area}
-        spellcheck={false}
-        wrap="off"
+      <TextField
+        label="The model's text"
         value={text}
-        onScroll={({ currentTarget }) => gutter.current.scrollTo(0, currentTarget.scrollTop)}
-        onInput={({ currentTarget }) => onInput(currentTarget.value)}
+        onInput={onType}
+        onChange={(next) => (onType(), onChange(next))}
+        handle={area}
+        attributes={{ wrap: "off", onScroll: () => gutter.current.scrollTo(0, area.current.scrollTop) }}
+        lines={1}
+        code
+        bare
       />
     </div>
   );

@@ -1,55 +1,34 @@
 // The two tables: Weft's array to pick from, and the user's own tests to edit.
 import { useMemo } from "preact/hooks";
-import { Button, FilePicker, Tool } from "../../widgets/controls.jsx";
+import { Button, FilePicker, TextField, Tool } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Empty } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
-import { Grid } from "./grid.jsx";
+import { Grid, MOST_COLUMNS } from "./grid.jsx";
+import { OPEN, put } from "./table.js";
 
-/** @typedef {{id?: string, cells: Record<string, string>}} Row */
-/** @typedef {{id: string, values: string[], refines?: string}} Designed */
+/** @typedef {import("./editor.js").Designed} Designed */
 /** @typedef {{row: number, fault?: string, refines?: string}} Verdict */
 /**
- * @typedef {object} Own the user's tests of the subject that is shown
- * @property {Row[]} rows
- * @property {import("./grid.jsx").Parameter[]} parameters
- * @property {(label: string, rows: Row[]) => void} replace
- * @property {(label: string, rows: Row[]) => void} add
+ * @typedef {object} Shared
+ * @property {import("./table.js").Table} own the user's tests of the subject that is shown
+ * @property {import("./editor.js").Editor} editor
+ * @property {import("./grid.jsx").Column[]} columns
  */
 
-/** @param {Own} own @param {Designed} test @returns {Row} */
-export const rowOf = (own, { id, values }) => ({
-  id,
-  cells: Object.fromEntries(own.parameters.map(({ name }, index) => [name, values[index]])),
-});
+/** @param {import("./table.js").Table} own @param {number} at */
+export const nameOfRow = (own, at) => own.id(own.rows[at]) ?? `Row ${at + 1}`;
 
-/** @param {Row} row @param {string} name */
-const cellOf = (row, name) => (Object.hasOwn(row.cells, name) ? row.cells[name] : "");
-
-/** @param {{answer: {result?: any, error?: string}, own: Own, columns: import("./grid.jsx").Column[], above?: string}} props */
-export function Designs({ answer: { result, error }, own, columns, above }) {
+/** @param {Shared & {answer: {result?: any, error?: string}, subject: any}} props */
+export function Designs({ answer, subject: { above, signature }, own, editor, columns }) {
+  const { error } = answer;
+  const result = answer.result?.signature === signature ? answer.result : undefined;
   /** @type {Designed[]} */ const tests = result?.rows ?? [];
-  const keys = useMemo(
-    () => own.rows.map((row) => JSON.stringify(own.parameters.map(({ name }) => cellOf(row, name)))),
-    [own.rows, own.parameters],
-  );
-  const picked = new Set(keys);
+  const picked = useMemo(() => new Set(own.rows.map((row) => own.key(row))), [own]);
   /** @param {Designed} test */
-  const isPicked = (test) => picked.has(JSON.stringify(test.values));
+  const isPicked = (test) => picked.has(JSON.stringify(test.cells));
   /** @param {Designed[]} some @param {boolean} isOn */
-  function pick(some, isOn) {
-    const dropped = new Set(some.map((test) => JSON.stringify(test.values)));
-    if (isOn)
-      own.add(
-        "Pick tests",
-        some.filter((test) => !isPicked(test)).map((test) => rowOf(own, test)),
-      );
-    else
-      own.replace(
-        "Drop tests",
-        own.rows.filter((_, index) => !dropped.has(keys[index])),
-      );
-  }
+  const pick = (some, isOn) => (isOn ? editor.pick(some) : editor.drop(some));
   /** @param {Designed} test */
   const row = (test) => (
     <tr key={test.id} aria-selected={isPicked(test)} onClick={() => pick([test], !isPicked(test))}>
@@ -59,11 +38,10 @@ export function Designs({ answer: { result, error }, own, columns, above }) {
           {test.id}
         </div>
       </th>
-      {columns.map(({ index }) => (
-        <td class={test.values[index]?.startsWith("~") ? "negative" : ""} title={test.values[index]}>
-          {test.values[index]}
-        </td>
-      ))}
+      {columns.map(({ index }) => {
+        const value = (test.shown ?? test.cells)[index];
+        return <td class={value.startsWith("~") ? "negative" : ""} title={value} children={value} />;
+      })}
       <td class="hint">{above && (test.refines ?? "new")}</td>
     </tr>
   );
@@ -111,57 +89,64 @@ export function Designs({ answer: { result, error }, own, columns, above }) {
   );
 }
 
-/**
- * @param {object} props
- * @param {Own} props.own
- * @param {import("./grid.jsx").Column[]} props.columns
- * @param {Verdict[]} props.verdicts
- * @param {string} [props.file]
- * @param {(() => void) | false} props.onComplete
- * @param {(file: {name: string, base64: string}) => void} props.onImport
- */
-export function OwnTests({ own, columns, verdicts, file, onComplete, onImport }) {
+/** @param {Shared & {verdicts: Verdict[], file?: string, canComplete: boolean}} props */
+export function OwnTests({ own, editor, columns, verdicts, file, canComplete }) {
   const { rows } = own;
   const verdictOf = new Map(verdicts.map((verdict) => [verdict.row, verdict]));
+  const further = useMemo(
+    () =>
+      own.further
+        .slice(0, MOST_COLUMNS)
+        .map((column) => ({ ...column, values: rows.map(({ cells }) => cells[column.index] ?? "") })),
+    [own],
+  );
   /** @param {number} at @param {string} name @param {string} value */
-  function set(at, name, value) {
-    const cells = Object.fromEntries(Object.entries({ ...rows[at].cells, [name]: value }).filter(([, text]) => text));
-    own.replace(`Set ${name}`, rows.with(at, { ...rows[at], cells }));
-  }
-  /** @param {Row} test @param {number} at */
+  const set = (at, name, value) => editor.editTests(`Set ${name}`, (table) => table.set(table.rows[at], name, value));
+  /** @param {number} at @param {import("./grid.jsx").Column} column @param {string} text */
+  const write = (at, { name, index }, text) =>
+    editor.editTests(`Set ${name}`, (table) => put(table.rows[at], index, text.trim()));
+  /** @param {number} at */
+  const remove = (at) => editor.editTests("Remove a test", (table) => table.remove((_, other) => other === at));
+  /** @param {import("./table.js").Row} test @param {number} at */
   function row(test, at) {
-    const [verdict, id] = [verdictOf.get(at), test.id ?? `Row ${at + 1}`];
+    const [verdict, id] = [verdictOf.get(at), nameOfRow(own, at)];
     return (
       <tr key={at} class={verdict?.fault ? "invalid" : ""}>
         <th>
           <div class="row">
-            <Tool
-              icon="close"
-              title={`Remove ${id}`}
-              onClick={() => own.replace("Remove a test", rows.toSpliced(at, 1))}
-            />
+            <Tool icon="close" title={`Remove ${id}`} onClick={() => remove(at)} />
             <span class="clip" title={id} children={id} />
             {verdict?.fault && <Icon name="warning" />}
           </div>
         </th>
         {columns.map(({ name, values }) => {
-          const value = cellOf(test, name);
+          const value = own.value(test, name);
           return (
             <td>
               <select
                 aria-label={`${name} of ${id}`}
-                class={!value ? "open" : value.startsWith("~") ? "negative" : ""}
+                class={value === OPEN ? "open" : value.startsWith("~") ? "negative" : ""}
                 value={value}
                 onChange={(event) => set(at, name, event.currentTarget.value)}
               >
-                <option value="">any</option>
-                {(value && !values.includes(value) ? [value, ...values] : values).map((choice) => (
+                <option value={OPEN}>any</option>
+                {(value !== OPEN && !values.includes(value) ? [value, ...values] : values).map((choice) => (
                   <option value={choice}>{choice}</option>
                 ))}
               </select>
             </td>
           );
         })}
+        {further.map((column) => (
+          <td class="further">
+            <TextField
+              label={`${column.name} of ${id}`}
+              value={test.cells[column.index]}
+              onChange={(text) => write(at, column, text)}
+              bare
+            />
+          </td>
+        ))}
         <td class="verdict" title={verdict?.fault}>
           {verdict?.fault
             ? `Invalid: ${verdict.fault}`
@@ -177,19 +162,27 @@ export function OwnTests({ own, columns, verdicts, file, onComplete, onImport })
         <span class="hint clip grow" title={file}>
           {rows.length > 0 && `${count(rows.length, "test")}; their file is ${file?.replace(/.*\//, "")}`}
         </span>
-        <Button icon="plus" onClick={() => own.add("Add a test", [{ cells: {} }])} children="Add a test" />
-        <FilePicker label="Import" accept=".csv,.tsv,.xlsx,.txt" onPick={onImport} />
+        <Button icon="plus" onClick={() => editor.add({})} children="Add a test" />
+        <FilePicker label="Import" accept=".csv,.tsv,.xlsx,.txt" onPick={editor.take} />
         <Button
           kind="primary"
-          title="Add the tests that full coverage needs"
-          disabled={!onComplete}
-          onClick={onComplete || undefined}
+          title="Fill in the open cells, and add the tests that full coverage needs"
+          disabled={!rows.length || !canComplete}
+          onClick={editor.complete}
         >
           Complete
         </Button>
       </header>
       {rows.length ? (
-        <Grid label="Your tests" columns={columns} items={rows} corner="Test" remark="Verdict" row={row} follows />
+        <Grid
+          label="Your tests"
+          columns={[...columns, ...further]}
+          items={rows}
+          corner="Test"
+          remark="Verdict"
+          row={row}
+          follows
+        />
       ) : (
         <Empty title="No tests of your own yet">Pick rows above, add a test, or import a table.</Empty>
       )}

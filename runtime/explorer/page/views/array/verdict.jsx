@@ -1,10 +1,19 @@
 // What Weft says of the user's tests: coverage, alerts, the constraint that they imply, and what they lack.
 import { useAnswer } from "../../shell/hooks.js";
-import { Tool } from "../../widgets/controls.jsx";
+import { Button, Tool } from "../../widgets/controls.jsx";
 import { Meter, Notice, Section } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
+import { OPEN } from "./table.js";
+import { nameOfRow } from "./tests.jsx";
 
-/** @typedef {{severity: string, message: string, line?: number}} Alert */
+/** @typedef {{severity: string, message: string, line?: number, mends?: {label: string, act: () => void}[]}} Alert */
+/**
+ * @typedef {object} Shared
+ * @property {import("../../shell/app.js").App} app
+ * @property {object | false} choice false while the model has a fault
+ * @property {import("./table.js").Table} own
+ * @property {import("./editor.js").Editor} editor
+ */
 
 const MOST_ALERTS = 30;
 const RELATIONS = {
@@ -24,10 +33,13 @@ const valuesOf = (test) =>
 function Alerts({ alerts, onLine }) {
   return (
     <>
-      {alerts.slice(0, MOST_ALERTS).map(({ severity, message, line }) => (
+      {alerts.slice(0, MOST_ALERTS).map(({ severity, message, line, mends }) => (
         <Notice kind={severity === "error" || severity === "warning" ? severity : "info"}>
           {message}{" "}
           {line && <button type="button" class="line" onClick={() => onLine(line)} children={`line ${line}`} />}
+          {mends?.map(({ label, act }) => (
+            <Button onClick={act} children={label} />
+          ))}
         </Notice>
       ))}
       {alerts.length > MOST_ALERTS && <span class="hint">and {alerts.length - MOST_ALERTS} more</span>}
@@ -35,9 +47,27 @@ function Alerts({ alerts, onLine }) {
   );
 }
 
-/** @param {{app: import("../../shell/app.js").App, choice: object, own: import("./tests.jsx").Own}} props */
-function Inference({ app, choice, own }) {
-  const isWhole = own.rows.every((row) => own.parameters.every(({ name }) => Object.hasOwn(row.cells, name)));
+/**
+ * @param {{index: number, title: string, candidates: string[]}} column
+ * @param {import("./editor.js").Editor} editor
+ * @returns {Alert}
+ */
+function alertOfUnused({ index, title, candidates }, editor) {
+  const name = title ? `The column '${title}'` : `Column ${index + 1}`;
+  return {
+    severity: candidates.length ? "warning" : "note",
+    message: `${name} is no parameter of the model. It is kept, but its values do not count.`,
+    mends: candidates.map((name) => ({
+      label: `Use as ${name}`,
+      act: () => editor.editTests(`Use a column as ${name}`, (table) => table.use(index, name)),
+    })),
+  };
+}
+
+/** @param {Shared} props */
+function Inference({ app, choice, own, editor }) {
+  const present = own.names.filter((name) => own.column(name) !== undefined);
+  const isWhole = own.rows.every((row) => present.every((name) => own.value(row, name) !== OPEN));
   const { result, failure } = useAnswer(app, "infer", isWhole && choice);
   if (!result) return <p class="hint">{isWhole ? failure?.message : "Fill in every value to see it."}</p>;
   return (
@@ -49,27 +79,31 @@ function Inference({ app, choice, own }) {
         {result.only_model && <p class="hint">Only the model allows {valuesOf(result.only_model)}</p>}
         {result.only_tests && <p class="hint">The model forbids {valuesOf(result.only_tests)}</p>}
       </Notice>
+      {result.only_model && (
+        <Button icon="check" title="Add it to the model's text" onClick={() => editor.adopt(result.constraint)}>
+          Adopt
+        </Button>
+      )}
     </>
   );
 }
 
-/**
- * @param {{app: import("../../shell/app.js").App, choice: object, own: import("./tests.jsx").Own, check: any,
- *   alerts: Alert[], warnings: Alert[], onLine: (line: number) => void}} props
- */
-export function Verdict({ app, choice, own, check, alerts, warnings, onLine }) {
+/** @param {Shared & {check: any, alerts: Alert[], warnings: Alert[], onLine: (line: number) => void}} props */
+export function Verdict({ app, choice, own, editor, check, alerts, warnings, onLine }) {
   const coverage = check?.coverage;
   const lacking = coverage && own.rows.length ? coverage.total - coverage.covered : 0;
   /** @type {Alert[]} */
   const invalid = (check?.verdicts ?? []).flatMap((/** @type {import("./tests.jsx").Verdict} */ { row, fault }) => {
-    const message = `${own.rows[row]?.id ?? `Row ${row + 1}`} is invalid: ${fault}`;
-    return fault && own.rows[row] ? [{ severity: "error", message }] : [];
+    return fault && own.rows[row]
+      ? [{ severity: "error", message: `${nameOfRow(own, row)} is invalid: ${fault}` }]
+      : [];
   });
   const unmet = coverage?.unmet.map((/** @type {string} */ text) => ({
     severity: "warning",
     message: `No test has ${text}`,
   }));
-  const all = [...invalid, ...(check?.alerts ?? []), ...(own.rows.length ? (unmet ?? []) : []), ...alerts];
+  const unused = check?.unused.map((/** @type {any} */ column) => alertOfUnused(column, editor));
+  const all = [invalid, alerts, unused, check?.alerts, own.rows.length > 0 && unmet].flatMap((some) => some || []);
   return (
     <div class="verdicts">
       {coverage && (
@@ -111,7 +145,7 @@ export function Verdict({ app, choice, own, check, alerts, warnings, onLine }) {
           setting={`array.infer.${app.facts.has_levels}`}
           closed={!app.facts.has_levels}
         >
-          <Inference app={app} choice={choice} own={own} />
+          <Inference {...{ app, choice, own, editor }} />
         </Section>
       )}
       {lacking > 0 && (
@@ -120,11 +154,7 @@ export function Verdict({ app, choice, own, check, alerts, warnings, onLine }) {
             {coverage.missing.map((/** @type {any} */ { text, cells }) => (
               <li class="row">
                 <span class="grow">{text}</span>
-                <Tool
-                  icon="plus"
-                  title={`Add a test with ${text}`}
-                  onClick={() => own.add("Add a test", [{ cells }])}
-                />
+                <Tool icon="plus" title={`Add a test with ${text}`} onClick={() => editor.add(cells)} />
               </li>
             ))}
           </ul>

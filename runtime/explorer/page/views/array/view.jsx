@@ -4,19 +4,19 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import { Frame } from "../../shell/frame.jsx";
 import { useAnswer } from "../../shell/hooks.js";
 import { diagnosticsIn, textOf } from "../../shell/server.js";
+import { useSetting } from "../../shell/settings.js";
 import { ExportMenu, Segmented, Select } from "../../widgets/controls.jsx";
 import { Empty, Section } from "../../widgets/panels.jsx";
 import { count, wordsOf } from "../../widgets/words.js";
+import { editorOf, tableOf } from "./editor.js";
 import { useColumns } from "./grid.jsx";
 import { Levels, Parameters, Suggestions } from "./levels.jsx";
 import { Source } from "./source.jsx";
-import { Designs, OwnTests, rowOf } from "./tests.jsx";
+import { Designs, OwnTests } from "./tests.jsx";
 import { Verdict } from "./verdict.jsx";
 
-/** @typedef {import("./tests.jsx").Row} Row */
-/** @typedef {{text: string, tests: Record<string, Row[]>}} Document */
-/** @typedef {import("../../shell/app.js").App<Document>} ArrayApp */
-/** @typedef {{strength?: number, effort?: string, level?: string, operation?: string}} Choice */
+/** @typedef {import("./editor.js").ArrayApp} ArrayApp */
+/** @typedef {import("./editor.js").Choice} Choice */
 
 const STRENGTHS = ["Single values", "Pairs", "Triples", "4-tuples", "5-tuples", "6-tuples"];
 const EFFORTS = [
@@ -37,45 +37,7 @@ const SHORTCUTS = [
   ["Click, or Tab and Space", "Pick a row of Weft's array"],
   ["Tab, ↑ ↓", "Go through the cells of your tests, and change one"],
 ];
-/** @type {Row[]} */ const NONE = [];
-
-/**
- * Rows keep their ids where those are free, and otherwise get the next number.
- * @param {Row[]} rows
- * @param {Row[]} added
- */
-function joined(rows, added) {
-  const taken = new Set(rows.map((row) => row.id));
-  let number = rows.length;
-  const named = added.map(({ id, cells }) => {
-    while (!id || taken.has(id)) id = `T${(number += 1)}`;
-    taken.add(id);
-    return { id, cells };
-  });
-  return [...rows, ...named];
-}
-
-/** @param {ArrayApp} app @param {any} subject @param {Choice} choice @returns {import("./tests.jsx").Own} */
-function ownTests(app, subject, choice) {
-  /** @param {string} label @param {(rows: Row[]) => Row[]} change */
-  async function edit(label, change) {
-    // A level's tests need a line in its text that names their file.
-    const { text, file: key } = subject.key
-      ? { text: undefined, file: subject.key }
-      : ((await app.call("attach", choice)) ?? {});
-    if (!key) return;
-    app.edit(label, (draft) => {
-      draft.text = text ?? draft.text;
-      draft.tests[key] = change(draft.tests[key] ?? []);
-    });
-  }
-  return {
-    rows: app.document.tests[subject?.key] ?? NONE,
-    parameters: subject?.parameters ?? [],
-    replace: (label, rows) => edit(label, () => rows),
-    add: (label, added) => edit(label, (rows) => joined(rows, added)),
-  };
-}
+/** @type {import("./grid.jsx").Parameter[]} */ const NONE = [];
 
 /** @param {ArrayApp} app @param {any} subject @param {Choice} choice @param {boolean} hasTests @param {string} tab */
 function commandOf(app, subject, { strength, effort }, hasTests, tab) {
@@ -94,16 +56,20 @@ function commandOf(app, subject, { strength, effort }, hasTests, tab) {
  */
 function alertOf({ severity, file, line, message }, shown) {
   // A narrow panel has no room for the indentation and the place of each further line.
-  return { severity, message: message.replace(/\n\s+(.*?:\d+: )?/g, "\n"), line: file === shown ? line : undefined };
+  const text = message.replace(/\n\s+(.*?:\d+: )?/g, "\n");
+  if (file === shown) return { severity, message: text, line };
+  return { severity, message: file ? `${file.replace(/.*\//, "")}: ${text}` : text };
 }
 
 /** @param {{app: ArrayApp}} props */
 export default function ArrayView({ app }) {
-  const [asked, ask] = useState(/** @type {Choice} */ ({}));
+  const [asked, ask] = useSetting("array.choice", /** @type {Choice} */ ({}));
   const [tab, setTab] = useState("tests");
   const [sought, seek] = useState(/** @type {{line: number} | undefined} */ (undefined));
-  const { text, tests } = app.document;
-  const model = useAnswer(app, "model", asked, undefined, JSON.stringify([app.versions, text]));
+  const [typed, setTyped] = useState(/** @type {string | undefined} */ (undefined));
+  const { text, tables } = app.document;
+  const titles = Object.values(tables).map((table) => table.titles);
+  const model = useAnswer(app, "model", { ...asked, typed }, undefined, JSON.stringify([app.versions, text, titles]));
   const known = useRef(/** @type {any} */ (undefined));
   const subject = (known.current = model.result?.subjects ? model.result : known.current);
   const faults = model.failure ? [alertOf(model.failure, app.file)] : (model.result?.faults ?? []);
@@ -111,32 +77,16 @@ export default function ArrayView({ app }) {
   const sound = !!subject && !faults.length && choice;
   // The array stays as it is while rows are picked from it.
   const basis = useMemo(
-    () => JSON.stringify([text, { ...tests, [subject?.key]: undefined }]),
-    [text, tests, subject?.key],
+    () => JSON.stringify([text, { ...tables, [subject?.key]: undefined }]),
+    [text, tables, subject?.key],
   );
   const array = useAnswer(app, "array", sound, "Designing the array", basis);
-  const check = useAnswer(app, "check", sound);
-  const own = ownTests(app, subject, choice);
-  const { columns, pager } = useColumns(own.parameters);
+  const check = useAnswer(app, "check", sound && { ...sound, typed });
+  const own = useMemo(() => tableOf(app.document, subject), [tables, subject]);
+  const editor = editorOf(app, subject, choice);
+  const parameters = subject?.parameters ?? NONE;
+  const { columns, pager } = useColumns(parameters);
 
-  /** @type {import("./levels.jsx").Decide} */
-  async function decide({ above: conjunct, decision }, verdict) {
-    const outcome = await app.request("decide", { ...choice, conjunct, decision, verdict });
-    if (outcome?.result) app.edit("Decide", (draft) => ({ ...draft, text: outcome.result }));
-    return outcome?.failure?.message;
-  }
-  async function complete() {
-    const added = await app.call("completion", choice, "Completing your tests");
-    if (!added) return;
-    const rows = added.map((/** @type {any} */ test) => rowOf(own, test));
-    own.add("Complete the tests", rows);
-    app.notify(added.length ? `Added ${count(added.length, "test")}` : "Your tests need no more");
-  }
-  /** @param {{name: string, base64: string}} file */
-  async function take(file) {
-    const rows = await app.call("import", { ...choice, file }, "Importing");
-    if (rows) own.add("Import tests", rows);
-  }
   /** @param {string} extension */
   const exportAs = (extension) => app.export(`${app.stem}-plan.${extension}`, choice);
 
@@ -180,11 +130,12 @@ export default function ArrayView({ app }) {
         {!subject.constraints.length && <span class="hint">None: every combination is valid.</span>}
       </Section>
       <Section title="Parameters" setting="array.parameters">
-        <Parameters parameters={own.parameters} />
+        <Parameters parameters={parameters} />
       </Section>
     </>
   );
-  const alerts = check.failure ? [alertOf(check.failure, app.file)] : faults;
+  const ofTable = diagnosticsIn(check.log ?? [], "warning").filter(({ file }) => file === subject.file);
+  const alerts = [...faults, ...[check.failure ?? [], ofTable].flat().map((found) => alertOf(found, app.file))];
   const warned = diagnosticsIn([...(model.log ?? []), ...(array.log ?? [])], "warning");
   const warnings = [...new Map(warned.map((warning) => [textOf(warning), alertOf(warning, app.file)])).values()];
   /** @param {number} line */
@@ -192,7 +143,7 @@ export default function ArrayView({ app }) {
   const { verdicts = [], coverage } = check.result ?? {};
   const isInvalid = verdicts.some((/** @type {any} */ verdict) => verdict.fault);
   const status = faults.length
-    ? "Mend the model's text."
+    ? "Mend the fault that the alert names."
     : tab === "source"
       ? "The model is checked as you type."
       : subject?.undecided && (tab === "suggestions" || !own.rows.length)
@@ -210,10 +161,10 @@ export default function ArrayView({ app }) {
       app={app}
       tools={tools}
       left={left}
-      right={<Verdict {...{ app, choice, own, alerts, warnings, onLine }} check={check.result} />}
+      right={<Verdict {...{ app, own, editor, alerts, warnings, onLine }} choice={sound} check={check.result} />}
       status={status}
       summary={
-        subject && `${count(own.parameters.length, "parameter")}, ${count(subject.constraints.length, "constraint")}`
+        subject && `${count(parameters.length, "parameter")}, ${count(subject.constraints.length, "constraint")}`
       }
       command={commandOf(app, subject, choice, own.rows.length > 0, tab)}
       shortcuts={SHORTCUTS}
@@ -221,33 +172,22 @@ export default function ArrayView({ app }) {
       <div class="array" data-pending={model.pending || array.pending || check.pending}>
         {tab === "source" || faults.length > 0 ? (
           <div class="editor" onFocusIn={() => setTab("source")}>
-            <Source
-              text={text}
-              sought={sought}
-              onInput={(next) => app.edit("Edit the model", (draft) => ({ ...draft, text: next }), "text")}
-            />
+            <Source text={text} typed={typed} sought={sought} onType={setTyped} onChange={editor.write} />
           </div>
         ) : !subject ? (
           <Empty title="Reading the model…" />
         ) : tab === "suggestions" ? (
-          <div class="editor" inert={model.pending}>
-            <Suggestions app={app} subject={subject} decide={decide} />
+          <div class="editor">
+            <Suggestions app={app} subject={subject} decide={editor.decide} />
           </div>
         ) : (
           <>
             {pager}
-            <div class="half" inert={array.pending || model.pending}>
-              <Designs answer={array} own={own} columns={columns} above={subject.above} />
+            <div class="half">
+              <Designs {...{ subject, own, editor, columns }} answer={array} />
             </div>
-            <div class="half" inert={model.pending}>
-              <OwnTests
-                own={own}
-                columns={columns}
-                verdicts={verdicts}
-                file={subject.file}
-                onComplete={own.rows.length > 0 && !!coverage && complete}
-                onImport={take}
-              />
+            <div class="half">
+              <OwnTests {...{ own, editor, columns, verdicts }} file={subject.file} canComplete={!!coverage} />
             </div>
           </>
         )}
