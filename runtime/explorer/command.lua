@@ -1,4 +1,5 @@
 -- weft explore: see and edit a model in the browser.
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local PAGE = "runtime/explorer/page/"
@@ -6,7 +7,7 @@ local VIEWS = weft.list(require("runtime.explorer.views")):collect("name")
 local TYPES = { html = "text/html", js = "text/javascript", css = "text/css" }
 
 local function pages(token)
-  local found = {}
+  local found = { ["/alive"] = { type = "text/plain", body = "" } }
   for _, name in ipairs({ "index.html", "main.js", "main.css", "layout.js" }) do
     local body, is_index = assert(weft.builtin(PAGE .. name)), name == "index.html"
     found[is_index and "/" or "/" .. name] = {
@@ -41,18 +42,34 @@ local function repeat_log(log)
   end
 end
 
+-- The browser keeps by port what the last run could not be told, so that port is tried first.
+local function serve(site, path)
+  local server, kept = require("weft.server"), require("runtime.explorer.server.kept")
+  weft.try(kept.prune)
+  local is_known, last = weft.try(kept.port, path)
+  if is_known and last and not site.port then
+    local has_served, problem = weft.catch(server.serve, tables.merge(site, { port = last }))
+    if has_served or problem.id ~= "explorer/cannot-listen" then
+      return has_served or weft.raise(problem)
+    end
+  end
+  server.serve(site)
+end
+
 local function run(options, arguments)
   check(arguments[1])
   local server, calls = require("weft.server"), require("runtime.explorer.server.calls")
   local answer, token = calls.answerer(arguments[1], options), server.token()
   local opened, log = server.isolated(function()
-    return answer("open", "{}")
+    return answer("open", "{}", weft.temporary_folder())
   end)
   if not opened then
     repeat_log(log)
     return 2
   end
   local function ready(port)
+    options.port = port
+    weft.try(require("runtime.explorer.server.kept").set_port, arguments[1], port)
     local url = ("http://127.0.0.1:%d/?token=%s"):format(port, token)
     weft.write(nil, url .. "\n")
     if not options.no_open and not server.browse(url) then
@@ -60,7 +77,7 @@ local function run(options, arguments)
     end
     weft.log("exploring %s; Ctrl-C stops", arguments[1])
   end
-  server.serve({ port = options.port, token = token, pages = pages(token), ready = ready, answer = answer })
+  serve({ port = options.port, token = token, pages = pages(token), ready = ready, answer = answer }, arguments[1])
   return 0
 end
 
@@ -75,7 +92,7 @@ return {
   -- stylua: ignore
   options = {
     { name = "no-open", help = "only print the address" },
-    { name = "port", value = "N", type = "integer", min = 0, max = 65535, help = "listen on this port of 127.0.0.1 (default: any free one)" },
+    { name = "port", value = "N", type = "integer", min = 0, max = 65535, help = "listen on this port of 127.0.0.1 (default: the file's last, or any free one)" },
     { name = "view", value = "NAME", choices = VIEWS, help = "begin in this view (default: the first that suits the file)" },
     { name = "constraints", short = "c", value = "SCRIPT", many = true, help = "for the tree: validate with this script too" },
     { name = "features", value = "FILE", help = "for diagrams: take the feature model from a UVL or FeatureIDE file" },

@@ -4,16 +4,19 @@ import os
 import re
 import resource
 import subprocess
+import tempfile
 import textwrap
 
 from support import BUILDS
 
 SANITIZER_STATUS = 99
+STATE = tempfile.TemporaryDirectory(prefix="weft-state-")
 ENVIRONMENT = {
     **os.environ,
     "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
     "UBSAN_OPTIONS": f"halt_on_error=1:print_stacktrace=1:exitcode={SANITIZER_STATUS}",
     "G_SLICE": "always-malloc",
+    "XDG_STATE_HOME": STATE.name,
 }
 SANITIZED_SLOWDOWN = 10
 OWN_FAULT = re.compile(r"Weft did not expect this|^(runtime|transforms|templates|viewpoints)/\S*\.(lua|tpl):\d", re.M)

@@ -39,10 +39,11 @@ until = partial(waiting.until, despite=(NoSuchElementException, StaleElementRefe
 
 class Server:
     def __init__(self, weft, *arguments, environment=None):
+        self.state = weft.folder.with_name(f"{weft.folder.name}-state")
         self.process = subprocess.Popen(
             [weft.program, "explore", *map(str, arguments)],
             cwd=weft.folder,
-            env={**ENVIRONMENT, **(environment or {})},
+            env={**ENVIRONMENT, "XDG_STATE_HOME": str(self.state), **(environment or {})},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -63,7 +64,7 @@ class Server:
 
     def call(self, name, opened, /, **parameters):
         """The result of a call, as the page makes it after `opened = post("open")["result"]`."""
-        state = {key: opened[key] for key in ("view", "document", "versions")}
+        state = {key: opened[key] for key in ("file", "view", "document", "versions")}
         answer = self.post(name, **state, edited=True, parameters=parameters)
         assert "result" in answer, answer["log"]
         return answer["result"]

@@ -6,6 +6,9 @@
 #include "lua_modules.h"
 #include "script/support.h"
 
+#include <errno.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Calls the function under its arguments, and writes the string that it returns. */
@@ -23,7 +26,8 @@ static gboolean answer_call(void *L, const WeftCall *call, FILE *result) {
   lua_getfield(L, 1, "answer");
   lua_pushstring(L, call->name);
   lua_pushlstring(L, call->body, call->length);
-  return write_result(L, 2, result);
+  lua_pushstring(L, call->folder);
+  return write_result(L, 3, result);
 }
 
 static void add_pages(lua_State *L, WeftServer *server) {
@@ -102,6 +106,20 @@ static int to_base64(lua_State *L) {
   return weft_push_owned(L, g_base64_encode((const guchar *)bytes, length));
 }
 
+static int state_folder(lua_State *L) {
+  const char *path = weft_scoped(L, g_build_filename(g_get_user_state_dir(), "weft", "explorer", NULL), g_free);
+  if (g_mkdir_with_parents(path, S_IRWXU) != 0 || chmod(path, S_IRWXU) != 0)
+    return weft_throw(L, "file/unwritable", "cannot make the folder %s: %s", path, g_strerror(errno));
+  lua_pushstring(L, path);
+  return 1;
+}
+
+static int age(lua_State *L) {
+  struct stat status;
+  lua_pushinteger(L, stat(weft_check_path(L, 1), &status) == 0 ? time(NULL) - status.st_mtime : 0);
+  return 1;
+}
+
 static int unless_confined(lua_State *L) {
   if (weft_is_confined(L))
     return weft_throw(L, "script/confined", "a script may not use weft.server, unless --unconfined");
@@ -110,8 +128,14 @@ static int unless_confined(lua_State *L) {
 
 int weft_open_server(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"serve", serve},   {"isolated", isolated},     {"token", token},
-      {"browse", browse}, {"substitute", substitute}, {"to_base64", to_base64},
+      {"serve", serve},
+      {"isolated", isolated},
+      {"token", token},
+      {"browse", browse},
+      {"substitute", substitute},
+      {"to_base64", to_base64},
+      {"state_folder", state_folder},
+      {"age", age},
   };
   lua_newtable(L);
   for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {

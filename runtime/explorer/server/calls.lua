@@ -1,20 +1,15 @@
--- Answers the page: `open` and `save` for every view, and each view's own calls.
+-- Answers the page: the calls that all views share, and each view's own.
 local Session = require("runtime.explorer.server.session")
 local files = require("weft.files")
 local host = require("weft.host")
 local json = require("weft.json")
+local kept = require("runtime.explorer.server.kept")
 local save = require("runtime.explorer.server.save")
-local strings = require("weft.strings")
 local weft = require("weft")
 
 local views = weft.list(require("runtime.explorer.views"))
 
 local calls = {}
-
----@class explore.Files what outlasts a call, kept in a temporary file
----@field path string the file that was given, or the new one that it was last saved as
----@field given string
----@field read weft.List the files that opening it read, and those that saving wrote
 
 local function row_named(name)
   local names = views:collect("name")
@@ -33,18 +28,24 @@ local function common_words(options)
   return words
 end
 
-local function open(session, wanted, known)
-  local version = Session.version_of(session.path)
-  local suitable = views:select(function(row)
+local shared = {}
+
+function shared.views(session)
+  return views:select(function(row)
     return require(row.module).accepts(session)
   end)
+end
+
+function shared.open(session, request)
+  local version, suitable = Session.version_of(session.path), shared.views(session)
+  local wanted = request.view or session.options.view
   local row = wanted and row_named(wanted) or suitable[1]
   if not row then
     local _, problem = session:package()
     local cause = session:is_new() and "name a new model .hutn" or "no view shows this kind of file"
     return weft.raise(problem or weft.diagnostic("file/wrong-kind", session.path, cause))
   end
-  local view, versions = require(row.module), {}
+  local view = require(row.module)
   local succeeded, document, facts = weft.catch(view.open, session)
   if not succeeded then
     local other = suitable:excluding(row):last()
@@ -53,53 +54,71 @@ local function open(session, wanted, known)
     end
     weft.raise(document)
   end
-  known.read = known.read:union(files.record("read")):asSet()
-  for _, path in ipairs(known.read) do
-    versions[path] = Session.version_of(path)
+  for _, path in ipairs(session.opened:union(files.record("read")):asSet()) do
+    session:note(path, Session.version_of(path))
   end
-  versions[session.path] = version
+  session:note(session.path, version)
   return {
     file = session.path,
+    key = kept.key(session.path),
     view = row.name,
     views = suitable:including(row):asSet(),
+    is_chosen = wanted ~= nil,
     document = document,
     facts = facts,
-    versions = versions,
+    versions = session.digests,
     extensions = view.serialise and save.extensions(session, view) or {},
     common = common_words(session.options),
     seed = session.options.seed,
   }
 end
 
-local function dispatch(name, request, options, known)
-  local session = Session.new(known, options, request)
-  if name == "open" then
-    return open(session, request.view or options.view, known)
+function shared.records(session)
+  return kept.records(session.path)
+end
+
+function shared.keep(session, request)
+  kept.keep(session.path, request.parameters or {})
+  kept.set_port(session.path, session.options.port)
+  return true
+end
+
+local function dispatch(name, request, session)
+  if shared[name] then
+    return shared[name](session, request)
   end
   local view = require(row_named(request.view).module)
-  if name == "save" and view.serialise then
-    return save.run(session, view, request.parameters or {}, known)
+  if view.serialise and save.calls[name] then
+    return save.calls[name](session, view, request.parameters or {})
   end
   local call = (view.calls or {})[name] or weft.raise("explorer/request", nil, "this view has no call '%s'", name)
   return call(session, request.parameters or {})
 end
 
+-- Calls run side by side, so each path that the run has met is a file of its own in `memory`.
+local function recall(memory)
+  return weft.list_folder(memory):collect(function(name)
+    return name:find("^%x+$") and weft.read_output(weft.path.join(memory, name)) or nil
+  end)
+end
+
 ---The function that a worker answers with. It prints diagnostics as records, which page/shell/server.js reads.
----@param path string
+---@param given string the file of the command line
 ---@param options table
----@return fun(name: string, body: string): string
-function calls.answerer(path, options)
-  local memory = weft.path.join(weft.temporary_folder(), "files")
-  weft.write(memory, path .. "\0")
-  return function(name, body)
+---@return fun(name: string, body: string, folder: string): string
+function calls.answerer(given, options)
+  local memory = weft.temporary_folder()
+  return function(name, body, folder)
     host.set_diagnostic_style("json")
-    local before = weft.read_output(memory) or ""
-    local paths = strings.matches(before, "([^\0]+)\0")
-    local known, request = { path = paths[1], given = path, read = paths }, json.decode(body, "the request")
-    local result = dispatch(name, type(request) == "table" and request or {}, options, known)
-    local after = weft.list({ known.path }):union(known.read):asSet():join("\0") .. "\0"
-    if after ~= before then
-      weft.write(memory, after)
+    local known, request = recall(memory), json.decode(body, "the request")
+    request = type(request) == "table" and request or {}
+    if request.file and not known:includes(request.file) then
+      weft.raise("explorer/request", nil, "this run has neither opened nor written that file")
+    end
+    local session = Session.new({ given = given, options = options, opened = known, folder = folder }, request)
+    local result = dispatch(name, request, session)
+    for index = #known + 1, #session.opened do
+      weft.write(weft.path.join(memory, weft.digest(session.opened[index])), session.opened[index])
     end
     return json.encode(result)
   end

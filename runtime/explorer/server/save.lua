@@ -1,10 +1,13 @@
 -- Saving: over the file only if it is as the page last saw it; else as a new file beside it.
 local Session = require("runtime.explorer.server.session")
+local kept = require("runtime.explorer.server.kept")
+local server = require("weft.server")
+local tables = require("weft.tables")
 local weft = require("weft")
 
 local is_taken = Session.is_taken
 
-local save = {}
+local save = { calls = {} }
 
 local function beside(session, name)
   return session.path:sub(1, -#weft.path.name(session.path) - 1) .. name
@@ -51,22 +54,22 @@ local function write(contents, versions)
   end
 end
 
--- A file that goes with the model: one that the command line names, or a plain name beside it.
-local function may_create(session, path)
-  local name = weft.path.name(path)
-  return path == session.options.tests or weft.path.folder(path) == weft.path.folder(session.path) and is_plain(name)
+local function contents_of(session, view, path)
+  local contents = view.serialise(session, path)
+  return type(contents) == "string" and { [path] = contents } or contents
 end
 
-local function contents_of(session, view, path, known)
-  local contents = view.serialise(session, path)
-  contents = type(contents) == "string" and { [path] = contents } or contents
-  for other in pairs(contents) do
-    if other ~= path and not weft.list(known.read):includes(other) then
-      session.versions[other] = may_create(session, other) and ""
-        or weft.raise("explorer/request", other, "the explorer writes only the files that it opened")
-    end
+-- The version that a file must have on disk for a save at `path` to write it. Under a new name, all files are new.
+local function expected_version(session, file, path)
+  local is_beside = weft.path.folder(file) == weft.path.folder(path) and is_plain(weft.path.name(file))
+  if path ~= session.path then
+    local cause = "saving under a new name leaves this file alone, so its edits need a save under the old name"
+    return is_beside and not is_taken(file) and "" or weft.raise("explorer/edit-refused", file, cause)
+  elseif session.opened:includes(file) then
+    return session.versions[file]
   end
-  return contents
+  return (is_beside or file == session.options.tests) and ""
+    or weft.raise("explorer/request", file, "the explorer writes only the files that it opened")
 end
 
 ---What a view saves this file as, the best first.
@@ -81,9 +84,8 @@ end
 ---@param session explore.Session
 ---@param view explore.View
 ---@param request {name: string?}
----@param known explore.Files
----@return table outcome `file` and `versions`; or a free `name`, with a `fault` or a `conflict`
-function save.run(session, view, request, known)
+---@return table outcome `file`, `key`, `versions` and all that was `written`; or a free `name`, with a `fault` or a `conflict`
+function save.calls.save(session, view, request)
   local extensions, name = save.extensions(session, view), request.name
   local can_replace = extensions:includes(session.extension) and (not view.may_replace or view.may_replace(session))
   local suggestion = free_name(session, can_replace and session.extension or extensions[1])
@@ -96,18 +98,33 @@ function save.run(session, view, request, known)
     return { name = suggestion, conflict = session.path }
   end
   local path = name and beside(session, name) or session.path
-  local contents, versions = contents_of(session, view, path, known), session.versions
-  versions[path] = name and "" or versions[path]
+  local contents, versions = contents_of(session, view, path), {}
+  for file in pairs(contents) do
+    versions[file] = expected_version(session, file, path)
+  end
   local changed = write(contents, versions)
   if changed then
     return { name = suggestion, conflict = changed }
   end
-  for written, bytes in pairs(contents) do
-    versions[written] = weft.digest(bytes)
-    table.insert(known.read, written)
+  for file, bytes in pairs(contents) do
+    session:note(file, weft.digest(bytes))
   end
-  known.path = path
-  return { file = path, versions = versions }
+  return { file = path, key = kept.key(path), versions = session.digests, written = tables.keys(contents) }
+end
+
+---The files that a save would write, for `app.download`.
+---@param session explore.Session
+---@param view explore.View
+---@return {name: string, base64: string}[]
+function save.calls.download(session, view)
+  local extensions = save.extensions(session, view)
+  local path = extensions:includes(session.extension) and session.path
+    or beside(session, free_name(session, extensions[1]))
+  local contents, found = contents_of(session, view, path), {}
+  for index, file in ipairs(tables.keys(contents)) do
+    found[index] = { name = weft.path.name(file), base64 = server.to_base64(contents[file]) }
+  end
+  return found
 end
 
 return save

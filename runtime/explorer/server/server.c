@@ -1,5 +1,6 @@
 #include "explorer/server/server.h"
 
+#include "base/scratch.h"
 #include "explorer/server/guard.h"
 #include "explorer/server/worker.h"
 
@@ -32,6 +33,7 @@ typedef struct {
   struct evhttp_request *request;
   struct event *hang_up;
   WeftWorker *worker;
+  WeftScratch *folder;
 } Job;
 
 struct WeftServer {
@@ -42,6 +44,7 @@ struct WeftServer {
   char *token;
   GHashTable *pages; /* by path */
   GPtrArray *jobs;
+  WeftScratchList *scratch;
   WeftAnswer answer;
   void *data;
 };
@@ -57,6 +60,7 @@ static void job_free(void *data) {
   Job *job = data;
   event_free(job->hang_up);
   weft_worker_free(job->worker);
+  weft_scratch_free(job->folder);
   g_free(job);
 }
 
@@ -79,6 +83,12 @@ static void refuse(struct evhttp_request *request, int status, const char *reaso
   reply(request, status, "text/plain; charset=utf-8", reason, strlen(reason));
 }
 
+static char *without_folder(const char *text, const char *folder) {
+  g_autofree char *escaped = g_regex_escape_string(folder, -1), *pattern = g_strconcat(escaped, "/\\d+/", NULL);
+  g_autoptr(GRegex) prefix = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+  return g_regex_replace_literal(prefix, text, -1, 0, "", 0, NULL);
+}
+
 static void reply_with_outcome(const Job *job) {
   g_autoptr(GString) log = weft_worker_log(job->worker), result = weft_worker_result(job->worker);
   g_autofree char *valid = g_utf8_make_valid(log->str, (gssize)log->len);
@@ -86,7 +96,8 @@ static void reply_with_outcome(const Job *job) {
   g_autofree char *quoted = json_dumps(text, JSON_ENCODE_ANY);
   g_autofree char *body =
       g_strconcat("{\"log\":", quoted, result ? ",\"result\":" : "", result ? result->str : "", "}", NULL);
-  reply(job->request, HTTP_OK, "application/json", body, strlen(body));
+  g_autofree char *shown = without_folder(body, weft_scratch_path(job->folder));
+  reply(job->request, HTTP_OK, "application/json", shown, strlen(shown));
 }
 
 static void finish_jobs(WeftServer *server) {
@@ -118,26 +129,29 @@ static void on_readable(evutil_socket_t socket, G_GNUC_UNUSED short what, void *
 typedef struct {
   const WeftServer *server;
   struct evhttp_request *request;
-  const char *name;
+  const char *name, *folder;
 } Order;
 
 static gboolean work(void *data, FILE *result) {
   const Order *order = data;
   struct evbuffer *input = evhttp_request_get_input_buffer(order->request);
-  WeftCall call = {order->name, (const char *)evbuffer_pullup(input, -1), evbuffer_get_length(input)};
+  WeftCall call = {order->name, (const char *)evbuffer_pullup(input, -1), evbuffer_get_length(input), order->folder};
   return order->server->answer(order->server->data, &call, result);
 }
 
 static void start_job(WeftServer *server, struct evhttp_request *request, const char *name) {
   g_autoptr(GError) error = NULL;
-  WeftWorker *worker = weft_worker_start(work, &(Order){server, request, name}, &error);
+  g_autofree char *path = g_dir_make_tmp("weft-XXXXXX", &error);
+  WeftScratch *folder = path ? weft_scratch_adopt(server->scratch, path) : NULL;
+  WeftWorker *worker = path ? weft_worker_start(work, &(Order){server, request, name, path}, &error) : NULL;
   if (!worker) {
+    weft_scratch_free(folder);
     refuse(request, HTTP_SERVUNAVAIL, error->message);
     return;
   }
   int socket = bufferevent_getfd(evhttp_connection_get_bufferevent(evhttp_request_get_connection(request)));
   Job *job = g_new(Job, 1);
-  *job = (Job){request, event_new(server->events, socket, EV_READ, on_readable, worker), worker};
+  *job = (Job){request, event_new(server->events, socket, EV_READ, on_readable, worker), worker, folder};
   event_add(job->hang_up, NULL);
   g_ptr_array_add(server->jobs, job);
 }
@@ -181,6 +195,7 @@ WeftServer *weft_server_new(int port, const char *token, GError **error) {
   server->token = g_strdup(token);
   server->pages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, page_free);
   server->jobs = g_ptr_array_new_with_free_func(job_free);
+  server->scratch = weft_scratch_list_new();
   evhttp_set_max_body_size(server->http, BODY_LIMIT);
   evhttp_set_max_headers_size(server->http, HEADER_LIMIT);
   evhttp_set_timeout(server->http, IDLE_SECONDS);
@@ -197,6 +212,7 @@ void weft_server_free(WeftServer *server) {
   if (!server)
     return;
   g_ptr_array_unref(server->jobs);
+  weft_scratch_list_free(server->scratch);
   for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++)
     event_free(server->signals[i]);
   evhttp_free(server->http);

@@ -12,6 +12,7 @@ typedef struct {
   const char *name;
   const char *body;
   size_t length;
+  const char *folder; /* lasts as long as the call; the answer shows FOLDER/NUMBER/NAME as NAME */
 } WeftCall;
 
 /* Runs in a worker. Writes JSON to `result`, and returns whether it succeeded. */

@@ -1,16 +1,18 @@
 -- What a view gets for one call: the file, the page's document, and ways to pass files to and from the page.
 local decode = require("weft.decode")
+local files = require("weft.files")
 local server = require("weft.server")
 local weft = require("weft")
 
 ---@class explore.Session
----@field path string the file, as the command line spelt it
+---@field path string the tab's file, as the command line spelt it
 ---@field extension string
 ---@field given string the file of the command line, which `path` is until it is saved under another name
 ---@field opened weft.List the files that this run has read or written
 ---@field options table of the command line
 ---@field document any as the page has it now; nil in `accepts` and `open`
----@field versions table<string, string> the digests of the files as the page last read or saved them
+---@field versions table<string, string> the digests of the files as the page last read or saved them, by any spelling of their paths
+---@field digests table<string, string> the same by real path, as the page holds them
 ---@field edited boolean whether the document differs from what the page last read or saved
 ---@field private copies table<string, string> what `companion` has answered
 ---@field private copied table<string, boolean> the paths among those
@@ -34,6 +36,12 @@ function Session:is_new()
   return #head < BLANK_BYTES and not head:gsub("^\xEF\xBB\xBF", ""):find("%S")
 end
 
+---Whether the command line gave a metamodel, which a new model is then of.
+---@return boolean
+function Session:has_metamodel()
+  return #(self.options.metamodel or {}) > 0
+end
+
 ---Whether the document is what the file holds.
 ---@return boolean
 function Session:is_saved()
@@ -54,8 +62,14 @@ function Session:package()
   return root and select(2, weft.class_name(root)) or nil
 end
 
-local function temporary(name)
-  return weft.path.join(weft.temporary_folder(), (name:gsub("[/%c]", "_"):gsub("^%.*$", "file")))
+local call_folder, temporaries = "", 0
+
+---A path that lasts as long as the call. Messages and results show it, and what is under it, from `name` on.
+---@param name string
+---@return string
+function Session.temporary(name)
+  temporaries = temporaries + 1
+  return ("%s/%d/%s"):format(call_folder, temporaries, (name:gsub("[/%c]", "_"):gsub("^%.*$", "file")))
 end
 
 ---For the rest of this call, whatever reads the file gets these bytes: with its name in diagnostics, and its
@@ -63,7 +77,7 @@ end
 ---@param bytes string
 ---@param path? string by default, the session's
 function Session:pretend(bytes, path)
-  local copy = temporary("draft")
+  local copy = Session.temporary(weft.path.name(path or self.path))
   weft.write(copy, bytes)
   server.substitute(path or self.path, copy)
 end
@@ -73,7 +87,7 @@ end
 ---@param write fun(path: string) makes the file at a temporary path that ends in `name`
 ---@return {name: string, base64: string}
 function Session.download(name, write)
-  local path = temporary(name)
+  local path = Session.temporary(name)
   write(path)
   return { name = name, base64 = server.to_base64(weft.read_bytes(path)) }
 end
@@ -82,7 +96,7 @@ end
 ---@param file {name: string, base64: string}
 ---@return string path
 function Session.upload(file)
-  local path = temporary(file.name)
+  local path = Session.temporary(file.name)
   weft.write(path, decode.base64(file.base64))
   return path
 end
@@ -126,15 +140,40 @@ function Session:companion(file, path)
   return self.copies[file]
 end
 
----@param known explore.Files
----@param options table
+---Records that a file was read or written.
+---@param path string
+---@param version string
+function Session:note(path, version)
+  self.digests[weft.real_path(path)] = version
+  if not self.opened:includes(path) then
+    self.opened:add(path)
+  end
+end
+
+---@param run {given: string, options: table, opened: weft.List, folder: string}
 ---@param request table
 ---@return explore.Session
-function Session.new(known, options, request)
-  local session = { path = known.path, extension = weft.path.extension(known.path), options = options }
-  session.given, session.opened, session.copies, session.copied = known.given, known.read, {}, {}
-  session.document, session.versions, session.edited = request.document, request.versions or {}, request.edited
-  return setmetatable(session, Session)
+function Session.new(run, request)
+  local path, digests = request.file or run.given, request.versions or {}
+  call_folder = run.folder
+  files.grant(call_folder, "write")
+  return setmetatable({
+    path = path,
+    extension = weft.path.extension(path),
+    given = run.given,
+    options = run.options,
+    opened = run.opened:toArray(),
+    document = request.document,
+    edited = request.edited,
+    digests = digests,
+    versions = setmetatable({}, {
+      __index = function(_, file)
+        return digests[weft.real_path(file)]
+      end,
+    }),
+    copies = {},
+    copied = {},
+  }, Session)
 end
 
 return Session

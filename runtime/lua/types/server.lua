@@ -8,7 +8,7 @@ local server = {}
 ---@field token string
 ---@field pages table<string, {type: string, body: string}> by path
 ---@field ready fun(port: integer)
----@field answer fun(name: string, body: string): string the JSON for POST /api/NAME; runs in a process of its own
+---@field answer fun(name: string, body: string, folder: string): string the JSON for POST /api/NAME; runs in a process of its own, with a temporary folder. The answer shows FOLDER/NUMBER/NAME as NAME
 
 ---Serves on loopback until a signal ends it.
 ---@param site weft.Site
@@ -35,5 +35,13 @@ function server.substitute(path, copy) end
 ---@param bytes string
 ---@return string
 function server.to_base64(bytes) end
+
+---Makes the explorer's folder under $XDG_STATE_HOME, which only the user can enter.
+---@return string path
+function server.state_folder() end
+
+---@param path string
+---@return integer seconds since the file was written; 0 if there is none
+function server.age(path) end
 
 return server

@@ -125,7 +125,8 @@ local function built_in_names()
 end
 
 local function built_in(name)
-  local file = built_in_names()[simplified(name == XML_TYPES and "xmltype" or name:match("^urn:weft:(.+):1$") or name)]
+  local own, inner = name:match("^urn:weft:([^:]+)(.*):1$")
+  local file = built_in_names()[simplified(name == XML_TYPES and "xmltype" or own or name)]
   if file and not built_in_models[file] then
     built_in_models[file] = reader.parse_xmi(file, (environment.builtin(file)))
     local model = built_in_models[file]
@@ -133,6 +134,9 @@ local function built_in(name)
     store.register(model)
     reader.link(model)
     metamodels.register(model)
+  end
+  if inner and inner ~= "" then
+    return store.package_with_uri(name)
   end
   return file and root_package(built_in_models[file])
 end

@@ -33,5 +33,4 @@ def explore(weft, serve, chromium):
     yield lambda *arguments: Page(chromium, serve(*arguments), weft.folder / "downloads")
     errors = [entry["message"] for entry in chromium.get_log("browser")]
     chromium.get("about:blank")
-    chromium.execute_cdp_cmd("Network.clearBrowserCookies", {})
     assert not errors

@@ -27,7 +27,7 @@ def status(server, method, target, body=None, **headers):
 
 def test_only_the_token_opens_anything(server):
     near = server.token[:-1] + ("0" if server.token[-1] != "0" else "1")
-    for method, path in [("GET", "/"), ("GET", "/main.js"), ("POST", "/api/open")]:
+    for method, path in [("GET", "/"), ("GET", "/main.js"), ("GET", "/alive"), ("POST", "/api/open")]:
         body = "{}" if method == "POST" else None
         assert status(server, method, f"{path}?token=TOKEN", body) == 200
         for query in ["", "?token=", "?token", f"?token={near}", f"?token={near[:-1]}", "?token=TOKEN0", "?x=TOKEN"]:
@@ -50,7 +50,8 @@ def test_no_other_file_is_read_or_written(weft, server):
     secret = weft.write("secret.txt", "Test P1")
     for path in ["/parcels.hutn", "/secret.txt", "/../secret.txt", "/%2e%2e/secret.txt", f"/{secret}", "/api/open"]:
         assert status(server, "GET", f"{path}?token=TOKEN") == 404, path
-    opened = server.post("open", file="secret.txt", path="secret.txt")["result"]
+    assert "neither opened nor written" in server.post("open", file="secret.txt")["log"]
+    opened = server.post("open", path="secret.txt")["result"]
     assert opened["file"] == "parcels.hutn"
     names = {"previous": "secret.txt", "export": "out.hutn", "output": "out.txt", "depfile": "out.d"}
     assert server.call("plan", opened, options=names)["summary"] == [

@@ -2,8 +2,10 @@
 //
 // A view is the default export of views/NAME/view.jsx: a Preact component that takes `{app}` and returns a Frame
 // (frame.jsx). Its Lua half is described in runtime/explorer/views/init.lua. It draws `app.document`, changes it only
-// through `app.edit`, and asks the server through `app.call` or `useAnswer` (hooks.js). Undo, saving and the warning
-// about unsaved work then need no code. Users' text goes in as JSX text, never as HTML.
+// through `app.edit`, and asks the server through `app.call` or `useAnswer` (hooks.js). Undo, saving, keeping
+// unsaved work and doing without the server then need no code. Users' text goes in as JSX text, never as HTML.
+import { commitFields } from "../widgets/typing.js";
+import { Keeper } from "./keeper.js";
 import { post, textOf } from "./server.js";
 
 /** @typedef {{text: string, kind: "info" | "warning" | "error" | "command", time: Date}} Line */
@@ -11,7 +13,9 @@ import { post, textOf } from "./server.js";
 /**
  * @typedef {object} Opened
  * @property {string} file
+ * @property {string} key names the file, however its path is spelt
  * @property {string} view
+ * @property {boolean} is_chosen whether the user asked for that view
  * @property {{name: string, title: string}[]} views those that suit the file
  * @property {any} document
  * @property {any} facts
@@ -26,6 +30,9 @@ const CONSOLE_LINES = 500;
 
 /** @param {string} word */
 const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** @param {string} base64 */
+export const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 
 /** @template [D=any] the document */
 export class App {
@@ -42,6 +49,7 @@ export class App {
 
   /** @param {Opened} opened */
   constructor(opened) {
+    this.keeper = new Keeper(this);
     this.opened = opened;
     this.file = opened.file;
     this.facts = opened.facts;
@@ -51,8 +59,21 @@ export class App {
     this.saved = this.document;
   }
 
+  /** Starts afresh on the file as it is on disk. */
+  async reopen() {
+    const { result: opened, error } = await post("open", { file: this.file, view: this.opened.view });
+    if (!opened) return this.notify(error, "error");
+    const { facts, versions, document } = opened;
+    Object.assign(this, { opened, facts, versions, document, saved: document, past: [], future: [] });
+    this.redraw();
+  }
+
   get edited() {
     return this.document !== this.saved;
+  }
+
+  get isUnsaved() {
+    return this.edited && this.canSave;
   }
 
   get canSave() {
@@ -174,9 +195,18 @@ export class App {
    * @param {string} [label] as for `track`
    */
   request(name, parameters = {}, label) {
-    const { document, versions, edited } = this;
-    const body = { view: this.opened.view, document, versions, edited, parameters };
-    return this.track(name, label, (signal) => post(name, body, signal));
+    return this.track(name, label, (signal) => this.post(name, parameters, signal));
+  }
+
+  /**
+   * The same, but the page does not count as busy meanwhile.
+   * @param {string} name
+   * @param {object} parameters
+   * @param {AbortSignal} [signal]
+   */
+  post(name, parameters, signal) {
+    const { file, document, versions, edited } = this;
+    return post(name, { file, view: this.opened.view, document, versions, edited, parameters }, signal);
   }
 
   /**
@@ -246,6 +276,7 @@ export class App {
    * @param {object} [parameters]
    */
   async export(name, parameters) {
+    if (!(await commitFields())) return;
     await this.inTurn(() => {});
     this.download(await this.call("export", { ...parameters, name }, "Exporting"));
   }
@@ -256,7 +287,7 @@ export class App {
    */
   download(file) {
     if (!file) return;
-    const bytes = file.text ?? Uint8Array.from(atob(file.base64 ?? ""), (character) => character.charCodeAt(0));
+    const bytes = file.text ?? bytesOf(file.base64 ?? "");
     const link = Object.assign(document.createElement("a"), { download: file.name });
     link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
     link.click();

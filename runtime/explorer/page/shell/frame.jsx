@@ -6,7 +6,8 @@ import { Icon } from "../widgets/icons.jsx";
 import { Dialog } from "../widgets/panels.jsx";
 import { refusals } from "../widgets/typing.js";
 import { useKeys } from "./keys.js";
-import { save, saveAs } from "./saving.jsx";
+import { showDownloads } from "./downloads.jsx";
+import { save, saveAs, switchView } from "./saving.jsx";
 import { useSetting } from "./settings.js";
 
 /** @typedef {import("./app.js").App} App */
@@ -91,6 +92,7 @@ function FileTools({ app }) {
       <span class="divider" />
       {app.canSave && <Tool icon="save" title="Save" keys="Ctrl+S" onClick={() => save(app)} />}
       {app.canSave && <Tool icon="saveAs" title="Save as" keys="Ctrl+Shift+S" onClick={() => saveAs(app)} />}
+      {app.canSave && <Tool icon="download" title="Download your work" onClick={() => showDownloads(app)} />}
       <Tool
         icon="undo"
         title="Undo"
@@ -113,12 +115,7 @@ function FileTools({ app }) {
 /** @param {{app: App}} props */
 function ViewSwitch({ app }) {
   const { views, view } = app.opened;
-  /** @param {string} name */
-  function switchTo(name) {
-    const address = new URL(location.href);
-    address.searchParams.set("view", name);
-    location.assign(address);
-  }
+  const switchTo = (/** @type {string} */ name) => switchView(app, name);
   const choices = views.map((row) => [row.name, row.title]);
   return views.length > 1 && <Segmented label="View" value={view} choices={choices} onChange={switchTo} />;
 }

@@ -13,11 +13,23 @@
  * @property {Log} log
  */
 
-const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
-const TOO_LARGE = 413;
+export const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
+const [FORBIDDEN, TOO_LARGE] = [403, 413];
+
+/** A run that has `replaced` this page's listens on its port, with another token. */
+export const connection = { state: /** @type {"up" | "gone" | "replaced"} */ ("up"), onChange() {} };
 
 /** @param {string} path */
 export const addressOf = (path) => `${path}?token=${encodeURIComponent(TOKEN)}`;
+
+/** Finds out whether the server is there. */
+export async function probe() {
+  const response = await fetch(addressOf("alive")).catch(() => undefined);
+  const state = response?.ok ? "up" : response?.status === FORBIDDEN ? "replaced" : "gone";
+  if (state === connection.state) return;
+  connection.state = state;
+  connection.onChange();
+}
 
 /**
  * As the command line prints it.
@@ -79,6 +91,7 @@ export async function post(name, body, signal) {
   try {
     const response = await fetch(addressOf(`api/${name}`), { method: "POST", body: JSON.stringify(body), signal });
     if (!response.ok) {
+      await probe();
       return unanswered(
         response.status === TOO_LARGE ? "The request is over the limit of 32 MiB." : await response.text(),
       );
@@ -87,6 +100,7 @@ export async function post(name, body, signal) {
     const log = answer.log.split("\n").filter(Boolean).map(entryOf);
     return "result" in answer ? { result: answer.result, log } : failed(log);
   } catch {
+    if (!signal?.aborted) await probe();
     return unanswered("weft explore does not answer. Is it still running?");
   }
 }

@@ -1,8 +1,8 @@
 // Settings and picks, which belong to the file.
 import { useMemo, useState } from "preact/hooks";
 
-/** @type {Record<string, any>} */
-const settings = JSON.parse(sessionStorage.getItem("settings") ?? "{}");
+/** keeper.js fills and watches it. */
+export const settings = { values: /** @type {Record<string, any>} */ ({}), onChange() {} };
 
 /** @param {unknown} value */
 const isRecord = (value) => value?.constructor === Object;
@@ -17,15 +17,15 @@ const isRecord = (value) => value?.constructor === Object;
  */
 export function useSetting(key, fallback) {
   const [, redraw] = useState({});
-  const found = settings[key];
+  const found = settings.values[key];
   const value = useMemo(
     () => (isRecord(found) && isRecord(fallback) ? { ...fallback, ...found } : (found ?? fallback)),
     [key, found],
   );
   /** @param {T} next */
   function remember(next) {
-    settings[key] = next;
-    sessionStorage.setItem("settings", JSON.stringify(settings));
+    settings.values = { ...settings.values, [key]: next };
+    settings.onChange();
     redraw({});
   }
   return [value, remember];

@@ -13,7 +13,7 @@ return {
 
   accepts = function(session)
     if session:is_new() then
-      return file.FORMATS[session.extension] ~= nil
+      return file.FORMATS[session.extension] and not session:has_metamodel()
     end
     if files.reader_of(session.extension) or session.extension == "xlsx" then
       return true

@@ -93,7 +93,7 @@ return {
 
   accepts = function(session)
     if session:is_new() then
-      return session.extension == "ecore" or #(session.options.metamodel or {}) > 0
+      return session.extension == "ecore" or session:has_metamodel()
     end
     return select(2, session:package()) == nil
   end,

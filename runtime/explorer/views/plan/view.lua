@@ -83,7 +83,7 @@ end
 ---All of the engine's files as an archive; or, by the name's extension, its one file of tests.
 function calls.generate(session, parameters)
   return download(session, parameters, function(expansion, path)
-    local folder = weft.path.extension(path) == "zip" and weft.temporary_folder()
+    local folder = weft.path.extension(path) == "zip" and session.temporary(weft.path.stem(path))
     local engine = engines.chosen(expansion.plan, parameters.engine and { parameters.engine })[1]
     require("transforms.plans.generate").deliver(expansion, engine, { output = folder or path })
     if folder then
@@ -118,7 +118,7 @@ return {
 
   accepts = function(session)
     if session:is_new() then
-      return session.extension == "hutn"
+      return session.extension == "hutn" and not session:has_metamodel()
     elseif not session:package() then
       return session.extension == "hutn" and weft.source(session.path).head:find("^%s*Plan%s*{%s*}%s*$") ~= nil
     end

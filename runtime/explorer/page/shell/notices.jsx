@@ -1,0 +1,92 @@
+// What the page says about itself: above the view, of kept work; and in its place, of why there is no view.
+import "./notices.css";
+import { Button, Tool } from "../widgets/controls.jsx";
+import { Empty, Notice } from "../widgets/panels.jsx";
+import { go } from "./address.js";
+import { Downloads } from "./downloads.jsx";
+import { discard, leaveFor } from "./saving.jsx";
+import { connection } from "./server.js";
+
+/** @typedef {import("./app.js").App} App */
+/** @typedef {{name: string, title: string}} ViewRow */
+
+/** @param {import("./records.js").TabRecord} record */
+const timeOf = ({ work }) =>
+  new Date(work?.time ?? 0).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {{kind?: "warning", onClose?: () => void, children: import("preact").ComponentChildren}} props */
+const Banner = ({ kind, onClose, children }) => (
+  <Notice kind={kind}>
+    {children}
+    {onClose && <Tool icon="close" title="Hide this notice" onClick={onClose} />}
+  </Notice>
+);
+
+/** @param {{app: App}} props */
+export function Banners({ app }) {
+  const { keeper, opened } = app;
+  const { restored, others, fault } = keeper;
+  const hide = (/** @type {object} */ rest) => () => (Object.assign(keeper, rest), app.redraw());
+  const isBehind = Object.entries(opened.versions).some(([path, now]) => (app.versions[path] ?? now) !== now);
+  return (
+    <div class="banners">
+      {fault && <Banner kind="warning">Unsaved work and settings are not kept when weft explore stops. {fault}</Banner>}
+      {restored && (
+        <Banner kind={isBehind ? "warning" : undefined} onClose={hide({ restored: undefined })}>
+          Restored your unsaved work of {timeOf(restored)}.{isBehind && " Its files have changed on disk since."}
+          <Button onClick={() => discard(app)}>Discard it</Button>
+        </Banner>
+      )}
+      {others.map((other) => {
+        const { id, view, isHeld } = other;
+        const title = opened.views.find((row) => row.name === view)?.title ?? view;
+        return (
+          <Banner key={id} onClose={hide({ others: others.filter((each) => each !== other) })}>
+            {isHeld
+              ? "Another tab has unsaved work on this file."
+              : `Unsaved work of ${timeOf(other)} waits in ${title}.`}
+            {!isHeld && <Button onClick={() => leaveFor(app, { view, record: id })}>Open it</Button>}
+          </Banner>
+        );
+      })}
+    </div>
+  );
+}
+
+/** @param {{app: App}} props */
+export function NoServer({ app }) {
+  const { isUnsaved, keeper } = app;
+  const command = <code>{app.command(["explore", app.file])}</code>;
+  const work = keeper.isSafe ? "Your unsaved work is kept." : "Only this tab has your last edits: download them.";
+  return (
+    <Empty icon="warning" title="weft explore is not running">
+      <div class="stack trouble" role="alert">
+        {connection.state === "replaced" ? (
+          <p>Another run has taken its place. If that is of {app.name}, go on at the address that it printed.</p>
+        ) : (
+          <p>Start it again, as with {command}. If only the connection is lost, this page goes on once it is back.</p>
+        )}
+        <p>{isUnsaved ? work : `${app.name} has no unsaved edits in this tab.`}</p>
+        {isUnsaved && <Downloads app={app} />}
+      </div>
+    </Empty>
+  );
+}
+
+/** @param {{title: string, cause?: string, views: ViewRow[], app?: App}} props `views` are the ways back */
+export function NoView({ title, cause, views, app }) {
+  return (
+    <Empty icon="warning" title={title}>
+      <div class="stack trouble" role="alert">
+        <p>{cause}</p>
+        {app?.isUnsaved && <Downloads app={app} />}
+        {app?.isUnsaved && <Button kind="danger" onClick={() => discard(app)} children="Discard the unsaved work" />}
+        <Button onClick={() => location.reload()}>Try again</Button>
+        {views.map((row) => (
+          <Button onClick={() => go({ view: row.name })}>{`Open in ${row.title}`}</Button>
+        ))}
+        {app?.dialog}
+      </div>
+    </Empty>
+  );
+}
