@@ -157,10 +157,10 @@ def test_a_table_is_completed_imported_into_and_follows_a_renamed_parameter(weft
     page.save()
     lines = weft.read("ours.csv").splitlines()
     assert lines[2:4] == [
-        "Test;kind;disks;size;file system;Is Compressed;;Owner",
-        "V1;simple;1;64;NTFS;yes;;Ann O'Connor",
+        "Test;kind;disks;size;file system;Is Compressed;Owner",
+        "V1;simple;1;64;NTFS;yes;Ann O'Connor",
     ]
-    assert lines[-1].split(";")[1:] == ["Striped", "4", "*", "*", "*", "", "Kim"]
+    assert lines[-1].split(";")[1:] == ["Striped", "4", "*", "*", "*", "Kim"]
 
 
 def test_quick_picks_all_count_and_their_constraint_is_adopted(weft, explore, robots):

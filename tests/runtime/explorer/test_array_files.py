@@ -1,6 +1,7 @@
 """Combinations: a save changes only what was edited, in tables and in the model's text."""
 
 import io
+import re
 import shutil
 import zipfile
 
@@ -185,3 +186,17 @@ def test_an_adopted_constraint_is_written_in_the_models_notation(weft, serve, na
     assert server.call("infer", opened)["relation"] == "equal"
     save(server, opened)
     assert contents(weft)[name] == (before + addition + after).replace("\n", "\r\n").encode()
+
+
+def test_the_corpus_is_saved_as_it_was_but_for_an_edited_line(weft, serve, shared):
+    for path in sorted(shared.glob("corpus/combinatorial/*/*.*")):
+        original, copy = path.read_bytes(), weft.folder / path.name
+        copy.write_bytes(original)
+        server = serve(path.name)
+        opened = server.post("open")["result"]
+        save(server, opened)
+        assert copy.read_bytes() == original, path
+        opened["document"]["text"] = opened["document"]["text"].replace("\n", " \n", 1)
+        save(server, opened)
+        assert copy.read_bytes() == re.sub(rb"(?=\r?\n)", b" ", original, count=1), path
+        server.stop()

@@ -9,7 +9,7 @@ local weft = require("weft")
 ---@class explore.Table
 ---@field titles string[]
 ---@field rows {cells: string[], line: integer?}[] the tests; those of the file have their line
----@field origin? {sheet: string, header: integer, lines: integer[]} where the titles and tests stood in the file
+---@field origin? {sheet: string, header: integer, lines: integer[], width: integer} where they stood in the file
 
 local tables = {}
 
@@ -56,7 +56,7 @@ function tables.read(space, path)
     end
     titles = row.line == found.header.line and cells or titles
   end
-  local origin = { sheet = found.sheet.name, header = found.header.line, lines = rows:collect("line") }
+  local origin = { sheet = found.sheet.name, header = found.header.line, lines = rows:collect("line"), width = #titles }
   return { titles = titles, rows = rows, origin = origin }
 end
 

@@ -2,7 +2,7 @@
 // which text for which value. A title or text that the reading does not know was written here, and stands for itself.
 
 /** @typedef {{cells: string[], line?: number}} Row */
-/** @typedef {{titles: string[], rows: Row[]}} Held what the document holds */
+/** @typedef {{titles: string[], rows: Row[], origin?: {width: number}}} Held what the document holds */
 /** @typedef {{id?: string, columns: {title: string, name: string, spellings: [string, string][]}[]}} Reading */
 /** @typedef {{id?: string, values: string[][], further?: string[][]}} Test values by parameter, and texts by title */
 
@@ -116,12 +116,16 @@ export class Table {
 
   /** Makes a further column a parameter's: by its title, or by moving its texts. @param {number} index @param {string} name */
   use(index, name) {
+    const { titles, origin } = this.held;
     const own = this.column(name);
-    this.held.titles[index] = own === undefined ? name : "";
-    if (own === undefined) return;
-    for (const row of this.rows.filter(({ cells }) => cells[index])) {
-      if (row.cells[index] !== OPEN) put(row, own, row.cells[index]);
-      put(row, index, "");
+    if (own === undefined) return void (titles[index] = name);
+    for (const row of this.rows) {
+      if (row.cells[index] && row.cells[index] !== OPEN) put(row, own, row.cells[index]);
+    }
+    // The file's columns keep their places.
+    const filler = index < (origin?.width ?? 0) ? [""] : [];
+    for (const cells of [titles, ...this.rows.map((row) => row.cells)]) {
+      if (index < cells.length) cells.splice(index, 1, ...filler);
     }
   }
 }

@@ -87,8 +87,9 @@ export default function ArrayView({ app }) {
   const parameters = subject?.parameters ?? NONE;
   const { columns, pager } = useColumns(parameters);
 
+  const exported = [app.stem, choice.level, choice.operation, "plan"].filter(Boolean).join("-");
   /** @param {string} extension */
-  const exportAs = (extension) => app.export(`${app.stem}-plan.${extension}`, choice);
+  const exportAs = (extension) => app.export(`${exported}.${extension}`, choice);
 
   const undecided = subject?.undecided ? ` (${subject.undecided})` : "";
   const tabs = [
