@@ -58,7 +58,9 @@ local function check_group(plan, group, state, depth)
   state[group] = "done"
 end
 
-local function check_files(plan)
+---Notes the faults that need no test to be unfolded.
+---@param plan plans.Plan
+function check.files(plan)
   local state = {}
   for _, file in ipairs(plan.files) do
     for object in file.model:objects() do
@@ -149,7 +151,7 @@ function check.plan(plan)
     for _, rule in ipairs(RULES) do
       plan.report:rule(rule[1], rule[2])
     end
-    check_files(plan)
+    check.files(plan)
     local scenarios = plan.root and tree.scenarios(plan.root) or {}
     for _, node in ipairs(scenarios) do
       check_scenario(plan, node, known)

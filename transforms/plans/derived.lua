@@ -64,8 +64,10 @@ local function derive_tests(path, suite)
   return tests
 end
 
-local function tests_of(path, suite)
-  return is_written_suite(path) and read_tests(path) or derive_tests(path, suite)
+local function tests_of(plan, path, suite)
+  local known = plan:memo("diagram tests")
+  known[suite] = known[suite] or is_written_suite(path) and read_tests(path) or derive_tests(path, suite)
+  return known[suite]
 end
 
 local function spaced(text)
@@ -162,7 +164,7 @@ return function(plan, suite)
   if not known[suite] then
     local path, used, unique = plan:beside(suite, suite.from), {}, identifiers.numbering()
     local bind, cases = binder(plan, suite, used), {}
-    for index, test in ipairs(path and tests_of(path, suite) or {}) do
+    for index, test in ipairs(path and tests_of(plan, path, suite) or {}) do
       cases[index] = { name = unique(test.name and test.id .. " " .. test.name or test.id), bound = {} }
       for _, step in ipairs(test.steps) do
         bind_step(plan, suite, bind, step, cases[index].bound)

@@ -62,12 +62,27 @@ function Plan:warn(where, rule, format, ...)
   add_finding(self, "warning", where, rule, format:format(...))
 end
 
----The path of a file that an object names.
+---The path of the file in which an object is written.
+---@param object weft.Object
+---@return string
+function Plan:path_of(object)
+  return self.file_of[object:eResource()].path
+end
+
+---The path of a file that an object names, whether or not there is one.
+---@param object weft.Object
+---@param name string
+---@return string
+function Plan:locate(object, name)
+  return weft.path.join(weft.path.folder(self:path_of(object)), (name:gsub("\\", "/")))
+end
+
+---The same if there is one.
 ---@param object weft.Object
 ---@param name string
 ---@return string?
 function Plan:beside(object, name)
-  local path = weft.path.join(weft.path.folder(self.file_of[object:eResource()].path), (name:gsub("\\", "/")))
+  local path = self:locate(object, name)
   return weft.file_kind(path) == "file" and path or self:complain(object, "dangling", "there is no file %s", path)
 end
 
@@ -133,27 +148,40 @@ local function place(object)
   return ("%s:%d"):format(position.file, position.line or 0)
 end
 
+---All that a name may mean where `object` stands.
+---@param object weft.Object
+---@param kind string
+---@param name string
+---@return weft.Object[]
+function Plan:meanings(object, kind, name)
+  for _, tier in ipairs(self:tiers(object)) do
+    local found = weft.list(tier):collect(function(file)
+      return file.defined[kind] and file.defined[kind][name]
+    end)
+    if found[1] then
+      return found
+    end
+  end
+  return {}
+end
+
 ---The element, data pool or requirement that a name means where `object` stands. If there is none, that is an error.
 ---@param object weft.Object
 ---@param kind "element"|"data pool"|"requirement"
 ---@param name string
 ---@return weft.Object?
 function Plan:find(object, kind, name)
-  local meanings = self:memo(kind .. self.file_of[object:eResource()].path)
+  local meanings = self:memo(kind .. self:path_of(object))
   if meanings[name] then
     return meanings[name]
   end
-  for _, tier in ipairs(self:tiers(object)) do
-    local found = weft.list(tier):collect(function(file)
-      return file.defined[kind] and file.defined[kind][name]
-    end)
-    if found[2] then
-      self:complain(object, "duplicate", "'%s' is defined at both %s and %s", name, place(found[1]), place(found[2]))
-    end
-    if found[1] then
-      meanings[name] = not found[2] and found[1] or nil
-      return found[1]
-    end
+  local found = self:meanings(object, kind, name)
+  if found[2] then
+    self:complain(object, "duplicate", "'%s' is defined at both %s and %s", name, place(found[1]), place(found[2]))
+  end
+  if found[1] then
+    meanings[name] = not found[2] and found[1] or nil
+    return found[1]
   end
   local known = self:memo("dangling " .. kind)
   if not known[object] or not known[object][name] then
@@ -164,16 +192,16 @@ function Plan:find(object, kind, name)
   end
 end
 
-local function add_file(self, path, model)
-  local file = { path = path, model = model, imports = weft.list(), defined = {} }
+local function read_definitions(self, file)
+  file.defined = {}
   local function define(kind, name, object)
     file.defined[kind] = file.defined[kind] or {}
     tables.append(file.defined[kind], name, object)
   end
-  for _, root in ipairs(model:roots()) do
+  for _, root in ipairs(file.model:roots()) do
     local class = weft.class_name(root)
     if not (root:eClass().ePackage.nsURI or ""):find("^urn:weft:plan:") then
-      weft.raise("file/wrong-kind", weft.position(root) or path, "this is no test plan; one starts with Plan {")
+      weft.raise("file/wrong-kind", weft.position(root) or file.path, "this is no test plan; one starts with Plan {")
     elseif class == "Pool" then
       for _, element in ipairs(root.elements) do
         define("element", element.name or "", element)
@@ -186,8 +214,22 @@ local function add_file(self, path, model)
       self:complain(root, "malformed", "a %s cannot stand at the top of a file; put it in a %s", class, home)
     end
   end
+end
+
+local function add_file(self, path, model)
+  local file = { path = path, model = model, imports = weft.list() }
+  read_definitions(self, file)
   self.file_of[model] = file
   return file
+end
+
+---Forgets what has been worked out of the plan's models, since they have changed. Diagrams are not read again.
+function Plan:refresh()
+  self.report, self.root = findings.new("weft plan check"), nil
+  self.cache = { ["diagram tests"] = self.cache["diagram tests"] }
+  for _, file in ipairs(self.files) do
+    read_definitions(self, file)
+  end
 end
 
 local function import_all(self, main)

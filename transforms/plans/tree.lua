@@ -67,7 +67,12 @@ local function suggestion(plan, object, path)
   return weft.suggest(path, weft.list(paths):excluding(path))
 end
 
-local function find_reused(plan, object)
+---The part that a path would mean as what an object reuses.
+---@param plan plans.Plan
+---@param object weft.Object
+---@param path string
+---@return weft.Object?
+function tree.reusable_at(plan, object, path)
   local starts, ancestor = {}, object:eContainer()
   while ancestor do
     local holder = ancestor
@@ -79,7 +84,12 @@ local function find_reused(plan, object)
   starts[#starts + 1] = function()
     return plan:visible(object, "project")
   end
-  local found = path_of(plan, starts, object.reuses, members)
+  return path_of(plan, starts, path, members)
+end
+
+-- An edit says beforehand what each part is to reuse, so that the tree can be built while paths are yet to be mended.
+local function find_reused(plan, object)
+  local found = plan:memo("to reuse")[object] or tree.reusable_at(plan, object, object.reuses)
   local own, other = weft.class_name(object), found and weft.class_name(found)
   if not found then
     local hint = object.reuses == object.name and "" or suggestion(plan, object, object.reuses)
@@ -134,6 +144,8 @@ function members(plan, object)
   end
   return all
 end
+
+tree.layers, tree.members, tree.own_children = layers_of, members, own_children
 
 local function new_node(plan, parent, name, kind, object)
   local counter = plan:memo("nodes")
@@ -238,6 +250,33 @@ function tree.is_empty(node)
     end)
 end
 
+---The node that a path would mean as what a layer of the node starts from.
+---@param plan plans.Plan
+---@param node plans.Node
+---@param layer weft.Object
+---@param path string
+---@return plans.Node?
+function tree.start_at(plan, node, layer, path)
+  local starts = {}
+  local function look_in(ancestors)
+    for index = #ancestors, 1, -1 do
+      starts[#starts + 1] = function()
+        return ancestors[index].children
+      end
+    end
+  end
+  look_in(tree.lineage(node))
+  look_in({ tree.of(plan, assert(weft.enclosing(layer, "structure.Project"))) })
+  starts[#starts + 1] = function()
+    return plan:visible(layer, "project"):collect(function(project)
+      return { tree.of(plan, project) }
+    end)
+  end
+  return path_of(plan, starts, path, function(_, parent)
+    return parent.children
+  end)
+end
+
 ---The case or scenario that a layer of the node starts from.
 ---@param plan plans.Plan
 ---@param node plans.Node
@@ -247,28 +286,8 @@ function tree.start_of(plan, node, layer)
   local known = plan:memo("starts")
   known[node] = known[node] or {}
   if known[node][layer] == nil then
-    local starts, home = {}, layer
-    while home:eContainer() do
-      home = home:eContainer()
-    end
-    local function start_at(ancestors)
-      for index = #ancestors, 1, -1 do
-        starts[#starts + 1] = function()
-          return ancestors[index].children
-        end
-      end
-    end
-    start_at(tree.lineage(node))
-    start_at({ tree.of(plan, home) })
-    starts[#starts + 1] = function()
-      return plan:visible(layer, "project"):collect(function(project)
-        return { tree.of(plan, project) }
-      end)
-    end
     local path = layer.startsFrom
-    local found = path_of(plan, starts, path, function(_, parent)
-      return parent.children
-    end)
+    local found = tree.start_at(plan, node, layer, path)
     if not found then
       plan:complain(layer, "dangling", "there is no case '%s' to start from%s", path, suggestion(plan, layer, path))
     elseif found.kind ~= "case" and found.kind ~= "scenario" then

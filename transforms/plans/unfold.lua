@@ -32,6 +32,7 @@ local WAYS = tables.set({ "label", "button", "link", "text", "xpath" })
 ---@field remembered string[]
 ---@field calls plans.Step[] all steps that have an element
 ---@field secrets plans.Piece[]
+---@field operands plans.Piece[][] of conditions and counts
 
 ---Answers a question about a test; without one, as when a plan is checked, every branch is unfolded.
 ---@alias plans.Decide fun(question: fun(picks: plans.Picks): any): any
@@ -73,6 +74,7 @@ function Unfolding:known(text, place, where)
       self.plan:complain(where, "malformed", "'%s' is known only as the test runs; use a validation", piece.text)
     end
   end
+  self.operands[#self.operands + 1] = pieces
   return function(picks)
     return values.text(pieces, picks)
   end, pieces
@@ -390,7 +392,7 @@ end
 return function(plan, node, scenario_values, decide)
   local self = setmetatable({ plan = plan, node = node, decide = decide, count = 0 }, Unfolding)
   self.open, self.state, self.entered, self.memory = {}, {}, {}, {}
-  self.remembered, self.calls, self.secrets = {}, {}, {}
+  self.remembered, self.calls, self.secrets, self.operands = {}, {}, {}, {}
   plan:memo("current").names = scenario_values.names
   local steps, tear_down = {}, {}
   local scope = extended(scenario_values.lookup, self.memory)
@@ -408,5 +410,6 @@ return function(plan, node, scenario_values, decide)
     remembered = self.remembered,
     calls = self.calls,
     secrets = self.secrets,
+    operands = self.operands,
   }
 end

@@ -31,7 +31,7 @@ def click(page, *where):
 
 
 def name(page, text):
-    until(lambda: page.all(".plan-renamer:focus"), "the field for the name")
+    until(lambda: page.all(".renamer:focus"), "the field for the name")
     page.type(text, Keys.ENTER)
 
 

@@ -29,6 +29,15 @@ local function from_pair(pair)
   return pair.value and pair.name .. " = " .. pair.value or pair.name
 end
 
+---Takes apart a feature's texts, if they are `name = value`.
+---@param node explore.PlanNode
+---@param name string
+function forms.raise_pairs(node, name)
+  for index, text in ipairs(holds_pairs(node, name) and node[name] or {}) do
+    node[name][index] = to_pair(text)
+  end
+end
+
 ---Changes a node as it was read into what the page edits.
 ---@param node explore.PlanNode
 ---@return explore.PlanNode
@@ -37,9 +46,7 @@ function forms.raise(node)
     forms.raise(child)
   end
   for _, feature in ipairs(nodes.features[node.class]) do
-    for index, text in ipairs(holds_pairs(node, feature.name) and node[feature.name] or {}) do
-      node[feature.name][index] = to_pair(text)
-    end
+    forms.raise_pairs(node, feature.name)
   end
   if node.configure then
     shorthand.unfold(node)
@@ -57,8 +64,8 @@ end
 local function fold_values(node)
   local options, seen = weft.list(node.options or {}), {}
   local function is_plain(option)
-    local is_nested = (option.parameters or {})[1]
-    return not (is_nested or option.origin or option.description or seen[option.name])
+    local is_nested, is_object = (option.parameters or {})[1], option.origin or option.description or option.apart
+    return not (is_nested or is_object or seen[option.name])
   end
   node.values = {}
   while options[1] and is_plain(options:last()) do
@@ -68,7 +75,13 @@ local function fold_values(node)
   end
 end
 
----The reverse, in place too.
+---Has `lower` leave a node an object of its own, as a parameter in short or a plain value would not be.
+---@param node explore.PlanNode
+function forms.keep_apart(node)
+  node.short, node.apart = nil, true
+end
+
+---The reverse of `raise`, in place too.
 ---@param node explore.PlanNode
 ---@return explore.PlanNode
 function forms.lower(node)

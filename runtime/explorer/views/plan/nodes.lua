@@ -56,10 +56,23 @@ function nodes.origin(file, object)
   return ("%d:%d:%d"):format(file, position.line or 0, position.column or 0)
 end
 
-local function contents(model)
+---@param model weft.Model
+---@return weft.List roots all but the file's settings
+function nodes.contents(model)
   return model:roots():reject(function(root)
     return root:isTypeOf("plan.Plan")
   end)
+end
+
+---An attribute as a node holds it.
+---@param object weft.Object
+---@param feature table
+---@return any
+function nodes.attribute(object, feature)
+  if feature.kind == "boolean" then
+    return object[feature.name] or nil
+  end
+  return object:eIsSet(feature.name) and weft.literal(object, feature.name) or nil
 end
 
 ---@param model weft.Model
@@ -75,13 +88,10 @@ function nodes.of_model(model, file)
     local node = { class = weft.class_name(object), id = ("%d.%d"):format(file, count) }
     node.origin, objects[node.id] = nodes.origin(file, object), object
     for _, feature in ipairs(nodes.features[node.class]) do
-      local name = feature.name
-      if feature.kind == "boolean" then
-        node[name] = object[name] or nil
-      elseif feature ~= ROOTS and object:eIsSet(name) then
-        node[name] = feature.containment and convert_all(classes.targets(object, feature))
-          or weft.literal(object, name)
-          or nil
+      if not feature.containment then
+        node[feature.name] = nodes.attribute(object, feature)
+      elseif feature ~= ROOTS and object:eIsSet(feature.name) then
+        node[feature.name] = convert_all(classes.targets(object, feature))
       end
     end
     return node
@@ -96,14 +106,14 @@ function nodes.of_model(model, file)
     root.imports:addAll(settings.imports)
     root.version = root.version or convert(settings).version
   end
-  root.roots = convert_all(contents(model))
+  root.roots = convert_all(nodes.contents(model))
   return root, objects
 end
 
 ---Notes the id of each object of a model that was read from what `root` holds.
 ---@param model weft.Model
 ---@param root explore.PlanNode
----@param ids table<weft.Object, string>
+---@param ids table<weft.Object|weft.Model, string>
 function nodes.identify(model, root, ids)
   local function match(objects, siblings)
     for index, object in ipairs(objects) do
@@ -113,7 +123,8 @@ function nodes.identify(model, root, ids)
       end
     end
   end
-  match(contents(model), root.roots or {})
+  match(nodes.contents(model), root.roots or {})
+  ids[model] = root.id
   for _, settings in ipairs(model:roots():selectByType("plan.Plan")) do
     ids[settings] = root.id
   end

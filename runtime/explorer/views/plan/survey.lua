@@ -5,7 +5,6 @@ local elements = require("transforms.plans.elements")
 local plans = require("weft.plans")
 local texts = require("transforms.plans.texts")
 local tree = require("transforms.plans.tree")
-local uses = require("runtime.explorer.views.plan.uses")
 local weft = require("weft")
 
 local SHOWN_RECORDS = 200
@@ -81,6 +80,6 @@ return function(plan, ids)
     return records(plan, pool, ids)
   end)
   survey.requirements = all("plan.Requirement"):collect("name")
-  survey.elements, survey.uses = plan.files[1].model:root() and behaviour(plan, ids) or {}, uses(plan, ids)
+  survey.elements = plan.files[1].model:root() and behaviour(plan, ids) or {}
   return survey
 end

@@ -58,6 +58,14 @@ function calls.survey(session)
   return require("runtime.explorer.views.plan.survey")(draft().open(session))
 end
 
+function calls.rename(session, parameters)
+  return require("runtime.explorer.views.plan.edits").rename(session, parameters)
+end
+
+function calls.move(session, parameters)
+  return require("runtime.explorer.views.plan.edits").move(session, parameters)
+end
+
 function calls.results(session, parameters)
   return tests().results((expansion_of(session, parameters)))
 end

@@ -2,6 +2,7 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useAnswer } from "../../shell/hooks.js";
+import { holdKeys } from "../../widgets/ahead.js";
 import { create, isNamed, isPart, KINDS, titleOf } from "./kinds.js";
 import { freeName, Index } from "./nodes.js";
 import { partsOf } from "./parts.js";
@@ -18,7 +19,6 @@ import { partsOf } from "./parts.js";
  * @property {Element[]} elements
  * @property {{id?: string, name: string, fields: string[], rows: string[][], count: number}[]} data
  * @property {string[]} requirements
- * @property {import("./nodes.js").Use[]} uses
  */
 /**
  * @typedef {object} Results
@@ -31,7 +31,7 @@ import { partsOf } from "./parts.js";
 /** @typedef {ReturnType<typeof useEditorState>} Editor */
 
 /** @type {Survey} */
-const NO_SURVEY = { findings: [], projects: [], elements: [], data: [], requirements: [], uses: [] };
+const NO_SURVEY = { findings: [], projects: [], elements: [], data: [], requirements: [] };
 /** @type {Results} */
 const NO_RESULTS = { parts: [], history: [], requirements: [], unreadable: [] };
 const CONTEXT = ["parameters", "setUp", "tearDown"];
@@ -96,7 +96,7 @@ export function useEditorState(app) {
   const [picked, setPicked] = useState(/** @type {string[]} */ ([]));
   const [tab, setTab] = useState(/** @type {Tab} */ ("diagram"));
   const [renaming, setRenaming] = useState(/** @type {string | undefined} */ (undefined));
-  const clipboard = useRef(/** @type {Node | undefined} */ (undefined));
+  const [clipboard, setClipboard] = useState(/** @type {{node: Node, isCut?: boolean} | undefined} */ (undefined));
   /** @param {string} key */
   const nodeAt = (key) => parts.get(key)?.node ?? index.find(key);
   const openKey = opened.find(nodeAt) ?? project?.key ?? index.files[0].roots?.[0]?.id ?? index.files[0].id;
@@ -114,9 +114,22 @@ export function useEditorState(app) {
   /**
    * @param {string} label
    * @param {(draft: Index) => void} change
-   * @param {string} [merge]
    */
-  const edit = (label, change, merge) => app.edit(label, (plan) => void change(new Index(plan, index.schema)), merge);
+  const edit = (label, change) =>
+    void app.inTurn(() => app.edit(label, (plan) => void change(new Index(plan, index.schema))));
+
+  /**
+   * An edit that the server makes, so that every reference keeps its meaning (runtime/explorer/views/plan/edits.lua).
+   * @param {"Rename" | "Move"} label
+   * @param {object} parameters
+   * @returns {Promise<string | undefined>} why it is refused
+   */
+  const ask = (label, parameters) =>
+    app.inTurn(async () => {
+      const outcome = await app.request(label.toLowerCase(), parameters, "Following the references");
+      if (outcome?.result) app.edit(label, () => outcome.result);
+      return outcome?.error;
+    });
 
   /** @param {string} key */
   const select = (key) => setPicked(trail(key));
@@ -171,51 +184,50 @@ export function useEditorState(app) {
     const place = isRoot && index.get(near).class !== name ? atTop : index.placeNear(near, node);
     if (!place) return;
     insert(node, place);
-    if (isNamed(node)) setRenaming(node.id);
+    if (!isNamed(node)) return;
+    setRenaming(node.id);
+    // The node, and so its field, may have to wait for earlier edits.
+    app.inTurn(() => {}).finally(holdKeys());
   }
 
   /**
-   * Sets a feature, or unsets it with an empty text. Typing is one step of undo.
+   * Sets a feature, or unsets it with an empty text.
    * @param {Node} node
    * @param {string} feature
-   * @param {any} value
-   * @param {string} [field] what is being typed in
+   * @param {any} value or a function that makes it from the old one
    */
-  function set(node, feature, value, field) {
-    const label = `Change ${KINDS[node.class].noun.toLowerCase()}`;
-    const merge = field === undefined ? undefined : `${node.id} ${feature} ${field}`;
-    edit(label, (draft) => void (draft.get(node.id)[feature] = value || undefined), merge);
-  }
-
-  /**
-   * What is wrong with a new name.
-   * @param {Node} node
-   * @param {string} name
-   */
-  function faultOfName(node, name) {
-    const place = index.placeOf(node.id);
-    const others = place?.feature === "elements" ? survey.elements.filter(({ id }) => id !== node.id) : [];
-    if (!name.trim()) return "A name is needed.";
-    const isTaken = [...(place ? index.peers(place, node) : []), ...others].some((other) => other.name === name);
-    return isTaken && name !== node.name && "That name is taken.";
-  }
+  const set = (node, feature, value) =>
+    edit(`Change ${KINDS[node.class].noun.toLowerCase()}`, (draft) => {
+      const changed = draft.find(node.id);
+      if (changed) changed[feature] = (typeof value === "function" ? value(changed[feature]) : value) || undefined;
+    });
 
   /**
    * @param {Node} node
    * @param {string} name
    */
-  const rename = (node, name) => edit("Rename", (draft) => draft.rename(node.id, name, survey.uses), `name ${node.id}`);
+  const rename = ({ id }, name) => ask("Rename", { id, name });
+
+  /**
+   * @param {Node} node
+   * @param {"records" | "with" | "inputs" | "into"} feature in which the node names the value
+   * @param {string} old
+   * @param {string} name
+   */
+  const renameValue = ({ id }, feature, old, name) => ask("Rename", { id, feature, old, name });
 
   /**
    * @param {string} id
    * @param {Place} place
    */
-  function move(id, place) {
-    edit("Move", (draft) => {
-      draft.move(id, place);
-      if (place.owner !== index.placeOf(id)?.owner) new Index(draft, index.schema).relink(id, survey.uses);
-    });
+  async function move(id, { owner, feature, index: at }) {
+    const [from, siblings] = [index.placeOf(id), index.get(owner)[feature] ?? []];
+    const successor = siblings.slice(at).find((/** @type {Node} */ other) => other.id !== id)?.id;
     select(id);
+    if (from?.owner === owner && from.feature === feature) return edit("Move", (draft) => draft.reorder(id, successor));
+    const refusal = await ask("Move", { id, owner, feature, successor });
+    if (refusal) app.notify(refusal, "warning");
+    else setClipboard((held) => (held?.node.id === id ? { node: held.node } : held));
   }
 
   const place = parts.get(selectedKey)?.borrowed ? undefined : index.placeOf(selected.id);
@@ -236,19 +248,18 @@ export function useEditorState(app) {
     select(next?.id ?? movable?.owner ?? "");
   }
 
+  // What is cut stays until it is pasted, which moves it: so no reference is without its target meanwhile.
+  const cut = clipboard?.isCut ? index.find(clipboard.node.id) : undefined;
+
   function paste() {
-    const node = clipboard.current && index.copy(clipboard.current);
+    const node = cut ?? (clipboard && index.copy(clipboard.node));
     const after = node && node.class === selected.class && index.placeBy(selected.id, "after", node);
     const target = node && (after || index.placeNear(selected.id, node));
-    if (node && target) return insert(node, target, "Paste");
+    if (node && target) return cut ? move(cut.id, target) : insert(node, target, "Paste");
     app.notify(
       node ? `Select something that can hold this ${KINDS[node.class].noun.toLowerCase()}.` : "Nothing is copied.",
       "warning",
     );
-  }
-
-  function copy() {
-    clipboard.current = selected;
   }
 
   /** What can be done with the selection; each is absent where it cannot. */
@@ -257,16 +268,16 @@ export function useEditorState(app) {
     earlier: shifter(-1),
     later: shifter(1),
     duplicate: movable && (() => insert(index.copy(selected), { ...movable, index: movable.index + 1 }, "Duplicate")),
-    copy,
-    cut: movable && (() => (copy(), remove())),
+    copy: () => setClipboard({ node: selected }),
+    cut: movable && (() => setClipboard({ node: selected, isCut: true })),
     paste,
     remove: movable && (() => (remove(), app.notify(`Deleted ${titleOf(selected)}. Ctrl+Z brings it back.`))),
   };
 
   return {
     ...{ app, index, survey, checked, counted, results, rereads, reread, projects, project, parts, faults },
-    ...{ openKey, selectedKey, selected, tab, setTab, renaming, setRenaming, commands },
-    ...{ select, open, reveal, edit, insert, add, set, rename, faultOfName, move },
+    ...{ openKey, selectedKey, selected, tab, setTab, renaming, setRenaming, commands, cut },
+    ...{ select, open, reveal, edit, insert, add, set, rename, renameValue, move },
     opened: /** @type {Node} */ (nodeAt(openKey)),
     /** @param {import("./parts.js").Part | undefined} part */
     tallyOf: (part) => (part?.path === undefined ? undefined : tallies.get(part.path)),

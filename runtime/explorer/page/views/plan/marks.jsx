@@ -1,5 +1,5 @@
 // What every drawn node has: its handlers, its name, and the marks of its findings and its verdict.
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import * as controls from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { dragger } from "./drag.js";
 import { hasDiagram, useEditor } from "./editor.js";
@@ -40,6 +40,7 @@ export function handles(editor, node, part) {
   return {
     "data-key": key,
     "data-node": isOwn ? node.id : undefined,
+    "data-cut": (isOwn && node === editor.cut) || undefined,
     "aria-selected": key === editor.selectedKey,
     onClick: own(() => editor.select(key)),
     onDblClick: own(() => opens && editor.open(opens, part?.borrowed === "derived" ? "tests" : "diagram")),
@@ -83,42 +84,18 @@ export function Verdict({ verdict, summary, worded }) {
 /** @param {{id: string, pane: string}} props a field over the name of a node, in that pane if it is drawn there */
 export function Renamer({ id, pane }) {
   const editor = useEditor();
-  const [node, field] = [editor.index.find(id), useRef(/** @type {HTMLInputElement | null} */ (null))];
-  const [text, setText] = useState(node?.name ?? "");
-  const isDone = useRef(false);
-  useLayoutEffect(() => {
+  const node = editor.index.find(id);
+  if (!node) return null;
+  function drawnName() {
     const drawn = [...document.querySelectorAll(`[data-node="${id}"] .plan-name`)].filter((each) =>
       each.checkVisibility(),
     );
-    const name = drawn.find((each) => each.closest(pane)) ?? drawn[0];
-    if (!name || !field.current) return editor.setRenaming(undefined);
-    name.scrollIntoView({ block: "nearest", inline: "nearest" });
-    const { left, top, width, height } = name.getBoundingClientRect();
-    const box = { left: left - 5, top: top + height / 2 - 13, width: Math.max(width + 10, 150) };
-    for (const [side, pixels] of Object.entries(box)) field.current.style.setProperty(side, `${pixels}px`);
-    field.current.focus();
-    field.current.select();
-  }, []);
-  if (!node) return null;
-  const fault = editor.faultOfName(node, text.trim());
-  /** @param {boolean} keeps */
-  const finish = (keeps) => {
-    if (isDone.current) return;
-    isDone.current = true;
-    if (keeps && fault) editor.app.notify(fault, "warning");
-    else if (keeps) editor.rename(node, text.trim());
+    return drawn.find((each) => each.closest(pane)) ?? drawn[0];
+  }
+  /** @param {string | undefined} text */
+  const finish = (text) => {
     editor.setRenaming(undefined);
+    return text === undefined || text === node.name ? undefined : editor.rename(node, text);
   };
-  return (
-    <input
-      ref={field}
-      class="plan-renamer"
-      aria-label="New name"
-      aria-invalid={!!fault}
-      value={text}
-      onInput={(event) => setText(event.currentTarget.value)}
-      onBlur={() => finish(true)}
-      onKeyDown={({ key }) => ["Enter", "Escape"].includes(key) && finish(key === "Enter")}
-    />
-  );
+  return <controls.Renamer value={node.name ?? ""} over={drawnName} onDone={finish} />;
 }

@@ -7,7 +7,6 @@
 /** @typedef {{node: Node, parent?: Entry, feature: string}} Entry */
 /** @typedef {{owner: string, feature: string, index: number}} Place */
 /** @typedef {"before" | "after" | "into"} Zone */
-/** @typedef {{target: string, id: string, feature: string, half?: "name" | "value", before: string, after: string}} Use */
 
 // Lists that take a node only when they are asked for by name.
 const SIDE_LISTS = ["setUp", "tearDown", "afterwards", "holds", "otherwise"];
@@ -138,47 +137,15 @@ export class Index {
   }
 
   /**
+   * Puts a node elsewhere in its own list.
    * @param {string} id
-   * @param {Place} place as it is before the node leaves
+   * @param {string | undefined} successor what is to follow it
    */
-  move(id, place) {
-    const from = this.placeOf(id);
-    const shifts = from?.owner === place.owner && from.feature === place.feature && from.index < place.index;
+  reorder(id, successor) {
+    const place = /** @type {Place} */ (this.placeOf(id));
     this.remove(id);
-    this.insert({ ...place, index: place.index - Number(shifts) }, this.get(id));
-  }
-
-  /**
-   * @param {string} id
-   * @param {string} name
-   * @param {Use[]} uses those that no longer read as they did are left alone
-   */
-  rename(id, name, uses) {
-    const old = this.get(id).name;
-    this.get(id).name = name;
-    for (const { id: user, feature, half, before, after } of uses.filter((use) => use.target === id)) {
-      /** @param {string} text */
-      const follow = (text) => (text === before + old + after ? before + name + after : text);
-      const [node, value] = [this.find(user), this.find(user)?.[feature]];
-      if (!node || !value) continue;
-      if (half) for (const pair of value) pair[half] = follow(pair[half]);
-      else node[feature] = Array.isArray(value) ? value.map(follow) : follow(value);
-    }
-  }
-
-  /**
-   * Mends the paths that lead through a part that has moved within its project.
-   * @param {string} id
-   * @param {Use[]} uses
-   */
-  relink(id, uses) {
-    const [, project, ...line] = this.lineage(id);
-    for (const { target, id: user, feature, before, after } of uses) {
-      const isPath = target === id && ["startsFrom", "reuses"].includes(feature) && this.lineage(user)[1] === project;
-      if (isPath && this.get(user)[feature] === before + this.get(id).name + after) {
-        this.get(user)[feature] = line.map(({ name }) => name).join("/") + after;
-      }
-    }
+    const index = this.placeOf(successor ?? "")?.index ?? this.get(place.owner)[place.feature].length;
+    this.insert({ ...place, index }, this.get(id));
   }
 
   /**

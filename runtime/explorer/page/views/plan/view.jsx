@@ -144,7 +144,7 @@ export default function PlanView({ app }) {
   useEffect(() => {
     /** @param {Event} event */
     function follow({ target }) {
-      if (target instanceof Element && !target.matches(".plan-renamer"))
+      if (target instanceof Element && !target.matches(".renamer"))
         [".plan-tree", "main"].forEach((each) => target.closest(each) && setPane(each));
     }
     addEventListener("pointerdown", follow);

@@ -1,0 +1,133 @@
+-- Renames and moves the objects of a plan, in its models. Afterwards every reference means what it meant, the tests do
+-- what they did, and there is no new error; else the edit is refused, and the models are not to be used again.
+local Edit = require("transforms.plans.editing.edit")
+local keep_surroundings = require("transforms.plans.editing.surroundings")
+local meaning = require("transforms.plans.editing.meaning")
+local references = require("transforms.plans.editing.references")
+local strings = require("weft.strings")
+local texts = require("transforms.plans.texts")
+local value_names = require("transforms.plans.editing.value_names")
+local weft = require("weft")
+
+local editing = {}
+
+-- `change` returns whether the tests are meant to change.
+local function carry_out(plan, subject, is_move, change)
+  local edit = Edit.new(plan, subject)
+  local before, noted = meaning.of(edit, edit.before, is_move), references.note(edit)
+  local changes_tests = change(edit, noted)
+  references.mend(edit, noted)
+  plan:refresh()
+  local after = meaning.of(edit, edit:parts(), is_move)
+  meaning.refuse_errors(edit, before, after)
+  if not changes_tests then
+    local advice = is_move and " To have that, copy it there and delete the original." or ""
+    meaning.refuse_changes(edit, before, after, advice)
+  end
+  return edit
+end
+
+local function filled(name)
+  return strings.filled(name) or Edit.refuse("A name is needed.")
+end
+
+local function refuse_taken(object, name, others)
+  local spelling = object:isKindOf("Parameter") and texts.key or tostring
+  for _, other in ipairs(others) do
+    local is_peer = other:eClass() == object:eClass() or other:isKindOf("Part") and object:isKindOf("Part")
+    if other ~= object and is_peer and spelling(other.name or "") == spelling(name) then
+      Edit.refuse("The name '%s' is taken.", name)
+    end
+  end
+end
+
+local function is_step(object)
+  return object:isKindOf("Step") and not object:eContainer():isKindOf("Pool")
+end
+
+local function is_empty_part(object)
+  return object:isKindOf("Part")
+    and weft.list(weft.features(object)):forAll(function(feature)
+      return feature.name == "name" or not object:eIsSet(feature.name)
+    end)
+end
+
+local function contents_of(holder)
+  return weft.is_model(holder) and holder:roots() or holder:eContents()
+end
+
+---Renames a column, a fixed value, an input, or what a step remembers.
+---@param plan plans.Plan
+---@param object weft.Object
+---@param feature string "records", "with", "inputs" or "into"
+---@param old string
+---@param name string
+---@return plans.Edit
+function editing.rename_value(plan, object, feature, old, name)
+  name = filled(name)
+  return carry_out(plan, object, false, function(edit)
+    return value_names.rename(edit, feature, old, name)
+  end)
+end
+
+---@param plan plans.Plan
+---@param object weft.Object
+---@param name string
+---@return plans.Edit
+function editing.rename(plan, object, name)
+  name = filled(name)
+  local holders = object:eContainer() and weft.list({ object:eContainer() }) or plan.files:collect("model")
+  refuse_taken(object, name, is_step(object) and {} or holders:collect(contents_of))
+  if object:isKindOf("Parameter") then
+    return editing.rename_value(plan, object, "name", object.name or "", name)
+  end
+  return carry_out(plan, object, false, function(edit, noted)
+    if object:isKindOf("Data") then
+      value_names.follow_pool(edit, name)
+    elseif object:isKindOf("Option") then
+      value_names.follow_option(edit, name)
+    end
+    for _, each in ipairs(references.overrides(noted, object):including(object)) do
+      edit:set(each, "name", name)
+    end
+    -- An empty part is named after a reused one in order to replace it.
+    return is_empty_part(object) or object:isKindOf("Option") or object:isKindOf("Binding")
+  end)
+end
+
+local function put(edit, holder, feature, successor)
+  local object, is_root = edit.subject, weft.is_model(holder)
+  edit:touch(edit.left or object:eResource(), edit.left and object:eContainingFeature().name or "roots")
+  edit:touch(holder, feature)
+  local placed = (is_root and holder:roots() or holder[feature]):excluding(object)
+  placed:insert(successor and placed:indexOf(successor) or #placed + 1, object)
+  if is_root then
+    holder:set_roots(placed)
+  else
+    holder[feature] = placed
+  end
+end
+
+---A step, parameter or binding is moved in order to change the tests, so of those only the references are kept.
+---@param plan plans.Plan
+---@param object weft.Object
+---@param holder weft.Object|weft.Model
+---@param feature string
+---@param successor? weft.Object what is to follow it there
+---@return plans.Edit
+function editing.move(plan, object, holder, feature, successor)
+  local was_step = is_step(object)
+  if feature == "elements" or not object:isKindOf("Step") then
+    refuse_taken(object, object.name or "", contents_of(holder))
+  end
+  return carry_out(plan, object, true, function(edit, noted)
+    if object:isKindOf("Part") then
+      keep_surroundings(edit, noted, holder --[[@as weft.Object]])
+    end
+    put(edit, holder, feature, successor)
+    local is_library = feature == "roots" or feature == "elements" and not was_step
+    return not (is_library or object:isKindOf("Part"))
+  end)
+end
+
+return editing

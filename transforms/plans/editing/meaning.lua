@@ -1,0 +1,151 @@
+-- What a plan's tests do, apart from all names, and what errors it has. An edit must change neither.
+local check = require("transforms.plans.check")
+local tables = require("weft.tables")
+local tree = require("transforms.plans.tree")
+local unfold = require("transforms.plans.unfold")
+local values = require("transforms.plans.values")
+local weft = require("weft")
+
+-- An edit changes no record, so a few tell one value from another.
+local SAMPLES = 20
+local READ_BY_ENGINES = { "browser", "browser.version" }
+
+---@class plans.Meaning
+---@field parts plans.Parts
+---@field tests table<string, string> by the identity of a scenario
+---@field secrets table<string, integer> likewise, how many pieces of their steps are masked
+---@field errors weft.List of findings
+
+local meaning = {}
+
+-- Each dimension goes through its own choices, so their order does not count.
+local function samples_of(dimensions)
+  local rows, most = {}, 1
+  for _, dimension in ipairs(dimensions) do
+    most = math.max(most, #dimension.choices)
+  end
+  for row = 1, math.min(most, SAMPLES) do
+    rows[row] = {}
+    for place, dimension in ipairs(dimensions) do
+      rows[row][place] = dimension.choices[(row - 1) % math.max(#dimension.choices, 1) + 1] or { values = {} }
+    end
+  end
+  return rows
+end
+
+local function tests_of(edit, node, watches_browser)
+  local own = values.of(edit.plan, node)
+  local script, rows = unfold(edit.plan, node, own), samples_of(own.dimensions)
+  local sizes, memory = weft.list(), tables.positions(script.remembered)
+  for _, dimension in ipairs(own.dimensions) do
+    sizes[#sizes + 1] = #dimension.choices ~= 1 and #dimension.choices or nil
+  end
+  local words = { sizes:sortBy():join(" "), own.pairwise and sizes[3] and "pairwise" or "" }
+  local function add_text(pieces)
+    for _, piece in ipairs(pieces) do
+      for _, picks in ipairs(piece.get and rows or {}) do
+        words[#words + 1] = piece.get(picks)
+      end
+      if not piece.get then
+        words[#words + 1] = piece.kind == "remembered" and memory[piece.text] or piece.text
+      end
+    end
+    words[#words + 1] = ";"
+  end
+  local function add_steps(steps)
+    for _, step in ipairs(steps or {}) do
+      if step.kind == "block" then
+        add_steps(step.steps)
+      else
+        local element = step.element and edit.numbers[step.element.object]
+        words[#words + 1] = ("%s %s %s %s %s"):format(step.kind, element, step.weak, step.times, memory[step.into])
+        for _, argument in ipairs(step.arguments or {}) do
+          add_text(argument.pieces)
+        end
+        for _, inner in ipairs({ step.steps, step.otherwise }) do
+          add_steps(inner)
+          words[#words + 1] = "end"
+        end
+      end
+    end
+  end
+  add_steps(script.steps)
+  words[#words + 1] = "tear down"
+  add_steps(script.tearDown)
+  for _, operand in ipairs(script.operands) do
+    add_text(operand)
+  end
+  for _, key in ipairs(watches_browser and READ_BY_ENGINES or {}) do
+    add_text(own.listed(key) or {})
+  end
+  return table.concat(words, "\0"), weft.list(script.secrets):count("secret")
+end
+
+---@param edit plans.Edit
+---@param parts plans.Parts
+---@param watches_browser boolean
+---@return plans.Meaning
+function meaning.of(edit, parts, watches_browser)
+  local tests, secrets = {}, {}
+  check.files(edit.plan)
+  for _, project in ipairs(parts.nodes:reject("parent")) do
+    for _, node in ipairs(tree.scenarios(project)) do
+      -- What is only planned as yet has no test that its surroundings could change.
+      if not tree.is_empty(node) then
+        tests[parts.identity[node]], secrets[parts.identity[node]] = tests_of(edit, node, watches_browser)
+      end
+    end
+  end
+  local errors = edit.plan.report:findings():select(function(finding)
+    return finding.severity == "error"
+  end)
+  return { parts = parts, tests = tests, secrets = secrets, errors = errors }
+end
+
+local function place_of(edit, finding)
+  local where = finding.element and edit.numbers[edit.originals[finding.element] or finding.element]
+  return ("%s %s"):format(finding.rule.id, where or finding.file)
+end
+
+---Refuses an edit that has made an error.
+---@param edit plans.Edit
+---@param before plans.Meaning
+---@param after plans.Meaning
+function meaning.refuse_errors(edit, before, after)
+  local known = before.errors:indexBy(function(finding)
+    return place_of(edit, finding)
+  end)
+  for _, finding in ipairs(after.errors) do
+    if not known[place_of(edit, finding)] then
+      edit.refuse("That would be an error: %s", (finding.message:gsub("[^?]$", "%0.")))
+    end
+  end
+end
+
+---Refuses an edit that has changed the tests, unless it has mended an error.
+---@param edit plans.Edit
+---@param before plans.Meaning
+---@param after plans.Meaning
+---@param advice string
+function meaning.refuse_changes(edit, before, after, advice)
+  local function compare(one, other, lacking)
+    for _, node in ipairs(one.parts.nodes) do
+      local identity = one.parts.identity[node]
+      if one.tests[identity] and one.tests[identity] ~= other.tests[identity] then
+        local format = other.tests[identity] and "That would change what '%s' tests.%s" or lacking
+        edit.refuse(format, node.path, advice)
+      end
+    end
+  end
+  if #after.errors >= #before.errors then
+    compare(before, after, "The plan would lose the test '%s', which comes from reuse.%s")
+    compare(after, before, "The plan would gain the test '%s' by reuse.%s")
+  end
+  for identity, count in pairs(before.secrets) do
+    if (after.secrets[identity] or count) < count then
+      edit.refuse("A secret of '%s' would no longer be masked.", after.parts.by_identity[identity].path)
+    end
+  end
+end
+
+return meaning
