@@ -4,12 +4,12 @@
 -- stylua: ignore
 ---@type (weft.Notation|weft.Format|suites.Writer|paths.Format)[]
 return {
-  { name = "xmi", module = "weft.xmi", extensions = { "xmi", "ecore", "model", "uml" }, reads = true, writes = true, whole = true, aliases = { "suite" } },
-  { name = "xml", module = "weft.xmi", extensions = { "xml" }, reads = true, writes = true, whole = true, promising = true },
+  { name = "xmi", module = "weft.xmi", extensions = { "xmi", "ecore", "model", "uml" }, reads = true, writes = true, whole = true, revises = "weft.revision.xmi", aliases = { "suite" } },
+  { name = "xml", module = "weft.xmi", extensions = { "xml" }, reads = true, writes = true, whole = true, revises = "weft.revision.xmi", promising = true },
 
-  { name = "hutn", module = "transforms.notations.generic.hutn", extensions = { "hutn" }, reads = true, writes = true, whole = true },
+  { name = "hutn", module = "transforms.notations.generic.hutn", extensions = { "hutn" }, reads = true, writes = true, whole = true, revises = "transforms.notations.generic.hutn.revision" },
   { name = "emfatic", module = "transforms.notations.generic.emfatic", extensions = { "emf" }, reads = true, kind = "metamodel" },
-  { name = "json", module = "transforms.notations.generic.json", extensions = { "json" }, reads = true, writes = true, whole = true, promising = true },
+  { name = "json", module = "transforms.notations.generic.json", extensions = { "json" }, reads = true, writes = true, whole = true, revises = "transforms.notations.generic.json.revision", promising = true },
   { name = "svg", module = "transforms.notations.generic.picture.svg", extensions = { "svg" }, writes = true, promising = true },
   { name = "classes", module = "transforms.conformance.code.model", extensions = { "jar", "war", "ear", "jmod", "class" }, reads = true, kind = "classes" },
 
@@ -29,7 +29,7 @@ return {
   { name = "uvl", module = "transforms.notations.features.uvl", extensions = { "uvl" }, reads = true, writes = true, package = "features", kind = "features" },
   { name = "featureide", module = "transforms.notations.features.featureide", extensions = { "xml" }, reads = true, kind = "features", by_content = true },
 
-  { name = "graphwalker", module = "transforms.notations.graphs.graphwalker", extensions = {}, reads = true, writes = true, reads_graphs = true, package = "graph", kind = "graph", by_content = true },
+  { name = "graphwalker", module = "transforms.notations.graphs.graphwalker", extensions = {}, reads = true, writes = true, revises = "transforms.notations.graphs.graphwalker_revision", reads_graphs = true, package = "graph", kind = "graph", by_content = true },
   { name = "graphml", module = "transforms.notations.graphs.graphml", extensions = { "graphml" }, reads = true, reads_graphs = true, kind = "graph" },
   { name = "dot", module = "transforms.notations.graphs.dot", extensions = { "dot", "gv" }, reads_graphs = true },
   { name = "csv", module = "transforms.notations.graphs.edge_list", extensions = { "csv", "tsv" }, reads_graphs = true },

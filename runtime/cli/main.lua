@@ -153,7 +153,7 @@ return function(words, parse, program)
   options.output = options.output ~= "-" and options.output or nil
   protect_inputs(command, options, arguments)
   if command.prepare then
-    command.prepare(arguments)
+    command.prepare(arguments, options)
   end
   apply_common(options)
   local status = run(command, options, arguments)

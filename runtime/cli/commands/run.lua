@@ -96,6 +96,11 @@ return {
     })
     :union(require("weft.findings").options)
     :union(script.options),
+  prepare = function(_, options)
+    if options.fix or options.in_place then
+      require("weft.revision").begin()
+    end
+  end,
   run = function(options, arguments)
     local path = table.remove(arguments, 1)
     if weft.path.extension(path):find("^xslt?$") then

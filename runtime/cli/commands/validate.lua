@@ -25,7 +25,10 @@ return {
     })
     :union(findings.options)
     :union(script.options),
-  prepare = function(arguments)
+  prepare = function(arguments, options)
+    if options.fix then
+      require("weft.revision").begin()
+    end
     for _, path in ipairs(arguments) do
       require("weft.notations").will_validate(path)
     end

@@ -26,6 +26,7 @@ local xmi = require("weft.xmi")
 ---@field reads_graphs? boolean its module's `parse(path)` gives state graphs, with no model in between
 ---@field public package? string it writes only models whose root is of this package
 ---@field whole? boolean it spells any model, a faulty one too, and its files hold no more, bar what `unread(path)` names
+---@field revises? string a module that is a revision.Syntax: a save can then keep the rest of a file as it is
 ---@field by_content? boolean `recognise` tells its `kind`, whatever the file is called
 
 local notations = {}
@@ -47,6 +48,17 @@ local read_from = {}
 
 ---@type table<string, boolean> by real path
 local to_validate = {}
+
+---What weft.revision gives while files are to be saved as they were read.
+---@class weft.Reviser
+---@field note fun(model: weft.Model, row: weft.Notation, is_alone: boolean) of a model before any change
+---@field bytes fun(model: weft.Model, row: weft.Notation, file: string?): string? nil if it must be written afresh
+
+---@type weft.Reviser?
+notations.reviser = nil
+
+---@type {model: weft.Model, row: weft.Notation, is_alone: boolean}[] read, and perhaps not yet linked
+local unnoted = {}
 
 ---@class weft.LoadOptions
 ---@field format? string
@@ -164,6 +176,7 @@ local function parse(file, options)
   end
   loaded[key] = LOADING
   options = to_validate[key_of(file)] and { to_validate = true } or options
+  local others = notations.reviser and #files.record("read")
   local succeeded, model, row = host.catch(function()
     local reader = reader_for(file, format)
     return require(reader.module).read(file, reader.module == XMI and options or nil), reader
@@ -178,6 +191,7 @@ local function parse(file, options)
     readers[read_from[model]] = readers[read_from[model]] or row
   end
   models.place(model, file)
+  unnoted[#unnoted + 1] = others and { model = model, row = row, is_alone = #files.record("read") <= others + 1 } or nil
   if row.module ~= XMI then
     store.erase_generics(model)
   end
@@ -224,9 +238,14 @@ function notations.load(file, options)
   if type(file) ~= "string" then
     host.raise("script/error", nil, "weft.load takes a path, not %s", file)
   end
+  local earlier = #unnoted
   local model, is_unlinked = parse(file, options)
   if is_unlinked then
     link(model)
+  end
+  while unnoted[earlier + 1] do
+    local entry = table.remove(unnoted)
+    notations.reviser.note(entry.model, entry.row, entry.is_alone)
   end
   if not admitted[model] then
     refuse_nulls(model)
@@ -290,7 +309,10 @@ end
 
 local function write(model, stream, file, options)
   local row = writer_for(model, file, options and options.format)
-  if row.module ~= XMI and store.has_foreign_markup(model) then
+  local revised = notations.reviser and notations.reviser.bytes(model, row, file)
+  if revised then
+    return stream:write(revised):close()
+  elseif row.module ~= XMI and store.has_foreign_markup(model) then
     local format = "its comments and extension elements have no place in %s, and are left out"
     host.report("format/left-out", model.path, format, row.name)
   end
@@ -303,14 +325,16 @@ local function protect_source(model, file)
   if not source then
     return
   end
-  local loss = "its layout, and all else that Weft does not read"
-  if source.whole then
+  local is_own, loss = read_from[model] == files.real_path(file), "its layout, and all else that Weft does not read"
+  if source.revises and is_own and notations.reviser then
+    loss = nil
+  elseif source.whole then
     local unread = require(source.module).unread
     loss = unread and unread(file)
   end
   if loss then
     host.raise("output/replaces-input", file, "saving over this input would lose %s; save to another file", loss)
-  elseif read_from[model] == files.real_path(file) then
+  elseif is_own then
     outputs.allow_rewrite(file)
   end
 end

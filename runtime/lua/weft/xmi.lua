@@ -125,6 +125,24 @@ function xmi.link(first, parse)
   end
 end
 
+---Reads a text in place of a file's, to look at. Other files' models are not changed.
+---@param file string
+---@param text string
+---@param load fun(file: string): weft.Model
+---@return weft.Model
+function xmi.try_text(file, text, load)
+  local model = xmi.read_text(file, text)
+  for index, dependency in ipairs(store.dependencies(model)) do
+    local is_own = dependency.location == store.location_of_path(file)
+    local target = is_own and model or xmi.model_at(dependency.location, file, load)
+    if target then
+      store.link(model, index, target, not is_own)
+    end
+  end
+  store.erase_generics(model)
+  return model
+end
+
 ---Whether the file's first element is of a metamodel that can be found.
 ---@param source weft.Source
 function xmi.recognise(source)

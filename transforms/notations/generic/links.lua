@@ -7,8 +7,9 @@ local links = {}
 links.__index = links
 
 ---@param path string of the file that is being read
-function links.new(path)
-  return setmetatable({ path = path, deferred = {}, ordered = {}, warned = {} }, links)
+---@param is_trial? boolean the model is only to be looked at, so no other file's opposites may lead to it
+function links.new(path, is_trial)
+  return setmetatable({ path = path, is_trial = is_trial, deferred = {}, ordered = {}, warned = {} }, links)
 end
 
 ---The object in another file, or else a proxy of that class, with one warning for each file. A child always gets a
@@ -25,7 +26,7 @@ function links:outside(feature, uri, class, where)
     self.warned[file] = true
     local format = "references stay unresolved: %s %s"
     weft.report("model/unresolved-reference", where, format, file, complaint or ("has no '%s'"):format(fragment))
-  elseif feature.containment and not target:eIsProxy() then
+  elseif not target:eIsProxy() and (feature.containment or self.is_trial and feature.opposite) then
     return weft.proxy(weft.class_of(target), "/" .. weft.uri(target, "/file"))
   end
   return target

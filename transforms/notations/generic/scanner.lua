@@ -19,6 +19,7 @@ Scanner.__index = Scanner
 local scanner = {}
 
 local comment = "//" * (1 - P("\n")) ^ 0 + "/*" * (1 - P("*/")) ^ 0 * "*/"
+scanner.comment = comment
 local no_break_space = P("\u{A0}")
 local blank = (S(" \t\n\r\f") ^ 1 + comment + no_break_space) ^ 0
 local quoted = '"' * C(((1 - S('"\\')) ^ 1 + "\\" * P(1)) ^ 0) * '"'

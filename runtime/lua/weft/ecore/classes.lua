@@ -122,4 +122,13 @@ function classes.targets(object, feature)
   return feature.many and value or { value }
 end
 
+---What the containment of that name holds; nothing if the object has no such feature.
+---@param object weft.Object
+---@param name string
+---@return weft.Object[]
+function classes.children(object, name)
+  local feature = classes.of_object(object).by_name[name]
+  return feature and feature.containment and classes.targets(object, feature) or NONE
+end
+
 return classes

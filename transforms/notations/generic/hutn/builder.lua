@@ -17,11 +17,12 @@ Builder.__index = Builder
 ---@param tokens notation.Scanner
 ---@param path string
 ---@param spec hutn.Spec
+---@param is_trial? boolean as for `links.new`
 ---@param model? weft.Model one to go on with
-function Builder.new(tokens, path, spec, model)
+function Builder.new(tokens, path, spec, is_trial, model)
   return setmetatable({
     tokens = tokens,
-    links = links.new(path),
+    links = links.new(path, is_trial),
     spec = spec,
     model = model or weft.model(),
     identified = {}, -- identifier -> an object, or an array of those that share it
@@ -80,8 +81,8 @@ local function store(self, object, feature, values)
   end
 end
 
--- For each class, the required containments whose child needs no value, and which Epsilon therefore makes unasked.
-local implied = setmetatable({}, {
+---For each class, the required containments whose child needs no value, and which Epsilon therefore makes unasked.
+Builder.implied = setmetatable({}, {
   __index = function(known, class)
     known[class] = weft.list(class.containments):select(function(feature)
       local child = feature.lower > 0 and feature.type and not feature.type:eIsProxy() and classes.of[feature.type]
@@ -110,7 +111,7 @@ function Builder:complete(object, class, identifier, slots, offset)
   for _, feature in ipairs(slots) do
     store(self, object, feature, slots[feature])
   end
-  for _, feature in ipairs(implied[class]) do
+  for _, feature in ipairs(Builder.implied[class]) do
     if not slots[feature] then
       store(self, object, feature, { self:create(classes.of[feature.type], offset) })
     end
@@ -205,12 +206,6 @@ local function apply_default(self, default)
       store(self, object, feature, default.values)
     end
   end
-end
-
----Whether `finish` has anything to settle. If not, each object is just what its own text says.
----@return boolean
-function Builder:has_pending()
-  return (self.associations[1] or self.defaults[1] or self.links.deferred[1]) ~= nil
 end
 
 ---@return weft.Model

@@ -44,7 +44,7 @@ end
 ---@param stream weft.Stream
 ---@param options table
 function hutn.write(model, stream, options)
-  require("transforms.notations.generic.hutn.writer")(model, stream, options)
+  require("transforms.notations.generic.hutn.writer").write(model, stream, options)
 end
 
 return hutn

@@ -1,159 +1,191 @@
--- Where each object, slot, value and comment of a HUTN file stands, for an editor that changes no more than it must.
--- It is the reader, with a note taken around each thing that it reads. A body is cut into slots without a gap: each
--- begins where the last one ended, and so holds the comments above it and the one at the end of its line.
-local Reader = require("transforms.notations.generic.hutn.reader")
+-- The outline of HUTN that is known to be well formed; reader.lua has the grammar. An object or top block has two
+-- lists: the words of its head, and its body. A slot's values are items of the body, and its label is in the gap.
+local Outline = require("weft.revision.outline")
 local scanner = require("transforms.notations.generic.scanner")
+local spec = require("transforms.notations.generic.hutn.spec")
+local syntax = require("transforms.notations.generic.hutn.syntax")
 
----@class hutn.Span a literal or an object; offsets are of its first byte, and of the byte after it
----@field start integer
----@field stop integer
----@field indent string of the line on which it starts
----@field above string[] comments
----@field beside? string the comment after it
----@field spaced boolean whether an empty line comes before it
----@field hangs boolean whether it starts a line
----@field opens_body? boolean whether it comes first between its braces
----@field literal? string|boolean
+---@class hutn.Outline: revision.Outline
+---@field spec hutn.Spec
+---@field objects revision.Node[] with the top blocks, in the order of the text; each has `class` and perhaps `identifier`
+---@field mentioned table<string, boolean> the identifiers in references
+---@field defaults {class: string, attribute: string}[]
+---@field associations revision.Node[] each has its `feature`, and `links` with a `source` and a `target`
 
----@class hutn.ObjectSpan: hutn.Span
----@field object? weft.Object none for the top block, whose objects are in slots called `roots`
----@field source string the file's text, with STRING_BREAK for each line feed inside a string
----@field head table<string, string|boolean> what its adjectives set, and its identifier as `name`
----@field head_stop integer
----@field body? integer where its slots begin
----@field slots {feature: string, start: integer, stop: integer, values: hutn.Span[]}[]
-
-local outline = { STRING_BREAK = "\xFF" }
-
----@class hutn.Outliner: hutn.Reader
----@field spans hutn.ObjectSpan[]
----@field current any the span of the object being read
----@field last integer the offset after the last token taken
----@field cursor integer the offset up to which the text has been given to a span
----@field line integer the start of the last span's line
-local Outliner = setmetatable({}, Reader)
+local Outliner = {}
 Outliner.__index = Outliner
 
--- Moves the cursor past a token and the comment that ends its line, which it returns.
-function Outliner:end_of_line(token_stop)
-  local comment, stop = self.tokens.source:match("^[ \t]*[,;]?[ \t]*(//[^\n]*)()", token_stop)
-  self.cursor = stop or token_stop
-  return comment
+local STARTS_WORD = { name = true, ["~"] = true, ["#"] = true }
+
+function Outliner:take()
+  self.stop = self.tokens.stop
+  return self.tokens:take()
 end
 
-function Outliner:span()
-  local text, start = self.tokens.source, self.tokens.start
-  while (text:find("\n", self.line, true) or start) < start do
-    self.line = text:find("\n", self.line, true) + 1
+function Outliner:accept(kind)
+  return self.tokens.kind == kind and self:take() or nil
+end
+
+function Outliner:string()
+  self.stop = self.tokens.stop
+  return (syntax.string(self.tokens))
+end
+
+-- An adjective or a class.
+function Outliner:word()
+  local start = self.tokens.start
+  local _ = self:accept("~") or self:accept("#")
+  local name = self:take()
+  while self:accept(".") do
+    name = name .. "." .. self:take()
   end
-  local indent, gap = text:match("^[ \t]*", self.line), text:sub(self.cursor, start - 1)
-  local span = { start = start, indent = indent, above = scanner.comments(gap), hangs = self.line + #indent == start }
-  span.spaced = gap:find("\n[ \t]*\n") ~= nil
-  return span
+  return { start = start, stop = self.stop, name = name }
 end
 
-function Outliner:open_slot(feature)
-  local slot = { feature = feature, start = self.cursor, values = {} }
-  table.insert(self.current.slots, slot)
-  return slot
-end
-
-function Outliner:add_value(span, literal)
-  local slots = self.current.slots
-  span.literal, span.stop, span.beside = literal, self.last, self:end_of_line(self.last)
-  span.opens_body = #slots == 1 and not slots[1].values[1]
-  table.insert(slots[#slots].values, span)
-end
-
-function Outliner:close_slot(slot)
-  if self.tokens.kind == ";" then
-    self.cursor = math.max(self.cursor, self.tokens.stop)
+-- The kinds of the two tokens after the words that start here, and how many words those are.
+function Outliner:after_words()
+  local tokens, count = self.tokens, 0
+  local start, stop = tokens.start, self.stop
+  while STARTS_WORD[tokens.kind] do
+    self:word()
+    count = count + 1
   end
-  slot.stop = self.cursor
+  local kind, next_kind = tokens.kind, tokens:peek()
+  tokens:seek(start)
+  self.stop = stop
+  return count, kind, next_kind
 end
 
-function Outliner:identifier()
-  local span, identifier = self.current, Reader.identifier(self)
-  span.head.name, span.head_stop = identifier, self.last
-  if self.tokens.kind == "{" then
-    self:end_of_line(self.tokens.stop)
-    span.body = self.cursor
+function Outliner:reference()
+  local node = self:word()
+  node.class, node.identifier = node.name, self:string()
+  node.stop, node.block, self.outline.at[node.start] = self.stop, self.block, node
+  self.outline.mentioned[node.identifier] = true
+  return node
+end
+
+function Outliner:head(node)
+  local list, word = self.outline:open(node, node.start, " "), nil
+  while STARTS_WORD[self.tokens.kind] do
+    word = Outline.add(list, self:word())
   end
-  return identifier
+  node.class, word.name, self.outline.at[word.start] = word.name, "#class", node
+  if self.tokens.kind == "string" then
+    local start = self.tokens.start
+    node.identifier = self:string()
+    Outline.add(list, { start = start, stop = self.stop, name = "#identifier" })
+  end
+  list.stop = self.stop
 end
 
-function Outliner:adjective(class, slots, name, offset, truth)
-  Reader.adjective(self, class, slots, name, offset, truth)
-  if offset < self.current.head_stop then
-    self.current.head[name] = truth
+function Outliner:object(list, name, read_member)
+  local node = Outline.add(list, { start = self.tokens.start, name = name })
+  table.insert(self.outline.objects, node)
+  self:head(node)
+  local is_shut = self:take() == ";"
+  local body = self.outline:open(node, self.stop, "  ")
+  while not is_shut and self.tokens.kind ~= "}" do
+    read_member(self, body)
+  end
+  body.is_shut, body.stop = is_shut, is_shut and self.stop or select(2, self:take())
+  node.stop = self.stop
+  return node
+end
+
+function Outliner:value(list, name)
+  local start, count, kind, next_kind = self.tokens.start, self:after_words()
+  local is_identified = count > 0 and kind == "string" and next_kind ~= ":"
+  local opener = is_identified and next_kind or kind
+  if opener == "{" or opener == ";" and is_identified then
+    return self:object(list, name, self.member)
+  elseif is_identified then
+    self:reference()
+    self.outline.at[start] = nil
   else
-    local slot = self:open_slot(name)
-    self:add_value({}, truth)
-    self:close_slot(slot)
+    self:take()
   end
+  return Outline.add(list, { start = start, stop = self.stop, name = name })
 end
 
-function Outliner:literal(feature)
-  local span = self:span()
-  local literal = Reader.literal(self, feature)
-  self:add_value(span, literal or "null")
-  return literal
-end
-
-function Outliner:slot(class, slots, name, offset, depth)
-  local slot, null = self:open_slot(name), self.tokens.text == "null" and self:span()
-  Reader.slot(self, class, slots, name, offset, depth)
-  if null and not slot.values[1] then
-    self:add_value(null, "null")
+function Outliner:member(list)
+  local tokens = self.tokens
+  if tokens:peek() == ":" then
+    local name = tokens.kind == "string" and self:string() or self:take()
+    repeat
+      self:take()
+      self:value(list, name)
+    until tokens.kind ~= ","
+  else
+    Outline.add(list, self:word()).key = "adjective"
   end
-  self:close_slot(slot)
+  self:accept(";")
 end
 
-function Outliner:enter(span)
-  span.head, span.slots = {}, {}
-  self.current, self.spans[#self.spans + 1] = span, span
+function Outliner:association(is_infix)
+  local node = { links = {} }
+  local source = is_infix and self:reference()
+  node.feature = self:take()
+  self:accept("{")
+  repeat
+    table.insert(node.links, { source = source or self:reference(), target = self:reference() })
+  until self:accept(is_infix and ";" or "}")
+  table.insert(self.outline.associations, node)
+  return node
 end
 
-function Outliner:object(depth, feature)
-  local owner, span = self.current, self:span()
-  local slot = not feature and self:open_slot("roots")
-  self:enter(span)
-  span.object = Reader.object(self, depth, feature)
-  self.current = owner
-  self:add_value(span)
-  if slot then
-    self:close_slot(slot)
+function Outliner:default()
+  local class, attribute = self:word().name:match("^(.*)%.(.*)$")
+  table.insert(self.outline.defaults, { class = class, attribute = attribute })
+  repeat
+    self:take()
+  until self:accept(";")
+  return {}
+end
+
+function Outliner:statement(list)
+  local tokens = self.tokens
+  self.block = list.node
+  local start, count, kind, next_kind = tokens.start, self:after_words()
+  local is_block = count == 1 and kind == "{" and next_kind == "name" and self:is_association_block()
+  local node
+  if tokens:peek() == ":" then
+    return self:member(list)
+  elseif kind == ":" then
+    node = self:default()
+  elseif is_block or kind == "string" and next_kind == "name" then
+    node = self:association(not is_block)
+  else
+    node = self:object(list, "", self.member)
+    node.key, node.may_be_implied = node.identifier, node.identifier ~= nil
+    return
   end
-  return span.object
+  node.start, node.stop, node.name = start, self.stop, "#statement"
+  Outline.add(list, node)
 end
 
-function Outliner:block()
-  self:enter({ start = 1, stop = #self.tokens.source + 1, indent = "" })
-  Reader.block(self)
+function Outliner:is_association_block()
+  local tokens = self.tokens
+  local start = tokens.start
+  tokens:take()
+  tokens:take()
+  local is_reference = tokens:peek() == "string" and tokens:peek(true) == "name"
+  tokens:seek(start)
+  return is_reference
 end
 
----The spans of the top block and then of every object. There are none if the text uses more of HUTN than objects
----nested in one block: defaults, say, or references.
----@param path string
 ---@param text string
----@return hutn.ObjectSpan[]
-function outline.of(path, text)
-  local reader = setmetatable(Reader.open(path, text) --[[@as table]], Outliner)
-  reader.spans, reader.cursor, reader.line = {}, 1, 1
-  local take = reader.tokens.take
-  function reader.tokens.take(tokens)
-    reader.last = tokens.stop
-    return take(tokens)
+---@param path string
+---@return hutn.Outline
+return function(text, path)
+  local tokens = scanner.open("hutn/syntax", syntax.tokens, path, text)
+  local outline = Outline.new(text, scanner.comment) --[[@as hutn.Outline]]
+  outline.spec, outline.is_typed = spec.read(tokens, path), true
+  outline.objects, outline.defaults, outline.associations, outline.mentioned = {}, {}, {}, {}
+  local self = setmetatable({ tokens = tokens, outline = outline }, Outliner)
+  local blocks = outline:open(outline.root, tokens.start, " ")
+  while tokens.kind ~= "end" do
+    self:object(blocks, "", self.statement).is_block = true
   end
-  reader:block()
-  if reader.tokens.kind ~= "end" or reader.builder:has_pending() then
-    return {}
-  end
-  local source = scanner.replace_in_strings(text, "\n", outline.STRING_BREAK)
-  for _, span in ipairs(reader.spans) do
-    span.source = source
-  end
-  return reader.spans
+  blocks.stop = #text + 1
+  return outline
 end
-
-return outline

@@ -8,11 +8,7 @@
 --   association = reference NAME reference ";" | NAME "{" (reference reference)+ "}"
 --   reference   = class STRING
 --   adjective   = ("~" | "#")? NAME
---
--- outline.lua extends the methods `block`, `object`, `identifier`, `slot`, `literal` and `adjective`, to note where
--- each of these stands.
 local Builder = require("transforms.notations.generic.hutn.builder")
-local Scope = require("transforms.notations.generic.scope")
 local classes = require("weft.ecore.classes")
 local scanner = require("transforms.notations.generic.scanner")
 local spec = require("transforms.notations.generic.hutn.spec")
@@ -254,7 +250,8 @@ function Reader:block_member(block)
   end
 end
 
-local function is_view(class)
+---@param class ecore.Class?
+function Reader.is_view(class)
   return class
     and class.object.eAllSuperTypes:exists(function(super)
       return super.name == "View" and classes.is_wefts(super.ePackage)
@@ -266,22 +263,22 @@ function Reader:close_view(block, class)
   local settings, model = block.settings or self.builder:create(class, block.offset), self.builder:finish()
   settings.name = settings.name or block.identifier
   settings.elements:addAll(model:roots():selectByKind("view.Named"))
-  self.builder, self.has_views = Builder.new(self.tokens, self.path, self.spec, model), true
+  self.builder, self.has_views = Builder.new(self.tokens, self.path, self.spec, false, model), true
 end
 
 function Reader:block()
-  local tokens, given = self.tokens, self.spec.packages
+  local tokens = self.tokens
   local name, offset = self:dotted_name("the name of a metamodel")
   local block = { offset = offset, identifier = self:identifier() }
   local _, opening = tokens:expect("{")
-  self.scope = Scope.new(given[1] and given or spec.packages_for(name, self.path, tokens.locate(offset)))
+  self.scope = spec.scope(self.spec, name, self.path, tokens.locate(offset))
   while tokens:inside(opening) do
     self:block_member(block)
   end
   if block.settings then
     self.builder:complete(block.settings, block.class, block.identifier, block.slots, offset)
   end
-  if (self.has_views or tokens.kind ~= "end") and is_view(self.scope:settings_class()) then
+  if (self.has_views or tokens.kind ~= "end") and Reader.is_view(self.scope:settings_class()) then
     self:close_view(block, self.scope:settings_class())
   end
 end
@@ -292,27 +289,16 @@ function Reader:configured_default(rule)
   self.builder:set_default(class, feature, { self.builder:literal(feature, rule.text, rule.offset) })
 end
 
----A reader that stands on the file's first block.
 ---@param path string
----@param text? string its text, if that has been read
----@return hutn.Reader
-function Reader.open(path, text)
+---@param text? string to try in place of the file's
+---@return weft.Model
+function Reader.read(path, text)
   local tokens = scanner.open("hutn/syntax", syntax.tokens, path, text)
   if tokens.kind == "end" then
     tokens:unexpected("a block such as Metamodel { … }")
   end
-  local given = spec.read(tokens, path)
-  return setmetatable(
-    { tokens = tokens, path = path, spec = given, builder = Builder.new(tokens, path, given) },
-    Reader
-  )
-end
-
----@param path string
----@param text? string its text, if that has been read
----@return weft.Model
-function Reader.read(path, text)
-  local reader = Reader.open(path, text)
+  local reader = setmetatable({ tokens = tokens, path = path, spec = spec.read(tokens, path) }, Reader)
+  reader.builder = Builder.new(tokens, path, reader.spec, text ~= nil)
   while reader.tokens.kind ~= "end" do
     reader:block()
   end

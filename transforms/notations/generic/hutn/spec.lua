@@ -1,4 +1,5 @@
 -- The @Spec block of a HUTN file: its metamodels, and the rules of Epsilon's configuration files.
+local Scope = require("transforms.notations.generic.scope")
 local metamodels = require("weft.metamodels")
 local syntax = require("transforms.notations.generic.hutn.syntax")
 local weft = require("weft")
@@ -67,18 +68,21 @@ local function is_users(package)
   return not (uri:find("^urn:weft:") or uri:find("^http://www%.eclipse%.org/emf/") or uri:find("^http://www%.w3%.org/"))
 end
 
----The packages of a top block in a file without @Spec: the one of its name, else those that the user gave.
+---The classes of a top block. Without @Spec, they are of the package of its name, else of those that the user gave.
+---@param given hutn.Spec
 ---@param name string
 ---@param path string
----@param where weft.Position
----@return weft.Object[]
-function spec.packages_for(name, path, where)
+---@param where? weft.Position
+function spec.scope(given, name, path, where)
+  if given.packages[1] then
+    return Scope.new(given.packages)
+  end
   local package = weft.find_metamodel(name, path)
   local packages = package and { package } or weft.list(weft.packages()):select(is_users)
   if #packages == 0 then
     weft.raise("metamodel/not-found", where, "%s", metamodels.complaint(name))
   end
-  return packages
+  return Scope.new(packages)
 end
 
 return spec

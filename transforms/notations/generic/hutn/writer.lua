@@ -9,8 +9,8 @@ local weft = require("weft")
 local Writer = {}
 Writer.__index = Writer
 
--- The objects that others refer to, and the packages of all classes that will be named.
-local function survey(model)
+---The objects that others refer to, and the packages of all classes that will be named.
+function Writer.survey(model)
   local referred, seen, packages = {}, {}, weft.list()
   local function see(eclass)
     if not seen[eclass] then
@@ -76,7 +76,8 @@ function Writer:values(object, feature)
   return shown[1] and table.concat(shown, ", ") or "null"
 end
 
-local function label(feature)
+---@param feature weft.Feature
+function Writer.label(feature)
   return syntax.is_name(feature.name) and feature.name or syntax.quote(feature.name)
 end
 
@@ -86,13 +87,13 @@ function Writer:slots(object, class, identifier, depth)
   for _, feature in ipairs(class.values) do
     local is_supplied = identifier and class.named_by_weft and feature.name == "name"
     if is_supplied and object.name ~= identifier or not is_supplied and object:eIsSet(feature.name) then
-      stream:write(indent, label(feature), ": ", self:values(object, feature), "\n")
+      stream:write(indent, Writer.label(feature), ": ", self:values(object, feature), "\n")
     end
   end
   for _, feature in ipairs(class.containments) do
     local children = classes.targets(object, feature)
     if children[1] or feature.lower > 0 then
-      stream:write(indent, label(feature), children[1] and ": " or ": null")
+      stream:write(indent, Writer.label(feature), children[1] and ": " or ": null")
       for index, child in ipairs(children) do
         stream:write(index > 1 and ", " or "")
         self:object(child, depth)
@@ -141,8 +142,8 @@ end
 ---@param model weft.Model
 ---@param stream weft.Stream
 ---@param options table
-return function(model, stream, options)
-  local referred, packages = survey(model)
+function Writer.write(model, stream, options)
+  local referred, packages = Writer.survey(model)
   local writer =
     { model = model, stream = stream, path = options.path, referred = referred, scope = Scope.new(packages) }
   writer.identifiers, writer.uses, writer.class_names = {}, {}, {}
@@ -167,3 +168,5 @@ return function(model, stream, options)
   end
   stream:write("}\n")
 end
+
+return Writer

@@ -191,12 +191,13 @@ function Reader:target(reference, feature)
 end
 
 ---@param path string
+---@param trial? string a text to try in place of the file's
 ---@return weft.Model
-return function(path)
-  local text = weft.read_text(path)
+return function(path, trial)
+  local text = trial or weft.read_text(path)
   local document = json.decode(text, path, { ordered = true, unique = true })
   local reader = setmetatable({ path = path, text = text, locate = weft.locator(path, text), offset = 0 }, Reader)
-  reader.model, reader.classes, reader.links = weft.model(), {}, links.new(path)
+  reader.model, reader.classes, reader.links = weft.model(), {}, links.new(path, trial ~= nil)
   for _, record in ipairs(is_array(document) and document or { document }) do
     reader:object(record, reader.locate(1), 1)
   end

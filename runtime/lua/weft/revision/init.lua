@@ -1,0 +1,173 @@
+-- Saving a model into the file that it was read from, or a copy of it, so that only what was edited changes.
+--
+-- The notation's writer spells the model once when it is loaded, and again when it is saved. What tells the two texts
+-- apart is merged into the file. The result is read back, and used only if it means what the model does.
+local bytes = require("weft.revision.bytes")
+local merge = require("weft.revision.merge")
+local notations = require("weft.notations")
+local weft = require("weft.base")
+
+local quietly = require("weft.host").quietly
+
+---What a notation needs for that.
+---@class revision.Syntax
+---@field outline fun(text: string, path: string): revision.Outline
+---@field write? fun(model: weft.Model, path: string, file: revision.File): string, any in place of the usual writer; and notes for `bind` and `amend`
+---@field bind fun(outline: revision.Outline, model: weft.Model, notes: any) sets each node's `object` in a written text
+---@field read fun(path: string, text: string, bytes: string): weft.Model changes no other model
+---@field amend? fun(text: string, wanted: revision.Outline, notes: any): string mends what only a file spells, never the writer
+
+---@class revision.File
+---@field path string
+---@field row weft.Notation
+---@field bytes string
+---@field before? string the writer's text of its model
+---@field is_alone? boolean reading it read no other file
+---@field neighbours table<string, revision.File> by path, the files that its objects may have come from
+local File = {}
+File.__index = File
+
+-- A file may spell a reference in a way that an edit elsewhere spoils. Reading back shows which to spell anew.
+local ROUNDS = 4
+
+local revision = {}
+
+---@type table<weft.Model, revision.File>
+local file_of = {}
+
+---@type table<string, revision.File>
+local files = {}
+
+---@return revision.Syntax
+function File:syntax()
+  return require(self.row.revises)
+end
+
+---@return revision.Outline
+function File:outline()
+  self.outlined = self.outlined or self:syntax().outline(bytes.text(self.bytes), self.path)
+  return self.outlined
+end
+
+local function compared(file)
+  local outline = file:outline()
+  outline.before = outline.before or file:syntax().outline(file.before, file.path)
+  return outline
+end
+
+---Where an object was read, in this file or another of its notation.
+---@param object weft.Object
+---@return revision.Node?
+---@return revision.File?
+function File:origin(object)
+  local position = weft.position(object)
+  local file = position and position.line and self.neighbours[position.file]
+  if file and file.row == self.row then
+    return file:outline():node_of(object, position), file
+  end
+end
+
+local function spell(model, path, file)
+  local write = file.row.revises and file:syntax().write
+  if write then
+    return write(model, path, file)
+  end
+  local stream <close> = require("weft.files").memory_stream()
+  require(file.row.module).write(model, stream, { path = path, format = file.row.name })
+  return stream:close()
+end
+
+local function note(model, row, is_alone)
+  local file = { path = model.path, row = row, is_alone = is_alone, neighbours = files }
+  if row.writes and model.path then
+    file.bytes, files[model.path] = weft.read_bytes(model.path), setmetatable(file, File)
+    local is_spelt, before = quietly(spell, model, model.path, file)
+    file.before = is_spelt and before or nil
+    file_of[model], files[model.path] = file.before and file, file.before and file
+  end
+end
+
+local function trace(node, file)
+  if weft.is_object(node.object) then
+    local origin, source = file:origin(node.object)
+    node.origin, node.is_new = source and compared(source) and origin, not source
+  end
+  for _, item in ipairs(node.lists and node.lists[#node.lists] or {}) do
+    trace(item, file)
+  end
+end
+
+-- The text as a file of its own, with the writer's text of what it means.
+local function read_back(file, text, path)
+  local trial = setmetatable({ path = path, row = file.row, bytes = bytes.with_text(file.bytes, text) }, File)
+  trial.neighbours = { [path] = trial }
+  local model = file:syntax().read(path, text, trial.bytes)
+  trial.before = spell(model, path, trial)
+  return trial
+end
+
+-- Texts of the writer can differ in what no reader heeds, such as the place of a comment.
+local function means(trial, wanted)
+  local outline = trial:syntax().outline
+  local said = trial.before ~= wanted and outline(trial.before, trial.path)
+  if said then
+    said.before = outline(trial.before, trial.path)
+  end
+  return not said or merge(said, outline(wanted, trial.path)) == trial.before
+end
+
+local function merged(model, path, file, after, notes)
+  local syntax = file:syntax()
+  local wanted = syntax.outline(after, path)
+  syntax.bind(wanted, model, notes)
+  trace(wanted.root, file)
+  local text = merge(compared(file), wanted)
+  local cause
+  for round = 1, ROUNDS do
+    local is_read, trial = quietly(read_back, file, text, path)
+    if is_read and means(trial, after) then
+      return trial.bytes
+    end
+    local amended = round == 1 and syntax.amend and syntax.amend(text, wanted, notes) or text
+    cause = is_read and "it would mean something else" or trial.message
+    text = is_read and amended == text and merge(compared(trial), syntax.outline(after, path)) or amended
+  end
+  return nil, cause
+end
+
+-- A notation that cannot be revised is copied while nothing has changed, if what it includes stays in reach.
+local function copied(model, path, file)
+  local is_beside = file.is_alone
+    or weft.real_path(weft.path.folder(path)) == weft.real_path(weft.path.folder(file.path))
+  local is_like = path == "-" or weft.path.extension(path) == weft.path.extension(file.path)
+  return is_beside and is_like and select(2, quietly(spell, model, file.path, file)) == file.before and file.bytes
+    or nil
+end
+
+local function revised(model, row, path)
+  local file = file_of[model]
+  path = path or "-"
+  if not file or file.row ~= row then
+    return nil
+  elseif not row.revises then
+    return copied(model, path, file)
+  end
+  local after, notes = spell(model, path, file)
+  if after == file.before then
+    return file.bytes
+  end
+  local result, cause = merged(model, path, file, after, notes)
+  if not result then
+    local format =
+      "this change cannot be put into the file's own text (%s); weft convert --reformat makes the text plain"
+    return weft.raise("output/cannot-revise", file.path, format, cause)
+  end
+  return result
+end
+
+---From now on, a model that is loaded, and then saved in the same notation, keeps its file's text.
+function revision.begin()
+  notations.reviser = { note = note, bytes = revised }
+end
+
+return revision

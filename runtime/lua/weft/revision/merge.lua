@@ -1,0 +1,97 @@
+-- Applies to a file what tells the writer's text of the edited model from its text of the unedited one. The file's
+-- own spelling, order, layout and comments stay, and so does all in it that the writer knows nothing of.
+local Outline = require("weft.revision.outline")
+local alignment = require("weft.revision.alignment")
+local gaps = require("weft.revision.gaps")
+local lay_out = require("weft.revision.layout")
+
+local text_of = Outline.text_of
+
+-- The fixed text before a node's list, or after its last.
+local function frame(node, number)
+  local previous, list = node.lists[number - 1], node.lists[number]
+  return Outline.of(node).text:sub(previous and previous.stop or node.start, (list and list.start or node.stop) - 1)
+end
+
+local function head(node)
+  return Outline.of(node).text:sub(node.start, (node.value or node.start) - 1)
+end
+
+local function write_leaf(page, old, before, new)
+  local keeps_head = before and old.value and head(before) == head(new)
+  page[#page + 1] = keeps_head and head(old) .. text_of(new):sub(#head(new) + 1) or text_of(new)
+end
+
+-- Only gaps are indented, since a line break in a value is part of it.
+local function copy(page, node, indent)
+  local from = node.lists and Outline.indent_of(node)
+  if not from or from == indent then
+    page[#page + 1] = text_of(node)
+    return
+  end
+  for number, list in ipairs(node.lists) do
+    page[#page + 1] = frame(node, number)
+    for index = 1, #list + 1 do
+      page[#page + 1] = gaps.shifted(gaps.text(list, index), from, indent)
+      if list[index] then
+        copy(page, list[index], indent .. Outline.indent_of(list[index]):sub(#from + 1))
+      end
+    end
+  end
+  page[#page + 1] = frame(node, #node.lists + 1)
+end
+
+local function is_blank(page, from)
+  return not page[from + 1] and not page[from]:find("%S")
+end
+
+local write
+
+local function write_lists(page, old, before, new, indent)
+  local function source_of(number)
+    return old and frame(before, number) == frame(new, number) and old or new
+  end
+  local last = #new.lists
+  for number, list in ipairs(new.lists) do
+    local opening, source = #page + 1, source_of(number)
+    page[opening] = frame(source, number)
+    local entries = alignment.entries(old, new, number)
+    lay_out(page, { old = old and old.lists[number], new = list, entries = entries, indent = indent }, write)
+    if number == last then
+      local closing = source_of(last + 1)
+      if source.lists[last].is_shut and is_blank(page, opening + 1) then
+        closing, page[#page] = source, nil
+      elseif source.lists[last].is_shut then
+        closing = source == new and old or new
+        page[opening] = frame(closing, last)
+      end
+      page[#page + 1] = frame(closing, last + 1)
+    end
+  end
+end
+
+---@param page revision.Page
+---@param entry revision.Entry
+---@param indent string
+function write(page, entry, indent)
+  local old, new = entry.old, entry.new
+  local before = old and new and alignment.before(old)
+  if not new or before and text_of(before) == text_of(new) then
+    copy(page, old, indent)
+  elseif not new.lists then
+    write_leaf(page, old, before, new)
+  elseif alignment.is_alike(old, new) and alignment.is_alike(before, new) then
+    write_lists(page, old, before, new, indent)
+  else
+    write_lists(page, nil, nil, new, indent)
+  end
+end
+
+---@param original revision.Outline with its `before`
+---@param wanted revision.Outline
+---@return string
+return function(original, wanted)
+  local page = { step = original:step() }
+  write(page, { old = original.root, new = wanted.root }, "")
+  return table.concat(page)
+end

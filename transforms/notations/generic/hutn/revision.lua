@@ -1,0 +1,53 @@
+-- HUTN, for revising.
+local classes = require("weft.ecore.classes")
+local outline_of = require("transforms.notations.generic.hutn.outline")
+local weft = require("weft")
+
+local function holds(link, feature, objects, identifiers)
+  local source = objects[link.source.identifier]
+  local own = source and classes.of_object(source).by_name[feature]
+  return own
+    and weft.list(classes.targets(source, own)):exists(function(target)
+      return identifiers[target] == link.target.identifier or link.target.identifier:find("#", 1, true) ~= nil
+    end)
+end
+
+local function without(text, start, stop)
+  local line_start, line_stop = text:sub(1, start - 1):match(".*()\n[ \t]*$"), text:match("^[ \t]*()\n", stop)
+  local has_line = line_start and line_stop
+  return text:sub(1, (has_line and line_start or start) - 1) .. text:sub(has_line and line_stop or stop)
+end
+
+-- The writer states a link as a slot, so an association that no longer holds is left over.
+local function drop_associations(text, _, restated)
+  local associations, objects =
+    restated.outline.associations[1] and outline_of(text, restated.path).associations or {}, {}
+  for object, identifier in pairs(associations[1] and restated.identifiers or {}) do
+    objects[identifier] = object
+  end
+  for _, association in ipairs(weft.list(associations):reverse()) do
+    local stale = weft.list(association.links):reject(function(link)
+      return holds(link, association.feature, objects, restated.identifiers)
+    end)
+    for _, link in
+      ipairs(#stale == #association.links and { { source = association, target = association } } or stale:reverse())
+    do
+      text = without(text, link.source.start, link.target.stop)
+    end
+  end
+  return text
+end
+
+---@type revision.Syntax
+return {
+  outline = outline_of,
+  write = require("transforms.notations.generic.hutn.restate"),
+  read = require("transforms.notations.generic.hutn.reader").read,
+  amend = drop_associations,
+
+  bind = function(outline, _, restated)
+    for index, node in ipairs(outline.objects) do
+      node.object = restated.written[index] or nil
+    end
+  end,
+}
