@@ -89,6 +89,7 @@ local function dispatch(name, request, session)
   end
   local view = require(row_named(request.view).module)
   if view.serialise and save.calls[name] then
+    require("weft.revision").begin()
     return save.calls[name](session, view, request.parameters or {})
   end
   local call = (view.calls or {})[name] or weft.raise("explorer/request", nil, "this view has no call '%s'", name)

@@ -85,7 +85,7 @@ class Editor:
         """The document without what tells where it was read."""
         value = self.opened["document"]["files"] if value is None else value
         if isinstance(value, dict):
-            noise = "id origin short path format source digest signature bom crlf".split()
+            noise = "id origin short path format source signature".split()
             noise += [] if "class" in value else ["text"]
             return {key: self.meaning(each) for key, each in value.items() if key not in noise and each != []}
         return [self.meaning(each) for each in value] if isinstance(value, list) else value
@@ -155,78 +155,80 @@ b"
 """ in weft.read(
         "shop.hutn"
     )
-    assert '      Do "open" { with: "url = ${site}" } // the home page\n' in weft.read("steps.hutn")
+    assert '    steps: Do "open" { with: "url = ${site}" } // the home page\n' in weft.read("steps.hutn")
 
 
 @pytest.mark.unsanitized
-def test_the_loss_of_a_comment_is_announced_once_and_undo_brings_it_back(weft, shop):
+def test_a_deleted_step_takes_its_comment_along_and_undo_brings_it_back(weft, shop):
     editor = shop()
     before = copy.deepcopy(editor.opened["document"])
     del editor["add"]["steps"][1]
-    assert editor.save()["losses"] == ["the comment “// This is slow.” of shop.hutn"]
-    assert weft.read("shop.hutn") == SHOP
-    assert "file" in editor.save(despite_losses=True)
-    editor["add"]["name"] = "put"
-    assert "file" in editor.save()
+    editor.save()
+    assert weft.read("shop.hutn") == SHOP.replace('          // This is slow.\n          Do "buy";,\n', "")
     editor.opened["document"] = before
     editor.save()
     assert weft.read("shop.hutn") == SHOP
 
 
 @pytest.mark.unsanitized
-def test_spaces_at_the_ends_of_lines_are_no_loss(shop):
-    editor = shop(SHOP.replace("\n", "  \n"))
-    editor["add"]["steps"].reverse()
-    assert "file" in editor.save()
-
-
-@pytest.mark.unsanitized
-def test_a_file_that_must_be_written_afresh_announces_its_comments(weft, shop):
-    editor = shop('Plan { // mine\n Check.weak: true;\n Pool "p" { elements: Group "g" { steps: Check "visible"; } } }')
+def test_a_default_stays_and_does_not_reach_what_is_new(weft, shop):
+    text = 'Plan { // mine\n Check.weak: true;\n Pool "p" { elements: Group "g" { steps: Check "visible"; } } }'
+    editor = shop(text)
     editor["g"]["name"] = "h"
-    assert editor.save()["losses"] == ["the comment “// mine” of shop.hutn"]
-    editor.save(despite_losses=True)
-    assert 'weak Check "visible"' in weft.read("shop.hutn")
+    editor.save()
+    assert weft.read("shop.hutn") == text.replace('"g"', '"h"')
+    editor["h"]["steps"].append({"class": "Check", "id": "new", "name": "hidden"})
+    editor.save()
+    assert Editor(editor.server).meaning() == editor.meaning()
 
 
 @pytest.mark.unsanitized
-def test_an_import_that_changed_on_disk_is_never_overwritten(weft, shop):
-    editor = shop()
+def test_save_as_copies_the_imports_that_were_edited(weft, shop, serve):
+    weft.write("shop.hutn", SHOP.replace('"steps.hutn"', '"lib/all.hutn", "other.hutn"'))
+    weft.write("lib/all.hutn", 'Plan { imports: "steps.hutn"  Data "users" { file: "users.csv" } }')
+    weft.write("lib/steps.hutn", STEPS)
+    weft.write("lib/users.csv", "user\nann\n")
+    weft.write("other.hutn", 'Plan { Requirement "R1" {} }')
+    editor = Editor(serve("shop.hutn"))
     editor["click"]["name"], editor["add"]["name"] = "hover", "put"
-    weft.write("steps.hutn", STEPS + "// theirs\n")
-    assert editor.save(despite_losses=True)["conflict"] == "steps.hutn"
-    assert "they go to mine-steps.hutn" in editor.save(name="mine.hutn")["losses"][0]
-    editor.save(name="mine.hutn", despite_losses=True)
-    assert (weft.read("shop.hutn"), weft.read("steps.hutn")) == (SHOP, STEPS + "// theirs\n")
-    assert "hover" in weft.read("mine-steps.hutn") and '"put"' in weft.read("mine.hutn")
+    weft.write("lib/steps.hutn", STEPS + "// theirs\n")
+    before = {path: path.read_bytes() for path in weft.folder.glob("**/*.*")}
+    assert editor.save()["conflict"] == "lib/steps.hutn"
+    editor.save(name="mine.hutn")
+    assert {path: path.read_bytes() for path in before} == before
+    assert weft.read("mine.hutn") == SHOP.replace('"steps.hutn"', '"mine-all.hutn", "other.hutn"').replace('"add"', '"put"')
+    assert weft.read("mine-all.hutn") == 'Plan { imports: "mine-steps.hutn"  Data "users" { file: "lib/users.csv" } }'
+    assert weft.read("mine-steps.hutn") == STEPS.replace("click", "hover")
 
 
 @pytest.mark.unsanitized
-def test_line_ends_and_encodings_are_kept_or_announced(weft, shop):
+def test_line_ends_and_encodings_are_kept(weft, shop):
     windows = ("\ufeff" + SHOP.replace("\n", "\r\n")).encode()
     editor = shop(windows)
     editor["Pay"]["name"] = "Zahlen für"
     editor.save()
     assert (weft.folder / "shop.hutn").read_bytes() == windows.replace(b'"Pay"', '"Zahlen für"'.encode())
     editor = shop(SHOP.replace("Pay", "Café").encode("cp1252"), "--encoding", "windows-1252")
-    editor["card"]["name"] = "карта"
-    assert editor.save()["losses"] == ["the encoding of shop.hutn"]
-    editor.save(despite_losses=True)
+    editor["card"]["name"] = "€"
+    editor.save()
+    assert (weft.folder / "shop.hutn").read_bytes() == SHOP.replace("Pay", "Café").replace("card", "€").encode("cp1252")
+    editor["€"]["name"] = "карта"
+    editor.save()
     assert "Café/карта" in weft("plan", "expand", "shop.hutn", "--encoding", "windows-1252").stdout
 
 
 @pytest.mark.unsanitized
-@pytest.mark.parametrize("name", ["other.hutn", "other.xmi"])
+@pytest.mark.parametrize("name", ["other.hutn", "other.xmi", "other.json"])
 def test_a_converted_plan_is_saved_in_its_own_notation(weft, shop, serve, name):
     shop()
-    weft("convert", "shop.hutn", "-o", name)
+    weft("convert", "shop.hutn", "--reformat", "-o", name)
     editor = Editor(serve(name))
     editor["Pay"]["cases"].append({"class": "Case", "id": "new", "name": "cash"})
     assert [(each["id"], each["message"]) for each in editor.call("survey")["findings"]] == [
         ("new", "'cash' has no steps")
     ]
     editor.save()
-    assert weft.read(name).startswith("<?xml" if name.endswith("xmi") else "@Spec")
+    assert weft.read(name).startswith({"xmi": "<?xml", "hutn": "@Spec", "json": "["}[name.split(".")[1]])
     assert "Pay/cash" in weft("plan", "expand", name).stdout
 
 
@@ -242,13 +244,13 @@ def test_parameters_in_short_can_be_edited(weft, shop):
     ]
 
 
-def edit_at_random(editor, chance):
+def edit_at_random(editor, chance, kinds):
     nodes = [node for node in editor.nodes() if node["class"] not in ("Parameter", "Option")]
     lists = [
         (node, name) for node in nodes for name in editor.schema[node["class"]] if name not in ("holds", "parameters")
     ]
     owner, feature = chance.choice([(node, name) for node, name in lists if node.get(name)])
-    node, kind = chance.choice(owner[feature]), chance.choice(["move", "move", "copy", "add", "delete", "set", "set"])
+    node, kind = chance.choice(owner[feature]), chance.choice(kinds)
     text = "".join(chance.choices(['"', "\\", "\n", "//", "/*", "%1", "é", " ", "}", "x"], k=4))
     if kind == "set" and node["class"] in ("Suite", "Case", "Scenario"):
         changes = {"name": text, "description": text, "tags": [text, "b"], "pairwise": True}
@@ -269,7 +271,7 @@ def edit_at_random(editor, chance):
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("seed", range(4))
-def test_random_edits_are_read_back_and_lose_no_comment_unannounced(weft, serve, seed):
+def test_random_edits_are_read_back_and_only_deleting_loses_a_comment(weft, serve, seed):
     chance = random.Random(seed)
     lines = enumerate(SHOP.replace("Two\n", "Two\\n").split("\n"))
     original = "\n".join(line + chance.choice(["", f" // c{n}.", f"\n/* c{n}. */", "\n"]) for n, line in lines)
@@ -277,15 +279,13 @@ def test_random_edits_are_read_back_and_lose_no_comment_unannounced(weft, serve,
     weft.write("steps.hutn", STEPS)
     server = serve("shop.hutn")
     editor = Editor(server)
-    for _ in range(4):
-        before = weft.read("shop.hutn") + weft.read("steps.hutn")
+    for deletes in (False, False, False, True):
         for _ in range(3):
-            edit_at_random(editor, chance)
-        announced = " ".join(editor.save().get("losses", []))
-        assert "file" in editor.save(despite_losses=True)
+            edit_at_random(editor, chance, ["move", "move", "copy", "add", "set", "set"] + ["delete"] * 4 * deletes)
+        assert "file" in editor.save()
         after = weft.read("shop.hutn") + weft.read("steps.hutn")
         assert Editor(server).meaning() == editor.meaning()
-        assert [mark for mark in re.findall(r"c\d+\.", before) if mark not in after + announced] == []
+        assert deletes or [mark for mark in re.findall(r"c\d+\.", original) if mark not in after] == []
         assert after.startswith("// The shop's plan.")
 
 

@@ -48,26 +48,6 @@ function scanner.has_comment(source)
   return has_comment:match(source) ~= nil
 end
 
-local comments = lpeg.Ct((quoted / 0 + C(comment) + 1) ^ 0)
-
----@param source string
----@return string[]
-function scanner.comments(source)
-  return comments:match(source)
-end
-
----The text with `gsub` applied to each of its strings.
----@param source string
----@param pattern string
----@param replacement string
----@return string
-function scanner.replace_in_strings(source, pattern, replacement)
-  local function replace(text)
-    return (text:gsub(pattern, replacement))
-  end
-  return lpeg.Cs((C(quoted) / replace + comment + 1) ^ 0):match(source)
-end
-
 ---A scanner that stands on the file's first token.
 ---@param syntax_id string
 ---@param pattern any from `scanner.tokens`

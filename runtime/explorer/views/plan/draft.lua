@@ -1,42 +1,29 @@
--- The page's document, which is the files of a plan, and the texts that it stands for.
+-- The page's document, which is the files of a plan, and the bytes that it stands for.
+local decode = require("weft.decode")
 local forms = require("runtime.explorer.views.plan.forms")
 local nodes = require("runtime.explorer.views.plan.nodes")
-local outline = require("transforms.notations.generic.hutn.outline")
 local plans = require("weft.plans")
-local read_hutn = require("transforms.notations.generic.hutn.reader").read
-local scanner = require("transforms.notations.generic.scanner")
-local splice = require("runtime.explorer.views.plan.splice")
-local store = require("weft.store")
-local strings = require("weft.strings")
+local restore = require("runtime.explorer.views.plan.restore")
+local revision = require("weft.revision")
+local server = require("weft.server")
 local syntax = require("transforms.notations.generic.hutn.syntax")
-local texts = require("transforms.plans.texts")
 local weft = require("weft")
 
-local BOM = "\xEF\xBB\xBF"
+local BLANK = "Plan {\n}\n"
 
 ---The node of a file has these too, all as it was first read.
 ---@class explore.PlanFile: explore.PlanNode
 ---@field path string
 ---@field format string
----@field source? string its text, if it is HUTN
----@field digest string of its bytes
----@field signature string
----@field bom? boolean
----@field crlf? boolean
----@field loss? string what any change to it loses
+---@field source string its bytes, in base64
+---@field signature? string
 
 local draft = {}
 
 local function describe(path, model, number)
-  local bytes, file = weft.read_bytes(path), nodes.of_model(model, number)
-  file.path, file.format, file.digest, file.signature = path, model.format, weft.digest(bytes), nodes.signature(file)
-  if model.format == "hutn" then
-    file.source, file.crlf = weft.read_text(path), bytes:find("\r%z?\n") ~= nil
-    local is_utf8 = bytes:gsub("^" .. BOM, ""):gsub("\r\n?", "\n") == file.source
-    file.bom, file.loss = bytes:sub(1, #BOM) == BOM, not is_utf8 and "the encoding" or nil
-  elseif store.has_foreign_markup(model) then
-    file.loss = "the comments and other tools' extensions"
-  end
+  local file = nodes.of_model(model, number)
+  file.path, file.format, file.signature = path, model.format, nodes.signature(file)
+  file.source = server.to_base64(weft.read_bytes(path))
   return forms.raise(file)
 end
 
@@ -46,6 +33,7 @@ function draft.read(session)
   if session:is_new() then
     local project = { class = "Project", id = "project", name = weft.path.stem(session.path) }
     local file = { class = "Plan", id = "1", path = session.path, format = "hutn", roots = { project } }
+    file.source = server.to_base64(BLANK)
     return { files = { file } }
   end
   local plan, files = plans.open(session.path), {}
@@ -55,176 +43,124 @@ function draft.read(session)
   return { files = files }
 end
 
+local function path_of(name, file)
+  return weft.path.join(weft.path.folder(file.path), (name:gsub("\\", "/")))
+end
+
 -- The page may name the files under the plan's folder, and others only where the file on disk does so already.
 local function admit(session, file, name)
-  local path = weft.path.join(weft.path.folder(file.path), (name:gsub("\\", "/")))
+  local path = path_of(name, file)
   local is_outside = weft.path.relative(path, weft.path.folder(session.path)):find("^%.%./")
   local saved = is_outside and weft.file_kind(file.path) and weft.read_bytes(file.path) or ""
   if is_outside and not (saved:find(syntax.quote(name), 1, true) or saved:find(">" .. name .. "<", 1, true)) then
     local format = "%s is outside the plan's folder; move it there, or name it with a text editor"
     weft.raise("explorer/edit-refused", file.path, format, name)
   end
-  return path
 end
 
-local function admit_all(session, file, node)
-  for _, name in ipairs({ node.file or node.from }) do
-    admit(session, file, name)
+-- Calls `change` on each name of another file under a node, and puts in its place what that returns.
+local function change_names(node, change)
+  for index, name in ipairs(node.imports or {}) do
+    node.imports[index] = change(name) or name
+  end
+  for _, field in ipairs({ "file", "from" }) do
+    node[field] = node[field] and change(node[field]) or node[field]
   end
   for _, child in ipairs(nodes.children(node)) do
-    admit_all(session, file, child)
+    change_names(child, change)
   end
 end
 
--- The files that the plan still imports.
-local function imported(session)
-  local all = weft.list(session.document.files)
-  all[1].path = session.path
-  local by_path, found = all:indexBy("path"), weft.list({ all[1] })
-  for _, file in ipairs(found) do
-    admit_all(session, file, file)
-    for _, name in ipairs(file.imports or {}) do
-      local other = by_path[admit(session, file, name)]
-      found[#found + 1] = not found:includes(other or file) and other or nil
-    end
+-- The command line may spell the plan's folder otherwise than when the document was made.
+local function files_of(session)
+  local files = weft.list(session.document.files)
+  local was_in, is_in = weft.path.folder(files[1].path), weft.path.folder(session.path)
+  for _, file in ipairs(files) do
+    file.path = file == files[1] and session.path or weft.path.join(is_in, weft.path.relative(file.path, was_in))
+    file.bytes = decode.base64(file.source)
+    change_names(forms.lower(file), function(name)
+      admit(session, file, name)
+    end)
   end
-  return found
+  return files
 end
 
----Where a node was read.
----@class explore.Origin: hutn.ObjectSpan
----@field class string
----@field origin string
+local function is_edited(file)
+  return nodes.signature(file) ~= file.signature
+end
 
--- An object may have come from any file.
-local function origins_of(files)
-  local origins = {}
+-- The bytes of each file, which is to go to `targets[file]` if that is given. An object may have come from any file.
+local function contents_of(files, targets)
+  local edited, contents = files:select(is_edited), {}
+  local models = edited[1]
+      and files:collect(function(file)
+        return revision.open(file.path, file.format, file.bytes)
+      end)
+    or {}
+  restore(models, edited[1] and files or {})
   for number, file in ipairs(files) do
-    for _, span in ipairs(file.source and outline.of(file.path, file.source) or {}) do
-      ---@cast span explore.Origin
-      span.class = span.object and weft.class_name(span.object) or "Plan"
-      span.origin = nodes.origin(number, span.object)
-      origins[span.origin] = span
-    end
+    contents[file] = edited:includes(file) and revision.bytes(models[number], targets[file] or file.path) or file.bytes
   end
-  return origins
-end
-
--- The edited text is read back, and used only if it means what the page shows.
-local function text_of(file, files)
-  local signature = nodes.signature(file)
-  file.edited = signature ~= file.signature
-  if file.source and not file.edited then
-    return file.source
-  end
-  files.origins = files.origins or origins_of(files)
-  local text = splice(file, files.origins)
-  local is_read, model = weft.catch(read_hutn, file.path, text)
-  return is_read and nodes.signature((nodes.of_model(model, 1))) == signature and text or splice(file, {})
-end
-
--- The files that the plan imports, each with its `text`; and those that it no longer does.
-local function written(session)
-  if not session.written then
-    local all, kept = weft.list(session.document.files):toArray(), imported(session)
-    for _, file in ipairs(all) do
-      forms.lower(file).text = text_of(file, all)
-    end
-    session.written = { kept, all:reject(function(file)
-      return kept:includes(file)
-    end) }
-  end
-  return table.unpack(session.written)
-end
-
--- Under --encoding, only a BOM makes a file UTF-8.
-local function bytes_of(session, file, path)
-  if file.format ~= "hutn" then
-    return weft.serialize(read_hutn(file.path, file.text), file.format, path)
-  end
-  local has_bom = file.bom or file.loss or session.options.encoding and file.text:find("[\x80-\xFF]")
-  local text = file.crlf and file.text:gsub("\n", "\r\n") or file.text
-  return has_bom and BOM .. text or text
+  return contents
 end
 
 -- A file is left alone unless it differs from what the page last read or saved.
-local function is_due(session, file)
-  local version = session.versions[file.path]
-  return (file.edited or version ~= file.digest) and weft.digest(bytes_of(session, file, file.path)) ~= version
+local function due_of(session, files, contents)
+  return files:select(function(file)
+    return weft.digest(contents[file]) ~= session.versions[file.path]
+  end)
 end
 
-local function comments_of(text)
-  return weft.list(scanner.comments(text)):collect(strings.trim)
-end
-
--- Saving under a new name is the way out of a conflict, so it must also take an import that has changed on disk.
-local function diverted_path(session, file, path)
-  local name = ("%s-%s"):format(weft.path.stem(path), weft.path.name(file.path))
-  local is_stale = path ~= session.path and session.version_of(file.path) ~= session.versions[file.path]
-  return is_stale and weft.path.join(weft.path.folder(path), name) or nil
+-- Under a new name, each file that has changed gets a copy, and so does each that leads to one.
+local function copies_of(session, files, due, path)
+  local by_path, copies = files:indexBy("path"), { [files[1]] = path }
+  for _, copied in ipairs(due) do
+    copies[copied] = copies[copied] or session:companion(copied.path, path)
+    due:addAll(files:select(function(file)
+      return not due:includes(file)
+        and weft.list(file.imports or {}):exists(function(name)
+          return by_path[path_of(name, file)] == copied
+        end)
+    end))
+  end
+  for file, copy in pairs(copies) do
+    change_names(file, function(name)
+      local named = path_of(name, file)
+      local target = copies[by_path[named] or false] or named
+      local is_same = target == named and weft.path.folder(copy) == weft.path.folder(file.path)
+      return not is_same and weft.path.relative(target, weft.path.folder(copy)) or nil
+    end)
+  end
+  return copies
 end
 
 ---@param session explore.Session
 ---@param path string of the main file
 ---@return table<string, string> bytes by path
 function draft.serialise(session, path)
-  local contents = {}
-  for number, file in ipairs((written(session))) do
-    if number == 1 and path ~= file.path or is_due(session, file) then
-      local target = number == 1 and path or diverted_path(session, file, path) or file.path
-      contents[target] = bytes_of(session, file, target)
-    end
+  local files, targets, by_path = files_of(session), {}, {}
+  local contents = contents_of(files, targets)
+  local due = due_of(session, files, contents)
+  if path ~= session.path then
+    targets = copies_of(session, files, due, path)
+    contents = contents_of(files, targets)
   end
-  return contents
-end
-
----@param session explore.Session
----@param path string of the main file
----@return string[]
-function draft.losses(session, path)
-  local found, kept, files, dropped = weft.list(), {}, written(session)
-  for _, comment in ipairs(files:collect("text"):collect(comments_of)) do
-    kept[comment] = (kept[comment] or 0) + 1
+  for _, file in ipairs(due:including(targets[files[1]] and files[1])) do
+    by_path[targets[file] or file.path] = contents[file]
   end
-  for number, file in ipairs(files) do
-    local name, is_replaced = weft.path.name(file.path), (number > 1 or path == file.path) and is_due(session, file)
-    local diverted = is_replaced and diverted_path(session, file, path)
-    if diverted then
-      found:add(("your edits of %s, which has changed on disk; they go to %s"):format(name, weft.path.name(diverted)))
-      is_replaced = false
-    end
-    local before = file.text
-    if file.source and is_replaced and weft.file_kind(file.path) then
-      before = weft.read_text(file.path)
-    end
-    for _, comment in ipairs(file.source and comments_of(before) or {}) do
-      kept[comment] = (kept[comment] or 0) - 1
-      found[#found + 1] = kept[comment] < 0 and ("the comment “%s” of %s"):format(texts.label(comment), name) or nil
-    end
-    local is_original = is_replaced and session.versions[file.path] == file.digest
-    found[#found + 1] = is_original and file.loss and ("%s of %s"):format(file.loss, name) or nil
-  end
-  for _, file in ipairs(dropped) do
-    local format = "your edits of %s, which the plan no longer imports"
-    found[#found + 1] = is_due(session, file) and format:format(weft.path.name(file.path)) or nil
-  end
-  return found
+  return by_path
 end
 
 ---For the rest of this call, the plan's files read as the page has them.
 ---@param session explore.Session
-function draft.pretend(session)
-  for _, file in ipairs((written(session))) do
-    session:pretend(file.format == "hutn" and BOM .. file.text or bytes_of(session, file, file.path), file.path)
-  end
-end
-
----@param session explore.Session
 ---@return plans.Plan
 ---@return table<weft.Object, string> ids of the page's nodes
 function draft.open(session)
-  draft.pretend(session)
-  local plan, ids, by_path = plans.open(session.path), {}, written(session):indexBy("path")
+  local files = files_of(session)
+  for file, bytes in pairs(contents_of(files, {})) do
+    session:pretend(bytes, file.path)
+  end
+  local plan, ids, by_path = plans.open(session.path), {}, files:indexBy("path")
   for _, file in ipairs(plan.files) do
     if by_path[file.path] then
       nodes.identify(file.model, by_path[file.path], ids)

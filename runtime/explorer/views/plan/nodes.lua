@@ -28,6 +28,12 @@ nodes.features = setmetatable({}, {
 })
 
 ---@param node explore.PlanNode
+---@return weft.Object
+function nodes.class(node)
+  return eclasses[node.class]
+end
+
+---@param node explore.PlanNode
 ---@param feature table
 ---@return any[]
 function nodes.values(node, feature)

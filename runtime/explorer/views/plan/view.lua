@@ -141,8 +141,4 @@ return {
   serialise = function(session, path)
     return draft().serialise(session, path)
   end,
-
-  losses = function(session, path)
-    return draft().losses(session, path)
-  end,
 }

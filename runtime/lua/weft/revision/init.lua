@@ -77,13 +77,17 @@ local function spell(model, path, file)
   return stream:close()
 end
 
+-- A model that its writer refuses may yet be mended, and is then written afresh.
+local function remember(model, file)
+  file.path, file.neighbours, files[model.path] = model.path, files, setmetatable(file, File)
+  local is_spelt, before = quietly(spell, model, model.path, file)
+  file.before = is_spelt and before or nil
+  file_of[model], files[model.path] = file.before and file, file.before and file
+end
+
 local function note(model, row, is_alone)
-  local file = { path = model.path, row = row, is_alone = is_alone, neighbours = files }
-  if row.writes and model.path then
-    file.bytes, files[model.path] = weft.read_bytes(model.path), setmetatable(file, File)
-    local is_spelt, before = quietly(spell, model, model.path, file)
-    file.before = is_spelt and before or nil
-    file_of[model], files[model.path] = file.before and file, file.before and file
+  if row.writes then
+    remember(model, { row = row, bytes = weft.read_bytes(model.path), is_alone = is_alone })
   end
 end
 
@@ -163,6 +167,26 @@ local function revised(model, row, path)
     return weft.raise("output/cannot-revise", file.path, format, cause)
   end
   return result
+end
+
+---A model of its own, whatever has been loaded from that path, for `revision.bytes`.
+---@param path string
+---@param format string a notation that can be revised
+---@param content string the file's bytes
+---@return weft.Model
+function revision.open(path, format, content)
+  local file = setmetatable({ row = notations.rows("revises", format)[1], bytes = content }, File)
+  local is_read, model = quietly(file:syntax().read, path, bytes.text(content), content)
+  require("weft.models").place(is_read and model or weft.raise(model), path)
+  remember(model, file)
+  return model
+end
+
+---@param model weft.Model from `revision.open`
+---@param path string where it is to go
+---@return string
+function revision.bytes(model, path)
+  return assert(revised(model, file_of[model].row, path))
 end
 
 ---From now on, a model that is loaded, and then saved in the same notation, keeps its file's text.
