@@ -170,6 +170,8 @@ def test_quick_picks_all_count_and_their_constraint_is_adopted(weft, explore, ro
     names = [f"Pick T{index + 1}" for index, row in enumerate(designed(page)) if row[0] == row[1]]
     page.driver.execute_script("for (const box of arguments) box.click()", *map(page.control, names))
     page.wait_for("3 tests; their file is draft-level1-give.csv")
+    page.reload()
+    page.wait_for("3 tests; their file is draft-level1-give.csv")
     page.wait_for("[P1] = [P2]", ".verdicts .formula")
     page.click("Adopt")
     page.wait_for("That is the model's constraint")
@@ -202,10 +204,10 @@ def test_a_table_that_was_not_given_is_neither_read_nor_replaced(weft, serve):
     weft.write("web-tests.csv", "OS\nLinux\n")
     server = serve("web.pict")
     opened = server.post("open")["result"]
-    assert opened["document"]["sources"] == {} and "web-tests.csv" not in opened["versions"]
+    assert opened["document"]["sources"] == {} and len(opened["versions"]) == 1
     opened["document"]["tables"]["own"] = {"titles": ["OS"], "rows": [{"cells": ["Mac"]}]}
     weft.write("web-tests-2.csv", "OS\nLinux\n")
-    assert "web-tests-3.csv" in server.call("save", opened)["versions"]
+    assert "web-tests-3.csv" in server.call("save", opened)["written"]
     assert weft.read("web-tests.csv") == weft.read("web-tests-2.csv") == "OS\nLinux\n"
     server.post("open", view="model")
     assert server.call("model", server.post("open")["result"])["table"]["rows"] == [{"cells": ["Mac"], "line": 2}]

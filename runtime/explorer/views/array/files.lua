@@ -49,14 +49,15 @@ function files.tests_file(session, path)
   end)
 end
 
--- The page may name no file to be read, only tables that it has made itself.
+-- The page may name no file to be read, only new tables beside the model, and those that it holds.
 local function refuse_other_files(session, text)
   local known = levels.files(saved_text(session)):indexBy("name")
   local held = merge(session.document.sources, session.document.tables)
   for _, file in ipairs(levels.files(text)) do
     local path = beside(session, file.name)
-    local is_held = held[file.name] and (session.opened:includes(path) or not session.is_taken(path))
-    if not (known[file.name] or file.is_table and is_held) then
+    local is_new = file.name:find("^[^./-][^/]*$") and not session.is_taken(path)
+    local is_held = held[file.name] and session.opened:includes(path)
+    if not (known[file.name] or file.is_table and (is_new or is_held)) then
       local format = "the explorer reads only the files that it opened; add '%s %s' in an editor"
       local where = { file = session.path, line = file.line }
       weft.raise("explorer/edit-refused", where, format, file.is_table and "tests" or "model", file.name)

@@ -104,9 +104,7 @@ local function keep_titles(sheet, by_line, changes, table_xml)
 end
 
 local function check(sheet, bytes, wanted)
-  local copy = weft.path.join(weft.temporary_folder(), weft.path.name(sheet.path))
-  weft.write(copy, bytes)
-  local revised = weft.list(read_workbook(copy)):indexBy("part")[sheet.part]
+  local revised = weft.list(read_workbook(sheet.path, bytes)):indexBy("part")[sheet.part]
   local line, changed = next(differences(weft.list(revised.rows):indexBy("line"), wanted))
   if line then
     refuse(sheet, line, next(changed), "it has a formula, is merged, or has a format that does not suit")

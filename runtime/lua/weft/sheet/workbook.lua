@@ -177,9 +177,10 @@ local function relation_of(element)
 end
 
 ---@param path string
+---@param content? string in place of the file's
 ---@return weft.Sheet[]
-return function(path)
-  local archive = zip.open(weft.read_bytes(path), path)
+return function(path, content)
+  local archive = zip.open(content or weft.read_bytes(path), path)
   local function part(name)
     local bytes = name and archive:read(name)
     return bytes and xml.parse(bytes, path .. "!/" .. name)

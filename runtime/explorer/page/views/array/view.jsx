@@ -61,6 +61,16 @@ function alertOf({ severity, file, line, message }, shown) {
   return { severity, message: file ? `${file.replace(/.*\//, "")}: ${text}` : text };
 }
 
+/** @param {number} tests how many the user has @param {any} check the verdict on them, if there is one */
+function adviceOn(tests, check) {
+  if (!tests) return "Export Weft's array, or pick rows to make a plan of your own.";
+  if (!check?.coverage) return "";
+  const { covered, total, unmet } = check.coverage;
+  if (check.verdicts.some((/** @type {any} */ verdict) => verdict.fault)) return "Correct or remove the invalid tests.";
+  if (covered < total || unmet.length) return "Pick more rows, or let Complete add what is missing.";
+  return "Your tests are valid and cover all that is possible. Save or export them.";
+}
+
 /** @param {{app: ArrayApp}} props */
 export default function ArrayView({ app }) {
   const [asked, ask] = useSetting("array.choice", /** @type {Choice} */ ({}));
@@ -142,20 +152,13 @@ export default function ArrayView({ app }) {
   /** @param {number} line */
   const onLine = (line) => (setTab("source"), seek({ line }));
   const { verdicts = [], coverage } = check.result ?? {};
-  const isInvalid = verdicts.some((/** @type {any} */ verdict) => verdict.fault);
   const status = faults.length
     ? "Mend the fault that the alert names."
     : tab === "source"
       ? "The model is checked as you type."
       : subject?.undecided && (tab === "suggestions" || !own.rows.length)
         ? "Accept or correct this level's suggestions, then pick rows."
-        : !own.rows.length
-          ? "Export Weft's array, or pick rows to make a plan of your own."
-          : isInvalid
-            ? "Correct or remove the invalid tests."
-            : coverage?.covered < coverage?.total
-              ? "Pick more rows, or let Complete add what is missing."
-              : "Your tests are valid and cover all that is possible. Save or export them.";
+        : adviceOn(own.rows.length, check.result);
 
   return (
     <Frame
