@@ -20,6 +20,30 @@ found?.scrollIntoView({block: "nearest"});
 const box = found?.getBoundingClientRect();
 return box && [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)];
 """
+PLAN = """\
+Plan {
+  Data "people" { records: Record { values: "user = ann" }, Record { values: "user = bob" } }
+  Data "pages" { file: "pages.csv" }
+  Project "P" {
+    timeout: 5
+    suites: Suite "Admin" {
+      configure: "Language = en, de" // as sold
+      cases: Case "greet" {
+        steps:
+          Do "click" { with: "target = button=Go" },
+          If { condition: "${user} = ann"  steps: Do "reload"; }
+        scenarios: Scenario "everyone" { data: "people" }
+      }
+    }
+    suites: Suite "Guest" {
+      suites: Suite "Admin" {
+        cases: Case "browse" { steps: Do "open";  scenarios: Scenario "all" { data: "pages" } }
+      }
+    }
+  }
+}
+"""
+NAME = 'Ann O\'Connor and "sons"'
 
 
 def point(page, text, selector=".plan-row .plan-name"):
@@ -36,10 +60,28 @@ def name(page, text):
 
 
 def add_step(page, element, first_input):
-    page.type("a")
-    page.control("Find a step").send_keys(element, Keys.ENTER)
-    until(lambda: page.all(".plan-inputs input:focus"), "the step's first input")
-    page.type(first_input, Keys.ENTER)
+    page.type("a", element, Keys.ENTER, first_input, Keys.ENTER)
+
+
+@pytest.fixture
+def page(weft, explore):
+    weft.write("plan.hutn", PLAN)
+    weft.write("pages.csv", "url\n/old\n")
+    page = explore("plan.hutn")
+    page.wait_for("5 tests", ".summary")
+    return page
+
+
+def enter(page, label, text):
+    page.fill(label, text)
+    page.type(Keys.ENTER)
+
+
+def refused(page, label, text, message):
+    old = page.control(label).get_property("value")
+    enter(page, label, text)
+    page.wait_for(message, ".field small")
+    assert page.control(label).get_property("value") == old
 
 
 def test_a_plan_is_made_from_nothing_and_passes_the_check(weft, explore):
@@ -48,8 +90,8 @@ def test_a_plan_is_made_from_nothing_and_passes_the_check(weft, explore):
     name(page, "people")
     for number, user in enumerate(["ann", MARKUP], 1):
         page.click("Add record")
-        page.fill("Field 1", "user")
-        page.fill(f"user of record {number}", user)
+        enter(page, "Field 1", "user")
+        enter(page, f"user of record {number}", user)
 
     click(page, "shop")
     page.click("Context")
@@ -66,12 +108,13 @@ def test_a_plan_is_made_from_nothing_and_passes_the_check(weft, explore):
     name(page, "greets")
     click(page, "greets")
     add_step(page, "text is", "h1")
-    page.fill("text", "Hello, ${user}")
+    enter(page, "text", "Hello, ${user}")
     page.wait_for("${user} has no value", ".plan-finding")
     page.drag(point(page, "reload", ".plan-offers .plan-name"), point(page, "", ".plan-lane .plan-gap"))
     page.click("+ Scenario")
     name(page, "everyone")
-    page.choose("Add data pool", "people")
+    page.click("Add data pool")
+    page.click("people")
     page.wait_for("The check finds nothing wrong")
     page.wait_for("4 tests", ".summary")
 
@@ -113,7 +156,7 @@ def test_a_plan_of_several_files_is_edited_and_shows_its_verdicts(weft, explore)
 
     # Renaming a reused case changes its own file, and the path to it in this one.
     click(page, "right password")
-    page.fill("Name", "good password")
+    enter(page, "Name", "good password")
     page.drag(point(page, "ends the session"), point(page, "Balance"))
     click(page, "Logout")
     page.type(Keys.DELETE)
@@ -156,3 +199,85 @@ def test_a_plan_of_several_files_is_edited_and_shows_its_verdicts(weft, explore)
     weft(*shlex.split(page.command())[1:])
     (feature,) = weft.folder.glob("plan-gherkin/**/*.feature")
     assert weft.read(Path("unpacked") / feature.relative_to(weft.folder)) == feature.read_text()
+
+
+def test_what_is_typed_is_saved_and_what_is_refused_is_not(weft, page):
+    refused(page, "Seconds that a step may wait", "2,5", "with no comma")
+    enter(page, "Seconds that a step may wait", "2.5")
+    click(page, "Guest")
+    refused(page, "Name", "Admin", "taken")
+    refused(page, "Name", "", "needed")
+
+    click(page, "people")
+    enter(page, "user of record 2", NAME)
+    click(page, "greet")
+    click(page, "Go", ".plan-step")
+    enter(page, "target", "label=User")
+    add_step(page, "hover", "label=Help")
+    click(page, "If", ".plan-block > header b")
+    enter(page, "Compared with", NAME)
+    page.click("A validation")
+    enter(page, "target", "h1")
+    page.click("A value")
+    assert page.control("Compared with").get_property("value") == NAME
+    page.click("A validation")
+    assert page.control("target").get_property("value") == "h1"
+    page.click("A value")
+
+    click(page, "Admin")
+    page.click("Context")
+    click(page, "de", ".plan-setting.Option")
+    page.fill("Name", "de, at")
+    page.save()
+    expected = PLAN
+    for old, new in [
+        ("timeout: 5", "timeout: 2.5"),
+        ("bob", NAME.replace('"', '\\"')),
+        ('button=Go" },', 'label=User" },\n          Do "hover" { with: "target = label=Help" },'),
+        ("} = ann", "} = 'Ann O''Connor and \\\"sons\\\"'"),
+        ("en, de", "en, 'de, at'"),
+    ]:
+        expected = expected.replace(old, new)
+    assert weft.read("plan.hutn") == expected
+    tests = weft("plan", "expand", "plan.hutn", "--suite", "greet", "--format", "jsonl").stdout.splitlines()
+    assert [("reload" in test, "Connor" in test) for test in tests] == [(False, False), (True, True)] * 2
+
+
+def test_the_tests_follow_the_open_part_the_edits_and_the_files(weft, page):
+    def show_tests(summary):
+        click(page, "Admin")
+        page.click("Tests")
+        page.wait_for(summary, ".plan-bar")
+
+    def come_back():
+        page.driver.execute_script("dispatchEvent(new Event('focus'))")
+
+    show_tests("4 tests")
+    assert len(weft(*shlex.split(page.command())[1:]).stdout.splitlines()) == 4
+
+    page.click("Context")
+    click(page, "de", ".plan-setting.Option")
+    enter(page, "Name", "fr")
+    click(page, "greet")
+    page.click("Case")
+    enter(page, "Name", "welcome")
+    click(page, "people")
+    page.click("Delete record 1")
+    enter(page, "user of record 1", "bea")
+    page.click("Add record")
+    page.type("cy", Keys.ENTER)
+    show_tests("2 kept, 2 new, 2 dropped")
+    assert page.texts("[aria-label=Tests] .hint")[:2] == ["Language=en, bea", "Language=en, cy"]
+    assert page.texts("[aria-label=Tests] .badge") == ["kept", "new"] * 2 + ["dropped"] * 2
+
+    weft.write("plan.results/0001-junit-00000000.xmi", "<?xml")
+    come_back()
+    page.wait_for("0001-junit-00000000.xmi", ".notice")
+    until(lambda: len(page.all("[aria-label=Tests] .plan-verdict[title=unknown]")) == 4, "the unknown verdicts")
+
+    click(page, "Guest")
+    page.click("Generate")
+    page.wait_for("/old", ".plan-detail")
+    weft.write("pages.csv", "url\n/new\n")
+    come_back()
+    page.wait_for("/new", ".plan-detail")

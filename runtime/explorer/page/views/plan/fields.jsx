@@ -1,19 +1,12 @@
 // Fields for the features of a node.
 import { useState } from "preact/hooks";
-import { Button, Check, Select, TextField, Tool } from "../../widgets/controls.jsx";
+import { ActionMenu, Button, Check, NumberField, Select, TextField, Tool } from "../../widgets/controls.jsx";
 import { useEditor } from "./editor.js";
 import { freeName } from "./nodes.js";
 
 /** @typedef {import("./nodes.js").Node} Node */
 /** @typedef {import("./nodes.js").Pair} Pair */
 /** @typedef {{node: Node, feature: string, label: string}} Slot */
-
-// prettier-ignore
-const RELATIONS = [
-  ["=", "is"], ["!=", "is not"], ["<", "is less than"], ["<=", "is at most"], [">", "is more than"],
-  [">=", "is at least"], ["contains", "contains"],
-];
-const COMPARISON = /^\s*\$\{([^{}|]*)\}\s*(!=|<=|>=|<|>|=|contains )\s*(?:'([^']*)'|([^\s'<>=!]*))\s*$/;
 
 /**
  * The names of the values that a node's texts are likely to use.
@@ -34,10 +27,30 @@ export function valueNames({ index, survey }, node) {
   return [...new Set([...fields, ...named.map(({ name }) => name)])];
 }
 
-/** @param {Slot & {lines?: number, code?: boolean, placeholder?: string, suggestions?: string[], check?: (text: string) => string | false}} props */
+/** @param {Slot & import("../../widgets/controls.jsx").Look & {lines?: number, check?: (text: string) => string | false}} props */
 export function Text({ node, feature, ...rest }) {
   const { set } = useEditor();
-  return <TextField {...rest} value={node[feature]} onInput={(text) => set(node, feature, text, "")} />;
+  return <TextField {...rest} value={node[feature]} onChange={(text) => set(node, feature, text)} />;
+}
+
+/** @param {Slot & {min: number, max: number, fractions?: boolean, placeholder: string}} props */
+export function Amount({ node, feature, max, ...rest }) {
+  const { set } = useEditor();
+  /** @param {number} [number] */
+  const change = (number) =>
+    number && number > max ? `That is more than ${max.toLocaleString("en")}.` : set(node, feature, number?.toString());
+  return <NumberField {...rest} value={node[feature] && Number(node[feature])} onChange={change} />;
+}
+
+/**
+ * Changes the values of a feature as they are when the edit has its turn, and not as they were drawn.
+ * @param {Node} node
+ * @param {string} feature
+ * @returns {(change: (values: any[]) => any[]) => void}
+ */
+export function useListEdit(node, feature) {
+  const { set } = useEditor();
+  return (change) => set(node, feature, (/** @type {any[] | undefined} */ old) => change(old ?? []));
 }
 
 /** @param {Slot} props */
@@ -75,179 +88,85 @@ export function Group({ label, children }) {
 
 /** @param {Slot & {choices?: string[], noun: string}} props several names, from `choices` or else typed */
 export function Chips({ node, feature, label, choices, noun }) {
-  const { set } = useEditor();
-  const [round, setRound] = useState(0);
+  const edit = useListEdit(node, feature);
   /** @type {string[]} */
   const names = node[feature] ?? [];
   const left = choices?.filter((name) => !names.includes(name));
   /** @param {string} name */
-  function add(name) {
-    if (name && !names.includes(name)) set(node, feature, [...names, name]);
-    setRound(round + 1);
-  }
-  /** @param {string} name */
-  const drop = (name) =>
-    set(
-      node,
-      feature,
-      names.filter((other) => other !== name),
-    );
+  const add = (name) => edit((old) => (name && !old.includes(name) ? [...old, name] : old));
   return (
     <Group label={label}>
       <div class="plan-chips">
         {names.map((name) => (
-          <span class="plan-chip">
+          <span key={name} class="plan-chip">
             <span class="clip" title={name} children={name} />
-            <Tool icon="close" title={`Remove ${name}`} onClick={() => drop(name)} />
+            <Tool
+              icon="close"
+              title={`Remove ${name}`}
+              onClick={() => edit((old) => old.filter((each) => each !== name))}
+            />
           </span>
         ))}
         {!left && (
           <TextField
-            key={round}
             label={`Add ${noun}`}
             placeholder={`Add ${noun}…`}
             bare
+            stays
             value=""
             onChange={(text) => add(text.trim())}
           />
         )}
-        {!!left?.length && (
-          <Select
-            key={round}
-            label={`Add ${noun}`}
-            bare
-            value=""
-            choices={[["", `Add ${noun}…`], ...left]}
-            onChange={add}
-          />
-        )}
+        {!!left?.length && <ActionMenu label={`Add ${noun}`} choices={left} onPick={add} />}
         {left?.length === 0 && !names.length && <span class="hint">There is no {noun} to choose yet.</span>}
       </div>
     </Group>
   );
 }
 
-/** @param {{label: string, value?: string, onInput: (text: string) => void, bare?: boolean, placeholder?: string, suggestions?: string[]}} props */
-export function ValueField({ value, ...rest }) {
-  return <TextField {...rest} value={value} lines={value?.includes("\n") ? 3 : undefined} />;
-}
-
-/** @param {string} text */
-export const faultOfKey = (text) => (!text.trim() ? "A name is needed." : text.includes("=") && "A name has no =.");
-
-/** @param {Slot & {noun: string, second: string, optional?: boolean, suggestions?: string[]}} props `optional`: an empty value is none */
+/** @param {Slot & {feature: "with" | "inputs" | "renames", noun: string, second: string, optional?: boolean, suggestions?: string[]}} props `optional`: an empty value is none */
 export function Pairs({ node, feature, label, noun, second, optional, suggestions }) {
-  const { set } = useEditor();
+  const editor = useEditor();
+  const edit = useListEdit(node, feature);
+  const [added, setAdded] = useState("");
   /** @type {Pair[]} */
   const pairs = node[feature] ?? [];
-  const added = {
-    name: freeName(
-      "name",
-      pairs.map(({ name }) => name),
-    ),
-    value: optional ? undefined : "",
-  };
-  return (
-    <Group label={label}>
-      {pairs.map((pair, at) => {
-        /** @param {Partial<Pair>} change */
-        const edit = (change) => set(node, feature, pairs.with(at, { ...pair, ...change }), `${at}`);
-        return (
-          <div class="row plan-pair">
-            <TextField
-              label={`Name of the ${noun}`}
-              bare
-              value={pair.name}
-              check={faultOfKey}
-              onInput={(name) => edit({ name: name.trim() })}
-            />
-            <ValueField
-              label={`${second} of ${pair.name}`}
-              placeholder={second.toLowerCase()}
-              bare
-              value={pair.value}
-              suggestions={suggestions}
-              onInput={(value) => edit({ value: optional && !value ? undefined : value })}
-            />
-            <Tool
-              icon="close"
-              title={`Remove ${pair.name}`}
-              onClick={() => set(node, feature, pairs.toSpliced(at, 1))}
-            />
-          </div>
-        );
-      })}
-      <Button kind="quiet" icon="plus" onClick={() => set(node, feature, [...pairs, added])} children={`Add ${noun}`} />
-    </Group>
-  );
-}
-
-/** @param {{text: string, names: string[], onInput: (text: string) => void}} props one comparison by its parts; more, as text */
-export function Condition({ text, names, onInput }) {
-  const [isTyped, setTyped] = useState(!!text && !COMPARISON.test(text));
-  const parts = (text || "${} =").match(COMPARISON);
-  if (isTyped || !parts)
-    return <TextField label="Condition" bare code value={text} onInput={(typed) => (setTyped(true), onInput(typed))} />;
-  const now = { name: parts[1], relation: parts[2].trim(), value: parts[3] ?? parts[4] };
-  /** @param {Partial<typeof now>} change */
-  function edit(change) {
-    const { name, relation, value } = { ...now, ...change };
-    onInput(`\${${name}} ${relation} ${/^[^\s<>=!]+$/.test(value) ? value : `'${value}'`}`);
+  /** @type {(at: number, half: Partial<Pair>) => unknown} */
+  const editPair = (at, half) => edit((old) => old.with(at, { ...old[at], ...half }));
+  /** @type {(at: number, name: string) => unknown} the names of `renames` refer to others, and are not their own */
+  const rename = (at, name) =>
+    feature === "renames"
+      ? editPair(at, { name: name.trim() })
+      : editor.renameValue(node, feature, pairs[at].name, name);
+  function add() {
+    const name = freeName("name", [...pairs.map((pair) => pair.name), ...valueNames(editor, node)]);
+    edit((old) => [...old, { name, value: optional ? undefined : "" }]);
+    setAdded(name);
   }
   return (
-    <div class="plan-condition">
-      <TextField
-        label="Value to compare"
-        placeholder="name of a value"
-        bare
-        value={now.name}
-        suggestions={names}
-        onInput={(name) => edit({ name })}
-      />
-      <Tool icon="edit" title="Type the condition, with and or or" onClick={() => setTyped(true)} />
-      <div class="row">
-        <Select
-          label="Relation"
-          bare
-          value={now.relation}
-          choices={RELATIONS}
-          onChange={(relation) => edit({ relation })}
-        />
-        <TextField label="Compared with" bare value={now.value} onInput={(value) => edit({ value })} />
-      </div>
-    </div>
-  );
-}
-
-/** @param {{node: Node}} props the `where` of a scenario or loop */
-export function Filters({ node }) {
-  const editor = useEditor();
-  /** @type {string[]} */
-  const all = node.where ?? [];
-  const names = valueNames(editor, node);
-  return (
-    <Group label="Only the records where">
-      {all.map((text, at) => (
-        <div key={`${all.length} ${at}`} class="row plan-filter">
-          <Condition
-            text={text}
-            names={names}
-            onInput={(next) => editor.set(node, "where", all.with(at, next), `${at}`)}
+    <Group label={label}>
+      {pairs.map((pair, at) => (
+        <div class="row plan-pair">
+          <TextField
+            label={`Name of the ${noun}`}
+            bare
+            autofocus={pair.name === added && at === pairs.length - 1}
+            value={pair.name}
+            check={(text) => !/^[^=]*[^\s=][^=]*$/.test(text) && "A name is needed, without =."}
+            onChange={(name) => rename(at, name)}
           />
-          <Tool
-            icon="close"
-            title="Remove the filter"
-            onClick={() => editor.set(node, "where", all.toSpliced(at, 1))}
+          <TextField
+            label={`${second} of ${pair.name}`}
+            placeholder={second.toLowerCase()}
+            bare
+            value={pair.value}
+            suggestions={suggestions}
+            onChange={(value) => editPair(at, { value: optional && !value ? undefined : value })}
           />
+          <Tool icon="close" title={`Remove ${pair.name}`} onClick={() => edit((old) => old.toSpliced(at, 1))} />
         </div>
       ))}
-      <Button
-        kind="quiet"
-        icon="plus"
-        onClick={() => editor.set(node, "where", [...all, `\${${names[0] ?? ""}} != ''`])}
-      >
-        Add filter
-      </Button>
+      <Button kind="quiet" icon="plus" onClick={add} children={`Add ${noun}`} />
     </Group>
   );
 }

@@ -1,9 +1,10 @@
 // The right panel: the properties of the selected node.
-import { Button, Segmented, Select, TextField, Tool } from "../../widgets/controls.jsx";
+import { ActionMenu, Button, Segmented, Select, TextField, Tool } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Notice } from "../../widgets/panels.jsx";
+import { Condition, Filters } from "./condition.jsx";
 import { useEditor } from "./editor.js";
-import { Chips, Choice, Condition, Filters, Group, Pairs, Switch, Text, ValueField, valueNames } from "./fields.jsx";
+import { Amount, Chips, Choice, Group, Pairs, Switch, Text, useListEdit, valueNames } from "./fields.jsx";
 import { create, isNamed, isPart, KINDS, titleOf } from "./kinds.js";
 import { pairFor, withValue } from "./nodes.js";
 import { pathsFrom } from "./parts.js";
@@ -29,20 +30,29 @@ const dataNames = (editor) => editor.survey.data.map(({ name }) => name);
 /** @param {import("./editor.js").Element} [element] of the built-in actions, only those that read give a text */
 const mayRead = (element) => element?.class === "Action" && (!!element.id || element.name.startsWith("read"));
 
-/**
- * @param {RegExp} pattern
- * @param {string} fault
- */
-const number = (pattern, fault) => (/** @type {string} */ text) => !!text && !pattern.test(text) && fault;
+/** @param {string} text */
+const faultOfTimes = (text) => !/^\s*\d+\s*$|\$\{/.test(text) && "Times takes a whole number, or a value as ${name}.";
 
-/** @param {{value?: string, suggestions: string[], onInput: (text: string) => void}} props a place on a web page */
-function Target({ value = "", suggestions, onInput }) {
-  const [way] = WAYS.find(([prefix]) => prefix && value.startsWith(prefix)) ?? [""];
-  const rest = value.slice(way.length);
+/** @param {string} target how it is found, and by what */
+function partsOfTarget(target) {
+  const [way] = WAYS.find(([prefix]) => prefix && target.startsWith(prefix)) ?? [""];
+  return [way, target.slice(way.length)];
+}
+
+/**
+ * A place on a web page. A typed text that says how it is found, as a plan's file does, overrules the drop-down.
+ * @param {{value?: string, suggestions: string[], onChange: (change: (target?: string) => string) => unknown}} props
+ */
+function Target({ value = "", suggestions, onChange }) {
+  const [way, rest] = partsOfTarget(value);
+  /** @param {string} text */
+  const type = (text) => onChange((old = "") => (partsOfTarget(text)[0] ? text : partsOfTarget(old)[0] + text));
+  /** @param {string} prefix */
+  const findBy = (prefix) => onChange((old = "") => prefix + partsOfTarget(old)[1]);
   return (
     <>
-      <TextField label="target" value={rest} suggestions={suggestions} onInput={(text) => onInput(way + text)} />
-      <Select label="found by" value={way} choices={WAYS} onChange={(prefix) => onInput(prefix + rest)} />
+      <TextField label="target" value={rest} suggestions={suggestions} onChange={type} />
+      <Select label="found by" value={way} choices={WAYS} onChange={findBy} />
     </>
   );
 }
@@ -50,42 +60,44 @@ function Target({ value = "", suggestions, onInput }) {
 /** @param {Props} props a field for each input of the element that a step uses */
 function Arguments({ node, editor }) {
   const element = editor.elementOf(node);
+  const edit = useListEdit(node, "with");
   const inputs = element?.inputs ?? [];
   /** @type {import("./nodes.js").Pair[]} */
   const others = node.with?.filter((/** @type {Node} */ pair) => !pairFor(inputs, pair.name ?? "")) ?? [];
   const names = valueNames(editor, node);
   const suggestions = names.map((name) => `\${${name}}`);
-  /** @param {string} name */
-  const override = (name) => editor.set(node, "with", withValue(node.with, name, ""));
+  /** @type {(name: string, change: (value?: string) => string | undefined) => unknown} */
+  const give = (name, change) => edit((pairs) => withValue(pairs, name, change(pairFor(pairs, name)?.value)));
   const overridable = element?.class === "Group" ? names.filter((name) => !pairFor([...inputs, ...others], name)) : [];
   return (
     <div class="stack plan-inputs">
       {[...inputs, ...others].map((input) => {
         const given = pairFor(node.with, input.name);
-        /** @param {string} [value] */
-        const give = (value) => editor.set(node, "with", withValue(node.with, input.name, value), input.name);
         const otherwise = input.value === undefined ? `the test's ${input.name}` : input.value || "nothing";
-        const field = { value: given?.value, suggestions, onInput: give };
+        const field = { value: given?.value, suggestions };
         return (
           <div key={input.name} class="row plan-argument">
             {input.name === "target" && element?.pool === "web" ? (
-              <Target {...field} />
+              <Target {...field} onChange={(change) => give(input.name, change)} />
             ) : (
-              <ValueField label={input.name} placeholder={given ? "nothing" : otherwise} {...field} />
+              <TextField
+                label={input.name}
+                placeholder={given ? "nothing" : otherwise}
+                {...field}
+                onChange={(text) => give(input.name, () => text)}
+              />
             )}
-            <Tool icon="close" title={`Unset ${input.name}`} disabled={!given} onClick={() => give()} />
+            <Tool
+              icon="close"
+              title={`Unset ${input.name}`}
+              disabled={!given}
+              onClick={() => give(input.name, () => undefined)}
+            />
           </div>
         );
       })}
       {overridable.length > 0 && (
-        <Select
-          key={others.length}
-          label="Override"
-          bare
-          value=""
-          choices={[["", "Override another value…"], ...overridable]}
-          onChange={override}
-        />
+        <ActionMenu label="Override another value" choices={overridable} onPick={(name) => give(name, () => "")} />
       )}
     </div>
   );
@@ -108,16 +120,21 @@ function Holds({ node, editor }) {
   const choices = editor.survey.elements.filter((each) => each.class === "Validation").map((each) => each.reference);
   /** @param {string} name */
   const choose = (name) => editor.set(node, "holds", [create("Check", { name })]);
-  return <Select label="Element" value="" choices={[["", "Choose a validation…"], ...choices]} onChange={choose} />;
+  return <ActionMenu label="Choose a validation" choices={choices} onPick={choose} />;
 }
 
 /** @param {Props} props */
 function If({ node, editor }) {
-  /** @param {string} mode */
+  /** @param {string} mode what decided before is put `aside`, which is not saved, for a switch back */
   const decideBy = (mode) =>
     editor.edit("Change if", (draft) => {
-      const holds = mode === "page" ? (node.holds ?? [create("Check", { name: "visible" })]) : undefined;
-      Object.assign(draft.get(node.id), { holds, condition: holds ? undefined : node.condition });
+      const step = draft.get(node.id);
+      const [condition, holds] = [step.condition ?? step.aside?.condition, step.holds ?? step.aside?.holds];
+      if (mode === "value") return Object.assign(step, { condition, holds: undefined, aside: holds && { holds } });
+      // The step may have been duplicated since, and with it what is aside.
+      const check = holds?.[0] ?? create("Check", { name: "visible" });
+      const kept = step.holds ?? [draft.find(check.id) ? draft.copy(check) : check];
+      Object.assign(step, { condition: undefined, holds: kept, aside: condition && { condition } });
     });
   const choices = [
     ["value", "A value"],
@@ -135,7 +152,7 @@ function If({ node, editor }) {
           <Condition
             text={node.condition ?? ""}
             names={valueNames(editor, node)}
-            onInput={(text) => editor.set(node, "condition", text, "")}
+            onChange={(change) => editor.set(node, "condition", change)}
           />
         </div>
       )}
@@ -192,12 +209,14 @@ const FIELDS = {
         noun="engine"
         choices={editor.app.facts.engines.map((/** @type {Node} */ each) => each.name)}
       />
-      <Text
+      <Amount
         node={node}
         feature="timeout"
         label="Seconds that a step may wait"
         placeholder="10"
-        check={number(/^\d+(\.\d+)?$/, "A number, such as 2.5")}
+        fractions
+        min={0.01}
+        max={86400}
       />
     </>
   ),
@@ -236,7 +255,16 @@ const FIELDS = {
     <>
       <Call node={node} editor={editor} classes={["Action", "Group"]} />
       {(node.into || mayRead(editor.elementOf(node))) && (
-        <Text node={node} feature="into" label="Remember what it reads as" placeholder="name of a new value" />
+        <TextField
+          label="Remember what it reads as"
+          placeholder="name of a new value"
+          value={node.into}
+          onChange={(name) =>
+            node.into && name.trim()
+              ? editor.renameValue(node, "into", node.into, name)
+              : editor.set(node, "into", name.trim())
+          }
+        />
       )}
     </>
   ),
@@ -250,16 +278,12 @@ const FIELDS = {
   While: ({ node, editor }) => (
     <>
       <Holds node={node} editor={editor} />
-      <Text
-        node={node}
-        feature="atMost"
-        label="Rounds at most"
-        placeholder="100"
-        check={number(/^\d{1,9}$/, "A whole number")}
-      />
+      <Amount node={node} feature="atMost" label="Rounds at most" placeholder="100" min={1} max={2 ** 31 - 1} />
     </>
   ),
-  Repeat: ({ node }) => <div class="plan-inputs" children={<Text node={node} feature="times" label="Times" />} />,
+  Repeat: ({ node }) => (
+    <div class="plan-inputs" children={<Text node={node} feature="times" label="Times" check={faultOfTimes} />} />
+  ),
   ForEach: ({ node, editor }) => (
     <>
       <div
@@ -313,14 +337,7 @@ export function Inspector() {
         )}
       </header>
       <p class="hint">{about}</p>
-      {isNamed(node) && (
-        <TextField
-          label="Name"
-          value={node.name}
-          check={(text) => editor.faultOfName(node, text.trim())}
-          onInput={(text) => editor.rename(node, text.trim())}
-        />
-      )}
+      {isNamed(node) && <TextField label="Name" value={node.name} onChange={(name) => editor.rename(node, name)} />}
       {Fields && <Fields node={node} editor={editor} />}
       {isPart(node) && (
         <Chips node={node} feature="covers" label="Covers" noun="requirement" choices={editor.survey.requirements} />

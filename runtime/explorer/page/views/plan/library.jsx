@@ -1,9 +1,10 @@
 // What parts draw on: pools of behaviour, data, requirements and files.
+import { useState } from "preact/hooks";
 import { Button, TextField, Tool } from "../../widgets/controls.jsx";
 import { Table } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { useEditor } from "./editor.js";
-import { faultOfKey, Text } from "./fields.jsx";
+import { Text, useListEdit } from "./fields.jsx";
 import { create } from "./kinds.js";
 import { Fault, Verdict } from "./marks.jsx";
 import { freeName, isSameName, pairFor, withValue } from "./nodes.js";
@@ -26,24 +27,25 @@ export function PoolDiagram({ node }) {
 /** @param {{node: Node}} props the code of an action or validation */
 export function CodeSheet({ node }) {
   const editor = useEditor();
+  const edit = useListEdit(node, "code");
   /** @type {Node[]} */
   const code = node.code ?? [];
   const lacking = ["selenium", "playwright"].filter((name) => !code.some((each) => each.name === name));
   /** @param {string} name */
-  const add = (name) => editor.set(node, "code", [...code, create("Code", { name, text: "" })]);
+  const add = (name) => edit((old) => [...old, create("Code", { name, text: "" })]);
   return (
     <section class="plan-panel plan-code">
       <h3>Code of “{node.name}”</h3>
       <p class="hint">
         An engine that runs tests needs the body of a function, whose arguments are the inputs. A workbook needs none.
       </p>
-      {code.map((each, at) => (
+      {code.map((each) => (
         <div key={each.id} class="row plan-argument">
           <Text node={each} feature="text" label={`Code for ${each.name}`} lines={6} code />
           <Tool
             icon="trash"
             title={`Remove the code for ${each.name}`}
-            onClick={() => editor.set(node, "code", code.toSpliced(at, 1))}
+            onClick={() => editor.edit("Remove code", (draft) => draft.remove(each.id))}
           />
         </div>
       ))}
@@ -92,8 +94,9 @@ export function RequirementDiagram({ node }) {
 
 /** @param {{node: Node}} props */
 function FileRows({ node }) {
-  const read = useEditor().survey.data.find(({ id }) => id === node.id);
-  if (!read?.rows.length) return null;
+  const { survey, checked } = useEditor();
+  const read = survey.data.find(({ id }) => id === node.id);
+  if (checked.error || !node.file || !read?.rows.length) return null;
   const inFile = read.count - (node.records?.length ?? 0);
   return (
     <section class="plan-panel">
@@ -109,45 +112,58 @@ function FileRows({ node }) {
   );
 }
 
+/**
+ * @param {Node} data
+ * @returns {string[]} the fields of the records that are typed into it
+ */
+function fieldsOf(data) {
+  /** @type {string[]} */
+  const fields = [];
+  for (const { name } of (data.records ?? []).flatMap((/** @type {Node} */ record) => record.values ?? [])) {
+    if (!fields.some((field) => isSameName(field, name))) fields.push(name);
+  }
+  return fields;
+}
+
 /** @param {{node: Node}} props */
 function Records({ node }) {
   const editor = useEditor();
+  const [added, setAdded] = useState(""); // a record's id, or a field's name
   /** @type {Node[]} */
   const records = node.records ?? [];
-  /** @type {string[]} */
-  const fields = [];
-  for (const { name } of records.flatMap((record) => record.values ?? [])) {
-    if (!fields.some((field) => isSameName(field, name))) fields.push(name);
-  }
+  const fields = fieldsOf(node);
   /**
+   * A field is known by its column, since its new name may be on its way.
    * @param {string} label
-   * @param {(values: import("./nodes.js").Pair[]) => import("./nodes.js").Pair[]} change
-   * @param {string} [merge]
+   * @param {Node[]} changed
+   * @param {number} column
+   * @param {string | undefined} value
    */
-  const changeAll = (label, change, merge) =>
-    editor.edit(
-      label,
-      (draft) => records.forEach(({ id, values }) => (draft.get(id).values = change(values ?? []))),
-      merge,
+  const fill = (label, changed, column, value) =>
+    editor.edit(label, (draft) => {
+      const field = fieldsOf(draft.get(node.id))[column];
+      for (const record of changed.map(({ id }) => draft.get(id)))
+        record.values = withValue(record.values, field, value);
+    });
+  function addField() {
+    const name = freeName("field", fields);
+    editor.edit("Add field", (draft) =>
+      records.forEach(({ id }) => (draft.get(id).values ??= []).push({ name, value: "" })),
     );
-  /**
-   * @param {number} at
-   * @param {string} name
-   */
-  const renameField = (at, name) =>
-    changeAll(
-      "Rename field",
-      (values) => values.map((pair) => (pair === pairFor(values, fields[at]) ? { ...pair, name } : pair)),
-      `field ${at}`,
-    );
-  function addRecord() {
-    const names = fields.length ? fields : (editor.survey.data.find(({ id }) => id === node.id)?.fields ?? []);
-    const values = (names.length ? names : ["field"]).map((name) => ({ name, value: "" }));
-    editor.set(node, "records", [...records, create("Record", { values })]);
+    setAdded(name);
   }
-  /** @param {number} at */
-  const checkField = (at) => (/** @type {string} */ text) =>
-    faultOfKey(text) || (fields.toSpliced(at, 1).some((name) => isSameName(name, text)) && "That name is taken.");
+  function addRecord() {
+    const record = create("Record");
+    const inFile = editor.survey.data.find(({ id }) => id === node.id)?.fields ?? [];
+    editor.edit("Add record", (draft) => {
+      const names = [fieldsOf(draft.get(node.id)), inFile].find(({ length }) => length) ?? ["field"];
+      (draft.get(node.id).records ??= []).push({ ...record, values: names.map((name) => ({ name, value: "" })) });
+    });
+    setAdded(record.id);
+  }
+  /** @type {(record: Node, name: string) => string | false} */
+  const faultOfName = (record, name) =>
+    records.some((other) => other.id !== record.id && other.name === name.trim()) && "That name is taken.";
   return (
     <section class="plan-panel">
       <h3>{count(records.length, "record")} in the plan</h3>
@@ -162,13 +178,13 @@ function Records({ node }) {
                     label={`Field ${at + 1}`}
                     bare
                     value={field}
-                    check={checkField(at)}
-                    onInput={(text) => renameField(at, text.trim())}
+                    autofocus={field === added}
+                    onChange={(name) => editor.renameValue(node, "records", field, name)}
                   />
                   <Tool
                     icon="close"
                     title={`Remove the field ${field}`}
-                    onClick={() => changeAll("Remove field", (values) => withValue(values, field, undefined))}
+                    onClick={() => fill("Remove field", records, at, undefined)}
                   />
                 </div>
               </th>
@@ -186,18 +202,20 @@ function Records({ node }) {
                     placeholder={`#${at + 1}`}
                     bare
                     value={record.name}
-                    onInput={(text) => editor.set(record, "name", text, "")}
+                    check={(name) => faultOfName(record, name)}
+                    onChange={(name) => editor.set(record, "name", name.trim())}
                   />
                 }
               />
-              {fields.map((field) => (
+              {fields.map((field, column) => (
                 <td>
                   <TextField
                     label={`${field} of record ${at + 1}`}
                     bare
-                    lines={1}
+                    multiline
+                    autofocus={record.id === added && column === 0}
                     value={pairFor(record.values, field)?.value}
-                    onInput={(text) => editor.set(record, "values", withValue(record.values, field, text), field)}
+                    onChange={(text) => fill("Change record", [record], column, text)}
                   />
                 </td>
               ))}
@@ -206,7 +224,7 @@ function Records({ node }) {
                 <Tool
                   icon="trash"
                   title={`Delete record ${at + 1}`}
-                  onClick={() => editor.set(node, "records", records.toSpliced(at, 1))}
+                  onClick={() => editor.edit("Delete record", (draft) => draft.remove(record.id))}
                 />
               </td>
             </tr>
@@ -215,12 +233,7 @@ function Records({ node }) {
       </table>
       <div class="row">
         <Button icon="plus" onClick={addRecord} children="Add record" />
-        <Button
-          icon="plus"
-          disabled={!records.length}
-          onClick={() => changeAll("Add field", (values) => withValue(values, freeName("field", fields), ""))}
-          children="Add field"
-        />
+        <Button icon="plus" disabled={!records.length} onClick={addField} children="Add field" />
       </div>
     </section>
   );

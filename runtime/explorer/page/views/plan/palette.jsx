@@ -1,8 +1,10 @@
 // Behaviour to pick from: the plan's pools, the built-in ones, and the steps that hold other steps.
 import { useState } from "preact/hooks";
+import { holdKeys } from "../../widgets/ahead.js";
 import { TextField } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Dialog } from "../../widgets/panels.jsx";
+import { drawNow } from "../../widgets/presses.js";
 import { dragger } from "./drag.js";
 import { create, KINDS } from "./kinds.js";
 
@@ -51,9 +53,15 @@ function offers(editor, sought, onlyChecks) {
 function addStep(editor, node, place) {
   editor.insert(node, place);
   editor.app.show();
-  setTimeout(() =>
-    /** @type {HTMLElement | null} */ (document.querySelector(".plan-inputs :is(input, select)"))?.focus(),
-  );
+  let isFocused = false;
+  const turn = editor.app.inTurn(() => {
+    drawNow();
+    const field = document.querySelector(".plan-inputs :is(input, textarea, select)");
+    if (field instanceof HTMLElement) field.focus();
+    if (field instanceof HTMLInputElement) field.select();
+    isFocused = true;
+  });
+  if (!isFocused) turn.finally(holdKeys());
 }
 
 /** @param {{found: Offer[], current?: Offer, onPick: (offer: Offer) => void, onPress?: (offer: Offer) => (event: PointerEvent) => void}} props */
