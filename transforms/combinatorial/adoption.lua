@@ -4,6 +4,7 @@ local bytes = require("weft.revision.bytes")
 local escape = require("weft.escape")
 local expression = require("transforms.models.parameters.expression")
 local formulas = require("transforms.models.conditions.formulas")
+local revision = require("weft.revision")
 local tree = require("transforms.models.conditions.tree")
 local weft = require("weft")
 
@@ -117,23 +118,24 @@ function writers.featureide(text, node)
   return insert_line(text, assert(text:find("</constraints>", 1, true)), inner .. rule)
 end
 
-local function revised_model(model, path, nodes)
+local function revised_model(path, format, nodes)
+  local model = revision.open(path, format, weft.read_bytes(path))
   local root = model:root()
   for _, node in ipairs(nodes) do
     local features = root:isKindOf("features.FeatureModel") and { formula = formula_text(over_features(node)) }
     root.constraints:add(model:create("Constraint", features or { expression = expression.text(node) }))
   end
-  return bytes.text(weft.serialize(model, model.format, path))
+  return bytes.text(revision.bytes(model, path))
 end
 
----@param model weft.Model as it was loaded from the file
 ---@param path string
+---@param format string
 ---@param nodes conditions.Tree[]
 ---@return string text
-return function(model, path, nodes)
-  local write, text = writers[model.format], weft.read_text(path)
+return function(path, format, nodes)
+  local write, text = writers[format], weft.read_text(path)
   if not write then
-    return revised_model(model, path, nodes)
+    return revised_model(path, format, nodes)
   end
   for _, node in ipairs(nodes) do
     text = write(text, node)

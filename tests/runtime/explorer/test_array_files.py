@@ -155,6 +155,15 @@ UVL = "features\n  Root\n    optional\n      A\n      B // Last.\n"
 FEATURES = (
     '<featureModel>\n\t<struct>\n\t\t<and name="Root"><feature name="A"/><feature name="B"/></and>\n\t</struct>\n'
 )
+HUTN = """@Spec { metamodel "features" { nsUri: "urn:weft:features:1" } }
+features {
+  FeatureModel {
+    // Ours.
+    root: Feature {
+      name: "Root"
+      groups: Group { kind: optional features: Feature { name: "A" }, Feature { name: "B" } }
+    }
+"""
 BY_VALUES = "A,B\nx,true\ny,true\nx,false\ny,false\nz,false\n"
 BY_FEATURES = "Root,A,B\n1,0,0\n1,0,1\n1,1,1\n"
 RULE = "\t\t<rule><imp><var>A</var><var>B</var></imp></rule>\n"
@@ -171,6 +180,7 @@ ADOPTIONS = {
     ),
     "m.uvl": (UVL, "\nconstraints\n  A => B\n", "", BY_FEATURES),
     "more.uvl": (UVL + "constraints\n\tA => Root\n", "\tA => B\n", "", BY_FEATURES),
+    "m.hutn": (HUTN, '    constraints: Constraint { formula: "A => B" }\n', "  }\n}\n", BY_FEATURES),
     "m.xml": (FEATURES, f"\t<constraints>\n{RULE}\t</constraints>\n", "</featureModel>\n", BY_FEATURES),
 }
 

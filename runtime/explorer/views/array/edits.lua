@@ -50,7 +50,7 @@ function edits.adopt(session, choice)
     return space:solver():find({ conditions = { space:condition(tree.negation(part), space.where, "") } })
   end)
   if not subject.level then
-    return require("transforms.combinatorial.adoption")(space.where:eResource(), session.path, parts)
+    return require("transforms.combinatorial.adoption")(session.path, space.where:eResource().format, parts)
   end
   for _, part in ipairs(parts) do
     text = edit.add(session.path, text, choice, expression.text(part) .. ";")
