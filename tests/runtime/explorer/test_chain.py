@@ -48,6 +48,7 @@ def test_a_product_is_chosen_and_traced(weft, explore):
     idle(page)
     page.click("Receipt")
     page.wait_for("needs at least one of Card, Wallet", ".notice.error")
+    assert page.command() == "weft tests checkout.puml"
     page.control("Wallet").send_keys(Keys.SPACE)
     page.wait_for("Wallet, Receipt", ".test-list .badge.good")
     assert page.command() == "weft tests checkout.puml --product Receipt,Wallet" and not page.all(".notice.error")
@@ -71,7 +72,10 @@ def test_a_product_is_chosen_and_traced(weft, explore):
     page.click("Export")
     page.click("CSV")
     expected = weft("tests", "checkout.puml", "--product", "Wallet,Receipt", "--format", "csv").stdout
-    assert page.download("checkout-tests.csv").read_text() == expected
+    assert page.download("checkout-Receipt+Wallet-tests.csv").read_text() == expected
+    weft.write("checkout.puml", weft.read("checkout.puml") + "\n")
+    page.reload()
+    page.wait_for("Wallet, Receipt", ".test-list .badge.good")
 
 
 def test_diagrams_are_chosen_and_their_text_stays_text(weft, explore):
@@ -109,6 +113,21 @@ def test_a_product_names_features_and_no_file(weft, serve):
     assert b"charge(card, total)" in base64.b64decode(server.call("export", opened, name="a.md")["base64"])
     opened["document"]["product"] = ["other.txt"]
     assert "no feature 'other.txt'" in server.post("chain", **opened)["log"]
+
+
+def test_each_export_has_a_name_of_its_own_and_the_tests_on_screen(weft, serve):
+    diagram = "@startuml {}\nA -> B: order\n@enduml\n"
+    path = weft.write("a.puml", diagram.format("In:out") + diagram.format("In?out"))
+    weft.write("line.uvl", "features\n  Shop\n    optional\n      Card\n")
+    server = serve("a.puml", "--features", "line.uvl")
+    opened, names = server.post("open")["result"], []
+    for key in ("In:out", "In?out"):
+        for product in ({}, {"product": []}, {"product": ["Card"]}):
+            opened["document"] = {"diagram": key, **product}
+            names.append(server.call("export", opened, name="tests.csv")["name"])
+    assert len(set(names)) == 6 and not set(":?") & set("".join(names))
+    path.write_text(diagram.format("In?out"))
+    assert "has changed since the page read it" in server.post("export", **opened, parameters={"name": "a.csv"})["log"]
 
 
 def test_without_graphviz_the_tests_are_still_shown(weft):

@@ -54,14 +54,14 @@ export class Keeper {
     mark({ record: this.#id });
   }
 
-  // The document of a view that saves nothing is the user's choices, which hold while the files are the same.
+  // The document of a view that saves nothing is the user's choices, which hold while the file offers the same.
   get #choicesKey() {
     return `${this.app.opened.view}.document`;
   }
 
   get #start() {
     const { canSave, opened } = this.app;
-    return canSave ? null : JSON.stringify([opened.document, opened.versions]);
+    return canSave ? null : JSON.stringify([opened.document, opened.facts]);
   }
 
   get owner() {

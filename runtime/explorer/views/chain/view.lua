@@ -2,21 +2,34 @@
 local coverage = require("transforms.diagrams.design.coverage")
 local derive_tests = require("transforms.diagrams.derive_tests")
 local diagrams = require("transforms.models.behaviour.diagrams")
+local identifiers = require("weft.identifiers")
 local open_diagrams = require("transforms.diagrams.input.open_diagrams")
 local product_chooser = require("runtime.explorer.views.chain.product_chooser")
 local stages = require("runtime.explorer.views.chain.stages")
+local strings = require("weft.strings")
 local summary = require("transforms.diagrams.output.summary")
 local verdict = require("transforms.diagrams.output.verdict")
 local weft = require("weft")
 local writers = require("transforms.suites.writers")
 
 local FROM_THE_PAGE = { "method", "black_box", "interleave", "ignore_guards" }
+local LONGEST_NAME = 100
 
 local function source_of(session)
   return open_diagrams({ session.path }, { features = session.options.features })
 end
 
+-- The page's diagrams, features and tests must all come from one state of the files.
+local function check_unchanged(session)
+  for _, path in ipairs(session.opened) do
+    if session.versions[path] and session.versions[path] ~= session.version_of(path) then
+      weft.raise("explorer/changed-on-disk", path, "it has changed since the page read it; reload the page")
+    end
+  end
+end
+
 local function options_of(session)
+  check_unchanged(session)
   local document = session.document
   local options = { diagram = { document.diagram }, features = session.options.features }
   for _, name in ipairs(FROM_THE_PAGE) do
@@ -80,9 +93,20 @@ function calls.chain(session)
   return answer
 end
 
+-- Such as shop-Checkout-Card+Receipt-tests. What a file's name cannot spell is told apart by a mark.
+local function export_name(session)
+  local document, parts = session.document, weft.list()
+  parts:add(source_of(session).entries[2] and document.diagram)
+  parts:add(document.product and (weft.list(document.product):sortBy(tostring):join("+"):gsub("^$", "minimal")))
+  local subject = parts:join("-")
+  local plain = strings.shorten(subject, LONGEST_NAME):gsub('[%c/\\:*?"<>|~]', "_")
+  parts = weft.list({ weft.path.stem(session.path), plain, plain ~= subject and identifiers.mark(subject) or "" })
+  return parts:excluding(""):including("tests"):join("-")
+end
+
 function calls.export(session, parameters)
-  return session.download(parameters.name, function(path)
-    local options = options_of(session)
+  local options = options_of(session)
+  return session.download(("%s.%s"):format(export_name(session), weft.path.extension(parameters.name)), function(path)
     options.output = path
     local results, source, suites = derive_tests(options, { session.path })
     writers.write(suites, options)

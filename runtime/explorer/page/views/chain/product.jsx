@@ -42,8 +42,8 @@ function Groups({ feature, ...rest }) {
   ));
 }
 
-/** @param {{line: Line, product?: string[], answer: any, pending: boolean, onChange: (product?: string[]) => void}} props */
-export function ProductChooser({ line, product, answer, pending, onChange }) {
+/** @param {{line: Line, product?: string[], answer: any, onChange: (product?: string[]) => void}} props */
+export function ProductChooser({ line, product, answer, onChange }) {
   /** @param {string[]} other */
   const isChosen = (other) => other.length === product?.length && other.every((name) => product.includes(name));
   const place = line.products.findIndex(isChosen);
@@ -72,7 +72,7 @@ export function ProductChooser({ line, product, answer, pending, onChange }) {
         <Groups
           feature={line.root}
           chosen={product ?? []}
-          implied={(product && !pending && answer?.product) || []}
+          implied={(product && answer?.product) || []}
           onChange={onChange}
         />
       </div>

@@ -41,15 +41,20 @@ const SHORTCUTS = [
   ["Drag, Ctrl+wheel", "Pan and zoom a picture"],
 ];
 
-/** @param {ChainApp} app */
-function commandOf({ file, document: { diagram, product, method, sut, black_box, interleave, ignore_guards }, facts }) {
-  const subject = { diagram: facts.diagrams.length > 1 && diagram, features: facts.features, product: product?.join() };
+/**
+ * @param {ChainApp} app
+ * @param {boolean} isInvalid the product; the page then shows the tests of the whole line
+ */
+function commandOf({ file, document, facts }, isInvalid) {
+  const { diagram, method, sut, black_box, interleave, ignore_guards } = document;
+  const product = !isInvalid && document.product?.join();
+  const subject = { diagram: facts.diagrams.length > 1 && diagram, features: facts.features, product };
   const flags = { "black-box": black_box, interleave, "ignore-guards": ignore_guards };
   return ["tests", file, ...wordsOf({ ...subject, method, sut, ...flags })];
 }
 
-/** @param {{app: ChainApp, answer: ReturnType<typeof useAnswer>}} props */
-function Settings({ app, answer: { result, log = [], pending } }) {
+/** @param {{app: ChainApp, answer: Partial<import("../../shell/server.js").Outcome>}} props */
+function Settings({ app, answer: { result, log = [] } }) {
   /** @type {Diagram[]} */ const diagrams = app.facts.diagrams;
   const choices = app.document;
   /** @param {string} label @param {Partial<Choices>} change */
@@ -69,7 +74,9 @@ function Settings({ app, answer: { result, log = [], pending } }) {
             key,
             `${group && group !== name ? `${group}: ` : ""}${name} (${kind})`,
           ])}
-          onChange={(diagram) => choose("Choose a diagram", { diagram, sut: undefined, interleave: undefined })}
+          onChange={(diagram) =>
+            choose("Choose a diagram", { diagram, sut: undefined, black_box: undefined, interleave: undefined })
+          }
         />
       </div>
       {app.facts.line && (
@@ -78,7 +85,6 @@ function Settings({ app, answer: { result, log = [], pending } }) {
             line={app.facts.line}
             product={choices.product}
             answer={result}
-            pending={pending}
             onChange={(product) => choose("Choose a product", { product })}
           />
         </Section>
@@ -190,6 +196,8 @@ function usePlace(chain) {
 export default function ChainView({ app }) {
   const answer = useAnswer(app, "chain", {}, "Deriving the tests");
   const chain = answer.result;
+  // While new tests are derived, the old ones fade, and nothing beside the new choices speaks of them.
+  /** @type {Partial<typeof answer>} */ const current = answer.pending ? {} : answer;
   const place = usePlace(chain);
   const [wide, setWide] = useState("");
   const [height, setHeight] = useSetting("chain.tests", innerHeight > 900 ? 28 : 35);
@@ -203,20 +211,26 @@ export default function ChainView({ app }) {
   const stages = Object.entries(STAGES).filter(([name]) => chain?.pictures[name].length);
   const shown = stages.some(([name]) => name === wide) ? stages.filter(([name]) => name === wide) : stages;
   /** @param {string} extension */
-  const exportAs = (extension) => app.export(`${app.stem}-tests.${extension}`);
-  const tools = <ExportMenu formats={EXPORTS} disabled={!chain?.tests || !!chain.invalid} onExport={exportAs} />;
+  const exportAs = (extension) => app.export(`tests.${extension}`);
+  const tools = (
+    <ExportMenu formats={EXPORTS} disabled={!current.result?.tests || !!chain.invalid} onExport={exportAs} />
+  );
   /** @param {import("preact").TargetedPointerEvent<HTMLElement>} event */
   function resize({ currentTarget, pointerId, clientY }) {
     const box = currentTarget.hasPointerCapture(pointerId) && currentTarget.parentElement?.getBoundingClientRect();
     if (box) setHeight(Math.round(Math.max(12, Math.min(80, (100 * (box.bottom - clientY)) / box.height))));
   }
-  const scope = app.facts.line && (
-    <span class={`badge clip ${chain?.invalid ? "error" : chain?.product ? "good" : ""}`}>
-      {chain?.product ? nameOf(chain.product) : chain?.invalid ? "Whole line: the product is invalid" : "Whole line"}
-    </span>
+  const scope = answer.pending ? (
+    <span class="badge warning">Out of date</span>
+  ) : (
+    app.facts.line && (
+      <span class={`badge clip ${chain?.invalid ? "error" : chain?.product ? "good" : ""}`}>
+        {chain?.product ? nameOf(chain.product) : chain?.invalid ? "Whole line: the product is invalid" : "Whole line"}
+      </span>
+    )
   );
   const through = place.found?.through.size;
-  const status = chain?.invalid
+  const status = current.result?.invalid
     ? `${sentence(chain.invalid)} Change its features.`
     : through === undefined
       ? "Click an element to follow the trace, or step through a test with ← and →."
@@ -227,13 +241,13 @@ export default function ChainView({ app }) {
     <Frame
       app={app}
       tools={tools}
-      left={<Settings app={app} answer={answer} />}
+      left={<Settings app={app} answer={current} />}
       status={status}
-      summary={chain?.tests && count(chain.tests.total, "test")}
-      command={commandOf(app)}
+      summary={current.result?.tests && count(chain.tests.total, "test")}
+      command={commandOf(app, !!current.result?.invalid)}
       shortcuts={SHORTCUTS}
     >
-      {answer.error && <Empty icon="warning" title="There is nothing to show" children={answer.error} />}
+      {current.error && <Empty icon="warning" title="There is nothing to show" children={current.error} />}
       {chain && (
         <div class="chain" data-pending={answer.pending} style={{ "--tests": `${Number(height)}%` }}>
           <div class="stages">
