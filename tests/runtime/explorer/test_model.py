@@ -1,37 +1,18 @@
-"""The tree: any model, edited by its metamodel and validated as one types."""
+"""The tree: any model, edited by its metamodel and validated after each edit."""
 
 import json
 import random
 import shutil
+import signal
 from xml.etree import ElementTree
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
 from support import ROOT
 from support.explorer import until
+from support.tree import CORNER, SHOP, Editor
 
 MARKUP = "<img src=x onerror=alert(1)> & co"
-SHOP = """
-    @namespace(uri="urn:shop", prefix="shop") package shop;
-    class Shop { attr String name; val Shelf[*] shelves; val Maker[*] makers; }
-    class Shelf { attr String name; val Item[*] items; }
-    class Item { attr String[1] name; attr int stock; attr Size size; attr boolean sold; attr String[*] tags;
-                 ref Maker#items maker; }
-    class Maker { attr String name; ref Item[*]#maker items; }
-    enum Size { small; large; }
-"""
-CORNER = """<?xml version="1.0" encoding="UTF-8"?>
-<shop:Shop xmi:version="2.0" xmlns:xmi="http://www.omg.org/XMI" xmlns:shop="urn:shop" xmi:id="s" name="Corner">
-  <!-- counted in May -->
-  <shelves xmi:id="t" name="Top">
-    <items xmi:id="tea" name="Tea" maker="a"/>
-    <items xmi:id="jam" name="Jam"/>
-  </shelves>
-  <shelves xmi:id="l" name="Low"/>
-  <makers xmi:id="a" name="Acme" items="tea"/>
-  <makers xmi:id="b" name="Brio"/>
-</shop:Shop>
-"""
 
 
 @pytest.fixture
@@ -60,47 +41,26 @@ def press(page, *keys):
     idle(page)
 
 
-class Editor:
-    """The page's side of the calls."""
-
-    def __init__(self, server):
-        self.server, self.opened = server, server.post("open", view="model")["result"]
-        self.outline = self.call("outline")
-
-    def call(self, call, /, **parameters):
-        return self.server.call(call, self.opened, **parameters)
-
-    def id(self, label):
-        return next(row[0] for row in self.outline["rows"] if row[3] == label)
-
-    def edit(self, kind, **edit):
-        self.opened["document"]["edits"].append({"kind": kind, **edit})
-        self.outline = self.call("outline")
-        return self.outline.get("refused")
-
-    def save(self, **request):
-        outcome = self.call("save", **request)
-        self.opened["versions"] = outcome.get("versions", self.opened["versions"])
-        return outcome
-
-
 @pytest.mark.unsanitized
 def test_a_model_is_edited_by_mouse_and_keyboard(weft, explore, corner):
     page = explore(corner.name)
     page.wait_for("The model is valid")
     select(page, "Low")
-    press(page, "a")
-    press(page, "item", Keys.ENTER)
-    page.wait_for("lacks the required 'name'", ".problem")
-    until(lambda: page.driver.switch_to.active_element.get_attribute("aria-label") == "name")
-    press(page, MARKUP, Keys.TAB, "many")
-    page.wait_for("has the stock 'many'", ".problem")
-    assert MARKUP in page.texts(".problem")[0] and page.texts(".details h2") == [MARKUP] and not page.all("img")
-    page.fill("stock", "12")
+    press(page, "a", "item", Keys.ENTER, MARKUP, Keys.TAB, "12", Keys.ENTER)
+    assert page.texts(".details h2") == [MARKUP] and not page.all("img")
+    for text in ("2,5", "1,000"):
+        page.fill("stock", text + Keys.ENTER)
+        page.wait_for(f"'stock' takes a whole number, not '{text}'", ".form")
+        until(lambda: page.control("stock").get_attribute("value") == "12")
+    page.choose("size", "small")
+    page.control("size").send_keys(Keys.CONTROL, "z")
+    idle(page)
+    assert page.control("size").get_attribute("value") == ""
     page.choose("size", "large")
     page.click("sold")
+    page.type(Keys.DELETE)
     page.click("Add to tags")
-    page.fill("tags 1", "new")
+    page.type("new")
     page.click("Choose maker")
     press(page, "bri", Keys.ENTER)
     page.wait_for("Brio", ".form .target")
@@ -129,36 +89,66 @@ def test_a_model_is_edited_by_mouse_and_keyboard(weft, explore, corner):
     weft("validate", corner.name)
 
 
+@pytest.mark.unsanitized
+def test_keys_and_clicks_wait_for_the_edits_before_them(weft, explore, corner):
+    page = explore(corner.name)
+    low, brio = row(page, "Low"), row(page, "Brio")
+    select(page, "Jam")
+    page.server.process.send_signal(signal.SIGSTOP)
+    try:
+        page.ctrl("d")
+        page.ctrl("d")
+        brio.click()
+        page.type(Keys.DELETE)
+        low.click()
+        page.type("a", "item", Keys.ENTER, "Salad", Keys.ENTER)
+    finally:
+        page.server.process.send_signal(signal.SIGCONT)
+    names = ["Corner", "Top", "Tea", "Jam", "Jam", "Jam", "Low", "Salad", "Acme"]
+    until(lambda: page.texts(".node .name") == names, "all the edits")
+    page.save()
+    ids = [item.get("{http://www.omg.org/XMI}id") for item in ElementTree.parse(corner).iter("items")]
+    assert ids[:2] == ["tea", "jam"] and len(set(ids)) == 5
+
+    weft.write("shop.emf", SHOP.replace("attr String[1] name", "attr String[1] title"))
+    page.reload()
+    press(page, Keys.F8)
+    page.wait_for("Tea", ".stray")
+    page.click("Assign name to")
+    page.click("title")
+    page.wait_for("The model is valid")
+
+
 def test_edits_go_on_after_a_save_and_survive_a_change_on_disk(weft, serve, corner):
     editor = Editor(serve(corner.name))
     editor.edit("delete", object=editor.id("Tea"))
     assert editor.save()["file"] == corner.name
-    editor.edit("set", object=editor.id("Jam"), feature="name", values=["Honey"])
+    editor.edit("set", object=editor.id("Jam"), feature="name", value="Honey")
     assert editor.save()["file"] == corner.name and "Honey" in corner.read_text()
     corner.write_text("changed by another")
     assert editor.save()["conflict"] == corner.name
-    assert editor.save(name="mine.hutn")["losses"] == ["its comments and other tools' extensions"]
-    assert editor.save(name="mine.hutn", despite_losses=True)["file"] == "mine.hutn"
+    assert editor.save(name="mine.hutn")["file"] == "mine.hutn"
     editor.edit("copy", object=editor.id("Honey"), target=editor.id("Low"), place="into")
-    assert editor.save(despite_losses=True)["file"] == "mine.hutn"
+    assert editor.save()["file"] == "mine.hutn"
     assert weft("query", "mine.hutn", 'all("Item"):collect("name")').stdout.split() == ["Honey", "Honey"]
     assert corner.read_text() == "changed by another"
 
 
 def test_an_edit_that_does_not_fit_is_refused(serve, corner):
     editor = Editor(serve(corner.name))
-    before, top, tea = editor.outline["rows"], editor.id("Top"), editor.id("Tea")
-    assert editor.edit("move", object=top, target=tea, place="into") == "it cannot go into itself"
-    assert "has no place for Item 'Tea'" in editor.edit("move", object=tea, target=editor.id("Acme"), place="after")
-    assert "no place for a new Maker" in editor.edit("add", parent=top, feature="items", **{"class": "Maker"})
-    assert "Maker" in editor.edit("link", object=tea, feature="maker", target=top)
-    assert editor.outline["rows"] == before
+    top, tea = editor.id("Top"), editor.id("Tea")
+    assert editor.attempt("move", object=top, target=tea, place="into") == "it cannot go into itself"
+    assert "has no place for Item 'Tea'" in editor.attempt("move", object=tea, target=editor.id("Acme"), place="after")
+    assert "no place for a new Maker" in editor.attempt("add", parent=top, feature="items", **{"class": "Maker"})
+    assert "Maker" in editor.attempt("link", object=tea, feature="maker", target=top)
+    assert editor.attempt("set", object=tea, feature="name", value="") == "Item 'Tea' needs a name"
+    assert editor.attempt("set", object=tea, feature="stock", value="3000000000")
 
 
 def test_no_file_is_saved_that_could_not_be_opened_again(serve, corner):
+    corner.write_text(CORNER.replace('name="Tea"', 'name="Tea" stock="many"'))
     editor = Editor(serve(corner.name))
-    editor.edit("set", object=editor.id("Tea"), feature="stock", values=["many"])
-    answer = editor.server.post("save", **editor.opened, parameters={"name": "a.hutn", "despite_losses": True})
+    answer = editor.server.post("save", **editor.opened, parameters={"name": "a.hutn"})
     assert "Item 'Tea': 'stock' takes a whole number, not 'many'" in answer["log"] and "result" not in answer
 
 
@@ -178,18 +168,25 @@ def test_a_metamodel_is_made_from_nothing(weft, serve):
         (addition,) = [a for a in offered if (a["class"], a.get("feature")) == (kind, feature)]
         editor.edit("add", **parent, **addition)
         parent = {"parent": editor.outline["result"]}
-        editor.edit("set", object=parent["parent"], feature="name", values=[f"my{kind}"])
-    found = editor.call("candidates", object=parent["parent"], feature="eType", search="eint")["listed"]
-    editor.edit("link", object=parent["parent"], feature="eType", target=found[0]["id"])
+        editor.edit("set", object=parent["parent"], feature="name", value=f"my{kind}")
+    attribute = parent["parent"]
+    for search, wanted in {"int": "EInt", "bool": "EBoolean", "Date": "EDate", "eint": "EInt"}.items():
+        assert editor.candidates(attribute, "eType", search)[0]["label"] == wanted
+    assert {target["class"] for target in editor.candidates(attribute, "eType")} == {"EDataType"}
+    editor.link("myEAttribute", "eType", "string")
+    editor.set("myEAttribute", "upperBound", "*")
+    fields = editor.call("properties", object=attribute)["fields"]
+    assert [field["values"] for field in fields if field["name"] == "upperBound"] == [["*"]]
     editor.save()
     fields = editor.call("properties", object=editor.id("myEPackage"))["fields"]
     assert [field["name"] for field in fields] == ["name", "nsURI", "nsPrefix"]
-    assert weft("query", "new.ecore", 'all("EAttribute"):first().eType.name').stdout == "EInt\n"
+    assert weft("query", "new.ecore", 'all("EAttribute"):first().eType.name').stdout == "EString\n"
+    assert 'upperBound="-1"' in weft.read("new.ecore")
 
 
 def test_a_notation_without_a_writer_is_saved_as_a_new_file(weft, serve, corner):
     editor = Editor(serve("shop.emf"))
-    editor.edit("set", object=editor.id("Shelf"), feature="abstract", values=["true"])
+    editor.edit("set", object=editor.id("Shelf"), feature="abstract", value="true")
     assert editor.save()["name"] == "shop.ecore"
     editor.save(name="shop.ecore")
     assert weft("query", "shop.ecore", 'all("EClass"):select("abstract"):collect("name")').stdout == "Shelf\n"
@@ -204,7 +201,7 @@ def test_random_moves_and_deletions_agree_with_a_plain_list(serve, corner):
         item, kind = chance.choice(items), chance.choice(["copy", "move", "move", "delete"][: len(items)])
         target = chance.choice([other for other in [*items, *shelves] if other != item])
         place = "into" if target in shelves else chance.choice(["before", "after"])
-        assert not editor.edit(kind, object=item, target=target, place=place)
+        editor.edit(kind, object=item, target=target, place=place)
         for shelf in shelves.values():
             if kind != "copy" and item in shelf:
                 shelf.remove(item)
@@ -222,12 +219,12 @@ def test_one_edit_of_uml_changes_one_thing(weft, serve, shared):
     shutil.copyfile(original, weft.folder / "UML.ecore")
     editor = Editor(serve("UML.ecore"))
     generic = next(row for row in editor.outline["rows"] if row[2:5] == ["EParameter", "context", "EMap"])
-    assert "follows from the eGenericType" in editor.edit("unlink", object=generic[0], feature="eType")
+    assert "follows from the eGenericType" in editor.attempt("unlink", object=generic[0], feature="eType")
     addition = {"class": "EGenericType", "package": "http://www.eclipse.org/emf/2002/Ecore"}
-    assert "remove that first" in editor.edit(
+    assert "remove that first" in editor.attempt(
         "add", parent=editor.id("Actor"), feature="eGenericSuperTypes", **addition
     )
-    editor.edit("set", object=editor.id("Actor"), feature="abstract", values=["true"])
+    editor.edit("set", object=editor.id("Actor"), feature="abstract", value="true")
     editor.save()
     (difference,) = weft("diff", original, "UML.ecore", status=1).stdout.splitlines()
     assert "Actor" in difference and "abstract" in difference
@@ -252,8 +249,7 @@ def test_a_target_in_another_file_stays_the_same_when_that_changes(weft, serve):
     )
     weft("convert", "own.emf", "-o", "own.ecore")
     editor = Editor(serve("own.ecore"))
-    (two,) = editor.call("candidates", object=editor.id("C"), feature="eSuperTypes", search="two")["listed"]
-    editor.edit("link", object=editor.id("C"), feature="eSuperTypes", target=two["id"])
+    editor.link("C", "eSuperTypes", "two")
     write_base("Zero", "One", "Two")
     editor.save()
     assert 'eSuperTypes="base.ecore#//One base.ecore#//Two"' in weft.read("own.ecore")

@@ -9,6 +9,9 @@ local ecore = require("weft.ecore")
 local edits = require("runtime.explorer.views.model.edits")
 local generics = require("runtime.explorer.views.model.generics")
 local models = require("weft.models")
+local neighbours = require("runtime.explorer.views.model.neighbours")
+local refuse = require("runtime.explorer.views.model.refuse")
+local strays = require("runtime.explorer.views.model.strays")
 local weft = require("weft")
 
 ---@class explore.Draft
@@ -17,24 +20,34 @@ local weft = require("weft")
 ---@field packages weft.List whose classes it may use
 ---@field ids table<weft.Object, string>
 ---@field objects table<string, weft.Object>
----@field refused? string why the last edit could not be made
----@field lost? string a target in another file, which has gone from there
+---@field strays table<weft.Object, boolean> the features and classes that its file has, and its metamodel lacks
+---@field neighbours explore.Neighbours
+---@field has_ids boolean whether its file gives objects an xmi:id
+---@field seed string of new ids
+---@field refusals table<integer, string> why an edit could not be made, by its number
 ---@field result? weft.Object what the last edit made or moved
 local Draft = {}
 Draft.__index = Draft
 
 local ECORE = "http://www.eclipse.org/emf/2002/Ecore"
 
+-- Saved under another name, the draft is still read under its first, so that each edit does what it did.
 local function load(session)
   local document = session.document
+  local path = weft.path.name(session.path) == document.name and session.path
+    or weft.path.join(weft.path.folder(session.path), weft.path.name(document.name))
   if not document.source then
     local model = weft.model()
-    models.place(model, session.path)
-    return model
+    models.place(model, path)
+    return model, {}
   end
-  session:pretend(decode.base64(document.source))
-  local is_renamed = document.extension ~= session.extension
-  return weft.load(session.path, { format = is_renamed and document.format or nil, to_validate = true })
+  neighbours.restore(session)
+  session:pretend(decode.base64(document.source), path)
+  local function read()
+    return weft.load(path, { to_validate = true })
+  end
+  local found = document.has_strays and strays.admit(path, read) or {}
+  return read(), found
 end
 
 local function packages_of(model, session)
@@ -60,6 +73,12 @@ function Draft:name(object, id)
   self.ids[object], self.objects[id] = id, object
 end
 
+---@param object weft.Object
+---@return string
+function Draft:id_of(object)
+  return self.ids[object] or weft.uri(object)
+end
+
 ---@param id any
 ---@return weft.Object
 function Draft:object(id)
@@ -70,10 +89,8 @@ function Draft:object(id)
   end
   if object and not weft.is_deleted(object) then
     return object
-  elseif fragment and not object then
-    self.lost = self.lost or id
   end
-  return weft.raise("explorer/edit-refused", nil, "that object no longer exists")
+  return refuse("%s no longer exists", fragment and id or "that object")
 end
 
 ---An object that may be changed.
@@ -81,8 +98,17 @@ end
 ---@return weft.Object
 function Draft:own(id)
   local object = self:object(id)
-  return object:eResource() == self.model and object
-    or weft.raise("explorer/edit-refused", nil, "that object belongs to another file")
+  return object:eResource() == self.model and object or refuse("that object belongs to another file")
+end
+
+---Deletes an object and its contents, unless another file needs them.
+---@param object weft.Object
+function Draft:delete(object)
+  local need = self.neighbours:need_for(object)
+  if need then
+    refuse("%s", need)
+  end
+  weft.delete(object)
 end
 
 ---The classes that a containment can hold objects of; without one, all that can have objects.
@@ -98,7 +124,7 @@ function Draft:classes_for(feature)
     :selectByKind("ecore.EClass")
     :select(function(class)
       local fits = not wanted or class == wanted or class.eAllSuperTypes:includes(wanted)
-      return fits and not class.abstract and not class.interface
+      return fits and not (class.abstract or class.interface or self.strays[class])
     end)
     :sortBy(function(class)
       return class.name or ""
@@ -108,17 +134,19 @@ end
 ---@param session explore.Session
 ---@return explore.Draft
 return function(session)
-  local model, count = load(session), 0
-  local self = setmetatable({ model = model, ids = {}, objects = {}, packages = packages_of(model, session) }, Draft)
+  local count, model, found = 0, load(session)
+  local self = setmetatable({ model = model, strays = found, ids = {}, objects = {}, refusals = {} }, Draft)
+  self.packages, self.seed = packages_of(model, session), weft.digest(session.document.source or "")
   self.others = others_of(model, self.packages)
+  self.neighbours = neighbours.of(session, model)
   for object in model:objects() do
-    count = count + 1
+    count, self.has_ids = count + 1, self.has_ids or weft.id(object) ~= nil
     self:name(object, tostring(count))
   end
   for number, edit in ipairs(session.document.edits) do
     local is_done, outcome = weft.catch(edits[edit.kind] or error, self, edit, number)
     self.result = is_done and outcome or nil
-    self.refused = not is_done and outcome.message or nil
+    self.refusals[number] = not is_done and outcome.message or nil
   end
   generics.erase(model)
   return self

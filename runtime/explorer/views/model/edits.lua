@@ -1,14 +1,18 @@
--- The edits that the page can ask for. Each checks before it changes anything, and returns the object to show next.
+-- The edits that the page can ask for. Each returns the object to show next. One that is refused never
+-- joins the document, so it may stop halfway.
 local classes = require("weft.ecore.classes")
 local generics = require("runtime.explorer.views.model.generics")
+local json = require("weft.json")
+local literals = require("transforms.notations.generic.literals")
+local mending = require("runtime.explorer.views.model.mending")
+local opposites = require("runtime.explorer.views.model.opposites")
+local plans = require("runtime.explorer.views.model.plans")
+local refuse = require("runtime.explorer.views.model.refuse")
+local values = require("runtime.explorer.views.model.values")
 local weft = require("weft")
 
 ---@type table<string, fun(draft: explore.Draft, edit: table, number: integer): weft.Object?>
 local edits = {}
-
-local function refuse(format, ...)
-  return weft.raise("explorer/edit-refused", nil, format, ...)
-end
 
 local function feature_of(object, name)
   generics.admit(object, name)
@@ -57,48 +61,74 @@ local function put_among_roots(model, object, neighbour, offset)
   model:set_roots(roots)
 end
 
--- Where the file gives its objects an xmi:id, new ones get one too.
-local function introduce(draft, object, number)
-  local root = draft.model:root()
-  for index, made in ipairs(weft.list({ object }):union(object:eAllContents())) do
+-- Where the file gives its objects an xmi:id, new ones get one too. Each replay gives the same.
+local function introduce(draft, made, edit, number)
+  for index, object in ipairs(made) do
     local id = ("%d.%d"):format(number, index)
-    draft:name(made, id)
-    if root ~= object and weft.id(root) then
+    draft:name(object, id)
+    weft.set_position(object, nil)
+    if draft.has_ids then
       repeat
-        id = "_" .. weft.digest(id .. weft.id(root)):sub(1, 22)
+        id = "_" .. weft.digest(id .. draft.seed .. json.encode({ edit.class or "", edit.object or "" })):sub(1, 22)
       until not draft.model:find(id)
-      weft.set_id(made, id)
+      weft.set_id(object, id)
     end
   end
-  return object
+  return made[1]
 end
 
--- A text that does not fit the type is kept, for validation to report.
+-- The page may name a value by the place that it had before the edits that were still on their way.
+local function place_of(items, item, index)
+  return items[index] == item and index or items:indexOf(item) or refuse("that value no longer exists")
+end
+
+-- Of many values, `old` is replaced or removed; without it, one is added.
 function edits.set(draft, edit)
   local object = draft:own(edit.object)
   local feature = feature_of(object, edit.feature)
-  if edit.values[1] then
-    weft.set_literal(object, feature.name, feature.many and edit.values or edit.values[1])
-  else
+  local text = values.stored(object, feature, edit.value)
+  if feature.many then
+    local texts = weft.list():addAll(literals.of(object, feature))
+    local place = edit.old and place_of(values.shown(object, feature), edit.old, edit.index) or #texts + 1
+    if text then
+      texts[place] = text
+    else
+      table.remove(texts, place)
+    end
+    weft.set_literal(object, feature.name, texts)
+  elseif not text then
     object:eUnset(feature.name)
+  elseif not (feature.name == "name" and plans.rename(draft, object, text)) then
+    weft.set_literal(object, feature.name, text)
   end
 end
 
 function edits.link(draft, edit)
   local object, target = draft:own(edit.object), draft:object(edit.target)
   local feature = feature_of(object, edit.feature)
-  if feature.many then
+  if opposites.is_meant(object, feature.name) then
+    opposites.pair(draft, object, target)
+  elseif feature.many then
     object[feature.name]:add(target)
   else
     object[feature.name] = target
   end
 end
 
+local function place_of_target(draft, list, edit)
+  local ids = list:collect(function(target)
+    return draft:id_of(target)
+  end)
+  return place_of(ids, edit.target, edit.index)
+end
+
 function edits.unlink(draft, edit)
   local object = draft:own(edit.object)
   local feature = feature_of(object, edit.feature)
-  if feature.many then
-    object[feature.name]:removeAt(edit.index)
+  if opposites.is_meant(object, feature.name) then
+    opposites.part(draft, object)
+  elseif feature.many then
+    object[feature.name]:removeAt(place_of_target(draft, object[feature.name], edit))
   else
     object:eUnset(feature.name)
   end
@@ -107,17 +137,21 @@ end
 function edits.raise(draft, edit)
   local object = draft:own(edit.object)
   local name = feature_of(object, edit.feature).name
-  local targets = object[name]:toArray()
-  table.insert(targets, edit.index - 1, table.remove(targets, edit.index))
+  local targets, place = object[name]:toArray(), place_of_target(draft, object[name], edit)
+  table.insert(targets, math.max(place - 1, 1), table.remove(targets, place))
   object[name] = targets
+end
+
+local function class_for(draft, feature, edit)
+  return draft:classes_for(feature):any(function(class)
+    return class.name == edit.class and classes.uri(class.ePackage) == edit.package
+  end)
 end
 
 function edits.add(draft, edit, number)
   local parent = edit.parent and draft:own(edit.parent)
   local feature = parent and feature_of(parent, edit.feature)
-  local class = draft:classes_for(feature):any(function(class)
-    return class.name == edit.class and classes.uri(class.ePackage) == edit.package
-  end)
+  local class = class_for(draft, feature, edit)
   if not class or feature and not (feature.containment and has_room(parent, feature)) then
     refuse("there is no place for a new %s here", edit.class)
   end
@@ -125,7 +159,7 @@ function edits.add(draft, edit, number)
   if parent then
     put(object, parent, feature)
   end
-  return introduce(draft, object, number)
+  return introduce(draft, { object }, edit, number)
 end
 
 function edits.delete(draft, edit)
@@ -134,7 +168,7 @@ function edits.delete(draft, edit)
   local siblings = parent and parent:eContents() or draft.model:roots()
   local place = siblings:indexOf(object) or 0
   local neighbour = siblings[place + 1] or siblings[place - 1] or parent
-  weft.delete(object)
+  draft:delete(object)
   return neighbour
 end
 
@@ -147,7 +181,12 @@ local function destination(draft, edit, object)
   return parent, feature and feature_of(parent, feature.name), neighbour, edit.place == "after" and 1 or 0
 end
 
-function edits.move(draft, edit)
+local function successor_of(object, neighbour, offset)
+  local siblings = neighbour and neighbour:eContainer():eContents():excluding(object)
+  return siblings and siblings[siblings:indexOf(neighbour) + offset]
+end
+
+function edits.move(draft, edit, number)
   local object, above = draft:own(edit.object), draft:own(edit.target)
   while above do
     if above == object then
@@ -156,12 +195,31 @@ function edits.move(draft, edit)
     above = above:eContainer()
   end
   local parent, feature, neighbour, offset = destination(draft, edit, object)
-  if parent then
-    put(object, parent, feature, neighbour, offset)
-  else
+  if not parent then
     put_among_roots(draft.model, object, neighbour, offset)
+  elseif plans.move(draft, object, parent, feature, successor_of(object, neighbour, offset)) then
+    local taken_along = object:eAllContents():reject(function(part)
+      return draft.ids[part]
+    end)
+    introduce(draft, taken_along, edit, number)
+  else
+    put(object, parent, feature, neighbour, offset)
   end
   return object
+end
+
+-- An ID attribute is the original's alone: 7 becomes 8, and tea becomes tea-2.
+local function renumber(copy, model)
+  local feature = classes.of_object(copy).id
+  local id, number = feature and not feature.many and weft.literal(copy, feature.name), 1
+  if id then
+    local fresh
+    repeat
+      fresh = math.tointeger(tonumber(id)) and ("%d"):format(tonumber(id) + number) or ("%s-%d"):format(id, number + 1)
+      number = number + 1
+    until not model:find(fresh)
+    weft.set_literal(copy, feature.name, fresh)
+  end
 end
 
 function edits.copy(draft, edit, number)
@@ -174,7 +232,21 @@ function edits.copy(draft, edit, number)
   if parent then
     put(copy, parent, feature, neighbour, offset)
   end
-  return introduce(draft, copy, number)
+  local copies = weft.list({ copy }):union(copy:eAllContents())
+  opposites.release(copies)
+  for _, object in ipairs(copies) do
+    renumber(object, draft.model)
+  end
+  return introduce(draft, copies, edit, number)
+end
+
+function edits.assign(draft, edit)
+  mending.assign(draft, edit.feature, edit.home)
+end
+
+function edits.reclass(draft, edit)
+  local class = class_for(draft, nil, edit) or refuse("there is no class %s", edit.class)
+  mending.reclass(draft, weft.class_of(draft:own(edit.object)), class)
 end
 
 return edits

@@ -1,8 +1,8 @@
 -- Where an Ecore element has the generic form of a type, files hold only that, and the plain form follows from it.
 -- No edit may change the plain form there, or hide it behind a generic one: saving would lose it.
 local classes = require("weft.ecore.classes")
+local refuse = require("runtime.explorer.views.model.refuse")
 local store = require("weft.store")
-local weft = require("weft")
 
 local generics = {}
 
@@ -19,10 +19,9 @@ end
 function generics.admit(object, name)
   for plain, generic in pairs(FORMS) do
     if name == plain and has(object, generic) then
-      local format = "%s follows from the %s inside this object; change or delete that"
-      weft.raise("explorer/edit-refused", nil, format, plain, generic)
+      refuse("%s follows from the %s inside this object; change or delete that", plain, generic)
     elseif name == generic and has(object, plain) and not has(object, generic) then
-      weft.raise("explorer/edit-refused", nil, "%s takes the place of %s; remove that first", generic, plain)
+      refuse("%s takes the place of %s; remove that first", generic, plain)
     end
   end
 end

@@ -2,6 +2,7 @@
 local classes = require("weft.ecore.classes")
 local findings = require("weft.findings")
 local gather = require("runtime.cli.lib.constraints")
+local mending = require("runtime.explorer.views.model.mending")
 local strings = require("weft.strings")
 local weft = require("weft")
 
@@ -104,6 +105,7 @@ end
 ---@return {listed: table[], total: integer, summary: string}
 function outline.problems(draft, options)
   local report, listed = findings.new("weft validate"), {}
+  mending.report(draft, report)
   gather(options.constraints or {}, options, {})(draft.model):check(draft.model, { report = report, structure = true })
   report:sort()
   for index = 1, math.min(#report:findings(), MOST_PROBLEMS) do

@@ -2,12 +2,14 @@
 local classes = require("weft.ecore.classes")
 local create_draft = require("runtime.explorer.views.model.draft")
 local literals = require("transforms.notations.generic.literals")
+local neighbours = require("runtime.explorer.views.model.neighbours")
 local notations = require("weft.notations")
 local outline = require("runtime.explorer.views.model.outline")
 local properties = require("runtime.explorer.views.model.properties")
-local scanner = require("transforms.notations.generic.scanner")
 local server = require("weft.server")
-local store = require("weft.store")
+local strays = require("runtime.explorer.views.model.strays")
+local tables = require("weft.tables")
+local targets = require("runtime.explorer.views.model.targets")
 local weft = require("weft")
 
 local MOST_BYTES, MOST_OBJECTS = 16 * 1024 * 1024, 100000
@@ -16,12 +18,7 @@ local ECORE = "http://www.eclipse.org/emf/2002/Ecore"
 -- These notations hold nothing but a model. Files in the others are saved as one of them.
 local is_generic = notations.is_generic
 
-local drafts = setmetatable({}, {
-  __index = function(known, session)
-    known[session] = create_draft(session)
-    return known[session]
-  end,
-})
+local drafts = tables.memo(create_draft)
 
 local function format_for(session, path)
   local document, extension = session.document, weft.path.extension(path)
@@ -31,21 +28,44 @@ local function format_for(session, path)
   return is_generic(extension) and extension or "xmi"
 end
 
-local function open(session)
-  local document = { extension = session.extension, edits = {} }
-  if session:is_new() then
-    document.format = is_generic(session.extension) and session.extension or "xmi"
-    return document
-  end
-  local bytes, model = weft.read_bytes(session.path), weft.load(session.path)
-  if #bytes > MOST_BYTES or model:count() > MOST_OBJECTS then
+local function has_strays(session)
+  local _, problem = session:package()
+  return problem ~= nil and strays.guesses(problem, session.path)[1] ~= nil
+end
+
+local function check_size(session, bytes, objects)
+  if #bytes > MOST_BYTES or objects > MOST_OBJECTS then
     local cause = "the tree takes at most 16 MiB and 100,000 objects; weft query reads larger models"
     weft.raise("limit/file-size", session.path, cause)
   end
-  local package = model:root() and weft.class_of(model:root()).ePackage
-  document.source, document.format = server.to_base64(bytes), model.format
-  document.is_metamodel = package == weft.metamodel(ECORE)
+end
+
+local function open(session)
+  local document = { name = weft.path.name(session.path), extension = session.extension, edits = {} }
+  document.format = is_generic(session.extension) and session.extension or "xmi"
+  if session:is_new() then
+    return document
+  end
+  local bytes = weft.read_bytes(session.path)
+  document.source, document.has_strays = server.to_base64(bytes), has_strays(session)
+  local model = not document.has_strays and weft.load(session.path)
+  check_size(session, bytes, model and model:count() or 0)
+  if model then
+    local package = model:root() and weft.class_of(model:root()).ePackage
+    document.format, document.is_metamodel = model.format, package == weft.metamodel(ECORE)
+    document.neighbours = is_generic(model.format) and neighbours.sources(session, model) or nil
+  end
   return document
+end
+
+-- An edit that was once made fails only if another file has changed since.
+local function flaw_of(draft, edits)
+  for number = 1, #edits do
+    if draft.refusals[number] then
+      return ("an earlier edit can no longer be made, so undo it: %s"):format(draft.refusals[number])
+    end
+  end
+  return draft.neighbours:breach()
 end
 
 -- Unlike XMI's, their readers refuse such a value.
@@ -68,8 +88,9 @@ local calls = {}
 
 function calls.outline(session)
   local draft = drafts[session]
-  local answer = { rows = outline.rows(draft), refused = draft.refused, result = draft.ids[draft.result or false] }
-  answer.count = draft.model:count()
+  local answer = { rows = outline.rows(draft), count = draft.model:count(), result = draft.ids[draft.result or false] }
+  answer.flaw = flaw_of(draft, session.document.edits)
+  answer.followers = draft.neighbours.files:select("follows"):collect("path"):collect(weft.path.name)
   local is_checked, problems = weft.catch(outline.problems, draft, session.options)
   if is_checked then
     answer.problems = problems
@@ -79,12 +100,25 @@ function calls.outline(session)
   return answer
 end
 
+-- What the page shows after one more edit, or why that is refused.
+function calls.edit(session, parameters)
+  local edits = session.document.edits
+  edits[#edits + 1] = parameters.edit
+  local draft = drafts[session]
+  local refused = draft.refusals[#edits] or draft.neighbours:breach()
+  if refused then
+    return { refused = refused }
+  end
+  local answer = calls.outline(session)
+  return { outline = answer, properties = properties.of(draft, answer.result or parameters.selected) }
+end
+
 function calls.properties(session, parameters)
   return properties.of(drafts[session], parameters.object)
 end
 
 function calls.candidates(session, parameters)
-  return properties.candidates(drafts[session], parameters)
+  return targets.candidates(drafts[session], parameters)
 end
 
 ---@type explore.View
@@ -95,7 +129,7 @@ return {
     if session:is_new() then
       return session.extension == "ecore" or session:has_metamodel()
     end
-    return select(2, session:package()) == nil
+    return select(2, session:package()) == nil or has_strays(session)
   end,
 
   open = function(session)
@@ -110,22 +144,16 @@ return {
     return own and found or found:excluding(document.extension)
   end,
 
-  losses = function(session, path)
-    local is_hutn = session.extension == "hutn" and not session:is_new()
-    local found = weft.list({ is_hutn and scanner.has_comment(weft.read_text(session.path)) and "its comments" or nil })
-    local format = format_for(session, path)
-    local is_foreign = format ~= "xmi" and format ~= "xml" and store.has_foreign_markup(drafts[session].model)
-    return found:including(is_foreign and "its comments and other tools' extensions" or nil)
-  end,
-
   serialise = function(session, path)
-    local model, format = drafts[session].model, format_for(session, path)
-    if drafts[session].lost then
-      local cause = "%s, which you chose as a target, no longer exists"
-      weft.raise("model/unresolved-reference", nil, cause, drafts[session].lost)
+    local draft, format = drafts[session], format_for(session, path)
+    local flaw = flaw_of(draft, session.document.edits)
+    if flaw then
+      weft.raise("explorer/edit-refused", nil, "%s", flaw)
     elseif format == "hutn" or format == "json" then
-      check_values(model, format)
+      check_values(draft.model, format)
     end
-    return weft.serialize(model, format, path)
+    local contents = path == session.path and draft.neighbours:changes(session.versions) or {}
+    contents[path] = weft.serialize(draft.model, format, path)
+    return contents
   end,
 }

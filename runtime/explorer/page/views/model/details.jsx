@@ -2,6 +2,7 @@
 import { Button } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Empty, List, Notice, Section } from "../../widgets/panels.jsx";
+import { ClassChooser } from "./choosers.jsx";
 import { Form, Link } from "./form.jsx";
 import { ancestors, titleOf } from "./nodes.js";
 import { Glyph } from "./tree.jsx";
@@ -23,6 +24,12 @@ export function Details({ node, shown, onAdd, onMore, ...context }) {
   /** @param {Addition} addition */
   const isAmbiguous = (addition) => additions.some((other) => other !== addition && other.class === addition.class);
   const offered = additions.filter((addition) => !addition.is_open).slice(0, MOST_BUTTONS);
+  const { app, editor } = context;
+  /** @param {Addition} chosen */
+  const reclass = (chosen) => editor.perform(`Change ${node.kind}`, { ...chosen, kind: "reclass", object: node.id });
+  const change = `Change every ${node.kind} to`;
+  const chooseClass = () =>
+    app.show(<ClassChooser app={app} title={change} additions={shown.replacements} onChoose={reclass} />);
   return (
     <>
       <header class="stack padded">
@@ -41,6 +48,11 @@ export function Details({ node, shown, onAdd, onMore, ...context }) {
           <span class="badge">{`${shown.package}.${node.kind}`}</span>
         </div>
         {shown.about && <p class="hint documentation" title={shown.about} children={shown.about} />}
+        {shown.replacements && (
+          <div class="row">
+            <Button onClick={chooseClass}>{change}…</Button>
+          </div>
+        )}
       </header>
       <Form key={node.id} {...context} object={node.id} fields={shown.fields} />
       {node.problems.length > 0 && (
@@ -96,6 +108,7 @@ export function Problems({ outline, selected, onVisit }) {
         <h2 class="grow">Problems</h2>
         <span class="hint">{outline?.problems?.summary}</span>
       </header>
+      {outline?.flaw && <Notice kind="error">This cannot be saved: {outline.flaw}.</Notice>}
       {outline?.failure && <Notice kind="error">The model was not checked. {outline.failure}</Notice>}
       {total > 0 && (
         <List label="Problems" items={listed} height={70} row={row} onPick={(at) => onVisit(listed[at].object ?? "")} />
@@ -103,7 +116,7 @@ export function Problems({ outline, selected, onVisit }) {
       {total > listed.length && <p class="hint padded">The command lists all {total.toLocaleString("en")}.</p>}
       {outline?.problems && !total && (
         <Empty icon="check" title="The model is valid">
-          It is checked again as you type.
+          It is checked again after each edit.
         </Empty>
       )}
     </div>

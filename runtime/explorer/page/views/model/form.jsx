@@ -1,6 +1,6 @@
 // The properties of one object, with a control for each kind of feature.
 import { useState } from "preact/hooks";
-import { Check, Select, TextField, Tool } from "../../widgets/controls.jsx";
+import { ActionMenu, Button, Check, Select, TextField, Tool } from "../../widgets/controls.jsx";
 import { TargetChooser } from "./choosers.jsx";
 import { Glyph } from "./tree.jsx";
 
@@ -20,74 +20,81 @@ import { Glyph } from "./tree.jsx";
  * @property {string} [fault]
  * @property {{value: string, name: string}[]} [choices]
  * @property {Targets} [targets]
+ * @property {string[]} [homes] if the metamodel lacks it, the features that could take its values
  */
 /**
  * @typedef {object} Context
- * @property {import("./view.jsx").ModelApp} app
+ * @property {import("./editor.js").ModelApp} app
  * @property {string} object
- * @property {boolean} pending
- * @property {(label: string, edit: import("./view.jsx").Edit) => void} perform
+ * @property {import("./editor.js").Editor} editor
  * @property {(id: string) => void} onVisit
  */
 
 const LONG_TEXT = 70;
 
-/** @param {{field: Field, value?: string, label: string, onChange: (value?: string) => void}} props */
-function Value({ field, value, label, onChange }) {
-  // The kind of control must not change under the cursor, so it goes by what the field began with.
-  const [isLong] = useState(() => !!value && (value.length > LONG_TEXT || value.includes("\n")));
-  if (field.kind === "boolean" && !field.fault) {
+/**
+ * A checkbox or a drop-down, which shows what was chosen while the server is asked.
+ * @param {{field: Field, value?: string, label: string, onChange: (value?: string) => Promise<unknown>}} props
+ */
+function Choice({ field, label, onChange, value: stored }) {
+  const [sent, setSent] = useState(/** @type {{value?: string} | undefined} */ (undefined));
+  const value = sent ? sent.value : stored;
+  /** @param {string} [next] */
+  function set(next) {
+    const own = { value: next };
+    setSent(own);
+    onChange(next).finally(() => setSent((last) => (last === own ? undefined : last)));
+  }
+  if (!field.choices) {
+    /** @param {boolean} isOn */
+    const tick = (isOn) => set(!field.many && !field.lower && `${isOn}` === field.default ? undefined : `${isOn}`);
     const isOn = (value ?? field.default) === "true";
-    /** @param {boolean} next */
-    const set = (next) => onChange(!field.many && !field.lower && `${next}` === field.default ? undefined : `${next}`);
-    return <Check label={<span class="unseen">{label}</span>} value={isOn} onChange={set} />;
+    return <Check label={<span class="unseen">{label}</span>} value={isOn} onChange={tick} />;
   }
-  if (field.choices) {
-    const choices = field.choices.map((choice) => [choice.value, choice.name]);
-    const usual = choices.find(([choice]) => choice === field.default)?.[1];
-    if (value && !choices.some(([choice]) => choice === value)) choices.unshift([value, value]);
-    if (!field.many) choices.unshift(["", usual ? `${usual} (default)` : "(not set)"]);
-    return (
-      <Select label={label} value={value} choices={choices} onChange={(text) => onChange(text || undefined)} bare />
-    );
-  }
-  return (
-    <TextField
-      label={label}
-      value={value}
-      placeholder={field.default}
-      lines={isLong ? 6 : undefined}
-      onInput={(text) => onChange(text || (field.many ? "" : undefined))}
-      bare
-    />
-  );
+  const choices = field.choices.map((choice) => [choice.value, choice.name]);
+  const usual = choices.find(([choice]) => choice === field.default)?.[1];
+  if (value && !choices.some(([choice]) => choice === value)) choices.unshift([value, value]);
+  if (!field.many) choices.unshift(["", usual ? `${usual} (default)` : "(not set)"]);
+  return <Select label={label} value={value} choices={choices} onChange={(text) => set(text || undefined)} bare />;
 }
 
 /** @param {Context & {field: Field}} props */
-function Attribute({ app, object, field, perform }) {
-  const { name: feature } = field;
-  const edited = app.document.edits.findLast((edit) => edit.object === object && edit.feature === feature);
-  const values = edited?.values ?? field.values ?? [];
-  /** @param {string[]} next */
-  const set = (next) => perform(`Set ${feature}`, { kind: "set", object, feature, values: next });
-  if (!field.many) {
-    return <Value field={field} label={feature} value={values[0]} onChange={(text) => set(text ? [text] : [])} />;
+function Attribute({ editor, object, field }) {
+  const { name: feature, values = [] } = field;
+  const [isAdding, setAdding] = useState(false);
+  const isChoice = !!field.choices || (field.kind === "boolean" && !field.fault);
+  /** @param {number} at @param {string} [value] @returns {[string, import("./editor.js").Edit]} */
+  const setting = (at, value) => [
+    `Set ${feature}`,
+    { kind: "set", object, feature, value, index: at + 1, old: values[at] },
+  ];
+  /** @param {number} at */
+  function control(at) {
+    const shared = { label: field.many ? `${feature} ${at + 1}` : feature, value: values.at(at) };
+    if (isChoice)
+      return <Choice {...shared} field={field} onChange={(value) => editor.perform(...setting(at, value))} />;
+    const isNew = field.many && at === values.length;
+    /** @param {string} text */
+    const commit = (text) => editor.commit(...setting(at, text)).then((refusal) => refusal ?? setAdding(false));
+    const isLong = (shared.value?.length ?? 0) > LONG_TEXT;
+    return (
+      <TextField {...shared} placeholder={field.default} multiline={isLong} autofocus={isNew} onChange={commit} bare />
+    );
   }
-  const blank = field.choices?.[0]?.value ?? { boolean: "false", integer: "0", real: "0" }[field.kind] ?? "";
+  if (!field.many) return control(0);
+  const add = () =>
+    isChoice ? editor.perform(...setting(values.length, field.choices?.[0]?.value ?? "false")) : setAdding(true);
+  /** @param {number} at */
+  const remove = (at) => (at < values.length ? editor.perform(...setting(at)) : setAdding(false));
   return (
     <>
-      {values.map((value, at) => (
+      {Array.from({ length: values.length + Number(isAdding) }, (_, at) => (
         <div class="row">
-          <Value
-            field={field}
-            label={`${feature} ${at + 1}`}
-            value={value}
-            onChange={(text) => set(values.with(at, text ?? ""))}
-          />
-          <Tool icon="close" title="Remove" onClick={() => set(values.toSpliced(at, 1))} />
+          {control(at)}
+          <Tool icon="close" title="Remove" onClick={() => remove(at)} />
         </div>
       ))}
-      <Tool icon="plus" title={`Add to ${feature}`} onClick={() => set([...values, blank])} />
+      <Tool icon="plus" title={`Add to ${feature}`} onClick={add} />
     </>
   );
 }
@@ -97,26 +104,25 @@ export function Link({ target, onVisit }) {
   return (
     <button
       type="button"
-      class={`target ${target.id ? "" : "broken"}`}
+      class={`target ${target.is_lost ? "broken" : ""}`}
       title={target.is_own ? "Go to it" : target.place}
       disabled={!target.is_own}
-      onClick={() => onVisit(target.id ?? "")}
+      onClick={() => onVisit(target.id)}
     >
-      <Glyph kind={target.id ? target.class : "?"} />
+      <Glyph kind={target.is_lost ? "?" : target.class} />
       <span class="clip">{target.label || target.class}</span>
-      <span class="hint clip">{target.id ? target.place : "not found"}</span>
+      <span class="hint clip">{target.is_lost ? "not found" : target.place}</span>
     </button>
   );
 }
 
 /** @param {Context & {field: Field}} props */
-function Reference({ app, object, field, pending, perform, onVisit }) {
+function Reference({ app, editor, object, field, onVisit }) {
   const { name: feature, many, targets: { listed, total } = { listed: [], total: 0 } } = field;
-  /** @param {Target} target */
-  const link = (target) => perform(`Set ${feature}`, { kind: "link", object, feature, target: target.id });
-  const choose = () => app.show(<TargetChooser app={app} object={object} feature={feature} onChoose={link} />);
+  const choose = () => app.show(<TargetChooser {...{ app, editor, object, feature }} />);
   /** @param {string} kind @param {number} at */
-  const change = (kind, at) => pending || perform(`Change ${feature}`, { kind, object, feature, index: at + 1 });
+  const change = (kind, at) =>
+    editor.perform(`Change ${feature}`, { kind, object, feature, index: at + 1, target: listed[at].id });
   return (
     <>
       {listed.map((target, at) => (
@@ -133,11 +139,40 @@ function Reference({ app, object, field, pending, perform, onVisit }) {
   );
 }
 
+/** @param {Context & {field: Field}} props a feature that the metamodel lacks */
+function Stray({ editor, field: { name: feature, values, targets, homes = [] }, onVisit }) {
+  /** @param {string} [home] */
+  const assign = (home) =>
+    editor.perform(`${home ? "Assign" : "Delete"} ${feature}`, { kind: "assign", feature, home });
+  return (
+    <div class="property stray">
+      <div class="about">
+        <span class="clip">{feature}</span>
+        <span class="hint clip">unknown</span>
+      </div>
+      <div class="values">
+        {values?.map((value) => (
+          <code class="clip">{value}</code>
+        ))}
+        {targets?.listed.map((target) => (
+          <Link target={target} onVisit={onVisit} />
+        ))}
+        <small>The metamodel has no such feature. It is kept until you mend it, for all objects at once.</small>
+        <div class="row wrap">
+          {homes.length > 0 && <ActionMenu label={`Assign ${feature} to`} choices={homes} onPick={assign} />}
+          <Button onClick={() => assign()}>{`Delete ${feature}`}</Button>
+        </div>
+      </div>
+    </div>
+  );
+}
+
 /** @param {Context & {fields: Field[]}} props */
 export function Form({ fields, ...context }) {
   return (
     <div class="form">
       {fields.map((field) => {
+        if (field.homes) return <Stray key={field.name} {...context} field={field} />;
         const size = field.targets?.total ?? field.values?.length ?? 0;
         const isLacking = size < field.lower && field.default === undefined;
         const fault = field.fault ?? (isLacking && (field.lower > 1 ? `It needs ${field.lower}.` : "It is required."));

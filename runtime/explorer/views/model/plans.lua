@@ -1,0 +1,55 @@
+-- A test plan refers to its parts by names and paths, which are texts to its metamodel. So it is renamed and
+-- rearranged as in the plan editor.
+local editing = require("transforms.plans.editing")
+local open_plan = require("transforms.plans.files")
+local refuse = require("runtime.explorer.views.model.refuse")
+local weft = require("weft")
+
+local plans = {}
+
+local function plan_of(object)
+  local is_in_plan = (weft.class_of(object).ePackage.nsURI or ""):find("^urn:weft:plan:")
+  local is_open, plan = weft.try(function()
+    return is_in_plan and open_plan(object:eResource().path)
+  end)
+  return is_open and plan or nil
+end
+
+local function carry_out(draft, change, plan, object, ...)
+  local roots = draft.model:roots():toArray()
+  for owner in pairs(change(plan, object, ...).changed) do
+    local model = weft.is_model(owner) and owner or owner:eResource()
+    if model ~= draft.model then
+      refuse("that changes %s too, so do it in the plan editor", weft.path.name(model.path))
+    end
+  end
+  -- What a moved part no longer needs to state has been taken out of it.
+  for _, root in ipairs(draft.model:roots():toArray()) do
+    if not weft.list(roots):includes(root) then
+      weft.delete(root)
+    end
+  end
+  return true
+end
+
+---@param draft explore.Draft
+---@param object weft.Object
+---@param name string
+---@return boolean? is_done not if the object is no named part of a plan
+function plans.rename(draft, object, name)
+  local plan = object:eIsSet("name") and plan_of(object)
+  return plan and carry_out(draft, editing.rename, plan, object, name)
+end
+
+---@param draft explore.Draft
+---@param object weft.Object
+---@param parent weft.Object
+---@param feature weft.Feature
+---@param successor weft.Object?
+---@return boolean? is_done
+function plans.move(draft, object, parent, feature, successor)
+  local plan = feature.many and plan_of(object)
+  return plan and carry_out(draft, editing.move, plan, object, parent, feature.name, successor)
+end
+
+return plans
