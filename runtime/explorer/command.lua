@@ -59,6 +59,7 @@ end
 local function run(options, arguments)
   check(arguments[1])
   local server, calls = require("weft.server"), require("runtime.explorer.server.calls")
+  local kept = require("runtime.explorer.server.kept")
   local answer, token = calls.answerer(arguments[1], options), server.token()
   local opened, log = server.isolated(function()
     return answer("open", "{}", weft.temporary_folder())
@@ -69,7 +70,7 @@ local function run(options, arguments)
   end
   local function ready(port)
     options.port = port
-    weft.try(require("runtime.explorer.server.kept").set_port, arguments[1], port)
+    weft.try(kept.set_port, arguments[1], port)
     local url = ("http://127.0.0.1:%d/?token=%s"):format(port, token)
     weft.write(nil, url .. "\n")
     if not options.no_open and not server.browse(url) then

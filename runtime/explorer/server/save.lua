@@ -81,15 +81,20 @@ function save.extensions(session, view)
   return weft.list(type(extensions) == "function" and extensions(session) or extensions --[[@as string[] ]])
 end
 
+-- Whether the view can save over the file, and a name for a new one.
+local function prospects(session, view)
+  local extensions = save.extensions(session, view)
+  local can_replace = extensions:includes(session.extension) and (not view.may_replace or view.may_replace(session))
+  return can_replace, free_name(session, can_replace and session.extension or extensions[1])
+end
+
 ---@param session explore.Session
 ---@param view explore.View
 ---@param request {name: string?}
----@return table outcome `file`, `key`, `versions` and all that was `written`; or a free `name`, with a `fault` or a `conflict`
+---@return table outcome `file`, `key`, `versions` and `written`; or a free `name`, with a `fault` or a `conflict`
 function save.calls.save(session, view, request)
-  local extensions, name = save.extensions(session, view), request.name
-  local can_replace = extensions:includes(session.extension) and (not view.may_replace or view.may_replace(session))
-  local suggestion = free_name(session, can_replace and session.extension or extensions[1])
-  local fault = name and fault_of(name, session, extensions)
+  local name, can_replace, suggestion = request.name, prospects(session, view)
+  local fault = name and fault_of(name, session, save.extensions(session, view))
   if fault then
     return { name = name, fault = fault }
   elseif not name and not can_replace then
@@ -117,10 +122,8 @@ end
 ---@param view explore.View
 ---@return {name: string, base64: string}[]
 function save.calls.download(session, view)
-  local extensions = save.extensions(session, view)
-  local path = extensions:includes(session.extension) and session.path
-    or beside(session, free_name(session, extensions[1]))
-  local contents, found = contents_of(session, view, path), {}
+  local can_replace, name = prospects(session, view)
+  local contents, found = contents_of(session, view, can_replace and session.path or beside(session, name)), {}
   for index, file in ipairs(tables.keys(contents)) do
     found[index] = { name = weft.path.name(file), base64 = server.to_base64(contents[file]) }
   end

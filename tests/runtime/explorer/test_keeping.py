@@ -22,6 +22,7 @@ LIMIT = "Most states a test"
 
 
 def rename(page, old, new, last=Keys.ENTER):
+    page.settle()
     page.click_at(old)
     page.type(Keys.F2, new, last)
 
@@ -76,6 +77,7 @@ def test_work_outlives_the_page_and_the_server(weft, explore, serve, chromium):
 
     weft.write("g.hutn", GRAPH + "// changed\n")
     second = serve(weft.folder / "g.hutn", "--port", first.port)
+    chromium.execute_script("dispatchEvent(new Event('focus'))")
     page.wait_for("Another run has taken its place")
     page = Page(chromium, second, page.downloads)
     page.wait_for("have changed on disk since", ".banners")

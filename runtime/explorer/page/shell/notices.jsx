@@ -56,7 +56,6 @@ export function Banners({ app }) {
 /** @param {{app: App}} props */
 export function NoServer({ app }) {
   const { isUnsaved, keeper } = app;
-  const command = <code>{app.command(["explore", app.file])}</code>;
   const work = keeper.isSafe ? "Your unsaved work is kept." : "Only this tab has your last edits: download them.";
   return (
     <Empty icon="warning" title="weft explore is not running">
@@ -64,7 +63,10 @@ export function NoServer({ app }) {
         {connection.state === "replaced" ? (
           <p>Another run has taken its place. If that is of {app.name}, go on at the address that it printed.</p>
         ) : (
-          <p>Start it again, as with {command}. If only the connection is lost, this page goes on once it is back.</p>
+          <p>
+            Start it again, and go on at the address that it prints. If only the connection is lost, this page goes on
+            once it is back.
+          </p>
         )}
         <p>{isUnsaved ? work : `${app.name} has no unsaved edits in this tab.`}</p>
         {isUnsaved && <Downloads app={app} />}

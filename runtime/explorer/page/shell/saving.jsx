@@ -56,7 +56,8 @@ async function offerViews(app) {
 
 /** @param {App} app */
 export async function saveAs(app) {
-  const name = `${app.stem}-copy.${app.opened.extensions[0]}`;
+  const { extensions } = app.opened;
+  const name = `${app.stem}-copy.${extensions.find((own) => app.name.endsWith(`.${own}`)) ?? extensions[0]}`;
   if (await commitFields()) app.show(<SaveDialog app={app} refusal={{ name }} />);
 }
 
