@@ -54,9 +54,8 @@ def test_no_other_file_is_read_or_written(weft, server):
     opened = server.post("open", path="secret.txt")["result"]
     assert opened["file"] == "parcels.hutn"
     names = {"previous": "secret.txt", "export": "out.hutn", "output": "out.txt", "depfile": "out.d"}
-    assert server.call("plan", opened, options=names)["summary"] == [
-        "Parcels: 11 tests, 97 steps, 67 of 67 edges; optimal"
-    ]
+    log = server.post("plan", **opened, parameters={"options": names})["log"]
+    assert log == "Parcels: 11 tests, 97 steps, 67 of 67 edges; optimal\n"
     assert server.call("export", opened, options=names, name=f"{weft.folder}/out.txt")["base64"]
     (weft.folder / "link.hutn").symlink_to("out.hutn")
     (weft.folder / "inner").mkdir()
