@@ -152,8 +152,6 @@ return function(graph, steps, missed)
   local edges_by_id = weft.list(graph.edges):groupBy(function(edge)
     return bare(edge.id)
   end)
-  return setmetatable(
-    { renamed = follow_renames(left, all, missed), found = left.found, by_id = edges_by_id },
-    Follower
-  )
+  local renamed = follow_renames(left, all, missed)
+  return setmetatable({ renamed = renamed, found = left.found, by_id = edges_by_id }, Follower)
 end

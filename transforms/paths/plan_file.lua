@@ -10,6 +10,8 @@ local weft = require("weft")
 ---@field steps paths.Step[] all that they take, each once
 ---@field missed table<string, true>? the goals that no test meets, if with the steps they name all states
 ---@field extras weft.List what the team has written, and a new plan would not hold
+---@field package known? table<string, paths.Step> while reading, the steps by id and names
+---@field package misses? table<string, true> while reading, the goals that no test meets
 
 local TEAM = { tester = { "tester" }, category = { "category" }, phase = { "phase" }, automated = { "automated" } }
 local OF_STEP = {

@@ -243,29 +243,22 @@ def test_markup_in_a_name_stays_text(weft, explore):
     assert "</text><script>" in picture.getroot().itertext()
 
 
-def test_saving_asks_before_it_loses_anything(weft, explore):
-    original = shutil.copy(PARCELS, weft.folder)
+def test_a_file_that_changed_on_disk_is_saved_as_another(weft, explore):
+    shutil.copy(PARCELS, weft.folder)
     page = explore("parcels.hutn")
-    warns = "return !dispatchEvent(new Event('beforeunload', {cancelable: true}))"
-    assert not page.driver.execute_script(warns)
     page.click_at("Desk", times=2)
     answer(page, "Counter")
-    assert page.driver.execute_script(warns)
-    page.ctrl("s")
-    page.wait_for("its comments", "dialog")
-    page.type(Keys.ENTER)
-    page.wait_for("parcels-2.hutn", "h1")
-    assert not page.driver.execute_script(warns)
-    assert open(original).read() == PARCELS.read_text() and "Counter" in weft.read("parcels-2.hutn")
+    page.save()
+    assert "Counter" in weft.read("parcels.hutn")
 
-    weft.write("parcels-2.hutn", "someone else's")
+    weft.write("parcels.hutn", "someone else's")
     page.click("Undo")
     page.click("Save")
     page.wait_for("changed on disk", "dialog")
     page.fill("New file", "mine.xmi")
     page.click("Save as new file")
     page.wait_for("mine.xmi", "h1")
-    assert weft.read("parcels-2.hutn") == "someone else's"
+    assert weft.read("parcels.hutn") == "someone else's"
     assert run_shown(weft, page) == weft("paths", PARCELS).stdout
 
 

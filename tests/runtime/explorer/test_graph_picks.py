@@ -50,7 +50,8 @@ def test_picks_stay_on_their_paths(weft, explore):
     page.click("Sample")
     page.fill("Paths to draw", "200" + Keys.ENTER)
     page.click("Selection")
-    page.fill("Clusters of similar tests", "5" + Keys.ENTER)
+    page.fill("Clusters of similar tests", "5")
+    page.click("Automated")
     page.click("Generate")
     page.wait_for("200 tests", ".coverage h2")
     listed = [row[:2] for row in rows(page)]
@@ -62,9 +63,6 @@ def test_picks_stay_on_their_paths(weft, explore):
     assert [row[:2] for row in rows(page)] == listed
     assert labels(tests) == picks == [listed[row] for row in (0, 1, 2, 4, 6)]
 
-    page.reload()
-    page.wait_for("5 tests", ".coverage h2")
-    assert ticked(page) == picks
     rename(page, "Desk", "Counter")
     page.wait_for("out of date", ".coverage")
     assert "--pick" not in page.command()
@@ -72,6 +70,11 @@ def test_picks_stay_on_their_paths(weft, explore):
     until(lambda: not page.all(".dated"), "the new plan")
     assert ticked(page) == picks
     page.save()
+    page.driver.get("about:blank")
+    page.server.stop()
+    page = explore("parcels.hutn")
+    page.wait_for("5 tests", ".coverage h2")
+    assert ticked(page) == picks
 
     page.click("Generation")
     page.click("Shortest")
@@ -112,6 +115,15 @@ def test_a_long_list_is_sent_whole_and_picked_from(weft, serve):
     picks = {"edges": listed["edges"], "tests": listed["tests"][1:]}
     found = server.call("plan", opened, options=options, picks=picks)["picks"]
     assert (found["found"], len(found["lost"])) == ([test["id"] for test in picks["tests"]], 0)
+
+
+def test_picks_follow_an_edit_in_another_program_or_are_reported_lost(weft, serve):
+    weft.write("g.csv", "from,action,to\n,,a\na,left,b\na,right,c\na,down,d\n")
+    server = serve("g.csv")
+    listed = server.call("plan", server.post("open")["result"])
+    picks = {"edges": listed["edges"], "tests": listed["tests"][:2]}
+    weft.write("g.csv", "from,action,to\n,,a\na,down,d\na,up,e\na,right,C\n")
+    assert server.call("plan", server.post("open")["result"], picks=picks)["picks"] == {"found": ["P3"], "lost": ["P1"]}
 
 
 def test_an_exported_plan_follows_a_rename_in_the_page(weft, serve):

@@ -26,7 +26,7 @@ export function Coverage({ editor: { app }, planning, plan }) {
       {picks.failure ? (
         <Notice kind="error">{picks.failure}</Notice>
       ) : (
-        <div class={`stack ${isStale || plan !== planning.plan ? "dated" : ""}`}>
+        <div class={`stack ${isStale || !picks.isMeasured ? "dated" : ""}`}>
           <div>
             <h2>
               {count(plan.total, "test")}, {count(plan.steps, "step")}

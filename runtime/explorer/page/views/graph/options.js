@@ -1,6 +1,7 @@
 // From the planner's settings and ticks to the options of `weft paths`.
 
-/** @typedef {Record<string, string | number | boolean | string[] | undefined>} Options as the command line names them */
+/** @typedef {Record<string, string | number | boolean | string[] | undefined>} Options by their names */
+/** @typedef {"minNodes" | "maxNodes" | "maxStates" | "maxPaths" | "sample" | "size" | "clusters" | "seed"} Numeric */
 
 export const DEFAULTS = {
   method: "solve",
@@ -14,7 +15,7 @@ export const DEFAULTS = {
   automated: false,
   areaPath: "",
   assignedTo: "",
-  .../** @type {Partial<Record<"minNodes" | "maxNodes" | "maxStates" | "maxPaths" | "sample" | "size" | "clusters" | "seed", number>>} */ ({}),
+  .../** @type {Partial<Record<Numeric, number>>} */ ({}),
 };
 export const [SAMPLE, TESTS] = [1000, 10];
 const SIZED_PICKS = ["diverse", "uniform", "random"];

@@ -1,5 +1,5 @@
 // The tests that are ticked by hand, and what they cover. They are remembered as paths, never as rows.
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useSetting } from "../../shell/settings.js";
 import { withPicks } from "./options.js";
 import { sent, snapshotOf } from "./snapshot.js";
@@ -53,10 +53,10 @@ export function usePicks(app, made, isStale) {
     return wanted?.size === listed?.total ? undefined : wanted;
   }, [made, changed]);
   const options = useMemo(() => made && ticks && withPicks(made.options, ticks, !!listed?.changes), [ticks]);
-  const isMeasured = !ticks?.size || measured.ticks === ticks;
+  const isAnswered = !ticks?.size || measured.ticks === ticks;
 
   useLayoutEffect(() => {
-    if (!made || !ticks?.size || isStale || isMeasured) return;
+    if (!made || !ticks?.size || isStale || isAnswered) return;
     let isWanted = true;
     app.request("measure", { options, earlier: sent(made.earlier) }, "Measuring the picked tests").then((outcome) => {
       if (outcome || isWanted) setMeasured({ ticks, ...(outcome ?? { error: "Measuring was cancelled." }) });
@@ -66,8 +66,11 @@ export function usePicks(app, made, isStale) {
 
   const figures = useMemo(() => {
     if (!listed || !ticks) return listed;
-    return !ticks.size ? nothingOf(listed) : isMeasured ? measured.result : undefined;
+    return !ticks.size ? nothingOf(listed) : isAnswered ? measured.result : undefined;
   }, [listed, ticks, measured]);
+  // While ticks are measured, the last figures hold the rows and the picture in place.
+  const last = useRef({ listed, figures });
+  if (figures || last.current.listed !== listed) last.current = { listed, figures: figures ?? listed };
   /** Testers are dealt among the ticked tests alone. */
   const tests = useMemo(() => {
     const ticked = listed?.tests.filter(({ id }) => !ticks || ticks.has(id)) ?? [];
@@ -87,9 +90,10 @@ export function usePicks(app, made, isStale) {
     lost,
     ticks,
     options,
-    /** Those of the ticked tests, once they are known. */
-    figures,
-    failure: ticks?.size && isMeasured ? measured.error : undefined,
+    figures: last.current.figures,
+    /** Whether they are those of the ticked tests yet. */
+    isMeasured: !!figures,
+    failure: ticks?.size && isAnswered ? measured.error : undefined,
     tests,
     isComparable,
     snapshot: () => (listed && isComparable ? snapshotOf(listed.edges, tests) : undefined),

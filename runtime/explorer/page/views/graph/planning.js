@@ -73,12 +73,13 @@ export function usePlanning(app) {
   const asked = JSON.stringify(base);
   const listed = made?.listed;
   const isEdited = !!made && made.substance !== substance;
-  const isReset = !!made && (JSON.stringify(made.options) !== asked || made.earlier !== earlier);
-  const isStale = isEdited || isReset;
+  const hasNewSettings = !!made && (JSON.stringify(made.options) !== asked || made.earlier !== earlier);
+  const isStale = isEdited || hasNewSettings;
   const picks = usePicks(app, made, isStale);
   const options = (!isStale && picks.options) || base;
-  const latestEarlier = useRef(earlier);
-  latestEarlier.current = earlier;
+  // A click commits the field that it leaves, and is handled before the next rendering.
+  const latest = useRef({ remembered, earlier });
+  latest.current = { remembered, earlier };
 
   /** @param {Options} given */
   function words(given) {
@@ -87,24 +88,26 @@ export function usePlanning(app) {
   }
 
   async function generate() {
-    const before = (isEdited && picks.snapshot()) || made?.before;
+    const planned = substanceOf(app.document);
+    const before = (made?.substance !== planned && picks.snapshot()) || made?.before;
     app.log(`$ ${app.command(words(base))}`, "command");
     const parameters = { options: base, earlier: sent(earlier), picks: sent(picks.remembered) };
     const outcome = await app.request("plan", parameters, "Generating");
-    if (!outcome || latestEarlier.current !== earlier) return;
+    if (!outcome || latest.current.earlier !== earlier) return;
     app.report(outcome.log);
     const edges = outcome.result?.earlierEdges;
     const followed = earlier?.tests && edges ? { ...earlier, ...snapshotOf(edges, earlier.tests) } : earlier;
     if (followed !== earlier) setEarlier(followed);
-    setMade({ listed: outcome.result, error: outcome.error, substance, options: base, earlier: followed, before });
+    const { result, error } = outcome;
+    setMade({ listed: result, error, substance: planned, options: base, earlier: followed, before });
   }
 
   // A plan follows the settings, and comes back with its picks. After an edit of the graph, the user says when.
   useEffect(() => {
-    const isWanted = app.jobs.has("plan") || (made ? isReset : picks.remembered || earlier?.tests);
+    const isWanted = app.jobs.has("plan") || (made ? hasNewSettings : picks.remembered || earlier?.tests);
     const timer = isWanted ? setTimeout(generate, made ? SETTLE_MS : 0) : undefined;
     return () => clearTimeout(timer);
-  }, [asked, earlier]);
+  }, [asked, earlier, hasNewSettings]);
 
   /** @param {Snapshot | undefined | null} snapshot becomes the earlier plan */
   function compareWith(snapshot) {
@@ -132,7 +135,7 @@ export function usePlanning(app) {
     picks,
     /** All tests to pick from. */
     listed,
-    /** The figures of those that are picked. */
+    /** The figures of those that are picked; see `picks.isMeasured`. */
     plan: picks.figures,
     before: made?.before,
     error: made?.error,
@@ -147,7 +150,8 @@ export function usePlanning(app) {
       earlier?.tests && app.download({ name: earlier.name, text: jsonLinesOf(/** @type {Snapshot} */ (earlier)) }),
     change(/** @type {Partial<typeof DEFAULTS>} */ values) {
       if ("seed" in values) setSeed(values.seed);
-      setSettings({ ...remembered, ...values });
+      latest.current.remembered = { ...latest.current.remembered, ...values };
+      setSettings(latest.current.remembered);
     },
     reset() {
       setSeed(undefined);

@@ -1,5 +1,5 @@
 // The plan: its tests, what it misses, and the steps of one test.
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { SERIES } from "../../canvas/palette.js";
 import { Segmented, Tool } from "../../widgets/controls.jsx";
 import { Empty, List } from "../../widgets/panels.jsx";
@@ -18,11 +18,8 @@ const clusterTag = (/** @type {number} */ number) => ({
 /** @param {Props} props */
 export function Tests(props) {
   const { planning, walk } = props;
-  const { listed, error } = planning;
+  const { listed, plan, error } = planning;
   const [tab, setTab] = useState("tests");
-  // While ticks are measured, the last figures hold the rows in place.
-  const last = useRef(planning.plan);
-  const plan = (last.current = planning.plan ?? last.current ?? listed);
   if (error) return <Empty icon="warning" title="There is no plan" children={error} />;
   if (!plan || !listed)
     return <Empty icon="play" title="No tests yet" children="Generate lists them here, with what they cover." />;

@@ -2,7 +2,7 @@
 import { useRef, useState } from "preact/hooks";
 import { toSvg } from "../../canvas/svg.js";
 import { useKeys } from "../../shell/keys.js";
-import { Button, Check, Menu, Tool } from "../../widgets/controls.jsx";
+import { Button, Check, Menu, TextField, Tool } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { labelOf } from "./document.js";
 import { SWITCHES } from "./picture.js";
@@ -116,23 +116,21 @@ function Search({ editor }) {
   function onKeyDown(event) {
     const move = { ArrowDown: 1, ArrowUp: shown.length - 1 }[event.key];
     if (move) setQuery({ text, index: (index + move) % (shown.length || 1) });
-    else if (event.key === "Enter" || event.key === "Escape") go(event.key === "Enter" ? shown[index] : undefined);
+    else if (event.key === "Enter") go(shown[index]);
     else return;
     event.preventDefault();
   }
   return (
-    <div class="search menu">
+    <div class="search menu" onKeyDownCapture={onKeyDown} onFocusOut={() => setQuery({ text: "", index: 0 })}>
       <Icon name="search" />
-      <input
-        ref={field}
-        aria-label="Search"
+      <TextField
+        bare
+        label="Search"
         placeholder="Search"
-        title="Search (Ctrl+F)"
+        handle={field}
+        attributes={{ title: "Search (Ctrl+F)" }}
         value={text}
-        spellcheck={false}
-        onInput={(event) => setQuery({ text: event.currentTarget.value, index: 0 })}
-        onBlur={() => setQuery({ text: "", index: 0 })}
-        onKeyDown={onKeyDown}
+        onInput={(typed) => setQuery({ text: typed, index: 0 })}
       />
       {wanted && (
         <div role="menu" onMouseDown={(event) => event.preventDefault()}>

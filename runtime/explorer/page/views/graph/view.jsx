@@ -37,7 +37,7 @@ export default function GraphView({ app }) {
   const [tab, setTab] = useState("model");
   const [visible, setVisible] = useSetting("graph.visible", ALL_VISIBLE);
   const [{ graph, part, tool }, { move }, all] = [editor, walk, { editor, planning, walk }];
-  const shownPlan = planning.isStale ? undefined : planning.plan;
+  const shownPlan = planning.isEdited || planning.picks.failure ? undefined : planning.plan;
   const picture = useMemo(() => pictureOf(graph, part.id, shownPlan, visible), [graph, part.id, shownPlan, visible]);
   const arrange = () => editor.arrange(pictureOf(graph, part.id, undefined, { ...visible, excluded: true }));
   const home = [...editor.byId.values()].find((element) => element.start && element.part === part.id)?.id;
