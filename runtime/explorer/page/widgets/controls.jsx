@@ -119,14 +119,13 @@ export function TextField(props) {
  * @param {object} props
  * @param {string} props.label
  * @param {number | undefined} props.value
- * @param {(value: number | undefined) => unknown} [props.onChange] as that of a TextField
- * @param {(value: number | undefined) => void} [props.onInput]
+ * @param {(value: number | undefined) => unknown} props.onChange as that of a TextField
  * @param {number} [props.min]
  * @param {boolean} [props.fractions]
  * @param {string} [props.placeholder]
  * @param {boolean} [props.bare]
  */
-export function NumberField({ value, onInput, onChange, min = 0, fractions, ...rest }) {
+export function NumberField({ value, onChange, min = 0, fractions, ...rest }) {
   /** @param {string} text */
   const parse = (text) => (text.trim() ? Number(text) : undefined);
   /** @param {string} text */
@@ -138,15 +137,7 @@ export function NumberField({ value, onInput, onChange, min = 0, fractions, ...r
     const wanted = fractions ? `a number from ${min}, such as 2.5` : `a whole number from ${min}`;
     return `${rest.label} takes ${wanted}${text.includes(",") ? ", with no comma" : ""}.`;
   }
-  return (
-    <TextField
-      {...rest}
-      value={value?.toString()}
-      check={check}
-      onInput={(text) => onInput?.(parse(text))}
-      onChange={(text) => onChange?.(parse(text))}
-    />
-  );
+  return <TextField {...rest} value={value?.toString()} check={check} onChange={(text) => onChange(parse(text))} />;
 }
 
 /**

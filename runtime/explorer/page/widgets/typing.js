@@ -15,6 +15,7 @@ import { drawNow } from "./presses.js";
  * @property {(isKept: boolean) => void} [onEnd] the user is done, and `onChange` is not called
  * @property {boolean} [autofocus] takes the focus, with its text selected, when it appears or this turns true
  * @property {boolean} [stays] keeps the focus after Enter
+ * @property {boolean} [keeps] Esc commits too: for a text that may be long work
  * @property {number} [lines] makes it an editor of that height, in which Enter breaks the line
  */
 /** @typedef {{text: string, begun: Typing}} Draft */
@@ -129,6 +130,7 @@ export function useTyping(props) {
     // Safari ends a composition before it tells of the key that did so.
     if (event.isComposing || event.keyCode === 229) return event.stopPropagation();
     if (event.key === "Escape") {
+      if (props.keeps) commit();
       if (state.draft && props.onChange) event.preventDefault();
       state.draft = state.refusal = undefined;
       props.onEnd?.(false);

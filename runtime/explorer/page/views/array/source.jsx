@@ -33,6 +33,7 @@ export function Source({ text, typed = text, sought, onType, onChange }) {
         handle={area}
         attributes={{ wrap: "off", onScroll: () => gutter.current.scrollTo(0, area.current.scrollTop) }}
         lines={1}
+        keeps
         code
         bare
       />
