@@ -264,6 +264,7 @@ def test_the_tests_follow_the_open_part_the_edits_and_the_files(weft, page):
     click(page, "people")
     page.click("Delete record 1")
     enter(page, "user of record 1", "bea")
+    enter(page, "Field 1", "who")
     page.click("Add record")
     page.type("cy", Keys.ENTER)
     show_tests("2 kept, 2 new, 2 dropped")

@@ -171,6 +171,9 @@ export function useEditorState(app) {
     setPicked([node.id, ...trail(place.owner)]);
   }
 
+  /** Holds the keys for the field that the last edit brings, since that edit may have to wait for earlier ones. */
+  const expectField = () => void app.inTurn(() => {}).finally(holdKeys());
+
   /**
    * Adds a new node, and lets the user name it.
    * @param {string} name of a class
@@ -186,8 +189,7 @@ export function useEditorState(app) {
     insert(node, place);
     if (!isNamed(node)) return;
     setRenaming(node.id);
-    // The node, and so its field, may have to wait for earlier edits.
-    app.inTurn(() => {}).finally(holdKeys());
+    expectField();
   }
 
   /**
@@ -277,7 +279,7 @@ export function useEditorState(app) {
   return {
     ...{ app, index, survey, checked, counted, results, rereads, reread, projects, project, parts, faults },
     ...{ openKey, selectedKey, selected, tab, setTab, renaming, setRenaming, commands, cut },
-    ...{ select, open, reveal, edit, insert, add, set, rename, renameValue, move },
+    ...{ select, open, reveal, edit, insert, add, expectField, set, rename, renameValue, move },
     opened: /** @type {Node} */ (nodeAt(openKey)),
     /** @param {import("./parts.js").Part | undefined} part */
     tallyOf: (part) => (part?.path === undefined ? undefined : tallies.get(part.path)),

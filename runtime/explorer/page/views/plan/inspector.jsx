@@ -315,7 +315,7 @@ const FIELDS = {
           <Text node={node} feature="sheet" label="Sheet" placeholder="the first" />
         )}
         <Choice node={node} feature="key" label="Field that names a record" none="The first" choices={fields} />
-        <Chips node={node} feature="secrets" label="Secret fields" noun="field" choices={fields} />
+        <Chips node={node} feature="secrets" label="Secret fields" noun="secret" choices={fields} />
       </>
     );
   },

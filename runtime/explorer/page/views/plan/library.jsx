@@ -1,5 +1,5 @@
 // What parts draw on: pools of behaviour, data, requirements and files.
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Button, TextField, Tool } from "../../widgets/controls.jsx";
 import { Table } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
@@ -94,9 +94,10 @@ export function RequirementDiagram({ node }) {
 
 /** @param {{node: Node}} props */
 function FileRows({ node }) {
-  const { survey, checked } = useEditor();
+  const { survey, checked, reread } = useEditor();
+  useEffect(() => reread((count) => count + 1), []);
   const read = survey.data.find(({ id }) => id === node.id);
-  if (checked.error || !node.file || !read?.rows.length) return null;
+  if (checked.error || !read?.rows.length) return null;
   const inFile = read.count - (node.records?.length ?? 0);
   return (
     <section class="plan-panel">
@@ -151,6 +152,7 @@ function Records({ node }) {
       records.forEach(({ id }) => (draft.get(id).values ??= []).push({ name, value: "" })),
     );
     setAdded(name);
+    editor.expectField();
   }
   function addRecord() {
     const record = create("Record");
@@ -160,6 +162,7 @@ function Records({ node }) {
       (draft.get(node.id).records ??= []).push({ ...record, values: names.map((name) => ({ name, value: "" })) });
     });
     setAdded(record.id);
+    editor.expectField();
   }
   /** @type {(record: Node, name: string) => string | false} */
   const faultOfName = (record, name) =>
@@ -243,7 +246,7 @@ function Records({ node }) {
 export function DataSheet({ node }) {
   return (
     <div class="stack">
-      <FileRows node={node} />
+      {node.file && <FileRows node={node} />}
       <Records node={node} />
     </div>
   );
