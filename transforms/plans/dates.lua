@@ -45,7 +45,7 @@ function dates.span(text)
     return -math.huge, math.huge
   end
   local instant = day_number(year, month, day) * DAY + hour * 3600 + minute * 60 + seconds - offset
-  return instant, text:find(":") and instant or instant + DAY
+  return instant, text:find(":") and instant or instant + DAY - 0.001
 end
 
 return dates

@@ -263,6 +263,7 @@ def test_the_tests_follow_the_open_part_the_edits_and_the_files(weft, page):
     enter(page, "Name", "welcome")
     click(page, "people")
     page.click("Delete record 1")
+    page.settle()
     enter(page, "user of record 1", "bea")
     enter(page, "Field 1", "who")
     page.click("Add record")

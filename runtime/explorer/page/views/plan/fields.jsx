@@ -6,6 +6,7 @@ import { freeName } from "./nodes.js";
 
 /** @typedef {import("./nodes.js").Node} Node */
 /** @typedef {import("./nodes.js").Pair} Pair */
+/** @typedef {import("../../widgets/controls.jsx").Look} Look */
 /** @typedef {{node: Node, feature: string, label: string}} Slot */
 
 /**
@@ -27,7 +28,7 @@ export function valueNames({ index, survey }, node) {
   return [...new Set([...fields, ...named.map(({ name }) => name)])];
 }
 
-/** @param {Slot & import("../../widgets/controls.jsx").Look & {lines?: number, check?: (text: string) => string | false}} props */
+/** @param {Slot & Look & {lines?: number, check?: (text: string) => string | false}} props */
 export function Text({ node, feature, ...rest }) {
   const { set } = useEditor();
   return <TextField {...rest} value={node[feature]} onChange={(text) => set(node, feature, text)} />;
@@ -124,7 +125,16 @@ export function Chips({ node, feature, label, choices, noun }) {
   );
 }
 
-/** @param {Slot & {feature: "with" | "inputs" | "renames", noun: string, second: string, optional?: boolean, suggestions?: string[]}} props `optional`: an empty value is none */
+/**
+ * @param {object} props
+ * @param {Node} props.node
+ * @param {"with" | "inputs" | "renames"} props.feature
+ * @param {string} props.label
+ * @param {string} props.noun for a pair
+ * @param {string} props.second for its value
+ * @param {boolean} [props.optional] an empty value is none
+ * @param {string[]} [props.suggestions]
+ */
 export function Pairs({ node, feature, label, noun, second, optional, suggestions }) {
   const editor = useEditor();
   const edit = useListEdit(node, feature);

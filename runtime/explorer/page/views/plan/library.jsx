@@ -143,7 +143,7 @@ function Records({ node }) {
   const fill = (label, changed, column, value) =>
     editor.edit(label, (draft) => {
       const field = fieldsOf(draft.get(node.id))[column];
-      for (const record of changed.map(({ id }) => draft.get(id)))
+      for (const record of changed.flatMap(({ id }) => draft.find(id) ?? []))
         record.values = withValue(record.values, field, value);
     });
   function addField() {
