@@ -14,7 +14,7 @@ const text = {
 };
 
 /** @param {string} key of a colour in an element's data */
-const own = (key) => (/** @type {import("cytoscape").SingularData} */ element) => shade(element.data(key));
+const own = (key) => (/** @type {import("cytoscape").SingularElementArgument} */ element) => shade(element.data(key));
 
 /** @param {unknown} colour */
 const lineIn = (colour) => ({ "line-color": colour, "target-arrow-color": colour });

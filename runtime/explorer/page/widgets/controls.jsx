@@ -230,7 +230,8 @@ export function Menu({ label, icon, disabled, framed, children }) {
   useLayoutEffect(() => {
     if (!open) return;
     // It is fixed to the window, so that no panel clips it.
-    const [{ left, top, bottom }, panel] = [root.current.getBoundingClientRect(), root.current.lastChild];
+    const [{ left, top, bottom, width }, panel] = [root.current.getBoundingClientRect(), root.current.lastChild];
+    if (framed) panel.style.minWidth = `${width}px`;
     const isAbove = bottom + panel.offsetHeight > innerHeight && top > innerHeight / 2;
     panel.style.maxHeight = `${(isAbove ? top : innerHeight - bottom) - 12}px`;
     panel.style.top = `${isAbove ? top - panel.offsetHeight - 4 : bottom + 4}px`;

@@ -58,6 +58,7 @@ function drawAround(control) {
   if (!control.isConnected) /** @type {HTMLElement | undefined} */ (alike()[rank])?.click();
 }
 
+/** Draws after the events that follow this one at once. */
 function releaseSoon() {
   const ending = press;
   setTimeout(() => press === ending && drawNow());

@@ -35,11 +35,14 @@ const mounted = new Map();
 /** @type {Set<Promise<boolean>>} commits whose answer is yet to come */
 const underWay = new Set();
 
+// An input method's keys are its own. Safari ends a composition before it tells of the key that did so.
+addEventListener("keydown", (event) => (event.isComposing || event.keyCode === 229) && event.stopPropagation(), true);
+
 /** Where refusals are told, since their field may be gone. */
 export const refusals = { tell: (/** @type {string} */ _text) => {} };
 
-/** @param {Element | null} element whether it holds text that is not yet committed */
-export const hasDraft = (element) => !!element && !!mounted.get(element)?.state.draft;
+/** @param {Element} element whether it holds text that is not yet committed */
+export const hasDraft = (element) => !!mounted.get(element)?.state.draft;
 
 /**
  * Commits what is being typed: `onChange` has been called when this returns.
@@ -52,7 +55,7 @@ export async function commitFields() {
 
 /** @param {string} label */
 const fieldsNamed = (label) =>
-  [...document.querySelectorAll(":is(input, textarea)")].filter((each) => each.ariaLabel === label);
+  [...document.querySelectorAll("input, textarea")].filter((each) => each.ariaLabel === label);
 
 /**
  * A redraw has removed the field that had the focus. The one that it has put in its place goes on from there.
@@ -127,8 +130,6 @@ export function useTyping(props) {
   /** @param {KeyboardEvent} event */
   function onKeyDown(event) {
     const input = /** @type {Input} */ (ref.current);
-    // Safari ends a composition before it tells of the key that did so.
-    if (event.isComposing || event.keyCode === 229) return event.stopPropagation();
     if (event.key === "Escape") {
       if (props.keeps) commit();
       if (state.draft && props.onChange) event.preventDefault();
