@@ -11,14 +11,28 @@ local weft = require("weft")
 
 local editing = {}
 
+local function everything()
+  return true
+end
+
+-- Names of elements, data and requirements are resolved file by file, and so known to be right, unless under `renames`.
+local function has_renames(node)
+  return getmetatable(node.renames)
+end
+
+local function is_inside(object, parts)
+  return parts[object] or object:eContainer() and is_inside(object:eContainer(), parts)
+end
+
 -- `change` returns whether the tests are meant to change.
-local function carry_out(plan, subject, is_move, change)
+local function carry_out(plan, subject, is_move, concerns, change)
   local edit = Edit.new(plan, subject)
-  local before, noted = meaning.of(edit, edit.before, is_move), references.note(edit)
+  local watched, noted = meaning.watched(edit, concerns), references.note(edit)
+  local before = meaning.of(edit, edit.before, watched, is_move)
   local changes_tests = change(edit, noted)
   references.mend(edit, noted)
   plan:refresh()
-  local after = meaning.of(edit, edit:parts(), is_move)
+  local after = meaning.of(edit, edit:parts(), watched, is_move)
   meaning.refuse_errors(edit, before, after)
   if not changes_tests then
     local advice = is_move and " To have that, copy it there and delete the original." or ""
@@ -65,7 +79,7 @@ end
 ---@return plans.Edit
 function editing.rename_value(plan, object, feature, old, name)
   name = filled(name)
-  return carry_out(plan, object, false, function(edit)
+  return carry_out(plan, object, false, everything, function(edit)
     return value_names.rename(edit, feature, old, name)
   end)
 end
@@ -80,8 +94,14 @@ function editing.rename(plan, object, name)
   refuse_taken(object, name, is_step(object) and {} or holders:collect(contents_of))
   if object:isKindOf("Parameter") then
     return editing.rename_value(plan, object, "name", object.name or "", name)
+  elseif object:isKindOf("Binding") then
+    -- Its name is a pattern, which nothing refers to, and which may well fit no text as yet.
+    local edit = Edit.new(plan, object)
+    edit:set(object, "name", name)
+    return edit
   end
-  return carry_out(plan, object, false, function(edit, noted)
+  local names_values = object:isKindOf("Data") or object:isKindOf("Option")
+  return carry_out(plan, object, false, names_values and everything or has_renames, function(edit, noted)
     if object:isKindOf("Data") then
       value_names.follow_pool(edit, name)
     elseif object:isKindOf("Option") then
@@ -91,7 +111,7 @@ function editing.rename(plan, object, name)
       edit:set(each, "name", name)
     end
     -- An empty part is named after a reused one in order to replace it.
-    return is_empty_part(object) or object:isKindOf("Option") or object:isKindOf("Binding")
+    return is_empty_part(object) or object:isKindOf("Option")
   end)
 end
 
@@ -108,6 +128,24 @@ local function put(edit, holder, feature, successor)
   end
 end
 
+-- A case or suite takes its tests along. Anything else changes those of the parts that it leaves and enters.
+local function concerned_by_move(object, holder)
+  local parts = {}
+  local is_whole = object:isKindOf("Reusing")
+  for _, each in ipairs(is_whole and { object } or { object:eContainer(), holder }) do
+    local part = weft.enclosing(each, "structure.Part")
+    if not part then
+      return everything
+    end
+    parts[part] = true
+  end
+  return function(node)
+    return weft.list(node.layers):exists(function(layer)
+      return is_inside(layer, parts)
+    end)
+  end
+end
+
 ---A step, parameter or binding is moved in order to change the tests, so of those only the references are kept.
 ---@param plan plans.Plan
 ---@param object weft.Object
@@ -116,16 +154,16 @@ end
 ---@param successor? weft.Object what is to follow it there
 ---@return plans.Edit
 function editing.move(plan, object, holder, feature, successor)
-  local was_step = is_step(object)
   if feature == "elements" or not object:isKindOf("Step") then
     refuse_taken(object, object.name or "", contents_of(holder))
   end
-  return carry_out(plan, object, true, function(edit, noted)
+  local is_library = feature == "roots" or feature == "elements" and not is_step(object)
+  local concerns = is_library and has_renames or concerned_by_move(object, holder)
+  return carry_out(plan, object, true, concerns, function(edit, noted)
     if object:isKindOf("Part") then
       keep_surroundings(edit, noted, holder --[[@as weft.Object]])
     end
     put(edit, holder, feature, successor)
-    local is_library = feature == "roots" or feature == "elements" and not was_step
     return not (is_library or object:isKindOf("Part"))
   end)
 end

@@ -12,7 +12,7 @@ local READ_BY_ENGINES = { "browser", "browser.version" }
 
 ---@class plans.Meaning
 ---@field parts plans.Parts
----@field tests table<string, string> by the identity of a scenario
+---@field tests table<string, string> by the identity of a scenario; "" for one that is not watched
 ---@field secrets table<string, integer> likewise, how many pieces of their steps are masked
 ---@field errors weft.List of findings
 
@@ -81,19 +81,52 @@ local function tests_of(edit, node, watches_browser)
   return table.concat(words, "\0"), weft.list(script.secrets):count("secret")
 end
 
+local function scenarios_of(project)
+  return weft.list(tree.scenarios(project))
+end
+
+---Unfolding all tests twice is slow, so an edit watches only those that it can reach: those of some nodes, of the nodes
+---under them, and of all that start from any of these.
+---@param edit plans.Edit
+---@param concerns fun(node: plans.Node): any
+---@return table<string, boolean> identities
+function meaning.watched(edit, concerns)
+  local dependants, watched = {}, {}
+  for _, node in ipairs(edit.before.nodes) do
+    tables.append(dependants, node.parent, node)
+    for _, layer in ipairs(weft.list(node.layers):select("startsFrom")) do
+      local start = tree.start_of(edit.plan, node, layer)
+      tables.append(dependants, start and (start.children[1] or start), node)
+    end
+  end
+  local concerned = edit.before.nodes:select(concerns)
+  for _, node in ipairs(concerned:union(concerned:closure(function(each)
+    return dependants[each]
+  end))) do
+    watched[edit.before.identity[node]] = true
+  end
+  return watched
+end
+
 ---@param edit plans.Edit
 ---@param parts plans.Parts
+---@param watched table<string, boolean>
 ---@param watches_browser boolean
 ---@return plans.Meaning
-function meaning.of(edit, parts, watches_browser)
+function meaning.of(edit, parts, watched, watches_browser)
   local tests, secrets = {}, {}
   check.files(edit.plan)
-  for _, project in ipairs(parts.nodes:reject("parent")) do
-    for _, node in ipairs(tree.scenarios(project)) do
-      -- What is only planned as yet has no test that its surroundings could change.
-      if not tree.is_empty(node) then
-        tests[parts.identity[node]], secrets[parts.identity[node]] = tests_of(edit, node, watches_browser)
-      end
+  for _, node in ipairs(parts.nodes) do
+    for _, layer in ipairs(weft.list(node.layers):select("startsFrom")) do
+      tree.start_of(edit.plan, node, layer)
+    end
+  end
+  -- What is only planned as yet has no test that its surroundings could change.
+  for _, node in ipairs(parts.nodes:reject("parent"):collect(scenarios_of):reject(tree.is_empty)) do
+    local identity = parts.identity[node]
+    tests[identity] = ""
+    if watched[identity] then
+      tests[identity], secrets[identity] = tests_of(edit, node, watches_browser)
     end
   end
   local errors = edit.plan.report:findings():select(function(finding)
