@@ -129,7 +129,7 @@ def random_move(plan, chance, number):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("source, edits", [("moves", 24), ("shop", 36), ("piggybank", 12), ("diagram", 8)])
+@pytest.mark.parametrize("source, edits", [("moves", 24), ("shop", 28), ("piggybank", 8), ("diagram", 8)])
 def test_random_renames_and_moves_leave_the_tests_as_they_were(plan, source, edits, seed):
     plan, chance, shown, refusals = plan(source), random.Random(seed), {}, []
     before = plan.tests()

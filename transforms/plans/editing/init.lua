@@ -154,8 +154,8 @@ end
 ---@param successor? weft.Object what is to follow it there
 ---@return plans.Edit
 function editing.move(plan, object, holder, feature, successor)
-  if feature == "elements" or not object:isKindOf("Step") then
-    refuse_taken(object, object.name or "", contents_of(holder))
+  if (feature == "elements" or not object:isKindOf("Step")) and object.name then
+    refuse_taken(object, object.name, contents_of(holder))
   end
   local is_library = feature == "roots" or feature == "elements" and not is_step(object)
   local concerns = is_library and has_renames or concerned_by_move(object, holder)

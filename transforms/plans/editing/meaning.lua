@@ -100,9 +100,11 @@ function meaning.watched(edit, concerns)
     end
   end
   local concerned = edit.before.nodes:select(concerns)
-  for _, node in ipairs(concerned:union(concerned:closure(function(each)
-    return dependants[each]
-  end))) do
+  for _, node in
+    ipairs(concerned:union(concerned:closure(function(each)
+      return dependants[each]
+    end)))
+  do
     watched[edit.before.identity[node]] = true
   end
   return watched

@@ -86,7 +86,7 @@ function onKeyDown(event) {
   catcher.focus();
   const { key, isComposing } = event;
   const isChord = (event.ctrlKey || event.metaKey) && !event.altKey;
-  const isCommand = isChord ? /^([aszy]|Enter)$/i.test(key) : /^(Enter|Escape|Tab|Backspace|Delete)$/.test(key);
+  const isCommand = isChord ? /^([aszy]|Enter)$/i.test(key) : /^(Enter|Escape|Tab|Backspace|Delete|F2)$/.test(key);
   if (isComposing || !isCommand) return;
   event.preventDefault();
   takeText();

@@ -57,11 +57,10 @@ local function carry_over(edit, document, ids)
   end
   for owner, features in pairs(edit.changed) do
     local node = by_id[ids[owner]]
-      or not edit.originals[owner]
-        and edit.refuse(
-          "That would change %s, which is newly imported; save, and reload the page first.",
-          weft.path.name(edit.plan:path_of(owner))
-        )
+    if not (node or edit.originals[owner]) then
+      local format = "That would change %s, which is newly imported; save, and reload the page first."
+      edit.refuse(format, weft.path.name(edit.plan:path_of(owner)))
+    end
     for _, feature in ipairs(node and nodes.features[node.class] or {}) do
       if features[feature.name] then
         read(node, owner, feature)
@@ -79,6 +78,7 @@ local function edited(session, make)
     forms.keep_apart(node)
   end
   local plan, ids = draft.open(session)
+  -- A file's id is that of its model and of its settings.
   local objects = {}
   for object, id in pairs(ids) do
     objects[id] = weft.is_model(objects[id]) and objects[id] or object

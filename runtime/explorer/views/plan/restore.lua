@@ -13,10 +13,7 @@ local function is_same(values, others)
 end
 
 local function set_attribute(object, feature, node)
-  local values, present =
-    nodes.values(node, feature), {
-      [feature.name] = feature.kind == "boolean" and object[feature.name] or feature.kind ~= "boolean" and object:eIsSet(feature.name) and weft.literal(object, feature.name) or nil,
-    }
+  local values, present = nodes.values(node, feature), { [feature.name] = nodes.attribute(object, feature) }
   if is_same(values, nodes.values(present, feature)) then
     return
   elseif values[1] == nil then

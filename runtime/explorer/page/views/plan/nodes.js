@@ -11,8 +11,10 @@
 // Lists that take a node only when they are asked for by name.
 const SIDE_LISTS = ["setUp", "tearDown", "afterwards", "holds", "otherwise"];
 
+// A restored document has the ids of earlier pages.
+const PAGE = Date.now().toString(36);
 let made = 0;
-export const newId = () => `new-${++made}`;
+export const newId = () => `new-${PAGE}-${++made}`;
 
 /** The nodes of a plan by id. Its methods that change something are for the draft inside `app.edit`. */
 export class Index {
