@@ -15,8 +15,8 @@ end
 
 local function encoding_of(bytes)
   for _, name in ipairs(WIDE) do
-    local first = decode.recoded(bytes:sub(1, 4), name, "UTF-8")
-    if first and first:find("^[\t\n\r -~\xEF]") and (bytes:sub(1, 4):find("\0") or first:sub(1, #MARK) == MARK) then
+    local first = decode.recoded(bytes:sub(1, 4), name, "UTF-8") or ""
+    if first:sub(1, #MARK) == MARK or first:find("^[\t\n\r -~]") then
       return name
     end
   end

@@ -36,7 +36,7 @@ function Layout:indent_for(list, indent)
 end
 
 local function opens_run(list, index)
-  return index == 1 or list[index - 1].name ~= list[index].name
+  return index == 1 or list[index - 1].name ~= list[index].name or list[index - 1].is_bare == true
 end
 
 -- The first gap of that list which opens a run of items of this name, or which goes on with one.
@@ -44,7 +44,7 @@ local function gap_in_run(list, name, opens)
   if not list.runs then
     list.runs = { [true] = {}, [false] = {} }
     for index = #list, 1, -1 do
-      list.runs[opens_run(list, index)][list[index].name] = index
+      list.runs[opens_run(list, index)][not list[index].is_bare and list[index].name] = index
     end
   end
   local index = list.runs[opens][name]
@@ -80,7 +80,12 @@ function Layout:form_of(entry, opens)
   if old and old.name == entry.name and opens_run(self.old, old.index) == opens then
     return gaps.before(self.old, old.index), entry.stays
   end
+  local opening = self.old and gap_in_run(self.old, entry.name, true)
+  local hanging = opening
+    and opening.slot
+    and { mark = ",", above = "", indent = opening.indent, pad = "", label = "", list = self.old }
   return self.old and gap_in_run(self.old, entry.name, opens)
+    or hanging
     or gap_in_run(self.new, entry.name, opens)
     or gaps.before(self.old, old.index)
 end

@@ -14,6 +14,7 @@ local store = require("weft.store")
 ---@field is_array? boolean its items are the values, in its place
 ---@field object? any what it spells
 ---@field is_lasting? any it stays even if the writer drops it
+---@field is_bare? boolean it has no label, though others of its name do
 ---@field is_new? boolean that object is in no file yet
 ---@field may_be_implied? boolean a file can have that object without spelling it
 ---@field origin? revision.Node where that object stood in the file that it was read from

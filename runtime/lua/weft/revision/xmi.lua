@@ -18,7 +18,7 @@ local function declare_prefixes(text, wanted)
   local attributes, added = root_attributes(outline_of(text)), ""
   local declared = weft.list():union(attributes):indexBy("name")
   for _, attribute in ipairs(root_attributes(wanted)) do
-    local prefix = not declared[attribute.name] and attribute.name:match("^@xmlns:(.*)")
+    local prefix = not declared[attribute.name] and attribute.name:match("^xmlns:(.*)")
     added = prefix and uses(text, prefix) and added .. " " .. Outline.text_of(attribute) or added
   end
   return text:sub(1, attributes.stop - 1) .. added .. text:sub(attributes.stop)

@@ -26,7 +26,7 @@ local function read_attributes(outline, element, at)
       return text:match("^%s*(/?)>()", at)
     end
     at = text:find(quote, value + 1, true) + 1
-    Outline.add(list, { start = start, stop = at, name = "@" .. name, value = value, is_lasting = name:find("^xmlns") })
+    Outline.add(list, { start = start, stop = at, name = name, value = value, is_lasting = name:find("^xmlns") })
   end
 end
 

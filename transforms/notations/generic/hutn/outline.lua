@@ -116,7 +116,8 @@ function Outliner:member(list)
       self:value(list, name)
     until tokens.kind ~= ","
   else
-    Outline.add(list, self:word()).key = "adjective"
+    local adjective = Outline.add(list, self:word())
+    adjective.key, adjective.is_bare = "adjective", true
   end
   self:accept(";")
 end
