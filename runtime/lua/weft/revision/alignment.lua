@@ -32,15 +32,13 @@ local function by_kind(list)
 end
 
 -- The writer keeps the order of each feature's values. Where it has more or fewer, the file spells them another way.
-local function pair(node, before)
-  node.is_paired = true
-  for number, list in ipairs(node.lists) do
-    local written = by_kind(before.lists[number])
-    for kind, items in pairs(by_kind(list)) do
-      local others = written[kind] or NONE
-      for index, item in ipairs(#others == #items and items or NONE) do
-        item.before, others[index].old = others[index], item
-      end
+local function pair(list, before)
+  local written = by_kind(before)
+  list.is_paired = true
+  for kind, items in pairs(by_kind(list)) do
+    local others = written[kind] or NONE
+    for index, item in ipairs(#others == #items and items or NONE) do
+      item.before, others[index].old = others[index], item
     end
   end
 end
@@ -57,17 +55,19 @@ end
 ---@param node revision.Node
 ---@return revision.Node?
 function alignment.before(node)
-  local parent = node.list and node.list.node
-  if not parent then
+  local list = node.list
+  if not list then
     return Outline.of(node).before.root
-  elseif not parent.is_paired and alignment.is_alike(parent, alignment.before(parent)) then
-    pair(parent, alignment.before(parent))
+  end
+  local outer = not list.is_paired and alignment.before(list.node)
+  if outer and alignment.is_alike(list.node, outer) then
+    pair(list, outer.lists[list.number])
   end
   return node.before
 end
 
 local function is_same(before, new, name)
-  for number in ipairs(new.lists) do
+  for number = 1, #new.lists - (new.lists[#new.lists].is_verbatim and 1 or 0) do
     local those, these = items_of(before, number, name), items_of(new, number, name)
     if #those ~= #these then
       return false
@@ -143,8 +143,9 @@ end
 ---@param old revision.Node? in the file
 ---@param new revision.Node
 ---@param number integer which of their lists
+---@param trace? fun(node: revision.Node)
 ---@return revision.Entry[]
-function alignment.entries(old, new, number)
+function alignment.entries(old, new, number, trace)
   local before, list = old and alignment.before(old), old and old.lists[number] or NONE
   local changed = tables.memo(function(name)
     return not is_same(before, new, name)
@@ -153,9 +154,13 @@ function alignment.entries(old, new, number)
   if list[1] then
     alignment.before(list[1])
   end
+  Outline.bind_items(new.lists[number])
   for _, item in ipairs(new.lists[number]) do
     local name = item.name
     if not seen[name] and changed[name] then
+      for _, changed_item in ipairs(trace and items_of(new, number, name) or NONE) do
+        trace(changed_item)
+      end
       local anchor = anchor_of(old, new, name, number)
       for _, entry in ipairs(entries_of(items_of(new, number, name), items_of(before, number, name))) do
         anchor = entry.stays and entry.old.index or anchor

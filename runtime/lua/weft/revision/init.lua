@@ -91,13 +91,12 @@ local function note(model, row, is_alone)
   end
 end
 
-local function trace(node, file)
-  if weft.is_object(node.object) then
-    local origin, source = file:origin(node.object)
-    node.origin, node.is_new = source and compared(source) and origin, not source
-  end
-  for _, item in ipairs(node.lists and node.lists[#node.lists] or {}) do
-    trace(item, file)
+local function tracer(file)
+  return function(node)
+    if weft.is_object(node.object) then
+      local origin, source = file:origin(node.object)
+      node.origin, node.is_new = source and compared(source) and origin, not source
+    end
   end
 end
 
@@ -124,10 +123,12 @@ local function merged(model, path, file, after, notes)
   local syntax = file:syntax()
   local wanted = syntax.outline(after, path)
   syntax.bind(wanted, model, notes)
-  trace(wanted.root, file)
-  local text = merge(compared(file), wanted)
+  local text = merge(compared(file), wanted, tracer(file))
   local cause
   for round = 1, ROUNDS do
+    if text == after then
+      return bytes.with_text(file.bytes, text)
+    end
     local is_read, trial = quietly(read_back, file, text, path)
     if is_read and means(trial, after) then
       return trial.bytes

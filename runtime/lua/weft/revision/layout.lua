@@ -23,14 +23,15 @@ Layout.__index = Layout
 local shifted = gaps.shifted
 
 local SAMPLED_GAPS = 20
-local WRITERS_STEP = 2
+
+local layout = { WRITERS_STEP = "  " }
 
 -- The indentation that one of that list's lines has here.
 function Layout:indent_for(list, indent)
   list.indent = list.indent or Outline.indent_of(list.node)
   local extra = indent:sub(#list.indent + 1)
   if list == self.new then
-    return self.indent .. (self.step or ""):rep(#extra // WRITERS_STEP)
+    return self.indent .. (self.step or ""):rep(#extra // #layout.WRITERS_STEP)
   end
   return list.indent == self.indent and indent or self.indent .. extra
 end
@@ -116,7 +117,7 @@ function Layout:orphans(stop)
     local item, gap = self.old[index], gaps.before(self.old, index)
     local floating, own = gaps.split(gap.above)
     local tail = gaps.before(self.old, index + 1).tail:gsub("^[%s;]*", "")
-    if not item.lists and not self.is_used[item] then
+    if not Outline.has_lists(item) and not self.is_used[item] then
       floating = floating .. own .. (tail ~= "" and "\n" .. (gap.indent or self.indent) .. tail or "")
     end
     local is_slot_gone = gap.slot and not self.has_name[item.name]
@@ -229,11 +230,12 @@ end
 ---@class revision.Page
 ---@field [integer] string the text so far
 ---@field step string|false
+---@field trace? function
 
 ---@param page revision.Page
 ---@param lists {old: revision.List?, new: revision.List, entries: revision.Entry[], indent: string}
 ---@param write fun(page: revision.Page, entry: revision.Entry, indent: string)
-return function(page, lists, write)
+function layout.write(page, lists, write)
   local self = setmetatable(lists, Layout) --[[@as revision.Layout]]
   self.style = keeps_style(self.old, self.new, self.entries) and self.old or self.new
   self.step, self.line_indent, self.passed, self.is_used, self.has_name = page.step, self.indent, 0, {}, {}
@@ -248,3 +250,5 @@ return function(page, lists, write)
   end
   page[#page + 1] = self:kept_gap(previous) or self:closing(previous)
 end
+
+return layout

@@ -3,7 +3,7 @@
 local Outline = require("weft.revision.outline")
 local alignment = require("weft.revision.alignment")
 local gaps = require("weft.revision.gaps")
-local lay_out = require("weft.revision.layout")
+local layout = require("weft.revision.layout")
 
 local text_of = Outline.text_of
 
@@ -24,7 +24,7 @@ end
 
 -- Only gaps are indented, since a line break in a value is part of it.
 local function copy(page, node, indent)
-  local from = node.lists and Outline.indent_of(node)
+  local from = Outline.has_lists(node) and Outline.indent_of(node)
   if not from or from == indent then
     page[#page + 1] = text_of(node)
     return
@@ -45,6 +45,20 @@ local function is_blank(page, from)
   return not page[from + 1] and not page[from]:find("%S")
 end
 
+local function contents(list)
+  return list.outline.text:sub(list.start, list.stop - 1)
+end
+
+-- What a program wrote just as the writer does needs no merging. Only in a typed file may an object that has moved
+-- here bring text that the writer lacks.
+local function is_verbatim(page, old, before, new, indent)
+  local last = #new.lists
+  if not (old and page.trace) or Outline.of(old).is_typed or page.step ~= layout.WRITERS_STEP then
+    return false
+  end
+  return indent == Outline.indent_of(new) and contents(old.lists[last]) == contents(before.lists[last])
+end
+
 local write
 
 local function write_lists(page, old, before, new, indent)
@@ -52,11 +66,16 @@ local function write_lists(page, old, before, new, indent)
     return old and frame(before, number) == frame(new, number) and old or new
   end
   local last = #new.lists
+  new.lists[last].is_verbatim = is_verbatim(page, old, before, new, indent)
   for number, list in ipairs(new.lists) do
     local opening, source = #page + 1, source_of(number)
     page[opening] = frame(source, number)
-    local entries = alignment.entries(old, new, number)
-    lay_out(page, { old = old and old.lists[number], new = list, entries = entries, indent = indent }, write)
+    if list.is_verbatim then
+      page[opening + 1] = contents(list)
+    else
+      local entries = alignment.entries(old, new, number, page.trace)
+      layout.write(page, { old = old and old.lists[number], new = list, entries = entries, indent = indent }, write)
+    end
     if number == last then
       local closing = source_of(last + 1)
       if source.lists[last].is_shut and is_blank(page, opening + 1) then
@@ -82,16 +101,20 @@ function write(page, entry, indent)
     write_leaf(page, old, before, new)
   elseif alignment.is_alike(old, new) and alignment.is_alike(before, new) then
     write_lists(page, old, before, new, indent)
+    Outline.release(old)
+    Outline.release(before)
   else
     write_lists(page, nil, nil, new, indent)
   end
+  Outline.release(new)
 end
 
 ---@param original revision.Outline with its `before`
 ---@param wanted revision.Outline
+---@param trace? fun(node: revision.Node) sets the origin of a node whose object is known; without it, only texts are compared
 ---@return string
-return function(original, wanted)
-  local page = { step = original:step() }
+return function(original, wanted, trace)
+  local page = { step = original:step(), trace = trace }
   write(page, { old = original.root, new = wanted.root }, "")
   return table.concat(page)
 end

@@ -28,6 +28,8 @@ local store = require("weft.store")
 ---@field start integer
 ---@field stop integer
 ---@field between string what parts two items on one line
+---@field number integer among its node's
+---@field is_verbatim? boolean the writer's text is used as it is
 ---@field is_shut? boolean its frames allow nothing inside, as in `<a/>`
 
 ---@class revision.Outline
@@ -43,24 +45,73 @@ Outline.__index = Outline
 
 local SAMPLED_LINES = 200
 
+-- A large file is taken apart only where an edit lies: a node's lists, and a list's items, are read on first use.
+local UNEXPANDED = {
+  __index = function(node, field)
+    if field == "lists" then
+      local outline = node.list.outline
+      node.lists = {}
+      outline.expand(outline, node)
+      return node.lists
+    end
+  end,
+}
+
+local function filled(list)
+  setmetatable(list, nil).fill(list)
+  return list
+end
+
+local UNFILLED = {
+  __index = function(list, index)
+    return type(index) == "number" and filled(list)[index] or nil
+  end,
+  __len = function(list)
+    return #filled(list)
+  end,
+}
+
 ---@param text string
----@param comment any
+---@param comment any an LPeg pattern
+---@param expand? fun(outline: revision.Outline, node: revision.Node) opens the lists of a node that was deferred
 ---@return revision.Outline
-function Outline.new(text, comment)
-  local root = { start = 1, stop = #text + 1, name = "" }
-  return setmetatable({ text = text, comment = comment, at = {}, root = root }, Outline)
+function Outline.new(text, comment, expand)
+  local root, at = { start = 1, stop = #text + 1, name = "" }, setmetatable({}, expand and { __mode = "v" })
+  return setmetatable({ text = text, comment = comment, expand = expand, at = at, root = root }, Outline)
 end
 
 ---Gives a node a further list, whose `stop` is yet to be set.
 ---@param node revision.Node
 ---@param start integer
 ---@param between string
+---@param fill? fun(list: revision.List) adds its items when they are needed
 ---@return revision.List
-function Outline:open(node, start, between)
-  local list = { node = node, outline = self, start = start, between = between }
+function Outline:open(node, start, between, fill)
+  local list = { node = node, outline = self, start = start, between = between, fill = fill }
   node.lists = node.lists or {}
-  node.lists[#node.lists + 1] = list
-  return list
+  node.lists[#node.lists + 1], list.number = list, #node.lists + 1
+  return setmetatable(list, fill and UNFILLED or nil)
+end
+
+---Marks a node as one that has lists.
+---@param node revision.Node
+---@param offset integer at which a reader places its object
+function Outline:defer(node, offset)
+  self.at[offset] = setmetatable(node, UNEXPANDED)
+end
+
+---@param node revision.Node
+---@return boolean
+function Outline.has_lists(node)
+  return getmetatable(node) ~= nil or node.lists ~= nil
+end
+
+---Gives up the memory of what can be read again.
+---@param node revision.Node?
+function Outline.release(node)
+  if node and getmetatable(node) then
+    node.lists = nil
+  end
 end
 
 ---@param list revision.List
@@ -84,6 +135,20 @@ function Outline.text_of(node)
   return Outline.of(node).text:sub(node.start, node.stop - 1)
 end
 
+-- Of offsets or of nodes.
+local function last_up_to(items, offset)
+  local low, high = 1, #items
+  while low < high do
+    local middle = (low + high + 1) // 2
+    if (type(items[middle]) == "table" and items[middle].start or items[middle]) <= offset then
+      low = middle
+    else
+      high = middle - 1
+    end
+  end
+  return items[low]
+end
+
 local function line_starts(self)
   if not self.starts then
     self.starts = { 1 }
@@ -100,16 +165,7 @@ end
 function Outline.indent_of(node)
   local self = Outline.of(node)
   local starts = line_starts(self)
-  local low, high = 1, #starts
-  while low < high do
-    local middle = (low + high + 1) // 2
-    if starts[middle] <= node.start then
-      low = middle
-    else
-      high = middle - 1
-    end
-  end
-  return node.list and self.text:match("^[ \t]*", starts[low]) or ""
+  return node.list and self.text:match("^[ \t]*", last_up_to(starts, node.start)) or ""
 end
 
 ---One step of the text's indentation, or false if a program has put it all on one line.
@@ -139,6 +195,14 @@ local function offset_of(self, position)
   return position.offset
 end
 
+local function node_at(self, offset)
+  local node = self.root
+  while offset and self.expand and node and node.lists and not self.at[offset] do
+    node = last_up_to(node.lists[#node.lists], offset)
+  end
+  return self.at[offset or false]
+end
+
 ---The node that an object was read from. One that the reader supplied has its container's position, and no node.
 ---@param object weft.Object
 ---@param position weft.Position its own
@@ -146,28 +210,27 @@ end
 function Outline:node_of(object, position)
   local outer = object:eContainer() and store.position(object:eContainer())
   local is_supplied = outer and outer.line == position.line and outer.column == position.column
-  return not (is_supplied and outer.file == position.file) and self.at[offset_of(self, position) or false] or nil
+  return not (is_supplied and outer.file == position.file) and node_at(self, offset_of(self, position)) or nil
 end
 
-local function bind_list(list, owner, held, contents)
-  local found, counts = {}, {}
-  for _, item in ipairs(list) do
-    local name = item.name
-    if item.lists then
-      found[name], counts[name] = found[name] or held or contents(owner, name), (counts[name] or 0) + 1
-      item.object = not item.is_array and found[name][counts[name]] or nil
-    end
-    if item.object or item.is_array then
-      bind_list(item.lists[#item.lists], item.object, item.is_array and found[name], contents)
-    end
-  end
-end
-
----Sets each node's `object`, in a writer's text that nests them as the model does.
+---Says what a writer's text spells, where that nests objects as the model does.
 ---@param roots any[]
 ---@param contents fun(owner: any, name: string): any[] what the items of that name spell
 function Outline:bind(roots, contents)
-  bind_list(self.root.lists[1], nil, roots, contents)
+  self.root.held, self.contents = roots, contents
+end
+
+---Sets the `object` of a list's items, once that of its node is known.
+---@param list revision.List
+function Outline.bind_items(list)
+  local node, contents, found, counts = list.node, list.outline.contents, {}, {}
+  for _, item in ipairs(contents and (node.held or node.object) and list or {}) do
+    local name = item.name
+    if Outline.has_lists(item) then
+      found[name], counts[name] = found[name] or node.held or contents(node.object, name), (counts[name] or 0) + 1
+      item[item.is_array and "held" or "object"] = item.is_array and found[name] or found[name][counts[name]]
+    end
+  end
 end
 
 return Outline
