@@ -1,6 +1,7 @@
 """The explorer's tree without a browser, and a small model for it."""
 
 import difflib
+from functools import cached_property
 
 SHOP = """
     @namespace(uri="urn:shop", prefix="shop") package shop;
@@ -30,7 +31,10 @@ class Editor:
 
     def __init__(self, server):
         self.server, self.opened = server, server.post("open", view="model")["result"]
-        self.outline = self.call("outline")
+
+    @cached_property
+    def outline(self):
+        return self.call("outline")
 
     def call(self, call, /, **parameters):
         return self.server.call(call, self.opened, **parameters)

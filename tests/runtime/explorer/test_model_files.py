@@ -17,6 +17,7 @@ BY_PLACE = """<?xml version="1.0" encoding="UTF-8"?>
   <makers name="Acme" items="//@shelves.0/@items.1"/>
 </shop:Shop>
 """
+OLDER_UML = "http://www.eclipse.org/uml2/4.0.0/UML"
 GENERATOR = '<gen:Model xmlns:gen="urn:unknown">\r\n  <class of="library.ecore#//Book"/>\r\n</gen:Model>\r\n'
 
 
@@ -180,18 +181,19 @@ def options_for(path):
     """The metamodels that a file of the corpus does not name by their namespace."""
     given = {"families2persons": ("Families", "Persons"), "class2relational": ("Class", "Relational")}
     names = given.get(path.parent.name, ()) if path.suffix == ".xmi" else ()
-    if path.suffix == ".uml":
-        names = ("Types", "UML")
     words = [word for name in names for word in ("-m", path.with_name(f"{name}.ecore"))]
+    if path.suffix == ".uml":
+        metamodel = path.with_name("UML.ecore")
+        words = ["-m", path.with_name("Types.ecore"), "-m", metamodel, "--map", f"{OLDER_UML}={metamodel}"]
     return [*words, "--view", "model"]
 
 
 def a_text_of(editor):
     """An object, with the name and value of a text that it has."""
-    for row in editor.outline["rows"]:
-        for field in editor.call("properties", object=row[0])["fields"]:
+    for number in map(str, range(1, 10)):
+        for field in editor.call("properties", object=number)["fields"]:
             if field["kind"] == "string" and field["values"] and not field["many"]:
-                return row[0], field["name"], field["values"][0]
+                return number, field["name"], field["values"][0]
 
 
 def test_each_file_of_the_corpus_keeps_all_but_the_edited_line(weft, serve, shared):
@@ -203,7 +205,8 @@ def test_each_file_of_the_corpus_keeps_all_but_the_edited_line(weft, serve, shar
         editor = Editor(server)
         assert editor.save()["written"] == [str(path)] and path.read_bytes() == before, path
         object, feature, old = a_text_of(editor)
-        editor.edit("set", object=object, feature=feature, value=f"{old}Edited")
+        edit = {"kind": "set", "object": object, "feature": feature, "value": f"{old}Edited"}
+        editor.opened["document"]["edits"].append(edit)
         editor.save()
         server.stop()
         assert path.read_bytes().replace(b"Edited", b"") == before != path.read_bytes(), path

@@ -13,7 +13,7 @@ local strings = require("weft.strings")
 local tables = require("weft.tables")
 local weft = require("weft")
 
-local HEAD_BYTES, MOST_BYTES = 256, 4 * 1024 * 1024
+local HEAD_BYTES, MOST_CARRIED, MOST_SEARCHED = 256, 4 * 1024 * 1024, 64 * 1024 * 1024
 local BACKUPS = strings.set("bak orig old")
 
 ---@class explore.Mention
@@ -54,7 +54,7 @@ end
 -- Each URI with a fragment, and where it starts. It may stand between either kind of quotes.
 local function uris_of(text)
   local found = {}
-  for start, word in (text:find("#", 1, true) and text or ""):gmatch('()([^%s"<>]+)') do
+  for start, word in text:gmatch('()([^%s"<>]+)') do
     local hash = word:find("#", 1, true)
     local opening = hash and word:sub(1, hash):match("^.*()'") or 0
     local fragment = hash and word:sub(hash + 1)
@@ -68,14 +68,18 @@ end
 
 local function mentions_in(text, path, model)
   local packages, name = model:all("ecore.EPackage"):select("nsURI"):indexBy("nsURI"), weft.path.name(model.path)
-  return weft.list(uris_of(text)):collect(function(uri)
-    local is_named = weft.path.name(strings.percent_decoded(uri.location)) == name
-    local package, fragment = not is_named and packages[uri.location], uri.fragment:gsub("&(#?%w+);", strings.entity)
-    local target = (is_named or package)
-      and weft.resolve(uri.location .. "#" .. fragment, path, weft.class("ecore.EObject"))
-    if target and target:eResource() == model then
-      return { target = target, fragment = fragment, package = package or nil, uri = uri }
-    end
+  local may_mention = weft.list(tables.keys(packages)):including(name:match("[%w.]*$")):exists(function(ending)
+    return text:find(ending .. "#", 1, true)
+  end)
+  local leads_here = tables.memo(function(location)
+    local is_near = packages[location] ~= nil or weft.path.name(strings.percent_decoded(location)) == name
+    return is_near and weft.resolve(location, path, weft.class("ecore.EObject")):eResource() == model
+  end)
+  return weft.list(may_mention and uris_of(text) or {}):collect(function(uri)
+    local fragment = uri.fragment:gsub("&(#?%w+);", strings.entity)
+    local target = leads_here[uri.location] and model:find(fragment)
+    local package = weft.path.name(uri.location) ~= name and packages[uri.location] or nil
+    return target and { target = target, fragment = fragment, package = package, uri = uri } or nil
   end)
 end
 
@@ -103,7 +107,7 @@ local function examine(path, model)
   if not may_be_model(path) then
     return nil
   end
-  local bytes = weft.read_bytes(path)
+  local bytes = weft.read_bytes(path, MOST_SEARCHED)
   local find = weft.path.extension(path) == "emf" and imports_in or mentions_in
   local mentions = find(bytes:gsub("\0", ""), path, model)
   return mentions[1] and { path = path, bytes = bytes, mentions = mentions } or nil
@@ -143,9 +147,9 @@ function neighbours.sources(session, model)
   local paths = server.isolated(function()
     return json.encode(survey(model):select(can_follow):collect("path"))
   end)
-  local sources, room = {}, MOST_BYTES
+  local sources, room = {}, MOST_CARRIED
   for _, path in ipairs(json.decode(paths or "[]", "the neighbours")) do
-    local bytes = weft.read_bytes(path)
+    local bytes = weft.read_bytes(path, room + 1)
     if #bytes <= room then
       sources[key_of(session, path)], room = server.to_base64(bytes), room - #bytes
     end
