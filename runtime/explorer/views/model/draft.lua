@@ -43,11 +43,8 @@ local function load(session)
   end
   neighbours.restore(session)
   session:pretend(decode.base64(document.source), path)
-  local function read()
-    return weft.load(path, { to_validate = true })
-  end
-  local found = document.has_strays and strays.admit(path, read) or {}
-  return read(), found
+  local found = document.has_strays and strays.admit(path) or {}
+  return weft.load(path, { to_validate = true }), found
 end
 
 local function packages_of(model, session)

@@ -104,15 +104,25 @@ local SHAPES = {
   children = { kind = "EReference", type = "EObject", many = true, containment = true },
 }
 
+-- A feature that a supertype has lost strays in all its subclasses, so it is declared as high up as its name is free.
+local function owner_for(class, name)
+  local holders = own_classes():select(function(other)
+    return other.eAllStructuralFeatures:collect("name"):includes(name)
+  end)
+  return class.eAllSuperTypes:select(is_own):any(function(super)
+    return not holders:collect("eAllSuperTypes"):includes(super)
+  end) or class
+end
+
 local function guess_feature(problem, text)
   local class_name, name = problem.message:match("(%S+) has no feature '(.-)'")
   local guesses = weft.list()
   for _, class in ipairs(own_classes():groupBy("name")[class_name or false] or {}) do
-    local containments = likeliest_first(class.eAllContainments, name, text)
+    local owner, containments = owner_for(class, name), likeliest_first(class.eAllContainments, name, text)
     for _, form in ipairs(forms_of(name, text, problem.line or 1)) do
       local types = form == "children" and containments:collect("eType"):select(is_own):asSet() or {}
       for index = 1, #types + 1 do
-        local guess = tables.merge(SHAPES[form], { name = name, owner = address_of(class) })
+        local guess = tables.merge(SHAPES[form], { name = name, owner = address_of(owner) })
         guess.type = types[index] and address_of(types[index]) or guess.type
         guesses:add(guess)
       end
@@ -145,10 +155,10 @@ function strays.guesses(problem, path)
   return guess and guess(problem, (weft.read_bytes(path):gsub("\0", ""))) or {}
 end
 
-local function try(found, load, path)
+local function try(found, path)
   local outcome, log = server.isolated(function()
     declare(found)
-    local is_loaded, problem = weft.catch(load)
+    local is_loaded, problem = weft.catch(weft.load, path)
     local objects = 0
     for _, model in pairs(store.models) do
       objects = objects + model:count()
@@ -169,7 +179,7 @@ local function search(trial, attempt)
   local trials = weft.list()
   for _, guess in ipairs(trial.guesses) do
     local next = attempt(trial.found:including(guess))
-    if next and next.is_loaded and next.warnings == 0 then
+    if next and next.is_loaded and next.warnings <= trial.warnings then
       return next.found
     end
     trials:add(next)
@@ -187,13 +197,12 @@ end
 
 ---Declares what it takes for a file to load, if that can be found. Nothing may have loaded the file yet.
 ---@param path string
----@param load fun(): weft.Model
 ---@return table<weft.Object, boolean> strays their features and classes
-function strays.admit(path, load)
+function strays.admit(path)
   local left = MOST_TRIALS
   local function attempt(found)
     left = left - 1
-    return left >= 0 and try(found, load, path) or nil
+    return left >= 0 and try(found, path) or nil
   end
   return declare(search(attempt(weft.list()), attempt) or {})
 end
