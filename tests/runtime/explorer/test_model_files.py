@@ -110,6 +110,7 @@ def test_a_model_is_mended_after_its_metamodel_was_renamed(weft, serve, name):
     weft("convert", "old.xmi", "-o", name)
     renamed = SHOP.replace("shelves", "racks").replace("stock", "count").replace("Maker", "Brand")
     weft.write("shop.emf", renamed.replace("maker;", "brand;").replace("#maker", "#brand"))
+    weft.write("order.xmi", f'<order item="{name}#//@shelves.0/@items.1"/>')
     before, editor = weft.read(name), Editor(serve(name))
     messages = [problem["message"] for problem in editor.outline["problems"]["listed"]]
     assert "Item 'Tea' has 'stock', which the metamodel does not know" in messages
@@ -125,6 +126,7 @@ def test_a_model_is_mended_after_its_metamodel_was_renamed(weft, serve, name):
     assert editor.outline["problems"]["total"] == 0
     editor.save()
     assert weft("query", name, 'all("Shelf")[1].items[2].brand.name').stdout == "Acme\n"
+    assert "#//@racks.0/@items.1" in weft.read("order.xmi")
 
 
 def test_the_names_in_a_plan_follow(weft, serve):

@@ -113,14 +113,18 @@ local function examine(path, model)
   return mentions[1] and { path = path, bytes = bytes, mentions = mentions } or nil
 end
 
-local function survey(model)
-  local others = weft.list({ model }):closure("needs"):select("path")
-  local loaded, folder = others:indexBy("path"), weft.path.folder(model.path)
-  local beside = weft.list_folder(folder):collect(function(name)
+local function files_beside(path)
+  local folder = weft.path.folder(path)
+  return weft.list_folder(folder):excluding(weft.path.name(path)):collect(function(name)
     return weft.path.join(folder, name)
   end)
+end
+
+local function survey(model)
+  local others = weft.list({ model }):closure("needs"):select("path")
+  local loaded = others:indexBy("path")
   local seen = { [weft.real_path(model.path)] = true }
-  return others:collect("path"):union(beside):collect(function(path)
+  return others:collect("path"):union(files_beside(model.path)):collect(function(path)
     local is_read, file = weft.try(function()
       return not seen[weft.real_path(path)] and examine(path, model)
     end)
@@ -138,14 +142,24 @@ local function can_follow(file)
   return file.mentions[1].uri ~= nil and not file.bytes:find("\0", 1, true)
 end
 
+-- For a model that cannot be loaded yet, its name in a URI must do.
+local function files_naming(path)
+  return files_beside(path):select(function(other)
+    local is_read, bytes = weft.try(function()
+      return may_be_model(other) and weft.read_bytes(other, MOST_CARRIED)
+    end)
+    return is_read and bytes and strings.percent_decoded(bytes):find(weft.path.name(path) .. "#", 1, true)
+  end)
+end
+
 ---What a document carries of the files that can follow, by their paths from its folder.
 ---@param session explore.Session
----@param model weft.Model
+---@param model weft.Model?
 ---@return table<string, string>
 function neighbours.sources(session, model)
   -- What is only looked at must not count as opened.
   local paths = server.isolated(function()
-    return json.encode(survey(model):select(can_follow):collect("path"))
+    return json.encode(model and survey(model):select(can_follow):collect("path") or files_naming(session.path))
   end)
   local sources, room = {}, MOST_CARRIED
   for _, path in ipairs(json.decode(paths or "[]", "the neighbours")) do
@@ -178,7 +192,7 @@ function neighbours.of(session, model)
   -- Once the model has been saved under another name, those files refer to its original.
   local files = model.path == session.path and survey(model) or weft.list()
   for _, file in ipairs(files) do
-    file.follows = is_carried(file.path)
+    file.follows = is_carried(file.path) and can_follow(file)
   end
   return setmetatable({ model = model, files = files, is_carried = is_carried }, Neighbours)
 end

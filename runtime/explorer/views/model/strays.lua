@@ -93,7 +93,7 @@ local function forms_of(name, text, line)
   elseif element and (tag:find("%shref%s*=") or tag:find(":idref%s*=")) then
     return { "links" }
   end
-  return element and content:find("%S") and { "text", "texts" } or { "children", "texts" }
+  return element and content:find("%S") and { "texts" } or { "children", "texts" }
 end
 
 local SHAPES = {

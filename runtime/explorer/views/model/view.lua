@@ -48,15 +48,17 @@ local function open(session)
   end
   local bytes = weft.read_bytes(session.path)
   document.source, document.has_strays = server.to_base64(bytes), has_strays(session)
-  local model = not document.has_strays and weft.load(session.path)
+  local model = not document.has_strays and weft.load(session.path) or nil
   check_size(session, bytes, model and model:count() or 0)
   if model then
     local package = model:root() and weft.class_of(model:root()).ePackage
     document.format, document.is_metamodel = model.format, package == weft.metamodel(ECORE)
-    document.neighbours = is_generic(model.format) and neighbours.sources(session, model) or nil
   end
+  document.neighbours = is_generic(document.format) and neighbours.sources(session, model) or nil
   return document
 end
+
+local documents = tables.memo(open)
 
 -- An edit that was once made fails only if another file has changed since.
 local function flaw_of(draft, edits)
@@ -133,11 +135,11 @@ return {
   end,
 
   open = function(session)
-    return open(session), { constraints = session.options.constraints or {} }
+    return documents[session], { constraints = session.options.constraints or {} }
   end,
 
   extensions = function(session)
-    local document = session.document or open(session)
+    local document = session.document or documents[session]
     local own = is_generic(document.format) and document.extension or nil
     local neutral = { document.is_metamodel and "ecore" or "xmi", "hutn", "json" }
     local found = weft.list({ own }):union(neutral):asSet()
