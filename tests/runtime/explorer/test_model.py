@@ -106,7 +106,9 @@ def test_keys_and_clicks_wait_for_the_edits_before_them(weft, explore, corner):
         page.server.process.send_signal(signal.SIGCONT)
     names = ["Corner", "Top", "Tea", "Jam", "Jam", "Jam", "Low", "Salad", "Acme"]
     until(lambda: page.texts(".node .name") == names, "all the edits")
+    page.type(Keys.UP, Keys.ENTER, "Lower")
     page.save()
+    assert 'name="Lower"' in corner.read_text()
     ids = [item.get("{http://www.omg.org/XMI}id") for item in ElementTree.parse(corner).iter("items")]
     assert ids[:2] == ["tea", "jam"] and len(set(ids)) == 5
 

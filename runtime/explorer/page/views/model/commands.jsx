@@ -36,7 +36,10 @@ export function useCommands(app, { make, next, whenShown }) {
   /** @param {(node: Node, model: Model) => unknown} work */
   const withNode = (work) => next((model) => model.place.node && work(model.place.node, model));
   /** @param {(model: Model) => unknown} work ends with the focus in a field, for which the keys wait */
-  const toField = (work) => app.inTurn(() => whenShown("properties", work)).finally(holdKeys());
+  function toField(work) {
+    const release = holdKeys();
+    return app.inTurn(() => whenShown("properties", work)).finally(release);
+  }
   /** @param {string} verb @param {string} kind @param {Node} node @param {object} [more] */
   const act = (verb, kind, node, more) => make(`${verb} ${titleOf(node)}`, { kind, object: node.id, ...more });
 
