@@ -183,6 +183,21 @@ function Writer:put_dependencies(properties, part)
   put(properties, "dependencies", entries[1] and entries or nil)
 end
 
+-- GraphWalker does not load a model whose predefined path names an edge that is gone.
+function Writer:put_predefined_path(object, part)
+  local path, old = array(object.predefinedPathEdgeIds), weft.list(self.was[part].edges):indexBy("key")
+  local edges = weft.list(part.edges):indexBy(function(edge)
+    return self.was[edge].key
+  end)
+  for position, id in ipairs(path) do
+    path[position] = self.ids[edges[id]] or id
+    if old[id] and not edges[id] then
+      weft.report("graph/dangling", graphs.place(old[id]), "the edge '%s' is deleted, but on the predefined path", id)
+    end
+  end
+  object.predefinedPathEdgeIds = path
+end
+
 function Writer:model(part)
   local was = self.was[part]
   local object = was.json and copy(was.json) or json.object("name", part.name, "generator", GENERATOR)
@@ -194,6 +209,9 @@ function Writer:model(part)
     self:put_dependencies(properties, part)
   end
   put_properties(object, properties)
+  if is_array(object.predefinedPathEdgeIds) then
+    self:put_predefined_path(object, part)
+  end
   for _, names in ipairs({ { "nodes", "vertices" }, { "edges", "edges" } }) do
     local objects = {}
     for position, element in ipairs(part[names[1]]) do
