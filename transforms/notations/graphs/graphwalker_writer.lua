@@ -1,5 +1,5 @@
--- State graphs as GraphWalker's JSON. What was read from such a file starts as a copy of its object there, in which only
--- the members whose meaning has changed are replaced. So all that Weft does not read stays.
+-- State graphs as GraphWalker's JSON. What was read from such a file starts as a copy of its object there, in which
+-- only the members whose meaning has changed are replaced. So all that Weft does not read stays.
 local actions_of = require("transforms.notations.graphs.graphwalker_actions")
 local graphs = require("transforms.models.graphs")
 local json = require("weft.json")
