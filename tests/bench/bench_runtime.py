@@ -7,7 +7,8 @@ MILLION = 1_000_000
 
 
 def convert(model, runs=5):
-    return measure(f"weft convert {model.name}", [WEFT, "convert", model, "-m", METAMODEL, "-o", f"{model}.out"], runs)
+    command = [WEFT, "convert", model, "--reformat", "-m", METAMODEL, "-o", f"{model}.out"]
+    return measure(f"weft convert --reformat {model.name}", command, runs)
 
 
 def copy(model):

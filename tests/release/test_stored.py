@@ -34,7 +34,7 @@ def test_every_built_in_metamodel_has_a_saved_model():
 def test_a_model_loses_nothing(saved):
     for path in sorted(saved.folder.rglob("*.xmi")):
         copy = path.with_suffix(".copy")
-        assert saved("convert", path, "-o", copy).stderr == "", path
+        assert saved("convert", "--reformat", path, "-o", copy).stderr == "", path
         assert elements(copy) == elements(path), path
     for twin in ("door.hutn", "door.json"):
         assert saved("diff", "--structure", "door.xmi", twin).stderr == "equal\n"

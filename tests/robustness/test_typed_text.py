@@ -162,4 +162,4 @@ def test_xml_declared_as_shift_jis_is_what_windows_writes(weft):
     name = "~\\ソフト①"
     package = f'<EPackage xmlns="http://www.eclipse.org/emf/2002/Ecore" name="p" nsURI="{name}" nsPrefix="p"/>'
     weft.write("a.ecore", f'<?xml version="1.0" encoding="Shift_JIS"?>\n{package}'.encode("cp932"))
-    assert f'nsURI="{name}"' in weft("convert", "a.ecore").stdout
+    assert f'nsURI="{name}"' in weft("convert", "--reformat", "a.ecore").stdout

@@ -196,7 +196,9 @@ def test_save_as_copies_the_imports_that_were_edited(weft, shop, serve):
     assert editor.save()["conflict"] == "lib/steps.hutn"
     editor.save(name="mine.hutn")
     assert {path: path.read_bytes() for path in before} == before
-    assert weft.read("mine.hutn") == SHOP.replace('"steps.hutn"', '"mine-all.hutn", "other.hutn"').replace('"add"', '"put"')
+    assert weft.read("mine.hutn") == SHOP.replace('"steps.hutn"', '"mine-all.hutn", "other.hutn"').replace(
+        '"add"', '"put"'
+    )
     assert weft.read("mine-all.hutn") == 'Plan { imports: "mine-steps.hutn"  Data "users" { file: "lib/users.csv" } }'
     assert weft.read("mine-steps.hutn") == STEPS.replace("click", "hover")
 

@@ -31,7 +31,7 @@ def test_a_file_has_its_count_and_survives_a_save_elsewhere(weft, shared, emf, r
     facts = json.loads(weft("info", original, *options, "--format", "json").stdout)
     assert (facts["objects"], facts["roots"]) == (int(row["objects"]), int(row["roots"]))
     saved = weft.folder / f"saved{original.suffix}"
-    weft("convert", original, *options, "-o", saved, "--format", "xmi")
+    weft("convert", "--reformat", original, *options, "-o", saved, "--format", "xmi")
     emf.assert_equal(original, saved, *options_for(row, corpus, "-u"))
 
 

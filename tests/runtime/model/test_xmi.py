@@ -28,7 +28,7 @@ def test_every_form_of_reference_and_type(shop, emf):
     model = shop.write("forms.xmi", f'<xmi:XMI xmi:version="2.0" {NAMESPACES}>{roots}</xmi:XMI>')
     assert query(shop, model, 'all("Item"):collect("likes"):collect("name")') == ["plain", "book", "plain"]
     assert query(shop, model, "root.favourite.tags") == ["x y", ""]
-    shop("convert", model, "-o", "saved.xmi")
+    shop("convert", "--reformat", model, "-o", "saved.xmi")
     assert 'xmi:id="i2"' in shop.read("saved.xmi") and 'xsi:nil="true"' in shop.read("saved.xmi")
     emf.assert_equal(model, shop.folder / "saved.xmi", "-m", shop.folder / "shop.ecore")
 
@@ -49,20 +49,22 @@ def test_platform_uris_are_found_in_the_workspace_or_by_map(shop):
     shop.write("app/c.xmi", document('<favourite href="pathmap://LIB/b.xmi#//@items.0"/>'))
     assert query(shop, "app/a.xmi", "root.favourite.name", "-m", ".") == ["b"]
     assert query(shop, "app/c.xmi", "root.favourite.name", "-m", ".", "--map", "pathmap://LIB/=lib/model") == ["b"]
-    assert "platform:/resource/lib/model/b.xmi#//@items.0" in shop("convert", "app/a.xmi", "-m", ".").stdout
+    assert (
+        "platform:/resource/lib/model/b.xmi#//@items.0" in shop("convert", "--reformat", "app/a.xmi", "-m", ".").stdout
+    )
 
 
 def test_a_metamodel_is_found_by_schema_location(shop):
     shop.write("far/a.xmi", document("", 'name="a" xsi:schemaLocation="urn:test:shop ../shop.ecore"'))
     assert query(shop, "far/a.xmi", "root.name") == ["a"]
-    shop("convert", "far/a.xmi", "-o", "far/ther/a.xmi")
+    shop("convert", "--reformat", "far/a.xmi", "-o", "far/ther/a.xmi")
     assert query(shop, "far/ther/a.xmi", "root.name") == ["a"]
 
 
 def test_what_is_unresolved_or_invalid_is_reported_and_kept(shop):
     body = '<items count="many" next="//@items.7"/>\n<!-- note -->\n<favourite href="gone.xmi#x"/>'
     shop.write("a.xmi", document(body + '<xmi:Extension extender="tool"><box x="1"/></xmi:Extension>'))
-    result = shop("convert", "a.xmi")
+    result = shop("convert", "--reformat", "a.xmi")
     assert result.stderr.splitlines() == [
         "a.xmi:2:1: warning: 'many' is not a valid EInt for 'count'",
         "a.xmi:2:1: warning: 'next' refers to '//@items.7', which is not in this file",
@@ -113,7 +115,7 @@ def test_a_missing_file_is_named(shop):
 def test_nesting_just_below_the_limit_works(shop):
     depth = 9_990
     shop.write("deep.xmi", document("<branches>" * depth + "</branches>" * depth))
-    shop("convert", "deep.xmi", "-o", "out.xmi")
+    shop("convert", "--reformat", "deep.xmi", "-o", "out.xmi")
     assert query(shop, "out.xmi", "#root:eAllContents()") == [str(depth)]
 
 
@@ -141,7 +143,7 @@ def test_each_reference_keeps_its_own_spelling_of_a_file(weft):
     ]
     classes = [f'<eClassifiers xsi:type="ecore:EClass" eSuperTypes="{uri}"/>' for uri in spellings]
     weft.write("a.ecore", package("a", "".join(classes)))
-    assert re.findall('eSuperTypes="(.*?)"', weft("convert", "a.ecore").stdout) == spellings
+    assert re.findall('eSuperTypes="(.*?)"', weft("convert", "--reformat", "a.ecore").stdout) == spellings
 
 
 def test_a_large_save_keeps_its_order_and_reports_the_first_fault(shop):

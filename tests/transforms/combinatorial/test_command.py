@@ -133,7 +133,7 @@ def test_acts(weft):
 @pytest.mark.parametrize("notation", ["pict", "xmi", "hutn", "json"])
 def test_a_model_gives_the_same_array_in_each_notation(weft, notation):
     model = ROOT / "examples/combine/volume.pict"
-    weft("convert", model, "-o", f"copy.{notation}")
+    weft("convert", "--reformat", model, "-o", f"copy.{notation}")
     assert weft("combine", f"copy.{notation}").stdout == weft("combine", model).stdout
 
 

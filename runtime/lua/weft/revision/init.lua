@@ -22,7 +22,7 @@ local quietly = require("weft.host").quietly
 ---@field row weft.Notation
 ---@field bytes string
 ---@field before? string the writer's text of its model
----@field is_alone? boolean reading it read no other file
+---@field is_alone? boolean it needs no other file, so a copy can go anywhere
 ---@field neighbours table<string, revision.File> by path, the files that its objects may have come from
 local File = {}
 File.__index = File
@@ -140,13 +140,15 @@ local function merged(model, path, file, after, notes)
   return nil, cause
 end
 
--- A notation that cannot be revised is copied while nothing has changed, if what it includes stays in reach.
+local function is_in_reach(file, path)
+  return file.is_alone or weft.real_path(weft.path.folder(path)) == weft.real_path(weft.path.folder(file.path))
+end
+
+-- A notation that cannot be revised is copied while nothing has changed.
 local function copied(model, path, file)
-  local is_beside = file.is_alone
-    or weft.real_path(weft.path.folder(path)) == weft.real_path(weft.path.folder(file.path))
   local is_like = path == "-" or weft.path.extension(path) == weft.path.extension(file.path)
-  return is_beside and is_like and select(2, quietly(spell, model, file.path, file)) == file.before and file.bytes
-    or nil
+  local is_same = is_like and select(2, quietly(spell, model, file.path, file)) == file.before
+  return is_same and is_in_reach(file, path) and file.bytes or nil
 end
 
 local function revised(model, row, path)
@@ -158,7 +160,7 @@ local function revised(model, row, path)
     return copied(model, path, file)
   end
   local after, notes = spell(model, path, file)
-  if after == file.before then
+  if after == file.before and is_in_reach(file, path) then
     return file.bytes
   end
   local result, cause = merged(model, path, file, after, notes)

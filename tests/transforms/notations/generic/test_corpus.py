@@ -15,7 +15,7 @@ def rows(*extensions):
 
 @pytest.mark.parametrize("row", rows(".emf"))
 def test_emfatic_equals_its_reference(weft, emf, row):
-    weft("convert", CORPUS / row["file"], "-o", "out.ecore")
+    weft("convert", "--reformat", CORPUS / row["file"], "-o", "out.ecore")
     emf.assert_equal(weft.folder / "out.ecore", CORPUS / (row["file"] + ".reference.ecore"))
 
 
@@ -41,7 +41,9 @@ def test_every_model_survives_hutn_and_json(weft, emf, row):
     source, options = CORPUS / row["file"], options_of(row)
     previous, last = source, weft.folder / ("again" + source.suffix)
     for target in ("copy.hutn", "copy.json", last):
-        weft("convert", previous, "-o", target, *options, *(["--format", "xmi"] if target == last else []))
+        weft(
+            "convert", "--reformat", previous, "-o", target, *options, *(["--format", "xmi"] if target == last else [])
+        )
         previous = target
     weft("diff", source, "copy.json", *options)
     if row["unresolved"] == "0":

@@ -55,4 +55,4 @@ def test_an_input_that_holds_more_than_its_model_is_never_saved_over(weft):
     assert "would lose its layout" in weft("tests", "d.puml", "--activity", "./d.puml", status=2).stderr
     assert weft.read("d.puml") == before
     weft("convert", "d.puml", "-o", "d.uml")
-    assert "would lose its layout" in weft("convert", "d.uml", "-o", "d.uml", status=2).stderr
+    assert "would lose its layout" in weft("convert", "--reformat", "d.uml", "-o", "d.uml", status=2).stderr

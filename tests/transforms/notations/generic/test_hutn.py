@@ -81,7 +81,7 @@ def test_a_configuration_file_gives_identifiers_and_defaults(weft):
 def test_references_to_other_files_stay_relative(weft):
     weft.write("other.hutn", 'zoo { Animal "far"; }')
     weft.write("m.hutn", 'zoo { Animal { mate: Animal "other.hutn#/" } }')
-    weft("convert", "m.hutn", "-o", "out/m.hutn")
+    weft("convert", "--reformat", "m.hutn", "-o", "out/m.hutn")
     assert 'mate: Animal "../other.hutn#/"' in weft.read("out/m.hutn")
     assert weft("query", "out/m.hutn", "-m", "zoo.emf", "model:root().mate.name").stdout == "far\n"
 
@@ -137,7 +137,7 @@ def test_both_ends_of_a_pair_of_opposites_keep_their_order(weft):
 
 def test_a_view_is_written_with_its_names_as_identifiers(weft):
     weft.write("v.hutn", 'Layered { Layer "a" { allowedToUse: Layer "b" } Layer "b" { name: null } Layer "a" {} }')
-    weft("convert", "v.hutn", "-o", "again.hutn")
+    weft("convert", "--reformat", "v.hutn", "-o", "again.hutn")
     assert 'Layer "a" {\n    allowedToUse:' in weft.read("again.hutn")
     weft("diff", "v.hutn", "again.hutn")
 
@@ -155,7 +155,7 @@ def test_standard_input(weft):
 
 def test_an_empty_child_is_written_with_an_identifier_as_epsilon_needs(weft):
     weft.write("m.hutn", "zoo { Pen { gate: Gate; } }")
-    assert 'gate: Gate "Gate" {' in weft("convert", "m.hutn", "--format", "hutn").stdout
+    assert 'gate: Gate "Gate" {' in weft("convert", "--reformat", "m.hutn", "--format", "hutn").stdout
 
 
 def test_a_clash_with_a_built_in_class_points_at_the_model(weft):

@@ -23,7 +23,7 @@ def metamodel(weft):
 
 def rewritten(weft, text):
     weft.write("m.json", text.encode())
-    return json.loads(weft("convert", "m.json", "--format", "json").stdout)
+    return json.loads(weft("convert", "--reformat", "m.json", "--format", "json").stdout)
 
 
 @pytest.mark.parametrize("layout", [{}, {"indent": "\t"}, {"sort_keys": True, "ensure_ascii": False}])
@@ -36,7 +36,7 @@ def test_what_is_read_is_written_again(weft, layout):
 def test_shorthands(weft):
     document = {"eClass": "Item", "notes": "one", "stock": 2.0, "parts": [{"next": "/"}], "labels": {"k": "v"}}
     weft.write("m.json", json.dumps(document).encode())
-    assert json.loads(weft("convert", "m.json", "-m", "shop.emf", "--format", "json").stdout) == {
+    assert json.loads(weft("convert", "--reformat", "m.json", "-m", "shop.emf", "--format", "json").stdout) == {
         "eClass": ITEM,
         "stock": 2,
         "notes": ["one"],

@@ -9,7 +9,7 @@ from support.random_models import RandomCase
 def through_notations(weft, source, last, *options):
     """Converts along XMI, HUTN, JSON and XMI again."""
     for target in ("copy.xmi", "copy.hutn", "copy.json", last):
-        assert weft("convert", source, "-o", target, *options).stderr == ""
+        assert weft("convert", "--reformat", source, "-o", target, *options).stderr == ""
         source = target
     json.loads(weft.read("copy.json"))
     return weft.folder / last

@@ -98,8 +98,8 @@ def test_a_star_is_every_state_or_an_open_end(weft):
 @pytest.mark.parametrize("extension", ["kiss2", "dot", "csv", "xmi"])
 def test_cubes_survive_a_conversion(weft, extension):
     weft.write("m.kiss2", OVERLAPPING)
-    weft("convert", "m.kiss2", "-o", f"between.{extension}")
-    weft("convert", f"between.{extension}", "-o", "back.kiss2")
+    weft("convert", "--reformat", "m.kiss2", "-o", f"between.{extension}")
+    weft("convert", "--reformat", f"between.{extension}", "-o", "back.kiss2")
     assert read_rows(weft.read("back.kiss2")) == read_rows(OVERLAPPING)
 
 

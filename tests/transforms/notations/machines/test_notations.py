@@ -150,7 +150,7 @@ def test_awkward_labels_survive_a_conversion(weft, extension):
     rows = [("s", label, label, "__start 1") for label in labels] + [("__start 1", "x", "", 'q"\\')]
     quoted = (",".join('"' + cell.replace('"', '""') + '"' for cell in row) for row in rows)
     weft.write("in.csv", "\n".join(["state,input,output,next", *quoted]).encode())
-    weft("convert", "in.csv", "-o", f"out.{extension}")
+    weft("convert", "--reformat", "in.csv", "-o", f"out.{extension}")
     assert answers(weft, f"out.{extension}", depth=1) == {(label,): label for label in labels}
     weft("diff", "in.csv", f"out.{extension}")
     if extension == "dot":

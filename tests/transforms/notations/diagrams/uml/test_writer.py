@@ -65,7 +65,7 @@ def test_random_diagrams_and_their_activities_read_back(weft, seed):
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("name", CORPUS)
 def test_real_diagrams_read_back(weft, shared, name):
-    weft("convert", shared / "corpus/uml" / name, "-o", "copy.uml")
+    weft("convert", "--reformat", shared / "corpus/uml" / name, "-o", "copy.uml")
     assert suite(weft, "copy.uml") == suite(weft, shared / "corpus/uml" / name)
 
 
