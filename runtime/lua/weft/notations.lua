@@ -52,6 +52,7 @@ local to_validate = {}
 ---What weft.revision gives while files are to be saved as they were read.
 ---@class weft.Reviser
 ---@field note fun(model: weft.Model, row: weft.Notation, is_alone: boolean) of a model before any change
+---@field format fun(model: weft.Model, file: string): string? its own notation, if that file's name suits it
 ---@field bytes fun(model: weft.Model, row: weft.Notation, file: string?): string? nil if it must be written afresh
 
 ---@type weft.Reviser?
@@ -308,13 +309,14 @@ local function writer_for(model, file, name)
 end
 
 local function write(model, stream, file, options)
-  local row = writer_for(model, file, options and options.format)
+  local format = options and options.format or file and notations.reviser and notations.reviser.format(model, file)
+  local row = writer_for(model, file, format)
   local revised = notations.reviser and notations.reviser.bytes(model, row, file)
   if revised then
     return stream:write(revised):close()
   elseif row.module ~= XMI and store.has_foreign_markup(model) then
-    local format = "its comments and extension elements have no place in %s, and are left out"
-    host.report("format/left-out", model.path, format, row.name)
+    local cause = "its comments and extension elements have no place in %s, and are left out"
+    host.report("format/left-out", model.path, cause, row.name)
   end
   require(row.module).write(model, stream, setmetatable({ path = file, format = row.name }, { __index = options }))
   return stream:close()

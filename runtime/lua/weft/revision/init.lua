@@ -144,11 +144,21 @@ local function is_in_reach(file, path)
   return file.is_alone or weft.real_path(weft.path.folder(path)) == weft.real_path(weft.path.folder(file.path))
 end
 
+local function has_same_extension(file, path)
+  return weft.path.extension(path) == weft.path.extension(file.path)
+end
+
 -- A notation that cannot be revised is copied while nothing has changed.
 local function copied(model, path, file)
-  local is_like = path == "-" or weft.path.extension(path) == weft.path.extension(file.path)
+  local is_like = path == "-" or has_same_extension(file, path)
   local is_same = is_like and select(2, quietly(spell, model, file.path, file)) == file.before
   return is_same and is_in_reach(file, path) and file.bytes or nil
+end
+
+-- Several notations share an extension, as GraphWalker's does with Weft's JSON.
+local function own_format(model, path)
+  local file = file_of[model]
+  return file and file.row.revises and has_same_extension(file, path) and file.row.name or nil
 end
 
 local function revised(model, row, path)
@@ -194,7 +204,7 @@ end
 
 ---From now on, a model that is loaded, and then saved in the same notation, keeps its file's text.
 function revision.begin()
-  notations.reviser = { note = note, bytes = revised }
+  notations.reviser = { note = note, format = own_format, bytes = revised }
 end
 
 return revision

@@ -141,7 +141,6 @@ function Layout:space(spacing, lines, tail)
   if not indent and (lines:find("%S") or tail:find("[^%s;]")) then
     indent = self.indent .. (self.step or "")
   end
-  self.line_indent = indent or self.line_indent
   return indent, indent and "\n" .. indent or spacing.pad:match("[ \t]*$")
 end
 
@@ -222,9 +221,8 @@ function Layout:kept_gap(previous, entry)
     return nil
   end
   self.old.indent = self.old.indent or Outline.indent_of(self.old.node)
-  local text = shifted(gaps.text(self.old, index), self.old.indent, self.indent)
-  self.passed, self.line_indent = index, text:match(".*\n([ \t]*)") or self.line_indent
-  return text
+  self.passed = index
+  return shifted(gaps.text(self.old, index), self.old.indent, self.indent)
 end
 
 ---@class revision.Page
@@ -238,14 +236,15 @@ end
 function layout.write(page, lists, write)
   local self = setmetatable(lists, Layout) --[[@as revision.Layout]]
   self.style = keeps_style(self.old, self.new, self.entries) and self.old or self.new
-  self.step, self.line_indent, self.passed, self.is_used, self.has_name = page.step, self.indent, 0, {}, {}
+  self.step, self.passed, self.is_used, self.has_name = page.step, 0, {}, {}
   for _, entry in ipairs(self.entries) do
     self.is_used[entry.old or false], self.has_name[entry.name] = true, true
   end
-  local previous
+  local indent, previous = self.indent, nil
   for _, entry in ipairs(self.entries) do
     page[#page + 1] = self:kept_gap(previous, entry) or self:gap_before(entry, previous)
-    write(page, entry, self.line_indent)
+    indent = page[#page]:match(".*\n([ \t]*)") or indent
+    write(page, entry, indent)
     previous = entry
   end
   page[#page + 1] = self:kept_gap(previous) or self:closing(previous)

@@ -34,7 +34,8 @@ XMI = """\
 \t<!-- Fruit -->
 
 \t<items name="fig"><tags>dry</tags></items> <!-- sweet -->
-\t<shelves name="top">
+\t<shelves>
+\t\t<name>top</name>
 \t\t<x:note>Mind the step</x:note>
 \t</shelves>
 \t<!-- From Spain. -->
@@ -98,11 +99,13 @@ EDITS = [
             '"//@items.1"': '"L1"',
         },
     ),
+    ("xmi", 'named("top").name = "low"', {"\n\t\t<name>top</name>": "", "<shelves>": '<shelves name="low">'}),
     ("hutn", 'shop.name = "Market"', {'"Corner"': '"Market"'}),
     ("hutn", 'shop:eUnset("name")', {'name = "Corner"; // since': "// since"}),
     ("hutn", 'named("fig"):eUnset("sold")', {"sold Item": "Item"}),
     ("hutn", 'named("lime").sold = true', {"~sold": "sold: true"}),
     ("hutn", 'named("fig").tags:remove("dry")', {'"dry", ': ""}),
+    ("hutn", 'shop.items:remove(named("lime"))', {', Item "l"\n': "\n"}),
     ("hutn", 'named("fig").like:clear()', {'    Item "f" like Item "l";\n': ""}),
     ("hutn", 'shop.offers:add(named("lime"))', {"1990\n": '1990\n        offers: Item "l"\n'}),
     (
@@ -197,6 +200,14 @@ def test_converting_within_a_notation_keeps_the_file_unless_told_to_reformat(wef
     weft("convert", f"a.{notation}", "-o", f"c.{notation}", "--reformat")
     assert weft.read(f"a.{notation}") == weft.read(f"b.{notation}") == FILES[notation] != weft.read(f"c.{notation}")
     weft("diff", f"a.{notation}", f"c.{notation}", "-m", "shop.emf")
+
+
+def test_graphwalkers_json_stays_graphwalkers(weft):
+    text = '{"models": [{"id": "m", "vertices": [{"id": "v"}], "editor": {"zoom": 2}}]}'
+    weft.write("a.json", text)
+    weft("convert", "a.json", "-o", "b.json")
+    weft("convert", "a.json", "-o", "c.json", "--format", "json")
+    assert weft.read("b.json") == text and "eClass" in weft.read("c.json")
 
 
 def test_a_copy_in_another_folder_still_refers_to_the_same_files(weft):

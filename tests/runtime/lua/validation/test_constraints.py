@@ -142,8 +142,8 @@ def test_fix_leaves_a_valid_file_alone_and_never_drops_comments(weft):
     weft("validate", "town.hutn", "-c", "constraints.lua", "--fix")
     assert weft.read("town.hutn") == before
     before = weft.read(edited(weft, "draft.hutn", "draft.hutn", ("books:", "books: // keep me")))
-    assert "lose its comments" in weft("validate", "draft.hutn", "-c", "constraints.lua", "--fix", status=2).stderr
-    assert weft.read("draft.hutn") == before
+    weft("validate", "draft.hutn", "-c", "constraints.lua", "--fix", status=1)
+    assert weft.read("draft.hutn") == before.replace("978-", "978")
 
 
 def test_a_diagram_is_not_fixed_in_place(weft):

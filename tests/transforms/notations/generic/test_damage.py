@@ -49,8 +49,9 @@ def test_an_input_that_holds_more_than_its_model_is_never_saved_over(weft):
     source = """local rules = weft.transformation({ from = "m", in_place = true })
       rules:rule("R", { from = "A", map = function(a) a.n = a.n + 1 end }) return rules"""
     before = weft.write("a.hutn", "m { A { n: 1 } } // keep me").read_text()
-    assert "would lose its comments" in weft.script(source, "a.hutn", "--in-place", status=2).stderr
-    assert weft.read("a.hutn") == before
+    assert "would lose its comments" in weft("convert", "a.hutn", "--reformat", "-o", "a.hutn", status=2).stderr
+    weft.script(source, "a.hutn", "--in-place")
+    assert weft.read("a.hutn") == before.replace("1", "2")
     before = weft.write("d.puml", "@startuml\nA -> B : go\n@enduml\n").read_text()
     assert "would lose its layout" in weft("tests", "d.puml", "--activity", "./d.puml", status=2).stderr
     assert weft.read("d.puml") == before
