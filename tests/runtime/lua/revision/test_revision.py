@@ -94,8 +94,8 @@ EDITS = [
         'named("top").items:add(named("lime"))',
         {
             '\t<!-- From Spain. -->\n\t<items code="L1" name="lime">\n\t\t<like xmi:idref="N1"/>\n\t</items>\n': "",
-            "\t\t<x:note": '\t\t<!-- From Spain. -->\n\t\t<items code="L1" name="lime">\n\t\t\t<like xmi:idref="N1"/>\n'
-            "\t\t</items>\n\t\t<x:note",
+            "\t\t<name": '\t\t<!-- From Spain. -->\n\t\t<items code="L1" name="lime">\n\t\t\t<like xmi:idref="N1"/>\n'
+            "\t\t</items>\n\t\t<name",
             '"//@items.1"': '"L1"',
         },
     ),

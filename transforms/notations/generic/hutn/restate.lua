@@ -128,6 +128,21 @@ function Restater:place_roots(blocks)
   end
 end
 
+-- Roots keep their order, and the others their places among them.
+function Restater:interleaved(roots, others)
+  local function start_of(object)
+    return self.origins[object] and self.origins[object].start or math.huge
+  end
+  local all, waiting = weft.list(), others:sortBy(start_of):reverse()
+  for _, root in ipairs(roots) do
+    while waiting[1] and start_of(waiting:last()) < start_of(root) do
+      all:add(table.remove(waiting))
+    end
+    all:add(root)
+  end
+  return all:union(waiting:reverse())
+end
+
 -- An object that was declared at the top, and is contained by reference, stays there.
 function Restater:place_contained(blocks)
   local by_node = blocks:indexBy("node")
@@ -141,9 +156,7 @@ function Restater:place_contained(blocks)
     end
   end
   for _, block in ipairs(blocks) do
-    block.declared:addAll(block.apart:sortBy(function(object)
-      return self.origins[object].start
-    end))
+    block.declared = self:interleaved(block.declared, block.apart)
   end
 end
 
