@@ -1,7 +1,8 @@
 // A graph to look at and to edit. It draws what it is given and reports what the user does; it keeps no model.
 import "./canvas.css";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Renamer, Tool } from "../widgets/controls.jsx";
+import { Tool } from "../widgets/controls.jsx";
+import { Renamer } from "../widgets/fields.jsx";
 import { Icon } from "../widgets/icons.jsx";
 import { Painter } from "./painter.js";
 import { layOut, onGrid } from "./layout.js";

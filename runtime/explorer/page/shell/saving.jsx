@@ -1,6 +1,7 @@
 // Saving, discarding and changing views, with the dialogs for when the user has to decide.
 import { useState } from "preact/hooks";
-import { Button, TextField } from "../widgets/controls.jsx";
+import { Button } from "../widgets/controls.jsx";
+import { TextField } from "../widgets/fields.jsx";
 import { Dialog, Notice } from "../widgets/panels.jsx";
 import { commitFields } from "../widgets/typing.js";
 import { go, mark } from "./address.js";

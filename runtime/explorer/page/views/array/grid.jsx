@@ -1,6 +1,7 @@
 // A table of tests, of which only the rows in sight are drawn.
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { TextField, Tool } from "../../widgets/controls.jsx";
+import { Tool } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 
 /** @typedef {{name: string, values: string[]}} Parameter */
 /** @typedef {Parameter & {index: number}} Column */

@@ -1,6 +1,7 @@
 // The levels of a refinement, and what becomes of each constraint on the way down.
 import { useState } from "preact/hooks";
-import { Button, TextField } from "../../widgets/controls.jsx";
+import { Button } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 import { Dialog, Empty, Notice } from "../../widgets/panels.jsx";
 
 /** @typedef {{level: string, operation?: string, above?: string, undecided: number}} Subject */

@@ -1,6 +1,6 @@
 // The model's text, with line numbers.
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { TextField } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 
 const LINE_HEIGHT = 20;
 

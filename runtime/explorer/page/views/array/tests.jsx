@@ -1,6 +1,7 @@
 // The two tables: Weft's array to pick from, and the user's own tests to edit.
 import { useMemo } from "preact/hooks";
-import { Button, FilePicker, TextField, Tool } from "../../widgets/controls.jsx";
+import { Button, FilePicker, Tool } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Empty } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";

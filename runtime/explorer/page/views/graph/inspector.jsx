@@ -1,5 +1,6 @@
 // The fields of what is selected: a state, an action, several of them, or else the graph.
-import { ActionMenu, Check, NumberField, Select, TextField, Tool } from "../../widgets/controls.jsx";
+import { ActionMenu, Check, Select, Tool } from "../../widgets/controls.jsx";
+import { NumberField, TextField } from "../../widgets/fields.jsx";
 import { Section } from "../../widgets/panels.jsx";
 
 import { freeName, newId } from "./document.js";

@@ -1,6 +1,7 @@
 // The options of `weft paths`: how to generate tests, and which to keep.
 import { useAnswer } from "../../shell/hooks.js";
-import { Button, Check, FilePicker, NumberField, Segmented, Select, TextField, Tool } from "../../widgets/controls.jsx";
+import { Button, Check, FilePicker, Segmented, Select, Tool } from "../../widgets/controls.jsx";
+import { NumberField, TextField } from "../../widgets/fields.jsx";
 import { Notice, Section } from "../../widgets/panels.jsx";
 import { SAMPLE, TESTS } from "./options.js";
 

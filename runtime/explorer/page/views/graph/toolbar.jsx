@@ -2,7 +2,8 @@
 import { useRef, useState } from "preact/hooks";
 import { toSvg } from "../../canvas/svg.js";
 import { useKeys } from "../../shell/keys.js";
-import { Button, Check, Menu, TextField, Tool } from "../../widgets/controls.jsx";
+import { Button, Check, Menu, Tool } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { labelOf } from "./document.js";
 import { SWITCHES } from "./picture.js";

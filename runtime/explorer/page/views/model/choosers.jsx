@@ -1,7 +1,7 @@
 // Dialogs that search as one types: for the class of a new object, and for the target of a reference.
 import { useState } from "preact/hooks";
 import { useAnswer } from "../../shell/hooks.js";
-import { TextField } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 import { Dialog, Empty, List } from "../../widgets/panels.jsx";
 import { drawNow } from "../../widgets/presses.js";
 import { Glyph } from "./tree.jsx";

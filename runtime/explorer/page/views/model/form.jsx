@@ -1,6 +1,7 @@
 // The properties of one object, with a control for each kind of feature.
 import { useState } from "preact/hooks";
-import { ActionMenu, Button, Check, Select, TextField, Tool } from "../../widgets/controls.jsx";
+import { ActionMenu, Button, Check, Select, Tool } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 import { TargetChooser } from "./choosers.jsx";
 import { Glyph } from "./tree.jsx";
 

@@ -3,7 +3,8 @@
 import "./model.css";
 import { Frame } from "../../shell/frame.jsx";
 import { useKeys } from "../../shell/keys.js";
-import { Button, TextField, Tool } from "../../widgets/controls.jsx";
+import { Button, Tool } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 import { Empty } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { beside, useCommands } from "./commands.jsx";

@@ -1,6 +1,7 @@
 // Fields for a condition on values (transforms/plans/conditions.lua).
 import { useState } from "preact/hooks";
-import { Button, Select, TextField, Tool } from "../../widgets/controls.jsx";
+import { Button, Select, Tool } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 import { useEditor } from "./editor.js";
 import { Group, useListEdit, valueNames } from "./fields.jsx";
 

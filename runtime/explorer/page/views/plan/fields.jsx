@@ -1,6 +1,7 @@
 // Fields for the features of a node.
 import { useState } from "preact/hooks";
-import { ActionMenu, Button, Check, NumberField, Select, TextField, Tool } from "../../widgets/controls.jsx";
+import { ActionMenu, Button, Check, Select, Tool } from "../../widgets/controls.jsx";
+import { NumberField, TextField } from "../../widgets/fields.jsx";
 import { useEditor } from "./editor.js";
 import { freeName } from "./nodes.js";
 

@@ -1,5 +1,6 @@
 // The right panel: the properties of the selected node.
-import { ActionMenu, Button, Segmented, Select, TextField, Tool } from "../../widgets/controls.jsx";
+import { ActionMenu, Button, Segmented, Select, Tool } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Notice } from "../../widgets/panels.jsx";
 import { Condition, Filters } from "./condition.jsx";

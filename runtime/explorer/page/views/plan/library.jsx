@@ -1,6 +1,7 @@
 // What parts draw on: pools of behaviour, data, requirements and files.
 import { useEffect, useState } from "preact/hooks";
-import { Button, TextField, Tool } from "../../widgets/controls.jsx";
+import { Button, Tool } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 import { Table } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { useEditor } from "./editor.js";

@@ -1,7 +1,7 @@
 // Behaviour to pick from: the plan's pools, the built-in ones, and the steps that hold other steps.
 import { useState } from "preact/hooks";
 import { holdKeys } from "../../widgets/ahead.js";
-import { TextField } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Dialog } from "../../widgets/panels.jsx";
 import { drawNow } from "../../widgets/presses.js";

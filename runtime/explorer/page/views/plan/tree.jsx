@@ -1,6 +1,7 @@
 // The left panel: the projects with their verdicts, and what they draw on.
 import { useEffect, useState } from "preact/hooks";
-import { TextField, Tool } from "../../widgets/controls.jsx";
+import { Tool } from "../../widgets/controls.jsx";
+import { TextField } from "../../widgets/fields.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { useEditor } from "./editor.js";
 import { KINDS, titleOf } from "./kinds.js";
