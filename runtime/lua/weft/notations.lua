@@ -309,8 +309,8 @@ local function writer_for(model, file, name)
 end
 
 local function write(model, stream, file, options)
-  local format = options and options.format or file and notations.reviser and notations.reviser.format(model, file)
-  local row = writer_for(model, file, format)
+  local own = file and notations.reviser and notations.reviser.format(model, file)
+  local row = writer_for(model, file, options and options.format or own)
   local revised = notations.reviser and notations.reviser.bytes(model, row, file)
   if revised then
     return stream:write(revised):close()

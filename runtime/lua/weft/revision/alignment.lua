@@ -48,7 +48,8 @@ end
 ---@param other revision.Node?
 ---@return boolean?
 function alignment.is_alike(node, other)
-  return node and other and node.lists and other.lists and #node.lists == #other.lists
+  local lists, others = node and node.lists, other and other.lists
+  return lists and others and #lists == #others
 end
 
 ---A node of a file, in the writer's text of the unedited model.

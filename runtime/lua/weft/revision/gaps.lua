@@ -39,7 +39,9 @@ end)
 local function parse(text, list)
   local pattern = patterns[list.outline.comment]
   local front, back = pattern.comma:match(text)
-  text = front and (front:find("%S") and front or "") .. back or text
+  if front then
+    text = front:find("%S") and front .. back or back
+  end
   local tail, above, indent, pad, label = pattern.parts:match(text)
   local gap = { mark = front and "," or "", above = above, indent = indent or nil, pad = pad, list = list }
   local name, rest = pattern.hanging:match(label)
@@ -57,7 +59,8 @@ end
 ---@return string
 function gaps.text(list, index)
   local previous, item = list[index - 1], list[index]
-  return list.outline.text:sub(previous and previous.stop or list.start, (item and item.start or list.stop) - 1)
+  local start = previous and previous.stop or list.start
+  return list.outline.text:sub(start, (item and item.start or list.stop) - 1)
 end
 
 ---@param list revision.List

@@ -2,6 +2,7 @@
 -- is spelt like those around it, with the comments of the items on either side.
 local Outline = require("weft.revision.outline")
 local gaps = require("weft.revision.gaps")
+local habits = require("weft.revision.habits")
 
 ---An item of the result.
 ---@class revision.Entry
@@ -16,193 +17,169 @@ local gaps = require("weft.revision.gaps")
 ---@field style revision.List whose spacing it follows
 ---@field indent string of the line on which the list's node starts
 ---@field step string|false of indentation; false where a file has no line breaks
----@field [string] any
+---@field entries revision.Entry[]
+---@field passed integer the last gap of the old list that has been dealt with
+---@field is_used table<revision.Node|false, boolean>
+---@field has_name table<string, boolean>
+---@field usual? revision.Gap
 local Layout = {}
 Layout.__index = Layout
 
-local shifted = gaps.shifted
-
-local SAMPLED_GAPS = 20
-
 local layout = { WRITERS_STEP = "  " }
 
--- The indentation that one of that list's lines has here.
-function Layout:indent_for(list, indent)
+local NO_GAP = { tail = "", above = "", pad = "" }
+
+local function gap_before(item)
+  return item and gaps.before(item.list, item.index) or NO_GAP
+end
+
+local function gap_after(item)
+  return item and gaps.before(item.list, item.index + 1) or NO_GAP
+end
+
+local function indent_of(list)
   list.indent = list.indent or Outline.indent_of(list.node)
-  local extra = indent:sub(#list.indent + 1)
-  if list == self.new then
-    return self.indent .. (self.step or ""):rep(#extra // #layout.WRITERS_STEP)
-  end
-  return list.indent == self.indent and indent or self.indent .. extra
+  return list.indent
 end
 
-local function opens_run(list, index)
-  return index == 1 or list[index - 1].name ~= list[index].name or list[index - 1].is_bare == true
+local function has_comment(text)
+  return text:find("[^%s;]") ~= nil
 end
 
--- The first gap of that list which opens a run of items of this name, or which goes on with one.
-local function gap_in_run(list, name, opens)
-  if not list.runs then
-    list.runs = { [true] = {}, [false] = {} }
-    for index = #list, 1, -1 do
-      list.runs[opens_run(list, index)][not list[index].is_bare and list[index].name] = index
-    end
-  end
-  local index = list.runs[opens][name]
-  return index and gaps.before(list, index)
+local function without_empty_start(lines)
+  return (lines:gsub("^%s*\n", "\n"):gsub("^%s+$", ""))
 end
 
-local function is_spaced(gap)
-  return (gap.above .. "\n"):find("^\n[ \t]*\n") ~= nil
-end
-
-local function room(gap)
-  return (gap.indent and 1 or 0) + (is_spaced(gap) and 1 or 0)
-end
-
--- How a list parts one feature from the next: the tightest way that it does so.
-local function usual_gap(list)
-  local best
-  for index = 2, math.min(#list, SAMPLED_GAPS) do
-    local gap = gaps.before(list, index)
-    gap = gap.slot or gap
-    if gap.mark == list.between:match(",?") and (not best or room(gap) < room(best)) then
-      best = gap
-    end
-  end
-  local first = gaps.before(list, 1)
-  first = first.slot or first
-  return best or first.indent and first or { above = "", pad = list.between:match(" *$"), list = list }
+-- Lines of the old list, as they are indented now.
+function Layout:shifted(lines)
+  return gaps.shifted(lines, indent_of(self.old), self.indent)
 end
 
 -- The gap whose punctuation and label an entry takes.
 function Layout:form_of(entry, opens)
-  local old = entry.old and entry.old.list == self.old and entry.old
-  if old and old.name == entry.name and opens_run(self.old, old.index) == opens then
-    return gaps.before(self.old, old.index), entry.stays
+  local old, name = entry.old, entry.name
+  local is_here = old and old.list == self.old and old.name == name
+  if is_here and habits.opens_run(self.old, old.index) == opens then
+    return gap_before(old), entry.stays
   end
-  local opening = self.old and gap_in_run(self.old, entry.name, true)
-  local hanging = opening
-    and opening.slot
-    and { mark = ",", above = "", indent = opening.indent, pad = "", label = "", list = self.old }
-  return self.old and gap_in_run(self.old, entry.name, opens)
-    or hanging
-    or gap_in_run(self.new, entry.name, opens)
-    or gaps.before(self.old, old.index)
+  return self.old and habits.in_run(self.old, name, opens) or habits.in_run(self.new, name, opens) or gap_before(old)
 end
 
 -- The gap whose line break or space it takes.
 function Layout:spacing_of(form, is_first, is_own)
-  local first = gaps.before(self.style, 1)
-  local is_continued = form.mark ~= self.new.between:match(",?") and not is_first
-  if form.slot or is_continued then
+  if form.slot or not is_first and habits.is_inside_slot(form) then
     return form
   elseif is_first then
-    return first.slot or first
-  elseif form.list == self.style and form ~= first and (is_own or form.label == "" or form.indent) then
+    return habits.opening(self.style)
+  end
+  local is_inner = form.list == self.style and form ~= gaps.before(self.style, 1)
+  if is_inner and (is_own or form.label == "" or form.indent) then
     return form
   end
-  self.usual = self.usual or usual_gap(self.style)
+  self.usual = self.usual or habits.usual(self.style)
   return self.usual
-end
-
-local function comment_lines(text)
-  return text:gsub("^%s*\n", "\n"):gsub("^%s+$", "")
-end
-
--- The comments that stay behind from the items before this place which have gone. An object takes its own along.
-function Layout:orphans(stop)
-  local lines = ""
-  for index = self.passed + 1, stop - 1 do
-    local item, gap = self.old[index], gaps.before(self.old, index)
-    local floating, own = gaps.split(gap.above)
-    local tail = gaps.before(self.old, index + 1).tail:gsub("^[%s;]*", "")
-    if not Outline.has_lists(item) and not self.is_used[item] then
-      floating = floating .. own .. (tail ~= "" and "\n" .. (gap.indent or self.indent) .. tail or "")
-    end
-    local is_slot_gone = gap.slot and not self.has_name[item.name]
-    floating = (is_slot_gone and gap.slot.above or "") .. floating
-    lines = lines .. (floating:find("%S") and floating or "")
-  end
-  self.passed = stop
-  return shifted(lines, Outline.indent_of(self.old.node), self.indent)
-end
-
-function Layout:tail_after(previous)
-  local old = previous and previous.old
-  return old and gaps.before(old.list, old.index + 1).tail
-    or not previous and self.old and gaps.before(self.old, 1).tail
-    or ""
-end
-
--- Comments need a line break, even where the list has none.
-function Layout:space(spacing, lines, tail)
-  local indent = spacing.indent and self.step and self:indent_for(spacing.list, spacing.indent)
-  if not indent and (lines:find("%S") or tail:find("[^%s;]")) then
-    indent = self.indent .. (self.step or "")
-  end
-  return indent, indent and "\n" .. indent or spacing.pad:match("[ \t]*$")
-end
-
-function Layout:slot_text(slot, is_first)
-  local above = shifted(slot.above, Outline.indent_of(slot.list.node), self.indent)
-  local _, space = self:space(slot, "-", "")
-  return (is_first and comment_lines(above) or above) .. space .. slot.label
 end
 
 -- An item that followed a removed one on its line now starts that line.
 function Layout:inherited(spacing, entry)
-  local first_gone = entry.stays and self.passed + 1 < entry.old.index and gaps.before(self.old, self.passed + 1)
-  local is_roomier = first_gone and self.passed > 0 and not first_gone.slot and room(first_gone) > room(spacing)
-  return is_roomier and first_gone.mark == spacing.mark and first_gone or spacing
+  if not entry.stays or self.passed == 0 or self.passed + 1 == entry.old.index then
+    return spacing
+  end
+  local gone = gaps.before(self.old, self.passed + 1)
+  local is_like = not gone.slot and gone.mark == spacing.mark
+  return is_like and habits.room(gone) > habits.room(spacing) and gone or spacing
 end
 
-function Layout:gap_before(entry, previous)
+-- The indentation after a gap with that spacing; nil if it stays on its line. Comments always break it.
+function Layout:indent_after(spacing, must_break)
+  if not (spacing.indent and self.step) then
+    return must_break and self.indent .. (self.step or "") or nil
+  end
+  local extra = spacing.indent:sub(#indent_of(spacing.list) + 1)
+  if spacing.list == self.new then
+    return self.indent .. self.step:rep(#extra // #layout.WRITERS_STEP)
+  end
+  return indent_of(spacing.list) == self.indent and spacing.indent or self.indent .. extra
+end
+
+-- What an item that is no longer here leaves behind. An object, and a value that has moved, take their own along.
+function Layout:left_by(item)
+  local gap, tail = gap_before(item), gap_after(item).tail:gsub("^[%s;]*", "")
+  local lines, own = gaps.split(gap.above)
+  if not (Outline.has_lists(item) or self.is_used[item]) then
+    lines = lines .. own .. (tail ~= "" and "\n" .. (gap.indent or self.indent) .. tail or "")
+  end
+  if gap.slot and not self.has_name[item.name] then
+    lines = gap.slot.above .. lines
+  end
+  return has_comment(lines) and self:shifted(lines) or ""
+end
+
+-- The same, for all that have gone from before that place in the old list.
+function Layout:orphans(stop)
+  local found = {}
+  for index = self.passed + 1, stop - 1 do
+    found[#found + 1] = self:left_by(self.old[index])
+  end
+  self.passed = stop
+  return table.concat(found)
+end
+
+function Layout:tail_after(previous)
+  if previous or not self.old then
+    return gap_after(previous and previous.old).tail
+  end
+  return gaps.before(self.old, 1).tail
+end
+
+function Layout:slot_text(slot, is_first)
+  local above = self:shifted(slot.above)
+  return (is_first and without_empty_start(above) or above) .. "\n" .. self:indent_after(slot, true) .. slot.label
+end
+
+function Layout:gap_between(previous, entry)
   local form, is_own = self:form_of(entry, not previous or previous.name ~= entry.name)
-  local spacing = self:inherited(self:spacing_of(form, not previous, is_own), entry)
-  local own = entry.old and gaps.before(entry.old.list, entry.old.index) or { above = "", pad = "" }
-  local mark = previous and (self.new.between:match(",") or form.mark) or ""
-  local tail, orphans = self:tail_after(previous), entry.stays and self:orphans(entry.old.index) or ""
-  local comments = comment_lines(entry.stays and own.above or select(2, gaps.split(own.above)))
-  local indent, space = self:space(spacing, orphans .. comments, form.slot and "" or tail)
-  local lines = orphans .. shifted(comments, own.indent or "", indent or "")
+  local spacing, own = self:inherited(self:spacing_of(form, not previous, is_own), entry), gap_before(entry.old)
+  local mark, tail = previous and (self.new.between:match(",") or form.mark) or "", self:tail_after(previous)
+  local orphans = entry.stays and self:orphans(entry.old.index) or ""
+  local comments = without_empty_start(entry.stays and own.above or select(2, gaps.split(own.above)))
+  local indent = self:indent_after(spacing, has_comment(orphans .. comments) or not form.slot and has_comment(tail))
+  local lines = orphans .. gaps.shifted(comments, own.indent or "", indent or "")
   if not previous then
-    lines = comment_lines(lines)
-  elseif indent and is_spaced(spacing) and not is_spaced({ above = lines }) then
+    lines = without_empty_start(lines)
+  elseif indent and habits.room(spacing) == 2 and habits.room({ above = lines }) < 2 then
     lines = "\n" .. lines
   end
-  local slot = form.slot and self:slot_text(form.slot, not previous) or ""
-  local inline_comment = own.pad:match("%S.*") or ""
-  tail = mark == "" and tail or tail:gsub("^%s*;", "")
-  return mark .. tail .. slot .. lines .. space .. inline_comment .. form.label
+  return table.concat({
+    mark,
+    mark == "" and tail or tail:gsub("^%s*;", ""),
+    form.slot and self:slot_text(form.slot, not previous) or "",
+    lines,
+    indent and "\n" .. indent or spacing.pad:match("[ \t]*$"),
+    own.pad:match("%S.*") or "",
+    form.label,
+  })
 end
 
 function Layout:closing(last)
-  local list = last and self.style or self.new[1] and self.old or self.new
-  local spacing, tail = gaps.before(list, #list + 1), self:tail_after(last)
-  local own = self.old and gaps.before(self.old, #self.old + 1) or { above = "", pad = "" }
-  local lines = self.old and self:orphans(#self.old + 1) .. shifted(own.above, own.indent or "", self.indent) or ""
-  local must_break = lines:find("%S") or tail:find("[^%s;]")
-  if must_break or spacing.indent and self.step then
-    return tail .. (last and lines or comment_lines(lines)) .. "\n" .. self.indent .. (own.pad:match("%S.*") or "")
+  local style, tail = last and self.style or self.new, self:tail_after(last)
+  local spacing, own, lines = gaps.before(style, #style + 1), NO_GAP, ""
+  if self.old then
+    own = gaps.before(self.old, #self.old + 1)
+    lines = self:orphans(#self.old + 1) .. self:shifted(own.above)
   end
-  return tail .. (own.pad:find("%S") and own.pad or spacing.pad)
+  if has_comment(tail .. lines) or spacing.indent and self.step then
+    lines = last and lines or without_empty_start(lines)
+    return tail .. lines .. "\n" .. self.indent .. (own.pad:match("%S.*") or "")
+  end
+  return tail .. (has_comment(own.pad) and own.pad or spacing.pad)
 end
 
-local function has_breaks(list)
-  for index = 1, math.min(#list + 1, SAMPLED_GAPS) do
-    if gaps.text(list, index):find("\n", 1, true) then
-      return true
-    end
-  end
-  return false
-end
-
--- A list on one line stays so, until it gains an item that takes several.
+-- A list on one line stays so, until it gains an object, or a value that takes several.
 local function keeps_style(old, new, entries)
   if not old or not old[1] then
-    return false
-  elseif has_breaks(old) or not has_breaks(new) then
+    return old and not entries[1]
+  elseif habits.has_breaks(old) or not habits.has_breaks(new) then
     return true
   end
   for _, entry in ipairs(entries) do
@@ -213,16 +190,21 @@ local function keeps_style(old, new, entries)
   return true
 end
 
--- Between two entries, or an entry and an end of the list, that were neighbours.
-function Layout:kept_gap(previous, entry)
-  local index = entry and entry.stays and entry.old.index or not entry and self.old and #self.old + 1
-  local is_next = index and (previous and previous.stays and previous.old.index or not previous and 0) == index - 1
-  if not is_next or self.style ~= self.old and (previous or entry) then
-    return nil
+-- Where an entry stays in the old list. Without an entry, that end of the list is meant.
+local function place_of(entry, at_end)
+  if entry then
+    return entry.stays and entry.old.index
   end
-  self.old.indent = self.old.indent or Outline.indent_of(self.old.node)
-  self.passed = index
-  return shifted(gaps.text(self.old, index), self.old.indent, self.indent)
+  return at_end
+end
+
+-- The text between two that were neighbours.
+function Layout:kept_gap(previous, entry)
+  local index = self.style == self.old and place_of(entry, #self.old + 1)
+  if index and place_of(previous, 0) == index - 1 then
+    self.passed = index
+    return self:shifted(gaps.text(self.old, index))
+  end
 end
 
 ---@class revision.Page
@@ -242,7 +224,7 @@ function layout.write(page, lists, write)
   end
   local indent, previous = self.indent, nil
   for _, entry in ipairs(self.entries) do
-    page[#page + 1] = self:kept_gap(previous, entry) or self:gap_before(entry, previous)
+    page[#page + 1] = self:kept_gap(previous, entry) or self:gap_between(previous, entry)
     indent = page[#page]:match(".*\n([ \t]*)") or indent
     write(page, entry, indent)
     previous = entry

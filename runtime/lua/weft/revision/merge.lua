@@ -10,7 +10,8 @@ local text_of = Outline.text_of
 -- The fixed text before a node's list, or after its last.
 local function frame(node, number)
   local previous, list = node.lists[number - 1], node.lists[number]
-  return Outline.of(node).text:sub(previous and previous.stop or node.start, (list and list.start or node.stop) - 1)
+  local start = previous and previous.stop or node.start
+  return Outline.of(node).text:sub(start, (list and list.start or node.stop) - 1)
 end
 
 local function head(node)

@@ -15,6 +15,7 @@ local store = require("weft.store")
 ---@field object? any what it spells
 ---@field is_lasting? any it stays even if the writer drops it
 ---@field is_bare? boolean it has no label, though others of its name do
+---@field held? any[] what an array's items spell
 ---@field is_new? boolean that object is in no file yet
 ---@field may_be_implied? boolean a file can have that object without spelling it
 ---@field origin? revision.Node where that object stood in the file that it was read from
@@ -197,10 +198,10 @@ end
 
 local function node_at(self, offset)
   local node = self.root
-  while offset and self.expand and node and node.lists and not self.at[offset] do
+  while self.expand and node and node.lists and not self.at[offset] do
     node = last_up_to(node.lists[#node.lists], offset)
   end
-  return self.at[offset or false]
+  return self.at[offset]
 end
 
 ---The node that an object was read from. One that the reader supplied has its container's position, and no node.
@@ -210,7 +211,8 @@ end
 function Outline:node_of(object, position)
   local outer = object:eContainer() and store.position(object:eContainer())
   local is_supplied = outer and outer.line == position.line and outer.column == position.column
-  return not (is_supplied and outer.file == position.file) and node_at(self, offset_of(self, position)) or nil
+  local offset = not (is_supplied and outer.file == position.file) and offset_of(self, position)
+  return offset and node_at(self, offset) or nil
 end
 
 ---Says what a writer's text spells, where that nests objects as the model does.
@@ -224,11 +226,13 @@ end
 ---@param list revision.List
 function Outline.bind_items(list)
   local node, contents, found, counts = list.node, list.outline.contents, {}, {}
-  for _, item in ipairs(contents and (node.held or node.object) and list or {}) do
+  local is_known = contents and (node.held or node.object)
+  for _, item in ipairs(is_known and list or {}) do
     local name = item.name
     if Outline.has_lists(item) then
       found[name], counts[name] = found[name] or node.held or contents(node.object, name), (counts[name] or 0) + 1
-      item[item.is_array and "held" or "object"] = item.is_array and found[name] or found[name][counts[name]]
+      item.held = item.is_array and found[name] or nil
+      item.object = not item.is_array and found[name][counts[name]] or nil
     end
   end
 end

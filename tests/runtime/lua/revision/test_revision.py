@@ -189,6 +189,8 @@ def test_each_view_of_a_file_keeps_its_block_and_its_identifiers(weft):
     code = 'model:roots()[2].elements[2].name = "base"'
     saved = edit(weft, "views.hutn", view % "a" + view % "b", code)
     assert saved.decode() == view % "a" + (view % "b").replace("core", "base")
+    saved = edit(weft, "views.hutn", view % "a" + view % "b", 'model:create(weft.class_of(shop), { name = "c" })')
+    assert saved.decode() == view % "a" + view % "b" + 'Layered "c" {\n}\n'
 
 
 @pytest.mark.parametrize("notation", FILES)

@@ -8,14 +8,17 @@ local weft = require("weft")
 
 local identifiers = {}
 
+local NONE = {}
+
 ---Whether an object's text has a slot of that name, or an adjective.
 ---@param node revision.Node?
 ---@param name string
----@param number? integer 1 for its head alone, 2 for its body
+---@param number? integer 1 for its head alone
 ---@return boolean
 function identifiers.states(node, name, number)
-  for index, list in ipairs(node and node.lists or {}) do
-    for _, item in ipairs((number or index) == index and list or {}) do
+  local lists = node and node.lists or NONE
+  for index = 1, number or #lists do
+    for _, item in ipairs(lists[index] or NONE) do
       if item.name == name then
         return true
       end
@@ -32,13 +35,17 @@ function identifiers.filled(class, spec)
   return spec.identifiers[class.name] or syntax.identifier_is_name(class, spec.is_stated) and "name" or nil
 end
 
+-- An association is never written anew, so the identifiers in it must stay.
 local function wish_of(object, node, outline, is_associated)
-  local class = classes.of_object(object)
-  local name, had = identifiers.filled(class, outline.spec), node and node.identifier
+  local class, had = classes.of_object(object), node and node.identifier
+  local name = identifiers.filled(class, outline.spec)
   local is_doubled = outline.spec.identifiers[class.name] and not had
-  local is_free = is_doubled or not (is_associated[had or false] or identifiers.states(node, name or ""))
-  local value = name and is_free and weft.literal(object, name)
-  return value and value:find("^[^#%c]+$") and value or (value ~= nil or not name or not is_free) and had or nil
+  local is_apart = not name or is_associated[had or false] or identifiers.states(node, name)
+  if is_apart and not is_doubled then
+    return had
+  end
+  local value = weft.literal(object, name)
+  return value and (value:match("^[^#%c]+$") or had) or nil
 end
 
 local function scope_of(node)
@@ -90,7 +97,8 @@ end
 ---@param has_views boolean each top block has identifiers of its own
 ---@return table<weft.Object, string>
 function identifiers.of(model, outline, origins, referred, has_views)
-  local is_associated, ranks, is_claimed = {}, { {}, {}, {} }, {}
+  local is_associated, is_claimed = {}, {}
+  local targets, others, changed = weft.list(), {}, {} -- in the order in which they may choose
   for _, link in ipairs(weft.list(outline.associations):collect("links")) do
     is_associated[link.source.identifier], is_associated[link.target.identifier] = true, true
   end
@@ -103,11 +111,12 @@ function identifiers.of(model, outline, origins, referred, has_views)
     if not claim.wish and referred[object] and classes.of_object(object).named and object.name then
       claim.wish = object.name:gsub("[#%c]", "_"):match(".+")
     end
+    local rank = referred[object] and targets or others
     if claim.wish or referred[object] then
-      table.insert(ranks[not claim.is_kept and 3 or referred[object] and 1 or 2], claim)
+      table.insert(claim.is_kept and rank or changed, claim)
     end
   end
-  return settle(weft.list(ranks[1]):union(ranks[2]):union(ranks[3]), referred)
+  return settle(targets:union(others):union(changed), referred)
 end
 
 return identifiers

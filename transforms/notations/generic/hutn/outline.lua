@@ -7,7 +7,7 @@ local syntax = require("transforms.notations.generic.hutn.syntax")
 
 ---@class hutn.Outline: revision.Outline
 ---@field spec hutn.Spec
----@field objects revision.Node[] with the top blocks, in the order of the text; each has `class` and perhaps `identifier`
+---@field objects revision.Node[] with the top blocks, in the order of the text; each has a `class`, and perhaps an `identifier` and the `block` that declares it
 ---@field mentioned table<string, boolean> the identifiers in references
 ---@field defaults {class: string, attribute: string}[]
 ---@field associations revision.Node[] each has its `feature`, and `links` with a `source` and a `target`
@@ -45,7 +45,12 @@ end
 -- The kinds of the two tokens after the words that start here, and how many words those are.
 function Outliner:after_words()
   local tokens, count = self.tokens, 0
-  local start, stop = tokens.start, self.stop
+  local start, stop, second = tokens.start, self.stop, tokens.kind == "name" and tokens:peek()
+  if not STARTS_WORD[tokens.kind] then
+    return 0, tokens.kind
+  elseif second == "string" or second == "{" then
+    return 1, second, tokens:peek(true)
+  end
   while STARTS_WORD[tokens.kind] do
     self:word()
     count = count + 1
@@ -157,7 +162,7 @@ function Outliner:statement(list)
     node = self:association(not is_block)
   else
     node = self:object(list, "", self.member)
-    node.key, node.may_be_implied = node.identifier, node.identifier ~= nil
+    node.key, node.may_be_implied, node.block = node.identifier, node.identifier ~= nil, self.block
     return
   end
   node.start, node.stop, node.name = start, self.stop, "#statement"

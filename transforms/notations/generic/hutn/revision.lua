@@ -12,26 +12,32 @@ local function holds(link, feature, objects, identifiers)
     end)
 end
 
+-- A statement that has a line to itself takes that along.
 local function without(text, start, stop)
   local line_start, line_stop = text:sub(1, start - 1):match(".*()\n[ \t]*$"), text:match("^[ \t]*()\n", stop)
-  local has_line = line_start and line_stop
-  return text:sub(1, (has_line and line_start or start) - 1) .. text:sub(has_line and line_stop or stop)
+  if line_start and line_stop then
+    start, stop = line_start, line_stop
+  end
+  return text:sub(1, start - 1) .. text:sub(stop)
 end
 
 -- The writer states a link as a slot, so an association that no longer holds is left over.
 local function drop_associations(text, _, restated)
-  local associations, objects =
-    restated.outline.associations[1] and outline_of(text, restated.path).associations or {}, {}
-  for object, identifier in pairs(associations[1] and restated.identifiers or {}) do
+  if not restated.outline.associations[1] then
+    return text
+  end
+  local objects = {}
+  for object, identifier in pairs(restated.identifiers) do
     objects[identifier] = object
   end
-  for _, association in ipairs(weft.list(associations):reverse()) do
+  for _, association in ipairs(weft.list(outline_of(text, restated.path).associations):reverse()) do
     local stale = weft.list(association.links):reject(function(link)
       return holds(link, association.feature, objects, restated.identifiers)
     end)
-    for _, link in
-      ipairs(#stale == #association.links and { { source = association, target = association } } or stale:reverse())
-    do
+    if #stale == #association.links then
+      text, stale = without(text, association.start, association.stop), weft.list()
+    end
+    for _, link in ipairs(stale:reverse()) do
       text = without(text, link.source.start, link.target.stop)
     end
   end
