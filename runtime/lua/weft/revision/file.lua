@@ -100,6 +100,12 @@ local function means(trial, wanted)
   return merge(said, trial.syntax.outline(wanted, trial.path)) == trial.before
 end
 
+-- The writer's own text may read back spelt otherwise, as where two objects have one id.
+local function settled(file, after, path)
+  local is_read, trial = quietly(read_back, file, after, path)
+  return is_read and not file.syntax.write and trial.before or after
+end
+
 local function trace(file, node)
   if weft.is_object(node.object) then
     local origin, source = file:origin(node.object)
@@ -126,7 +132,7 @@ function File:merged(model, path, after, notes)
       return bytes.with_text(self.bytes, text)
     end
     local is_read, trial = quietly(read_back, self, text, path)
-    if is_read and means(trial, after) then
+    if is_read and (means(trial, after) or means(trial, settled(self, after, path))) then
       return trial.bytes
     end
     local amended = round == 1 and syntax.amend and syntax.amend(text, wanted, notes) or text

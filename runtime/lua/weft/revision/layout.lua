@@ -145,9 +145,8 @@ function Layout:gap_between(previous, entry)
   local comments = without_empty_start(entry.stays and own.above or select(2, gaps.split(own.above)))
   local indent = self:indent_after(spacing, has_comment(orphans .. comments) or not form.slot and has_comment(tail))
   local lines = orphans .. gaps.shifted(comments, own.indent or "", indent or "")
-  if not previous then
-    lines = without_empty_start(lines)
-  elseif indent and habits.room(spacing) == 2 and habits.room({ above = lines }) < 2 then
+  lines = previous and lines or without_empty_start(lines)
+  if indent and habits.room(spacing) == 2 and habits.room({ above = lines }) < 2 then
     lines = "\n" .. lines
   end
   return table.concat({

@@ -18,9 +18,14 @@ local function head(node)
   return Outline.of(node).text:sub(node.start, (node.value or node.start) - 1)
 end
 
+-- A value keeps the spelling of its name, and single quotes if it had them.
 local function write_leaf(page, old, before, new)
-  local keeps_head = before and old.value and head(before) == head(new)
-  page[#page + 1] = keeps_head and head(old) .. text_of(new):sub(#head(new) + 1) or text_of(new)
+  if not (before and old.value and head(before) == head(new)) then
+    page[#page + 1] = text_of(new)
+    return
+  end
+  local value, is_single = text_of(new):sub(#head(new) + 1), text_of(old):sub(-1) == "'"
+  page[#page + 1] = head(old) .. (is_single and value:gsub('^"([^\']*)"$', "'%1'") or value)
 end
 
 -- Only gaps are indented, since a line break in a value is part of it.

@@ -176,7 +176,7 @@ function Outline:step()
     return false
   end
   local step, count = nil, 0
-  for indent in self.text:gmatch("\n([ \t]+)[^%s*]") do
+  for indent in self.text:gmatch("\n([ \t]+)[^%s*/]") do
     step, count = step and #step <= #indent and step or indent, count + 1
     if count == SAMPLED_LINES then
       break

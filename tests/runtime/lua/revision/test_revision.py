@@ -78,7 +78,7 @@ FILES = {"xmi": XMI, "hutn": HUTN, "json": JSON}
 
 # An edit, and each piece of the file with what takes its place.
 EDITS = [
-    ("xmi", 'shop.name = "a<b"', {"'Corner'": '"a&lt;b"'}),
+    ("xmi", 'shop.name = "a<b"', {"'Corner'": "'a&lt;b'"}),
     ("xmi", 'shop:eUnset("name")', {"name='Corner'   ": ""}),
     ("xmi", 'named("nut").sold = true', {'code="N1">': 'code="N1" sold="true">'}),
     ("xmi", 'named("fig").tags:add("ripe")', {"</tags>": "</tags><tags>ripe</tags>"}),
@@ -218,7 +218,7 @@ def test_a_copy_in_another_folder_still_refers_to_the_same_files(weft):
     text = XMI.replace('xmi:idref="N1"', "href='other.xmi#N1'")
     weft.write("a.xmi", text)
     weft("convert", "a.xmi", "-o", "out/a.xmi")
-    assert weft.read("out/a.xmi") == text.replace("'other.xmi#N1'", '"../other.xmi#N1"')
+    assert weft.read("out/a.xmi") == text.replace("'other.xmi#N1'", "'../other.xmi#N1'")
 
 
 def test_a_notation_that_is_not_edited_in_place_is_copied_whole(weft):

@@ -16,9 +16,9 @@ end
 local function without(text, start, stop)
   local line_start, line_stop = text:sub(1, start - 1):match(".*()\n[ \t]*$"), text:match("^[ \t]*()\n", stop)
   if line_start and line_stop then
-    start, stop = line_start, line_stop
+    return text:sub(1, line_start - 1) .. text:sub(line_stop)
   end
-  return text:sub(1, start - 1) .. text:sub(stop)
+  return text:sub(1, start - 1) .. text:sub(text:match("^[ \t]*()", stop))
 end
 
 -- The writer states a link as a slot, so an association that no longer holds is left over.
