@@ -79,7 +79,7 @@ def test_a_field_commits_once_to_its_own_object_or_restores_its_value(weft, expl
     assert found.stdout == "Door 1\nAnn's 籠 2.5\n"
 
 
-def test_keys_wait_for_a_field_that_waits_for_the_server(weft, explore):
+def test_keys_and_clicks_wait_for_a_field_that_waits_for_the_server(weft, explore):
     shutil.copytree(ROOT / "examples/catalogue", weft.folder, dirs_exist_ok=True)
     page = explore("draft.hutn", "-m", "catalogue.emf")
     page.wait_for("Mary Shelley")
@@ -87,9 +87,12 @@ def test_keys_wait_for_a_field_that_waits_for_the_server(weft, explore):
         "const go = fetch, gate = new Promise((open) => (window.openGate = open));"
         "window.fetch = (...request) => gate.then(() => go(...request))"
     )
-    page.type(Keys.DOWN, Keys.ENTER, "Ann O'Cén", Keys.BACKSPACE, "a", Keys.ENTER)
+    page.type(Keys.DOWN, Keys.ENTER, "Ann O'Cén", Keys.BACKSPACE, "a")
+    page.all(".objects [role=option]")[-1].click()
     page.driver.execute_script("openGate()")
     page.wait_for("Ann O'Céa", ".objects")
+    page.wait_for("Beowulf", ".objects [aria-selected=true]")
+    assert "Mary Shelley" not in page.texts(".objects")[0]
     assert not page.all("dialog")
 
 

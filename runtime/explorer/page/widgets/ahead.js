@@ -1,12 +1,13 @@
 // Keys that are typed ahead of their field. An unseen input catches them, so that accents, input methods and pasting
-// work as anywhere, and they are played back once the field has the focus.
-import { drawNow } from "./presses.js";
+// work as anywhere, and they are played back once the field has the focus. Clicks that follow them wait too, so
+// that all happens as if the server had answered at once.
+import { drawNow, remember } from "./presses.js";
 
 const CONTROLS = "button:enabled, input:enabled, select:enabled, textarea:enabled";
 /** @type {Record<string, string>} */
 const COMMANDS = { Backspace: "delete", Delete: "forwardDelete" };
 
-/** @type {(string | KeyboardEvent)[]} texts, and the keys that are none */
+/** @type {(string | KeyboardEvent | (() => void))[]} texts, the keys that are none, and what plays a click */
 let held = [];
 /** @type {{focused: Element | null} | undefined} */
 let hold;
@@ -19,6 +20,9 @@ const catcher = Object.assign(document.createElement("input"), { className: "cat
  */
 export const takesText = (element) =>
   element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && element.type === "text");
+
+/** @param {unknown} input */
+const isChord = (input) => input instanceof KeyboardEvent && (input.ctrlKey || input.metaKey) && !input.altKey;
 
 /**
  * Holds the keys until a text field takes the focus.
@@ -34,8 +38,9 @@ function giveUp() {
   if (!hold) return;
   const { focused } = hold;
   const wasCatching = document.activeElement === catcher;
-  catcher.value = "";
-  held = held.filter((key) => typeof key !== "string" && (key.ctrlKey || key.metaKey));
+  takeText();
+  const click = held.findIndex((input) => input instanceof Function);
+  held = held.filter((input, at) => isChord(input) || (click >= 0 && at >= click));
   hold = undefined;
   if (wasCatching && focused instanceof HTMLElement) focused.focus();
   playBack();
@@ -53,7 +58,8 @@ async function playBack() {
     const next = held[0];
     const [key, ...rest] = typeof next === "string" ? next : [next];
     held.splice(0, 1, ...(rest.length ? [rest.join("")] : []));
-    play(typeof key === "string" ? new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }) : key);
+    if (key instanceof Function) key();
+    else play(typeof key === "string" ? new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }) : key);
     drawNow();
     await undefined;
   }
@@ -64,7 +70,7 @@ function play(event) {
   const { key, shiftKey } = event;
   const target = document.activeElement ?? document.body;
   if (!target.dispatchEvent(event) || !takesText(target)) return;
-  if (event.ctrlKey || event.metaKey) {
+  if (isChord(event)) {
     if (key.toLowerCase() === "a") target.select();
   } else if (key === "Tab") {
     const controls = [...document.querySelectorAll(CONTROLS)].filter((control) => control.checkVisibility());
@@ -85,12 +91,40 @@ function onKeyDown(event) {
   if (!catcher.isConnected) document.body.append(catcher);
   catcher.focus();
   const { key, isComposing } = event;
-  const isChord = (event.ctrlKey || event.metaKey) && !event.altKey;
-  const isCommand = isChord ? /^([aszy]|Enter)$/i.test(key) : /^(Enter|Escape|Tab|Backspace|Delete|F2)$/.test(key);
+  const isCommand = isChord(event)
+    ? /^([aszy]|Enter)$/i.test(key)
+    : /^(Enter|Escape|Tab|Backspace|Delete|F2)$/.test(key);
   if (isComposing || !isCommand) return;
   event.preventDefault();
   takeText();
   held.push(new KeyboardEvent("keydown", event));
+}
+
+/**
+ * @param {Element} target
+ * @param {MouseEvent} event
+ */
+function holdClick(target, event) {
+  const around = target.closest(`${CONTROLS}, label, [role=option], [role=treeitem]`) ?? target;
+  const [find, inner] = [remember(around), [...around.querySelectorAll("*")].indexOf(target)];
+  takeText();
+  held.push(() => {
+    /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
+    drawNow();
+    const found = find() ?? /** @type {HTMLElement} */ (around);
+    found.focus();
+    (found.querySelectorAll("*")[inner] ?? found).dispatchEvent(new MouseEvent(event.type, event));
+  });
+}
+
+/** @param {MouseEvent} event */
+function onMouse(event) {
+  if (!hold) return;
+  // Before any key, a press means that the user has turned to something else.
+  if (!held.length && !catcher.value) return void (event.type === "pointerdown" && giveUp());
+  event.stopImmediatePropagation();
+  event.preventDefault();
+  if (event.type.endsWith("click")) holdClick(/** @type {Element} */ (event.target), event);
 }
 
 addEventListener("keydown", onKeyDown, true);
@@ -100,5 +134,6 @@ addEventListener("focusin", ({ target }) => {
   takeText();
   queueMicrotask(playBack);
 });
-// A click means that the user has turned to something else.
-addEventListener("pointerdown", () => hold && giveUp(), true);
+for (const type of /** @type {const} */ (["pointerdown", "mousedown", "click", "dblclick"])) {
+  addEventListener(type, onMouse, true);
+}

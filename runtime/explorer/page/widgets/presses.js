@@ -49,13 +49,26 @@ before("keydown", ({ key }) => {
   releaseSoon();
 });
 
-/** @param {Element} control is about to be clicked; if the redraw replaces it, its like in the same place is */
+/** @param {Element} element */
+const nameOf = (element) => element.ariaLabel ?? element.textContent;
+
+/**
+ * Remembers an element as the user knows it, by its name, since a redraw may replace it or use it for something else.
+ * @param {Element} element
+ * @returns {() => HTMLElement | undefined} finds the one that then has its name, and its rank among those
+ */
+export function remember(element) {
+  const name = nameOf(element);
+  const alike = () => [...document.querySelectorAll(element.localName)].filter((each) => nameOf(each) === name);
+  const rank = alike().indexOf(element);
+  return () => /** @type {HTMLElement | undefined} */ (alike()[rank]);
+}
+
+/** @param {Element} control is about to be clicked; if the redraw replaces it, its like is */
 function drawAround(control) {
-  const nameOf = (/** @type {Element} */ each) => `${each.tagName} ${each.ariaLabel ?? each.textContent}`;
-  const alike = () => [...document.querySelectorAll(CONTROLS)].filter((each) => nameOf(each) === nameOf(control));
-  const rank = alike().indexOf(control);
+  const find = remember(control);
   drawNow();
-  if (!control.isConnected) /** @type {HTMLElement | undefined} */ (alike()[rank])?.click();
+  if (!control.isConnected) find()?.click();
 }
 
 /** Draws after the events that follow this one at once. */

@@ -7,7 +7,7 @@ import { freeName } from "./nodes.js";
 
 /** @typedef {import("./nodes.js").Node} Node */
 /** @typedef {import("./nodes.js").Pair} Pair */
-/** @typedef {import("../../widgets/controls.jsx").Look} Look */
+/** @typedef {import("../../widgets/fields.jsx").Look} Look */
 /** @typedef {{node: Node, feature: string, label: string}} Slot */
 
 /**
