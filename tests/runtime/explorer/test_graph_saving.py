@@ -120,9 +120,9 @@ def test_the_graph_of_a_linked_file_is_saved_there(weft, planner):
     weft.write("lib/pay.xmi", linked)
     page = planner("g.xmi", main)
     page.find("pay it")["action"] = "charge"
-    assert (
-        "leaves this linked file alone" in page.server.post("save", **page.opened, parameters={"name": "c.xmi"})["log"]
-    )
+    refusal = page.server.post("save", **page.opened, parameters={"name": "c.xmi"})["log"]
+    assert "leaves this file alone" in refusal and "pay.xmi" in refusal
+    assert weft.read("lib/pay.xmi") == linked and not (weft.folder / "c.xmi").exists()
     assert page.save() == main and weft.read("lib/pay.xmi") == linked.replace("pay it", "charge")
     assert page.plan()[0]["inputs"] == ["buy it", "charge"]
     page.find("charge")["action"], page.find("buy out")["name"] = "pay it", "sold"

@@ -151,8 +151,7 @@ function file.serialise(session, path)
     end
     local bytes = source.format and weft.serialize(linked, source.format, linked.path)
     if bytes and weft.digest(bytes) ~= session.versions[linked.path] then
-      contents[linked.path] = path == session.path and bytes
-        or weft.raise("explorer/request", linked.path, "Save as leaves this linked file alone; save its edits first")
+      contents[linked.path] = bytes
     end
   end
   return contents
