@@ -114,10 +114,12 @@ static int state_folder(lua_State *L) {
   return 1;
 }
 
-static int age(lua_State *L) {
+static int age_and_size(lua_State *L) {
   struct stat status;
-  lua_pushinteger(L, stat(weft_check_path(L, 1), &status) == 0 ? time(NULL) - status.st_mtime : 0);
-  return 1;
+  gboolean exists = stat(weft_check_path(L, 1), &status) == 0;
+  lua_pushinteger(L, exists ? time(NULL) - status.st_mtime : 0);
+  lua_pushinteger(L, exists ? status.st_size : 0);
+  return 2;
 }
 
 static int unless_confined(lua_State *L) {
@@ -135,7 +137,7 @@ int weft_open_server(lua_State *L) {
       {"substitute", substitute},
       {"to_base64", to_base64},
       {"state_folder", state_folder},
-      {"age", age},
+      {"age_and_size", age_and_size},
   };
   lua_newtable(L);
   for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {

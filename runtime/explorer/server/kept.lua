@@ -4,7 +4,7 @@
 local server = require("weft.server")
 local weft = require("weft")
 
-local KEPT_SECONDS = 90 * 24 * 60 * 60
+local KEPT_SECONDS, KEPT_BYTES = 90 * 24 * 60 * 60, 1 << 30
 
 local kept = {}
 
@@ -55,12 +55,17 @@ function kept.set_port(path, port)
   weft.write(place(path, "port"), tostring(port))
 end
 
----Removes what has long been left, of any file.
+---Removes what has long been left, of any file, and the oldest of what is too much.
 function kept.prune()
-  local folder = server.state_folder()
-  for _, name in ipairs(weft.list_folder(folder)) do
-    if server.age(weft.path.join(folder, name)) > KEPT_SECONDS then
-      weft.remove(weft.path.join(folder, name))
+  local folder, total = server.state_folder(), 0
+  local paths = weft.list_folder(folder):collect(function(name)
+    return weft.path.join(folder, name)
+  end)
+  for _, path in ipairs(paths:sortBy(server.age_and_size)) do
+    local seconds, bytes = server.age_and_size(path)
+    total = total + bytes
+    if seconds > KEPT_SECONDS or total > KEPT_BYTES then
+      weft.try(weft.remove, path)
     end
   end
 end

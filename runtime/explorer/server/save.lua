@@ -103,6 +103,10 @@ function save.calls.save(session, view, request)
     return { name = suggestion, conflict = session.path }
   end
   local path = name and beside(session, name) or session.path
+  if name and path == session.path then
+    -- The file has gone from the disk, and is made anew.
+    session:note(path, "")
+  end
   local contents, versions = contents_of(session, view, path), {}
   for file in pairs(contents) do
     versions[file] = expected_version(session, file, path)

@@ -42,6 +42,7 @@ function server.state_folder() end
 
 ---@param path string
 ---@return integer seconds since the file was written; 0 if there is none
-function server.age(path) end
+---@return integer bytes
+function server.age_and_size(path) end
 
 return server

@@ -65,6 +65,9 @@ def test_work_outlives_the_page_and_the_server(weft, explore, serve, chromium):
     # It takes no more calls, though the page cannot tell until it is gone.
     first.process.send_signal(signal.SIGSTOP)
     rename(page, "A", "Late")
+    page.click("Download your work")
+    page.click("Download a work file")
+    work = page.download("g.hutn.weft-work")
     first.process.send_signal(signal.SIGINT)
     first.process.send_signal(signal.SIGCONT)
     first.process.communicate()
@@ -72,14 +75,19 @@ def test_work_outlives_the_page_and_the_server(weft, explore, serve, chromium):
     assert not page.all(".frame") and "1 test" not in page.texts("body")[0]
     page.click("Download g.hutn, without the last edits")
     assert 'Node "Typing"' in page.download("g.hutn").read_text()
-    page.click("Download a work file")
-    work = page.download("g.hutn.weft-work")
+    assert page.texts("code") == ["weft explore g.hutn"]
 
     weft.write("g.hutn", GRAPH + "// changed\n")
     second = serve(weft.folder / "g.hutn", "--port", first.port)
     chromium.execute_script("dispatchEvent(new Event('focus'))")
-    page.wait_for("Another run has taken its place")
-    page = Page(chromium, second, page.downloads)
+    page.wait_for("was started anew")
+    old = chromium.current_window_handle
+    chromium.switch_to.new_window("tab")
+    page, new = Page(chromium, second, page.downloads), chromium.current_window_handle
+    chromium.switch_to.window(old)
+    page.wait_for("Your work goes on in a newer tab")
+    chromium.close()
+    chromium.switch_to.window(new)
     page.wait_for("have changed on disk since", ".banners")
     shows(page, "Late")
     assert page.command().endswith("--max-nodes 7")
@@ -169,9 +177,12 @@ def test_the_state_is_private_and_pruned_and_gives_the_last_port(weft, serve):
     server = serve("g.hutn")
     folder = server.state / "weft/explorer"
     assert "result" not in server.post("keep", parameters={"id": "../a", "text": "out"})
-    for name in ("a", "b"):
+    for name in ("a", "b", "c"):
         server.post("keep", parameters={"id": name, "text": name})
     os.utime(next(folder.glob("*-a")), (0, 0))
+    large = next(folder.glob("*-c"))
+    os.truncate(large, 1 << 30)
+    os.utime(large, (0, large.stat().st_mtime - 60))
     assert folder.stat().st_mode & 0o777 == 0o700
     assert serve("other.hutn").post("records")["result"] == []
     server.stop()
@@ -179,6 +190,15 @@ def test_the_state_is_private_and_pruned_and_gives_the_last_port(weft, serve):
     assert again.post("records")["result"] == ["b"]
     assert again.port == server.port and again.token != server.token
     assert serve("g.hutn").port != again.port
+
+
+def test_a_file_that_was_removed_can_be_made_anew(weft, serve):
+    file = weft.write("g.hutn", GRAPH)
+    server = serve("g.hutn")
+    opened = server.post("open")["result"]
+    file.unlink()
+    assert server.call("save", opened) == {"name": "g.hutn", "conflict": "g.hutn"}
+    assert server.call("save", opened, name="g.hutn")["written"] == ["g.hutn"] and weft.read("g.hutn") == GRAPH
 
 
 def test_messages_name_the_users_files(weft, serve):

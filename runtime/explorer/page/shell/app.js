@@ -44,6 +44,7 @@ export class App {
   /** @type {import("preact").ComponentChild} */ dialog;
   /** @type {string | undefined} */ #merging;
   /** @type {Promise<unknown> | undefined} the last work in line, until it is done */ #lastTurn;
+  /** @type {Set<(result: any) => void>} what ends each turn that runs or waits */ #endings = new Set();
   /** Draws the page again. */
   redraw = () => {};
 
@@ -94,7 +95,7 @@ export class App {
    * One step of undo.
    * @param {string} label such as "Add state"
    * @param {(draft: D) => D | void} change changes a copy of the document, or returns another one
-   * @param {string} [merge] edits in a row with the same key are one step, as for typing in a field
+   * @param {string} [merge] edits in a row with the same key are one step, as for moving with the arrows
    */
   edit(label, change, merge) {
     const draft = structuredClone(this.document);
@@ -115,15 +116,23 @@ export class App {
    * @returns {Promise<T>}
    */
   inTurn(work) {
-    const outcome = this.#lastTurn ? this.#lastTurn.then(work) : work();
-    if (!(outcome instanceof Promise)) return Promise.resolve(outcome);
+    const begun = this.#lastTurn ? this.#lastTurn.then(work) : work();
+    if (!(begun instanceof Promise)) return Promise.resolve(begun);
+    const outcome = Promise.race([begun, new Promise((resolve) => this.#endings.add(resolve))]);
     const end = () => {
-      if (this.#lastTurn === turn) this.#lastTurn = undefined;
+      if (this.#lastTurn === turn) this.endTurns();
       this.redraw();
     };
     const turn = (this.#lastTurn = outcome.then(end, (error) => (end(), reportError(error))));
     this.redraw();
     return outcome;
+  }
+
+  /** Empties the line. A turn may wait for its view to be drawn, and must not outlast it. */
+  endTurns() {
+    for (const end of this.#endings) end(undefined);
+    this.#endings.clear();
+    this.#lastTurn = undefined;
   }
 
   /** Whether any work runs or waits. */

@@ -11,9 +11,8 @@ import { connection } from "./server.js";
 /** @typedef {import("./app.js").App} App */
 
 /** @param {App} app */
-export async function showDownloads(app) {
-  await commitFields();
-  await app.inTurn(() => app.keeper.makeCopy(0));
+export function showDownloads(app) {
+  commitFields();
   app.show(
     <Dialog app={app} title="Download your work">
       <Downloads app={app} />
@@ -31,7 +30,7 @@ async function takeBack(app, { name, base64 }) {
   const found = parseRecord(new TextDecoder().decode(bytesOf(base64)));
   const { owner } = app.keeper;
   app.show();
-  if (!found?.work || !app.opened.views.some((row) => row.name === found.view)) {
+  if (!found || !app.opened.views.some((row) => row.name === found.view)) {
     return app.notify(`${name} holds no work for ${app.name}.`, "error");
   }
   const record = { ...found, id: newId(), replaces: [] };
@@ -40,34 +39,35 @@ async function takeBack(app, { name, base64 }) {
   go({ view: record.view, record: record.id });
 }
 
-/** @param {{app: App}} props */
+/** @param {{app: App}} props the work file waits for nothing, since the server may hang */
 export function Downloads({ app }) {
   const { keeper } = app;
   const { copy, copyFault } = keeper;
-  const [, redraw] = useState({});
-  useLayoutEffect(() => void (keeper.onCopy = () => redraw({})), []);
-  const isCurrent = copy?.document === app.document;
   const isUp = connection.state === "up";
-  if (isUp && !isCurrent && !copyFault) return <p class="hint">Writing the file…</p>;
+  const [answers, setAnswers] = useState(0);
+  useLayoutEffect(() => {
+    keeper.onCopy = () => setAnswers((count) => count + 1);
+    if (isUp) app.inTurn(() => keeper.makeCopy(0));
+  }, []);
+  const isWriting = isUp && answers === 0;
+  const isCurrent = copy?.document === app.document;
+  const files = isWriting ? [] : (copy?.files ?? []);
   const workFile = () => ({ name: `${app.name}.weft-work`, text: JSON.stringify(keeper.record) });
   return (
     <div class="stack downloads">
+      {isWriting && <Button disabled>Writing the file…</Button>}
       {isUp && copyFault && <Notice kind="warning" children={copyFault} />}
-      {copy?.files.map((file) => (
+      {files.map((file) => (
         <Button icon="download" kind={isCurrent ? "primary" : undefined} onClick={() => app.download(file)}>
           {`Download ${file.name}${isCurrent ? "" : ", without the last edits"}`}
         </Button>
       ))}
-      {app.isUnsaved && (
-        <>
-          <Button icon="download" kind={isCurrent ? undefined : "primary"} onClick={() => app.download(workFile())}>
-            Download a work file
-          </Button>
-          <p class="hint">
-            A work file has all your edits, picks and settings. The explorer takes it back under “Download your work”.
-          </p>
-        </>
-      )}
+      <Button icon="download" onClick={() => app.download(workFile())}>
+        Download a work file
+      </Button>
+      <p class="hint">
+        A work file has all your edits, picks and settings. The explorer takes it back under “Download your work”.
+      </p>
     </div>
   );
 }

@@ -1,6 +1,6 @@
 // Keeps the page's record (records.js) up to date, and a copy of the unsaved files for when the server is gone.
 import { mark } from "./address.js";
-import { buffer, hold, newId, store } from "./records.js";
+import { buffer, hold, newId, store, takeovers } from "./records.js";
 import { settings } from "./settings.js";
 
 /** @typedef {import("./records.js").TabRecord} TabRecord */
@@ -17,6 +17,8 @@ export class Keeper {
   /** @type {string | undefined} why it made none of the present document */ copyFault;
   /** Whether the record as it is now is with the server or in the browser. */
   isSafe = true;
+  /** Whether a tab of a later run has gone on from the record. */
+  isTakenOver = false;
   #id = newId();
   /** @type {string[]} */ #replaces = [];
   /** @type {unknown[]} what the record was last made of */ #basis = [];
@@ -50,6 +52,11 @@ export class Keeper {
     }
     const choices = settings.values[this.#choicesKey];
     if (choices?.start === this.#start) app.document = choices.document;
+    takeovers.postMessage(this.#replaces);
+    takeovers.onmessage = ({ data: ids }) => {
+      this.isTakenOver ||= this.isSafe && ids.includes(this.#id);
+      app.redraw();
+    };
     hold(this.#id);
     mark({ record: this.#id });
   }

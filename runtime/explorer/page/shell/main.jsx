@@ -7,7 +7,7 @@ import { commitFields } from "../widgets/typing.js";
 import { currentPlace, mark } from "./address.js";
 import { App } from "./app.js";
 import { Banners, NoServer, NoView } from "./notices.jsx";
-import { recordsOf } from "./records.js";
+import { parseRecord, recordsOf } from "./records.js";
 import { connection, post, probe } from "./server.js";
 
 /** @typedef {{app: App, View: import("preact").ComponentType<{app: App}>}} Props */
@@ -17,6 +17,7 @@ const PROBE_MS = 2000;
 /** @param {Props} props */
 function Guarded({ app, View }) {
   const [error] = useErrorBoundary((error) => reportError(error));
+  useLayoutEffect(() => () => app.endTurns(), [error]);
   if (!error) return <View app={app} />;
   const views = app.opened.views.filter((row) => row.name !== app.opened.view);
   return <NoView title="This view has failed" cause={String(error)} views={views} app={app} />;
@@ -41,7 +42,8 @@ function Root({ app, View }) {
 /** @param {App} app */
 function watchServer(app) {
   const { keeper } = app;
-  setInterval(probe, PROBE_MS);
+  const watch = () => setTimeout(() => probe().then(watch), PROBE_MS);
+  watch();
   addEventListener("focus", probe);
   connection.onChange = () => {
     commitFields();
@@ -83,7 +85,9 @@ async function start() {
     const { file, view } = currentPlace();
     const { result: suitable = [] } = await post("views", { file });
     const views = suitable.filter((/** @type {{name: string}} */ row) => row.name !== view);
-    return render(<NoView title="The file cannot be opened" cause={error} views={views} />, document.body);
+    const { result: texts = [] } = await post("records", { file });
+    const hasWork = texts.some((/** @type {string} */ text) => parseRecord(text)?.work);
+    return render(<NoView title="The file cannot be opened" {...{ cause: error, views, hasWork }} />, document.body);
   }
   // Drawings measure their labels.
   await Promise.all([...document.fonts].map((font) => font.load()));

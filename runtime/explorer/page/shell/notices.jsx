@@ -56,31 +56,30 @@ export function Banners({ app }) {
 /** @param {{app: App}} props */
 export function NoServer({ app }) {
   const { isUnsaved, keeper } = app;
+  if (keeper.isTakenOver)
+    return <Empty icon="check" title="Your work goes on in a newer tab" children="Close this one." />;
   const work = keeper.isSafe ? "Your unsaved work is kept." : "Only this tab has your last edits: download them.";
+  const isReplaced = connection.state === "replaced";
   return (
-    <Empty icon="warning" title="weft explore is not running">
+    <Empty icon="warning" title={isReplaced ? "weft explore was started anew" : "weft explore is not running"}>
       <div class="stack trouble" role="alert">
-        {connection.state === "replaced" ? (
-          <p>Another run has taken its place. If that is of {app.name}, go on at the address that it printed.</p>
-        ) : (
-          <p>
-            Start it again, and go on at the address that it prints. If only the connection is lost, this page goes on
-            once it is back.
-          </p>
-        )}
         <p>{isUnsaved ? work : `${app.name} has no unsaved edits in this tab.`}</p>
-        {isUnsaved && <Downloads app={app} />}
+        <p>To go on, open the address that this prints, with any other options that you gave:</p>
+        <code>{app.command(["explore", app.file])}</code>
+        {!isReplaced && <p>If only the connection is lost, this page goes on once it is back.</p>}
+        {app.canSave && <Downloads app={app} />}
       </div>
     </Empty>
   );
 }
 
-/** @param {{title: string, cause?: string, views: ViewRow[], app?: App}} props `views` are the ways back */
-export function NoView({ title, cause, views, app }) {
+/** @param {{title: string, cause?: string, views: ViewRow[], hasWork?: boolean, app?: App}} props `views` are the ways back */
+export function NoView({ title, cause, views, hasWork, app }) {
   return (
     <Empty icon="warning" title={title}>
       <div class="stack trouble" role="alert">
         <p>{cause}</p>
+        {hasWork && <p>Your unsaved work is kept, and comes back once the file opens.</p>}
         {app?.isUnsaved && <Downloads app={app} />}
         {app?.isUnsaved && <Button kind="danger" onClick={() => discard(app)} children="Discard the unsaved work" />}
         <Button onClick={() => location.reload()}>Try again</Button>

@@ -23,6 +23,9 @@ const lockOf = (id) => `${TOKEN} ${id}`;
 /** @param {string} id is held until the page goes */
 export const hold = (id) => void navigator.locks.request(lockOf(id), () => new Promise(() => {}));
 
+/** Tells the tabs of an earlier run, which had the same port, whose records a new tab has taken over. */
+export const takeovers = new BroadcastChannel("takeovers");
+
 /**
  * The user may have forbidden the browser's storage, or it may be full.
  * @template T

@@ -71,7 +71,11 @@ function SaveDialog({ app, refusal, then }) {
   const submit = () => app.jobs.has("save") || save(app, { name, then });
   return (
     <Dialog app={app} title={title} action="Save as new file" extra={drop} onSubmit={submit}>
-      {conflict && <Notice kind="warning">{conflict} was changed after your edits began, and is left as it is.</Notice>}
+      {conflict && (
+        <Notice kind="warning">
+          {conflict} was changed or removed after your edits began, so it is not saved over.
+        </Notice>
+      )}
       {fault && <Notice kind="warning">{fault}</Notice>}
       <TextField label="New file" value={name} onInput={setName} autofocus />
       <p class="hint">It goes beside the old one, and may end in .{app.opened.extensions.join(", .")}.</p>
