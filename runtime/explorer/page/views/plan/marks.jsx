@@ -1,5 +1,5 @@
 // What every drawn node has: its handlers, its name, and the marks of its findings and its verdict.
-import * as controls from "../../widgets/controls.jsx";
+import * as fields from "../../widgets/fields.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { dragger } from "./drag.js";
 import { hasDiagram, useEditor } from "./editor.js";
@@ -97,5 +97,5 @@ export function Renamer({ id, pane }) {
     editor.setRenaming(undefined);
     return text === undefined || text === node.name ? undefined : editor.rename(node, text);
   };
-  return <controls.Renamer value={node.name ?? ""} over={drawnName} onDone={finish} />;
+  return <fields.Renamer value={node.name ?? ""} over={drawnName} onDone={finish} />;
 }
