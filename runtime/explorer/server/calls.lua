@@ -116,7 +116,8 @@ function calls.answerer(given, options)
     if request.file and not known:includes(request.file) then
       weft.raise("explorer/request", nil, "this run has neither opened nor written that file")
     end
-    local session = Session.new({ given = given, options = options, opened = known, folder = folder }, request)
+    local run = { given = given, options = options, opened = known, folder = folder, memory = memory }
+    local session = Session.new(run, request)
     local result = dispatch(name, request, session)
     for index = #known + 1, #session.opened do
       weft.write(weft.path.join(memory, weft.digest(session.opened[index])), session.opened[index])

@@ -14,6 +14,7 @@ local weft = require("weft")
 ---@field versions table<string, string> the digests of the files as the page last read or saved them, by any spelling of their paths
 ---@field digests table<string, string> the same by real path, as the page holds them
 ---@field edited boolean whether the document differs from what the page last read or saved
+---@field private memory string a folder that lasts as long as the run
 ---@field private copies table<string, string> what `companion` has answered
 ---@field private copied table<string, boolean> the paths among those
 local Session = {}
@@ -140,6 +141,21 @@ function Session:companion(file, path)
   return self.copies[file]
 end
 
+---What `compute` gives. Later calls of this run get it at once, while the key and the other opened files are the same.
+---@param key string
+---@param compute fun(): string
+---@return string
+function Session:remembered(key, compute)
+  local others = self.opened:excluding(self.path):collect(Session.version_of)
+  local path = weft.path.join(self.memory, weft.digest(others:join(" ") .. key) .. ".result")
+  local result = weft.read_output(path)
+  if not result then
+    result = compute()
+    weft.write(path, result)
+  end
+  return result
+end
+
 ---Records that a file was read or written.
 ---@param path string
 ---@param version string
@@ -150,7 +166,7 @@ function Session:note(path, version)
   end
 end
 
----@param run {given: string, options: table, opened: weft.List, folder: string}
+---@param run {given: string, options: table, opened: weft.List, folder: string, memory: string}
 ---@param request table
 ---@return explore.Session
 function Session.new(run, request)
@@ -161,6 +177,7 @@ function Session.new(run, request)
     path = path,
     extension = weft.path.extension(path),
     given = run.given,
+    memory = run.memory,
     options = run.options,
     opened = run.opened:toArray(),
     document = request.document,

@@ -4,6 +4,7 @@ import base64
 import json
 import shlex
 import shutil
+import signal
 from xml.etree import ElementTree
 
 import pytest
@@ -46,7 +47,15 @@ def test_a_product_is_chosen_and_traced(weft, explore):
     shutil.copy(ROOT / "examples/checkout/checkout.puml", weft.folder)
     page = explore("checkout.puml")
     idle(page)
-    page.click("Receipt")
+    figures = page.texts(".remark")
+    page.server.process.send_signal(signal.SIGSTOP)
+    try:
+        page.click("Receipt")
+        page.wait_for("Out of date", ".test-list .badge")
+        assert figures and not page.all(".remark") and not page.control("Export").is_enabled()
+        assert "3 tests" not in page.texts("footer")[-1]
+    finally:
+        page.server.process.send_signal(signal.SIGCONT)
     page.wait_for("needs at least one of Card, Wallet", ".notice.error")
     assert page.command() == "weft tests checkout.puml"
     page.control("Wallet").send_keys(Keys.SPACE)

@@ -61,6 +61,8 @@ def test_a_model_is_edited_by_mouse_and_keyboard(weft, explore, corner):
     page.type(Keys.DELETE)
     page.click("Add to tags")
     page.type("new")
+    page.click("Add to tags")
+    page.type("rare")
     page.click("Choose maker")
     press(page, "bri", Keys.ENTER)
     page.wait_for("Brio", ".form .target")
@@ -82,7 +84,7 @@ def test_a_model_is_edited_by_mouse_and_keyboard(weft, explore, corner):
     assert [[item.get("name") for item in shelf] for shelf in shop.iter("shelves")] == [["Tea"], ["Jam", MARKUP]]
     tea, _, new = shop.iter("items")
     assert [new.get(name) for name in ("stock", "size", "sold", "maker")] == ["12", "large", "true", "b"]
-    assert new.find("tags").text == "new" and "maker" not in tea.attrib
+    assert [tag.text for tag in new.iter("tags")] == ["new", "rare"] and "maker" not in tea.attrib
     assert shop.find("makers").get("items") == new.get("{http://www.omg.org/XMI}id")
     assert "counted in May" in corner.read_text()
     assert page.command() == "weft validate corner.shop"
@@ -106,19 +108,27 @@ def test_keys_and_clicks_wait_for_the_edits_before_them(weft, explore, corner):
         page.server.process.send_signal(signal.SIGCONT)
     names = ["Corner", "Top", "Tea", "Jam", "Jam", "Jam", "Low", "Salad", "Acme"]
     until(lambda: page.texts(".node .name") == names, "all the edits")
-    page.type(Keys.UP, Keys.ENTER, "Lower")
+    page.type(Keys.UP, Keys.F2, "Lower")
     page.save()
     assert 'name="Lower"' in corner.read_text()
     ids = [item.get("{http://www.omg.org/XMI}id") for item in ElementTree.parse(corner).iter("items")]
     assert ids[:2] == ["tea", "jam"] and len(set(ids)) == 5
 
-    weft.write("shop.emf", SHOP.replace("attr String[1] name", "attr String[1] title"))
+    select(page, "Tea")
+    page.fill("stock", "3" + Keys.ENTER)
+    until(lambda: page.all(".unsaved"), "the edit")
+    weft.write("shop.emf", SHOP.replace("attr String[1] name", "attr String[1] title").replace("stock", "count"))
     page.reload()
+    page.wait_for("Item has no feature 'stock'", ".problems")
+    page.click("Drop 1 edit")
+    idle(page)
     press(page, Keys.F8)
     page.wait_for("Tea", ".stray")
     page.click("Assign name to")
     page.click("title")
     page.wait_for("The model is valid")
+    page.save()
+    assert 'title="Salad"' in corner.read_text() and "stock" not in corner.read_text()
 
 
 def test_edits_go_on_after_a_save_and_survive_a_change_on_disk(weft, serve, corner):
@@ -216,20 +226,20 @@ def test_random_moves_and_deletions_agree_with_a_plain_list(serve, corner):
 
 
 @pytest.mark.unsanitized
-def test_one_edit_of_uml_changes_one_thing(weft, serve, shared):
-    original = shared / "corpus/ecore/uml/UML.ecore"
-    shutil.copyfile(original, weft.folder / "UML.ecore")
-    editor = Editor(serve("UML.ecore"))
-    generic = next(row for row in editor.outline["rows"] if row[2:5] == ["EParameter", "context", "EMap"])
+def test_a_generic_type_is_kept_from_its_plain_form(weft, serve, shared):
+    original = shared / "corpus/ecore/emf/Ecore.ecore"
+    shutil.copyfile(original, weft.folder / "Ecore.ecore")
+    editor = Editor(serve("Ecore.ecore"))
+    generic = next(row for row in editor.outline["rows"] if row[2:5] == ["EAttribute", "instanceClass", "EJavaClass"])
     assert "follows from the eGenericType" in editor.attempt("unlink", object=generic[0], feature="eType")
     addition = {"class": "EGenericType", "package": "http://www.eclipse.org/emf/2002/Ecore"}
     assert "remove that first" in editor.attempt(
-        "add", parent=editor.id("Actor"), feature="eGenericSuperTypes", **addition
+        "add", parent=editor.id("EEnum"), feature="eGenericSuperTypes", **addition
     )
-    editor.edit("set", object=editor.id("Actor"), feature="abstract", value="true")
+    editor.edit("set", object=editor.id("EEnum"), feature="abstract", value="true")
     editor.save()
-    (difference,) = weft("diff", original, "UML.ecore", status=1).stdout.splitlines()
-    assert "Actor" in difference and "abstract" in difference
+    (difference,) = weft("diff", original, "Ecore.ecore", status=1).stdout.splitlines()
+    assert "EEnum" in difference and "abstract" in difference
 
 
 @pytest.mark.unsanitized

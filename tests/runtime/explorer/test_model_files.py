@@ -135,8 +135,10 @@ def test_the_names_in_a_plan_follow(weft, serve):
     cases: Case "log in" { steps: Do "reload"; }
     cases: Case "edit" { startsFrom: "log in"  steps: Do "reload"; }
   }
-  suites: Suite "Guest" { cases: Case "enter" { steps: Do "back"; } }
-} }
+  suites: Suite "Guest" { cases: Case "enter" { steps: Do "leave"; } }
+}
+Pool "Ours" { elements: Group "leave" { steps: Do "back"; } }
+}
 """
     weft.write("plan.hutn", text)
     editor = Editor(serve("plan.hutn"))
@@ -146,6 +148,13 @@ def test_the_names_in_a_plan_follow(weft, serve):
     editor.edit("move", object=editor.id("edit"), target=editor.id("Guest"), place="into")
     editor.save()
     assert 'startsFrom: "Admin/enter"' in weft.read("plan.hutn")
+
+    editor.edit("move", object=editor.id("Ours"), target=editor.id("P"), place="before")
+    assert [row[3] for row in editor.outline["rows"] if row[1] == 0][-2:] == ["Ours", "P"]
+    assert "Case 'edit' still needs that" in editor.attempt("delete", object=editor.id("Admin"))
+    assert "there is no element 'leave'" in editor.attempt("delete", object=editor.id("Ours"))
+    for name in ("Guest", "Admin", "Ours"):
+        editor.edit("delete", object=editor.id(name))
 
 
 def test_comments_stay(weft, serve):
@@ -214,3 +223,22 @@ def test_each_file_of_the_corpus_keeps_all_but_the_edited_line(weft, serve, shar
         assert path.read_bytes().replace(b"Edited", b"") == before != path.read_bytes(), path
         shutil.rmtree(path.parent)
     assert len(originals) > 45
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "uml/staruml/ufsm-dhcp-client.xmi",
+        "uml/papyrus/seqd-codereview.uml",
+        "combinatorial/fm/berkeleydb.xml",
+        "fsm/graphwalker/uc01.json",
+    ],
+)
+def test_another_notation_under_an_extension_of_the_trees_is_never_replaced(weft, serve, shared, name):
+    original = shared / "corpus" / name
+    shutil.copyfile(original, weft.folder / original.name)
+    editor = Editor(serve(original.name, "--view", "model"))
+    offer = editor.save()
+    assert "cannot write the file's notation" in offer["fault"]
+    assert editor.save(name=offer["name"])["written"] == [offer["name"]]
+    assert (weft.folder / original.name).read_bytes() == original.read_bytes()

@@ -25,6 +25,7 @@ local weft = require("weft")
 ---@field has_ids boolean whether its file gives objects an xmi:id
 ---@field seed string of new ids
 ---@field refusals table<integer, string> why an edit could not be made, by its number
+---@field is_at_newest boolean whether the edit that is being made is the last
 ---@field result? weft.Object what the last edit made or moved
 local Draft = {}
 Draft.__index = Draft
@@ -43,7 +44,7 @@ local function load(session)
   end
   neighbours.restore(session)
   session:pretend(decode.base64(document.source), path)
-  local found = document.has_strays and strays.admit(path) or {}
+  local found = strays.admit(session, path)
   return weft.load(path, { to_validate = true }), found
 end
 
@@ -141,6 +142,7 @@ return function(session)
     self:name(object, tostring(count))
   end
   for number, edit in ipairs(session.document.edits) do
+    self.is_at_newest = number == #session.document.edits
     local is_done, outcome = weft.catch(edits[edit.kind] or error, self, edit, number)
     self.result = is_done and outcome or nil
     self.refusals[number] = not is_done and outcome.message or nil

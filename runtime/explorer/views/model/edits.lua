@@ -53,9 +53,6 @@ local function put(object, parent, feature, neighbour, offset)
 end
 
 local function put_among_roots(model, object, neighbour, offset)
-  if object:eContainer() then
-    refuse("%s must stay inside another object", weft.describe(object))
-  end
   local roots = model:roots():excluding(object)
   roots:insert(roots:indexOf(neighbour) + offset, object)
   model:set_roots(roots)
@@ -162,13 +159,16 @@ function edits.add(draft, edit, number)
   return introduce(draft, { object }, edit, number)
 end
 
+local function siblings_of(object)
+  return object:eContainer() and object:eContainer():eContents() or object:eResource():roots()
+end
+
 function edits.delete(draft, edit)
   local object = draft:own(edit.object)
-  local parent = object:eContainer()
-  local siblings = parent and parent:eContents() or draft.model:roots()
+  local siblings = siblings_of(object)
   local place = siblings:indexOf(object) or 0
-  local neighbour = siblings[place + 1] or siblings[place - 1] or parent
-  draft:delete(object)
+  local neighbour = siblings[place + 1] or siblings[place - 1] or object:eContainer()
+  plans.delete(draft, object)
   return neighbour
 end
 
@@ -182,7 +182,7 @@ local function destination(draft, edit, object)
 end
 
 local function successor_of(object, neighbour, offset)
-  local siblings = neighbour and neighbour:eContainer():eContents():excluding(object)
+  local siblings = neighbour and siblings_of(neighbour):excluding(object)
   return siblings and siblings[siblings:indexOf(neighbour) + offset]
 end
 
@@ -195,15 +195,17 @@ function edits.move(draft, edit, number)
     above = above:eContainer()
   end
   local parent, feature, neighbour, offset = destination(draft, edit, object)
-  if not parent then
-    put_among_roots(draft.model, object, neighbour, offset)
+  if not parent and object:eContainer() then
+    refuse("%s must stay inside another object", weft.describe(object))
   elseif plans.move(draft, object, parent, feature, successor_of(object, neighbour, offset)) then
     local taken_along = object:eAllContents():reject(function(part)
       return draft.ids[part]
     end)
     introduce(draft, taken_along, edit, number)
-  else
+  elseif parent then
     put(object, parent, feature, neighbour, offset)
+  else
+    put_among_roots(draft.model, object, neighbour, offset)
   end
   return object
 end
@@ -239,6 +241,9 @@ function edits.copy(draft, edit, number)
   end
   return introduce(draft, copies, edit, number)
 end
+
+-- What stands for an edit that was dropped.
+function edits.blank() end
 
 function edits.assign(draft, edit)
   mending.assign(draft, edit.feature, edit.home)

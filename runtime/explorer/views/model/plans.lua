@@ -1,7 +1,8 @@
 -- A test plan refers to its parts by names and paths, which are texts to its metamodel. So it is renamed and
 -- rearranged as in the plan editor.
+local check = require("transforms.plans.check")
 local editing = require("transforms.plans.editing")
-local open_plan = require("transforms.plans.files")
+local open_plan = require("weft.plans").open
 local refuse = require("runtime.explorer.views.model.refuse")
 local weft = require("weft")
 
@@ -43,13 +44,36 @@ end
 
 ---@param draft explore.Draft
 ---@param object weft.Object
----@param parent weft.Object
----@param feature weft.Feature
+---@param parent weft.Object? none for a root
+---@param feature weft.Feature?
 ---@param successor weft.Object?
 ---@return boolean? is_done
 function plans.move(draft, object, parent, feature, successor)
-  local plan = feature.many and plan_of(object)
-  return plan and carry_out(draft, editing.move, plan, object, parent, feature.name, successor)
+  local name = feature and feature.name or "roots"
+  local plan = (not feature or feature.many) and plan_of(object)
+  return plan and carry_out(draft, editing.move, plan, object, parent or draft.model, name, successor)
+end
+
+local function dangling_in(plan)
+  check.plan(plan)
+  return plan.report:findings():select(function(finding)
+    return finding.rule.id == "dangling" and finding.element
+  end)
+end
+
+---Deletes an object, unless it is part of a plan that still names it.
+---@param draft explore.Draft
+---@param object weft.Object
+function plans.delete(draft, object)
+  -- Checking is slow, and the earlier edits have passed it.
+  local plan = draft.is_at_newest and plan_of(object)
+  local before = plan and dangling_in(plan):groupBy("element")
+  draft:delete(object)
+  for _, finding in ipairs(plan and dangling_in(open_plan(plan.path)) or {}) do
+    if not table.remove(before[finding.element] or {}) then
+      refuse("%s still needs that: %s", weft.describe(finding.element), finding.message)
+    end
+  end
 end
 
 return plans

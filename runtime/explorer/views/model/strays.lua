@@ -7,10 +7,12 @@ local json = require("weft.json")
 local metamodels = require("weft.metamodels")
 local server = require("weft.server")
 local store = require("weft.store")
+local strings = require("weft.strings")
 local tables = require("weft.tables")
 local weft = require("weft")
 
 local MOST_TRIALS = 500
+local LACKS_FEATURE = "(%S+) has no feature '(.-)'"
 
 ---@alias explore.Address string[] a metamodel's file, and a fragment
 ---@class explore.Stray
@@ -67,13 +69,16 @@ local function own_classes()
   return own_packages():collect("eClassifiers"):selectByKind("ecore.EClass")
 end
 
+local words_in = tables.memo(function(text)
+  return tables.set(strings.matches(text, "[%w_\x80-\xFF]+"))
+end)
+
 -- What was renamed has a new name that the file does not use yet.
 local function likeliest_first(elements, name, text)
   local suggestion = weft.suggest(name, elements:collect("name")):match("'(.*)'")
   return elements:sortBy(function(element)
-    local is_used = text:find("%f[%w_]" .. element.name:gsub("%p", "%%%0") .. "%f[^%w_]")
     local rank = element.name == suggestion and 0 or 1
-    return is_used and rank + 2 or rank
+    return words_in[text][element.name] and rank + 2 or rank
   end)
 end
 
@@ -115,7 +120,7 @@ local function owner_for(class, name)
 end
 
 local function guess_feature(problem, text)
-  local class_name, name = problem.message:match("(%S+) has no feature '(.-)'")
+  local class_name, name = problem.message:match(LACKS_FEATURE)
   local guesses = weft.list()
   for _, class in ipairs(own_classes():groupBy("name")[class_name or false] or {}) do
     local owner, containments = owner_for(class, name), likeliest_first(class.eAllContainments, name, text)
@@ -164,11 +169,18 @@ local function try(found, path)
       objects = objects + model:count()
     end
     local guesses = not is_loaded and strays.guesses(problem, path) or {}
-    return json.encode({ is_loaded = is_loaded, objects = objects, guesses = guesses })
+    local faulty_class = not is_loaded and problem.message:match(LACKS_FEATURE) or nil
+    return json.encode({ is_loaded = is_loaded, objects = objects, guesses = guesses, faulty_class = faulty_class })
   end)
   local trial = json.decode(outcome or '{"guesses": [], "objects": 0}', "a trial")
   trial.found, trial.warnings = found, select(2, log:gsub("\n", ""))
   return trial
+end
+
+-- Nothing speaks against a class whose trial ends at some other stray.
+local function is_undisputed(guess, trial)
+  local has_moved_on = guess.kind == "EClass" and trial.guesses[1] and trial.faulty_class ~= guess.name
+  return trial.is_loaded or has_moved_on
 end
 
 -- Depth first, and first the guess with which most of the file is read.
@@ -179,10 +191,12 @@ local function search(trial, attempt)
   local trials = weft.list()
   for _, guess in ipairs(trial.guesses) do
     local next = attempt(trial.found:including(guess))
-    if next and next.is_loaded and next.warnings <= trial.warnings then
-      return next.found
+    local is_best = next and next.warnings <= trial.warnings and is_undisputed(guess, next)
+    local found = is_best and search(next, attempt)
+    if found then
+      return found
     end
-    trials:add(next)
+    trials:add(not is_best and next or nil)
   end
   local by_promise = trials:sortBy("warnings"):sortBy(function(next)
     return next.is_loaded and math.mininteger or -next.objects
@@ -195,16 +209,24 @@ local function search(trial, attempt)
   end
 end
 
----Declares what it takes for a file to load, if that can be found. Nothing may have loaded the file yet.
----@param path string
----@return table<weft.Object, boolean> strays their features and classes
-function strays.admit(path)
+local function find(path)
   local left = MOST_TRIALS
   local function attempt(found)
     left = left - 1
     return left >= 0 and try(found, path) or nil
   end
-  return declare(search(attempt(weft.list()), attempt) or {})
+  return search(attempt(weft.list()), attempt) or {}
+end
+
+---Declares what it takes for a file to load, if that can be found. Nothing may have loaded the file yet.
+---@param session explore.Session
+---@param path string
+---@return table<weft.Object, boolean> strays their features and classes
+function strays.admit(session, path)
+  local found = session:remembered(session.document.source, function()
+    return json.encode(find(path))
+  end)
+  return declare(json.decode(found, "the strays"))
 end
 
 return strays

@@ -47,8 +47,8 @@ local function open(session)
     return document
   end
   local bytes = weft.read_bytes(session.path)
-  document.source, document.has_strays = server.to_base64(bytes), has_strays(session)
-  local model = not document.has_strays and weft.load(session.path) or nil
+  local model = not has_strays(session) and weft.load(session.path) or nil
+  document.source = server.to_base64(bytes)
   check_size(session, bytes, model and model:count() or 0)
   if model then
     local package = model:root() and weft.class_of(model:root()).ePackage
@@ -61,13 +61,9 @@ end
 local documents = tables.memo(open)
 
 -- An edit that was once made fails only if another file has changed since.
-local function flaw_of(draft, edits)
-  for number = 1, #edits do
-    if draft.refusals[number] then
-      return ("an earlier edit can no longer be made, so undo it: %s"):format(draft.refusals[number])
-    end
-  end
-  return draft.neighbours:breach()
+local function flaw_of(draft)
+  local refusal = draft.refusals[tables.keys(draft.refusals)[1]]
+  return refusal and ("an earlier edit can no longer be made: %s"):format(refusal) or draft.neighbours:breach()
 end
 
 -- Unlike XMI's, their readers refuse such a value.
@@ -91,7 +87,7 @@ local calls = {}
 function calls.outline(session)
   local draft = drafts[session]
   local answer = { rows = outline.rows(draft), count = draft.model:count(), result = draft.ids[draft.result or false] }
-  answer.flaw = flaw_of(draft, session.document.edits)
+  answer.flaw, answer.failed = flaw_of(draft), tables.keys(draft.refusals)
   answer.followers = draft.neighbours.files:select("follows"):collect("path"):collect(weft.path.name)
   local is_checked, problems = weft.catch(outline.problems, draft, session.options)
   if is_checked then
@@ -148,7 +144,7 @@ return {
 
   serialise = function(session, path)
     local draft, format = drafts[session], format_for(session, path)
-    local flaw = flaw_of(draft, session.document.edits)
+    local flaw = flaw_of(draft)
     if flaw then
       weft.raise("explorer/edit-refused", nil, "%s", flaw)
     elseif format == "hutn" or format == "json" then

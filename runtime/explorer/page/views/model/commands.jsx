@@ -1,6 +1,5 @@
 // What keys and tools do to the selected object. Each takes its turn, and acts on the selection as it is by then.
 import { useState } from "preact/hooks";
-import { holdKeys } from "../../widgets/ahead.js";
 import { ClassChooser } from "./choosers.jsx";
 import { titleOf } from "./nodes.js";
 
@@ -31,15 +30,10 @@ export function beside({ tree, place: { node } }, step) {
  * @param {import("./editor.js").ModelApp} app
  * @param {import("./editor.js").Editor} editor
  */
-export function useCommands(app, { make, next, whenShown }) {
+export function useCommands(app, { make, next, whenShown, toField }) {
   const [clipboard] = useState(/** @type {{held?: {kind: string, object: string}}} */ ({}));
   /** @param {(node: Node, model: Model) => unknown} work */
   const withNode = (work) => next((model) => model.place.node && work(model.place.node, model));
-  /** @param {(model: Model) => unknown} work ends with the focus in a field, for which the keys wait */
-  function toField(work) {
-    const release = holdKeys();
-    return app.inTurn(() => whenShown("properties", work)).finally(release);
-  }
   /** @param {string} verb @param {string} kind @param {Node} node @param {object} [more] */
   const act = (verb, kind, node, more) => make(`${verb} ${titleOf(node)}`, { kind, object: node.id, ...more });
 
@@ -81,6 +75,13 @@ export function useCommands(app, { make, next, whenShown }) {
         if (held) await make("Paste", { ...held, target: node.id, place: "into" });
         if (held?.kind === "move" && app.document !== before) clipboard.held = undefined;
       }),
+    // Later edits name objects by the numbers of earlier ones, so each leaves a blank.
+    dropFailed: () =>
+      next(({ outline }) =>
+        app.edit("Drop edits", ({ edits }) => {
+          for (const number of outline.result.failed) edits[number - 1] = { kind: "blank" };
+        }),
+      ),
     /** @param {(place: Model["place"], at: number, node: Node) => unknown} go is given the selected row */
     walk: (go) => withNode((node, { place }) => go(place, place.rows.indexOf(node), node)),
     nextProblem: () =>

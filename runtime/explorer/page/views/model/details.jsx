@@ -2,6 +2,7 @@
 import { Button } from "../../widgets/controls.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Empty, List, Notice, Section } from "../../widgets/panels.jsx";
+import { count } from "../../widgets/words.js";
 import { ClassChooser } from "./choosers.jsx";
 import { Form, Link } from "./form.jsx";
 import { ancestors, titleOf } from "./nodes.js";
@@ -87,8 +88,8 @@ export function Details({ node, shown, onAdd, onMore, ...context }) {
   );
 }
 
-/** @param {{outline: any, selected?: string, onVisit: (id: string) => void}} props */
-export function Problems({ outline, selected, onVisit }) {
+/** @param {{outline: any, selected?: string, onVisit: (id: string) => void, onDrop: () => void}} props */
+export function Problems({ outline, selected, onVisit, onDrop }) {
   /** @type {Problem[]} */ const listed = outline?.problems?.listed ?? [];
   /** @param {Problem} problem */
   const row = (problem) => (
@@ -109,6 +110,11 @@ export function Problems({ outline, selected, onVisit }) {
         <span class="hint">{outline?.problems?.summary}</span>
       </header>
       {outline?.flaw && <Notice kind="error">This cannot be saved: {outline.flaw}.</Notice>}
+      {outline?.failed.length > 0 && (
+        <div class="row padded">
+          <Button onClick={onDrop}>{`Drop ${count(outline.failed.length, "edit")}`}</Button>
+        </div>
+      )}
       {outline?.failure && <Notice kind="error">The model was not checked. {outline.failure}</Notice>}
       {total > 0 && (
         <List label="Problems" items={listed} height={70} row={row} onPick={(at) => onVisit(listed[at].object ?? "")} />

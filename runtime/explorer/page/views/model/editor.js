@@ -1,6 +1,7 @@
 // The model as the server shows it, and changing it. An edit joins the document once the server has made it.
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useAnswer } from "../../shell/hooks.js";
+import { holdKeys } from "../../widgets/ahead.js";
 import { drawNow } from "../../widgets/presses.js";
 import { treeOf } from "./nodes.js";
 import { usePlace } from "./place.js";
@@ -73,11 +74,18 @@ export function useEditor(app) {
     return new Promise((resolve) => (live.onDrawn = () => resolve(undefined))).then(() => whenShown(part, work));
   }
 
+  /** @param {(model: Model) => unknown} work ends with the focus in a field, for which the keys wait */
+  function toField(work) {
+    const release = holdKeys();
+    return app.inTurn(() => whenShown("properties", work)).finally(release);
+  }
+
   /** @param {string | undefined} refusal */
   const tell = (refusal) => void (refusal && app.notify(refusal, "warning"));
   return {
     ...model,
     whenShown,
+    toField,
     /** @type {(label: string, edit: Edit) => Promise<void>} the same as `apply`, and shows a refusal */
     make: (label, edit) => apply(label, edit).then(tell),
     /** @type {(label: string, edit: Edit) => Promise<string | undefined>} in its turn, for a field to show a refusal */

@@ -62,7 +62,9 @@ function Choice({ field, label, onChange, value: stored }) {
 /** @param {Context & {field: Field}} props */
 function Attribute({ editor, object, field }) {
   const { name: feature, values = [] } = field;
-  const [isAdding, setAdding] = useState(false);
+  // The field for one more value lasts until the object is shown anew.
+  const [extended, setExtended] = useState(/** @type {unknown} */ (undefined));
+  const isAdding = extended === editor.properties.result;
   const isChoice = !!field.choices || (field.kind === "boolean" && !field.fault);
   /** @param {number} at @param {string} [value] @returns {[string, import("./editor.js").Edit]} */
   const setting = (at, value) => [
@@ -75,24 +77,29 @@ function Attribute({ editor, object, field }) {
     if (isChoice)
       return <Choice {...shared} field={field} onChange={(value) => editor.perform(...setting(at, value))} />;
     const isNew = field.many && at === values.length;
-    /** @param {string} text */
-    const commit = (text) => editor.commit(...setting(at, text)).then((refusal) => refusal ?? setAdding(false));
-    const isLong = (shared.value?.length ?? 0) > LONG_TEXT;
     return (
-      <TextField {...shared} placeholder={field.default} multiline={isLong} autofocus={isNew} onChange={commit} bare />
+      <TextField
+        {...shared}
+        placeholder={field.default}
+        multiline={(shared.value?.length ?? 0) > LONG_TEXT}
+        autofocus={isNew}
+        onChange={(text) => editor.commit(...setting(at, text))}
+        onEnd={isNew ? () => setExtended(undefined) : undefined}
+        bare
+      />
     );
   }
   if (!field.many) return control(0);
   const add = () =>
-    isChoice ? editor.perform(...setting(values.length, field.choices?.[0]?.value ?? "false")) : setAdding(true);
-  /** @param {number} at */
-  const remove = (at) => (at < values.length ? editor.perform(...setting(at)) : setAdding(false));
+    isChoice
+      ? editor.perform(...setting(values.length, field.choices?.[0]?.value ?? "false"))
+      : editor.toField(({ properties }) => setExtended(properties.result));
   return (
     <>
       {Array.from({ length: values.length + Number(isAdding) }, (_, at) => (
         <div class="row">
           {control(at)}
-          <Tool icon="close" title="Remove" onClick={() => remove(at)} />
+          {at < values.length && <Tool icon="close" title="Remove" onClick={() => editor.perform(...setting(at))} />}
         </div>
       ))}
       <Tool icon="plus" title={`Add to ${feature}`} onClick={add} />

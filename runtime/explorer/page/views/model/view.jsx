@@ -14,12 +14,12 @@ import { Rows } from "./tree.jsx";
 
 const SHORTCUTS = [
   ["↑ ↓, ← →", "Select; close and open"],
-  ["Enter", "Edit the properties; Esc returns to the tree"],
+  ["Enter, F2", "Edit the properties; Esc returns to the tree"],
   ["A, Delete", "Add an object inside; delete"],
   ["Drag, Alt+↑ ↓", "Move"],
   ["Ctrl+X, Ctrl+C, Ctrl+V", "Cut or copy, and paste inside"],
   ["Ctrl+D", "Duplicate"],
-  ["Ctrl+F", "Search by name and class"],
+  ["Ctrl+F", "Search by name and class; Esc shows all again"],
   ["F8", "Go to the next object with a problem"],
 ];
 
@@ -44,6 +44,8 @@ export default function ModelView({ app }) {
     ArrowRight: () => walk((now, at, own) => (now.isOpen(own) ? now.select(now.rows[at + 1]) : now.toggle(own))),
     ArrowLeft: () => walk((now, _at, own) => (now.isOpen(own) ? now.toggle(own) : now.select(own.parent))),
     Enter: commands.edit,
+    F2: commands.edit,
+    Escape: !!place.search && (() => place.find("")),
     A: commands.chooseClass,
     Insert: commands.chooseClass,
     Delete: commands.remove,
@@ -60,8 +62,9 @@ export default function ModelView({ app }) {
   function onSearchKey({ key }) {
     if (key === "Escape") place.find("");
     if (key !== "Enter") return;
-    const exact = place.matches.find((match) => match.label.toLowerCase() === place.search.trim().toLowerCase());
-    place.select(exact ?? place.matches[0]);
+    const name = place.search.trim();
+    const namesakes = place.matches.filter(({ label }) => label.toLowerCase() === name.toLowerCase());
+    place.select(namesakes.find(({ label }) => label === name) ?? namesakes[0] ?? place.matches[0]);
   }
   /** @param {KeyboardEvent} event */
   const leaveField = ({ key, target }) => key === "Escape" && target instanceof HTMLElement && target.blur();
@@ -99,7 +102,7 @@ export default function ModelView({ app }) {
     <Frame
       app={app}
       tools={tools}
-      right={<Problems outline={outline.result} selected={node?.id} onVisit={visit} />}
+      right={<Problems outline={outline.result} selected={node?.id} onVisit={visit} onDrop={commands.dropFailed} />}
       status={status + following}
       summary={outline.result && count(outline.result.count, "object")}
       command={["validate", app.file, ...app.facts.constraints.flatMap((/** @type {string} */ path) => ["-c", path])]}
