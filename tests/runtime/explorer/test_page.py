@@ -26,6 +26,11 @@ def value(page, name):
     return page.control(name).get_property("value")
 
 
+def misfits(page):
+    page.resize(1024, 700)
+    return page.driver.execute_script(MISFITS)
+
+
 def use_theme(page, theme):
     features = [{"name": "prefers-color-scheme", "value": theme}]
     page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
@@ -89,11 +94,25 @@ def test_keys_and_clicks_wait_for_a_field_that_waits_for_the_server(weft, explor
     )
     page.type(Keys.DOWN, Keys.ENTER, "Ann O'Cén", Keys.BACKSPACE, "a")
     page.all(".objects [role=option]")[-1].click()
+    assert not page.driver.execute_script("return dispatchEvent(new Event('beforeunload', {cancelable: true}))")
     page.driver.execute_script("openGate()")
     page.wait_for("Ann O'Céa", ".objects")
     page.wait_for("Beowulf", ".objects [aria-selected=true]")
     assert "Mary Shelley" not in page.texts(".objects")[0]
     assert not page.all("dialog")
+
+    # A wait that the lost connection cuts short does not block the save.
+    page.settle()
+    page.driver.execute_script(
+        "window.online = fetch; window.fetch = (url, post) => new Promise((_, fail) => post || fail())"
+    )
+    page.type(Keys.UP, Keys.ENTER)
+    page.driver.execute_script("dispatchEvent(new Event('focus'))")
+    page.wait_for("may not have been done")
+    page.driver.execute_script("window.fetch = online; dispatchEvent(new Event('focus'))")
+    page.wait_for("Ann O'Céa", ".objects")
+    page.save()
+    assert "Ann O'Céa" in weft.read("draft.hutn") and misfits(page) == []
 
 
 def test_the_theme_follows_the_system_and_a_picture_is_exported_light(weft, explore):
@@ -113,16 +132,9 @@ def test_the_theme_follows_the_system_and_a_picture_is_exported_light(weft, expl
         assert page.on_canvas(colours) == dark
     finally:
         use_theme(page, "")
+    assert misfits(page) == []
 
 
-def test_every_toolbar_fits_in_1024_pixels(weft, explore):
-    for file in (
-        "checkout/checkout.puml",
-        "robots/draft.levels",
-        "paths/parcels.hutn",
-        "piggybank/access.hutn",
-        "catalogue/catalogue.emf",
-    ):
-        page = explore(ROOT / "examples" / file)
-        page.resize(1024, 700)
-        assert page.driver.execute_script(MISFITS) == [], file
+def test_the_other_views_toolbars_fit_in_1024_pixels(weft, explore):
+    for file in "checkout/checkout.puml", "robots/draft.levels", "piggybank/access.hutn":
+        assert misfits(explore(ROOT / "examples" / file)) == [], file

@@ -135,9 +135,14 @@ export class App {
     this.#lastTurn = undefined;
   }
 
+  /** Whether a turn runs, whose edit is then in no document yet. */
+  get isInTurn() {
+    return !!this.#lastTurn;
+  }
+
   /** Whether any work runs or waits. */
   get isBusy() {
-    return this.jobs.size > 0 || !!this.#lastTurn;
+    return this.jobs.size > 0 || this.isInTurn;
   }
 
   undo() {

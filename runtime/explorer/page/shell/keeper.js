@@ -19,6 +19,8 @@ export class Keeper {
   isSafe = true;
   /** Whether a tab of a later run has gone on from the record. */
   isTakenOver = false;
+  /** Whether the server went while the page waited for it. */
+  hasMissedTurn = false;
   #id = newId();
   /** @type {string[]} */ #replaces = [];
   /** @type {unknown[]} what the record was last made of */ #basis = [];

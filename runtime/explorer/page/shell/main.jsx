@@ -47,10 +47,12 @@ function watchServer(app) {
   addEventListener("focus", probe);
   connection.onChange = () => {
     commitFields();
+    if (app.isInTurn) keeper.hasMissedTurn = true;
     app.show();
     if (connection.state !== "up") return;
     app.notify();
     keeper.fault = undefined;
+    keeper.hasMissedTurn = false;
     keeper.send();
     if (app.isUnsaved) keeper.makeCopy(0);
   };
@@ -59,7 +61,7 @@ function watchServer(app) {
   addEventListener("beforeunload", (event) => {
     leave();
     const isUnkept = !keeper.isSafe || (keeper.fault && connection.state === "up");
-    if (app.isUnsaved && isUnkept) event.preventDefault();
+    if (app.isInTurn || (app.isUnsaved && isUnkept)) event.preventDefault();
   });
 }
 

@@ -64,7 +64,12 @@ export function NoServer({ app }) {
     <Empty icon="warning" title={isReplaced ? "weft explore was started anew" : "weft explore is not running"}>
       <div class="stack trouble" role="alert">
         <p>{isUnsaved ? work : `${app.name} has no unsaved edits in this tab.`}</p>
-        <p>To go on, open the address that this prints, with any other options that you gave:</p>
+        {keeper.hasMissedTurn && <p>What you did last needed the server, and may not have been done.</p>}
+        <p>
+          {isReplaced
+            ? "Open the address that it printed. If that shows another file, start it for this one:"
+            : "Start it again with your options, and open the address that it prints:"}
+        </p>
         <code>{app.command(["explore", app.file])}</code>
         {!isReplaced && <p>If only the connection is lost, this page goes on once it is back.</p>}
         {app.canSave && <Downloads app={app} />}
