@@ -3,10 +3,11 @@
 local dates = require("transforms.plans.dates")
 local lpeg = require("lpeg")
 local strings = require("weft.strings")
+local tables = require("weft.tables")
 local texts = require("transforms.plans.texts")
 local tree = require("transforms.models.conditions.tree")
 
-local C, Cc, Cg, Cs, Ct, P, S, V = lpeg.C, lpeg.Cc, lpeg.Cg, lpeg.Cs, lpeg.Ct, lpeg.P, lpeg.S, lpeg.V
+local C, Cc, Cg, Cp, Cs, Ct, P, S, V = lpeg.C, lpeg.Cc, lpeg.Cg, lpeg.Cp, lpeg.Cs, lpeg.Ct, lpeg.P, lpeg.S, lpeg.V
 
 local blank = S(" \t\n")
 
@@ -22,8 +23,12 @@ local function node(kind, contents)
   return Ct(Cg(Cc(kind), "kind") * contents)
 end
 
+local function term(start, text, stop)
+  return tables.merge(tree.constant(text), { start = start, stop = stop })
+end
+
 local function comparison(left, operator, right)
-  local atom = tree.compare(tree.constant(left), operator == "lacks" and "contains" or operator, tree.constant(right))
+  local atom = tree.compare(left, operator == "lacks" and "contains" or operator, right)
   return operator == "lacks" and tree.negation(atom) or atom
 end
 
@@ -32,7 +37,8 @@ local operator = C(P("!=") + "<=" + ">=" + S("<>")) + P("==") / "=" + C("=") + c
 local conjunction, disjunction = blank ^ 1 * word("and"), blank ^ 1 * word("or")
 local plain = P("${") * (1 - P("}")) ^ 0 * "}" + (1 - S("()") - operator - conjunction - disjunction)
 local bare = (plain + "(" * plain ^ 0 * ")") ^ 1 / strings.trim
-local operand = blank ^ 0 * ((quoted("'") + quoted('"')) * (blank - conjunction - disjunction - operator) ^ 0 + bare)
+local in_quotes = (quoted("'") + quoted('"')) * (blank - conjunction - disjunction - operator) ^ 0
+local operand = blank ^ 0 * (Cp() * (in_quotes + bare) * Cp() / term)
 local grammar = P({
   "or",
   ["or"] = node("or", V("and") * (disjunction * V("and")) ^ 0),
@@ -76,6 +82,37 @@ local function compare(left, relation, right)
   return tree.RELATIONS[relation](a, b)
 end
 
+-- LPeg raises an error where parentheses nest too deep for its stack.
+local function parse(text)
+  local is_shallow, parsed = pcall(grammar.match, grammar, text)
+  return is_shallow and parsed or nil
+end
+
+---The condition with another text in each comparison of a value, by `=` or `!=`, with the `old` one.
+---@param text string
+---@param key string of the value's name
+---@param old string
+---@param new string
+---@return string
+function conditions.with_text_replaced(text, key, old, new)
+  local spelt = new:find("^[%w_.\x80-\xFF-]+$") and new or ("'%s'"):format((texts.protect(new):gsub("'", "''")))
+  local function is_value(side)
+    return texts.key(side.value:match("^%${([^{}|]+)}$") or "") == key
+  end
+  local function visit(branch)
+    local is_equation = branch.operator == "=" or branch.operator == "!="
+    for place = #branch, 1, -1 do
+      local side = branch[place]
+      if is_equation and side.value == old and is_value(branch[3 - place]) then
+        text = text:sub(1, side.start - 1) .. spelt .. text:sub(1, side.stop - 1):match("%s*$") .. text:sub(side.stop)
+      end
+      visit(side)
+    end
+  end
+  visit(parse(text) or {})
+  return text
+end
+
 ---Compiles a condition. `prepare` turns each operand's text into a function from a subject to its value.
 ---@generic T
 ---@param plan plans.Plan
@@ -84,9 +121,8 @@ end
 ---@param prepare fun(operand: string): fun(subject: T): string
 ---@return (fun(subject: T): boolean?, string?)? gives nil and the cause if the values cannot be compared
 function conditions.compile(plan, where, text, prepare)
-  -- LPeg raises an error where parentheses nest too deep for its stack.
-  local is_shallow, parsed = pcall(grammar.match, grammar, text)
-  if not (is_shallow and parsed and text:find("${", 1, true)) then
+  local parsed = parse(text)
+  if not (parsed and text:find("${", 1, true)) then
     return plan:complain(where, "malformed", '"%s" is no condition; write one like ${balance} < 0', text)
   end
   return tree.compile(parsed, function(atom)

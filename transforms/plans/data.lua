@@ -98,10 +98,10 @@ local function read_file(plan, pool, add_field, records)
   end
 end
 
-local function label_records(plan, pool, fields, records)
+local function label_records(plan, pool, fields, by_key, records)
   local function field_named(name)
     local hint = weft.suggest(name, weft.list(fields):collect("name"))
-    return fields[texts.key(name)]
+    return by_key[texts.key(name)]
       or records[1] and plan:complain(pool, "dangling", "'%s' has no field '%s'%s", pool.name, name, hint)
   end
   for _, name in ipairs(pool.secrets) do
@@ -131,12 +131,12 @@ end
 function data.read(plan, pool)
   local known = plan:memo("data")
   if not known[pool] then
-    local fields, records = {}, {}
+    local fields, by_key, records = {}, {}, {}
     local function add_field(name)
       local key = texts.key(name)
-      if not fields[key] then
-        fields[key] = { name = name, key = key, secret = texts.sounds_secret(name) }
-        fields[#fields + 1] = fields[key]
+      if not by_key[key] then
+        by_key[key] = { name = name, key = key, secret = texts.sounds_secret(name) }
+        fields[#fields + 1] = by_key[key]
       end
       return key
     end
@@ -150,18 +150,19 @@ function data.read(plan, pool)
       end
       records[#records + 1] = { values = values, label = record.name, where = record }
     end
-    label_records(plan, pool, fields, records)
-    known[pool] = { name = pool.name or "", fields = fields, choices = records, labelled = true, pool = true }
+    label_records(plan, pool, fields, by_key, records)
+    known[pool] =
+      { name = pool.name or "", fields = fields, by_key = by_key, choices = records, labelled = true, pool = true }
   end
   return known[pool]
 end
 
 local function field_key(pool, name)
   local key, prefix = texts.key(name), texts.key(pool.name) .. "."
-  if not pool.fields[key] and key:sub(1, #prefix) == prefix then
+  if not pool.by_key[key] and key:sub(1, #prefix) == prefix then
     key = key:sub(#prefix + 1)
   end
-  return pool.fields[key] and key
+  return pool.by_key[key] and key
 end
 
 local function filter(plan, pools, object, condition)

@@ -10,37 +10,41 @@ local weft = require("weft")
 ---@field inputs string[]
 ---@field object weft.Object
 
+---@alias plans.Input {name: string, key: string, value: string?, where: weft.Object}
+
 local elements = {}
 
 ---The inputs in order, and by key.
 ---@param plan plans.Plan
 ---@param element weft.Object
----@return {name: string, key: string, value: string?, where: weft.Object}[]
+---@return plans.Input[]
+---@return table<string, plans.Input>
 function elements.inputs(plan, element)
   local known = plan:memo("inputs")
   if not known[element] then
-    local inputs = {}
+    local inputs, by_key = {}, {}
     for _, text in ipairs(element.inputs) do
       local name, default = texts.assignment(text)
       name = name or strings.trim(text)
       local input = { name = name, key = texts.key(name), value = default, where = element }
-      if inputs[input.key] then
+      if by_key[input.key] then
         plan:complain(element, "duplicate", "'%s' has two inputs called '%s'", element.name, name)
       else
-        inputs[#inputs + 1], inputs[input.key] = input, input
+        inputs[#inputs + 1], by_key[input.key] = input, input
       end
     end
-    known[element] = inputs
+    known[element] = { inputs, by_key }
   end
-  return known[element]
+  return table.unpack(known[element])
 end
 
-local function sentence(plan, element, inputs)
+local function sentence(plan, element)
+  local inputs, by_key = elements.inputs(plan, element)
   local template = texts.template(element.says or element.name or "")
     or plan:complain(element, "malformed", "a ${ in 'says' is empty or never closed")
   local words, mentioned, joint = {}, {}, " with "
   for index, part in ipairs(template or {}) do
-    local input = type(part) == "table" and inputs[texts.key(part.name)]
+    local input = type(part) == "table" and by_key[texts.key(part.name)]
     if input then
       words[index], mentioned[input] = "${" .. input.name .. "}", true
     elseif type(part) == "table" then
@@ -80,7 +84,7 @@ function elements.describe(plan, element)
     known[element] = {
       name = namesakes[name] == element and name or pool .. "/" .. name,
       validation = element:isKindOf("Validation"),
-      says = sentence(plan, element, inputs),
+      says = sentence(plan, element),
       inputs = weft.list(inputs):collect("name"),
       object = element,
     }

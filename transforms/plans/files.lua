@@ -38,10 +38,11 @@ function Plan:memo(name)
 end
 
 local function add_finding(self, severity, where, rule, message)
-  local position = weft.is_object(where) and weft.position(where) or where or {}
-  local key = table.concat({ position.file or "", position.line or 0, position.column or 0, message }, "\0")
-  if not self:memo("findings")[key] then
-    self:memo("findings")[key] = true
+  local place = weft.is_object(where) and where or ("%s:%s"):format(where.file, where.line)
+  local known = self:memo("findings")
+  known[place] = known[place] or {}
+  if not known[place][message] then
+    known[place][message] = true
     self.report:add({ rule = rule, where = where, message = message, severity = severity })
   end
 end
@@ -62,11 +63,17 @@ function Plan:warn(where, rule, format, ...)
   add_finding(self, "warning", where, rule, format:format(...))
 end
 
+---@param object weft.Object
+---@return plans.File
+function Plan:file_with(object)
+  return self.file_of[object:eResource()]
+end
+
 ---The path of the file in which an object is written.
 ---@param object weft.Object
 ---@return string
 function Plan:path_of(object)
-  return self.file_of[object:eResource()].path
+  return self:file_with(object).path
 end
 
 ---The path of a file that an object names, whether or not there is one.
@@ -116,7 +123,7 @@ end
 ---@param object weft.Object
 ---@return plans.File[][]
 function Plan:tiers(object)
-  local file = self.file_of[object:eResource()]
+  local file = self:file_with(object)
   file.visible = file.visible or weft.list({ file }):closure("imports"):excluding(file)
   return { { file }, file.visible, self.built_in }
 end
@@ -124,7 +131,16 @@ end
 ---@param object weft.Object
 ---@return boolean
 function Plan:is_built_in(object)
-  return weft.list(self.built_in):includes(self.file_of[object:eResource()])
+  return weft.list(self.built_in):includes(self:file_with(object))
+end
+
+---The objects of a class in all files.
+---@param class string
+---@return weft.List
+function Plan:all(class)
+  return self.files:collect(function(file)
+    return file.model:all(class)
+  end)
 end
 
 ---All of a kind that an object sees.
@@ -143,9 +159,13 @@ function Plan:visible(object, kind)
   return all
 end
 
-local function place(object)
-  local position = weft.position(object) or {}
-  return ("%s:%d"):format(position.file, position.line or 0)
+-- What the plan editor has not yet saved has no line.
+local function place(plan, object)
+  local line, pool = (weft.position(object) or {}).line, object:eContainer()
+  if line then
+    return ("%s:%d"):format(plan:path_of(object), line)
+  end
+  return pool and ("'%s/%s'"):format(pool.name, object.name) or plan:path_of(object)
 end
 
 ---All that a name may mean where `object` stands.
@@ -177,7 +197,8 @@ function Plan:find(object, kind, name)
   end
   local found = self:meanings(object, kind, name)
   if found[2] then
-    self:complain(object, "duplicate", "'%s' is defined at both %s and %s", name, place(found[1]), place(found[2]))
+    local format = "'%s' is defined at both %s and %s"
+    self:complain(object, "duplicate", format, name, place(self, found[1]), place(self, found[2]))
   end
   if found[1] then
     meanings[name] = not found[2] and found[1] or nil
@@ -228,11 +249,12 @@ function Plan:refresh()
   self.report, self.root = findings.new("weft plan check"), nil
   self.cache = { ["diagram tests"] = self.cache["diagram tests"] }
   for _, file in ipairs(self.files) do
+    file.visible = nil
     read_definitions(self, file)
   end
 end
 
-local function import_all(self, main)
+local function import_all(self, main, load)
   self.files:add(main)
   for _, file in ipairs(self.files) do
     for _, settings in ipairs(file.model:roots():selectByType("Plan")) do
@@ -242,7 +264,7 @@ local function import_all(self, main)
       end
       for _, name in ipairs(settings.imports) do
         local path = self:beside(settings, name)
-        local model = path and weft.load(path)
+        local model = path and load(path)
         if model and not self.file_of[model] then
           self.files:add(add_file(self, path, model))
         end
@@ -260,8 +282,10 @@ local built_in_models = setmetatable({}, {
 })
 
 ---@param path string
+---@param load? fun(path: string): weft.Model gives one model for each file
 ---@return plans.Plan
-return function(path)
+return function(path, load)
+  load = load or weft.load
   local source = weft.source(path)
   if DATA_EXTENSIONS[source.extension] or source.head:find("^[^{]-<testsuite") then
     weft.raise("file/wrong-kind", path, "this is no test plan; name the plan first, and any results after it")
@@ -273,7 +297,7 @@ return function(path)
   self.built_in = weft.list(POOLS):collect(function(name)
     return { add_file(self, name, built_in_models[name]) }
   end)
-  import_all(self, add_file(self, path, weft.load(path)))
+  import_all(self, add_file(self, path, load(path)), load)
   local projects = self.files[1].model:roots():selectByType("Project")
   if projects[2] then
     self:complain(projects[2], "duplicate", "a file holds one Project; move this one to a file of its own")

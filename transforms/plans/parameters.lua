@@ -21,9 +21,12 @@ local DEEPEST = 20
 ---@field values table<string, string> by key
 ---@field where? weft.Object|weft.Position
 
+---@alias plans.Field {name: string, key: string, secret: boolean}
+
 ---@class plans.Dimension what a scenario's tests differ in
 ---@field name string
----@field fields {name: string, key: string, secret: boolean}[]
+---@field fields plans.Field[]
+---@field by_key? table<string, plans.Field> the same, of a pool
 ---@field choices plans.Choice[]
 ---@field labelled boolean whether the choice is part of a test's name and id
 ---@field pool? boolean
@@ -131,18 +134,17 @@ local function count(parameter, name, pins)
   return total
 end
 
-local function add_fields(parameter, name, fields)
+local function add_fields(parameter, name, fields, by_key)
   local key = texts.key(name)
-  if not fields[key] then
-    fields[key] = { name = name, key = key, secret = parameter.secret or texts.sounds_secret(name) }
-    fields[#fields + 1] = fields[key]
+  if not by_key[key] then
+    by_key[key] = { name = name, key = key, secret = parameter.secret or texts.sounds_secret(name) }
+    fields[#fields + 1] = by_key[key]
   end
   for _, option in ipairs(parameter.options) do
     for _, nested in ipairs(option.parameters) do
-      add_fields(nested, name .. "." .. nested.name, fields)
+      add_fields(nested, name .. "." .. nested.name, fields, by_key)
     end
   end
-  return fields
 end
 
 local function joined(first, second)
@@ -155,7 +157,7 @@ local function joined(first, second)
   return { label = first.label .. ", " .. second.label, values = values }
 end
 
-local function choices_of(plan, parameter, name, pins, fields)
+local function choices_of(plan, parameter, name, pins, by_key)
   local key, all, seen = texts.key(name), {}, {}
   local options = options_of(parameter, pins[key])
   if not options[1] then
@@ -163,10 +165,10 @@ local function choices_of(plan, parameter, name, pins, fields)
     options = { { name = "", parameters = {} } }
   end
   for index, option in ipairs(options) do
-    local shown = fields[key].secret and "#" .. index or option.name
+    local shown = by_key[key].secret and "#" .. index or option.name
     local choices = { { label = ("%s=%s"):format(parameter.name, shown), values = { [key] = option.name } } }
     for _, nested in ipairs(option.parameters) do
-      local product, inner = {}, choices_of(plan, nested, name .. "." .. nested.name, pins, fields)
+      local product, inner = {}, choices_of(plan, nested, name .. "." .. nested.name, pins, by_key)
       for _, choice in ipairs(choices) do
         for _, more in ipairs(inner) do
           product[#product + 1] = joined(choice, more)
@@ -189,19 +191,22 @@ end
 ---@return plans.Dimension
 function parameters.dimension(plan, parameter, pins)
   local known, name = plan:memo("dimensions"), parameter.name
-  local fields = known[parameter] and known[parameter].fields or add_fields(parameter, name, {})
+  if not known[parameter] then
+    known[parameter] = { fields = {}, by_key = {}, pinned = {} }
+    add_fields(parameter, name, known[parameter].fields, known[parameter].by_key)
+  end
+  local fields, by_key = known[parameter].fields, known[parameter].by_key
   local pinned = weft.list(fields):collect(function(field)
     return pins[field.key] and field.key .. "=" .. pins[field.key]
   end)
   local signature = pinned:join("\0")
-  known[parameter] = known[parameter] or { fields = fields, pinned = {} }
   if not known[parameter].pinned[signature] then
     local size = count(parameter, name, pins)
     if size > MOST_CHOICES then
       local format = "the parameter '%s' gives %s runs, and the limit is %s"
       weft.raise("limit/tests", parameter.where, format, name, words.number(size), words.number(MOST_CHOICES))
     end
-    local choices, labelled = choices_of(plan, parameter, name, pins, fields), count(parameter, name, {}) > 1
+    local choices, labelled = choices_of(plan, parameter, name, pins, by_key), count(parameter, name, {}) > 1
     known[parameter].pinned[signature] = { name = name, fields = fields, choices = choices, labelled = labelled }
   end
   return known[parameter].pinned[signature]

@@ -101,9 +101,10 @@ function Unfolding:inputs(reference, element, place)
 end
 
 function Unfolding:refuse_others(reference, element, accepted)
-  local names = weft.list(elements.inputs(self.plan, element)):collect("name")
+  local inputs, by_key = elements.inputs(self.plan, element)
   for _, assignment in ipairs(self.plan:assignments(reference, "with")) do
-    if not accepted[assignment.key] and not elements.inputs(self.plan, element)[assignment.key] then
+    if not accepted[assignment.key] and not by_key[assignment.key] then
+      local names = weft.list(inputs):collect("name")
       local hint = weft.suggest(assignment.name, names)
       hint = hint == "" and names[1] and "; it has " .. names:join(", ") or hint
       self.plan:complain(reference, "dangling", "'%s' has no input '%s'%s", element.name, assignment.name, hint)

@@ -171,6 +171,19 @@ def test_a_deleted_step_takes_its_comment_along_and_undo_brings_it_back(weft, sh
 
 
 @pytest.mark.unsanitized
+def test_a_line_whose_object_is_replaced_stays_one_line_and_findings_cite_no_stale_one(weft, shop):
+    text = 'Plan {\n  Data "d" { key: "a"  records: Record { values: "a = 1" }, Record { values: "a = 2" } }\n}'
+    editor = shop(text)
+    records = editor["d"]["records"]
+    records[:] = [records[1], {"class": "Record", "id": "new", "values": [{"name": "a", "value": "3"}]}]
+    editor.save()
+    assert weft.read("shop.hutn") == text.replace("2", "3").replace("1", "2")
+    editor.nodes()[0]["roots"][:0] = [{"class": "Pool", "id": name, "name": ""} for name in "xy"]
+    found = [(each["id"], each.get("line", 0)) for each in editor.call("survey")["findings"]]
+    assert found == [("x", 0), ("y", 0)]
+
+
+@pytest.mark.unsanitized
 def test_a_default_stays_and_does_not_reach_what_is_new(weft, shop):
     text = 'Plan { // mine\n Check.weak: true;\n Pool "p" { elements: Group "g" { steps: Check "visible"; } } }'
     editor = shop(text)

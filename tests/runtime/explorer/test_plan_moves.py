@@ -5,6 +5,7 @@ import os
 import random
 import re
 import shutil
+import signal
 from collections import Counter
 from pathlib import Path
 
@@ -23,8 +24,12 @@ LISTS = {"Suite": "suites", "Case": "cases", "Scenario": "scenarios"}
 ELEMENTS = ("Group", "Action", "Validation")
 
 
+def feature_for(node):
+    return LISTS.get(node["class"]) or ("elements" if node["class"] in ELEMENTS else "roots")
+
+
 class Plan:
-    """Nodes are named by the ends of their paths. An edit gives the cause of its refusal, if any."""
+    """Nodes are named by the ends of their paths. An edit gives the cause of its refusal, or its side effect."""
 
     def __init__(self, weft, server, main):
         self.weft, self.server, self.main = weft, server, main
@@ -43,12 +48,14 @@ class Plan:
             if f"/{names}".endswith(f"/{path}") and line[-1]["class"] not in ("Do", "Check"):
                 return line[-1]
 
-    def edit(self, call, /, **parameters):
+    def edit(self, call, /, anyway=False, **parameters):
         state = {key: self.opened[key] for key in ("view", "document", "versions")}
         answer = self.server.post(call, **state, edited=True, parameters=parameters)
         if "result" in answer:
-            self.opened["document"] = answer["result"]
-            return None
+            side_effect = answer["result"].get("side_effect")
+            if anyway or not side_effect:
+                self.opened["document"] = answer["result"]["document"]
+            return side_effect
         failure = json.loads(answer["log"].splitlines()[-1])
         assert failure["id"] == "explorer/edit-refused", failure
         return failure["message"]
@@ -56,10 +63,19 @@ class Plan:
     def rename(self, path, name, **value):
         return self.edit("rename", id=self.at(path)["id"], name=name, **value)
 
-    def move(self, path, holder):
+    def move(self, path, holder, anyway=False):
         node, owner = self.at(path), self.at(holder)
-        feature = LISTS.get(node["class"]) or ("elements" if node["class"] in ELEMENTS else "roots")
-        return self.edit("move", id=node["id"], owner=owner["id"], feature=feature)
+        return self.edit("move", anyway, id=node["id"], owner=owner["id"], feature=feature_for(node))
+
+    def paste(self, path, holder, name=None):
+        def renewed(node):
+            lists = {key: [renewed(each) for each in node.get(key, [])] for key in self.schema[node["class"]]}
+            return {**node, **lists, "id": f"{name} {node['id']}"}
+
+        node = self.at(path)
+        copied = {**renewed(node), "name": name or node["name"]}
+        self.at(holder).setdefault(feature_for(node), []).append(copied)
+        return self.edit("paste", id=copied["id"], original=node["id"])
 
     def save(self):
         self.opened["versions"] = self.server.call("save", self.opened)["versions"]
@@ -116,7 +132,7 @@ def random_move(plan, chance, number):
     movable = [line for line in lines if line[-1]["class"] in (*LISTS, "Pool", "Data", "Requirement")]
     line = chance.choice(movable + [line for line in lines if len(line) == 3 and line[1]["class"] == "Pool"])
     node = line[-1]
-    feature = LISTS.get(node["class"]) or ("elements" if len(line) == 3 else "roots")
+    feature = feature_for(node)
     holders = [each for each in lines if feature in plan.schema[each[-1]["class"]] and node not in each]
     holders = [each[-1] for each in holders if node["class"] not in LISTS or each[1] is line[1]]
     # A scenario in another case is another test.
@@ -172,7 +188,7 @@ def test_a_new_name_takes_overrides_and_uses_along_and_captures_nothing(plan):
 
 
 def test_values_are_renamed_as_far_as_they_reach(plan):
-    plan = plan("shop")
+    plan = plan("shop", ("${credit} > 0", "${credit} > 0 or not ('phone' != ${screen}) or ${user} = phone"))
     before = plan.tests()
     assert plan.rename("Screen/phone/width", "w") is None and plan.rename("Screen", "Size") is None
     assert plan.rename("Size/phone", "mobile") is None and plan.rename("customers", "people") is None
@@ -180,6 +196,7 @@ def test_values_are_renamed_as_far_as_they_reach(plan):
     assert plan.rename("people", "word", feature="records", old="password") is None
     text = plan.text()
     assert 'configure: "Size = {mobile = {w = 320, 390}, desktop}"' in text and '"Size = mobile"' in text
+    assert "or not (mobile != ${Size}) or ${login} = phone" in text
     assert "${Size.w}" in text and "${people.card}" in text and '"accounts = people"' in text
     assert '"user = root"' in text and '"login = ann"' in text and plan.at("people")["secrets"] == ["card", "word"]
     assert '"user = ${login}"' in plan.text("lib/login.hutn")
@@ -198,9 +215,29 @@ def test_a_part_takes_along_what_it_inherited_or_stays(plan):
     assert plan.move("look", "Basket").startswith("'look' would gain the set-up of 'Basket'.")
     assert plan.move("right", "Other") is None and 'startsFrom: "Login/Other/right"' in plan.text()
     assert plan.move("none", "Tokens").startswith("The plan would lose the test 'Login/Other/none'")
-    assert plan.move("log in", "local").endswith("since login.hutn does not import plan.hutn.")
+    assert plan.move("log in", "local").endswith("login.hutn cannot import plan.hutn, which imports it.")
     assert plan.move("words", "lib/login.hutn") is None and plan.move("accounts", "lib/steps.hutn") is None
     assert plan.tests() == before
+    plan.move("look", "Basket", anyway=True)
+    assert plan.at("Basket/look") and "setUp" not in plan.at("look")
+
+
+def test_a_copy_refers_to_what_its_original_does_and_captures_nothing(plan):
+    plan = plan("moves")
+    assert plan.paste("P/Admin/edit", "Guest") is None and plan.at("Guest/edit")["startsFrom"] == "Admin/log in"
+    assert plan.paste("P/Admin", "Base", "Twin") is None and plan.at("Twin/edit")["startsFrom"] == "log in"
+    assert plan.paste("a", "moves.hutn", "c") is None and plan.at("Twin/only here")["steps"][0]["name"] == "a/home"
+    assert plan.paste("cards", "moves.hutn", "more") is None
+    assert plan.server.call("survey", plan.opened)["findings"] == []
+
+
+def test_a_move_adds_the_import_that_it_needs(weft, serve):
+    weft.write("lib/a.hutn", 'Plan { Pool "a" { elements: Group "g" { steps: Do "h"; }, Group "h" {} } }')
+    weft.write("b.hutn", 'Plan { Pool "b" {} }')
+    weft.write("plan.hutn", 'Plan { imports: "lib/a.hutn", "b.hutn" }')
+    plan = Plan(weft, serve("plan.hutn"), "plan.hutn")
+    assert plan.move("h", "b") is None and 'imports: "../b.hutn"' in plan.text("lib/a.hutn")
+    assert weft("plan", "check", "plan.hutn").stderr == "plan.hutn: no errors\n"
 
 
 def test_a_move_to_another_folder_keeps_the_file_that_it_names(plan):
@@ -217,7 +254,8 @@ def row(page, name, index=0):
 
 
 def test_parts_are_moved_and_named_by_mouse_and_keys(weft, explore):
-    shutil.copy(PLANS / "moves.hutn", weft.folder)
+    text = (PLANS / "moves.hutn").read_text()
+    weft.write("moves.hutn", text.replace('reuses: "Base"', 'reuses: "Base"  setUp: Do "reload";'))
     page = explore("moves.hutn")
     page.resize(1366, 1000)
     page.wait_for("10 tests", ".summary")
@@ -242,12 +280,22 @@ def test_parts_are_moved_and_named_by_mouse_and_keys(weft, explore):
     page.type(Keys.ENTER)
     page.wait_for("A name is needed.")
     assert page.control("Name").get_attribute("value") == "Guest"
+    page.drag(row(page, "is refused"), row(page, "Mine"))
+    page.wait_for("would gain the set-up of 'Mine'", "dialog")
+    page.click("Move anyway")
     select("Mine")
-    page.type("c", "scans cards", Keys.ENTER, "n", "second case", Keys.ENTER, Keys.F2, "in cash")
+    page.server.process.send_signal(signal.SIGSTOP)
+    try:
+        page.type("c", "scans cards", Keys.ENTER, "n", "second case", Keys.ENTER)
+        page.ctrl("d")
+        page.type(Keys.F2, "in cash")
+    finally:
+        page.server.process.send_signal(signal.SIGCONT)
     page.save()
 
     text = weft.read("moves.hutn")
     assert 'Case "edit" { startsFrom: "Admin/log in"' in text and 'startsFrom: "Cases set aside/only here"' in text
     paths = [test["scenario"] for test in expand(weft, plan="moves.hutn")]
     assert paths[2:6] == ["Guest/log in", *["Guest/pay/all"] * 2, "Guest/edit"]
-    assert paths[7:] == ["Base/say hello", "Mine/say hello", "Mine/scans cards/in cash", "Cases set aside/only here"]
+    mine = ["Mine/say hello", "Mine/is refused", "Mine/scans cards/second case", "Mine/scans cards/in cash"]
+    assert paths[6:] == ["Base/say hello", *mine, "Cases set aside/only here"]

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 
 import openpyxl
 import pytest
@@ -292,6 +293,18 @@ def test_a_path_with_a_slash_before_it_starts_at_the_project(weft):
     for wanted, paths in [("S/c", ["S/c", "S/S/c"]), ("/S/c", ["S/c"]), ("/api", ["S/T//api/c"])]:
         assert weft("plan", "expand", "plan.hutn", "--suite", wanted).stdout.split()[1::2] == paths
     assert "no test is under '/T'" in weft("plan", "expand", "plan.hutn", "--suite", "/T", status=2).stderr
+
+
+def test_values_may_be_called_as_the_methods_of_lists_are(weft):
+    data = 'Data "a" { key: "count" records: Record { values: "x = 1" } }'
+    data += 'Data "b" { records: Record { values: "size = 1" } }'
+    case = 'steps: Do "reload" { with: "count = 3" } scenarios: Scenario "s" { data: "a", "b" where: "${size} = 2" }'
+    weft.write("plan.hutn", f'Plan {{ {data} Project "P" {{ suites: Suite "S" {{ cases: Case "c" {{ {case} }} }} }} }}')
+    assert sorted(re.findall(r"error: (.*) \[", weft("plan", "check", "plan.hutn", status=1).stdout)) == [
+        "'a' has no field 'count'",
+        "'b' has no record for 's'",
+        "'reload' has no input 'count'",
+    ]
 
 
 def test_a_target_that_says_twice_how_it_is_found_is_remarked(weft):

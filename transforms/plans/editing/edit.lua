@@ -18,6 +18,8 @@ local weft = require("weft")
 ---@field before plans.Parts
 ---@field changed table<weft.Object|weft.Model, table<string, boolean>> features; for a model, "roots"
 ---@field originals table<weft.Object, weft.Object> of the copies that it has made
+---@field imports table<weft.Model, string[]> those that it has added
+---@field side_effect? string how it has changed the tests, which the user may not have meant
 ---@field left? weft.Object what held the subject
 ---@field numbers table<weft.Object, integer>
 local Edit = {}
@@ -27,7 +29,7 @@ Edit.__index = Edit
 ---@param subject weft.Object
 ---@return plans.Edit
 function Edit.new(plan, subject)
-  local self = setmetatable({ plan = plan, subject = subject, changed = {}, originals = {} }, Edit)
+  local self = setmetatable({ plan = plan, subject = subject, changed = {}, originals = {}, imports = {} }, Edit)
   local count = 0
   self.left = subject:eContainer()
   self.numbers = tables.memo(function()
@@ -59,21 +61,17 @@ function Edit:parts()
       add(child, holder == node.object and reusers or identity .. ">")
     end
   end
-  for _, file in ipairs(self.plan.files) do
-    for _, project in ipairs(file.model:roots():selectByType("structure.Project")) do
-      add(tree.of(self.plan, project), "")
-    end
+  for _, project in ipairs(self.plan:all("structure.Project")) do
+    add(tree.of(self.plan, project), "")
   end
   return parts
 end
 
----The objects of a class in all files.
----@param class string
----@return weft.List
-function Edit:all(class)
-  return self.plan.files:collect(function(file)
-    return file.model:all(class)
-  end)
+---The identity of a part's node at the place where it is written.
+---@param part weft.Object
+---@return string
+function Edit:written_identity(part)
+  return tostring(self.numbers[part])
 end
 
 ---@param owner weft.Object|weft.Model
@@ -113,17 +111,23 @@ function Edit:rewrite(object, feature, change)
   end
 end
 
----A deep copy, whose references are to mean what the original's did.
+---Notes that the references in a deep copy are to mean what the original's did.
+---@param copy weft.Object
 ---@param original weft.Object
----@return weft.Object
-function Edit:copy(original)
-  local copy = weft.copy(original, self.subject:eResource())
+---@return weft.Object copy
+function Edit:pair(copy, original)
   local inside = original:eAllContents()
   self.originals[copy] = original
   for index, each in ipairs(copy:eAllContents()) do
     self.originals[each] = inside[index]
   end
   return copy
+end
+
+---Keeps the first side effect.
+---@param format string
+function Edit:note_side_effect(format, ...)
+  self.side_effect = self.side_effect or format:format(...)
 end
 
 return Edit

@@ -1,5 +1,6 @@
--- Renames and moves the objects of a plan, in its models. Afterwards every reference means what it meant, the tests do
--- what they did, and there is no new error; else the edit is refused, and the models are not to be used again.
+-- Renames, moves and pastes the objects of a plan, in its models. Afterwards every reference means what it meant and
+-- there is no new error; else the edit is refused, and the models are not to be used again. The tests do what they did,
+-- unless the edit has a `side_effect`, as only a move may.
 local Edit = require("transforms.plans.editing.edit")
 local keep_surroundings = require("transforms.plans.editing.surroundings")
 local meaning = require("transforms.plans.editing.meaning")
@@ -35,8 +36,10 @@ local function carry_out(plan, subject, is_move, concerns, change)
   local after = meaning.of(edit, edit:parts(), watched, is_move)
   meaning.refuse_errors(edit, before, after)
   if not changes_tests then
-    local advice = is_move and " To have that, copy it there and delete the original." or ""
-    meaning.refuse_changes(edit, before, after, advice)
+    meaning.note_changes(edit, before, after)
+  end
+  if edit.side_effect and not is_move then
+    edit.refuse("%s", edit.side_effect)
   end
   return edit
 end
@@ -115,10 +118,8 @@ function editing.rename(plan, object, name)
   end)
 end
 
-local function put(edit, holder, feature, successor)
-  local object, is_root = edit.subject, weft.is_model(holder)
-  edit:touch(edit.left or object:eResource(), edit.left and object:eContainingFeature().name or "roots")
-  edit:touch(holder, feature)
+local function put(object, holder, feature, successor)
+  local is_root = weft.is_model(holder)
   local placed = (is_root and holder:roots() or holder[feature]):excluding(object)
   placed:insert(successor and placed:indexOf(successor) or #placed + 1, object)
   if is_root then
@@ -126,6 +127,11 @@ local function put(edit, holder, feature, successor)
   else
     holder[feature] = placed
   end
+end
+
+local function place_of(object)
+  local container = object:eContainer()
+  return container or object:eResource(), container and object:eContainingFeature().name or "roots"
 end
 
 -- A case or suite takes its tests along. Anything else changes those of the parts that it leaves and enters.
@@ -163,9 +169,29 @@ function editing.move(plan, object, holder, feature, successor)
     if object:isKindOf("Part") then
       keep_surroundings(edit, noted, holder --[[@as weft.Object]])
     end
-    put(edit, holder, feature, successor)
+    edit:touch(place_of(object))
+    edit:touch(holder, feature)
+    put(object, holder, feature, successor)
     return not (is_library or object:isKindOf("Part"))
   end)
+end
+
+---Mends the references in a copy that has been put somewhere, and those that it would capture. Its place among its
+---siblings is not kept.
+---@param plan plans.Plan
+---@param copy weft.Object
+---@param original weft.Object
+---@return plans.Edit
+function editing.paste(plan, copy, original)
+  local holder, feature = place_of(copy)
+  put(copy, weft.model(), "roots")
+  plan:refresh()
+  local edit = Edit.new(plan, original)
+  local noted = references.note(edit)
+  put(edit:pair(copy, original), holder, feature)
+  references.note_copy(edit, noted)
+  references.mend(edit, noted)
+  return edit
 end
 
 return editing

@@ -1,4 +1,4 @@
--- What a plan's tests do, apart from all names, and what errors it has. An edit must change neither.
+-- What a plan's tests do, apart from all names, and what errors it has. An edit should change neither.
 local check = require("transforms.plans.check")
 local tables = require("weft.tables")
 local tree = require("transforms.plans.tree")
@@ -157,28 +157,26 @@ function meaning.refuse_errors(edit, before, after)
   end
 end
 
----Refuses an edit that has changed the tests, unless it has mended an error.
+---Notes how an edit has changed the tests, unless it has mended an error.
 ---@param edit plans.Edit
 ---@param before plans.Meaning
 ---@param after plans.Meaning
----@param advice string
-function meaning.refuse_changes(edit, before, after, advice)
+function meaning.note_changes(edit, before, after)
   local function compare(one, other, lacking)
     for _, node in ipairs(one.parts.nodes) do
       local identity = one.parts.identity[node]
       if one.tests[identity] and one.tests[identity] ~= other.tests[identity] then
-        local format = other.tests[identity] and "That would change what '%s' tests.%s" or lacking
-        edit.refuse(format, node.path, advice)
+        edit:note_side_effect(other.tests[identity] and "That would change what '%s' tests." or lacking, node.path)
       end
     end
   end
   if #after.errors >= #before.errors then
-    compare(before, after, "The plan would lose the test '%s', which comes from reuse.%s")
-    compare(after, before, "The plan would gain the test '%s' by reuse.%s")
+    compare(before, after, "The plan would lose the test '%s', which comes from reuse.")
+    compare(after, before, "The plan would gain the test '%s' by reuse.")
   end
   for identity, count in pairs(before.secrets) do
     if (after.secrets[identity] or count) < count then
-      edit.refuse("A secret of '%s' would no longer be masked.", after.parts.by_identity[identity].path)
+      edit:note_side_effect("A secret of '%s' would no longer be masked.", after.parts.by_identity[identity].path)
     end
   end
 end

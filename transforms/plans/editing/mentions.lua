@@ -100,7 +100,7 @@ function Mentions:defines(object, feature)
 end
 
 function Mentions:column(pool)
-  return pool and rawget(data.read(self.plan, pool).fields, self.key) and self:at(pool, "records", "defines") or nil
+  return pool and data.read(self.plan, pool).by_key[self.key] and self:at(pool, "records", "defines") or nil
 end
 
 -- A record that lacks the field takes the value from further up.
@@ -130,7 +130,8 @@ function Mentions:element(element, node)
     end
     return self:uses(element, "says")
   end)
-  local input, defaults = rawget(elements.inputs(self.plan, element), self.key), self:uses(element, "inputs")
+  local _, inputs = elements.inputs(self.plan, element)
+  local input, defaults = inputs[self.key], self:uses(element, "inputs")
   if not input then
     return join(inside, defaults)
   end
@@ -236,7 +237,7 @@ return function(edit, name)
     self:node(node)
   end
   local anywhere = { renames = {} }
-  for _, element in ipairs(edit:all("steps.Pool"):collect("elements")) do
+  for _, element in ipairs(edit.plan:all("steps.Pool"):collect("elements")) do
     self:element(element, anywhere)
   end
   return self

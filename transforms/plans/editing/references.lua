@@ -41,13 +41,13 @@ end
 local function each_name(edit, visit)
   for _, row in ipairs(BY_NAME) do
     local class, feature, kinds = row[1], row[2], { row[3] }
-    for _, object in ipairs(edit:all(class)) do
+    for _, object in ipairs(edit.plan:all(class)) do
       edit:rewrite(object, feature, function(name)
         return visit(object, feature, name, object, kinds)
       end)
     end
   end
-  for _, part in ipairs(edit:all("structure.Reusing")) do
+  for _, part in ipairs(edit.plan:all("structure.Reusing")) do
     edit:rewrite(part, "renames", function(text)
       local old, new = texts.assignment(text)
       if not old then
@@ -76,11 +76,11 @@ function references.note(edit)
     return name
   end)
   for _, row in ipairs(BY_PATH) do
-    for _, object in ipairs(edit:all(row[1]):select(row[2])) do
+    for _, object in ipairs(edit.plan:all(row[1]):select(row[2])) do
       noted.files[object] = plan:locate(object, object[row[2]])
     end
   end
-  for _, part in ipairs(edit:all("structure.Reusing"):select("reuses")) do
+  for _, part in ipairs(edit.plan:all("structure.Reusing"):select("reuses")) do
     noted.reused[part] = reused_by(plan, part)
     noted.omitted[part] = noted.reused[part] and tree.members(plan, noted.reused[part]):indexBy("name")
   end
@@ -90,6 +90,26 @@ function references.note(edit)
     end
   end
   return noted
+end
+
+---Lets the copy of the edit's subject refer to what that does. Paths within the subject stay as they are written.
+---@param edit plans.Edit
+---@param noted plans.Noted
+function references.note_copy(edit, noted)
+  local before = edit.before
+  local function is_outside(object)
+    return not object or object ~= edit.subject and is_outside(object:eContainer())
+  end
+  for copy, original in pairs(edit.originals) do
+    noted.files[copy] = noted.files[original]
+    if is_outside(noted.reused[original]) then
+      noted.reused[copy], noted.omitted[copy] = noted.reused[original], noted.omitted[original]
+    end
+    local start = (noted.starts[original] or {})[edit:written_identity(original)]
+    if start and not weft.list(tree.lineage(before.by_identity[start])):includes(before.written[edit.subject]) then
+      noted.starts[copy] = { [edit:written_identity(copy)] = start }
+    end
+  end
 end
 
 ---The parts that replace a part, by having its name in what reuses it.
@@ -122,12 +142,52 @@ local function names_down_to(object)
   return names
 end
 
-local function refuse_lost(edit, user, target, path)
-  local own, other = edit.plan:path_of(user), edit.plan:path_of(target)
-  local is_seen = weft.list(edit.plan:tiers(user)):flatten():collect("path"):includes(other)
-  local cause = is_seen and "" or (", since %s does not import %s"):format(weft.path.name(own), weft.path.name(other))
-  local holder = weft.enclosing(user, "structure.Part") or weft.enclosing(user, "steps.Element") or user
-  edit.refuse("'%s' could no longer refer to '%s'%s.", holder.name, path, cause)
+local function refresh(edit, noted)
+  edit.plan:refresh()
+  edit.plan.cache["to reuse"] = noted.reused
+end
+
+local function holder_of(user)
+  return weft.enclosing(user, "structure.Part") or weft.enclosing(user, "steps.Element") or user
+end
+
+local function sees(file, other)
+  return file == other or weft.list({ file }):closure("imports"):includes(other)
+end
+
+-- A file that imported its importer would bring that one's project into every other plan that uses it.
+local function import(edit, user, target)
+  local plan = edit.plan
+  local own, other = plan:file_with(user), plan:file_with(target)
+  if plan:is_built_in(target) or sees(own, other) then
+    return
+  elseif sees(other, own) then
+    local format = "'%s' could no longer refer to '%s': %s cannot import %s, which imports it."
+    edit.refuse(format, holder_of(user).name, target.name, weft.path.name(own.path), weft.path.name(other.path))
+  end
+  own.imports:add(other)
+  tables.append(edit.imports, own.model, weft.path.relative(other.path, weft.path.folder(own.path)))
+end
+
+local function target_of(edit, noted, object, feature, name)
+  local known = noted.named[edit.originals[object] or object] or {}
+  return known[feature] and known[feature][name]
+end
+
+local function mend_imports(edit, noted)
+  each_name(edit, function(object, feature, name)
+    local target = feature ~= "renamed" and target_of(edit, noted, object, feature, name)
+    if target then
+      import(edit, object, target)
+    end
+    return name
+  end)
+  for _, part in ipairs(edit.plan:all("structure.Part")) do
+    local start = edit.before.by_identity[(noted.starts[part] or {})[edit:written_identity(part)]]
+    for _, target in ipairs(weft.list({ noted.reused[part] }):union({ start and start.object })) do
+      import(edit, part, target)
+    end
+  end
 end
 
 -- What was written if it still holds, else another way to name the target, whose path has the `names`.
@@ -136,17 +196,13 @@ local function spelling_that(holds, written, edit, user, target, names)
     return written
   end
   names = names or names_down_to(target)
-  return weft.list(spellings(names, written)):any(holds) or refuse_lost(edit, user, target, table.concat(names, "/"))
-end
-
-local function refresh(edit, noted)
-  edit.plan:refresh()
-  edit.plan.cache["to reuse"] = noted.reused
+  return weft.list(spellings(names, written)):any(holds)
+    or edit.refuse("'%s' could no longer refer to '%s'.", holder_of(user).name, table.concat(names, "/"))
 end
 
 local function mend_files(edit, noted)
   for _, row in ipairs(BY_PATH) do
-    for _, object in ipairs(edit:all(row[1]):select(row[2])) do
+    for _, object in ipairs(edit.plan:all(row[1]):select(row[2])) do
       if edit.plan:locate(object, object[row[2]]) ~= noted.files[object] then
         local folder = weft.path.folder(edit.plan:path_of(object))
         edit:set(object, row[2], weft.path.relative(noted.files[object], folder))
@@ -186,7 +242,7 @@ end
 
 local function mend_reuses(edit, noted)
   local plan = edit.plan
-  local reusers = edit:all("structure.Reusing"):select(function(part)
+  local reusers = edit.plan:all("structure.Reusing"):select(function(part)
     return noted.reused[part] ~= nil
   end)
   -- What a part omits decides what those have that reuse it in turn.
@@ -210,7 +266,7 @@ end
 -- One path must do at every place where its part is reused.
 local function mend_starts(edit, noted)
   local after = edit:parts()
-  for _, layer in ipairs(edit:all("structure.Part"):select("startsFrom")) do
+  for _, layer in ipairs(edit.plan:all("structure.Part"):select("startsFrom")) do
     local wanted = weft.list()
     for own, start in pairs(noted.starts[layer] or {}) do
       local node, target = after.by_identity[own], after.by_identity[start]
@@ -233,10 +289,10 @@ end
 ---@param noted plans.Noted
 function references.mend(edit, noted)
   mend_files(edit, noted)
+  mend_imports(edit, noted)
   refresh(edit, noted)
   each_name(edit, function(object, feature, name, scope, kinds)
-    local known = noted.named[edit.originals[object] or object] or {}
-    local target = known[feature] and known[feature][name]
+    local target = target_of(edit, noted, object, feature, name)
     local function holds(spelt)
       return only_meaning(edit.plan, scope, kinds, spelt) == target
     end

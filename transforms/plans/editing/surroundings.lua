@@ -27,7 +27,8 @@ end
 
 local function copies(edit, objects)
   return objects:collect(function(object)
-    return object:eContainer() == edit.subject and object or edit:copy(object)
+    return object:eContainer() == edit.subject and object
+      or edit:pair(weft.copy(object, edit.subject:eResource()), object)
   end)
 end
 
@@ -41,8 +42,9 @@ local function keep_steps(edit, feature, left, entered, order)
   local had, given = steps_of(left:including(edit.subject)), steps_of(entered)
   for _, step in ipairs(given) do
     if not had[1] or spelt(had[1]) ~= spelt(step) then
-      local format = "'%s' would gain the %s of '%s'. To have that, copy it there and delete the original."
-      edit.refuse(format, edit.subject.name, feature == "setUp" and "set-up" or "tear-down", step:eContainer().name)
+      local noun = feature == "setUp" and "set-up" or "tear-down"
+      edit:note_side_effect("'%s' would gain the %s of '%s'.", edit.subject.name, noun, step:eContainer().name)
+      break
     end
     local same = had:removeAt(1)
     if same:eContainer() == edit.subject then
@@ -122,7 +124,7 @@ local function keep_start(edit, noted, left, entered)
     edit:set(part, "startsFrom", nil)
   elseif had and layer ~= part then
     edit:set(part, "startsFrom", layer.startsFrom)
-    noted.starts[part] = { [edit.before.identity[edit.before.written[part]]] = had }
+    noted.starts[part] = { [edit:written_identity(part)] = had }
   end
 end
 

@@ -1,4 +1,5 @@
 -- Renames a value: a parameter, a column, a fixed value, an input, or what a step remembers.
+local conditions = require("transforms.plans.conditions")
 local data = require("transforms.plans.data")
 local mentions_of = require("transforms.plans.editing.mentions")
 local strings = require("weft.strings")
@@ -30,7 +31,7 @@ end
 -- `spellings` is by key. A name with its pool's means the same wherever it stands.
 local function respell_qualified(edit, spellings)
   for _, row in ipairs(WITH_PLACEHOLDERS) do
-    for _, object in ipairs(edit:all(row[1])) do
+    for _, object in ipairs(edit.plan:all(row[1])) do
       respell(edit, object, row[2], PLACEHOLDER, function(name)
         return spellings[texts.key(name)]
       end)
@@ -55,18 +56,30 @@ local function qualifier_of(object)
   return outer and ("%s%s."):format(qualifier_of(outer:eContainer()), outer:eContainer().name) or ""
 end
 
----Lets the plain values that narrow a parameter to one of its values follow that value's new name.
+local function offers(parameter, value)
+  return parameter:isKindOf("Parameter") and parameter.options:collect("name"):union(parameter.values):includes(value)
+end
+
+---Lets what stands for a parameter's value follow its new name: the plain values that narrow the parameter to it, and
+---the conditions that compare with it. They stay if they also meet another parameter that has the old one.
 ---@param edit plans.Edit
 ---@param name string
 function value_names.follow_option(edit, name)
-  local parameter = assert(edit.subject:eContainer())
+  local parameter, old = assert(edit.subject:eContainer()), edit.subject.name or ""
   local mentions = mentions_of(edit, qualifier_of(parameter) .. (parameter.name or ""))
-  for _, mention in ipairs(mentions:with(mentions:at(parameter, "name", "defines"))) do
-    if mention.object:isKindOf("Part") then
-      edit:rewrite(mention.object, "with", function(text)
+  local objects = mentions:with(mentions:at(parameter, "name", "defines")):collect("object"):asSet()
+  local is_shared = objects:exists(function(other)
+    return other ~= parameter and offers(other, old)
+  end)
+  for _, object in ipairs(is_shared and {} or objects) do
+    if object:isKindOf("If") then
+      edit:rewrite(object, "condition", function(text)
+        return conditions.with_text_replaced(text, mentions.key, old, name)
+      end)
+    elseif object:isKindOf("Part") then
+      edit:rewrite(object, "with", function(text)
         local given, value = texts.assignment(text)
-        local narrows = texts.key(given or "") == mentions.key
-          and weft.casefold(value) == weft.casefold(edit.subject.name)
+        local narrows = texts.key(given or "") == mentions.key and weft.casefold(value) == weft.casefold(old)
         return narrows and text:sub(1, -#value - 1) .. name or text
       end)
     end
@@ -80,7 +93,7 @@ local function rename_column(edit, pool, old, new, change)
       edit.refuse("'%s' is also a column of %s, which must be renamed in that file.", old, pool.file)
     end
   end
-  if rawget(read.fields, texts.key(new)) and texts.key(new) ~= texts.key(old) then
+  if read.by_key[texts.key(new)] and texts.key(new) ~= texts.key(old) then
     edit.refuse("'%s' has a column '%s' already.", pool.name, new)
   end
   for _, record in ipairs(pool.records) do

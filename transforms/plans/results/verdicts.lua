@@ -136,7 +136,7 @@ function verdicts.of(expansion, runs, unreadable)
     end
     return parts[node]
   end
-  local in_order = plan:visible(plan.project, "requirement"):sortBy(function(each)
+  local in_order = plan:all("plan.Requirement"):sortBy(function(each)
     return (weft.position(each) or {}).line or 0
   end)
   for _, requirement in ipairs(in_order) do

@@ -6,9 +6,10 @@ local plans = {}
 ---Loads a plan and its imports. Open it again after changing its models.
 ---@param path string
 ---@param settings? table<string, string> values that beat the plan's
+---@param load? fun(path: string): weft.Model in place of `weft.load`
 ---@return plans.Plan
-function plans.open(path, settings)
-  local plan = require("transforms.plans.files")(path)
+function plans.open(path, settings, load)
+  local plan = require("transforms.plans.files")(path, load)
   for name, value in pairs(settings or {}) do
     local setting = { name = name, key = texts.key(name), value = value, literal = true }
     setting.secret, plan.settings[#plan.settings + 1] = texts.sounds_secret(name), setting

@@ -1,6 +1,7 @@
 -- The page's document, which is the files of a plan, and the bytes that it stands for.
 local decode = require("weft.decode")
 local forms = require("runtime.explorer.views.plan.forms")
+local models = require("weft.models")
 local nodes = require("runtime.explorer.views.plan.nodes")
 local plans = require("weft.plans")
 local restore = require("runtime.explorer.views.plan.restore")
@@ -47,12 +48,19 @@ local function path_of(name, file)
   return weft.path.join(weft.path.folder(file.path), (name:gsub("\\", "/")))
 end
 
--- The page may name the files under the plan's folder, and others only where the file on disk does so already.
+local function names_on_disk(file, name)
+  local saved = weft.file_kind(file.path) and weft.read_bytes(file.path) or ""
+  return saved:find(syntax.quote(name), 1, true) or saved:find(">" .. name .. "<", 1, true)
+end
+
+-- The page may name the files under the plan's folder, and others only if one of its files on disk does so already.
 local function admit(session, file, name)
   local path = path_of(name, file)
+  local function names_it(other)
+    return names_on_disk(other, weft.path.relative(path, weft.path.folder(other.path)))
+  end
   local is_outside = weft.path.relative(path, weft.path.folder(session.path)):find("^%.%./")
-  local saved = is_outside and weft.file_kind(file.path) and weft.read_bytes(file.path) or ""
-  if is_outside and not (saved:find(syntax.quote(name), 1, true) or saved:find(">" .. name .. "<", 1, true)) then
+  if is_outside and not (names_on_disk(file, name) or weft.list(session.document.files):exists(names_it)) then
     local format = "%s is outside the plan's folder; move it there, or name it with a text editor"
     weft.raise("explorer/edit-refused", file.path, format, name)
   end
@@ -78,6 +86,8 @@ local function files_of(session)
   for _, file in ipairs(files) do
     file.path = file == files[1] and session.path or weft.path.join(is_in, weft.path.relative(file.path, was_in))
     file.bytes = decode.base64(file.source)
+  end
+  for _, file in ipairs(files) do
     change_names(forms.lower(file), function(name)
       admit(session, file, name)
     end)
@@ -91,15 +101,15 @@ end
 
 -- The bytes of each file, which is to go to `targets[file]` if that is given. An object may have come from any file.
 local function contents_of(files, targets)
-  local edited, contents = files:select(is_edited), {}
-  local models = edited[1]
-      and files:collect(function(file)
-        return revision.open(file.path, file.format, file.bytes)
-      end)
-    or {}
-  restore(models, edited[1] and files or {})
+  local edited, contents, opened = files:select(is_edited), {}, {}
+  if edited[1] then
+    opened = files:collect(function(file)
+      return revision.open(file.path, file.format, file.bytes)
+    end)
+    restore(opened, files)
+  end
   for number, file in ipairs(files) do
-    contents[file] = edited:includes(file) and revision.bytes(models[number], targets[file] or file.path) or file.bytes
+    contents[file] = edited:includes(file) and revision.bytes(opened[number], targets[file] or file.path) or file.bytes
   end
   return contents
 end
@@ -151,22 +161,41 @@ function draft.serialise(session, path)
   return by_path
 end
 
----For the rest of this call, the plan's files read as the page has them.
+---The plan as the page has it. Putting edits into a file's text is slow, so an edited file's objects have no lines.
 ---@param session explore.Session
 ---@return plans.Plan
 ---@return table<weft.Object, string> ids of the page's nodes
 function draft.open(session)
-  local files = files_of(session)
-  for file, bytes in pairs(contents_of(files, {})) do
-    session:pretend(bytes, file.path)
+  local files, built = files_of(session), {}
+  for _, file in ipairs(files) do
+    session:pretend(file.bytes, file.path)
+    if is_edited(file) then
+      local model = weft.model("urn:weft:plan:1")
+      models.place(model, file.path)
+      restore({ model }, { file })
+      built[weft.real_path(file.path)] = model
+    end
   end
-  local plan, ids, by_path = plans.open(session.path), {}, files:indexBy("path")
+  local plan = plans.open(session.path, {}, function(path)
+    return built[weft.real_path(path)] or weft.load(path)
+  end)
+  local ids, by_path = {}, files:indexBy("path")
   for _, file in ipairs(plan.files) do
     if by_path[file.path] then
       nodes.identify(file.model, by_path[file.path], ids)
     end
   end
   return plan, ids
+end
+
+---The plan as saving would leave it, for outputs that cite its lines.
+---@param session explore.Session
+---@return plans.Plan
+function draft.open_saved(session)
+  for file, bytes in pairs(contents_of(files_of(session), {})) do
+    session:pretend(bytes, file.path)
+  end
+  return plans.open(session.path)
 end
 
 return draft

@@ -1,10 +1,12 @@
--- Renaming and moving: the edit is made in the plan's models, and what it has changed is carried over to the document.
+-- Renaming, moving and pasting: the edit is made in the plan's models, and its changes are carried over to the document.
 local classes = require("weft.ecore.classes")
 local draft = require("runtime.explorer.views.plan.draft")
 local editing = require("transforms.plans.editing")
 local forms = require("runtime.explorer.views.plan.forms")
 local nodes = require("runtime.explorer.views.plan.nodes")
 local weft = require("weft")
+
+---@alias explore.PlanEdit {document: table, side_effect: string?}
 
 local edits = {}
 
@@ -55,11 +57,14 @@ local function carry_over(edit, document, ids)
       forms.raise_pairs(node, feature.name)
     end
   end
+  local function refuse_unknown(model)
+    local format = "That would change %s, which is newly imported; save, and reload the page first."
+    edit.refuse(format, weft.path.name(edit.plan:path_of(model:root())))
+  end
   for owner, features in pairs(edit.changed) do
     local node = by_id[ids[owner]]
     if not (node or edit.originals[owner]) then
-      local format = "That would change %s, which is newly imported; save, and reload the page first."
-      edit.refuse(format, weft.path.name(edit.plan:path_of(owner)))
+      refuse_unknown(weft.is_model(owner) and owner or owner:eResource())
     end
     for _, feature in ipairs(node and nodes.features[node.class] or {}) do
       if features[feature.name] then
@@ -67,11 +72,15 @@ local function carry_over(edit, document, ids)
       end
     end
   end
+  for model, names in pairs(edit.imports) do
+    local file = by_id[ids[model]] or refuse_unknown(model)
+    file.imports = weft.list(file.imports or {}):union(names)
+  end
 end
 
 ---@param session explore.Session
 ---@param make fun(plan: plans.Plan, object_at: fun(id: string): any): plans.Edit
----@return table document
+---@return explore.PlanEdit
 local function edited(session, make)
   local document = copy_of(session.document)
   for _, node in pairs(add_nodes(session.document.files, {})) do
@@ -87,12 +96,12 @@ local function edited(session, make)
     return objects[id] or weft.raise("explorer/edit-refused", nil, "That is no longer part of the plan.")
   end)
   carry_over(edit, document, ids)
-  return document
+  return { document = document, side_effect = edit.side_effect }
 end
 
 ---@param session explore.Session
 ---@param request {id: string, name: string, feature: string?, old: string?} the last two for a value in that feature
----@return table document
+---@return explore.PlanEdit
 function edits.rename(session, request)
   return edited(session, function(plan, object_at)
     if request.feature then
@@ -104,11 +113,20 @@ end
 
 ---@param session explore.Session
 ---@param request {id: string, owner: string, feature: string, successor: string?}
----@return table document
+---@return explore.PlanEdit
 function edits.move(session, request)
   return edited(session, function(plan, object_at)
     local successor = request.successor and object_at(request.successor)
     return editing.move(plan, object_at(request.id), object_at(request.owner), request.feature, successor)
+  end)
+end
+
+---@param session explore.Session
+---@param request {id: string, original: string} of a copy that the page has made
+---@return explore.PlanEdit
+function edits.paste(session, request)
+  return edited(session, function(plan, object_at)
+    return editing.paste(plan, object_at(request.id), object_at(request.original))
   end)
 end
 

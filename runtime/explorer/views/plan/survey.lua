@@ -52,7 +52,7 @@ end
 
 local function records(plan, pool, ids)
   local read = data.read(plan, pool)
-  local fields, rows = weft.list(read.fields):toArray(), {}
+  local fields, rows = weft.list(read.fields), {}
   for index = 1, pool.file and math.min(#read.choices, SHOWN_RECORDS) or 0 do
     rows[#rows + 1] = not weft.is_object(read.choices[index].where)
         and fields:collect(function(field)
@@ -68,18 +68,13 @@ end
 ---@return table
 return function(plan, ids)
   local survey = { findings = findings(plans.check(plan), ids) }
-  local function all(class)
-    return plan.files:collect(function(file)
-      return file.model:roots():selectByType(class)
-    end)
-  end
-  survey.projects = all("structure.Project"):collect(function(project)
+  survey.projects = plan:all("structure.Project"):collect(function(project)
     return parts(plan, tree.of(plan, project), ids)
   end)
-  survey.data = all("data.Data"):collect(function(pool)
+  survey.data = plan:all("data.Data"):collect(function(pool)
     return records(plan, pool, ids)
   end)
-  survey.requirements = all("plan.Requirement"):collect("name")
+  survey.requirements = plan:all("plan.Requirement"):collect("name")
   survey.elements = plan.files[1].model:root() and behaviour(plan, ids) or {}
   return survey
 end

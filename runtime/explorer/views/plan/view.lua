@@ -24,19 +24,23 @@ local function options_of(session, parameters)
 end
 
 local function expansion_of(session, parameters)
+  local plan, ids = draft().open(session)
+  return plans.expand(plan, options_of(session, parameters)), ids
+end
+
+local function saved_expansion_of(session, parameters)
   if parameters.engine and not engines.built_in():includes(parameters.engine) then
     local format = "the page generates for the built-in engines only: %s"
     weft.raise("explorer/request", nil, format, engines.built_in():join(", "))
   end
-  local plan, ids = draft().open(session)
-  return plans.expand(plan, options_of(session, parameters)), ids
+  return plans.expand(draft().open_saved(session), options_of(session, parameters))
 end
 
 -- A download has every test, and each is garbage as soon as it is written.
 local function download(session, parameters, write)
   return session.download(parameters.name, function(path)
     collectgarbage("generational", 3)
-    write(expansion_of(session, parameters), path)
+    write(saved_expansion_of(session, parameters), path)
   end)
 end
 
@@ -58,12 +62,10 @@ function calls.survey(session)
   return require("runtime.explorer.views.plan.survey")(draft().open(session))
 end
 
-function calls.rename(session, parameters)
-  return require("runtime.explorer.views.plan.edits").rename(session, parameters)
-end
-
-function calls.move(session, parameters)
-  return require("runtime.explorer.views.plan.edits").move(session, parameters)
+for _, name in ipairs({ "rename", "move", "paste" }) do
+  calls[name] = function(session, parameters)
+    return require("runtime.explorer.views.plan.edits")[name](session, parameters)
+  end
 end
 
 function calls.results(session, parameters)
@@ -79,7 +81,7 @@ function calls.test(session, parameters)
 end
 
 function calls.preview(session, parameters)
-  local expansion, files = expansion_of(session, parameters), {}
+  local expansion, files = saved_expansion_of(session, parameters), {}
   for index, file in ipairs(plans.generate(expansion, parameters.engine)) do
     local cut = #file.text > SHOWN_BYTES and file.text:sub(1, SHOWN_BYTES):match(".*\n")
     files[index] = { name = file.name, main = file.main, cut = cut and true }

@@ -182,7 +182,7 @@ local function keeps_style(old, new, entries)
     return true
   end
   for _, entry in ipairs(entries) do
-    if not entry.stays and (entry.new.object or Outline.text_of(entry.new):find("\n")) then
+    if not entry.stays and (entry.new.object and #entries > #old or Outline.text_of(entry.new):find("\n")) then
       return false
     end
   end

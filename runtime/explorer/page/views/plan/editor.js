@@ -2,13 +2,14 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useAnswer } from "../../shell/hooks.js";
-import { holdKeys } from "../../widgets/ahead.js";
+import { useDraft } from "./draft.jsx";
 import { create, isNamed, isPart, KINDS, titleOf } from "./kinds.js";
-import { freeName, Index } from "./nodes.js";
+import { freeName, newId } from "./nodes.js";
 import { partsOf } from "./parts.js";
 
 /** @typedef {import("./nodes.js").Node} Node */
 /** @typedef {import("./nodes.js").Place} Place */
+/** @typedef {import("./nodes.js").Index} Index */
 /** @typedef {{severity: string, message: string, file?: string, line?: number, id?: string}} Finding */
 /** @typedef {{id?: string, class: string, pool: string, name: string, reference: string, says?: string, inputs: import("./nodes.js").Pair[]}} Element */
 /** @typedef {{verdict?: string, summary?: string, total: number}} Tally */
@@ -77,7 +78,7 @@ export const hasDiagram = (index, node) =>
 
 /** @param {import("../../shell/app.js").App<import("./nodes.js").Plan>} app */
 export function useEditorState(app) {
-  const index = useMemo(() => new Index(app.document, app.facts.schema), [app.document]);
+  const { index, edit, ask } = useDraft(app);
   const [rereads, reread] = useState(0);
   // Data files and results change while the user is in another window.
   useEffect(() => addEventListener("focus", () => reread((count) => count + 1)), []);
@@ -111,26 +112,6 @@ export function useEditorState(app) {
       .reverse(),
   ];
 
-  /**
-   * @param {string} label
-   * @param {(draft: Index) => void} change
-   */
-  const edit = (label, change) =>
-    void app.inTurn(() => app.edit(label, (plan) => void change(new Index(plan, index.schema))));
-
-  /**
-   * An edit that the server makes, so that every reference keeps its meaning (runtime/explorer/views/plan/edits.lua).
-   * @param {"Rename" | "Move"} label
-   * @param {object} parameters
-   * @returns {Promise<string | undefined>} why it is refused
-   */
-  const ask = (label, parameters) =>
-    app.inTurn(async () => {
-      const outcome = await app.request(label.toLowerCase(), parameters, "Following the references");
-      if (outcome?.result) app.edit(label, () => outcome.result);
-      return outcome?.error;
-    });
-
   /** @param {string} key */
   const select = (key) => setPicked(trail(key));
 
@@ -157,11 +138,17 @@ export function useEditorState(app) {
    * @param {Node} node which gets a name that its peers do not have
    * @param {Place} place
    * @param {string} [verb]
+   * @param {(draft: Index) => Node} [make] gives the node as it is when the edit has its turn
    */
-  function insert(node, place, verb = "Add") {
-    const taken = index.peers(place, node).map((peer) => peer.name);
-    if (node.name && isNamed(node)) node.name = freeName(node.name, taken);
-    edit(`${verb} ${KINDS[node.class].noun.toLowerCase()}`, (draft) => draft.insert(place, node));
+  function insert(node, place, verb = "Add", make = () => node) {
+    /** @param {Index} draft */
+    function change(draft) {
+      const made = { ...make(draft) };
+      const taken = draft.peers(place, made).map((peer) => peer.name);
+      if (made.name && isNamed(made)) made.name = freeName(made.name, taken);
+      draft.insert(place, made);
+    }
+    edit(`${verb} ${KINDS[node.class].noun.toLowerCase()}`, change, node.id);
     const holders = index.lineage(place.owner).slice(node.class === "Case" || node.class === "Scenario" ? -1 : 0);
     const isInSight = holders.some(({ id }) => id === nodeAt(openKey)?.id);
     if (place.feature === "roots") setOpened([node.id, ...opened]);
@@ -171,8 +158,18 @@ export function useEditorState(app) {
     setPicked([node.id, ...trail(place.owner)]);
   }
 
-  /** Holds the keys for the field that the last edit brings, since that edit may have to wait for earlier ones. */
-  const expectField = () => void app.inTurn(() => {}).finally(holdKeys());
+  /**
+   * Inserts a copy, whose references the server then makes mean what the original's do.
+   * @param {Node} original as it was, in case it is deleted
+   * @param {Place} place
+   * @param {string} verb
+   */
+  async function insertCopy(original, place, verb) {
+    const id = newId();
+    insert({ ...original, id }, place, verb, (draft) => draft.copy(draft.find(original.id) ?? original, id));
+    const refusal = index.find(original.id) && (await ask("Paste", { id, original: original.id }, id));
+    if (refusal) app.notify(refusal, "warning");
+  }
 
   /**
    * Adds a new node, and lets the user name it.
@@ -187,9 +184,7 @@ export function useEditorState(app) {
     const place = isRoot && index.get(near).class !== name ? atTop : index.placeNear(near, node);
     if (!place) return;
     insert(node, place);
-    if (!isNamed(node)) return;
-    setRenaming(node.id);
-    expectField();
+    if (isNamed(node)) setRenaming(node.id);
   }
 
   /**
@@ -229,7 +224,6 @@ export function useEditorState(app) {
     if (from?.owner === owner && from.feature === feature) return edit("Move", (draft) => draft.reorder(id, successor));
     const refusal = await ask("Move", { id, owner, feature, successor });
     if (refusal) app.notify(refusal, "warning");
-    else setClipboard((held) => (held?.node.id === id ? { node: held.node } : held));
   }
 
   const place = parts.get(selectedKey)?.borrowed ? undefined : index.placeOf(selected.id);
@@ -254,10 +248,10 @@ export function useEditorState(app) {
   const cut = clipboard?.isCut ? index.find(clipboard.node.id) : undefined;
 
   function paste() {
-    const node = cut ?? (clipboard && index.copy(clipboard.node));
-    const after = node && node.class === selected.class && index.placeBy(selected.id, "after", node);
-    const target = node && (after || index.placeNear(selected.id, node));
-    if (node && target) return cut ? move(cut.id, target) : insert(node, target, "Paste");
+    const node = clipboard?.node;
+    const target = node && index.placeNear(selected.id, node);
+    if (cut && target) setClipboard({ node: cut });
+    if (node && target) return cut ? move(cut.id, target) : insertCopy(node, target, "Paste");
     app.notify(
       node ? `Select something that can hold this ${KINDS[node.class].noun.toLowerCase()}.` : "Nothing is copied.",
       "warning",
@@ -269,7 +263,7 @@ export function useEditorState(app) {
     rename: place && isNamed(selected) ? () => setRenaming(selected.id) : undefined,
     earlier: shifter(-1),
     later: shifter(1),
-    duplicate: movable && (() => insert(index.copy(selected), { ...movable, index: movable.index + 1 }, "Duplicate")),
+    duplicate: movable && (() => insertCopy(selected, { ...movable, index: movable.index + 1 }, "Duplicate")),
     copy: () => setClipboard({ node: selected }),
     cut: movable && (() => setClipboard({ node: selected, isCut: true })),
     paste,
@@ -279,7 +273,7 @@ export function useEditorState(app) {
   return {
     ...{ app, index, survey, checked, counted, results, rereads, reread, projects, project, parts, faults },
     ...{ openKey, selectedKey, selected, tab, setTab, renaming, setRenaming, commands, cut },
-    ...{ select, open, reveal, edit, insert, add, expectField, set, rename, renameValue, move },
+    ...{ select, open, reveal, edit, insert, add, set, rename, renameValue, move },
     opened: /** @type {Node} */ (nodeAt(openKey)),
     /** @param {import("./parts.js").Part | undefined} part */
     tallyOf: (part) => (part?.path === undefined ? undefined : tallies.get(part.path)),

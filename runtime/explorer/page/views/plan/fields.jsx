@@ -153,7 +153,6 @@ export function Pairs({ node, feature, label, noun, second, optional, suggestion
     const name = freeName("name", [...pairs.map((pair) => pair.name), ...valueNames(editor, node)]);
     edit((old) => [...old, { name, value: optional ? undefined : "" }]);
     setAdded(name);
-    editor.expectField();
   }
   return (
     <Group label={label}>

@@ -21,7 +21,7 @@ export function Findings() {
       .lineage(id)
       .filter(isNamed)
       .map(({ name }) => name);
-    return names.slice(-2).join(" › ") || (file && `${file}:${line}`);
+    return names.slice(-2).join(" › ") || (line ? `${file}:${line}` : file);
   }
   return (
     <section class="plan-findings" aria-label="Findings" aria-busy={checked.pending}>

@@ -7,7 +7,7 @@ import { Condition, Filters } from "./condition.jsx";
 import { useEditor } from "./editor.js";
 import { Amount, Chips, Choice, Group, Pairs, Switch, Text, useListEdit, valueNames } from "./fields.jsx";
 import { create, isNamed, isPart, KINDS, titleOf } from "./kinds.js";
-import { pairFor, withValue } from "./nodes.js";
+import { newId, pairFor, withValue } from "./nodes.js";
 import { pathsFrom } from "./parts.js";
 
 /** @typedef {import("./nodes.js").Node} Node */
@@ -127,16 +127,17 @@ function Holds({ node, editor }) {
 /** @param {Props} props */
 function If({ node, editor }) {
   /** @param {string} mode what decided before is put `aside`, which is not saved, for a switch back */
-  const decideBy = (mode) =>
+  function decideBy(mode) {
+    const id = newId();
     editor.edit("Change if", (draft) => {
       const step = draft.get(node.id);
       const [condition, holds] = [step.condition ?? step.aside?.condition, step.holds ?? step.aside?.holds];
       if (mode === "value") return Object.assign(step, { condition, holds: undefined, aside: holds && { holds } });
-      // The step may have been duplicated since, and with it what is aside.
-      const check = holds?.[0] ?? create("Check", { name: "visible" });
-      const kept = step.holds ?? [draft.find(check.id) ? draft.copy(check) : check];
+      // The step may have been duplicated since, and with it the id of what is aside.
+      const kept = step.holds ?? [{ class: "Check", name: "visible", ...holds?.[0], id }];
       Object.assign(step, { condition: undefined, holds: kept, aside: condition && { condition } });
     });
+  }
   const choices = [
     ["value", "A value"],
     ["page", "A validation"],

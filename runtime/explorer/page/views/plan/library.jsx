@@ -33,7 +33,10 @@ export function CodeSheet({ node }) {
   const code = node.code ?? [];
   const lacking = ["selenium", "playwright"].filter((name) => !code.some((each) => each.name === name));
   /** @param {string} name */
-  const add = (name) => edit((old) => [...old, create("Code", { name, text: "" })]);
+  function add(name) {
+    const made = create("Code", { name, text: "" });
+    edit((old) => [...old, made]);
+  }
   return (
     <section class="plan-panel plan-code">
       <h3>Code of “{node.name}”</h3>
@@ -153,7 +156,6 @@ function Records({ node }) {
       records.forEach(({ id }) => (draft.get(id).values ??= []).push({ name, value: "" })),
     );
     setAdded(name);
-    editor.expectField();
   }
   function addRecord() {
     const record = create("Record");
@@ -163,7 +165,6 @@ function Records({ node }) {
       (draft.get(node.id).records ??= []).push({ ...record, values: names.map((name) => ({ name, value: "" })) });
     });
     setAdded(record.id);
-    editor.expectField();
   }
   /** @type {(record: Node, name: string) => string | false} */
   const faultOfName = (record, name) =>

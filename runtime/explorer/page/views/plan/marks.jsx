@@ -1,5 +1,5 @@
 // What every drawn node has: its handlers, its name, and the marks of its findings and its verdict.
-import * as fields from "../../widgets/fields.jsx";
+import { Renamer } from "../../widgets/fields.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { dragger } from "./drag.js";
 import { hasDiagram, useEditor } from "./editor.js";
@@ -82,7 +82,7 @@ export function Verdict({ verdict, summary, worded }) {
 }
 
 /** @param {{id: string, pane: string}} props a field over the name of a node, in that pane if it is drawn there */
-export function Renamer({ id, pane }) {
+export function NodeRenamer({ id, pane }) {
   const editor = useEditor();
   const node = editor.index.find(id);
   if (!node) return null;
@@ -97,5 +97,5 @@ export function Renamer({ id, pane }) {
     editor.setRenaming(undefined);
     return text === undefined || text === node.name ? undefined : editor.rename(node, text);
   };
-  return <fields.Renamer value={node.name ?? ""} over={drawnName} onDone={finish} />;
+  return <Renamer value={node.name ?? ""} over={drawnName} onDone={finish} />;
 }

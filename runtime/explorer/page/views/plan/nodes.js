@@ -77,13 +77,14 @@ export class Index {
   }
 
   /**
-   * Whether a node may go there: the list takes its class, and is not inside it.
+   * Whether a node may go there: the list takes its class, and is not inside it. A pool's group stays in a pool.
    * @param {Place} place
    * @param {Node} node
    */
   takes({ owner, feature }, node) {
     const fits = feature !== "holds" && this.schema[this.get(owner).class][feature]?.includes(node.class);
-    return fits && node.class !== "Project" && !this.lineage(owner).some(({ id }) => id === node.id);
+    const leavesPools = this.entries.get(node.id)?.feature === "elements" && feature !== "elements";
+    return fits && !leavesPools && node.class !== "Project" && !this.lineage(owner).some(({ id }) => id === node.id);
   }
 
   /**
@@ -151,17 +152,19 @@ export class Index {
   }
 
   /**
-   * A copy in which every node has a new id.
+   * A copy with that id, from which those of the nodes in it are made.
    * @param {Node} node
+   * @param {string} id
    */
-  copy(node) {
-    const copied = structuredClone(node);
+  copy(node, id) {
+    const copied = { ...structuredClone(node), id };
+    let count = 0;
     /** @param {Node} each */
     const renew = (each) => {
-      each.id = newId();
+      each.id = `${id}-${++count}`;
       this.children(each).forEach(renew);
     };
-    renew(copied);
+    this.children(copied).forEach(renew);
     return copied;
   }
 }

@@ -1,6 +1,5 @@
 // Behaviour to pick from: the plan's pools, the built-in ones, and the steps that hold other steps.
 import { useState } from "preact/hooks";
-import { holdKeys } from "../../widgets/ahead.js";
 import { TextField } from "../../widgets/fields.jsx";
 import { Icon } from "../../widgets/icons.jsx";
 import { Dialog } from "../../widgets/panels.jsx";
@@ -53,15 +52,10 @@ function offers(editor, sought, onlyChecks) {
 function addStep(editor, node, place) {
   editor.insert(node, place);
   editor.app.show();
-  let isFocused = false;
-  const turn = editor.app.inTurn(() => {
-    drawNow();
-    const field = document.querySelector(".plan-inputs :is(input, textarea, select)");
-    if (field instanceof HTMLElement) field.focus();
-    if (field instanceof HTMLInputElement) field.select();
-    isFocused = true;
-  });
-  if (!isFocused) turn.finally(holdKeys());
+  drawNow();
+  const field = document.querySelector(".plan-inputs :is(input, textarea, select)");
+  if (field instanceof HTMLElement) field.focus();
+  if (field instanceof HTMLInputElement) field.select();
 }
 
 /** @param {{found: Offer[], current?: Offer, onPick: (offer: Offer) => void, onPress?: (offer: Offer) => (event: PointerEvent) => void}} props */

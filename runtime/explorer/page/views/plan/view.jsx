@@ -17,7 +17,7 @@ import { Generate } from "./generate.jsx";
 import { Inspector } from "./inspector.jsx";
 import { KINDS, titleOf } from "./kinds.js";
 import { CodeSheet, DataSheet, FileDiagram, PoolDiagram, RequirementDiagram } from "./library.jsx";
-import { Renamer } from "./marks.jsx";
+import { NodeRenamer } from "./marks.jsx";
 import { nextPlace, Palette } from "./palette.jsx";
 import { ancestry } from "./parts.js";
 import { Results, Unreadable } from "./results.jsx";
@@ -211,7 +211,7 @@ export default function PlanView({ app }) {
         {tab === "results" && <Results engine={engine} />}
         <Unreadable />
         <Findings />
-        {editor.renaming && <Renamer key={editor.renaming} id={editor.renaming} pane={pane} />}
+        {editor.renaming && <NodeRenamer key={editor.renaming} id={editor.renaming} pane={pane} />}
       </Frame>
     </EditorContext.Provider>
   );
