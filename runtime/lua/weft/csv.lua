@@ -57,9 +57,9 @@ end
 
 ---The separator that cuts the most of the first rows into the same number of cells.
 ---@param text string
----@return string
+---@return string? none for a single column
 local function detect_separator(text)
-  local best, best_score = SEPARATORS[1], 0
+  local best, best_score = nil, 0
   for _, separator in ipairs(SEPARATORS) do
     local rows_of_width, next_row = {}, each_row(text, separator)
     for _ = 1, SAMPLED_ROWS do
@@ -86,17 +86,18 @@ end
 ---@return fun(): csv.Row?
 function csv.rows(path, text)
   local separator, body = dialect_of(text or weft.read_text(path))
-  return each_row(body, separator, function(line)
+  return each_row(body, separator or SEPARATORS[1], function(line)
     weft.raise("table/syntax", { file = path, line = line, column = 1 }, "a quote in this row is never closed")
   end)
 end
 
 ---How the rows of a text are written.
 ---@param text string
+---@param usual string the separator of a text that shows none
 ---@return string separator
 ---@return fun(offset: integer): string[], integer split the cells of the row that starts there, with their quotes and blanks; and where the next starts
-function csv.layout(text)
-  local separator = dialect_of(text)
+function csv.layout(text, usual)
+  local separator = dialect_of(text) or usual
   local grammar = row_grammar(separator, true)
   return separator, function(offset)
     return grammar:match(text, offset)

@@ -14,6 +14,7 @@ from support.explorer import until
 
 pytestmark = pytest.mark.unsanitized
 
+CLICK_AT_ONCE = "for (const control of arguments) control.click()"
 MARKUP = "<img src=x onerror=alert(1)>"
 VALUES = {"OS": ["Linux", "Mac", "=1+1"], "Browser": ["Firefox", "Safari", MARKUP], "constructor": ["-5", "7"]}
 MODEL = "".join(f"{name}: {', '.join(values)}\n" for name, values in VALUES.items())
@@ -111,10 +112,14 @@ def test_the_papers_robots_are_refined(weft, explore, robots):
     page.wait_for("there is no parameter [X9]", "dialog")
     page.fill("On Level2", "[X1] <> [X2] AND [Y1] = [Y2]" + Keys.ENTER)
     page.wait_for("corrected", "article")
+    page.resize(1024, 768)
     page.click("Tests")
     page.save()
     idle(page)
     assert designed(page) == command_rows(weft, page) and all(row[0] != row[1] for row in designed(page))
+    assert all(
+        box.get_property("scrollWidth") == box.get_property("clientWidth") for box in page.all(".sheet-of-tests")
+    )
     assert page.texts(".designs td:last-child") == ["T1", "T1", "T2", "T2", "T3", "T3"]
     assert [line for line in weft.read("robots.levels").splitlines() if line not in before.splitlines()] == [
         "    tests robots-level1-give.csv",
@@ -143,7 +148,11 @@ def test_a_table_is_completed_imported_into_and_follows_a_renamed_parameter(weft
     weft("combine", "volume.pict", "--tests", "ours.csv", "--check")
     assert weft.read("ours.csv").splitlines()[:5] == before.splitlines()[:5]
 
-    weft.write("theirs.csv", "Kind,Dsks,Owner\nstriped,4,Kim\n")
+    # The removals wait for the answer to Complete, so the rows have moved by the time of the second.
+    page.driver.execute_script(CLICK_AT_ONCE, *map(page.control, ["Complete", "Remove V2", "Remove V3"]))
+    until(lambda: page.texts(".own tbody th")[:3] == ["V1", "V4", "T5"])
+
+    weft.write("theirs.csv", "Kind,Dsks,Owner\n,2,\nstriped,4,Kim\n")
     page.all("input[type=file]")[0].send_keys(str(weft.folder / "theirs.csv"))
     page.wait_for("The column 'Owner' is no parameter", ".verdicts")
     page.click("Use as Disks")
@@ -160,7 +169,7 @@ def test_a_table_is_completed_imported_into_and_follows_a_renamed_parameter(weft
         "Test;kind;disks;size;file system;Is Compressed;Owner",
         "V1;simple;1;64;NTFS;yes;Ann O'Connor",
     ]
-    assert lines[-1].split(";")[1:] == ["Striped", "4", "*", "*", "*", "Kim"]
+    assert [line.split(";", 1)[1] for line in lines[-2:]] == ["*;2;*;*;*", "Striped;4;*;*;*;Kim"]
 
 
 def test_quick_picks_all_count_and_their_constraint_is_adopted(weft, explore, robots):
@@ -168,7 +177,7 @@ def test_quick_picks_all_count_and_their_constraint_is_adopted(weft, explore, ro
     page = explore("draft.levels")
     idle(page)
     names = [f"Pick T{index + 1}" for index, row in enumerate(designed(page)) if row[0] == row[1]]
-    page.driver.execute_script("for (const box of arguments) box.click()", *map(page.control, names))
+    page.driver.execute_script(CLICK_AT_ONCE, *map(page.control, names))
     page.wait_for("3 tests; their file is draft-level1-give.csv")
     page.reload()
     page.wait_for("3 tests; their file is draft-level1-give.csv")
@@ -213,14 +222,15 @@ def test_a_table_that_was_not_given_is_neither_read_nor_replaced(weft, serve):
     assert server.call("model", server.post("open")["result"])["table"]["rows"] == [{"cells": ["Mac"], "line": 2}]
 
 
-@pytest.mark.parametrize("line", ["tests picked.csv", "tests ../new.csv", "model web.pict"])
-def test_the_text_cannot_name_another_file(weft, serve, robots, line):
-    weft.write("web.pict", MODEL)
+def test_the_text_names_no_file_outside_its_folder(weft, serve, robots):
+    (weft.folder / "link.csv").symlink_to("../new.csv")
     server = serve("robots.levels")
-    opened = server.post("open")["result"]
-    opened["document"]["text"] += f"operation Give\n{line}\n"
-    opened["document"]["tables"] = {line.split()[1]: {"titles": ["P1"], "rows": []}}
-    assert "only the files that it opened" in server.post("save", **opened)["log"]
+    for line in ["tests ../new.csv", "tests link.csv", "tests draft.levels", "model ../web.pict", "model .hidden"]:
+        opened = server.post("open")["result"]
+        opened["document"]["text"] += f"operation Give\n{line}\n"
+        opened["document"]["tables"] = {line.split()[1]: {"titles": ["P1"], "rows": []}}
+        for call in ("model", "save"):
+            assert "in the model's folder; move it there" in server.post(call, **opened)["log"], line
     assert not (weft.folder.parent / "new.csv").exists()
 
 
@@ -232,10 +242,10 @@ def test_a_new_file_starts_from_an_example(weft, serve, name, command):
     weft(command, name)
 
 
-@pytest.mark.parametrize("extension", ["csv", "tsv", "md", "jsonl", "feature", "py"])
-def test_an_export_is_what_the_command_writes_once_saved(weft, serve, robots, extension):
+def test_an_export_is_what_the_command_writes_once_saved(weft, serve, robots):
     weft.write("web.pict", MODEL)
-    place, name = {"level": "Concept", "operation": "Give"}, f"plan.{extension}"
+    place = {"level": "Concept", "operation": "Give"}
+    names = [f"plan.{extension}" for extension in ["csv", "tsv", "md", "jsonl", "feature", "py"]]
     for path, key, (title, value), command in [
         ("web.pict", "own", ("OS", "Mac"), "combine web.pict --tests web-tests.csv"),
         ("cell.levels", "give.csv", ("P1", "pos3"), "refine tests cell.levels --level Concept --operation Give"),
@@ -244,7 +254,8 @@ def test_an_export_is_what_the_command_writes_once_saved(weft, serve, robots, ex
         opened = server.post("open")["result"]
         opened["document"]["sources"].pop(key, None)
         opened["document"]["tables"][key] = {"titles": ["Test", title], "rows": [{"cells": ["mine", value]}]}
-        exported = base64.b64decode(server.call("export", opened, **place, name=name, strength=3)["base64"])
+        exports = {name: server.call("export", opened, **place, name=name, strength=3)["base64"] for name in names}
         server.call("save", opened)
-        weft(*command.split(), "--strength", 3, "-o", f"{key}.d/{name}")
-        assert exported.decode() == weft.read(f"{key}.d/{name}")
+        for name, exported in exports.items():
+            weft(*command.split(), "--strength", 3, "-o", f"{key}.d/{name}")
+            assert base64.b64decode(exported).decode() == weft.read(f"{key}.d/{name}")

@@ -11,8 +11,6 @@ from support import ROOT
 
 pytestmark = pytest.mark.unsanitized
 
-OURS = (ROOT / "examples/combine/ours.csv").read_text()
-
 
 @pytest.fixture(autouse=True)
 def examples(weft):
@@ -78,14 +76,76 @@ def test_a_table_changes_only_in_the_edited_rows(weft, serve, spelling):
     assert contents(weft) == original
 
 
+WIDENED = {
+    "short.csv": ("Kind;Disks\nSimple;1\nStriped;2\n", "Kind;Disks;Size\nSimple;1;64\nStriped;2\n"),
+    "commas.csv": ("Kind;Disks\n" + 4 * "Simple;1,0\n", "Kind;Disks;Size\nSimple;1,0;64\n" + 3 * "Simple;1,0;\n"),
+    "narrow.tsv": ("Kind\nSimple\nStriped\n", "Kind\tSize\nSimple\t64\nStriped\n"),
+}
+
+
+@pytest.mark.parametrize("name", WIDENED)
+def test_a_new_column_leaves_the_table_readable(weft, serve, name):
+    before, after = WIDENED[name]
+    weft.write(name, before)
+    server = serve("volume.pict", "--tests", name)
+    opened, table = opened_table(server)
+    table["titles"].append("Size")
+    table["rows"][0]["cells"].append("64")
+    save(server, opened)
+    assert weft.read(name) == after and opened_table(server)[1]["rows"][0] == table["rows"][0]
+
+
+def test_restored_edits_go_to_the_table_that_they_were_made_in(weft, serve):
+    opened, table = opened_table(serve("volume.pict", "--tests", "ours.csv"))
+    table["rows"].pop()
+    server, original = serve("volume.pict", "--tests", "give.csv"), contents(weft)
+    server.post("open")
+    assert server.call("model", opened)["file"] == "ours.csv"
+    save(server, opened)
+    assert contents(weft) == {**original, "ours.csv": original["ours.csv"].replace(b"V4;Striped;2;2;;no\n", b"")}
+
+
+def test_files_that_a_typed_line_names_are_read_and_saved(weft, serve):
+    server, original = serve("draft.levels"), contents(weft)
+    opened = server.post("open")["result"]
+    document = opened["document"]
+    document["text"] += "    tests picked.csv\nlevel Disk\n  model volume.pict\n"
+    assert len(server.call("model", opened, level="Disk")["parameters"]) == 5
+    server.call("save", opened, name="mine.levels")
+    assert contents(weft)["mine-picked.csv"] == original["picked.csv"]
+    subject = server.call("model", opened)
+    document["sources"]["picked.csv"], document["tables"]["picked.csv"] = subject["source"], subject["table"]
+    subject["table"]["rows"].pop()
+    save(server, opened)
+    assert weft.read("draft.levels") == document["text"]
+    assert weft.read("picked.csv") == "P1,P2,GM1,GM2\npos1,pos1,closed,open\n"
+
+
+def test_levels_read_their_own_sheets_of_one_workbook(weft, serve):
+    book = openpyxl.Workbook()
+    for title, values in {"A": ["x", "y"], "B": ["z"]}.items():
+        sheet = book.create_sheet(title)
+        for value in [title, *values]:
+            sheet.append([value])
+    book.save(weft.folder / "t.xlsx")
+    weft.write("two.levels", "level One\n A: x, y\n tests t.xlsx\nlevel Two\n B: z, w\n tests t.xlsx\n")
+    server = serve("two.levels")
+    opened = server.post("open")["result"]
+    assert server.call("check", opened, level="One")["verdicts"] == [{"row": 2}, {"row": 3}]
+    assert server.call("check", opened, level="Two")["verdicts"] == [{"row": 2}]
+    assert server.call("model", opened)["is_shared"]
+
+
 def test_a_workbook_changes_only_in_the_edited_cells(weft, serve):
     book = openpyxl.Workbook()
     book.active["A1"] = "=Tests!B4"
     sheet = book.create_sheet("Tests")
     rows = [["Release 4"], ["ID", "kind", "Note", "Disks"], ["A", "simple", None, "=2-1"], ["B", "Mirrored", "Kim", 2]]
-    for row in [*rows, ["C", "Simple"], ["The end"]]:
+    for row in [*rows, ["C", "Simple", None, "=D3"], ["The end"]]:
         sheet.append(row)
     sheet["B4"].font = openpyxl.styles.Font(bold=True)
+    sheet.formula_attributes["D3"] = {"t": "shared", "ref": "D3:D4", "si": "0"}
+    book.calculation.fullCalcOnLoad = None
     book.save(weft.folder / "ours.xlsx")
     server, original = serve("volume.pict", "--tests", "ours.xlsx"), contents(weft)
     opened, table = opened_table(server)
@@ -94,21 +154,28 @@ def test_a_workbook_changes_only_in_the_edited_cells(weft, serve):
 
     edit(table)
     table["rows"][1]["cells"][3] = "4"
+    table["rows"][2]["cells"].append("1")
     save(server, opened)
     saved = contents(weft)
     old, new = (zipfile.ZipFile(io.BytesIO(files["ours.xlsx"])) for files in (original, saved))
-    assert [name for name in old.namelist() if old.read(name) != new.read(name)] == ["xl/worksheets/sheet2.xml"]
+    assert [name for name in old.namelist() if old.read(name) != new.read(name)] == [
+        "xl/worksheets/sheet2.xml",
+        "xl/workbook.xml",
+    ]
+    assert b'<calcPr fullCalcOnLoad="1"' in new.read("xl/workbook.xml")
     sheet = openpyxl.load_workbook(weft.folder / "ours.xlsx")["Tests"]
     assert sheet["B4"].font.bold and list(sheet.values)[2:] == [
         ("A", "simple", None, "=2-1"),
         ("B", "Striped", "Kim", 4),
-        ("T9", "Simple", "a|b", None),
+        ("T9", "Simple", "a|b", 1),
         ("The end", None, None, None),
     ]
 
     table["rows"][0]["cells"] = ["A", "simple", "", "2"]
     assert "the cell D3 of the sheet 'Tests' cannot be changed" in server.post("save", **opened)["log"]
-    save(server, opened, name="mine.pict")
+    assert (
+        "mine-tests.xlsx has just your tests" in server.post("save", **opened, parameters={"name": "mine.pict"})["log"]
+    )
     assert saved.items() < contents(weft).items()
     assert openpyxl.load_workbook(weft.folder / "mine-tests.xlsx").active["D2"].value == "2"
 
@@ -199,7 +266,8 @@ def test_an_adopted_constraint_is_written_in_the_models_notation(weft, serve, na
 
 
 def test_the_corpus_is_saved_as_it_was_but_for_an_edited_line(weft, serve, shared):
-    for path in sorted(shared.glob("corpus/combinatorial/*/*.*")):
+    # The few large ones would only add the time that other views take to read them.
+    for path in sorted(path for path in shared.glob("corpus/combinatorial/*/*.*") if path.stat().st_size < 30_000):
         original, copy = path.read_bytes(), weft.folder / path.name
         copy.write_bytes(original)
         server = serve(path.name)

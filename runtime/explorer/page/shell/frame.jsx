@@ -28,15 +28,19 @@ const SHORTCUTS = [
  * @param {Children} props.children the middle of the page
  * @param {Children} [props.tools] in the toolbar
  * @param {Children} [props.left] a side panel
+ * @param {boolean} [props.isLeftNarrow] at first
  * @param {Children} [props.right]
  * @param {string} props.status what to do next
  * @param {string} [props.summary] at the other end of the status line, such as counts
  * @param {(string | number)[]} [props.command] the words after `weft` that give the same result
  * @param {string[][]} [props.shortcuts] keys and what they do, for the help
  */
-export function Frame({ app, children, tools, left, right, status, summary, command, shortcuts = [] }) {
+export function Frame({ app, children, tools, left, isLeftNarrow, right, status, summary, command, shortcuts = [] }) {
   const width = innerWidth > 1700 ? 360 : innerWidth > 1200 ? 296 : 270;
-  const [leftSide, setLeft] = useSetting(`${app.opened.view}.left`, { open: true, width });
+  const [leftSide, setLeft] = useSetting(`${app.opened.view}.left`, {
+    open: true,
+    width: width - (isLeftNarrow ? 70 : 0),
+  });
   const [rightSide, setRight] = useSetting(`${app.opened.view}.right`, { open: true, width });
   const help = () => app.show(<Help app={app} shortcuts={[...shortcuts, ...SHORTCUTS]} />);
   const job = [...app.jobs.values()].find((job) => job.label);

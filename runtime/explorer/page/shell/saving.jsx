@@ -5,7 +5,7 @@ import { TextField } from "../widgets/fields.jsx";
 import { Dialog, Notice } from "../widgets/panels.jsx";
 import { commitFields } from "../widgets/typing.js";
 import { go, mark } from "./address.js";
-import { post } from "./server.js";
+import { diagnosticsIn, post } from "./server.js";
 
 /** @typedef {import("./app.js").App} App */
 /** @typedef {{name: string, fault?: string, conflict?: string}} Refusal */
@@ -41,7 +41,8 @@ async function write(app, { name, then }) {
   // The document names the files that go with the original, and the new file has its own.
   if (name && result.written.length > 1) await app.reopen();
   app.log(`Saved ${result.written.join(", ")}.`);
-  app.notify(`Saved ${app.name}`);
+  const warning = name && diagnosticsIn(outcome.log, "warning").find(({ file }) => result.written.includes(file));
+  warning ? app.notify(`Saved ${app.name}. ${warning.message}`, "warning") : app.notify(`Saved ${app.name}`);
   offerViews(app).then(then);
 }
 

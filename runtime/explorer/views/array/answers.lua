@@ -3,7 +3,6 @@ local alerts = require("transforms.combinatorial.refinement.alerts")
 local design = require("transforms.combinatorial.design")
 local json = require("weft.json")
 local key_of = require("runtime.explorer.views.array.draft").key
-local row_of = require("runtime.explorer.views.array.draft").row_of
 local report = require("transforms.combinatorial.report")
 local tables = require("runtime.explorer.views.array.tables")
 local test_sets = require("transforms.combinatorial.refinement.test_sets")
@@ -127,6 +126,7 @@ function answers.model(draft, choice)
     draft.subjects:collect(describe_subject), subject.tests, subject.strength
   local now, opened = draft:table(subject)
   answer.key, answer.signature, answer.table = key_of(subject), signature_of(subject), opened
+  answer.source, answer.is_shared = draft.new_sources[answer.key or false], draft:shares_workbook(subject)
   answer.reading = tables.reading(subject.space, now.titles, weft.list(now.rows):union(opened.rows))
   answer.constraints = subject.space.constraints:collect("text")
   answer.conjuncts = subject.above and suggestions(draft, subject)
@@ -159,7 +159,7 @@ end
 function answers.completion(draft, subject)
   local rows = complete(draft, subject, math.huge)
   for index, test in ipairs(test_sets.read(subject.space, subject.tests):reject("fault")) do
-    rows[index].row = row_of(test)
+    rows[index].row = draft:tag_of(subject, test)
   end
   return rows
 end
@@ -189,7 +189,8 @@ function answers.check(draft, subject)
   local made, found = draft.levels and draft.levels.test_sets:get(subject), weft.list()
   local given, verdicts = made and made.given or test_sets.read(subject.space, subject.tests), {}
   for index, test in ipairs(given) do
-    verdicts[index] = { row = row_of(test), fault = test.fault, refines = test.refines and test.refines.id }
+    verdicts[index] =
+      { row = draft:tag_of(subject, test), fault = test.fault, refines = test.refines and test.refines.id }
   end
   if made then
     found = alerts

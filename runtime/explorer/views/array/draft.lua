@@ -15,6 +15,7 @@ local weft = require("weft")
 ---@field levels? cli.RefineSession
 ---@field of_features? boolean
 ---@field faults weft.List why the levels are not well formed
+---@field new_sources table<string, table> of the tables that the page has yet to hold
 ---@field private stored table<refinement.View, explore.Table?> as the subject's file had it
 local Design = {}
 Design.__index = Design
@@ -52,11 +53,26 @@ function Design:table(subject)
   return self.session.document.tables[draft.key(subject) or false] or opened, opened
 end
 
----The index, from 0, of the row of that table from which a test was read.
+---What the page knows the row by, from which a test of that table was read.
+---@param subject refinement.View
 ---@param test combinatorial.Test|refinement.Test
----@return integer
-function draft.row_of(test)
-  return test.where.line - 3
+---@return integer|string
+function Design:tag_of(subject, test)
+  local edited = self.session.document.tables[draft.key(subject)]
+  local row = edited and edited.rows[test.where.line - 2] or test.where
+  return row.line or row.tag
+end
+
+---Whether another subject has its tests on another sheet of the same workbook. The page holds one table for a file.
+---@param subject refinement.View
+---@return boolean
+function Design:shares_workbook(subject)
+  local own = self.stored[subject]
+  return own ~= nil
+    and self.subjects:exists(function(other)
+      local theirs = draft.key(other) == draft.key(subject) and self.stored[other]
+      return theirs and theirs.origin.sheet ~= own.origin.sheet
+    end)
 end
 
 -- Each row takes one line, after that of the separator and the header.
@@ -70,22 +86,14 @@ end
 ---@private
 function Design:pretend_tests(subject)
   local session, key = self.session, draft.key(subject) or false
-  local source = session.document.sources[key] and session.upload(session.document.sources[key])
+  local sent = session.document.sources[key] or self.new_sources[key]
+  local source = sent and session.upload(sent)
   self.stored[subject] = source and tables.read(subject.space, source)
-  if source and not (self.stored[subject] or session.document.tables[key]) then
+  if source and not session.document.tables[key] then
     session:pretend(weft.read_bytes(source), subject.tests)
-  elseif source or session.document.tables[key] or not subject.level then
+  elseif session.document.tables[key] or not subject.level then
     session:pretend(plain_bytes(self:table(subject)), subject.tests)
   end
-end
-
----Makes readers see the page's text in place of the file's.
----@param session explore.Session
----@return string text
-function draft.pretend(session)
-  local text = files.admitted_text(session)
-  session:pretend(files.model_bytes(session, text))
-  return text
 end
 
 ---@param session explore.Session
@@ -95,7 +103,9 @@ function draft.open(session, choice)
   local options =
     { strength = choice.strength, effort = choice.effort or "default", seed = session.options.seed, list = 0 }
   local self = setmetatable({ session = session, options = options, faults = weft.list(), stored = {} }, Design)
-  draft.pretend(session)
+  local text = files.admitted_text(session)
+  session:pretend(files.model_bytes(session, text))
+  self.new_sources = files.new_sources(session, text)
   if files.has_levels(session) then
     self.levels = open_session(session.path, options, function(where, ...)
       self.faults:add(alerts.new("ill-formed", where, ...))

@@ -5,12 +5,15 @@ local edit = require("transforms.combinatorial.refinement.edit")
 local json = require("weft.json")
 local levels = require("transforms.notations.parameters.levels")
 local merge = require("weft.tables").merge
+local strings = require("weft.strings")
 local tables = require("runtime.explorer.views.array.tables")
 local to_base64 = require("weft.server").to_base64
 local weft = require("weft")
 local with_text = require("weft.revision.bytes").with_text
 
 local files = {}
+
+local TABLE_EXTENSIONS = strings.set("csv tsv xlsx")
 
 files.EXAMPLES = {
   pict = "# Write your own parameters here.\nSystem: Linux, macOS\nBrowser: Firefox, Safari\n\n"
@@ -33,34 +36,52 @@ local function saved_text(session)
   return session:is_new() and "" or weft.read_text(session.path)
 end
 
----Where the user's tests of a parameter model are kept: in the file of --tests, else in a new one beside the model.
----A model that is saved under a new name gets a new file too, of the same kind.
+-- The page may name files in the model's folder and below, but no hidden ones.
+local function is_near(session, path)
+  local folder = weft.real_path(beside(session, "."))
+  return not ("/" .. weft.path.relative(weft.real_path(path), folder)):find("/%.")
+end
+
+local function is_near_table(session, path)
+  return TABLE_EXTENSIONS[weft.path.extension(path)] and is_near(session, path)
+end
+
+local function source_of(session, path)
+  if weft.file_kind(path) ~= "file" then
+    return nil
+  end
+  local place = weft.path.relative(path, weft.path.folder(session.path))
+  return { name = weft.path.name(path), place = place, base64 = to_base64(weft.read_bytes(path)) }
+end
+
+---Where the user's tests of a parameter model are kept: in the file that they came from, which a later run need not be
+---given again; else in that of --tests, or in a new one beside the model. A model that is saved under a new name gets a
+---new file too, of the same kind.
 ---@param session explore.Session
 ---@param path string of the model
 ---@return string
 function files.tests_file(session, path)
-  local given = session.options.tests
-  if given and path == session.given then
+  local given, source = session.options.tests, session.document and session.document.sources.own
+  if source and path == session.path and is_near_table(session, beside(session, source.place)) then
+    return beside(session, source.place)
+  elseif given and path == session.given then
     return given
   end
-  local extension = (given and weft.path.extension(given) or ""):match(".+") or "csv"
+  local like = source and source.name or given
+  local extension = like and weft.path.extension(like):match(".+") or "csv"
   return session.free_name(path:gsub("%.[^./]*$", "") .. "-tests", extension, function(file)
     return session.is_taken(file) and (path ~= session.path or not session.opened:includes(file))
   end)
 end
 
--- The page may name no file to be read, only new tables beside the model, and those that it holds.
 local function refuse_other_files(session, text)
   local known = levels.files(saved_text(session)):indexBy("name")
-  local held = merge(session.document.sources, session.document.tables)
   for _, file in ipairs(levels.files(text)) do
-    local path = beside(session, file.name)
-    local is_new = file.name:find("^[^./-][^/]*$") and not session.is_taken(path)
-    local is_held = held[file.name] and session.opened:includes(path)
-    if not (known[file.name] or file.is_table and (is_new or is_held)) then
-      local format = "the explorer reads only the files that it opened; add '%s %s' in an editor"
-      local where = { file = session.path, line = file.line }
-      weft.raise("explorer/edit-refused", where, format, file.is_table and "tests" or "model", file.name)
+    local may_name = file.is_table and is_near_table or is_near
+    if not (known[file.name] or may_name(session, beside(session, file.name))) then
+      local format = "%s is no %s in the model's folder; move it there, or name it with a text editor"
+      local kind = file.is_table and "CSV, TSV or XLSX file" or "file"
+      weft.raise("explorer/edit-refused", { file = session.path, line = file.line }, format, file.name, kind)
     end
   end
 end
@@ -84,36 +105,43 @@ function files.admitted_text(session)
   return text
 end
 
+---The sources of the tables that a text of levels names, and that the page does not hold: their lines were just typed.
+---@param session explore.Session
+---@param text string which is admitted
+---@return table<string, table>
+function files.new_sources(session, text)
+  local document, found = session.document, {}
+  local held = document and merge(document.sources, document.tables) or {}
+  for _, file in ipairs(files.has_levels(session) and levels.files(text):select("is_table") or {}) do
+    found[file.name] = not held[file.name] and source_of(session, beside(session, file.name)) or nil
+  end
+  return found
+end
+
 ---@param session explore.Session
 ---@return table document
 function files.open(session)
-  local text, paths = session:is_new() and files.EXAMPLES[session.extension] or saved_text(session), {}
-  if files.has_levels(session) then
-    for _, file in ipairs(levels.files(text):select("is_table")) do
-      paths[file.name] = beside(session, file.name)
-    end
-  else
-    paths.own = files.tests_file(session, session.path)
-  end
-  local sources = {}
-  for key, path in pairs(paths) do
-    sources[key] = weft.file_kind(path) and { name = weft.path.name(path), base64 = to_base64(weft.read_bytes(path)) }
-  end
+  local text = session:is_new() and files.EXAMPLES[session.extension] or saved_text(session)
+  local sources = files.has_levels(session) and files.new_sources(session, text)
+    or { own = source_of(session, files.tests_file(session, session.path)) }
   return { text = text, sources = next(sources) and sources or json.object(), tables = json.object() }
 end
 
 -- A copy may be written afresh where its source cannot take the edits, since that is left as it is.
-local function table_bytes(session, key, file, is_copy)
-  local held, source = session.document.tables[key], session.document.sources[key]
+local function table_bytes(held, source, file, is_copy)
   if not (held and source) then
-    return held and tables.bytes(held, weft.path.extension(file)) or weft.read_bytes(session.upload(source))
+    return held and tables.bytes(held, weft.path.extension(file)) or weft.read_bytes(source)
   end
-  local succeeded, outcome = weft.catch(tables.revised, held, session.upload(source))
-  if succeeded or is_copy then
-    return succeeded and outcome or tables.bytes(held, weft.path.extension(file))
+  local succeeded, outcome = weft.catch(tables.revised, held, source)
+  if succeeded then
+    return outcome
+  elseif not is_copy then
+    outcome.message = outcome.message .. "; undo that, or use Save as, which writes your tests alone to a new file"
+    return weft.raise(outcome)
   end
-  outcome.message = outcome.message .. "; undo that, or use Save as, which writes your tests to a new file"
-  return weft.raise(outcome)
+  local format = "%s has just your tests, without the other sheets, lines and formats of %s, since %s"
+  weft.report("table/ignored", file, format, weft.path.name(file), weft.path.name(source), outcome.message)
+  return tables.bytes(held, weft.path.extension(file))
 end
 
 -- A table that was saved, and then undone as a whole, keeps just its header.
@@ -130,20 +158,26 @@ end
 ---@return table<string, string> contents
 function files.serialise(session, path)
   local document, text, is_copy = session.document, files.admitted_text(session), path ~= session.path
+  local sources = merge(document.sources, is_copy and files.new_sources(session, text) or {})
   if is_copy and files.has_levels(session) then
     text = edit.rename_tables(text, function(name)
       return weft.path.name(session:companion(beside(session, name), path))
     end)
   end
   local contents = { [path] = files.model_bytes(session, text) }
-  local held = merge(document.sources, document.tables)
+  local held = merge(sources, document.tables)
   local own_file = not files.has_levels(session) and files.tests_file(session, path)
   if own_file and not held.own and weft.file_kind(own_file) and session.versions[own_file] then
     contents[own_file] = emptied(own_file)
   end
   for key in pairs(held) do
     local file = own_file or session:companion(beside(session, key), path)
-    local bytes = table_bytes(session, key, file, is_copy)
+    local source = sources[key] and session.upload(sources[key])
+    -- A table that was not read on opening must still be as its source.
+    if source and weft.file_kind(file) and is_near_table(session, file) then
+      session:note(file, session.versions[file] or weft.digest(weft.read_bytes(source)))
+    end
+    local bytes = table_bytes(document.tables[key], source, file, is_copy)
     contents[file] = (is_copy or weft.digest(bytes) ~= session.versions[file]) and bytes or nil
   end
   return contents

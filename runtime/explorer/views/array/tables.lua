@@ -8,7 +8,7 @@ local weft = require("weft")
 
 ---@class explore.Table
 ---@field titles string[]
----@field rows {cells: string[], line: integer?}[] the tests; those of the file have their line
+---@field rows {cells: string[], line: integer?, tag: string?}[] those of the file have their line, others a tag
 ---@field origin? {sheet: string, header: integer, lines: integer[], width: integer} where they stood in the file
 
 local tables = {}
@@ -45,16 +45,19 @@ function tables.read(space, path)
     return nil
   end
   local is_test, titles, rows = set_of(found.tests:collect("where"):collect("line")), nil, weft.list()
+  local heading, id_column
   for _, row in ipairs(found.sheet.rows) do
-    local cells = table.move(row, 1, #row, 1, weft.list())
+    local cells, text = table.move(row, 1, #row, 1, weft.list()), table.concat(row)
     if titles then
       for column = #titles + 1, #cells do
         titles[column] = ""
       end
-      -- A test whose cells are all open is none to the commands, but the user may yet fill it in.
-      rows:add((is_test[row.line] or cells:includes(OPEN)) and { cells = cells, line = row.line } or nil)
+      -- A row without values is no test to the commands, but the user may fill it in, or put its columns to use.
+      local is_note = text == heading or text == row[id_column or 0]
+      rows:add((is_test[row.line] or not is_note) and { cells = cells, line = row.line } or nil)
+    elseif row.line == found.header.line then
+      titles, heading, id_column = cells, text, select(2, user_tests.columns(space, cells))
     end
-    titles = row.line == found.header.line and cells or titles
   end
   local origin = { sheet = found.sheet.name, header = found.header.line, lines = rows:collect("line"), width = #titles }
   return { titles = titles, rows = rows, origin = origin }

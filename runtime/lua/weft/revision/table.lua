@@ -21,25 +21,26 @@ local function respell(written, text, separator)
   return before .. spelt .. behind
 end
 
-local function row_text(written, old, new, separator)
+local function row_text(written, old, new, separator, width)
   local cells = {}
-  for column = 1, math.max(#written, #new) do
+  for column = 1, math.max(#written, #new, width) do
     local text, spelt = new[column] or "", written[column] or ""
     cells[column] = text == (old[column] or "") and spelt or respell(spelt, text, separator)
   end
-  while #cells > #written and cells[#cells] == "" do
+  while #cells > math.max(#written, width) and cells[#cells] == "" do
     cells[#cells] = nil
   end
   return table.concat(cells, separator) .. "\n"
 end
 
-local function revise_text(original, by_line, edits, after)
+-- The rows of the edits get at least `width` cells.
+local function revise_text(original, usual, by_line, edits, after, width)
   local text = original:gsub("[^\n]$", "%0\n")
-  local separator, split = csv.layout(text)
+  local separator, split = csv.layout(text, usual)
   local pieces, offset, line = weft.list(), 1, 1
   local function add_rows(written, old)
     for _, cells in ipairs(edits.added) do
-      pieces:add(row_text(written, old, cells, separator))
+      pieces:add(row_text(written, old, cells, separator, width))
     end
   end
   if after == 0 then
@@ -49,7 +50,7 @@ local function revise_text(original, by_line, edits, after)
     local written, next_offset = split(offset)
     local row, old, new = text:sub(offset, next_offset - 1), by_line[line] or {}, edits.rows[line]
     if new ~= false then
-      pieces:add(new and row_text(written, old, new, separator) or row)
+      pieces:add(new and row_text(written, old, new, separator, width) or row)
     end
     if line == after then
       add_rows(written, old)
@@ -57,6 +58,14 @@ local function revise_text(original, by_line, edits, after)
     offset, line = next_offset, line + select(2, row:gsub("\n", ""))
   end
   return pieces:join(""):sub(1, text == original and -1 or -2)
+end
+
+local function widest(edits)
+  local width = 0
+  for _, cells in pairs(edits.rows) do
+    width = math.max(width, cells and #cells or 0)
+  end
+  return width
 end
 
 ---Fails if the file cannot take an edit without a loss.
@@ -71,5 +80,11 @@ return function(path, edits)
   if chosen.part then
     return require("weft.revision.workbook")(chosen, by_line, edits, after)
   end
-  return bytes.with_text(weft.read_bytes(path), revise_text(weft.read_text(path), by_line, edits, after))
+  local original, usual = weft.read_text(path), path:lower():find("%.tsv$") and "\t" or ","
+  local text = revise_text(original, usual, by_line, edits, after, 0)
+  -- A new column leaves the other rows short, unless decimal commas or the like would then pass for the separator.
+  if csv.layout(text, usual) ~= csv.layout(original, usual) then
+    text = revise_text(original, usual, by_line, edits, after, widest(edits))
+  end
+  return bytes.with_text(weft.read_bytes(path), text)
 end

@@ -1,6 +1,6 @@
 -- Changes cells in a sheet of an XLSX workbook. No cell moves, since formulas, charts and names may refer to it: a row
 -- that goes is emptied, and new rows take lines that are free. The result is read again, and refused unless it holds
--- just what was asked for; that catches formulas, merged cells, and sheets that are spelt in an unusual way.
+-- just what was asked for; that catches shared formulas, merged cells, and sheets that are spelt in an unusual way.
 local escape = require("weft.escape")
 local read_workbook = require("weft.sheet.workbook")
 local tables = require("weft.tables")
@@ -48,7 +48,7 @@ local function row_xml(row, changed, like)
   for column, text in pairs(changed) do
     local place = letters_of(column) .. row.place
     local cell = by_place[place] or cells:add({ place = place, text = "" }):last()
-    if not cell.text:find("<f[%s/>]") then
+    if not cell.text:find("<f%s[^>]*ref=") then
       cell.text = cell_xml(place, by_place[place] or models[letters_of(column) .. like.place], text)
     end
   end
@@ -103,11 +103,25 @@ local function keep_titles(sheet, by_line, changes, table_xml)
   end
 end
 
+-- What formulas last gave is out of date, and the list of them may be; a spreadsheet makes both anew.
+local function to_recalculate(files)
+  for _, file in ipairs(files) do
+    if file[1]:find("%.rels$") or file[1] == "[Content_Types].xml" then
+      file[2] = file[2]:gsub("<[^<>]*calcChain%.xml[^<>]*/>", "")
+    elseif file[1]:find("workbook%.xml$") and not file[2]:find("fullCalcOnLoad") then
+      file[2] = file[2]:gsub("<calcPr", '%0 fullCalcOnLoad="1"')
+    end
+  end
+  return files:reject(function(file)
+    return file[1]:find("calcChain%.xml$")
+  end)
+end
+
 local function check(sheet, bytes, wanted)
   local revised = weft.list(read_workbook(sheet.path, bytes)):indexBy("part")[sheet.part]
   local line, changed = next(differences(weft.list(revised.rows):indexBy("line"), wanted))
   if line then
-    refuse(sheet, line, next(changed), "it has a formula, is merged, or has a format that does not suit")
+    refuse(sheet, line, next(changed), "it is merged, shares its formula, or has a format that does not suit")
   end
 end
 
@@ -131,13 +145,14 @@ return function(sheet, by_line, edits, after)
   if not next(changes) then
     return bytes
   end
-  local archive, files = zip.open(bytes, sheet.path), {}
+  local archive, files, has_formulas = zip.open(bytes, sheet.path), weft.list(), false
   for index, name in ipairs(archive:names()) do
     local content = assert(archive:read(name))
+    has_formulas = has_formulas or content:find("<f[%s>]") ~= nil
     keep_titles(sheet, by_line, changes, name:find("^xl/tables/") and content or "")
     files[index] = { name, name == sheet.part and sheet_xml(content, changes, after) or content }
   end
-  bytes = zip.pack(files)
+  bytes = zip.pack(has_formulas and to_recalculate(files) or files)
   check(sheet, bytes, wanted)
   return bytes
 end

@@ -1,12 +1,15 @@
 // The edits of the view. They take turns, so each starts from the document that the last one left.
 import { count } from "../../widgets/words.js";
-import { OPEN, Table } from "./table.js";
+import { OPEN, Table, tagOf } from "./table.js";
 
-/** @typedef {{text: string, sources: object, tables: Record<string, import("./table.js").Held>}} Document */
+/** @typedef {{text: string, sources: Record<string, object>, tables: Record<string, import("./table.js").Held>}} Document */
 /** @typedef {import("../../shell/app.js").App<Document>} ArrayApp */
 /** @typedef {{strength?: number, effort?: string, level?: string, operation?: string}} Choice */
-/** @typedef {{id: string, cells: string[], shown?: string[], refines?: string, row?: number}} Designed */
+/** @typedef {{id: string, cells: string[], shown?: string[], refines?: string, row?: number | string}} Designed */
+/** @typedef {import("./table.js").Row} Row */
 /** @typedef {ReturnType<typeof editorOf>} Editor */
+
+const SHARED = "Another sheet of this workbook holds tests too. To edit these here, give them a file of their own.";
 
 /** @param {any} subject @returns {string[]} */
 const namesOf = (subject) => subject?.parameters.map((/** @type {{name: string}} */ { name }) => name) ?? [];
@@ -23,19 +26,25 @@ export function editorOf(app, subject, choice) {
   /** @param {Designed} test */
   const testOf = ({ id, cells }) => ({ id, values: names.map((name, index) => [name, cells[index]]) });
 
-  /** @param {string} label @param {(table: Table) => void} change */
+  /**
+   * @param {string} label
+   * @param {(table: Table) => string | void} change may give the news to show
+   */
   function changeTests(label, change) {
+    if (subject.is_shared) return app.notify(SHARED, "warning");
     /** @param {{text: string, key: string}} [place] */
     function changeAt(place) {
       if (!place) return;
-      app.edit(label, (draft) => {
-        const held = draft.tables[place.key] ?? structuredClone(subject.table);
-        const before = JSON.stringify(held);
-        change(new Table(held, subject.reading, names));
-        if (JSON.stringify(held) === before) return;
-        draft.text = place.text;
-        draft.tables[place.key] = held;
-      });
+      const before = app.document.tables[place.key] ?? subject.table;
+      const held = structuredClone(before);
+      const news = change(new Table(held, subject.reading, names));
+      if (news) app.notify(news);
+      if (JSON.stringify(held) === JSON.stringify(before)) return;
+      app.edit(label, (draft) => ({ ...draft, text: place.text, tables: { ...draft.tables, [place.key]: held } }));
+    }
+    // The source of a table whose line was just typed is a step of its own, so that undo can lead back to it.
+    if (subject.source && !app.document.tables[subject.key]) {
+      app.edit("Read the table", (draft) => void (draft.sources[subject.key] ??= subject.source));
     }
     // A level's tests need a line in its text that names their file.
     const { text, sources, tables } = app.document;
@@ -63,20 +72,20 @@ export function editorOf(app, subject, choice) {
     /** @type {Designed[] | undefined} */ const tests = await app.call("completion", choice, "Completing your tests");
     if (!tests) return;
     const added = tests.filter((test) => test.row === undefined);
-    let filled = 0;
     await changeTests("Complete the tests", (table) => {
-      for (const test of tests) {
-        const row = table.rows[test.row ?? -1];
-        for (const [name, value] of row ? testOf(test).values : []) {
+      let filled = 0;
+      const completed = new Map(tests.map((test) => [test.row, testOf(test).values]));
+      for (const row of table.rows) {
+        for (const [name, value] of completed.get(tagOf(row)) ?? []) {
           if (table.value(row, name) !== OPEN || value === OPEN) continue;
           table.set(row, name, value);
           filled += 1;
         }
       }
       table.add(added.map(testOf));
+      const cells = filled ? `, and filled in ${count(filled, "open cell")}` : "";
+      return added.length || filled ? `Added ${count(added.length, "test")}${cells}` : "Your tests need no more";
     });
-    const cells = filled ? `, and filled in ${count(filled, "open cell")}` : "";
-    app.notify(added.length || filled ? `Added ${count(added.length, "test")}${cells}` : "Your tests need no more");
   }
 
   /** @param {{name: string, base64: string}} file */
@@ -86,11 +95,18 @@ export function editorOf(app, subject, choice) {
     await changeTests("Import tests", (table) => {
       table.keepIds(imported.reading.id);
       table.add(new Table(imported.table, imported.reading, names).tests());
+      return `Imported ${count(imported.table.rows.length, "row")}`;
     });
   }
 
   return {
     editTests,
+    /** @param {string} label @param {Row} shown @param {(row: Row, table: Table) => void} change */
+    editRow: (label, shown, change) =>
+      editTests(label, (table) => {
+        const row = table.rows.find((other) => tagOf(other) === tagOf(shown));
+        if (row) change(row, table);
+      }),
     /** @param {Designed[]} tests */
     pick: (tests) =>
       editTests("Pick tests", (table) => {

@@ -50,7 +50,7 @@ export function useColumns(parameters) {
 
 /** @param {Column} column wide enough for its usual texts */
 const widthOf = ({ name, values }) =>
-  Math.min(240, 38 + 7.4 * values.reduce((widest, value) => Math.max(widest, value.length), name.length));
+  Math.min(240, 22 + 8 * values.reduce((widest, value) => Math.max(widest, value.length), Math.max(name.length, 3)));
 
 /**
  * @template T
@@ -82,13 +82,13 @@ export function Grid({ label, columns, items, corner, remark, row, follows }) {
   }
   const most = Math.ceil(innerHeight / ROW) + 4;
   const first = Math.max(0, Math.min(Math.floor(scrolled / ROW) - 2, items.length - most));
-  const widths = [112, ...columns.map(widthOf)];
+  const widths = [100, ...columns.map(widthOf)];
   return (
     <div class="sheet-of-tests" ref={box} onScroll={onScroll}>
       <table
         class="grid"
         aria-label={label}
-        style={{ minWidth: `${widths.reduce((sum, width) => sum + width, 120)}px` }}
+        style={{ minWidth: `${widths.reduce((sum, width) => sum + width, 70)}px` }}
       >
         <colgroup>
           {widths.map((width) => (

@@ -1,13 +1,17 @@
 // A table as its file spells it, seen through the server's reading of it: which title stands for which parameter, and
 // which text for which value. A title or text that the reading does not know was written here, and stands for itself.
+import { newId } from "../../shell/records.js";
 
-/** @typedef {{cells: string[], line?: number}} Row */
+/** @typedef {{cells: string[], line?: number, tag?: string}} Row */
 /** @typedef {{titles: string[], rows: Row[], origin?: {width: number}}} Held what the document holds */
 /** @typedef {{id?: string, columns: {title: string, name: string, spellings: [string, string][]}[]}} Reading */
 /** @typedef {{id?: string, values: string[][], further?: string[][]}} Test values by parameter, and texts by title */
 
 /** In a cell whose value is left to Weft. */
 export const OPEN = "*";
+
+/** What a row is known by, wherever it has moved by the time that an edit or an answer comes. @param {Row} row */
+export const tagOf = (row) => row.line ?? row.tag;
 
 /** @param {Row} row @param {number} index @param {string} text */
 export function put({ cells }, index, text) {
@@ -58,6 +62,11 @@ export class Table {
     return this.spellingsOf.get(name)?.get(text) ?? (text || OPEN);
   }
 
+  /** Whether it has no value, and so is no test yet. @param {Row} row */
+  isBlank(row) {
+    return this.names.every((name) => this.value(row, name) === OPEN);
+  }
+
   /** The same for rows with the same values, and for a designed test with those cells. @param {Row} row */
   key(row) {
     return JSON.stringify(this.names.map((name) => this.value(row, name)));
@@ -99,7 +108,7 @@ export class Table {
     const columns = new Set(this.names.map((name) => this.column(name)));
     let number = this.rows.length;
     for (let { id, values, further = [] } of tests) {
-      const row = { cells: this.held.titles.map((_, index) => (columns.has(index) ? OPEN : "")) };
+      const row = { tag: newId(), cells: this.held.titles.map((_, index) => (columns.has(index) ? OPEN : "")) };
       while (!id || taken.has(id)) id = `T${(number += 1)}`;
       taken.add(id);
       if (this.#idColumn !== undefined) put(row, this.#idColumn, id);
@@ -109,9 +118,9 @@ export class Table {
     }
   }
 
-  /** @param {(row: Row, at: number) => boolean} goes */
+  /** @param {(row: Row) => boolean} goes */
   remove(goes) {
-    this.held.rows = this.rows.filter((row, at) => !goes(row, at));
+    this.held.rows = this.rows.filter((row) => !goes(row));
   }
 
   /** Makes a further column a parameter's: by its title, or by moving its texts. @param {number} index @param {string} name */

@@ -6,10 +6,11 @@ import { Icon } from "../../widgets/icons.jsx";
 import { Empty } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
 import { Grid, MOST_COLUMNS } from "./grid.jsx";
-import { OPEN, put } from "./table.js";
+import { OPEN, put, tagOf } from "./table.js";
 
 /** @typedef {import("./editor.js").Designed} Designed */
-/** @typedef {{row: number, fault?: string, refines?: string}} Verdict */
+/** @typedef {import("./table.js").Row} Row */
+/** @typedef {{row: number | string, fault?: string, refines?: string}} Verdict */
 /**
  * @typedef {object} Shared
  * @property {import("./table.js").Table} own the user's tests of the subject that is shown
@@ -19,6 +20,9 @@ import { OPEN, put } from "./table.js";
 
 /** @param {import("./table.js").Table} own @param {number} at */
 export const nameOfRow = (own, at) => own.id(own.rows[at]) ?? `Row ${at + 1}`;
+
+/** @param {Verdict} verdict */
+const textOf = ({ fault, refines }) => (fault ? `Invalid: ${fault}` : `Valid${refines ? `, refines ${refines}` : ""}`);
 
 /** @param {Shared & {answer: {result?: any, error?: string}, subject: any}} props */
 export function Designs({ answer, subject: { above, signature }, own, editor, columns }) {
@@ -43,7 +47,9 @@ export function Designs({ answer, subject: { above, signature }, own, editor, co
         const value = (test.shown ?? test.cells)[index];
         return <td class={value.startsWith("~") ? "negative" : ""} title={value} children={value} />;
       })}
-      <td class="hint">{above && (test.refines ?? "new")}</td>
+      <td class="hint" title={above && `On ${above}`}>
+        {above && (test.refines ?? "new")}
+      </td>
     </tr>
   );
   const isAll = tests.length > 0 && picked.size > 0 && tests.every(isPicked);
@@ -79,12 +85,7 @@ export function Designs({ answer, subject: { above, signature }, own, editor, co
       {error || (result && !tests.length) ? (
         <Empty icon="warning" title="There is no array" children={error ?? "No test is valid."} />
       ) : (
-        <Grid
-          label="Weft's array"
-          {...{ columns, corner, row }}
-          items={tests}
-          remark={above ? `Refines, on ${above}` : ""}
-        />
+        <Grid label="Weft's array" {...{ columns, corner, row }} items={tests} remark={above ? "Refines" : ""} />
       )}
     </section>
   );
@@ -93,6 +94,7 @@ export function Designs({ answer, subject: { above, signature }, own, editor, co
 /** @param {Shared & {verdicts: Verdict[], file?: string, canComplete: boolean}} props */
 export function OwnTests({ own, editor, columns, verdicts, file, canComplete }) {
   const { rows } = own;
+  /** @type {Map<unknown, Verdict>} */
   const verdictOf = new Map(verdicts.map((verdict) => [verdict.row, verdict]));
   const further = useMemo(
     () =>
@@ -101,21 +103,23 @@ export function OwnTests({ own, editor, columns, verdicts, file, canComplete }) 
         .map((column) => ({ ...column, values: rows.map(({ cells }) => cells[column.index] ?? "") })),
     [own],
   );
-  /** @param {number} at @param {string} name @param {string} value */
-  const set = (at, name, value) => editor.editTests(`Set ${name}`, (table) => table.set(table.rows[at], name, value));
-  /** @param {number} at @param {import("./grid.jsx").Column} column @param {string} text */
-  const write = (at, { name, index }, text) =>
-    editor.editTests(`Set ${name}`, (table) => put(table.rows[at], index, text.trim()));
-  /** @param {number} at */
-  const remove = (at) => editor.editTests("Remove a test", (table) => table.remove((_, other) => other === at));
-  /** @param {import("./table.js").Row} test @param {number} at */
+  /** @param {Row} test @param {string} name @param {string} value */
+  const set = (test, name, value) => editor.editRow(`Set ${name}`, test, (row, table) => table.set(row, name, value));
+  /** @param {Row} test @param {import("./grid.jsx").Column} column @param {string} text */
+  const write = (test, { name, index }, text) =>
+    editor.editRow(`Set ${name}`, test, (row) => put(row, index, text.trim()));
+  /** @param {Row} test */
+  const remove = (test) =>
+    editor.editTests("Remove a test", (table) => table.remove((row) => tagOf(row) === tagOf(test)));
+  /** @param {Row} test @param {number} at */
   function row(test, at) {
-    const [verdict, id] = [verdictOf.get(at), nameOfRow(own, at)];
+    const [verdict, id] = [verdictOf.get(tagOf(test)), nameOfRow(own, at)];
+    const remark = own.isBlank(test) ? "No values yet" : verdict && textOf(verdict);
     return (
-      <tr key={at} class={verdict?.fault ? "invalid" : ""}>
+      <tr key={tagOf(test)} class={verdict?.fault ? "invalid" : ""}>
         <th>
           <div class="row">
-            <Tool icon="close" title={`Remove ${id}`} onClick={() => remove(at)} />
+            <Tool icon="close" title={`Remove ${id}`} onClick={() => remove(test)} />
             <span class="clip" title={id} children={id} />
             {verdict?.fault && <Icon name="warning" />}
           </div>
@@ -128,7 +132,7 @@ export function OwnTests({ own, editor, columns, verdicts, file, canComplete }) 
                 aria-label={`${name} of ${id}`}
                 class={value === OPEN ? "open" : value.startsWith("~") ? "negative" : ""}
                 value={value}
-                onChange={(event) => set(at, name, event.currentTarget.value)}
+                onChange={(event) => set(test, name, event.currentTarget.value)}
               >
                 <option value={OPEN}>any</option>
                 {(value !== OPEN && !values.includes(value) ? [value, ...values] : values).map((choice) => (
@@ -143,16 +147,12 @@ export function OwnTests({ own, editor, columns, verdicts, file, canComplete }) 
             <TextField
               label={`${column.name} of ${id}`}
               value={test.cells[column.index]}
-              onChange={(text) => write(at, column, text)}
+              onChange={(text) => write(test, column, text)}
               bare
             />
           </td>
         ))}
-        <td class="verdict" title={verdict?.fault}>
-          {verdict?.fault
-            ? `Invalid: ${verdict.fault}`
-            : verdict && `Valid${verdict.refines ? `, refines ${verdict.refines}` : ""}`}
-        </td>
+        <td class={verdict ? "verdict" : "hint"} title={remark} children={remark} />
       </tr>
     );
   }

@@ -3,7 +3,7 @@ import { useAnswer } from "../../shell/hooks.js";
 import { Button, Tool } from "../../widgets/controls.jsx";
 import { Meter, Notice, Section } from "../../widgets/panels.jsx";
 import { count } from "../../widgets/words.js";
-import { OPEN } from "./table.js";
+import { OPEN, tagOf } from "./table.js";
 import { nameOfRow } from "./tests.jsx";
 
 /** @typedef {{severity: string, message: string, line?: number, mends?: {label: string, act: () => void}[]}} Alert */
@@ -67,7 +67,8 @@ function alertOfUnused({ index, title, candidates }, editor) {
 /** @param {Shared} props */
 function Inference({ app, choice, own, editor }) {
   const present = own.names.filter((name) => own.column(name) !== undefined);
-  const isWhole = own.rows.every((row) => present.every((name) => own.value(row, name) !== OPEN));
+  const tests = own.rows.filter((row) => !own.isBlank(row));
+  const isWhole = tests.length > 0 && tests.every((row) => present.every((name) => own.value(row, name) !== OPEN));
   const { result, failure } = useAnswer(app, "infer", isWhole && choice);
   if (!result) return <p class="hint">{isWhole ? failure?.message : "Fill in every value to see it."}</p>;
   return (
@@ -92,11 +93,10 @@ function Inference({ app, choice, own, editor }) {
 export function Verdict({ app, choice, own, editor, check, alerts, warnings, onLine }) {
   const coverage = check?.coverage;
   const lacking = coverage && own.rows.length ? coverage.total - coverage.covered : 0;
-  /** @type {Alert[]} */
-  const invalid = (check?.verdicts ?? []).flatMap((/** @type {import("./tests.jsx").Verdict} */ { row, fault }) => {
-    return fault && own.rows[row]
-      ? [{ severity: "error", message: `${nameOfRow(own, row)} is invalid: ${fault}` }]
-      : [];
+  const faults = new Map(check?.verdicts.map((/** @type {any} */ { row, fault }) => [row, fault]));
+  const invalid = own.rows.flatMap((row, at) => {
+    const fault = faults.get(tagOf(row));
+    return fault ? [{ severity: "error", message: `${nameOfRow(own, at)} is invalid: ${fault}` }] : [];
   });
   const unmet = coverage?.unmet.map((/** @type {string} */ text) => ({
     severity: "warning",

@@ -165,6 +165,7 @@ export default function ArrayView({ app }) {
       app={app}
       tools={tools}
       left={left}
+      isLeftNarrow
       right={<Verdict {...{ app, own, editor, alerts, warnings, onLine }} choice={sound} check={check.result} />}
       status={status}
       summary={
