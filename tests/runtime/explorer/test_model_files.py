@@ -18,6 +18,7 @@ BY_PLACE = """<?xml version="1.0" encoding="UTF-8"?>
 </shop:Shop>
 """
 OLDER_UML = "http://www.eclipse.org/uml2/4.0.0/UML"
+HUGE = ("UML.ecore", "emf_cdo-example.xmi")  # These two would take as long as all the rest.
 GENERATOR = '<gen:Model xmlns:gen="urn:unknown">\r\n  <class of="library.ecore#//Book"/>\r\n</gen:Model>\r\n'
 
 
@@ -208,9 +209,10 @@ def a_text_of(editor):
 
 
 def test_each_file_of_the_corpus_keeps_all_but_the_edited_line(weft, serve, shared):
-    originals = [path for path in sorted(shared.glob("corpus/ecore/*/*")) if path.suffix != ".emf"]
+    originals = [path for path in sorted(shared.glob("corpus/ecore/*/*")) if not path.name.endswith((".emf", *HUGE))]
+    copy = {"copy_function": shutil.copyfile, "ignore": shutil.ignore_patterns(*HUGE)}
     for original in originals:
-        shutil.copytree(original.parent, weft.folder / "copy", copy_function=shutil.copyfile)
+        shutil.copytree(original.parent, weft.folder / "copy", **copy)
         path = weft.folder / "copy" / original.name
         before, server = path.read_bytes(), serve(path, *options_for(original))
         editor = Editor(server)

@@ -30,8 +30,6 @@ local weft = require("weft")
 local Draft = {}
 Draft.__index = Draft
 
-local ECORE = "http://www.eclipse.org/emf/2002/Ecore"
-
 -- Saved under another name, the draft is still read under its first, so that each edit does what it did.
 local function load(session)
   local document = session.document
@@ -54,14 +52,14 @@ local function packages_of(model, session)
     found[#found + 1], seen[class] = not seen[class] and class.ePackage or nil, true
   end
   if #found == 0 and session.extension == "ecore" then
-    return weft.list({ weft.metamodel(ECORE) })
+    return weft.list({ weft.metamodel("ecore") })
   end
   local given = weft.list(weft.packages()):reject(require("weft.metamodels").is_built_in)
   return found:union(given):collect(ecore.outermost):asSet():collect(classes.packages_under):asSet()
 end
 
 local function others_of(model, packages)
-  local ecore_file = packages:includes(weft.metamodel(ECORE)) and weft.metamodel(ECORE):eResource() or nil
+  local ecore_file = packages:includes(weft.metamodel("ecore")) and weft.metamodel("ecore"):eResource() or nil
   return weft.list({ model }):closure("needs"):including(ecore_file):asSet():excluding(model)
 end
 

@@ -40,12 +40,8 @@ function values.shown(object, feature)
   return texts
 end
 
----Another object that has this text as its id, or as its name in the same part of a metamodel.
----@param object weft.Object
----@param feature weft.Feature
----@param text string
----@return weft.Object?
-function values.rival(object, feature, text)
+-- Another object that has this text as its id, or as its name in the same part of a metamodel.
+local function rival(object, feature, text)
   if feature.id then
     local found = object:eResource():find(text)
     return found ~= object and found or nil
@@ -76,7 +72,7 @@ function values.stored(object, feature, text)
   complaint = complaint or values.complaint(feature, text)
   if complaint then
     refuse("%s", complaint)
-  elseif values.rival(object, feature, text) then
+  elseif rival(object, feature, text) then
     refuse("the %s '%s' is taken", feature.name, text)
   end
   return text

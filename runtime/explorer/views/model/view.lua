@@ -13,7 +13,6 @@ local targets = require("runtime.explorer.views.model.targets")
 local weft = require("weft")
 
 local MOST_BYTES, MOST_OBJECTS = 16 * 1024 * 1024, 100000
-local ECORE = "http://www.eclipse.org/emf/2002/Ecore"
 
 -- These notations hold nothing but a model. Files in the others are saved as one of them.
 local is_generic = notations.is_generic
@@ -52,7 +51,7 @@ local function open(session)
   check_size(session, bytes, model and model:count() or 0)
   if model then
     local package = model:root() and weft.class_of(model:root()).ePackage
-    document.format, document.is_metamodel = model.format, package == weft.metamodel(ECORE)
+    document.format, document.is_metamodel = model.format, package == weft.metamodel("ecore")
   end
   document.neighbours = is_generic(document.format) and neighbours.sources(session, model) or nil
   return document
