@@ -150,12 +150,31 @@ Pool "Ours" { elements: Group "leave" { steps: Do "back"; } }
     editor.save()
     assert 'startsFrom: "Admin/enter"' in weft.read("plan.hutn")
 
+    editor.edit("copy", object=editor.id("enter"), target=editor.id("enter"), place="before")
+    editor.edit("copy", object=editor.id("leave"), target=editor.id("leave"), place="after")
+    editor.edit("copy", object=editor.id("Ours"), target=editor.id("Ours"), place="before")
+    editor.save()
+    assert 'Case "enter 2"' in weft.read("plan.hutn") and weft.read("plan.hutn").count('Do "Ours/leave"') == 2
     editor.edit("move", object=editor.id("Ours"), target=editor.id("P"), place="before")
-    assert [row[3] for row in editor.outline["rows"] if row[1] == 0][-2:] == ["Ours", "P"]
+    assert [row[3] for row in editor.outline["rows"] if row[1] == 0][-3:] == ["Ours", "P", "Ours 2"]
     assert "Case 'edit' still needs that" in editor.attempt("delete", object=editor.id("Admin"))
-    assert "there is no element 'leave'" in editor.attempt("delete", object=editor.id("Ours"))
+    assert "there is no element 'Ours/leave'" in editor.attempt("delete", object=editor.id("Ours"))
     for name in ("Guest", "Admin", "Ours"):
         editor.edit("delete", object=editor.id(name))
+
+
+def test_a_move_that_changes_a_plans_tests_is_refused(weft, serve):
+    weft.write(
+        "plan.hutn",
+        """Plan { Project "P" {
+          suites: Suite "Base" { cases: Case "greet" { steps: Do "reload"; } }
+          suites: Suite "Mine" { reuses: "Base" }
+          suites: Suite "Other" {}
+        } }""",
+    )
+    editor = Editor(serve("plan.hutn"))
+    refusal = editor.attempt("move", object=editor.id("greet"), target=editor.id("Other"), place="into")
+    assert "would lose the test 'Mine/greet'" in refusal
 
 
 def test_comments_stay(weft, serve):

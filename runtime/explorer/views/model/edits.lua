@@ -40,7 +40,12 @@ local function home_for(object, parent, wanted)
 end
 
 local function put(object, parent, feature, neighbour, offset)
-  if not feature.many then
+  if not parent then
+    local roots = object:eResource():roots():excluding(object)
+    roots:insert(neighbour and roots:indexOf(neighbour) + offset or #roots + 1, object)
+    object:eResource():set_roots(roots)
+    return
+  elseif not feature.many then
     parent[feature.name] = object
     return
   end
@@ -50,12 +55,6 @@ local function put(object, parent, feature, neighbour, offset)
   end
   local place = neighbour and list:indexOf(neighbour)
   list:insert(place and place + offset or #list + 1, object)
-end
-
-local function put_among_roots(model, object, neighbour, offset)
-  local roots = model:roots():excluding(object)
-  roots:insert(roots:indexOf(neighbour) + offset, object)
-  model:set_roots(roots)
 end
 
 -- Where the file gives its objects an xmi:id, new ones get one too. Each replay gives the same.
@@ -153,9 +152,7 @@ function edits.add(draft, edit, number)
     refuse("there is no place for a new %s here", edit.class)
   end
   local object = draft.model:create(class)
-  if parent then
-    put(object, parent, feature)
-  end
+  put(object, parent, feature)
   return introduce(draft, { object }, edit, number)
 end
 
@@ -202,10 +199,8 @@ function edits.move(draft, edit, number)
       return draft.ids[part]
     end)
     introduce(draft, taken_along, edit, number)
-  elseif parent then
-    put(object, parent, feature, neighbour, offset)
   else
-    put_among_roots(draft.model, object, neighbour, offset)
+    put(object, parent, feature, neighbour, offset)
   end
   return object
 end
@@ -231,9 +226,9 @@ function edits.copy(draft, edit, number)
     refuse("'%s' of %s holds one object only", feature.name, weft.describe(parent))
   end
   local copy = weft.copy(original, draft.model)
-  if parent then
-    put(copy, parent, feature, neighbour, offset)
-  end
+  put(copy, parent, feature)
+  plans.paste(draft, copy, original, siblings_of(copy))
+  put(copy, parent, feature, neighbour, offset)
   local copies = weft.list({ copy }):union(copy:eAllContents())
   opposites.release(copies)
   for _, object in ipairs(copies) do

@@ -1,10 +1,12 @@
--- A test plan refers to its parts by names and paths, which are texts to its metamodel. So it is renamed and
--- rearranged as in the plan editor.
+-- A test plan refers to its parts by names and paths, which are texts to its metamodel. So it is renamed,
+-- copied and rearranged as in the plan editor.
 local check = require("transforms.plans.check")
 local editing = require("transforms.plans.editing")
 local open_plan = require("weft.plans").open
 local refuse = require("runtime.explorer.views.model.refuse")
 local weft = require("weft")
+
+local FOUND_BY_NAME = weft.list({ "Part", "Pool", "Element", "Data", "Requirement", "Parameter" })
 
 local plans = {}
 
@@ -16,9 +18,24 @@ local function plan_of(object)
   return is_open and plan or nil
 end
 
+local function is_found_by_name(object)
+  return FOUND_BY_NAME:exists(function(class)
+    return object:isKindOf(class) and object.name
+  end)
+end
+
+-- A root has no feature.
+local function is_listed(feature)
+  return not feature or feature.many
+end
+
 local function carry_out(draft, change, plan, object, ...)
   local roots = draft.model:roots():toArray()
-  for owner in pairs(change(plan, object, ...).changed) do
+  local edit = change(plan, object, ...)
+  if edit.side_effect or next(edit.imports) then
+    refuse("%s The plan editor can do that", edit.side_effect or "That needs another import.")
+  end
+  for owner in pairs(edit.changed) do
     local model = weft.is_model(owner) and owner or owner:eResource()
     if model ~= draft.model then
       refuse("that changes %s too, so do it in the plan editor", weft.path.name(model.path))
@@ -50,8 +67,26 @@ end
 ---@return boolean? is_done
 function plans.move(draft, object, parent, feature, successor)
   local name = feature and feature.name or "roots"
-  local plan = (not feature or feature.many) and plan_of(object)
+  local plan = is_listed(feature) and plan_of(object)
   return plan and carry_out(draft, editing.move, plan, object, parent or draft.model, name, successor)
+end
+
+---Gives a copy a free name, and makes the names in it mean what the original's do. That may put it last.
+---@param draft explore.Draft
+---@param copy weft.Object
+---@param original weft.Object
+---@param siblings weft.List
+function plans.paste(draft, copy, original, siblings)
+  local plan = is_listed(copy:eContainingFeature()) and plan_of(copy)
+  if not plan then
+    return
+  end
+  local number, taken = 1, siblings:excluding(copy):select(is_found_by_name):indexBy("name")
+  while is_found_by_name(copy) and taken[copy.name] do
+    number = number + 1
+    copy.name = ("%s %d"):format(original.name, number)
+  end
+  carry_out(draft, editing.paste, plan, copy, original)
 end
 
 local function dangling_in(plan)
