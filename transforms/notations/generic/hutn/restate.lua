@@ -22,6 +22,12 @@ local STEP = "  "
 local Restater = setmetatable({}, Writer)
 Restater.__index = Restater
 
+-- People write 4, not 4.0.
+function Restater.literal(feature, literal)
+  local text = Writer.literal(feature, literal)
+  return feature.kind == "real" and text:match("^(%-?%d+)%.0$") or text
+end
+
 function Restater:identifier(object)
   return self.identifiers[object]
 end
