@@ -61,6 +61,23 @@ local function range_of(text)
   end
 end
 
+-- An id that the team gave may hold commas.
+local function items_of(text, by_id)
+  local pieces, items, first, most = strings.matches(text .. ",", "([^,]*),"), weft.list(), 1, 0
+  for id in pairs(by_id) do
+    most = math.max(most, select(2, id:gsub(",", "")))
+  end
+  while pieces[first] do
+    local last = math.min(first + most, #pieces)
+    while last > first and not by_id[strings.trim(table.concat(pieces, ",", first, last))] do
+      last = last - 1
+    end
+    items:add(strings.filled(table.concat(pieces, ",", first, last)))
+    first = last + 1
+  end
+  return items
+end
+
 -- Positions count the listed tests, and leave the kept ones in. Ids choose among both.
 local function by_hand(text, listed, kept)
   local by_id, picked, has_ids = kept:union(listed):indexBy("id"), {}, false
@@ -71,7 +88,7 @@ local function by_hand(text, listed, kept)
     end
     picked[test] = true
   end
-  for _, item in ipairs(strings.matches(text, "[^,]+"):collect(strings.filled)) do
+  for _, item in ipairs(items_of(text, by_id)) do
     local prefix, first, last = range_of(item)
     has_ids = has_ids or by_id[item] ~= nil or prefix == "P"
     if by_id[item] or not prefix then

@@ -67,3 +67,10 @@ def test_ids_pick_among_the_kept_tests_too(weft):
     assert "1 kept, 1 dropped, 1 added\n  dropped P1: it is not picked" in result.stderr
     for pick in ("P9", "3-1", "0", "best"):
         assert f"from 1 to 4, not '{pick}'" in weft("paths", "g.csv", "--pick", pick, status=2).stderr
+
+
+def test_an_id_may_hold_commas(weft):
+    weft.write("g.csv", "from,action,to\n,,a\na,x,b\na,y,c\na,z,d\n")
+    weft.write("plan.txt", weft("paths", "g.csv").stdout.replace("Test P1", "Test Smoke, 1").replace("P2", "Smoke"))
+    lines = weft("paths", "g.csv", "--previous", "plan.txt", "--pick", "P3,Smoke, 1", "--format", "jsonl").stdout
+    assert [json.loads(line)["id"] for line in lines.splitlines()] == ["Smoke, 1", "P3"]
