@@ -185,17 +185,18 @@ end
 
 -- GraphWalker does not load a model whose predefined path names an edge that is gone.
 function Writer:put_predefined_path(object, part)
-  local path, old = array(object.predefinedPathEdgeIds), weft.list(self.was[part].edges):indexBy("key")
+  local path, old = array({}), weft.list(self.was[part].edges):indexBy("key")
   local edges = weft.list(part.edges):indexBy(function(edge)
     return self.was[edge].key
   end)
-  for position, id in ipairs(path) do
-    path[position] = self.ids[edges[id]] or id
+  for _, id in ipairs(object.predefinedPathEdgeIds) do
     if old[id] and not edges[id] then
-      weft.report("graph/dangling", graphs.place(old[id]), "the edge '%s' is deleted, but on the predefined path", id)
+      weft.report("graph/dangling", graphs.place(old[id]), "the deleted edge '%s' leaves the predefined path", id)
+    else
+      path[#path + 1] = self.ids[edges[id]] or id
     end
   end
-  object.predefinedPathEdgeIds = path
+  put(object, "predefinedPathEdgeIds", (path[1] or not object.predefinedPathEdgeIds[1]) and path or nil)
 end
 
 function Writer:model(part)
