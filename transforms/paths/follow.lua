@@ -10,6 +10,13 @@ local weft = require("weft")
 ---@field id string
 ---@field names paths.Names?
 
+---@class paths.Recorded what a plan says of its graph
+---@field steps weft.List of paths.Step, each once
+---@field missed? weft.List the names of the goals that no test meets
+---@field names_all? "edges"|"states" what it is known to name without a gap, by its steps and those goals
+
+local follow = {}
+
 ---@class paths.Follower
 ---@field renamed string[] in words
 ---@field package found table<paths.Step, weft.List> the edges that a step may be, since calls and twins share names
@@ -101,17 +108,19 @@ local function without(states, ...)
   return states
 end
 
-local function follow_renames(left, all, missed)
-  keep_renamable(left, all, missed or {})
+-- An edge that the plan does not name may be an old one that no test took, and then it is no other's new name.
+local function follow_renames(left, all, recorded)
+  local missed = tables.set(weft.list(recorded.missed or {}):collect(plain))
+  keep_renamable(left, all, missed)
   local is_spare = tables.set(left.spare)
   local known = all:reject(function(entry)
     return is_spare[entry]
   end)
   local is_gone = without(states_of(left.lost), states_of(all))
-  local is_fresh = without(states_of(left.spare), states_of(known), states_of(left.lost), missed or {})
-  local states = renames.states(left.lost, left.spare, is_gone, is_fresh, missed ~= nil)
+  local is_fresh = without(states_of(left.spare), states_of(known), states_of(left.lost), missed)
+  local states = renames.states(left.lost, left.spare, is_gone, is_fresh, recorded.names_all ~= nil)
   pair(left, by_names)
-  local actions = renames.actions(left.lost, left.spare)
+  local actions = recorded.names_all == "edges" and renames.actions(left.lost, left.spare) or {}
   pair(left, by_names)
   return weft.list(states):union(actions)
 end
@@ -139,12 +148,19 @@ function Follower:edge(step, node)
   return twins[tonumber(step.id:match(" %((%d+)%)$") or "")] or twins[1]
 end
 
+---The same for two records of an edge whose id and names have not changed.
+---@param step paths.Step
+---@return string
+function follow.key(step)
+  local names = step.names or { source = "", action = "", target = "" }
+  return bare(step.id) .. "\t" .. bare(goals.edge_name(names.source, names.action, names.target))
+end
+
 ---@param graph paths.Graph
----@param steps paths.Step[]
----@param missed table<string, true>? the goals that the plan missed, if with its steps they name all states
+---@param recorded paths.Recorded
 ---@return paths.Follower
-return function(graph, steps, missed)
-  local left = unpaired(graph, steps)
+function follow.graph(graph, recorded)
+  local left = unpaired(graph, recorded.steps)
   local all = left.spare
   pair(left, by_both)
   pair(left, by_names)
@@ -152,6 +168,8 @@ return function(graph, steps, missed)
   local edges_by_id = weft.list(graph.edges):groupBy(function(edge)
     return bare(edge.id)
   end)
-  local renamed = follow_renames(left, all, missed)
+  local renamed = follow_renames(left, all, recorded)
   return setmetatable({ renamed = renamed, found = left.found, by_id = edges_by_id }, Follower)
 end
+
+return follow

@@ -5,13 +5,11 @@ local stored = require("weft.stored")
 local strings = require("weft.strings")
 local weft = require("weft")
 
----@class paths.Earlier
+---@class paths.Earlier: paths.Recorded
 ---@field tests table[] as paths.Test, with `steps` in place of a path
----@field steps paths.Step[] all that they take, each once
----@field missed table<string, true>? the goals that no test meets, if with the steps they name all states
 ---@field extras weft.List what the team has written, and a new plan would not hold
 ---@field package known? table<string, paths.Step> while reading, the steps by id and names
----@field package misses? table<string, true> while reading, the goals that no test meets
+---@field package summary? string
 
 local TEAM = { tester = { "tester" }, category = { "category" }, phase = { "phase" }, automated = { "automated" } }
 local OF_STEP = {
@@ -55,20 +53,27 @@ local function step_of(earlier, id, source, action, target)
   return earlier.known[key]
 end
 
--- Requirements are the only goals that do not lead through every state.
-local function read_summary(earlier, line)
-  if line:find("%d of [%d,]+ %l") and not line:find("%d requirements?; ") then
-    earlier.missed = earlier.misses
+-- With the goals that it misses, a plan names all edges or all states, unless the team has deleted some of it.
+local function read_summary(earlier)
+  local summary = (earlier.summary or ""):gsub(",(%d)", "%1")
+  local tests, covered, total, noun = summary:match(".*: (%d+) tests?, %d+ steps?, (%d+) of (%d+) (%l[%l -]-)s?; ")
+  if not tests or #earlier.tests < tonumber(tests) or #earlier.missed < total - covered then
+    return
+  elseif noun == "node" then
+    earlier.names_all = "states"
+  elseif noun == "edge" then
+    earlier.names_all = "edges"
+    for _, goal in ipairs(earlier.missed) do
+      step_of(earlier, goal, split(goal))
+    end
+  elseif noun ~= "requirement" and covered == total then
+    earlier.names_all = "edges"
   end
-end
-
-local function add_miss(earlier, goal)
-  earlier.misses[strings.squeeze(strings.one_line(goal or "")) or ""] = true
 end
 
 local function from_text(path, text, earlier)
   stored.admit_text("path plan", text, path)
-  read_summary(earlier, text:match("^#[^\n]*") or "")
+  earlier.summary = text:match("^#[^\n]*")
   local number, test = 0, nil
   for line in text:gmatch("([^\n]*)\n?") do
     number = number + 1
@@ -83,9 +88,8 @@ local function from_text(path, text, earlier)
       test.ids[#test.lines] = strings.filled(value) or ""
     elseif test and field and TEAM[field:lower()] then
       test[field:lower()] = strings.filled(value)
-    elseif line:find("^  %- ") then -- The goal and the reason may each hold a colon.
-      add_miss(earlier, line:match("^  %- (.-): "))
-      add_miss(earlier, line:match("^  %- (.*): "))
+    elseif line:find("^  %- ") then -- The goal may hold a colon, and so may a guard in the reason.
+      earlier.missed:add(line:match("^  %- (.-): the guard '") or line:match("^  %- (.*): "))
     elseif test and not is_own_line(line, field) then
       earlier.extras:add(("line %d"):format(number))
     end
@@ -176,11 +180,11 @@ local function from_workbook(path, earlier)
     if not read_sheet(path, rows, earlier) and rows[1] and not OWN_SHEETS[sheet.name] then
       earlier.extras:add(("the sheet '%s'"):format(sheet.name))
     elseif sheet.name == "Summary" then
-      read_summary(earlier, (rows[2] or {})[1] or "")
+      earlier.summary = (rows[2] or {})[1]
     end
     for _, row in ipairs(sheet.name == "Coverage" and rows or {}) do
       if row[2] == "no" then
-        add_miss(earlier, row[1])
+        earlier.missed:add(row[1])
       end
     end
   end
@@ -192,7 +196,7 @@ end
 ---@param path string
 ---@return paths.Earlier
 return function(path)
-  local earlier = { tests = weft.list(), steps = weft.list(), extras = weft.list(), known = {}, misses = {} }
+  local earlier = { tests = weft.list(), steps = weft.list(), extras = weft.list(), missed = weft.list(), known = {} }
   if weft.read_bytes(path, 2) == "PK" then
     from_workbook(path, earlier)
   else
@@ -200,6 +204,7 @@ return function(path)
     local read = text:find("^%s*{") and from_json_lines or from_text
     read(path, text, earlier)
   end
+  read_summary(earlier)
   return earlier.tests[1] and earlier
     or weft.raise("paths/previous-plan", path, "this holds no test of `weft paths`, as a plan, jsonl or xlsx")
 end

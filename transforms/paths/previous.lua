@@ -41,7 +41,7 @@ end
 ---@return paths.Changes changes with none added yet
 function previous.review(source, rules, output)
   local earlier = type(source) == "string" and read_plan(source) or source --[[@as paths.Earlier]]
-  local follower, taken = follow(rules.graph, earlier.steps, earlier.missed), {}
+  local follower, taken = follow.graph(rules.graph, earlier), {}
   local changes = { kept = weft.list(), dropped = weft.list(), added = weft.list(), renamed = follower.renamed }
   for _, test in ipairs(earlier.tests) do
     if taken[test.id] then

@@ -12,6 +12,7 @@ local renames = {}
 
 -- A round settles the neighbours of what the last one did. A link that many states have tells none of them apart.
 local MOST_ROUNDS, MOST_RIVALS = 20, 50
+local TELLING_LINKS = 3
 
 -- By open state, its links: the way, action and other end of each of its edges. An open end has no name yet.
 -- A link maps to whether it leads into the state.
@@ -42,12 +43,12 @@ local function only_best(scores)
   return best
 end
 
--- A state is known by a way into it and half of its links. Most of its links will do if the plan names all states,
--- since the candidate is then no old neighbour that merely leads on as this state did.
+-- If the plan names all states, one is known by most of its links, or by half of them with a way in. If not, the
+-- candidate may be an old neighbour that no test took, so it must have every link, and several with a name.
 local function suitors(links, holders, is_whole)
-  local scores, is_entered, size, has_entry = {}, {}, 0, false
+  local scores, is_entered, size, named, has_entry = {}, {}, 0, 0, false
   for link, is_entry in pairs(links) do
-    size, has_entry = size + 1, has_entry or is_entry
+    size, named, has_entry = size + 1, named + (link:find("^.\t") and 0 or 1), has_entry or is_entry
     local states = holders[link] or {}
     for _, state in ipairs(#states <= MOST_RIVALS and states or {}) do
       scores[state], is_entered[state] = (scores[state] or 0) + 1, is_entered[state] or is_entry
@@ -55,8 +56,11 @@ local function suitors(links, holders, is_whole)
   end
   for state, score in pairs(scores) do
     local is_located = is_entered[state] or not has_entry
-    local is_enough = is_located and 2 * score >= size or is_whole and 2 * score > size
-    scores[state] = is_enough and score or nil
+    local is_likely = 2 * score > size or is_located and 2 * score == size
+    local is_certain = score == size and named >= TELLING_LINKS
+    if not (is_certain or is_whole and is_likely) then
+      scores[state] = nil
+    end
   end
   return scores
 end

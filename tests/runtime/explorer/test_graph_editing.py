@@ -53,13 +53,14 @@ def test_refused_typing_changes_nothing_and_stored_places_stay(weft, explore):
     assert places(page) == drawn and not page.all(".unsaved")
 
     page.click_at("Home")
-    page.fill("Weight", "4.5" + Keys.ENTER)
+    page.fill("Weight", "4" + Keys.ENTER)
     page.save()
-    assert weft.read("g.hutn") == text.replace("weight: 3", "weight: 4.5") and places(page) == drawn
+    assert weft.read("g.hutn") == text.replace("weight: 3", "weight: 4") and places(page) == drawn
 
 
 def test_only_moving_writes_places_and_no_id_is_used_twice(weft, explore):
-    weft.write("g.hutn", GRAPH % ("", ""))
+    text = GRAPH.replace('action: "ask"', 'key: "e7" action: "ask"') % ("", "")
+    weft.write("g.hutn", text)
     page = explore("g.hutn")
     drawn, keys = until(lambda: places(page), "the layout"), []
     for _ in range(2):
@@ -71,10 +72,10 @@ def test_only_moving_writes_places_and_no_id_is_used_twice(weft, explore):
         keys += re.findall('key: "(.*?)"', weft.read("g.hutn"))
         page.type(Keys.DELETE)
         page.save()
-        assert weft.read("g.hutn") == GRAPH % ("", "")
+        assert weft.read("g.hutn") == text
         page.reload()
         drawn = until(lambda: places(page), "the layout")
-    assert len(set(keys)) == 4
+    assert keys == ["e7", "e9", "e7", "e11"]
     page.click_at("Cart")
     page.drag(page.point("Cart"), [value + 30 for value in page.point("Cart")])
     page.save()

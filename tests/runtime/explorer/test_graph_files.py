@@ -108,3 +108,5 @@ def test_one_diagram_of_several(weft, serve):
     opened = server.post("open", view="graph")["result"]
     assert [edge["action"] for edge in opened["document"]["edges"]] == ["sell it"]
     assert opened["facts"]["diagram"] == "sell" and server.call("plan", opened)["total"] == 1
+    server.call("save", opened, name="copy.hutn")
+    assert server.post("open", file="copy.hutn")["result"]["facts"] == {"diagram": False}

@@ -89,7 +89,8 @@ def test_picks_stay_on_their_paths(weft, explore):
 
 def test_the_plan_on_screen_is_compared_after_an_edit(weft, explore):
     weft.write("g.csv", "from,action,to\n,,a\na,left,b\na,right,c\na,down,d\nd,on,e\n")
-    page = explore("g.csv")
+    weft("paths", "g.csv", "--export", "g.hutn")
+    page = explore("g.hutn")
     page.click("Generate")
     page.wait_for("3 tests", ".coverage h2")
     figures = page.texts(".meter")
@@ -97,13 +98,21 @@ def test_the_plan_on_screen_is_compared_after_an_edit(weft, explore):
     page.type(Keys.DELETE)
     rename(page, "b", "B")
     page.click_at("left")
-    page.fill("Action", "west" + Keys.ENTER, index=1)
+    page.fill("Name", "west" + Keys.ENTER)
     page.wait_for("out of date", ".coverage")
     assert page.texts(".meter") == figures
     page.click("Update and compare")
     page.wait_for("2 kept, 1 dropped, 1 new", ".coverage")
     assert page.texts(".tests :is(.id, .badge)") == ["P1", "kept", "P2", "kept", "P4", "new"]
     assert page.texts(".changes > div") == ["P3 dropped step 2: the graph has no edge d -[on]-> e"]
+
+    rename(page, "B", "Bay")
+    page.click_at("west")
+    page.fill("Name", "sail" + Keys.ENTER)
+    page.save()
+    page.settle()
+    page.reload()
+    page.wait_for("2 kept, 1 dropped, 1 new", ".coverage")
 
 
 def test_a_long_list_is_sent_whole_and_picked_from(weft, serve):
@@ -133,4 +142,18 @@ def test_an_exported_plan_follows_a_rename_in_the_page(weft, serve):
     opened["document"]["nodes"][0]["name"] = "Counter"
     listed = server.call("plan", opened, earlier=earlier)
     assert listed["changes"] == {"kept": 11, "dropped": 0, "added": 0}
-    assert listed["renamed"] == ["the state 'Desk' is now 'Counter'"]
+    assert listed["renamed"] == ["the state 'Desk' is now 'Counter'"] and "earlier" not in listed
+
+
+def test_the_page_knows_what_became_of_an_exported_plan(weft, serve):
+    weft.write("g.csv", "from,action,to\n,,a\na,left,b\na,right,c\n")
+    weft("paths", "g.csv", "--tester", "Ann", "-o", "plan.txt")
+    earlier = {"name": "plan.txt", "base64": base64.b64encode(weft.read("plan.txt").encode()).decode()}
+    server = serve("g.csv")
+    opened = server.post("open")["result"]
+    nodes, edges = opened["document"]["nodes"], opened["document"]["edges"]
+    nodes[1]["name"], edges[0]["action"] = "B", "west"
+    edges[1].update(id="e9", action="jump")
+    listed = server.call("plan", opened, earlier=earlier)
+    assert [(test["id"], test["change"]) for test in listed["tests"]] == [("P1", "kept"), ("P3", "new")]
+    assert listed["testers"] == {"P1": "Ann"} and listed["earlier"]["edges"][0]["id"] == "a -[west]-> B"

@@ -120,9 +120,9 @@ def test_the_graph_of_a_linked_file_is_saved_there(weft, planner):
     weft.write("lib/pay.xmi", linked)
     page = planner("g.xmi", main)
     page.find("pay it")["action"] = "charge"
-    refusal = page.server.post("save", **page.opened, parameters={"name": "c.xmi"})["log"]
-    assert "leaves this file alone" in refusal and "pay.xmi" in refusal
-    assert weft.read("lib/pay.xmi") == linked and not (weft.folder / "c.xmi").exists()
+    page.server.call("save", page.opened, name="c.xmi")
+    assert '"c-pay.xmi#/"' in weft.read("c.xmi") and weft.read("lib/pay.xmi") == linked
+    assert weft.read("c-pay.xmi") == linked.replace("pay it", "charge")
     assert page.save() == main and weft.read("lib/pay.xmi") == linked.replace("pay it", "charge")
     assert page.plan()[0]["inputs"] == ["buy it", "charge"]
     page.find("charge")["action"], page.find("buy out")["name"] = "pay it", "sold"
@@ -196,6 +196,14 @@ def test_ids_given_for_graphwalker_stay(planner):
     after = json.loads(page.save())["models"][0]
     assert after["edges"] == before["edges"][1:] and after["vertices"][1:] == before["vertices"][2:]
     assert [test["edges"] for test in page.plan()] == [[edge["id"]] for edge in after["edges"]]
+
+
+def test_a_deleted_edge_leaves_the_predefined_path(planner):
+    graph = model("M", "a go b", "b spin b", "b on a", startElementId="a", predefinedPathEdgeIds=["go", "spin", "on"])
+    page = planner("g.json", {"models": [graph]})
+    page.delete("spin")
+    page.find("on")["key"] = "back"
+    assert json.loads(page.save())["models"][0]["predefinedPathEdgeIds"] == ["go", "back"]
 
 
 def test_a_weight_or_a_place_changes_only_its_own_member(planner):

@@ -29,7 +29,7 @@ def changes(weft, name, before, after, *options, plan="plan.txt"):
     return weft("paths", name, "--previous", plan).stderr
 
 
-@pytest.mark.parametrize("plan", ["plan.txt", "plan.xlsx", "plan.jsonl"])
+@pytest.mark.parametrize("plan", ["plan.txt", "plan.xlsx"])
 def test_states_and_actions_without_ids_are_followed(weft, plan):
     after = PARCELS
     for name in ("Desk", "Rates", "Express", "Shipped", "zoom", "cancel", "new parcel"):
@@ -39,12 +39,26 @@ def test_states_and_actions_without_ids_are_followed(weft, plan):
     assert "the state 'Desk' is now 'Desk: 2'" in log and "the action 'zoom' is now 'zoom: 2'" in log
 
 
+def test_a_plan_that_may_lack_edges_follows_only_a_state_with_all_its_links(weft):
+    after = PARCELS.replace('"Desk"', '"Counter"')
+    assert "11 kept, 0 dropped" in changes(weft, "g.hutn", PARCELS, after, plan="plan.jsonl")
+    for before, after in [("a,x,b\na,y,b\n", "a,y,b\n"), ("a,x,b\na,x,c\nb,y,z\nc,y,z\n", "a,x,c\nc,y,z\n")]:
+        assert "0 kept, 1 dropped" in changes(weft, "g.csv", HEAD + before, HEAD + after, "--pick=1", plan="plan.jsonl")
+
+
+def test_what_a_deleted_test_took_is_not_new(weft):
+    weft.write("g.csv", HEAD + "a,x,b\na,y,b\n")
+    weft.write("plan.txt", weft("paths", "g.csv").stdout.split("Test P2")[0])
+    weft.write("g.csv", HEAD + "a,y,b\n")
+    assert "0 kept, 1 dropped" in weft("paths", "g.csv", "--previous", "plan.txt").stderr
+
+
 def test_calls_and_twins_are_told_apart(weft):
     after = CALLS.replace('"Form"', '"Login"').replace('"Home"', '"Door"')
     assert "of 8 edges; what the kept tests miss takes 0 tests" in changes(weft, "g.hutn", CALLS, after)
 
 
-@pytest.mark.parametrize("extension", ["txt", "xlsx", "jsonl"])
+@pytest.mark.parametrize("extension", ["txt", "xlsx"])
 def test_a_plan_of_the_first_release_follows_a_rename(weft, extension):
     stored = ROOT / "tests/release/stored/0.1.0"
     weft.write("door.hutn", (stored / "door.hutn").read_text().replace('"open"', '"ajar"').replace('"pull"', '"tug"'))
@@ -58,6 +72,9 @@ def test_a_plan_of_the_first_release_follows_a_rename(weft, extension):
         # A neighbour that the plan never took is not new.
         ("a,x,b\na,y,b\n", "a,y,b\n", ["--pick", "1"], "P1: step 1: the graph has no edge a -[x]-> b"),
         ("a,,b\nb,,z\na,,c\nc,,z\n", "a,,c\nc,,z\n", ["--pick", "1"], "0 kept, 1 dropped"),
+        ("a,x,b\na,y,b\n", "a,y,b\n", ["--cover", "node"], "0 kept, 1 dropped"),
+        ("a,x,b\na,y,b\n", "a,y,b\n", ["--cover", "edge-pair", "--pick", "1"], "0 kept, 1 dropped"),
+        ("a,x,b\na,y,b\nb,go,z\n", "a,y,B\nB,go,z\n", ["--pick", "1"], "0 kept, 1 dropped"),
         # A replacement, and what could be either of two.
         ("a,x,b\nb,pay,z\n", "a,y,c\nc,pay,z\n", [], "0 kept, 1 dropped"),
         ("a,x,b\na,y,b\n", "a,v,b\na,w,b\n", [], "0 kept, 2 dropped"),

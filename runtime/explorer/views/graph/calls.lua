@@ -8,6 +8,7 @@ local read = require("transforms.paths.read")
 local report = require("transforms.paths.report")
 local result = require("runtime.explorer.views.graph.result")
 local snapshot = require("runtime.explorer.views.graph.snapshot")
+local trails = require("runtime.explorer.views.graph.trails")
 local weft = require("weft")
 
 -- No option that names a file is taken from the page, and what marks nodes is part of the document.
@@ -32,22 +33,40 @@ local function options_of(parameters)
   return options
 end
 
-local function graph_of(session)
-  local parts, ids = file.edited(session)
-  return compose(parts, parts[2] and weft.path.stem(session.path) or parts[1].name), ids
+local function graph_of(session, parts)
+  return compose(parts, parts[2] and weft.path.stem(session.path) or parts[1].name)
+end
+
+-- The page's graph, with what is known of its past. The file as it was opened may have been no sound graph.
+local function history_of(session, past)
+  local edited, opened = file.edited(session)
+  local graph, origin = graph_of(session, edited.parts), file.origin(session)
+  return {
+    graph = graph,
+    ids = edited.ids,
+    today = trails.records(graph, edited.ids, origin),
+    saved = weft.list(past.saved or {}),
+    exported = weft.list(past.exported or {}),
+    opened = function()
+      local is_sound, first = weft.catch(graph_of, session, opened.parts)
+      return is_sound and trails.records(first, opened.ids, origin) or weft.list()
+    end,
+  }
 end
 
 -- The earlier plan is an uploaded file or a snapshot.
 local function planning_of(session, parameters)
-  local graph, ids = graph_of(session)
-  local options, earlier, renamed = options_of(parameters), parameters.earlier, weft.list()
-  if earlier and earlier.tests then
-    renamed:addAll(snapshot.update(earlier, graph, ids))
-    options.previous = snapshot.as_earlier(earlier)
-  else
-    options.previous = earlier and session.upload(earlier)
+  local planning, earlier = history_of(session, parameters.past or {}), parameters.earlier
+  planning.options, planning.renamed = options_of(parameters), weft.list()
+  local upload = earlier and earlier.base64 and session.upload(earlier)
+  if upload then
+    planning.held = snapshot.of_file(upload, planning)
+  elseif earlier then
+    planning.held = earlier
+    planning.renamed:addAll(trails.update(earlier.edges, planning))
   end
-  return { graph = graph, ids = ids, options = options, renamed = renamed }
+  planning.options.previous = planning.held and snapshot.as_earlier(planning.held) or upload
+  return planning
 end
 
 -- A pick that the comparison drops, with its reason, is not lost unseen.
@@ -66,16 +85,20 @@ local calls = {}
 
 function calls.plan(session, parameters)
   local planning, picks = planning_of(session, parameters), parameters.picks
-  local plan, earlier_edges = planner.make(planning.graph, planning.options), (parameters.earlier or {}).edges
+  local plan = planner.make(planning.graph, planning.options)
   report.log(plan)
   local listing = result.listing(plan, planning.ids)
   if picks then
-    planning.renamed:addAll(snapshot.update(picks, plan.graph, planning.ids))
-    listing.picks = locate(picks, plan, earlier_edges)
+    planning.renamed:addAll(trails.update(picks.edges, planning))
+    listing.picks = locate(picks, plan, (parameters.earlier or {}).edges)
   end
   listing.renamed = planning.renamed:union(plan.changes and plan.changes.renamed or {}):asSet()
-  listing.earlierEdges = earlier_edges
+  listing.edges, listing.earlier = planning.today, planning.held
   return listing
+end
+
+function calls.edges(session)
+  return history_of(session, {}).today
 end
 
 function calls.measure(session, parameters)
@@ -86,15 +109,14 @@ end
 function calls.count(session, parameters)
   local options = options_of(parameters)
   options.count = true
-  local text, total = planner.count(graph_of(session), options)
+  local text, total = planner.count(graph_of(session, file.edited(session).parts), options)
   return { text = text, explodes = total > (options.max_paths or planner.MAX_PATHS) }
 end
 
 function calls.suggest(session)
-  local graph, ids = graph_of(session)
-  local hints = {}
-  for _, hint in ipairs(require("transforms.paths.suggest").all(graph)) do
-    local node = ids[hint.node.members[1] or false]
+  local edited, hints = file.edited(session), {}
+  for _, hint in ipairs(require("transforms.paths.suggest").all(graph_of(session, edited.parts))) do
+    local node = edited.ids[hint.node.members[1] or false]
     hints[#hints + 1] = node and { kind = hint.kind, node = node, reason = hint.reason, weight = hint.weight }
   end
   return hints

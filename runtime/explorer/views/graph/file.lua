@@ -5,6 +5,7 @@ local decode = require("weft.decode")
 local document = require("runtime.explorer.views.graph.document")
 local graphs = require("transforms.models.graphs")
 local model = require("transforms.models.graphs.model")
+local models = require("weft.models")
 local notations = require("weft.notations")
 local read = require("transforms.paths.read")
 local server = require("weft.server")
@@ -14,6 +15,10 @@ local weft = require("weft")
 ---@field name string relative to the folder of the session's file
 ---@field base64 string
 ---@field format string? if it is a graph's model, in a notation that is written too
+
+---@class explore.GraphVersion
+---@field parts graphs.Graph[]
+---@field ids table<table, string> the page's id of each node and edge
 
 local file = {}
 
@@ -93,67 +98,98 @@ local function opened_model(session)
   return (sources[1] or {}).format and weft.load(path_of(session, sources[1])) or model.create(opened_graphs(session))
 end
 
--- GraphWalker needs ids. Given before the edits, they are the same at each save.
-local function give_keys(parts)
-  for _, part in ipairs(parts) do
-    for element, key in pairs(graphs.keys(part)) do
-      element.where.key = key
+-- GraphWalker needs ids, but its own file may have done without some. The page's are the same at each save.
+local function give_keys(graph, objects, is_bare)
+  local taken = weft.list(graph:all("graph.Element")):indexBy("key")
+  for id, object in pairs(objects) do
+    if not weft.is_deleted(object) and object:isKindOf("graph.Element") and not is_bare[object] then
+      while taken[id] do
+        id = id .. "_"
+      end
+      object.key = object.key or id
     end
   end
 end
 
 local function edited_model(session, path)
   local graph = opened_model(session)
-  local parts, objects = model.read(graph:root()), {}
+  local parts, objects, is_bare = model.read(graph:root()), {}, {}
   local opened, ids = document.from_graphs(parts)
   for element, id in pairs(ids) do
-    objects[id] = element.where
+    objects[id], is_bare[element.where] = element.where, graph.format == "graphwalker" and not element.key
   end
-  if format_at(session, path) == "graphwalker" and graph.format ~= "graphwalker" then
-    give_keys(parts)
+  local touched = apply(graph, objects, opened, session.document)
+  if format_at(session, path) == "graphwalker" then
+    give_keys(graph, objects, is_bare)
   end
-  return graph, objects, apply(graph, objects, opened, session.document)
+  return { graph = graph, objects = objects, touched = touched, opened = { parts = parts, ids = ids } }
+end
+
+---Two documents that have the same origin give the same ids to what their file held.
+---@param session explore.Session
+---@return string
+function file.origin(session)
+  local bytes = weft.list(session.document.sources):collect("base64"):join(" ")
+  return weft.digest(bytes .. (session.document.diagram or "")):sub(1, 12)
 end
 
 ---A diagram knows more of its steps than its model does, so it is used while the page has not changed it.
 ---@param session explore.Session
----@return graphs.Graph[]
----@return table<table, string> ids the page's id of each node and edge
+---@return explore.GraphVersion edited
+---@return explore.GraphVersion opened
 function file.edited(session)
   if not file.is_own(session) and session:is_saved() then
     local parts = opened_graphs(session)
-    return parts, select(2, document.from_graphs(parts))
+    local opened = { parts = parts, ids = select(2, document.from_graphs(parts)) }
+    return opened, opened
   end
-  local graph, objects = edited_model(session, session.path)
-  local parts, ids = model.read(graph:root()), {}
-  for id, object in pairs(objects) do
+  local edit = edited_model(session, session.path)
+  local parts, ids = model.read(edit.graph:root()), {}
+  for id, object in pairs(edit.objects) do
     ids[object] = id
   end
   for _, element in ipairs(weft.list(parts):collect(graphs.elements)) do
     ids[element] = ids[element.where]
   end
-  return parts, ids
+  return { parts = parts, ids = ids }, edit.opened
+end
+
+-- The linked files that change, each with the place that it is saved at. Under a new name that is a copy, which
+-- changes the files that link to it in turn.
+local function due_links(session, path, touched)
+  local due, has_grown = {}, true
+  while has_grown do
+    has_grown = false
+    for position = 2, #session.document.sources do
+      local source = session.document.sources[position]
+      local own = path_of(session, source)
+      local linked = due[source] or weft.load(own)
+      if touched[linked] and not source.format then
+        weft.raise("format/unsuitable", own, "Weft cannot write this linked file; undo the edits of its graph")
+      end
+      local bytes = source.format and not due[source] and weft.serialize(linked, source.format, own)
+      if bytes and weft.digest(bytes) ~= session.versions[own] then
+        models.place(linked, session:companion(own, path))
+        due[source], has_grown = linked, true
+      end
+    end
+  end
+  return due
 end
 
 ---@param session explore.Session
 ---@param path string
 ---@return table<string, string> contents of that file, and of the linked files that change
 function file.serialise(session, path)
-  local graph, _, touched = edited_model(session, path)
-  local format = format_at(session, path)
-  local contents = { [path] = weft.serialize(graph, format, path) }
+  local edit, format, contents = edited_model(session, path), format_at(session, path), {}
   -- GraphWalker has no links, so its file holds copies.
-  for position = 2, format == "graphwalker" and 0 or #session.document.sources do
-    local source = session.document.sources[position]
-    local linked = weft.load(path_of(session, source))
-    if touched[linked] and not source.format then
-      weft.raise("format/unsuitable", linked.path, "Weft cannot write this linked file; undo the edits of its graph")
-    end
-    local bytes = source.format and weft.serialize(linked, source.format, linked.path)
-    if bytes and weft.digest(bytes) ~= session.versions[linked.path] then
-      contents[linked.path] = bytes
+  if format ~= "graphwalker" and session.document.sources[2] then
+    models.place(edit.graph, path)
+    for source, linked in pairs(due_links(session, path, edit.touched)) do
+      contents[linked.path] = weft.serialize(linked, source.format, linked.path)
     end
   end
+  contents[path] = weft.serialize(edit.graph, format, path)
   return contents
 end
 

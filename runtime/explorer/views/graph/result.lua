@@ -2,7 +2,6 @@
 local choose = require("transforms.paths.choose")
 local goals = require("transforms.paths.goals")
 local report = require("transforms.paths.report")
-local snapshot = require("runtime.explorer.views.graph.snapshot")
 local suite = require("transforms.paths.suite")
 local tables = require("weft.tables")
 local weft = require("weft")
@@ -120,7 +119,6 @@ function result.listing(plan, ids)
   return tables.merge(result.figures(plan, ids), {
     tests = tests_of(plan),
     moves = moves_of(plan.graph, ids),
-    edges = snapshot.edges(plan.graph, ids),
     dropped = plan.changes and plan.changes.dropped or weft.list(),
   })
 end

@@ -2,58 +2,42 @@
 -- runtime/explorer/page/views/graph/snapshot.js describes them. A test's path counts into the snapshot's `edges`.
 local choose = require("transforms.paths.choose")
 local follow = require("transforms.paths.follow")
-local goals = require("transforms.paths.goals")
+local read_plan = require("transforms.paths.plan_file")
 local tables = require("weft.tables")
+local trails = require("runtime.explorer.views.graph.trails")
 local weft = require("weft")
 
 local snapshot = {}
 
--- What no rename changes: the page's ids of the edge, of its states, and of the calls that lead to it.
-local function trail_of(edge, ids)
-  local drawn, caller = edge.drawn, edge.caller and trail_of(edge.caller, ids) or ""
-  return table.concat({ caller, ids[drawn.source or false] or "", ids[drawn], ids[drawn.target] }, " ")
-end
-
----@param graph paths.Graph
----@param ids table<table, string>
----@return weft.List records of the graph's edges, by index; each is a paths.Step
-function snapshot.edges(graph, ids)
-  return weft.list(graph.edges):collect(function(edge)
-    local names = { source = edge.source.name, action = edge.action, target = edge.target.name }
-    return { id = edge.id, names = names, trail = trail_of(edge, ids) }
+---A plan's file as a snapshot, if the page knows better than the command what has become of its steps.
+---@param path string
+---@param history explore.GraphHistory
+---@return table? held up to date
+function snapshot.of_file(path, history)
+  local earlier = read_plan(path)
+  local records, numbers, tests = earlier.steps:toArray(), tables.positions(earlier.steps), {}
+  trails.update(records, history, earlier)
+  local follower, by_id = follow.graph(history.graph, earlier), history.today:indexBy("id")
+  local is_evident = earlier.steps:forAll(function(step)
+    local edge = follower:edge(step)
+    return by_id[edge and edge.id or false] == by_id[records[numbers[step]].id]
   end)
-end
-
--- A deleted edge keeps its trail, for undo. It goes by its names, unless its twin has inherited those.
-local function deleted(record, is_taken, is_recent)
-  local names = record.names
-  local id = names and goals.edge_name(names.source, names.action, names.target) or record.id
-  id = is_taken[id] and id .. " (deleted)" or id
-  return { id = id, trail = is_recent and record.trail or nil }
-end
-
----Brings the snapshot's edges up to date. Trails hold only while the page stays open; later, names must do.
----@param held table
----@param graph paths.Graph
----@param ids table<table, string>
----@return string[] renamed what was taken for a rename, in words
-function snapshot.update(held, graph, ids)
-  local today, found = snapshot.edges(graph, ids), {}
-  local by_trail, follower = today:indexBy("trail"), not held.isRecent and follow(graph, held.edges, {})
-  local is_taken = {}
-  for number, record in ipairs(held.edges) do
-    if follower then
-      local edge = follower:edge(record)
-      found[number] = edge and today[edge.index]
-    else
-      found[number] = by_trail[record.trail or false]
-    end
-    is_taken[found[number] and found[number].id or false] = true
+  if is_evident then
+    return nil
   end
-  for number, record in ipairs(held.edges) do
-    held.edges[number] = found[number] or deleted(record, is_taken, held.isRecent)
+  for position, test in ipairs(earlier.tests) do
+    tests[position] = {
+      id = test.id,
+      path = weft.list(test.steps):collect(function(step)
+        return numbers[step]
+      end),
+      tester = test.tester,
+      category = test.category,
+      phase = test.phase,
+      automated = test.automated,
+    }
   end
-  return follower and follower.renamed or {}
+  return { edges = records, tests = tests }
 end
 
 ---As if read from the file that the page offers for the command, which has ids alone.
@@ -64,13 +48,14 @@ function snapshot.as_earlier(held)
   local step_of = tables.memo(function(id)
     return steps:add({ id = id }):last()
   end)
-  for _, test in ipairs(held.tests) do
-    test.steps = {}
+  local tests = weft.list(held.tests):collect(function(test)
+    local taken = {}
     for position, number in ipairs(test.path) do
-      test.steps[position] = step_of[held.edges[number].id]
+      taken[position] = step_of[held.edges[number].id]
     end
-  end
-  return { tests = held.tests, steps = steps, extras = weft.list() }
+    return tables.merge(test, { steps = taken })
+  end)
+  return { tests = tests, steps = steps, extras = weft.list() }
 end
 
 ---@param held table up to date

@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { Button, Select, Tool } from "../../widgets/controls.jsx";
 import { Section } from "../../widgets/panels.jsx";
-import { assign, labelOf, newId } from "./document.js";
+import { assign, labelOf } from "./document.js";
 import { MARKS, pairOf, RULES } from "./picture.js";
 
 /** @typedef {import("./editor.js").Editor} Editor */
@@ -127,7 +127,7 @@ export function Dependencies({ editor }) {
       ...graph.nodes.toReversed(),
     ]);
     editor.edit("Add dependency", (draft) =>
-      draft.dependencies.push({ id: newId("d"), node: node.id, rule: "notIf", other: other.id }),
+      draft.dependencies.push({ id: editor.newId("d"), node: node.id, rule: "notIf", other: other.id }),
     );
   }
   return (

@@ -19,11 +19,18 @@
 /** @typedef {{id: string, name: string, script?: string, file?: string}} Part `file` is set if it is a linked one */
 /** @typedef {{parts: Part[], nodes: State[], edges: Action[], dependencies: Dependency[], sources: unknown}} Graph */
 
+/** @param {Graph} graph */
+const entriesOf = (graph) =>
+  /** @type {Record<string, any>[]} */ ([...graph.parts, ...graph.nodes, ...graph.edges, ...graph.dependencies]);
+
 /**
- * It is random, since a counter would come back to the id of something deleted, which an old plan may still use.
- * @param {"p" | "n" | "e" | "d"} kind
+ * The highest number in an id or a key of the form that new ones have.
+ * @param {Graph} graph
  */
-export const newId = (kind) => kind + crypto.randomUUID().slice(0, 8);
+export const highestNumber = (graph) =>
+  entriesOf(graph)
+    .flatMap(({ id, key }) => [id, key])
+    .reduce((most, text) => Math.max(most, +(/^[pned](\d{1,9})$/.exec(text)?.[1] ?? 0)), 0);
 
 /**
  * @param {string} stem
@@ -43,9 +50,7 @@ export function freeName(stem, others) {
  */
 export function assign(graph, ids, values) {
   const wanted = new Set(ids);
-  /** @type {Record<string, any>[]} */
-  const elements = [...graph.parts, ...graph.nodes, ...graph.edges, ...graph.dependencies];
-  for (const element of elements) {
+  for (const element of entriesOf(graph)) {
     for (const [name, value] of wanted.has(element.id) ? Object.entries(values) : []) {
       if (value === undefined || value === "" || value === false) delete element[name];
       else element[name] = value;
@@ -101,11 +106,10 @@ export const substanceOf = (graph) =>
 export function faultOf(graph, id, feature, text) {
   const noun = { name: "name", key: "id" }[feature];
   if (!noun) return false;
-  /** @type {Record<string, any>[]} */
-  const all = [...graph.parts, ...graph.nodes, ...graph.edges];
+  const all = entriesOf(graph);
   const subject = all.find((element) => element.id === id);
   if (!subject || (subject[feature] ?? "") === text.trim()) return false;
-  if (!text.trim()) return `It needs its ${noun}.`;
+  if (!text.trim()) return feature === "name" && "It needs its name.";
   const isTaken = all.some((other) => other.part === subject.part && other[feature] === text.trim());
   return isTaken && `The ${noun} “${text.trim()}” is taken.`;
 }

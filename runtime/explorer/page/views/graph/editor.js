@@ -1,7 +1,8 @@
 // What is selected and shown of the graph, and the edits that mouse, keys and panels share.
 import { useMemo, useRef, useState } from "preact/hooks";
 import { layOut } from "../../canvas/layout.js";
-import { assign, faultOf, freeName, labelOf, newId, place, remove } from "./document.js";
+import { useSetting } from "../../shell/settings.js";
+import { assign, faultOf, freeName, highestNumber, labelOf, place, remove } from "./document.js";
 import { isPlaced, SPACING, withPlaces } from "./places.js";
 
 /** @typedef {import("./document.js").Graph} Graph */
@@ -13,6 +14,13 @@ import { isPlaced, SPACING, withPlaces } from "./places.js";
 
 /** @param {State | Action} element */
 const nameFeature = (element) => ("target" in element ? "action" : "name");
+
+/**
+ * A new element gets a key only among those that have one.
+ * @param {string} id
+ * @param {{key?: string}[]} others
+ */
+const identity = (id, others) => (others.some((other) => other.key) ? { id, key: id } : { id });
 
 /** @param {import("../../shell/app.js").App<Graph>} app */
 export function useEditor(app) {
@@ -36,6 +44,20 @@ export function useEditor(app) {
   const selection = selected.map(({ id }) => id);
   const renamed = byId.get(naming.ids[0]);
 
+  // The count outlives the page, so that nothing new gets the key of something deleted, which an old plan may use.
+  const [counted, setCounted] = useSetting("graph.counted", 0);
+  const counter = useRef(0);
+
+  /** @param {number} more */
+  function count(more) {
+    counter.current = Math.max(counter.current, counted, highestNumber(app.document)) + more;
+    setCounted(counter.current);
+    return counter.current;
+  }
+
+  /** @param {"p" | "n" | "e" | "d"} kind */
+  const newId = (kind) => kind + count(1);
+
   /**
    * The states stay where they are drawn, so that the layout does not jump.
    * @param {string} label
@@ -44,6 +66,7 @@ export function useEditor(app) {
    */
   function edit(label, change, merge) {
     const places = painter.current?.places();
+    count(0);
     for (const node of app.document.nodes) {
       const point = !isPlaced(node) && places?.get(node.id);
       if (point) drawn.set(node.id, point);
@@ -70,7 +93,7 @@ export function useEditor(app) {
    */
   function addState(draft, id, point) {
     const others = draft.nodes.filter((node) => node.part === part.id);
-    draft.nodes.push({ id, key: id, part: part.id, name: freeName("State", draft.nodes) });
+    draft.nodes.push({ ...identity(id, draft.nodes), part: part.id, name: freeName("State", draft.nodes) });
     drawn.set(id, point);
     if (!others.length) assign(draft, [id], { start: true });
     if (!others.length || others.some(isPlaced)) assign(draft, [id], point);
@@ -87,7 +110,8 @@ export function useEditor(app) {
       action ? "Add action" : "Add state",
       (draft) => {
         if (state) addState(draft, state, point ?? freePoint(source));
-        if (action) draft.edges.push({ id: action, key: action, part: part.id, source, target: target ?? state ?? "" });
+        if (action)
+          draft.edges.push({ ...identity(action, draft.edges), part: part.id, source, target: target ?? state ?? "" });
       },
       ids[0],
     );
@@ -150,6 +174,7 @@ export function useEditor(app) {
     select,
     setTool,
     showPart,
+    newId,
     edit,
     move,
     nudge,

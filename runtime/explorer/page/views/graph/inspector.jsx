@@ -2,8 +2,7 @@
 import { ActionMenu, Check, Select, Tool } from "../../widgets/controls.jsx";
 import { NumberField, TextField } from "../../widgets/fields.jsx";
 import { Section } from "../../widgets/panels.jsx";
-
-import { freeName, newId } from "./document.js";
+import { freeName } from "./document.js";
 import { MARKS } from "./picture.js";
 
 /** @typedef {import("./editor.js").Editor} Editor */
@@ -162,7 +161,7 @@ function GraphFields({ editor }) {
   const canDelete = !part.file && graph.parts.some((other) => other !== part && !other.file);
 
   function addPart() {
-    const id = newId("p");
+    const id = editor.newId("p");
     editor.edit("Add graph", (draft) => draft.parts.push({ id, name: freeName("Graph", draft.parts) }));
     editor.showPart(id);
   }

@@ -2,11 +2,12 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useSetting } from "../../shell/settings.js";
 import { withPicks } from "./options.js";
-import { sent, snapshotOf } from "./snapshot.js";
+import { snapshotOf } from "./snapshot.js";
 
 /** @typedef {import("./planning.js").Figures} Figures */
 /** @typedef {import("./planning.js").Listing} Listing */
 /** @typedef {import("./planning.js").Made} Made */
+/** @typedef {import("./snapshot.js").Snapshot} Snapshot */
 
 /**
  * @param {Listing} listed
@@ -40,7 +41,7 @@ function ticksOf(listed) {
  * @param {boolean} isStale
  */
 export function usePicks(app, made, isStale) {
-  const [remembered, remember] = useSetting("graph.picks", /** @type {import("./snapshot.js").Snapshot?} */ (null));
+  const [remembered, remember] = useSetting("graph.picks", /** @type {Snapshot | undefined} */ (undefined));
   const [changed, setChanged] = useState(/** @type {{of?: Made, ticks?: Set<string>}} */ ({}));
   const [measured, setMeasured] = useState(/** @type {{ticks?: Set<string>, result?: Figures, error?: string}} */ ({}));
   const listed = made?.listed;
@@ -58,9 +59,11 @@ export function usePicks(app, made, isStale) {
   useLayoutEffect(() => {
     if (!made || !ticks?.size || isStale || isAnswered) return;
     let isWanted = true;
-    app.request("measure", { options, earlier: sent(made.earlier) }, "Measuring the picked tests").then((outcome) => {
-      if (outcome || isWanted) setMeasured({ ticks, ...(outcome ?? { error: "Measuring was cancelled." }) });
-    });
+    app
+      .request("measure", { options, earlier: made.earlier, past: made.past }, "Measuring the picked tests")
+      .then((outcome) => {
+        if (outcome || isWanted) setMeasured({ ticks, ...(outcome ?? { error: "Measuring was cancelled." }) });
+      });
     return () => void (isWanted = false);
   }, [ticks, isStale]);
 
@@ -78,7 +81,7 @@ export function usePicks(app, made, isStale) {
   }, [listed, ticks, figures]);
 
   useLayoutEffect(() => {
-    if (listed && !lost.length && (ticks || remembered)) remember(ticks ? snapshotOf(listed.edges, tests) : null);
+    if (listed && !lost.length && (ticks || remembered)) remember(ticks ? snapshotOf(listed.edges, tests) : undefined);
   }, [tests, lost.length]);
 
   /** Unless the plan on screen is empty, or too long for the page to hold. */

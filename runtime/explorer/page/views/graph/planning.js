@@ -1,11 +1,11 @@
 // The settings of `weft paths`, and the plan that the server makes of them.
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useSetting } from "../../shell/settings.js";
 import { wordsOf } from "../../widgets/words.js";
 import { substanceOf } from "./document.js";
 import { DEFAULTS, optionsOf } from "./options.js";
 import { usePicks } from "./picks.js";
-import { jsonLinesOf, sent, snapshotOf } from "./snapshot.js";
+import { jsonLinesOf } from "./snapshot.js";
 
 /** @typedef {import("./options.js").Options} Options */
 /** @typedef {import("./snapshot.js").Snapshot} Snapshot */
@@ -44,17 +44,19 @@ import { jsonLinesOf, sent, snapshotOf } from "./snapshot.js";
  * @property {{id: string, cause: string}[]} dropped
  * @property {string[]} renamed what was taken for a rename
  * @property {{found: string[], lost: string[]}} [picks] where the remembered picks are in the list
- * @property {Snapshot["edges"]} [earlierEdges] those of the earlier snapshot, brought up to date
+ * @property {Snapshot} [earlier] brought up to date; none if it is a file that the command reads to the same effect
  */
 /** @typedef {Figures & Rows} Listing */
 /** @typedef {{name: string, base64?: string} & Partial<Snapshot>} Earlier a file, or a plan that was on screen */
+/** @typedef {{saved?: Snapshot["edges"], exported?: Snapshot["edges"]}} Past what the edges were called then */
 /**
  * @typedef {object} Made
  * @property {Listing} [listed]
  * @property {string} [error]
  * @property {string} substance
  * @property {Options} options
- * @property {Earlier?} earlier
+ * @property {Earlier} [earlier]
+ * @property {Past} past
  * @property {Snapshot} [before] the plan that was on screen before the graph was edited
  */
 /** @typedef {ReturnType<typeof usePlanning>} Planning */
@@ -64,7 +66,8 @@ const SETTLE_MS = 350;
 /** @param {import("../../shell/app.js").App<import("./document.js").Graph>} app */
 export function usePlanning(app) {
   const [remembered, setSettings] = useSetting("graph.plan", DEFAULTS);
-  const [earlier, setEarlier] = useSetting("graph.earlier", /** @type {Earlier?} */ (null));
+  const [earlier, setEarlier] = useSetting("graph.earlier", /** @type {Earlier | undefined} */ (undefined));
+  const [past, setPast] = useSetting("graph.past", /** @type {Past} */ ({}));
   const [seed, setSeed] = useState(app.opened.seed ?? remembered.seed);
   const [made, setMade] = useState(/** @type {Made | undefined} */ (undefined));
   const settings = { ...remembered, seed };
@@ -78,8 +81,8 @@ export function usePlanning(app) {
   const picks = usePicks(app, made, isStale);
   const options = (!isStale && picks.options) || base;
   // A click commits the field that it leaves, and is handled before the next rendering.
-  const latest = useRef({ remembered, earlier });
-  latest.current = { remembered, earlier };
+  const latest = useRef({ remembered, earlier, past });
+  latest.current = { remembered, earlier, past };
 
   /** @param {Options} given */
   function words(given) {
@@ -91,15 +94,14 @@ export function usePlanning(app) {
     const planned = substanceOf(app.document);
     const before = (made?.substance !== planned && picks.snapshot()) || made?.before;
     app.log(`$ ${app.command(words(base))}`, "command");
-    const parameters = { options: base, earlier: sent(earlier), picks: sent(picks.remembered) };
+    const parameters = { options: base, earlier, picks: picks.remembered, past };
     const outcome = await app.request("plan", parameters, "Generating");
     if (!outcome || latest.current.earlier !== earlier) return;
     app.report(outcome.log);
-    const edges = outcome.result?.earlierEdges;
-    const followed = earlier?.tests && edges ? { ...earlier, ...snapshotOf(edges, earlier.tests) } : earlier;
-    if (followed !== earlier) setEarlier(followed);
     const { result, error } = outcome;
-    setMade({ listed: result, error, substance: planned, options: base, earlier: followed, before });
+    const followed = result?.earlier ? asEarlier(result.earlier) : earlier;
+    if (followed !== earlier) setEarlier(followed);
+    setMade({ listed: result, error, substance: planned, options: base, earlier: followed, past, before });
   }
 
   // A plan follows the settings, and comes back with its picks. After an edit of the graph, the user says when.
@@ -109,9 +111,18 @@ export function usePlanning(app) {
     return () => clearTimeout(timer);
   }, [asked, earlier, hasNewSettings]);
 
-  /** @param {Snapshot | undefined | null} snapshot becomes the earlier plan */
+  // A saved file is opened with other ids, so the names that it has must lead over to those.
+  useLayoutEffect(() => {
+    if (app.versions === app.opened.versions || app.edited) return;
+    app.request("edges").then((outcome) => outcome && setPast({ ...latest.current.past, saved: outcome.result }));
+  }, [app.versions]);
+
+  /** @type {(snapshot: Snapshot) => Earlier} */
+  const asEarlier = ({ edges, tests }) => ({ name: `${app.stem}-earlier.jsonl`, edges, tests });
+
+  /** @param {Snapshot | undefined} snapshot becomes the earlier plan */
   function compareWith(snapshot) {
-    if (snapshot) setEarlier({ name: `${app.stem}-earlier.jsonl`, ...snapshot });
+    if (snapshot) setEarlier(asEarlier(snapshot));
   }
 
   /**
@@ -122,7 +133,8 @@ export function usePlanning(app) {
   async function exportAs(name, format, more = {}) {
     const all = { ...options, ...more, format };
     app.log(`$ ${app.command([...words(all), "-o", name])}`, "command");
-    await app.export(name, { options: all, earlier: sent(earlier) });
+    await app.export(name, { options: all, earlier, past });
+    setPast({ ...latest.current.past, exported: listed?.edges });
   }
 
   return {
@@ -155,7 +167,7 @@ export function usePlanning(app) {
     },
     reset() {
       setSeed(undefined);
-      setEarlier(null);
+      setEarlier(undefined);
       setSettings({ ...DEFAULTS });
     },
   };

@@ -112,7 +112,7 @@ function EarlierPlan({ planning: { earlier, setEarlier, downloadEarlier } }) {
     <div class="row">
       <b class="grow clip">{earlier.name}</b>
       {earlier.tests && <Tool icon="download" title="Download it for the command" onClick={downloadEarlier} />}
-      <Tool icon="close" title="Forget the earlier plan" onClick={() => setEarlier(null)} />
+      <Tool icon="close" title="Forget the earlier plan" onClick={() => setEarlier(undefined)} />
     </div>
   );
 }

@@ -1,16 +1,13 @@
 // Tests by their paths, so that they keep their meaning when the graph or the list changes: the picks, or a plan to
-// compare with. The server follows them through edits; see runtime/explorer/views/graph/snapshot.lua.
+// compare with. The server follows them through edits; see runtime/explorer/views/graph/trails.lua.
 
 /** @typedef {import("./planning.js").Test} Test */
 /** @typedef {{id: string}} EdgeRecord the rest is the server's */
 /**
  * @typedef {object} Snapshot
- * @property {number} visit the opening of the page whose ids the edges name
  * @property {EdgeRecord[]} edges
  * @property {Pick<Test, "id" | "path" | "tester" | "category" | "phase" | "automated">[]} tests
  */
-
-const VISIT = performance.timeOrigin;
 
 /**
  * @param {EdgeRecord[]} edges as the server has just given them
@@ -18,15 +15,11 @@ const VISIT = performance.timeOrigin;
  * @returns {Snapshot}
  */
 export const snapshotOf = (edges, tests) => ({
-  visit: VISIT,
   edges,
   tests: tests.map(({ id, path, tester, category, phase, automated }) => {
     return { id, path, tester, category, phase, automated: automated || undefined };
   }),
 });
-
-/** @param {Partial<Snapshot> | null} held as the server takes it */
-export const sent = (held) => (held ? { ...held, isRecent: held.visit === VISIT } : undefined);
 
 /** @param {Snapshot} snapshot as `--previous` takes it */
 export const jsonLinesOf = ({ edges, tests }) =>
