@@ -60,11 +60,26 @@ function alignment.before(node)
   if not list then
     return Outline.of(node).before.root
   end
-  local outer = not list.is_paired and alignment.before(list.node)
-  if outer and alignment.is_alike(list.node, outer) then
-    pair(list, outer.lists[list.number])
+  if not list.is_paired and alignment.is_alike(list.node, alignment.before(list.node)) then
+    pair(list, alignment.shaped_before(list.node).lists[list.number])
   end
   return node.before
+end
+
+---A node of the writer's, with its parts in the lists where the file has them.
+---@param old revision.Node
+---@param written revision.Node
+---@return revision.Node
+function alignment.shaped(old, written)
+  local reshaped = old.list and Outline.of(old).reshaped
+  return reshaped and reshaped(old, written) or written
+end
+
+---@param old revision.Node
+---@return revision.Node
+function alignment.shaped_before(old)
+  old.shaped = old.shaped or alignment.shaped(old, assert(alignment.before(old)))
+  return old.shaped
 end
 
 local function is_same(before, new, name)
@@ -120,10 +135,21 @@ local function entries_of(items, former)
     local entry, rank = { name = item.name, new = item, old = before and before.old or nil }, ranks[before] or 0
     entry.stays = entry.old and rank > last and (following >= rank or following <= last)
     last = entry.stays and rank or last
-    local is_implied = item.may_be_implied and before and not entry.old
+    local is_implied = item.may_be_implied and item.key and before and not entry.old
     entries[#entries + 1] = not (is_implied and Outline.text_of(before) == Outline.text_of(item)) and entry or nil
   end
   return entries
+end
+
+-- Values that the file only implies, as by the other end of a link, may change with that. Reading back will tell.
+local function may_follow(old, before, new, name)
+  local last = #new.lists
+  for number = 1, new.lists[last].is_verbatim and 0 or last do
+    local item = items_of(new, number, name)[1]
+    if item and not Outline.has_lists(item) and not items_of(old, 1, name)[1] and not items_of(old, last, name)[1] then
+      return item.may_be_implied or items_of(before, number, name)[1] ~= nil
+    end
+  end
 end
 
 -- Where the first of a name goes: in the place of what the file had, or after what the writer puts before it.
@@ -147,9 +173,9 @@ end
 ---@param trace? fun(node: revision.Node)
 ---@return revision.Entry[]
 function alignment.entries(old, new, number, trace)
-  local before, list = old and alignment.before(old), old and old.lists[number] or NONE
+  local before, list = old and alignment.shaped_before(old), old and old.lists[number] or NONE
   local changed = tables.memo(function(name)
-    return not is_same(before, new, name)
+    return not is_same(before, new, name) and not (trace and old and may_follow(old, before, new, name))
   end)
   local staying, following, seen = {}, {}, {}
   if list[1] then

@@ -73,6 +73,9 @@ local function write_lists(page, old, before, new, indent)
   end
   local last = #new.lists
   new.lists[last].is_verbatim = is_verbatim(page, old, before, new, indent)
+  if old and not new.lists[last].is_verbatim then
+    before, new = alignment.shaped_before(old), alignment.shaped(old, new)
+  end
   for number, list in ipairs(new.lists) do
     local opening, source = #page + 1, source_of(number)
     page[opening] = frame(source, number)

@@ -17,7 +17,7 @@ local store = require("weft.store")
 ---@field is_bare? boolean it has no label, though others of its name do
 ---@field held? any[] what an array's items spell
 ---@field is_new? boolean that object is in no file yet
----@field may_be_implied? boolean a file can have that object without spelling it
+---@field may_be_implied? boolean a file can mean it without spelling it
 ---@field origin? revision.Node where that object stood in the file that it was read from
 ---@field before? revision.Node the same part in the writer's text of the unedited model
 ---@field [string] any
@@ -39,6 +39,7 @@ local store = require("weft.store")
 ---@field at table<integer, revision.Node> by the offset at which a reader places its object
 ---@field comment any
 ---@field before? revision.Outline the writer's text of the unedited model
+---@field reshaped? fun(old: revision.Node, written: revision.Node): revision.Node with its parts in the lists where the file has them
 ---@field is_typed? boolean by people, as a rule
 ---@field [string] any
 local Outline = {}
@@ -111,7 +112,7 @@ end
 ---@param node revision.Node?
 function Outline.release(node)
   if node and getmetatable(node) then
-    node.lists = nil
+    node.lists, node.shaped = nil, nil
   end
 end
 

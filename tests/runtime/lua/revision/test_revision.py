@@ -83,7 +83,7 @@ EDITS = [
     ("xmi", 'named("nut").sold = true', {'code="N1">': 'code="N1" sold="true">'}),
     ("xmi", 'named("fig").tags:add("ripe")', {"</tags>": "</tags><tags>ripe</tags>"}),
     ("xmi", 'named("nut").tags:add("raw")', {'"N1"></items>': '"N1">\n\t\t<tags>raw</tags>\n\t</items>'}),
-    ("xmi", 'named("lime").like:clear()', {'\n\t\t<like xmi:idref="N1"/>\n\t': ""}),
+    ("xmi", 'named("lime").like:clear()', {'>\n\t\t<like xmi:idref="N1"/>\n\t</items>': "/>"}),
     (
         "xmi",
         'weft.delete(named("fig"))',
@@ -94,12 +94,13 @@ EDITS = [
         'named("top").items:add(named("lime"))',
         {
             '\t<!-- From Spain. -->\n\t<items code="L1" name="lime">\n\t\t<like xmi:idref="N1"/>\n\t</items>\n': "",
-            "\t\t<name": '\t\t<!-- From Spain. -->\n\t\t<items code="L1" name="lime">\n\t\t\t<like xmi:idref="N1"/>\n'
-            "\t\t</items>\n\t\t<name",
+            "\t\t<x:note": '\t\t<!-- From Spain. -->\n\t\t<items code="L1" name="lime">\n\t\t\t<like xmi:idref="N1"/>\n'
+            "\t\t</items>\n\t\t<x:note",
             '"//@items.1"': '"L1"',
         },
     ),
-    ("xmi", 'named("top").name = "low"', {"\n\t\t<name>top</name>": "", "<shelves>": '<shelves name="low">'}),
+    ("xmi", 'named("top").name = "low"', {">top<": ">low<"}),
+    ("xmi", 'named("lime").like:add(named("lime"))', {'"N1"/>': '"N1"/>\n\t\t<like xmi:idref="L1"/>'}),
     ("hutn", 'shop.name = "Market"', {'"Corner"': '"Market"'}),
     ("hutn", 'shop:eUnset("name")', {'name = "Corner"; // since': "// since"}),
     ("hutn", 'named("fig"):eUnset("sold")', {"sold Item": "Item"}),
@@ -182,6 +183,20 @@ def test_the_encoding_and_each_line_end_stay(weft, encode):
 def test_a_file_on_one_line_stays_on_one_line(weft):
     saved = edit(weft, "shop.json", re.sub(r"\s", "", JSON), 'shop.items:add(item("nut"))')
     assert b"\n" not in saved and b'"nut"' in saved
+
+
+@pytest.mark.parametrize(
+    "code, old, new",
+    [('named("T").name = "U"', '"T"', '"U"'), ('named("T").author = named("B")', 'r: Author "A"', 'r: Author "B"')],
+)
+def test_the_other_end_of_a_link_stays_unsaid(weft, code, old, new):
+    weft.write(
+        "b.emf",
+        "package b; class Author { attr String name; ref Book[*]#author books; }"
+        "class Book { attr String name; ref Author#books author; }",
+    )
+    text = 'b {\n  Author "A" {}\n  Author "B" {}\n  Book "T" { author: Author "A" }\n}\n'
+    assert edit(weft, "b.hutn", text, code, "-m", "b.emf").decode() == text.replace(old, new)
 
 
 def test_each_view_of_a_file_keeps_its_block_and_its_identifiers(weft):

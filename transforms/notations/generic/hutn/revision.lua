@@ -44,6 +44,14 @@ local function drop_associations(text, _, restated)
   return text
 end
 
+-- People state one end of a link.
+local function mark_opposites(node)
+  local features = node.object and classes.of_object(node.object).by_name
+  for _, item in ipairs(features and node.lists[2] or {}) do
+    item.may_be_implied = item.may_be_implied or features[item.name] and features[item.name].opposite ~= nil
+  end
+end
+
 ---@type revision.Syntax
 return {
   outline = outline_of,
@@ -54,6 +62,7 @@ return {
   bind = function(outline, _, restated)
     for index, node in ipairs(outline.objects) do
       node.object = restated.written[index] or nil
+      mark_opposites(node)
     end
   end,
 }
