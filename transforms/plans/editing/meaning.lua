@@ -166,7 +166,8 @@ function meaning.note_changes(edit, before, after)
     for _, node in ipairs(one.parts.nodes) do
       local identity = one.parts.identity[node]
       if one.tests[identity] and one.tests[identity] ~= other.tests[identity] then
-        edit:note_side_effect(other.tests[identity] and "That would change what '%s' tests." or lacking, node.path)
+        local format = other.tests[identity] and "That would change the values or steps of '%s'." or lacking
+        edit:note_side_effect(format, node.path)
       end
     end
   end

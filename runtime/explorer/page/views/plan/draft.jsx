@@ -21,7 +21,7 @@ function agreesTo(app, sideEffect) {
         onSubmit={() => (resolve(true), app.show())}
       >
         <p ref={(shown) => void (shown || resolve(false))}>{sideEffect}</p>
-        <p class="hint">Its references will mean what they mean now.</p>
+        <p class="hint">What is moved keeps what it has, and gains what its new place gives. References follow.</p>
       </Dialog>,
     ),
   );

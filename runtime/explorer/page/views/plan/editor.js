@@ -250,7 +250,7 @@ export function useEditorState(app) {
   function paste() {
     const node = clipboard?.node;
     const target = node && index.placeNear(selected.id, node);
-    if (cut && target) setClipboard({ node: cut });
+    if (cut && target) setClipboard(undefined);
     if (node && target) return cut ? move(cut.id, target) : insertCopy(node, target, "Paste");
     app.notify(
       node ? `Select something that can hold this ${KINDS[node.class].noun.toLowerCase()}.` : "Nothing is copied.",
