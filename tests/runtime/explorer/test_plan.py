@@ -129,18 +129,6 @@ def test_a_plan_is_made_from_nothing_and_passes_the_check(weft, explore):
     assert MARKUP in page.texts(".plan-row .plan-name") and not page.all("img")
 
 
-def test_a_key_in_the_frame_of_a_click_is_not_lost(weft, explore):
-    shutil.copytree(EXAMPLE, weft.folder, dirs_exist_ok=True)
-    page = explore("plan.hutn")
-    page.wait_for("bank", ".plan-row[aria-expanded=false]")
-    page.driver.execute_script(
-        """[...document.querySelectorAll(".plan-row")].find((row) => row.innerText.trim() === "bank").click();
-        queueMicrotask(() => dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight"})));"""
-    )
-    page.settle()
-    assert "log out" in page.texts(".plan-row .plan-name")
-
-
 def test_a_plan_of_several_files_is_edited_and_shows_its_verdicts(weft, explore):
     shutil.copytree(EXAMPLE, weft.folder, dirs_exist_ok=True)
     before = {file: weft.read(file) for file in ("plan.hutn", "access.hutn", "pools.hutn")}
@@ -171,10 +159,16 @@ def test_a_plan_of_several_files_is_edited_and_shows_its_verdicts(weft, explore)
     page.ctrl("y")
     page.wait_for("The check finds nothing wrong", ".plan-findings[aria-busy=false]")
     page.drag(point(page, "Login"), point(page, "By diagram"))
-    # The server's answer moves the rows.
+    page.settle()  # The server's answer moves the rows.
     page.wait_for("The check finds nothing wrong", ".plan-findings[aria-busy=false]")
+    # A key in the frame of a click is not lost.
+    page.driver.execute_script(
+        """[...document.querySelectorAll(".plan-row")].find((row) => row.innerText.trim() === "bank").click();
+        queueMicrotask(() => dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight"})));"""
+    )
+    page.wait_for("log out", ".plan-row .plan-name")
     click(page, "bank")
-    page.type(Keys.ARROW_RIGHT, Keys.ARROW_DOWN, Keys.ARROW_DOWN, Keys.F2)
+    page.type(Keys.ARROW_DOWN, Keys.ARROW_DOWN, Keys.F2)
     name(page, "pay")
     page.type(Keys.ARROW_DOWN)
     page.wait_for("log out", ".plan-heading nav")

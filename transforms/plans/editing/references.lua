@@ -97,12 +97,10 @@ end
 ---@param noted plans.Noted
 function references.note_copy(edit, noted)
   local before = edit.before
-  local function is_outside(object)
-    return not object or object ~= edit.subject and is_outside(object:eContainer())
-  end
+  local is_inside = tables.set(edit.subject:eAllContents():including(edit.subject))
   for copy, original in pairs(edit.originals) do
     noted.files[copy] = noted.files[original]
-    if is_outside(noted.reused[original]) then
+    if not is_inside[noted.reused[original]] then
       noted.reused[copy], noted.omitted[copy] = noted.reused[original], noted.omitted[original]
     end
     local start = (noted.starts[original] or {})[edit:written_identity(original)]

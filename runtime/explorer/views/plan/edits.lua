@@ -1,4 +1,4 @@
--- Renaming, moving and pasting: the edit is made in the plan's models, and its changes are carried over to the document.
+-- Renaming, moving and pasting: the edit is made in the plan's models, and then carried over to the document.
 local classes = require("weft.ecore.classes")
 local draft = require("runtime.explorer.views.plan.draft")
 local editing = require("transforms.plans.editing")
