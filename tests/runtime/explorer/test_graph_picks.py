@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import shlex
 import shutil
 
@@ -44,7 +45,10 @@ def rename(page, old, new):
 
 
 def test_picks_stay_on_their_paths(weft, explore):
-    shutil.copy(PARCELS, weft.folder)
+    # With places, nothing waits for a layout.
+    weft.write(
+        "parcels.hutn", re.sub(r'Node ".*" \{', lambda at: f"{at[0]} x: {at.start()} y: 0 ", PARCELS.read_text())
+    )
     page = explore("parcels.hutn")
     page.click("Generation")
     page.click("Sample")

@@ -99,8 +99,10 @@ local function opened_model(session)
 end
 
 -- GraphWalker needs ids, but its own file may have done without some. The page's are the same at each save.
-local function give_keys(graph, objects, is_bare)
-  local taken = weft.list(graph:all("graph.Element")):indexBy("key")
+local function give_keys(graph, objects, opened)
+  local was = weft.list(opened):collect(graphs.elements)
+  local is_bare = graph.format == "graphwalker" and was:reject("key"):indexBy("where") or {}
+  local taken = was:union(graph:all("graph.Element")):indexBy("key")
   for id, object in pairs(objects) do
     if not weft.is_deleted(object) and object:isKindOf("graph.Element") and not is_bare[object] then
       while taken[id] do
@@ -113,14 +115,14 @@ end
 
 local function edited_model(session, path)
   local graph = opened_model(session)
-  local parts, objects, is_bare = model.read(graph:root()), {}, {}
+  local parts, objects = model.read(graph:root()), {}
   local opened, ids = document.from_graphs(parts)
   for element, id in pairs(ids) do
-    objects[id], is_bare[element.where] = element.where, graph.format == "graphwalker" and not element.key
+    objects[id] = element.where
   end
   local touched = apply(graph, objects, opened, session.document)
   if format_at(session, path) == "graphwalker" then
-    give_keys(graph, objects, is_bare)
+    give_keys(graph, objects, parts)
   end
   return { graph = graph, objects = objects, touched = touched, opened = { parts = parts, ids = ids } }
 end
