@@ -73,8 +73,8 @@ def test_a_plan_of_the_first_release_follows_a_rename(weft, extension):
         ("a,x,b\na,y,b\n", "a,y,b\n", ["--pick", "1"], "P1: step 1: the graph has no edge a -[x]-> b"),
         ("a,,b\nb,,z\na,,c\nc,,z\n", "a,,c\nc,,z\n", ["--pick", "1"], "0 kept, 1 dropped"),
         ("a,x,b\na,y,b\n", "a,y,b\n", ["--cover", "node"], "0 kept, 1 dropped"),
-        ("a,x,b\na,y,b\n", "a,y,b\n", ["--cover", "edge-pair", "--pick", "1"], "0 kept, 1 dropped"),
-        ("a,x,b\na,y,b\nb,go,z\n", "a,y,B\nB,go,z\n", ["--pick", "1"], "0 kept, 1 dropped"),
+        ("a,x,b\na,y,b\nb,go,z\n", "a,y,b\nb,go,z\n", ["--cover=edge-pair", "--pick=1"], "0 kept, 1 dropped"),
+        ("a,go,b\nb,x,c\nb,y,c\n", "a,go,B\nB,y,c\n", ["--pick", "1"], "0 kept, 1 dropped"),
         # A replacement, and what could be either of two.
         ("a,x,b\nb,pay,z\n", "a,y,c\nc,pay,z\n", [], "0 kept, 1 dropped"),
         ("a,x,b\na,y,b\n", "a,v,b\na,w,b\n", [], "0 kept, 2 dropped"),
