@@ -4,7 +4,7 @@ PYTHON = /usr/bin/python3
 EXPLORER = true
 SANITIZED = -Db_sanitize=address,undefined -Db_lundef=false -Db_lto=false
 
-.PHONY: all packages build build-sanitize demo test lint bench fuzz package test-package clean
+.PHONY: all packages build build-sanitize demo test-tools test lint bench fuzz package test-package clean
 
 all: build
 
@@ -26,9 +26,11 @@ demo: build
 	build/weft tests examples/account/account.puml --black-box
 	build/weft tests examples/checkout/checkout.puml
 
-test: build build-sanitize
+test-tools: build build-sanitize
 	@tools/install.sh test $$(command -v npm >/dev/null || echo node)
 	@test -d node_modules/@playwright/test || npm install --silent --no-package-lock
+
+test: test-tools
 	@WEFT_BUILDS="build build-sanitize" $(PYTHON) -m pytest -n auto
 
 lint: build

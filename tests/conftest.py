@@ -1,5 +1,8 @@
 """Fixtures for every test: the command under each build, the shared files, and the closing line."""
 
+import tempfile
+from pathlib import Path
+
 import pytest
 from support import BUILDS, SHARED
 from support.command import Weft
@@ -10,6 +13,12 @@ def pytest_generate_tests(metafunc):
     if "weft" in metafunc.fixturenames:
         builds = BUILDS[:1] if metafunc.definition.get_closest_marker("unsanitized") else BUILDS
         metafunc.parametrize("weft", builds, ids=[build.name for build in builds], indirect=True)
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """pytest's own lists all earlier folders in order to number the next, which is quadratic."""
+    return Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))
 
 
 @pytest.fixture

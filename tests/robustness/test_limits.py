@@ -36,6 +36,8 @@ SHEETS = """local book, stream = require("weft.xlsx").workbook(), require("weft.
   book:sheet("Rows", { { title = "N" } }); for n = 1, 1048576 do book:row({ n }) end; book:write(stream)
   local last = require("weft.zip").open(stream:close(), "a"):read("xl/worksheets/sheet2.xml")
   print("second sheet", select(2, last:gsub("<row ", "")))"""
+# Lua alone takes seconds to reach these, so the sanitizers have nothing to add.
+SLOW = ("too many decisions", "more than 50000 transitions", "more than 100000 vertices", "more than 200000 lines")
 CUBES = ".i 14\n.o 1\n"
 SUM = " + ".join(f"[P{n}]" for n in range(7))
 
@@ -178,10 +180,10 @@ LARGE = [
 # fmt: on
 
 
-def rows():
+def rows(is_slow):
     large = pytest.mark.skipif(not os.environ.get("WEFT_LARGE_LIMITS"), reason="WEFT_LARGE_LIMITS is not set")
-    small = [pytest.param(*row, CAP, id=f"{row[0]}: {row[2]}") for row in SMALL]
-    return small + [pytest.param(*row, id=f"{row[0]}: {row[2]}", marks=large) for row in LARGE]
+    small = [pytest.param(*row, CAP, id=f"{row[0]}: {row[2]}") for row in SMALL if (row[2] in SLOW) == is_slow]
+    return small + [pytest.param(*row, id=f"{row[0]}: {row[2]}", marks=large) for row in LARGE if not is_slow]
 
 
 def write_input(weft, name, content):
@@ -193,8 +195,7 @@ def write_input(weft, name, content):
         weft.write(name, content if isinstance(content, bytes) else content.encode())
 
 
-@pytest.mark.parametrize("command, content, message, cap", rows())
-def test_a_limit_holds_under_a_memory_cap(weft, command, content, message, cap):
+def reach_limit(weft, command, content, message, cap):
     for name, text in {
         **COMPANIONS,
         **IMPORTS,
@@ -210,6 +211,17 @@ def test_a_limit_holds_under_a_memory_cap(weft, command, content, message, cap):
         :600
     ]
     assert not re.search(r"\.lua:\d+: ", result.stderr)
+
+
+@pytest.mark.parametrize("command, content, message, cap", rows(is_slow=False))
+def test_a_limit_holds_under_a_memory_cap(weft, command, content, message, cap):
+    reach_limit(weft, command, content, message, cap)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("command, content, message, cap", rows(is_slow=True))
+def test_a_limit_that_is_slow_to_reach_holds_too(weft, command, content, message, cap):
+    reach_limit(weft, command, content, message, cap)
 
 
 @pytest.mark.parametrize("sample", XML_READERS)

@@ -3,6 +3,7 @@
 import subprocess
 from pathlib import Path
 
+from support import BUILDS
 from support.command import ENVIRONMENT
 
 PROGRAMS = {
@@ -12,8 +13,9 @@ PROGRAMS = {
 }
 
 
-def test_units(weft):
-    build = weft.program.parent
+def test_units():
+    """In the last build, which is the sanitized one if there are two."""
+    build = BUILDS[-1]
     subprocess.run(["ninja", "-C", build, *PROGRAMS], check=True)
     for program, (arguments, passed) in PROGRAMS.items():
         result = subprocess.run([build / program, *arguments], env=ENVIRONMENT, capture_output=True, text=True)

@@ -111,7 +111,7 @@ local function json_steps(object, earlier)
   for position, value in ipairs(object.edges) do
     local id, action = tostring(value), text_at(object.inputs, position)
     local source, target = text_at(object.states, position), text_at(object.states, position + 1)
-    local is_unnamed = target and action == "go to " .. target and not id:find(action, 1, true)
+    local is_unnamed = action and target and action == "go to " .. target and not id:find(action, 1, true)
     steps[position] = step_of(earlier, id, source, is_unnamed and "" or action, target)
   end
   return steps

@@ -20,7 +20,7 @@ end
 ---@return string
 function report.quality(plan, steps)
   local solved, bound = plan.solved, plan.bound
-  if not solved then
+  if not (solved and bound) then
     local listed = plan.listed == plan.pool.total and "all" or words.number(plan.listed)
     return ("from %s of the %s"):format(listed, size_of(plan.pool))
   end

@@ -35,7 +35,7 @@ function elements.inputs(plan, element)
     end
     known[element] = { inputs, by_key }
   end
-  return table.unpack(known[element])
+  return known[element][1], known[element][2]
 end
 
 local function sentence(plan, element)

@@ -102,7 +102,7 @@ function Stream:discard() end
 ---@field actions? string[]|weft.List the words that may come first, for completions
 ---@field reports? boolean its result is about its inputs, so -o may not name one, but for --fix
 ---@field raw? boolean `run` gets all words as its arguments, unparsed
----@field prepare? fun(arguments: string[]) is called before the metamodels of -m are loaded
+---@field prepare? fun(arguments: string[], options: table) is called before the metamodels of -m are loaded
 ---@field run fun(options: table, arguments: any): integer?, weft.Diagnostic? the exit status; a raw command may add an error to report
 
 ---`tostring` gives its text, `file:line:column: severity: message`.

@@ -329,7 +329,7 @@ local function protect_source(model, file)
   end
   local is_own, loss = read_from[model] == files.real_path(file), "its layout, and all else that Weft does not read"
   if source.revises and is_own and notations.reviser then
-    loss = nil
+    return outputs.allow_rewrite(file)
   elseif source.whole then
     local unread = require(source.module).unread
     loss = unread and unread(file)

@@ -128,7 +128,7 @@ end
 ---@param path string
 ---@return weft.Model
 function graphml.read(path)
-  return model.create(graphml.parse(path))
+  return (model.create(graphml.parse(path)))
 end
 
 return graphml

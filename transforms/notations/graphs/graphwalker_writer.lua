@@ -89,7 +89,7 @@ function Writer:choose_entries()
       return self.was[element] == entry and (element.start or not entry.start)
     end)
     local kept = self.entries[part] or NONE
-    has_start = has_start or kept.start and not kept.exclude
+    has_start = has_start or kept.start == true and not kept.exclude
   end
   for _, part in ipairs(self.parts) do
     local starts, was = graphs.elements(part):select("start"), self.was[part]

@@ -226,7 +226,7 @@ function notation.files(written)
     number = number + 1
     -- One may follow a constraint on its line.
     for start in (line:find("^[ \t]*#") and "" or ";" .. line):gmatch("();") do
-      local keyword, argument = keyword_of(without_comment(line:sub(start)))
+      local keyword, argument = keyword_of(without_comment(line:sub(start --[[@as integer]])))
       if keyword == KEYWORDS.model or keyword == KEYWORDS.tests then
         files:add({ name = unquoted(argument), is_table = keyword == KEYWORDS.tests, line = number })
       end

@@ -41,8 +41,9 @@ function Edit.new(plan, subject)
 end
 
 ---@param format string
+---@return any never
 function Edit.refuse(format, ...)
-  weft.raise("explorer/edit-refused", nil, format, ...)
+  return weft.raise("explorer/edit-refused", nil, format, ...)
 end
 
 ---The parts as they are now.

@@ -44,6 +44,7 @@ local function carry_out(plan, subject, is_move, concerns, change)
   return edit
 end
 
+---@return string
 local function filled(name)
   return strings.filled(name) or Edit.refuse("A name is needed.")
 end

@@ -47,7 +47,7 @@ local function tests_of(edit, node, watches_browser)
         words[#words + 1] = piece.get(picks)
       end
       if not piece.get then
-        words[#words + 1] = piece.kind == "remembered" and memory[piece.text] or piece.text
+        words[#words + 1] = tostring(piece.kind == "remembered" and memory[piece.text] or piece.text)
       end
     end
     words[#words + 1] = ";"

@@ -59,7 +59,10 @@ end
 ---@return integer|string
 function Design:tag_of(subject, test)
   local edited = self.session.document.tables[draft.key(subject)]
-  local row = edited and edited.rows[test.where.line - 2] or test.where
+  if not edited then
+    return test.where.line
+  end
+  local row = edited.rows[test.where.line - 2]
   return row.line or row.tag
 end
 
@@ -83,7 +86,6 @@ local function plain_bytes(held)
   return MARK .. "sep=,\n" .. bytes
 end
 
----@private
 function Design:pretend_tests(subject)
   local session, key = self.session, draft.key(subject) or false
   local sent = session.document.sources[key] or self.new_sources[key]

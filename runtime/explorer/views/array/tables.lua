@@ -173,6 +173,7 @@ function tables.revised(held, path)
   if not origin then
     return revise_table(path, { rows = {}, added = lines_of(held) })
   end
+  ---@type revision.TableEdits
   local edits = { sheet = origin.sheet, rows = { [origin.header] = held.titles }, added = {}, after = origin.header }
   for _, line in ipairs(origin.lines) do
     edits.rows[line], edits.after = false, line

@@ -36,7 +36,8 @@ function calls.import(session, choice)
   local space = opened(session, choice):subject(choice).space
   local imported = tables.read(space, session.upload(choice.file))
   if not (imported and imported.rows[1]) then
-    weft.raise("own-tests/incomplete", nil, "%s has no tests below a row that names the parameters", choice.file.name)
+    local format = "%s has no tests below a row that names the parameters"
+    return weft.raise("own-tests/incomplete", nil, format, choice.file.name)
   end
   return { table = imported, reading = tables.reading(space, imported.titles, imported.rows) }
 end

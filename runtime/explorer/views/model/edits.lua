@@ -209,7 +209,7 @@ end
 local function renumber(copy, model)
   local feature = classes.of_object(copy).id
   local id, number = feature and not feature.many and weft.literal(copy, feature.name), 1
-  if id then
+  if feature and id then
     local fresh
     repeat
       fresh = math.tointeger(tonumber(id)) and ("%d"):format(tonumber(id) + number) or ("%s-%d"):format(id, number + 1)

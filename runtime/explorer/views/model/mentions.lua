@@ -9,7 +9,7 @@ local BACKUPS = strings.set("bak orig old")
 ---@class explore.Mention
 ---@field target weft.Object
 ---@field fragment string
----@field package? weft.Object the one whose namespace stands for the file
+---@field public package? weft.Object the one whose namespace stands for the file
 ---@field uri? {start: integer, location: string, fragment: string} as the file spells it
 
 ---@class explore.Neighbour

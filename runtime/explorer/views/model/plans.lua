@@ -102,7 +102,7 @@ end
 function plans.delete(draft, object)
   -- Checking is slow, and the earlier edits have passed it.
   local plan = draft.is_at_newest and plan_of(object)
-  local before = plan and dangling_in(plan):groupBy("element")
+  local before = plan and dangling_in(plan):groupBy("element") or {}
   draft:delete(object)
   for _, finding in ipairs(plan and dangling_in(open_plan(plan.path)) or {}) do
     if not table.remove(before[finding.element] or {}) then

@@ -59,7 +59,7 @@ local function carry_over(edit, document, ids)
   end
   local function refuse_unknown(model)
     local format = "That would change %s, which is newly imported; save, and reload the page first."
-    edit.refuse(format, weft.path.name(edit.plan:path_of(model:root())))
+    return edit.refuse(format, weft.path.name(edit.plan:path_of(model:root())))
   end
   for owner, features in pairs(edit.changed) do
     local node = by_id[ids[owner]]

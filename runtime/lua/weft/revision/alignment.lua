@@ -170,7 +170,7 @@ end
 ---@param old revision.Node? in the file
 ---@param new revision.Node
 ---@param number integer which of their lists
----@param trace? fun(node: revision.Node)
+---@param trace? fun(nodes: revision.Node[])
 ---@return revision.Entry[]
 function alignment.entries(old, new, number, trace)
   local before, list = old and alignment.shaped_before(old), old and old.lists[number] or NONE
@@ -185,8 +185,8 @@ function alignment.entries(old, new, number, trace)
   for _, item in ipairs(new.lists[number]) do
     local name = item.name
     if not seen[name] and changed[name] then
-      for _, changed_item in ipairs(trace and items_of(new, number, name) or NONE) do
-        trace(changed_item)
+      if trace then
+        trace(items_of(new, number, name))
       end
       local anchor = anchor_of(old, new, name, number)
       for _, entry in ipairs(entries_of(items_of(new, number, name), items_of(before, number, name))) do

@@ -59,7 +59,7 @@ end
 function File:origin(object)
   local position = weft.position(object)
   local file = position and position.line and self.neighbours[position.file]
-  if file and file.row == self.row then
+  if position and file and file.row == self.row then
     return file:outline():node_of(object, position), file
   end
 end
@@ -106,10 +106,14 @@ local function settled(file, after, path)
   return is_read and not file.syntax.write and trial.before or after
 end
 
-local function trace(file, node)
-  if weft.is_object(node.object) then
-    local origin, source = file:origin(node.object)
-    node.origin, node.is_new = source and source.before and compared(source) and origin, not source
+local function tracer(file)
+  return function(nodes)
+    for _, node in ipairs(nodes) do
+      if weft.is_object(node.object) then
+        local origin, source = file:origin(node.object)
+        node.origin, node.is_new = source and source.before and compared(source) and origin, not source
+      end
+    end
   end
 end
 
@@ -123,9 +127,7 @@ function File:merged(model, path, after, notes)
   local syntax = assert(self.syntax)
   local wanted = syntax.outline(after, path)
   syntax.bind(wanted, model, notes)
-  local text = merge(compared(self), wanted, function(node)
-    trace(self, node)
-  end)
+  local text = merge(compared(self), wanted, tracer(self))
   local cause
   for round = 1, ROUNDS do
     if text == after then

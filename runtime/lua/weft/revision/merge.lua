@@ -120,10 +120,10 @@ end
 
 ---@param original revision.Outline with its `before`
 ---@param wanted revision.Outline
----@param trace? fun(node: revision.Node) sets the origin of a node whose object is known; without it, only texts are compared
+---@param trace? fun(nodes: revision.Node[]) sets the origins of nodes whose objects are known; without it, only texts are compared
 ---@return string
 return function(original, wanted, trace)
   local page = { step = original:step(), trace = trace }
-  write(page, { old = original.root, new = wanted.root }, "")
+  write(page, { name = "", old = original.root, new = wanted.root }, "")
   return table.concat(page)
 end

@@ -32,6 +32,7 @@ local store = require("weft.store")
 ---@field number integer among its node's
 ---@field is_verbatim? boolean the writer's text is used as it is
 ---@field is_shut? boolean its frames allow nothing inside, as in `<a/>`
+---@field [string] any what has been worked out of it
 
 ---@class revision.Outline
 ---@field text string

@@ -120,7 +120,7 @@ end
 local function check(sheet, bytes, wanted)
   local revised = weft.list(read_workbook(sheet.path, bytes)):indexBy("part")[sheet.part]
   local line, changed = next(differences(weft.list(revised.rows):indexBy("line"), wanted))
-  if line then
+  if changed then
     refuse(sheet, line, next(changed), "it is merged, shares its formula, or has a format that does not suit")
   end
 end

@@ -48,7 +48,7 @@ local function reshaped(old, node)
   for _, attribute in ipairs(node.lists[1]) do
     local is_absent = not stated[attribute.name] and not attribute.name:find(":", 1, true)
     children = children or is_absent and weft.list():union(old.lists[2]):indexBy("name")
-    local like = is_absent and children[attribute.name]
+    local like = is_absent and children and children[attribute.name]
     moved:addAll(like and as_elements(attribute, like) or {})
     kept:add(not like and " " .. Outline.text_of(attribute) or nil)
   end

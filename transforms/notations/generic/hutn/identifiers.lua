@@ -40,8 +40,8 @@ local function wish_of(object, node, outline, is_associated)
   local class, had = classes.of_object(object), node and node.identifier
   local name = identifiers.filled(class, outline.spec)
   local is_doubled = outline.spec.identifiers[class.name] and not had
-  local is_apart = not name or is_associated[had or false] or identifiers.states(node, name)
-  if is_apart and not is_doubled then
+  local is_apart = name and (is_associated[had or false] or identifiers.states(node, name))
+  if not name or is_apart and not is_doubled then
     return had
   end
   local value = weft.literal(object, name)

@@ -70,10 +70,11 @@ function Outliner:reference()
 end
 
 function Outliner:head(node)
-  local list, word = self.outline:open(node, node.start, " "), nil
+  local list = self.outline:open(node, node.start, " ")
   while STARTS_WORD[self.tokens.kind] do
-    word = Outline.add(list, self:word())
+    Outline.add(list, self:word())
   end
+  local word = list[#list]
   node.class, word.name, self.outline.at[word.start] = word.name, "#class", node
   if self.tokens.kind == "string" then
     local start = self.tokens.start

@@ -19,6 +19,7 @@ local STEP = "  "
 ---@field outline hutn.Outline of the file
 ---@field path string
 
+---@class hutn.Restater: hutn.Writer
 local Restater = setmetatable({}, Writer)
 Restater.__index = Restater
 

@@ -6,6 +6,8 @@ local literals = require("transforms.notations.generic.literals")
 local syntax = require("transforms.notations.generic.hutn.syntax")
 local weft = require("weft")
 
+---@class hutn.Writer
+---@field [string] any
 local Writer = {}
 Writer.__index = Writer
 

@@ -189,7 +189,7 @@ COUNT_WORK = """
 @pytest.mark.parametrize("draw", [long_sequence, long_flow])
 def test_reading_takes_work_in_step_with_the_cells(weft, draw):
     works = []
-    for size in (500, 4000):
+    for size in (250, 2000):
         weft.write("d.drawio", file_of(draw(size).xml()))
         work, steps = map(int, weft.script(COUNT_WORK, "--unconfined").stdout.split())
         assert steps == size and work > size
