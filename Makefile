@@ -4,7 +4,7 @@ PYTHON = /usr/bin/python3
 EXPLORER = true
 SANITIZED = -Db_sanitize=address,undefined -Db_lundef=false -Db_lto=false
 
-.PHONY: all packages build build-sanitize demo test-tools test lint bench fuzz package test-package clean
+.PHONY: all packages build build-sanitize demo test-tools test test-all lint bench fuzz package test-package clean
 
 all: build
 
@@ -32,6 +32,9 @@ test-tools: build build-sanitize
 
 test: test-tools
 	@WEFT_BUILDS="build build-sanitize" $(PYTHON) -m pytest -n auto
+
+test-all:
+	@WEFT_THOROUGH=1 $(MAKE) test
 
 lint: build
 	@tools/install.sh lint

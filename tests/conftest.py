@@ -4,15 +4,39 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support import BUILDS, SHARED
+from support import BUILDS, IS_THOROUGH, SHARED
 from support.command import Weft
 from support.emf import Emf
 
 
+# Under transforms, these test readers and algorithms in C. The rest tests Lua, and is sanitized only in a thorough run.
+IN_C = (
+    "machines/",
+    "notations/machines/",
+    "notations/generic/",
+    "suites/",
+    "combinatorial/test_properties",
+    "combinatorial/test_command",
+    "conformance/test_archives",
+    "conformance/test_declarations",
+    "conformance/test_deps",
+)
+
+
+def is_sanitized(test):
+    _, is_policy, rest = test.nodeid.partition("tests/transforms/")
+    return not test.get_closest_marker("unsanitized") and (IS_THOROUGH or not is_policy or rest.startswith(IN_C))
+
+
 def pytest_generate_tests(metafunc):
     if "weft" in metafunc.fixturenames:
-        builds = BUILDS[:1] if metafunc.definition.get_closest_marker("unsanitized") else BUILDS
+        builds = BUILDS if is_sanitized(metafunc.definition) else BUILDS[:1]
         metafunc.parametrize("weft", builds, ids=[build.name for build in builds], indirect=True)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("thorough") and not IS_THOROUGH:
+        pytest.skip("make test-all runs it")
 
 
 @pytest.fixture

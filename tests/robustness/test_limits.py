@@ -218,6 +218,7 @@ def test_a_limit_holds_under_a_memory_cap(weft, command, content, message, cap):
     reach_limit(weft, command, content, message, cap)
 
 
+@pytest.mark.thorough
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("command, content, message, cap", rows(is_slow=True))
 def test_a_limit_that_is_slow_to_reach_holds_too(weft, command, content, message, cap):

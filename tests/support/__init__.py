@@ -6,6 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = (ROOT.parent / "shared").resolve()
+IS_THOROUGH = bool(os.environ.get("WEFT_THOROUGH"))
 BUILDS = [ROOT / name for name in os.environ.get("WEFT_BUILDS", "build").split()]
 
 

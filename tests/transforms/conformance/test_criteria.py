@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from support import IS_THOROUGH
 from support.faults import FAULTS
 from support.faults.project import options, prepare
 from support.java import findings
@@ -67,6 +68,7 @@ def test_example_conforms(weft, java, viewpoint):
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("viewpoint, fault", CASES)
 def test_fault_gives_exactly_its_finding(weft, java, viewpoint, fault):
+    """Compiling a JUnit class is slow, so that is done for every third fault unless the run is thorough."""
     rule = f"{viewpoint}/{fault.criterion}"
     if fault.given:
         assert native(weft, prepare(weft, java, viewpoint, [fault.given])) == []
@@ -75,6 +77,8 @@ def test_fault_gives_exactly_its_finding(weft, java, viewpoint, fault):
     if (weft.folder / "other.hutn").exists():
         # A criterion between views has no test. It is checked when the tests are written.
         assert [each["rule"] for each in findings(weft, "view.hutn", "other.hutn", "--junit", "junit")] == [rule]
+        return
+    if not IS_THOROUGH and FAULTS[viewpoint].index(fault) % 3:
         return
     failed, unjudged, _ = generated(weft, java, classes)
     if rule in native_only(weft, viewpoint):

@@ -140,6 +140,7 @@ JUNIT_DEPENDENCY = (
 )
 
 
+@pytest.mark.thorough
 def test_under_surefire_the_tests_find_the_modules_of_the_build(weft, monkeypatch):
     monkeypatch.setenv("MAVEN_OPTS", " ".join(QUICK))
     shutil.copytree(ROOT / "examples/maven", weft.folder, dirs_exist_ok=True)

@@ -28,7 +28,7 @@ def run(weft, plan, engine, site, *options, status=0):
     return json.loads(result.stdout)
 
 
-@pytest.mark.parametrize("engine", ["selenium", "playwright"])
+@pytest.mark.parametrize("engine", [pytest.param("selenium", marks=pytest.mark.thorough), "playwright"])
 def test_piggybank_and_its_diagram_pass(weft, engine):
     with serving(create_bank(0)) as site:
         report = run(weft, PIGGYBANK / "plan.hutn", engine, site, "--timeout", "20")
@@ -36,7 +36,7 @@ def test_piggybank_and_its_diagram_pass(weft, engine):
     assert [part["counts"] for part in parts(report["project"]) if part["path"] == "By diagram"] == [{"pass": 2}]
 
 
-@pytest.mark.parametrize("engine", ["selenium", "playwright"])
+@pytest.mark.parametrize("engine", ["selenium", pytest.param("playwright", marks=pytest.mark.thorough)])
 def test_a_planted_fault_reaches_the_project(weft, engine):
     with serving(create_bank(0, ["no-warning", "title"])) as site:
         options = ["--suite", "Balance", "--define", "Browser.width=390", "--timeout", "4"]

@@ -19,7 +19,7 @@ local STEP = "  "
 ---@field outline hutn.Outline of the file
 ---@field path string
 
----@class hutn.Restater: hutn.Writer
+---@class hutn.Restater: hutn.Writer, hutn.Restated
 local Restater = setmetatable({}, Writer)
 Restater.__index = Restater
 

@@ -6,7 +6,7 @@ local literals = require("transforms.notations.generic.literals")
 local syntax = require("transforms.notations.generic.hutn.syntax")
 local weft = require("weft")
 
----@class hutn.Writer
+---@class hutn.Writer: notation.Speller
 ---@field [string] any
 local Writer = {}
 Writer.__index = Writer

@@ -189,13 +189,18 @@ COUNT_WORK = """
 @pytest.mark.parametrize("draw", [long_sequence, long_flow])
 def test_reading_takes_work_in_step_with_the_cells(weft, draw):
     works = []
-    for size in (250, 2000):
+    for size in (500, 4000):
         weft.write("d.drawio", file_of(draw(size).xml()))
         work, steps = map(int, weft.script(COUNT_WORK, "--unconfined").stdout.split())
         assert steps == size and work > size
         works.append(work)
     assert works[1] < 16 * works[0]
-    # Loops that are not counted above would take minutes here if they were quadratic.
+
+
+@pytest.mark.thorough
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("draw", [long_sequence, long_flow])
+def test_no_loop_that_is_not_counted_is_quadratic(weft, draw):
     weft.write("d.drawio", file_of(draw(16000).xml()))
     weft("info", "d.drawio", preexec_fn=weft.within(20))
 
