@@ -7,6 +7,7 @@ import zipfile
 
 import openpyxl
 import pytest
+from support import IS_THOROUGH
 from support import ROOT
 
 pytestmark = pytest.mark.unsanitized
@@ -266,8 +267,8 @@ def test_an_adopted_constraint_is_written_in_the_models_notation(weft, serve, na
 
 
 def test_the_corpus_is_saved_as_it_was_but_for_an_edited_line(weft, serve, shared):
-    # The few large ones would only add the time that other views take to read them.
-    for path in sorted(path for path in shared.glob("corpus/combinatorial/*/*.*") if path.stat().st_size < 30_000):
+    paths = shared.glob("corpus/combinatorial/*/*.*")
+    for path in sorted(path for path in paths if IS_THOROUGH or path.stat().st_size < 30_000):
         original, copy = path.read_bytes(), weft.folder / path.name
         copy.write_bytes(original)
         server = serve(path.name)

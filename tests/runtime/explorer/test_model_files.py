@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from support import IS_THOROUGH
 from support.tree import CORNER, SHOP, Editor, changed_lines
 
 pytestmark = pytest.mark.unsanitized
@@ -18,7 +19,7 @@ BY_PLACE = """<?xml version="1.0" encoding="UTF-8"?>
 </shop:Shop>
 """
 OLDER_UML = "http://www.eclipse.org/uml2/4.0.0/UML"
-HUGE = ("UML.ecore", "emf_cdo-example.xmi")  # These two would take as long as all the rest.
+HUGE = () if IS_THOROUGH else ("UML.ecore", "emf_cdo-example.xmi")  # These two would take as long as all the rest.
 GENERATOR = '<gen:Model xmlns:gen="urn:unknown">\r\n  <class of="library.ecore#//Book"/>\r\n</gen:Model>\r\n'
 
 

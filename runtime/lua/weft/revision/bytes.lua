@@ -1,6 +1,7 @@
 -- Between a file's bytes and its text: the encoding, the byte-order mark and the line ends stay as they are.
 local decode = require("weft.decode")
 local files = require("weft.files")
+local tables = require("weft.tables")
 
 local MARK = "\u{FEFF}"
 
@@ -37,23 +38,21 @@ local function unified(raw)
   return text:find("\r", 1, true) and text:gsub("\r\n?", "\n") or text
 end
 
--- A line that was there ends as it did, and a new one like the line above it.
+-- A line ends as it did, and a new one like the line whose place it takes.
 local function with_line_ends(text, raw)
   if not raw:find("\r", 1, true) then
     return text
   end
-  local endings, ending = {}, raw:match("\r?\n") or "\r"
+  local lines, endings, ending = {}, {}, raw:match("\r?\n") or "\r"
   for line, mark in raw:gsub("^" .. MARK, ""):gsub("\r\n", "\0"):gmatch("([^\r\n\0]*)(.?)") do
-    endings[line] = endings[line] or { taken = 0 }
-    table.insert(endings[line], ENDINGS[mark])
+    lines[#lines + 1], endings[#lines + 1] = line, ENDINGS[mark]
   end
+  local places, at = tables.positions(lines), 1
   return (
     text:gsub("([^\n]*)\n", function(line)
-      local known = endings[line]
-      if known then
-        known.taken = known.taken + 1
-        ending = known[known.taken] or ending
-      end
+      local place = lines[at] == line and at or lines[at + 1] == line and at + 1
+      place = place or places[line]
+      ending, at = endings[place or at] or ending, place and place + 1 or at
       return line .. ending
     end)
   )

@@ -167,6 +167,7 @@ def test_an_edit_changes_only_its_own_text(weft, notation, code, changes):
     [
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r\n", 3).rstrip().encode(),
+        lambda text: text.replace("</items>\n</shop", "</items>\r\n</shop").encode(),
         lambda text: text.replace("\n", "\r").encode(),
         lambda text: ("\ufeff" + text).encode(),
         lambda text: ("\ufeff" + text.replace("UTF-8", "UTF-16")).encode("utf-16-be"),
