@@ -39,7 +39,8 @@ def save_as(page, name):
 
 
 def is_kept(server, text):
-    return any(text in record for record in server.post("records")["result"])
+    """As unsaved work; settings may hold names too."""
+    return any(text in json.dumps(json.loads(record).get("work")) for record in server.post("records")["result"])
 
 
 def forgive_lost_connections(chromium):
