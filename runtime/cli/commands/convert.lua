@@ -25,7 +25,7 @@ return {
   },
   prepare = function(_, options)
     if not options.reformat then
-      require("weft.revision").begin()
+      require("weft.revision").begin({ unedited = true })
     end
   end,
   run = function(options, arguments)

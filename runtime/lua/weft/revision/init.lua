@@ -25,11 +25,17 @@ local function remember(model, file)
   end
 end
 
+local is_unedited = false
+
 local function note(model, row, is_alone)
   if row.writes then
     local file = File.new(model.path, row, weft.read_bytes(model.path), by_path)
     file.is_alone = is_alone
-    remember(model, file)
+    if is_unedited then
+      file_of[model] = file
+    else
+      remember(model, file)
+    end
   end
 end
 
@@ -60,6 +66,11 @@ local function revised(model, row, path)
   local file = file_of[model]
   path = path or "-"
   if not file or file.row ~= row then
+    return nil
+  elseif not file.before then
+    remember(model, file)
+  end
+  if not file.before then
     return nil
   elseif not file.syntax then
     return copied(model, path, file)
@@ -98,7 +109,9 @@ function revision.bytes(model, path)
 end
 
 ---From now on, a model that is loaded, and then saved in the same notation, keeps its file's text.
-function revision.begin()
+---@param options? {unedited: boolean?} if no model will change, one is spelt only when it is saved in its notation
+function revision.begin(options)
+  is_unedited = options ~= nil and options.unedited == true
   notations.reviser = { note = note, format = own_format, bytes = revised }
 end
 
